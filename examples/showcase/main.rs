@@ -1,0 +1,3 @@
+//! All the plugins and the inspector in one window.
+
+fn main() {}

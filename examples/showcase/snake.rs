@@ -1,0 +1,7 @@
+//! The `snake` tab.
+
+use bevy::prelude::*;
+
+pub const CONTROLS: &str = "";
+
+pub fn plugin(_app: &mut App) {}

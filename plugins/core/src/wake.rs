@@ -1,0 +1,210 @@
+use std::{
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use bevy::{prelude::*, time::TimeSystems};
+
+/// Keeps the [`WakeRequests`] of the current frame.
+///
+/// Every tickwork plugin adds it; adding it again is harmless.
+#[derive(Debug, Default)]
+pub struct WakePlugin;
+
+impl Plugin for WakePlugin {
+    fn build(&self, app: &mut App) {
+        if app.world().contains_resource::<WakeRequests>() {
+            return;
+        }
+        app.init_resource::<WakeRequests>()
+            .configure_sets(First, WakeSystems::Clear.before(TimeSystems))
+            .configure_sets(Last, (WakeSystems::Request, WakeSystems::Read).chain())
+            .add_systems(First, clear_requests.in_set(WakeSystems::Clear));
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+/// The life of a frame's [`WakeRequests`].
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WakeSystems {
+    /// Forgets the previous frame's requests. Runs in [`First`].
+    Clear,
+    /// Plugins say when they next need to run, having seen all of the frame's changes. Runs in
+    /// [`Last`].
+    Request,
+    /// The requests are complete, and a pacer acts on them. Runs in [`Last`].
+    Read,
+}
+
+/// When the app next needs to run, counted from the current frame's time.
+#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wake {
+    /// As soon as the frame rate allows: something is moving on screen.
+    NextFrame,
+    /// In time for that many more fixed ticks; 1 is the next tick. Never, while the game is paused.
+    AfterTicks(u64),
+    /// After that much [`Virtual`] time. Never, while the game is paused.
+    AfterGameTime(Duration),
+    /// After that much [`Real`] time.
+    AfterRealTime(Duration),
+}
+
+impl Wake {
+    /// The real time until this is due, rounded up, or `None` if it waits on a clock that stands
+    /// still.
+    pub fn real_delay(self, game: &Time<Virtual>, fixed: &Time<Fixed>) -> Option<Duration> {
+        let game_nanos = match self {
+            Self::NextFrame => return Some(Duration::ZERO),
+            Self::AfterRealTime(delay) => return Some(delay),
+            Self::AfterGameTime(delay) => delay.as_nanos(),
+            Self::AfterTicks(ticks) => (fixed.timestep().as_nanos())
+                .saturating_mul(ticks.into())
+                .saturating_sub(fixed.overstep().as_nanos()),
+        };
+        let speed = game.relative_speed_f64();
+        // The cast saturates, at some 584 years.
+        (!game.is_paused() && speed > 0.0)
+            .then(|| Duration::from_nanos((game_nanos as f64 / speed).ceil() as u64))
+    }
+}
+
+/// One entry of [`WakeRequests`].
+#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WakeRequest {
+    /// What is waiting, in a few words for the inspector.
+    pub reason: &'static str,
+    /// When it needs to run.
+    pub wake: Wake,
+}
+
+/// What needs the app to run again, and when.
+///
+/// A request lasts one frame, so there is nothing to cancel: ask on every frame for as long as the
+/// need lasts, from [`Update`] or later. Shared access is enough, so asking orders no systems.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tickwork_core::prelude::*;
+/// # #[derive(Component)]
+/// # struct Falling;
+/// fn stay_awake_while_falling(falling: Query<(), With<Falling>>, requests: Res<WakeRequests>) {
+///     if !falling.is_empty() {
+///         requests.request("falling crates", Wake::NextFrame);
+///     }
+/// }
+/// # bevy::ecs::system::assert_is_system(stay_awake_while_falling);
+/// ```
+///
+/// # After a sleep
+///
+/// The fixed ticks that pass during a sleep are not run one by one. [`FixedUpdate`] runs once for
+/// all of them, with a [`delta`](Time::delta) of that many timesteps (see [`ticks_covered`]),
+/// before the frame's input is handled. That run never reaches the tick that a request asked for.
+/// [`Virtual`] time's `elapsed` includes the sleep but its `delta` does not, so hold deadlines as
+/// elapsed times.
+#[derive(Resource, Debug, Default)]
+pub struct WakeRequests(Mutex<Vec<WakeRequest>>);
+
+impl WakeRequests {
+    /// Asks for the app to run no later than `wake`.
+    pub fn request(&self, reason: &'static str, wake: Wake) {
+        self.lock().push(WakeRequest { reason, wake });
+    }
+
+    /// The requests made so far in this frame, in no particular order.
+    pub fn to_vec(&self) -> Vec<WakeRequest> {
+        self.lock().clone()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<WakeRequest>> {
+        // A panic cannot leave a list of plain values half written.
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// How many fixed ticks the current run of [`FixedUpdate`] stands for: 1, or more just after
+/// [a sleep](WakeRequests#after-a-sleep).
+pub fn ticks_covered(fixed: &Time<Fixed>) -> u64 {
+    // Only whole multiples come from a sleep; otherwise the timestep was changed during this tick.
+    let (delta, timestep) = (fixed.delta().as_nanos(), fixed.timestep().as_nanos());
+    if delta > timestep && delta % timestep == 0 {
+        u64::try_from(delta / timestep).unwrap_or(u64::MAX)
+    } else {
+        1
+    }
+}
+
+fn clear_requests(requests: ResMut<WakeRequests>) {
+    requests.lock().clear();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MS: Duration = Duration::from_millis(1);
+
+    #[test]
+    fn tick_deadline_counts_overstep_and_speed() {
+        let mut fixed = Time::<Fixed>::from_duration(10 * MS);
+        fixed.accumulate_overstep(4 * MS);
+        let mut game = Time::<Virtual>::default();
+        assert_eq!(Wake::AfterTicks(3).real_delay(&game, &fixed), Some(26 * MS));
+
+        game.set_relative_speed(3.0);
+        let rounded_up = Duration::from_nanos(8_666_667);
+        assert_eq!(
+            Wake::AfterTicks(3).real_delay(&game, &fixed),
+            Some(rounded_up)
+        );
+    }
+
+    #[test]
+    fn pause_stops_only_game_deadlines() {
+        let fixed = Time::<Fixed>::default();
+        let mut game = Time::<Virtual>::default();
+        game.pause();
+        assert_eq!(Wake::AfterTicks(1).real_delay(&game, &fixed), None);
+        assert_eq!(Wake::AfterGameTime(MS).real_delay(&game, &fixed), None);
+        assert_eq!(Wake::AfterRealTime(MS).real_delay(&game, &fixed), Some(MS));
+        assert_eq!(
+            Wake::NextFrame.real_delay(&game, &fixed),
+            Some(Duration::ZERO)
+        );
+    }
+
+    #[test]
+    fn huge_deadline_saturates() {
+        let delay = Wake::AfterTicks(u64::MAX).real_delay(&default(), &default());
+        assert_eq!(delay, Some(Duration::from_nanos(u64::MAX)));
+    }
+
+    #[test]
+    fn requests_last_one_frame() {
+        let mut app = App::new();
+        app.add_plugins((WakePlugin, WakePlugin)).add_systems(
+            Update,
+            (|requests: Res<WakeRequests>| requests.request("test", Wake::NextFrame))
+                .run_if(run_once),
+        );
+        app.update();
+        assert_eq!(app.world().resource::<WakeRequests>().to_vec().len(), 1);
+        app.update();
+        assert_eq!(app.world().resource::<WakeRequests>().to_vec(), []);
+    }
+
+    #[test]
+    fn long_run_covers_many_ticks() {
+        let mut fixed = Time::<Fixed>::from_duration(10 * MS);
+        fixed.advance_by(10 * MS);
+        assert_eq!(ticks_covered(&fixed), 1);
+        fixed.advance_by(500 * MS);
+        assert_eq!(ticks_covered(&fixed), 50);
+    }
+}

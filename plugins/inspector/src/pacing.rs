@@ -1,0 +1,14 @@
+//! The pacing panel.
+
+use bevy::prelude::*;
+use bevy_egui::egui::Ui;
+
+use crate::InspectorAppExt;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_inspector_panel("Pacing", panel);
+}
+
+fn panel(InMut(ui): InMut<Ui>) {
+    ui.label("Pacing");
+}

@@ -1,0 +1,14 @@
+//! The timers panel.
+
+use bevy::prelude::*;
+use bevy_egui::egui::Ui;
+
+use crate::InspectorAppExt;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_inspector_panel("Timers", panel);
+}
+
+fn panel(InMut(ui): InMut<Ui>) {
+    ui.label("Timers");
+}

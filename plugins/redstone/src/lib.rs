@@ -1,0 +1,20 @@
+//! Minecraft-style redstone circuits for Bevy, editable while they run.
+
+use bevy::prelude::*;
+use bevy_tickwork_core::WakePlugin;
+
+/// The items that most users need.
+pub mod prelude {
+    pub use crate::RedstonePlugin;
+}
+
+/// Adds the redstone systems.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct RedstonePlugin {}
+
+impl Plugin for RedstonePlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(WakePlugin);
+    }
+}
