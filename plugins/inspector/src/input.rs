@@ -1,0 +1,128 @@
+//! Keeps what is typed and clicked in egui away from the game.
+//!
+//! `bevy_egui` can do some of this, but it judges by the previous frame, so a click that comes with
+//! its own pointer move (a tap, or any quick click in a slow frame) would get through.
+
+use bevy::{
+    input::{
+        ButtonState,
+        keyboard::{Key, KeyboardInput},
+        mouse::{AccumulatedMouseScroll, MouseButtonInput, MouseWheel},
+    },
+    picking::{
+        PickingSystems,
+        backend::{HitData, PointerHits},
+        pointer::{PointerId, PointerLocation},
+    },
+    prelude::*,
+    window::PrimaryWindow,
+};
+use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, PrimaryEguiContext, egui};
+
+use crate::Inspector;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(
+        PreUpdate,
+        (
+            (shield_keyboard, shield_mouse)
+                .after(EguiPreUpdateSet::ProcessInput)
+                .before(EguiPreUpdateSet::BeginPass),
+            shield_picking.in_set(PickingSystems::Backend),
+        ),
+    );
+}
+
+/// Whether an egui window or popup lies at `position`, in logical pixels.
+fn covers(context: &egui::Context, position: Vec2) -> bool {
+    let position = egui::Pos2::from(position.to_array()) / context.zoom_factor();
+    (context.layer_id_at(position)).is_some_and(|layer| layer.order != egui::Order::Background)
+}
+
+fn shield_keyboard(
+    egui: Single<(&mut EguiContext, &mut EguiInput), With<PrimaryEguiContext>>,
+    inspector: Res<Inspector>,
+    mut codes: ResMut<ButtonInput<KeyCode>>,
+    mut keys: ResMut<ButtonInput<Key>>,
+    mut messages: ResMut<Messages<KeyboardInput>>,
+) {
+    let (mut context, mut input) = egui.into_inner();
+    let context = context.get_mut();
+    if context.egui_wants_keyboard_input() {
+        let toggle = inspector.toggle_key.filter(|&key| codes.just_pressed(key));
+        // Keys that the game saw go down are released, so that none sticks.
+        withhold_presses(&mut codes, toggle.as_ref());
+        withhold_presses(&mut keys, None);
+        codes.release_all();
+        keys.release_all();
+        messages.clear();
+    } else if inspector.visible && !context.is_pointer_over_egui() {
+        // Otherwise a Tab meant for the game would hand the keyboard to the panel.
+        (input.events).retain(|event| {
+            !matches!(
+                event,
+                egui::Event::Key {
+                    key: egui::Key::Tab,
+                    ..
+                }
+            )
+        });
+    }
+}
+
+fn shield_mouse(
+    mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut buttons: ResMut<ButtonInput<MouseButton>>,
+    mut scroll: ResMut<AccumulatedMouseScroll>,
+    mut button_messages: ResMut<Messages<MouseButtonInput>>,
+    mut wheel_messages: ResMut<Messages<MouseWheel>>,
+) {
+    if !window
+        .cursor_position()
+        .is_some_and(|position| covers(context.get_mut(), position))
+    {
+        return;
+    }
+    // Releases get through, so that a drag that began in the game can end over the panel.
+    withhold_presses(&mut buttons, None);
+    let pressed = |input: &MouseButtonInput| input.state == ButtonState::Pressed;
+    if button_messages.iter_current_update_messages().any(pressed) {
+        button_messages.clear();
+    }
+    wheel_messages.clear();
+    scroll.delta = Vec2::ZERO;
+}
+
+fn withhold_presses<T>(input: &mut ButtonInput<T>, except: Option<&T>)
+where
+    T: Clone + Eq + std::hash::Hash + Send + Sync,
+{
+    let presses: Vec<_> = input
+        .get_just_pressed()
+        .filter(|&press| Some(press) != except)
+        .cloned()
+        .collect();
+    for press in presses {
+        input.reset(press);
+    }
+}
+
+/// Reports egui as the topmost thing under any pointer that it covers.
+fn shield_picking(
+    egui: Single<(Entity, &mut EguiContext), With<PrimaryEguiContext>>,
+    pointers: Query<(&PointerId, &PointerLocation)>,
+    mut hits: MessageWriter<PointerHits>,
+) {
+    let (camera, mut context) = egui.into_inner();
+    for (&pointer, location) in &pointers {
+        let position = location
+            .location()
+            .filter(|_| !pointer.is_custom())
+            .map(|at| at.position);
+        if position.is_some_and(|position| covers(context.get_mut(), position)) {
+            let hit = HitData::new(camera, 0.0, None, None);
+            hits.write(PointerHits::new(pointer, vec![(camera, hit)], f32::MAX));
+        }
+    }
+}
