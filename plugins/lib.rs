@@ -47,6 +47,9 @@ impl PluginGroup for TickworkPlugins {
     fn build(self) -> PluginGroupBuilder {
         let group = PluginGroupBuilder::start::<Self>().add_group(HeadlessTickworkPlugins);
 
+        #[cfg(all(feature = "pacing", feature = "view"))]
+        let group = group.add(pacing::PacingViewPlugin::default());
+
         #[cfg(feature = "inspector")]
         let group = group.add(inspector::InspectorPlugin::default());
 
@@ -74,5 +77,19 @@ impl PluginGroup for HeadlessTickworkPlugins {
         #[cfg(feature = "redstone")]
         let group = group.add(redstone::RedstonePlugin::default());
         group
+    }
+}
+
+/// Compiles the code in the manual.
+#[cfg(all(doctest, feature = "inspector"))]
+mod docs {
+    macro_rules! pages {
+        ($($name:ident => $file:literal,)*) => {
+            $(#[doc = include_str!(concat!("../docs/", $file))] mod $name {})*
+        };
+    }
+
+    pages! {
+        pacing => "pacing.md",
     }
 }

@@ -94,7 +94,8 @@ fn main() -> AppExit {
     if let Some(file) = file {
         app.insert_resource(file);
     }
-    app.add_plugins((args.example, TickworkPlugins))
+    let pacing = PacingPlugin::new(PacingSettings::default().with_idle());
+    app.add_plugins((args.example, TickworkPlugins.set(pacing)))
         .insert_state(first_tab.unwrap_or(Tab::Timers))
         .add_plugins((
             shell::plugin,

@@ -92,7 +92,7 @@ fn blend_overlay(
     };
 }
 
-fn label(text: &str, size: f32, color: Color) -> impl Bundle {
+pub fn label(text: &str, size: f32, color: Color) -> impl Bundle + use<> {
     (
         Text::new(text),
         TextFont::from_font_size(size),

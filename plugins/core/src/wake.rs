@@ -106,8 +106,8 @@ pub struct WakeRequest {
 /// The fixed ticks that pass during a sleep are not run one by one. [`FixedUpdate`] runs once for
 /// all of them, with a [`delta`](Time::delta) of that many timesteps (see [`ticks_covered`]),
 /// before the frame's input is handled. That run never reaches the tick that a request asked for.
-/// [`Virtual`] time's `elapsed` includes the sleep but its `delta` does not, so hold deadlines as
-/// elapsed times.
+/// The `elapsed` of [`Virtual`] and [`Real`] time includes the sleep but their `delta` does not, so
+/// hold deadlines as elapsed times.
 #[derive(Resource, Debug, Default)]
 pub struct WakeRequests(Mutex<Vec<WakeRequest>>);
 

@@ -1,20 +1,110 @@
 //! An exact frame rate for Bevy, and no CPU while nothing happens.
+//!
+//! Frames start on an absolute grid of deadlines, so a late frame does not make the later ones
+//! late. In between, the thread sleeps. A server needs one line:
+//!
+//! ```no_run
+//! # use bevy::prelude::*;
+//! # use bevy_tickwork_pacing::prelude::*;
+//! App::new()
+//!     .add_plugins((MinimalPlugins, PacingPlugin::at(FrameRate::hz(20.0))))
+//!     .run();
+//! ```
+//!
+//! With a window, turn on the feature `view` and add `PacingViewPlugin` as well.
+//!
+//! [`PacingSettings`] can be changed at any time. With [`idle`](PacingSettings::idle) on, the app
+//! runs only when there is input, or when a system has asked through
+//! [`WakeRequests`](bevy_tickwork_core::WakeRequests) or a thread through [`PacingWaker`].
+//! [`FrameStats`] tells how it is going, and a [`SimulatedClock`] lets a test run hours of it in no
+//! time.
 
+mod assets;
+mod clock;
+#[cfg(any(all(unix, not(target_os = "horizon")), windows))]
+mod ctrl_c;
+mod frame;
+mod game_time;
+mod grid;
+mod pacer;
+mod rate;
+mod runner;
+mod settings;
+mod sleeper;
+mod stats;
+#[cfg(feature = "view")]
+mod view;
+mod waker;
+
+pub use assets::AwaitedAssets;
 use bevy::prelude::*;
 use bevy_tickwork_core::WakePlugin;
+pub use clock::SimulatedClock;
+pub use grid::Overrun;
+pub use rate::{FrameRate, InvalidFrameRate};
+pub use settings::{FrameLimit, PacingSettings};
+pub use sleeper::Precision;
+pub use stats::{FrameMeasure, FrameStats};
+#[cfg(feature = "view")]
+pub use view::PacingViewPlugin;
+pub use waker::PacingWaker;
+
+use crate::{clock::Clock, pacer::Pacer};
 
 /// The items that most users need.
 pub mod prelude {
-    pub use crate::PacingPlugin;
+    #[cfg(feature = "view")]
+    pub use crate::PacingViewPlugin;
+    pub use crate::{FrameLimit, FrameRate, PacingPlugin, PacingSettings};
 }
 
-/// Adds the pacing systems.
+/// Holds frames to a rate, and idles when told to.
+///
+/// Added after `MinimalPlugins`, it takes over the loop from `ScheduleRunnerPlugin`. A window's
+/// loop is paced by `PacingViewPlugin`. Calling [`App::update`] yourself never sleeps.
 #[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct PacingPlugin {}
+pub struct PacingPlugin {
+    settings: PacingSettings,
+    clock: Clock,
+}
+
+impl PacingPlugin {
+    /// Starts with the given settings.
+    pub fn new(settings: PacingSettings) -> Self {
+        Self { settings, clock: Clock::System }
+    }
+
+    /// Starts at the given rate, and otherwise with the default settings.
+    pub fn at(rate: FrameRate) -> Self {
+        Self::new(PacingSettings::default().with_limit(rate))
+    }
+
+    /// Makes a headless app pass its time on `clock` instead of sleeping.
+    #[must_use]
+    pub fn with_clock(mut self, clock: SimulatedClock) -> Self {
+        self.clock = Clock::Simulated(clock);
+        self
+    }
+}
 
 impl Plugin for PacingPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins(WakePlugin);
+        app.insert_resource(self.settings.clone())
+            .insert_resource(Pacer::new(self.clock.clone()))
+            .init_resource::<PacingWaker>()
+            .init_resource::<waker::CloseWakerOnDrop>()
+            .register_type::<PacingSettings>()
+            .add_plugins((WakePlugin, assets::plugin, stats::plugin, runner::plugin));
+    }
+
+    fn finish(&self, app: &mut App) {
+        if !app.world().contains_resource::<frame::LoopIsPaced>() {
+            warn!(
+                "frames are not paced: add `PacingPlugin` after `MinimalPlugins` or, with a \
+                 window, add `PacingViewPlugin` from the feature `view`"
+            );
+        }
+        #[cfg(any(all(unix, not(target_os = "horizon")), windows))]
+        ctrl_c::wake_when_pressed(app);
     }
 }

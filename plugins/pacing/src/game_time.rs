@@ -1,0 +1,71 @@
+//! Keeps Bevy's clocks right across waits longer than its `max_delta`.
+
+use std::time::Duration;
+
+use bevy::{app::FixedMain, prelude::*, time::TimeUpdateStrategy};
+
+use crate::{FrameRate, pacer::FrameStart};
+
+/// The end of a sleep is left for the waking frame, which so gets an ordinary delta and runs the
+/// tick that was asked for as an ordinary one.
+const WAKING_DELTA: Duration = Duration::from_millis(16);
+
+/// The user's `max_delta`, kept while a slow frame rate needs a larger one.
+#[derive(Resource)]
+struct RaisedMaxDelta {
+    users: Duration,
+    raised: Duration,
+}
+
+/// Times the frame from its start, and passes over the time that the app was idle.
+pub(crate) fn follow(world: &mut World, start: FrameStart) {
+    let mut strategy = world.resource_mut::<TimeUpdateStrategy>();
+    if !matches!(*strategy, TimeUpdateStrategy::Automatic | TimeUpdateStrategy::ManualInstant(_)) {
+        return;
+    }
+    // Left to itself Bevy takes the end of an earlier render, which knows nothing of the wait.
+    *strategy = TimeUpdateStrategy::ManualInstant(start.at);
+
+    let last_update = world.resource::<Time<Real>>().last_update();
+    if let Some((idle_until, last_update)) = start.idle_until.zip(last_update) {
+        let idle = idle_until.saturating_duration_since(last_update);
+        if idle > WAKING_DELTA {
+            pass_over(world, idle - WAKING_DELTA);
+        }
+    }
+}
+
+fn pass_over(world: &mut World, idle: Duration) {
+    world.resource_mut::<Time<Real>>().update_with_duration(idle);
+    let mut game = world.resource_mut::<Time<Virtual>>();
+    if game.is_paused() {
+        return;
+    }
+    let idle = idle.mul_f64(game.relative_speed_f64());
+    game.advance_by(idle);
+
+    let mut fixed = world.resource_mut::<Time<Fixed>>();
+    fixed.accumulate_overstep(idle);
+    let owed = fixed.overstep().as_nanos();
+    let whole_ticks = Duration::from_nanos_u128(owed - owed % fixed.timestep().as_nanos());
+    if whole_ticks.is_zero() {
+        return;
+    }
+    fixed.discard_overstep(whole_ticks);
+    fixed.advance_by(whole_ticks);
+    let time = fixed.as_generic();
+    *world.resource_mut::<Time>() = time;
+    world.run_schedule(FixedMain);
+}
+
+/// Bevy drops whatever part of a frame exceeds `max_delta`, which would slow the game below 4 Hz.
+pub(crate) fn allow_for(world: &mut World, rate: Option<FrameRate>) {
+    let current = world.resource::<Time<Virtual>>().max_delta();
+    let ours = world.get_resource::<RaisedMaxDelta>().filter(|ours| ours.raised == current);
+    let users = ours.map_or(current, |ours| ours.users);
+    let raised = rate.map_or(users, |rate| users.max(2 * rate.period()));
+    if raised != current {
+        world.resource_mut::<Time<Virtual>>().set_max_delta(raised);
+        world.insert_resource(RaisedMaxDelta { users, raised });
+    }
+}

@@ -1,0 +1,145 @@
+use bevy::prelude::*;
+
+use crate::{FrameRate, Overrun, Precision};
+
+/// What [`FrameLimit::Monitor`] means when no monitor reports a rate.
+const FALLBACK_RATE: FrameRate = FrameRate::hz(60.0);
+
+/// The most frames to run in a second.
+#[derive(Reflect, Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
+pub enum FrameLimit {
+    /// The refresh rate of the window's monitor, or 60 Hz if there is none.
+    #[default]
+    Monitor,
+    /// This rate.
+    Rate(FrameRate),
+    /// No limit.
+    Unlimited,
+}
+
+impl From<FrameRate> for FrameLimit {
+    fn from(rate: FrameRate) -> Self {
+        Self::Rate(rate)
+    }
+}
+
+/// How frames are paced. A change applies from the next frame.
+#[derive(Resource, Reflect, Debug, Clone, PartialEq)]
+#[reflect(Resource, Default)]
+#[non_exhaustive]
+pub struct PacingSettings {
+    /// The limit while a window has focus, or when there is no window.
+    pub limit: FrameLimit,
+    /// The limit while no window has focus. By default, `limit` holds.
+    pub unfocused: Option<FrameLimit>,
+    /// The limit while every window is hidden or covered. By default, `unfocused` holds.
+    pub hidden: Option<FrameLimit>,
+    /// What happens after a slow frame.
+    pub overrun: Overrun,
+    /// How much power to spend on starting frames on time.
+    pub precision: Precision,
+    /// Whether to sleep through frames that [nothing asked for](bevy_tickwork_core::WakeRequests).
+    ///
+    /// Off by default, because systems that do not ask stop running.
+    pub idle: bool,
+    /// How many frames run after the last one that was asked for, before idling; 3 by default.
+    ///
+    /// Messages, state changes and UI layout take a few frames to show their effects.
+    pub settle_frames: u32,
+}
+
+impl Default for PacingSettings {
+    fn default() -> Self {
+        Self {
+            limit: default(),
+            unfocused: None,
+            hidden: None,
+            overrun: default(),
+            precision: default(),
+            idle: false,
+            settle_frames: 3,
+        }
+    }
+}
+
+impl PacingSettings {
+    /// Sets [`limit`](Self::limit).
+    #[must_use]
+    pub fn with_limit(mut self, limit: impl Into<FrameLimit>) -> Self {
+        self.limit = limit.into();
+        self
+    }
+
+    /// Sets [`unfocused`](Self::unfocused).
+    #[must_use]
+    pub fn with_unfocused(mut self, limit: impl Into<FrameLimit>) -> Self {
+        self.unfocused = Some(limit.into());
+        self
+    }
+
+    /// Sets [`hidden`](Self::hidden).
+    #[must_use]
+    pub fn with_hidden(mut self, limit: impl Into<FrameLimit>) -> Self {
+        self.hidden = Some(limit.into());
+        self
+    }
+
+    /// Sets [`overrun`](Self::overrun).
+    #[must_use]
+    pub fn with_overrun(mut self, overrun: Overrun) -> Self {
+        self.overrun = overrun;
+        self
+    }
+
+    /// Sets [`precision`](Self::precision).
+    #[must_use]
+    pub fn with_precision(mut self, precision: Precision) -> Self {
+        self.precision = precision;
+        self
+    }
+
+    /// Turns [`idle`](Self::idle) on.
+    #[must_use]
+    pub fn with_idle(mut self) -> Self {
+        self.idle = true;
+        self
+    }
+
+    pub(crate) fn rate(&self, screen: Screen) -> Option<FrameRate> {
+        let hidden = self.hidden.filter(|_| screen.hidden);
+        let unfocused = self.unfocused.filter(|_| screen.hidden || screen.unfocused);
+        match hidden.or(unfocused).unwrap_or(self.limit) {
+            FrameLimit::Monitor => Some(screen.refresh_rate.unwrap_or(FALLBACK_RATE)),
+            FrameLimit::Rate(rate) => Some(rate),
+            FrameLimit::Unlimited => None,
+        }
+    }
+}
+
+/// What the windows are doing. The default suits an app without any.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Screen {
+    pub(crate) refresh_rate: Option<FrameRate>,
+    pub(crate) unfocused: bool,
+    pub(crate) hidden: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_most_specific_limit_holds() {
+        let focused = Screen { refresh_rate: Some(FrameRate::hz(144.0)), ..default() };
+        let screens = [default(), focused, Screen { unfocused: true, ..focused }, Screen { hidden: true, ..focused }];
+        let rates = |settings: &PacingSettings| screens.map(|screen| settings.rate(screen).unwrap().as_hz());
+
+        let settings = PacingSettings::default();
+        assert_eq!(rates(&settings), [60.0, 144.0, 144.0, 144.0]);
+        let settings = settings.with_unfocused(FrameRate::hz(10.0));
+        assert_eq!(rates(&settings), [60.0, 144.0, 10.0, 10.0]);
+        let settings = settings.with_hidden(FrameRate::hz(1.0));
+        assert_eq!(rates(&settings), [60.0, 144.0, 10.0, 1.0]);
+    }
+}

@@ -1,0 +1,131 @@
+use std::time::Duration;
+
+use bevy::{platform::time::Instant, prelude::*};
+
+use crate::clock::Clock;
+
+/// A long sleep lets the core power down, and ends far less punctually than a short one. So the
+/// long sleep stops this far ahead, and a short nap covers the rest.
+const APPROACH: Duration = Duration::from_micros(if cfg!(windows) { 2000 } else { 300 });
+
+/// How many naps the length of the spin is learnt from.
+const REMEMBERED_NAPS: usize = 64;
+
+/// How much power to spend on starting a frame on time.
+#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Precision {
+    /// One sleep and no spinning. Frames start as late as the system's sleep ends.
+    LowPower,
+    /// Spins for as long as nine sleeps in ten have lately overshot: at most 0.15 ms, or 1 ms on
+    /// Windows.
+    #[default]
+    Balanced,
+    /// Spins for twice as long as the worst recent sleep overshot: at most 2 ms.
+    Exact,
+}
+
+/// Waits for deadlines, and learns how early it must wake to be on time.
+#[derive(Debug)]
+pub(crate) struct Sleeper {
+    overshoots: [Duration; REMEMBERED_NAPS],
+    naps: usize,
+}
+
+impl Default for Sleeper {
+    fn default() -> Self {
+        Self { overshoots: [Duration::ZERO; REMEMBERED_NAPS], naps: 0 }
+    }
+}
+
+impl Sleeper {
+    /// Returns at `deadline` or after it, never before.
+    pub(crate) fn sleep_until(&mut self, clock: &Clock, deadline: Instant, precision: Precision) {
+        let left = || deadline.saturating_duration_since(clock.now());
+        if precision == Precision::LowPower {
+            if !left().is_zero() {
+                clock.sleep(left());
+            }
+            return;
+        }
+
+        let spin = self.spin(precision);
+        let mut overshoot = None;
+        for stop_short in [spin + APPROACH, spin] {
+            let nap = left().saturating_sub(stop_short);
+            if !nap.is_zero() {
+                let wanted = clock.now() + nap;
+                clock.sleep(nap);
+                overshoot = Some(clock.now().saturating_duration_since(wanted));
+            }
+        }
+        if let Some(overshoot) = overshoot {
+            self.overshoots[self.naps % REMEMBERED_NAPS] = overshoot;
+            self.naps += 1;
+        }
+        clock.spin_until(deadline);
+    }
+
+    fn spin(&self, precision: Precision) -> Duration {
+        let mut overshoots = self.overshoots;
+        let Some(last) = self.naps.min(REMEMBERED_NAPS).checked_sub(1) else {
+            return Duration::ZERO;
+        };
+        let mut ranked = |rank| *overshoots[..=last].select_nth_unstable(rank).1;
+        match precision {
+            Precision::LowPower => Duration::ZERO,
+            Precision::Balanced => {
+                let limit = Duration::from_micros(if cfg!(windows) { 1000 } else { 150 });
+                ranked(last * 9 / 10).min(limit)
+            }
+            Precision::Exact => (2 * ranked(last)).min(Duration::from_millis(2)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::SimulatedClock;
+
+    const US: Duration = Duration::from_micros(1);
+
+    /// The lateness and the spin of the last of 100 frames, for each oversleep in turn.
+    fn settle(precision: Precision, oversleeps: &[u32]) -> (Duration, Duration) {
+        let simulated = SimulatedClock::default();
+        let clock = Clock::Simulated(simulated.clone());
+        let mut sleeper = Sleeper::default();
+        let mut last = default();
+        for &oversleep in oversleeps {
+            simulated.set_oversleep(oversleep * US);
+            for _ in 0..100 {
+                let (deadline, spun) = (clock.now() + 16_000 * US, simulated.spun());
+                sleeper.sleep_until(&clock, deadline, precision);
+                assert!(clock.now() >= deadline);
+                last = (clock.now() - deadline, simulated.spun() - spun);
+            }
+        }
+        last
+    }
+
+    #[test]
+    fn low_power_never_spins() {
+        assert_eq!(settle(Precision::LowPower, &[80]), (80 * US, Duration::ZERO));
+    }
+
+    #[test]
+    fn a_steady_oversleep_is_learnt() {
+        assert_eq!(settle(Precision::Balanced, &[80]), (Duration::ZERO, Duration::ZERO));
+        assert_eq!(settle(Precision::Exact, &[80]), (Duration::ZERO, 80 * US));
+    }
+
+    #[test]
+    fn the_spin_shrinks_when_sleep_improves() {
+        assert_eq!(settle(Precision::Exact, &[200, 10]), (Duration::ZERO, 10 * US));
+    }
+
+    #[test]
+    fn exact_learns_an_oversleep_longer_than_the_approach() {
+        assert_eq!(settle(Precision::Exact, &[900]).0, Duration::ZERO);
+    }
+}
