@@ -8,7 +8,9 @@ use bevy::prelude::*;
 use bevy_tickwork::{pacing::PacingWaker, prelude::*};
 
 fn main() -> AppExit {
-    let settings = PacingSettings::default().with_limit(FrameRate::hz(20.0)).with_idle();
+    let settings = PacingSettings::default()
+        .with_limit(FrameRate::hz(20.0))
+        .with_idle();
     App::new()
         .add_plugins((MinimalPlugins, PacingPlugin::new(settings)))
         .add_systems(Startup, start_client)

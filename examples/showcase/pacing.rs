@@ -40,7 +40,12 @@ impl Load {
     const ALL: [Self; 3] = [Self::None, Self::Steady, Self::Spiky];
 }
 
-const RATES: [FrameRate; 4] = [FrameRate::hz(5.0), FrameRate::hz(30.0), FrameRate::hz(60.0), FrameRate::hz(144.0)];
+const RATES: [FrameRate; 4] = [
+    FrameRate::hz(5.0),
+    FrameRate::hz(30.0),
+    FrameRate::hz(60.0),
+    FrameRate::hz(144.0),
+];
 
 #[derive(Resource, Debug, Clone, Copy, PartialEq)]
 struct Experiment {
@@ -66,14 +71,22 @@ struct Trial {
 }
 
 pub fn plugin(app: &mut App) {
-    let experiment = Experiment { method: Method::Tickwork, rate: RATES[1], load: Load::None, running: true };
+    let experiment = Experiment {
+        method: Method::Tickwork,
+        rate: RATES[1],
+        load: Load::None,
+        running: true,
+    };
     app.insert_resource(experiment)
         .init_resource::<Trials>()
         .add_plugins(display::plugin)
         .add_systems(OnEnter(Tab::Pacing), start_trial)
-        .add_systems(OnExit(Tab::Pacing), |mut settings: ResMut<PacingSettings>| {
-            settings.limit = default();
-        })
+        .add_systems(
+            OnExit(Tab::Pacing),
+            |mut settings: ResMut<PacingSettings>| {
+                settings.limit = default();
+            },
+        )
         .add_systems(
             Update,
             (
@@ -86,7 +99,9 @@ pub fn plugin(app: &mut App) {
         )
         .add_systems(
             Last,
-            wait_by_hand.in_set(WakeSystems::Request).run_if(in_state(Tab::Pacing).and_then(is_running)),
+            wait_by_hand
+                .in_set(WakeSystems::Request)
+                .run_if(in_state(Tab::Pacing).and_then(is_running)),
         );
 }
 

@@ -25,10 +25,19 @@ enum Choice {
 impl Choice {
     fn applied_to(self, experiment: Experiment) -> Experiment {
         match self {
-            Self::Method(method) => Experiment { method, ..experiment },
-            Self::Rate(index) => Experiment { rate: RATES[index], ..experiment },
+            Self::Method(method) => Experiment {
+                method,
+                ..experiment
+            },
+            Self::Rate(index) => Experiment {
+                rate: RATES[index],
+                ..experiment
+            },
             Self::Load(load) => Experiment { load, ..experiment },
-            Self::Running(running) => Experiment { running, ..experiment },
+            Self::Running(running) => Experiment {
+                running,
+                ..experiment
+            },
         }
     }
 }
@@ -47,19 +56,33 @@ struct Figures(Method);
 struct Bar(usize);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Tab::Pacing), spawn).add_observer(choose).add_systems(
-        Update,
-        (mark_choices, turn_hands, write_figures, size_bars).run_if(in_state(Tab::Pacing)),
-    );
+    app.add_systems(OnEnter(Tab::Pacing), spawn)
+        .add_observer(choose)
+        .add_systems(
+            Update,
+            (mark_choices, turn_hands, write_figures, size_bars).run_if(in_state(Tab::Pacing)),
+        );
 }
 
 fn row(gap: f32) -> Node {
-    Node { column_gap: px(gap), align_items: AlignItems::Center, ..default() }
+    Node {
+        column_gap: px(gap),
+        align_items: AlignItems::Center,
+        ..default()
+    }
 }
 
 fn outlined(node: Node) -> impl Bundle {
-    let node = Node { border: UiRect::all(px(1)), border_radius: BorderRadius::all(px(6)), ..node };
-    (node, BackgroundColor(palette::SURFACE), BorderColor::all(palette::BORDER))
+    let node = Node {
+        border: UiRect::all(px(1)),
+        border_radius: BorderRadius::all(px(6)),
+        ..node
+    };
+    (
+        node,
+        BackgroundColor(palette::SURFACE),
+        BorderColor::all(palette::BORDER),
+    )
 }
 
 fn spawn(mut commands: Commands) {
@@ -125,7 +148,11 @@ fn card(method: Method, title: &str) -> impl Bundle {
                     hand(Hand::FrameCount(method), 3.0, palette::ACCENT),
                 ],
             ),
-            (Figures(method), label("", 15.0, palette::TEXT), TextLayout::justify(Justify::Center)),
+            (
+                Figures(method),
+                label("", 15.0, palette::TEXT),
+                TextLayout::justify(Justify::Center)
+            ),
         ],
     )
 }
@@ -151,24 +178,62 @@ fn hand(hand: Hand, width: f32, color: Color) -> impl Bundle {
 
 fn buttons(title: &str, choices: Vec<(Choice, String)>) -> impl Bundle {
     let button = |(choice, caption): (Choice, String)| {
-        let node = Node { padding: UiRect::axes(px(10), px(5)), ..default() };
-        (choice, outlined(node), children![label(&caption, 14.0, palette::TEXT)])
+        let node = Node {
+            padding: UiRect::axes(px(10), px(5)),
+            ..default()
+        };
+        (
+            choice,
+            outlined(node),
+            children![label(&caption, 14.0, palette::TEXT)],
+        )
     };
     let title = Spawn(label(title, 14.0, palette::MUTED));
-    (row(6.0), Children::spawn((title, SpawnIter(choices.into_iter().map(button)))))
+    (
+        row(6.0),
+        Children::spawn((title, SpawnIter(choices.into_iter().map(button)))),
+    )
 }
 
 fn chart() -> impl Bundle {
-    let bar = |age| (Bar(age), Node { flex_grow: 1.0, ..default() });
-    let overlay = Node { position_type: PositionType::Absolute, ..default() };
-    let target = Node { bottom: percent(50), width: percent(100), height: px(1), ..overlay.clone() };
-    let caption = Node { left: px(10), top: px(8), ..overlay };
+    let bar = |age| {
+        (
+            Bar(age),
+            Node {
+                flex_grow: 1.0,
+                ..default()
+            },
+        )
+    };
+    let overlay = Node {
+        position_type: PositionType::Absolute,
+        ..default()
+    };
+    let target = Node {
+        bottom: percent(50),
+        width: percent(100),
+        height: px(1),
+        ..overlay.clone()
+    };
+    let caption = Node {
+        left: px(10),
+        top: px(8),
+        ..overlay
+    };
     (
-        outlined(Node { flex_grow: 1.0, align_items: AlignItems::End, overflow: Overflow::clip(), ..row(2.0) }),
+        outlined(Node {
+            flex_grow: 1.0,
+            align_items: AlignItems::End,
+            overflow: Overflow::clip(),
+            ..row(2.0)
+        }),
         Children::spawn((
             SpawnIter((0..BARS).rev().map(bar)),
             Spawn((target, BackgroundColor(palette::TEXT))),
-            Spawn((caption, label("Frame times. The line is the target.", 13.0, palette::TEXT))),
+            Spawn((
+                caption,
+                label("Frame times. The line is the target.", 13.0, palette::TEXT),
+            )),
         )),
     )
 }
@@ -182,21 +247,35 @@ fn choose(press: On<Pointer<Press>>, choices: Query<&Choice>, mut experiment: Re
 fn mark_choices(experiment: Res<Experiment>, mut choices: Query<(&Choice, &mut BorderColor)>) {
     for (choice, mut border) in &mut choices {
         let chosen = choice.applied_to(*experiment) == *experiment;
-        border.set_if_neq(BorderColor::all(if chosen { palette::ACCENT } else { palette::BORDER }));
+        border.set_if_neq(BorderColor::all(if chosen {
+            palette::ACCENT
+        } else {
+            palette::BORDER
+        }));
     }
 }
 
-fn turn_hands(experiment: Res<Experiment>, trials: Res<Trials>, mut hands: Query<(&Hand, &mut UiTransform)>) {
+fn turn_hands(
+    experiment: Res<Experiment>,
+    trials: Res<Trials>,
+    mut hands: Query<(&Hand, &mut UiTransform)>,
+) {
     for (&hand, mut transform) in &mut hands {
         let seconds = match hand {
             Hand::WallClock(method) => trials.by_method[method as usize].elapsed.as_secs_f64(),
-            Hand::FrameCount(method) => f64::from(trials.by_method[method as usize].frames) / experiment.rate.as_hz(),
+            Hand::FrameCount(method) => {
+                f64::from(trials.by_method[method as usize].frames) / experiment.rate.as_hz()
+            }
         };
         transform.rotation = Rot2::turn_fraction((seconds / SECONDS_PER_TURN).fract() as f32);
     }
 }
 
-fn write_figures(experiment: Res<Experiment>, trials: Res<Trials>, mut figures: Query<(&Figures, &mut Text)>) {
+fn write_figures(
+    experiment: Res<Experiment>,
+    trials: Res<Trials>,
+    mut figures: Query<(&Figures, &mut Text)>,
+) {
     for (Figures(method), mut text) in &mut figures {
         let trial = trials.by_method[*method as usize];
         let (frames, seconds) = (f64::from(trial.frames), trial.elapsed.as_secs_f64());

@@ -12,26 +12,55 @@ use egui_plot::{HLine, Line, LineStyle, Plot};
 use crate::InspectorAppExt;
 
 const SERIES: [(FrameMeasure, &str, Color32); 3] = [
-    (FrameMeasure::FrameTime, "Frame", Color32::from_rgb(0xf2, 0xb4, 0x41)),
-    (FrameMeasure::WorkTime, "Work", Color32::from_rgb(0x5a, 0xa9, 0xe6)),
-    (FrameMeasure::Oversleep, "Oversleep", Color32::from_rgb(0xef, 0x64, 0x61)),
+    (
+        FrameMeasure::FrameTime,
+        "Frame",
+        Color32::from_rgb(0xf2, 0xb4, 0x41),
+    ),
+    (
+        FrameMeasure::WorkTime,
+        "Work",
+        Color32::from_rgb(0x5a, 0xa9, 0xe6),
+    ),
+    (
+        FrameMeasure::Oversleep,
+        "Oversleep",
+        Color32::from_rgb(0xef, 0x64, 0x61),
+    ),
 ];
-const PERCENTILES: [(f64, &str); 4] = [(50.0, "median"), (95.0, "95%"), (99.0, "99%"), (100.0, "worst")];
+const PERCENTILES: [(f64, &str); 4] = [
+    (50.0, "median"),
+    (95.0, "95%"),
+    (99.0, "99%"),
+    (100.0, "worst"),
+];
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_inspector_panel("Pacing", panel);
 }
 
-fn panel(InMut(ui): InMut<Ui>, mut settings: ResMut<PacingSettings>, mut stats: ResMut<FrameStats>) {
+fn panel(
+    InMut(ui): InMut<Ui>,
+    mut settings: ResMut<PacingSettings>,
+    mut stats: ResMut<FrameStats>,
+) {
     let mut edited = settings.clone();
-    Grid::new("settings").num_columns(2).show(ui, |ui| edit_settings(ui, &mut edited));
+    Grid::new("settings")
+        .num_columns(2)
+        .show(ui, |ui| edit_settings(ui, &mut edited));
     if settings.set_if_neq(edited) {
         stats.clear_history();
     }
 
     ui.separator();
-    let cpu = stats.cpu_share().map_or("unknown".into(), |share| format!("{:.1}%", share * 100.0));
-    ui.label(format!("{} frames, {} deadlines missed, CPU {cpu}", stats.frames(), stats.missed_deadlines()));
+    let cpu = stats
+        .cpu_share()
+        .map_or("unknown".into(), |share| format!("{:.1}%", share * 100.0));
+    ui.label(format!(
+        "{} frames, {} deadlines missed, CPU {cpu}",
+        stats.frames(),
+        stats.missed_deadlines()
+    ));
     plot(ui, &stats);
     percentiles(ui, &stats);
 
@@ -88,11 +117,13 @@ fn edit_limit(ui: &mut Ui, name: &str, limit: &mut Option<FrameLimit>, unset: Op
     ui.label(name);
     ui.horizontal(|ui| {
         let caption = current.map_or("", |(_, caption)| caption);
-        ComboBox::from_id_salt(name).selected_text(caption).show_ui(ui, |ui| {
-            for (choice, caption) in choices {
-                ui.selectable_value(limit, choice, caption);
-            }
-        });
+        ComboBox::from_id_salt(name)
+            .selected_text(caption)
+            .show_ui(ui, |ui| {
+                for (choice, caption) in choices {
+                    ui.selectable_value(limit, choice, caption);
+                }
+            });
         if let Some(FrameLimit::Rate(rate)) = limit {
             // Below a frame a second the panel itself would be too slow to undo the change.
             let mut hz = rate.as_hz();
@@ -138,21 +169,24 @@ fn plot(ui: &mut Ui, stats: &FrameStats) {
 }
 
 fn percentiles(ui: &mut Ui, stats: &FrameStats) {
-    Grid::new("percentiles").striped(true).min_col_width(58.0).show(ui, |ui| {
-        ui.weak("ms");
-        for (_, name) in PERCENTILES {
-            ui.weak(name);
-        }
-        ui.end_row();
-        for (measure, name, color) in SERIES {
-            ui.label(RichText::new(name).color(color));
-            for (percent, _) in PERCENTILES {
-                let time = stats.percentile(measure, percent);
-                ui.monospace(time.map_or("-".into(), |time| format!("{:.3}", millis(time))));
+    Grid::new("percentiles")
+        .striped(true)
+        .min_col_width(58.0)
+        .show(ui, |ui| {
+            ui.weak("ms");
+            for (_, name) in PERCENTILES {
+                ui.weak(name);
             }
             ui.end_row();
-        }
-    });
+            for (measure, name, color) in SERIES {
+                ui.label(RichText::new(name).color(color));
+                for (percent, _) in PERCENTILES {
+                    let time = stats.percentile(measure, percent);
+                    ui.monospace(time.map_or("-".into(), |time| format!("{:.3}", millis(time))));
+                }
+                ui.end_row();
+            }
+        });
 }
 
 fn wake_reasons(ui: &mut Ui, stats: &FrameStats) {
@@ -163,7 +197,11 @@ fn wake_reasons(ui: &mut Ui, stats: &FrameStats) {
     Grid::new("reasons").min_col_width(140.0).show(ui, |ui| {
         for (reason, delay) in stats.wake_reasons() {
             ui.label(reason);
-            ui.weak(if delay.is_zero() { "next frame".into() } else { format!("in {delay:.1?}") });
+            ui.weak(if delay.is_zero() {
+                "next frame".into()
+            } else {
+                format!("in {delay:.1?}")
+            });
             ui.end_row();
         }
     });
@@ -180,7 +218,8 @@ mod tests {
         let mut world = World::new();
         world.init_resource::<PacingSettings>();
         world.init_resource::<FrameStats>();
-        let draw = |ui: &mut Ui, world: &mut World| world.run_system_cached_with(panel, ui).unwrap();
+        let draw =
+            |ui: &mut Ui, world: &mut World| world.run_system_cached_with(panel, ui).unwrap();
         let mut harness = Harness::new_ui_state(draw, world);
         for label in ["Skip", "Exact", "Sleep when nothing needs a frame"] {
             harness.get_by_label(label).click();

@@ -56,7 +56,11 @@ fn run(pacer: Pacer, hz: f64, load: Load, seconds: f64) -> Vec<Frame> {
     let work = move |time: Res<Time<Real>>, mut exit: MessageWriter<AppExit>| {
         let before = ProcessTime::now();
         if load == Load::Uneven {
-            let share = if random.random_ratio(1, 100) { 1.5 } else { random.random_range(0.0..0.6) };
+            let share = if random.random_ratio(1, 100) {
+                1.5
+            } else {
+                random.random_range(0.0..0.6)
+            };
             let until = Instant::now() + period.mul_f64(share);
             while Instant::now() < until {
                 spin_loop();
@@ -68,7 +72,11 @@ fn run(pacer: Pacer, hz: f64, load: Load, seconds: f64) -> Vec<Frame> {
         }
         let start = time.last_update().expect("time should have been updated");
         let mut log = log.lock().unwrap();
-        log.push(Frame { start, end: Instant::now(), cpu });
+        log.push(Frame {
+            start,
+            end: Instant::now(),
+            cpu,
+        });
         if log.len() == count {
             exit.write(AppExit::Success);
         }
@@ -78,7 +86,9 @@ fn run(pacer: Pacer, hz: f64, load: Load, seconds: f64) -> Vec<Frame> {
     match pacer {
         Pacer::Ours => app.add_plugins((MinimalPlugins, PacingPlugin::at(FrameRate::hz(hz)))),
         Pacer::Bevy => app.add_plugins(MinimalPlugins.set(ScheduleRunnerPlugin::run_loop(period))),
-        Pacer::SpinSleep => app.add_plugins(MinimalPlugins).set_runner(move |app| spin_sleep_loop(app, hz)),
+        Pacer::SpinSleep => app
+            .add_plugins(MinimalPlugins)
+            .set_runner(move |app| spin_sleep_loop(app, hz)),
     };
     app.add_systems(Update, work).run();
     std::mem::take(&mut frames.lock().unwrap())
@@ -110,7 +120,11 @@ fn figures(frames: &[Frame], hz: f64) -> Figures {
     let origin = frames[0].start;
     let second = hz as usize;
     let behind = |index: usize, at: Instant| (at - origin).as_secs_f64() - index as f64 / hz;
-    let lateness: Vec<_> = frames.iter().enumerate().map(|(index, frame)| behind(index, frame.start)).collect();
+    let lateness: Vec<_> = frames
+        .iter()
+        .enumerate()
+        .map(|(index, frame)| behind(index, frame.start))
+        .collect();
     // A frame whose deadline passed during the previous frame's work had no wake-up to judge.
     let wake_errors = (1..frames.len())
         .filter(|&index| behind(index, frames[index - 1].end) < 0.0)
@@ -120,17 +134,29 @@ fn figures(frames: &[Frame], hz: f64) -> Figures {
     let (warm, last) = (frames[second / 4], frames[frames.len() - 1]);
     Figures {
         drift: quantile(lateness[frames.len() - second..].to_vec(), 0.5).abs(),
-        wake_error: if wake_errors.is_empty() { f64::NAN } else { quantile(wake_errors, 0.99) },
+        wake_error: if wake_errors.is_empty() {
+            f64::NAN
+        } else {
+            quantile(wake_errors, 0.99)
+        },
         cpu: (last.cpu - warm.cpu).div_duration_f64(last.start - warm.start),
     }
 }
 
 fn main() {
-    let mut args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
-    let seconds = args.iter().position(|arg| arg == "--seconds").map_or(60.0, |at| {
-        let seconds = args.drain(at..).nth(1).and_then(|text| text.parse().ok());
-        seconds.filter(|&seconds| seconds >= 2.0).expect("`--seconds N` should come last, with N at least 2")
-    });
+    let mut args: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|arg| arg != "--bench")
+        .collect();
+    let seconds = args
+        .iter()
+        .position(|arg| arg == "--seconds")
+        .map_or(60.0, |at| {
+            let seconds = args.drain(at..).nth(1).and_then(|text| text.parse().ok());
+            seconds
+                .filter(|&seconds| seconds >= 2.0)
+                .expect("`--seconds N` should come last, with N at least 2")
+        });
 
     for (hz, load, name) in [
         (60.0, Load::None, "60hz_empty"),

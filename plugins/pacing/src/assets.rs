@@ -13,7 +13,9 @@ const UNWATCHED_LOAD_TIME: Duration = Duration::from_secs(1);
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<AwaitedAssets>().add_systems(
         Last,
-        stay_awake_while_loading.in_set(WakeSystems::Request).run_if(resource_exists::<AssetServer>),
+        stay_awake_while_loading
+            .in_set(WakeSystems::Request)
+            .run_if(resource_exists::<AssetServer>),
     );
 }
 

@@ -87,7 +87,10 @@ struct Simulation {
 
 impl Default for SimulatedClock {
     fn default() -> Self {
-        Self { origin: Instant::now(), state: default() }
+        Self {
+            origin: Instant::now(),
+            state: default(),
+        }
     }
 }
 

@@ -32,7 +32,10 @@ pub(crate) fn begin(world: &mut World) {
 
 /// Plans the next frame from this one's wake requests.
 pub(crate) fn end(world: &mut World, screen: Screen) -> NextFrame {
-    let (game, fixed) = (world.resource::<Time<Virtual>>(), world.resource::<Time<Fixed>>());
+    let (game, fixed) = (
+        world.resource::<Time<Virtual>>(),
+        world.resource::<Time<Fixed>>(),
+    );
     let requests = world.resource::<WakeRequests>().to_vec().into_iter();
     let mut requests: Vec<_> = requests
         .filter_map(|request| Some((request.wake.real_delay(game, fixed)?, request.reason)))
@@ -50,6 +53,15 @@ pub(crate) fn end(world: &mut World, screen: Screen) -> NextFrame {
     let (next, missed) = pacer.end_frame(start, &settings, rate, needed_in);
 
     game_time::allow_for(world, rate);
-    stats::record(world, FrameReport { start, work, missed, rate, requests });
+    stats::record(
+        world,
+        FrameReport {
+            start,
+            work,
+            missed,
+            rate,
+            requests,
+        },
+    );
     next
 }

@@ -20,7 +20,10 @@ struct RaisedMaxDelta {
 /// Times the frame from its start, and passes over the time that the app was idle.
 pub(crate) fn follow(world: &mut World, start: FrameStart) {
     let mut strategy = world.resource_mut::<TimeUpdateStrategy>();
-    if !matches!(*strategy, TimeUpdateStrategy::Automatic | TimeUpdateStrategy::ManualInstant(_)) {
+    if !matches!(
+        *strategy,
+        TimeUpdateStrategy::Automatic | TimeUpdateStrategy::ManualInstant(_)
+    ) {
         return;
     }
     // Left to itself Bevy takes the end of an earlier render, which knows nothing of the wait.
@@ -36,7 +39,9 @@ pub(crate) fn follow(world: &mut World, start: FrameStart) {
 }
 
 fn pass_over(world: &mut World, idle: Duration) {
-    world.resource_mut::<Time<Real>>().update_with_duration(idle);
+    world
+        .resource_mut::<Time<Real>>()
+        .update_with_duration(idle);
     let mut game = world.resource_mut::<Time<Virtual>>();
     if game.is_paused() {
         return;
@@ -61,7 +66,9 @@ fn pass_over(world: &mut World, idle: Duration) {
 /// Bevy drops whatever part of a frame exceeds `max_delta`, which would slow the game below 4 Hz.
 pub(crate) fn allow_for(world: &mut World, rate: Option<FrameRate>) {
     let current = world.resource::<Time<Virtual>>().max_delta();
-    let ours = world.get_resource::<RaisedMaxDelta>().filter(|ours| ours.raised == current);
+    let ours = world
+        .get_resource::<RaisedMaxDelta>()
+        .filter(|ours| ours.raised == current);
     let users = ours.map_or(current, |ours| ours.users);
     let raised = rate.map_or(users, |rate| users.max(2 * rate.period()));
     if raised != current {

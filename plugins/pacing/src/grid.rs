@@ -35,7 +35,11 @@ pub(crate) struct FrameGrid {
 impl FrameGrid {
     /// A grid whose current frame began at `origin`.
     pub(crate) fn new(origin: Instant, rate: FrameRate) -> Self {
-        Self { origin, rate, slot: 0 }
+        Self {
+            origin,
+            rate,
+            slot: 0,
+        }
     }
 
     pub(crate) fn rate(&self) -> FrameRate {
@@ -81,7 +85,10 @@ mod tests {
 
     #[test]
     fn skip_returns_to_the_grid() {
-        assert_eq!(follow(Overrun::Skip, &[3, 45, 52]), [(10, 0), (50, 3), (60, 0)]);
+        assert_eq!(
+            follow(Overrun::Skip, &[3, 45, 52]),
+            [(10, 0), (50, 3), (60, 0)]
+        );
     }
 
     #[test]

@@ -71,7 +71,10 @@ pub struct PacingPlugin {
 impl PacingPlugin {
     /// Starts with the given settings.
     pub fn new(settings: PacingSettings) -> Self {
-        Self { settings, clock: Clock::System }
+        Self {
+            settings,
+            clock: Clock::System,
+        }
     }
 
     /// Starts at the given rate, and otherwise with the default settings.

@@ -18,7 +18,10 @@ pub(crate) enum NextFrame {
     Now,
     At(Instant),
     /// When something wakes the app, but not before `earliest`; or at `latest`.
-    Idle { earliest: Instant, latest: Option<Instant> },
+    Idle {
+        earliest: Instant,
+        latest: Option<Instant>,
+    },
 }
 
 impl NextFrame {
@@ -26,8 +29,14 @@ impl NextFrame {
         let ahead_of = |at: Instant| at.checked_sub(ALARM_LEAD).unwrap_or(at);
         match self {
             Self::Now => None,
-            Self::At(at) => Some(Alarm { at: Some(ahead_of(at)), wakeable: false }),
-            Self::Idle { latest, .. } => Some(Alarm { at: latest.map(ahead_of), wakeable: true }),
+            Self::At(at) => Some(Alarm {
+                at: Some(ahead_of(at)),
+                wakeable: false,
+            }),
+            Self::Idle { latest, .. } => Some(Alarm {
+                at: latest.map(ahead_of),
+                wakeable: true,
+            }),
         }
     }
 }
@@ -57,7 +66,14 @@ pub(crate) struct Pacer {
 
 impl Pacer {
     pub(crate) fn new(clock: Clock) -> Self {
-        Self { clock, sleeper: default(), grid: None, next: NextFrame::Now, start: None, quiet_frames: 0 }
+        Self {
+            clock,
+            sleeper: default(),
+            grid: None,
+            next: NextFrame::Now,
+            start: None,
+            quiet_frames: 0,
+        }
     }
 
     pub(crate) fn clock(&self) -> &Clock {
@@ -74,7 +90,10 @@ impl Pacer {
         let deadline = match self.next {
             NextFrame::Now => None,
             NextFrame::At(at) => Some(at),
-            NextFrame::Idle { latest: Some(latest), .. } if latest <= now + ALARM_LEAD => {
+            NextFrame::Idle {
+                latest: Some(latest),
+                ..
+            } if latest <= now + ALARM_LEAD => {
                 self.stir();
                 Some(latest)
             }
@@ -91,9 +110,14 @@ impl Pacer {
         };
         let start = FrameStart {
             at,
-            interval: self.start.filter(|_| idle_until.is_none()).map(|last| at - last.at),
+            interval: self
+                .start
+                .filter(|_| idle_until.is_none())
+                .map(|last| at - last.at),
             // A deadline that had passed already was missed, not overslept.
-            oversleep: deadline.filter(|&deadline| deadline > now).map(|deadline| at - deadline),
+            oversleep: deadline
+                .filter(|&deadline| deadline > now)
+                .map(|deadline| at - deadline),
             idle_until,
         };
         *self.start.insert(start)
@@ -117,8 +141,11 @@ impl Pacer {
         let now = self.clock.now();
         let (slot, missed) = match rate {
             Some(rate) => {
-                self.grid.take_if(|grid| grid.rate() != rate || start.idle_until.is_some());
-                let grid = self.grid.get_or_insert_with(|| FrameGrid::new(start.at, rate));
+                self.grid
+                    .take_if(|grid| grid.rate() != rate || start.idle_until.is_some());
+                let grid = self
+                    .grid
+                    .get_or_insert_with(|| FrameGrid::new(start.at, rate));
                 let missed = grid.advance(now, settings.overrun);
                 (Some(grid.deadline()), missed)
             }
@@ -132,7 +159,11 @@ impl Pacer {
         let latest = needed_in.and_then(|delay| start.at.checked_add(delay));
         let needed_at_once = latest.is_some_and(|latest| latest <= earliest.max(now));
         let settled = self.quiet_frames >= settings.settle_frames;
-        self.quiet_frames = if needed_at_once { 0 } else { self.quiet_frames.saturating_add(1) };
+        self.quiet_frames = if needed_at_once {
+            0
+        } else {
+            self.quiet_frames.saturating_add(1)
+        };
 
         if settings.idle && settled && !needed_at_once {
             self.next = NextFrame::Idle { earliest, latest };

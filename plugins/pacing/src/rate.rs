@@ -29,7 +29,11 @@ impl FrameRate {
 
     /// A rate from a file or a player. Zero, negative, NaN and out-of-range rates are refused.
     pub const fn try_hz(hz: f64) -> Result<Self, InvalidFrameRate> {
-        if hz >= Self::MIN_HZ && hz <= Self::MAX_HZ { Ok(Self(hz)) } else { Err(InvalidFrameRate(hz)) }
+        if hz >= Self::MIN_HZ && hz <= Self::MAX_HZ {
+            Ok(Self(hz))
+        } else {
+            Err(InvalidFrameRate(hz))
+        }
     }
 
     /// The number of frames in a second.
@@ -65,12 +69,18 @@ mod tests {
             assert!(FrameRate::try_hz(hz).is_err(), "{hz}");
         }
         let message = FrameRate::try_hz(-1.0).unwrap_err().to_string();
-        assert_eq!(message, "-1 is not a frame rate: it must be from 0.001 to 100000 Hz");
+        assert_eq!(
+            message,
+            "-1 is not a frame rate: it must be from 0.001 to 100000 Hz"
+        );
     }
 
     #[test]
     fn fractional_rates_are_kept() {
-        assert_eq!(FrameRate::hz(59.94).period(), Duration::from_nanos(16_683_350));
+        assert_eq!(
+            FrameRate::hz(59.94).period(),
+            Duration::from_nanos(16_683_350)
+        );
         assert_eq!(format!("{:.1}", FrameRate::hz(0.5)), "0.5 Hz");
     }
 }

@@ -16,7 +16,9 @@ use crate::{
 
 pub(crate) fn plugin(app: &mut App) {
     let runners = app.get_added_plugins::<ScheduleRunnerPlugin>();
-    let loops = runners.iter().any(|runner| matches!(runner.run_mode, RunMode::Loop { .. }));
+    let loops = runners
+        .iter()
+        .any(|runner| matches!(runner.run_mode, RunMode::Loop { .. }));
     // A browser's thread must not block.
     if loops && !cfg!(target_family = "wasm") {
         app.insert_resource(LoopIsPaced).set_runner(run);
@@ -41,7 +43,10 @@ fn run(mut app: App) -> AppExit {
         if let Some(exit) = app.should_exit() {
             return exit;
         }
-        if let Some(alarm) = next.alarm().filter(|_| matches!(next, NextFrame::Idle { .. })) {
+        if let Some(alarm) = next
+            .alarm()
+            .filter(|_| matches!(next, NextFrame::Idle { .. }))
+        {
             idle(&clock, &waker, alarm);
         }
     }

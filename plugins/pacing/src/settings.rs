@@ -131,9 +131,25 @@ mod tests {
 
     #[test]
     fn the_most_specific_limit_holds() {
-        let focused = Screen { refresh_rate: Some(FrameRate::hz(144.0)), ..default() };
-        let screens = [default(), focused, Screen { unfocused: true, ..focused }, Screen { hidden: true, ..focused }];
-        let rates = |settings: &PacingSettings| screens.map(|screen| settings.rate(screen).unwrap().as_hz());
+        let focused = Screen {
+            refresh_rate: Some(FrameRate::hz(144.0)),
+            ..default()
+        };
+        let screens = [
+            default(),
+            focused,
+            Screen {
+                unfocused: true,
+                ..focused
+            },
+            Screen {
+                hidden: true,
+                ..focused
+            },
+        ];
+        let rates = |settings: &PacingSettings| {
+            screens.map(|screen| settings.rate(screen).unwrap().as_hz())
+        };
 
         let settings = PacingSettings::default();
         assert_eq!(rates(&settings), [60.0, 144.0, 144.0, 144.0]);

@@ -34,7 +34,10 @@ pub(crate) struct Sleeper {
 
 impl Default for Sleeper {
     fn default() -> Self {
-        Self { overshoots: [Duration::ZERO; REMEMBERED_NAPS], naps: 0 }
+        Self {
+            overshoots: [Duration::ZERO; REMEMBERED_NAPS],
+            naps: 0,
+        }
     }
 }
 
@@ -110,18 +113,27 @@ mod tests {
 
     #[test]
     fn low_power_never_spins() {
-        assert_eq!(settle(Precision::LowPower, &[80]), (80 * US, Duration::ZERO));
+        assert_eq!(
+            settle(Precision::LowPower, &[80]),
+            (80 * US, Duration::ZERO)
+        );
     }
 
     #[test]
     fn a_steady_oversleep_is_learnt() {
-        assert_eq!(settle(Precision::Balanced, &[80]), (Duration::ZERO, Duration::ZERO));
+        assert_eq!(
+            settle(Precision::Balanced, &[80]),
+            (Duration::ZERO, Duration::ZERO)
+        );
         assert_eq!(settle(Precision::Exact, &[80]), (Duration::ZERO, 80 * US));
     }
 
     #[test]
     fn the_spin_shrinks_when_sleep_improves() {
-        assert_eq!(settle(Precision::Exact, &[200, 10]), (Duration::ZERO, 10 * US));
+        assert_eq!(
+            settle(Precision::Exact, &[200, 10]),
+            (Duration::ZERO, 10 * US)
+        );
     }
 
     #[test]

@@ -64,7 +64,8 @@ impl FrameStats {
     pub const HISTORY: usize = 300;
 
     /// The Bevy diagnostic that holds [`missed_deadlines`](Self::missed_deadlines).
-    pub const MISSED_DEADLINES: DiagnosticPath = DiagnosticPath::const_new("pacing/missed_deadlines");
+    pub const MISSED_DEADLINES: DiagnosticPath =
+        DiagnosticPath::const_new("pacing/missed_deadlines");
 
     /// How many frames have run.
     pub fn frames(&self) -> u64 {
@@ -92,8 +93,13 @@ impl FrameStats {
     }
 
     /// The measure for each remembered frame, oldest first; `None` where it did not apply.
-    pub fn history(&self, measure: FrameMeasure) -> impl ExactSizeIterator<Item = Option<Duration>> + '_ {
-        self.history.iter().map(move |frame| frame[measure as usize])
+    pub fn history(
+        &self,
+        measure: FrameMeasure,
+    ) -> impl ExactSizeIterator<Item = Option<Duration>> + '_ {
+        self.history
+            .iter()
+            .map(move |frame| frame[measure as usize])
     }
 
     /// The least value that `percent` of the remembered frames do not exceed.
@@ -101,7 +107,11 @@ impl FrameStats {
         let mut values: Vec<_> = self.history(measure).flatten().collect();
         let last = values.len().checked_sub(1)?;
         let rank = (values.len() as f64 * percent / 100.0).ceil() as usize;
-        Some(*values.select_nth_unstable(rank.saturating_sub(1).min(last)).1)
+        Some(
+            *values
+                .select_nth_unstable(rank.saturating_sub(1).min(last))
+                .1,
+        )
     }
 
     /// Forgets the remembered frames, to measure a new setting afresh.
@@ -110,10 +120,15 @@ impl FrameStats {
     }
 
     fn read_cpu(&mut self, now: Instant) {
-        if self.cpu_reading.is_some_and(|(then, _)| now - then < CPU_WINDOW) {
+        if self
+            .cpu_reading
+            .is_some_and(|(then, _)| now - then < CPU_WINDOW)
+        {
             return;
         }
-        let Some(used) = process_cpu_time() else { return };
+        let Some(used) = process_cpu_time() else {
+            return;
+        };
         if let Some((then, used_then)) = self.cpu_reading.replace((now, used)) {
             self.cpu_share = Some(used.saturating_sub(used_then).div_duration_f64(now - then));
         }
@@ -155,8 +170,14 @@ pub(crate) fn record(world: &mut World, report: FrameReport) {
 
     let mut store = world.resource_mut::<DiagnosticsStore>();
     let mut publish = |path, value| {
-        if let Some(diagnostic) = store.get_mut(&path).filter(|diagnostic| diagnostic.is_enabled) {
-            diagnostic.add_measurement(DiagnosticMeasurement { time: report.start.at, value });
+        if let Some(diagnostic) = store
+            .get_mut(&path)
+            .filter(|diagnostic| diagnostic.is_enabled)
+        {
+            diagnostic.add_measurement(DiagnosticMeasurement {
+                time: report.start.at,
+                value,
+            });
         }
     };
     publish(FrameStats::MISSED_DEADLINES, missed as f64);

@@ -49,12 +49,19 @@ impl Plugin for PacingViewPlugin {
         }
 
         let mut begin = Schedule::new(BeginFrame);
-        begin.set_executor(SingleThreadedExecutor::new()).add_systems(begin_frame);
-        app.world_mut().resource_mut::<MainScheduleOrder>().insert_before(First, BeginFrame);
+        begin
+            .set_executor(SingleThreadedExecutor::new())
+            .add_systems(begin_frame);
+        app.world_mut()
+            .resource_mut::<MainScheduleOrder>()
+            .insert_before(First, BeginFrame);
         app.add_schedule(begin)
             .add_plugins(activity::plugin)
             // It must come last, and reads nothing that other systems in `Last` still change.
-            .add_systems(Last, end_frame.in_set(WakeSystems::Read).ambiguous_with_all());
+            .add_systems(
+                Last,
+                end_frame.in_set(WakeSystems::Read).ambiguous_with_all(),
+            );
 
         let waker = app.world().resource::<PacingWaker>().clone();
         let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
@@ -103,5 +110,8 @@ fn deaf_to_input(wait: Duration) -> UpdateMode {
 }
 
 fn always(mode: UpdateMode) -> WinitSettings {
-    WinitSettings { focused_mode: mode, unfocused_mode: mode }
+    WinitSettings {
+        focused_mode: mode,
+        unfocused_mode: mode,
+    }
 }

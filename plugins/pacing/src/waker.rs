@@ -87,7 +87,9 @@ impl PacingWaker {
                 if signals.exit.is_some() || (alarm.wakeable && signals.woken) {
                     return Some(Duration::ZERO);
                 }
-                alarm.at.map(|at| at.saturating_duration_since(Instant::now()))
+                alarm
+                    .at
+                    .map(|at| at.saturating_duration_since(Instant::now()))
             });
             match left {
                 Some(Duration::ZERO) => {
@@ -98,7 +100,11 @@ impl PacingWaker {
                     drop(signals);
                     thread::sleep(left);
                 }
-                Some(left) => drop(self.0.changed.wait_timeout(signals, left - TIMEOUT_ROUNDING)),
+                Some(left) => drop(
+                    self.0
+                        .changed
+                        .wait_timeout(signals, left - TIMEOUT_ROUNDING),
+                ),
                 None => drop(self.0.changed.wait(signals)),
             }
         }
@@ -114,7 +120,10 @@ impl PacingWaker {
     }
 
     fn lock(&self) -> MutexGuard<'_, Signals> {
-        self.0.signals.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0
+            .signals
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 

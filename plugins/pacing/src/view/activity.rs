@@ -10,7 +10,10 @@ use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
 use crate::PacingWaker;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Last, (follow_input, follow_redraws).in_set(WakeSystems::Request));
+    app.add_systems(
+        Last,
+        (follow_input, follow_redraws).in_set(WakeSystems::Request),
+    );
 
     let waker = app.world().resource::<PacingWaker>().clone();
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
@@ -32,7 +35,11 @@ fn follow_input(
     requests: Res<WakeRequests>,
 ) {
     // Raw motion also comes while the pointer is over other programs.
-    let had_event = events.read().filter(|event| !matches!(event, WindowEvent::MouseMotion(_))).count() > 0;
+    let had_event = events
+        .read()
+        .filter(|event| !matches!(event, WindowEvent::MouseMotion(_)))
+        .count()
+        > 0;
     if had_event || keys.get_pressed().len() > 0 || buttons.get_pressed().len() > 0 {
         requests.request("input", Wake::NextFrame);
     }

@@ -29,9 +29,12 @@ pub(super) fn observe(
         .filter_map(|(.., monitor)| monitors.get(monitor?.0).ok()?.refresh_rate_millihertz)
         .max();
     Screen {
-        refresh_rate: fastest_millihertz.and_then(|rate| FrameRate::try_hz(f64::from(rate) / 1000.0).ok()),
+        refresh_rate: fastest_millihertz
+            .and_then(|rate| FrameRate::try_hz(f64::from(rate) / 1000.0).ok()),
         unfocused: !windows.iter().any(|(_, window, _)| window.focused),
-        hidden: !windows.iter().any(|(entity, window, _)| is_shown(entity, window)),
+        hidden: !windows
+            .iter()
+            .any(|(entity, window, _)| is_shown(entity, window)),
     }
 }
 
@@ -54,7 +57,10 @@ mod tests {
         });
         let monitor = monitor.id();
         let window = world.spawn((Window::default(), OnMonitor(monitor))).id();
-        let mut expected = Screen { refresh_rate: Some(FrameRate::hz(143.856)), ..default() };
+        let mut expected = Screen {
+            refresh_rate: Some(FrameRate::hz(143.856)),
+            ..default()
+        };
         assert_eq!(world.run_system_cached(observe).unwrap(), expected);
 
         world.get_mut::<Window>(window).unwrap().focused = false;

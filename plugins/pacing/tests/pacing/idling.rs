@@ -25,7 +25,9 @@ fn wait_for_tick(app: &mut App, due: u64) -> Log<(u64, u64)> {
             requests.request("test", Wake::AfterTicks(due - ticks.0));
         }
     };
-    app.init_resource::<Ticks>().add_systems(FixedUpdate, count).add_systems(Update, ask);
+    app.init_resource::<Ticks>()
+        .add_systems(FixedUpdate, count)
+        .add_systems(Update, ask);
     Log::attach(app)
 }
 
@@ -34,18 +36,26 @@ fn nothing_to_do_means_no_frames_after_settling() {
     let (app, clock) = idle_app();
     clock.interrupt_at(5004 * MS);
     // The last frame is the one in which the simulation gives up.
-    assert_eq!(millis(&frame_starts(app, 99)), [0, 10, 20, 30, 5004, 5014, 5024, 5034, 5044]);
+    assert_eq!(
+        millis(&frame_starts(app, 99)),
+        [0, 10, 20, 30, 5004, 5014, 5024, 5034, 5044]
+    );
 }
 
 #[test]
 fn a_tick_a_minute_away_runs_on_time_and_alone() {
     for (speed, real_time) in [(1.0, MINUTE), (4.0, MINUTE / 4), (0.3, MINUTE * 10 / 3)] {
         let (mut app, _) = idle_app();
-        app.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed_f64(speed);
+        app.world_mut()
+            .resource_mut::<Time<Virtual>>()
+            .set_relative_speed_f64(speed);
         let runs = wait_for_tick(&mut app, 64 * 60);
         let starts = frame_starts(app, 99);
 
-        assert!(starts[4].abs_diff(real_time) < MS, "at {speed}×: {starts:?}");
+        assert!(
+            starts[4].abs_diff(real_time) < MS,
+            "at {speed}×: {starts:?}"
+        );
         let runs = runs.take();
         assert!(runs.contains(&(64 * 60, 1)), "at {speed}×: {runs:?}");
         assert!(runs.len() < 30, "at {speed}×: {runs:?}");
@@ -58,9 +68,12 @@ fn clocks_include_the_sleep_but_deltas_do_not() {
     clock.interrupt_at(60 * MINUTE);
     let log = Log::<[Duration; 3]>::attach(&mut app);
     // Input is handled in `PreUpdate`, by when the fixed clock must have caught up.
-    app.add_systems(PreUpdate, |time: Res<Time>, fixed: Res<Time<Fixed>>, log: Res<Log<[Duration; 3]>>| {
-        log.push([time.elapsed(), time.delta(), fixed.elapsed()]);
-    });
+    app.add_systems(
+        PreUpdate,
+        |time: Res<Time>, fixed: Res<Time<Fixed>>, log: Res<Log<[Duration; 3]>>| {
+            log.push([time.elapsed(), time.delta(), fixed.elapsed()]);
+        },
+    );
     frame_starts(app, 5);
     let [elapsed, delta, fixed] = log.take()[4];
     assert_eq!((elapsed, delta), (60 * MINUTE, 16 * MS));
@@ -72,11 +85,14 @@ fn a_paused_game_waits_for_real_deadlines_only() {
     let (mut app, _) = idle_app();
     app.world_mut().resource_mut::<Time<Virtual>>().pause();
     let runs = wait_for_tick(&mut app, 1);
-    app.add_systems(Update, |time: Res<Time<Real>>, requests: Res<WakeRequests>| {
-        if time.elapsed() < MINUTE {
-            requests.request("test", Wake::AfterRealTime(MINUTE - time.elapsed()));
-        }
-    });
+    app.add_systems(
+        Update,
+        |time: Res<Time<Real>>, requests: Res<WakeRequests>| {
+            if time.elapsed() < MINUTE {
+                requests.request("test", Wake::AfterRealTime(MINUTE - time.elapsed()));
+            }
+        },
+    );
     assert_eq!(frame_starts(app, 99)[3..5], [30 * MS, MINUTE]);
     assert_eq!(runs.take(), []);
 }
@@ -86,7 +102,11 @@ fn a_sleep_that_ends_very_late_does_not_pass_over_the_tick() {
     let (mut app, clock) = idle_app();
     let runs = wait_for_tick(&mut app, 640);
     app.add_systems(Update, move |time: Res<Time<Real>>| {
-        clock.set_oversleep(if time.elapsed() == 30 * MS { MINUTE } else { Duration::ZERO });
+        clock.set_oversleep(if time.elapsed() == 30 * MS {
+            MINUTE
+        } else {
+            Duration::ZERO
+        });
     });
     frame_starts(app, 99);
     assert!(runs.take().contains(&(640, 1)));
@@ -95,21 +115,27 @@ fn a_sleep_that_ends_very_late_does_not_pass_over_the_tick() {
 #[test]
 fn a_request_for_every_frame_keeps_the_grid() {
     let (mut app, _) = idle_app();
-    app.add_systems(Update, |requests: Res<WakeRequests>| requests.request("test", Wake::NextFrame));
+    app.add_systems(Update, |requests: Res<WakeRequests>| {
+        requests.request("test", Wake::NextFrame);
+    });
     assert_eq!(frame_starts(app, 101)[100], 1000 * MS);
 }
 
 #[test]
 fn waking_never_exceeds_the_rate() {
     let (mut app, _) = idle_app();
-    app.world_mut().resource_mut::<PacingSettings>().settle_frames = 0;
+    app.world_mut()
+        .resource_mut::<PacingSettings>()
+        .settle_frames = 0;
     app.add_systems(Update, |waker: Res<PacingWaker>| waker.wake());
     assert_eq!(millis(&frame_starts(app, 4)), [0, 10, 20, 30]);
 }
 
 #[test]
 fn another_thread_wakes_the_loop_and_ends_it() {
-    let mut settings = PacingSettings::default().with_limit(FrameLimit::Unlimited).with_idle();
+    let mut settings = PacingSettings::default()
+        .with_limit(FrameLimit::Unlimited)
+        .with_idle();
     settings.settle_frames = 0;
     let mut app = App::new();
     let (frame_ran, frames) = mpsc::channel();
@@ -134,8 +160,12 @@ fn an_awaited_asset_keeps_the_app_awake_until_it_has_loaded() {
     struct Slow;
 
     let mut app = App::new();
-    let assets = AssetPlugin { watch_for_changes_override: Some(false), ..default() };
-    app.add_plugins((MinimalPlugins, assets, PacingPlugin::default())).init_asset::<Slow>();
+    let assets = AssetPlugin {
+        watch_for_changes_override: Some(false),
+        ..default()
+    };
+    app.add_plugins((MinimalPlugins, assets, PacingPlugin::default()))
+        .init_asset::<Slow>();
     let done = Arc::new(std::sync::atomic::AtomicBool::new(false));
     let is_done = done.clone();
     let server = app.world().resource::<AssetServer>().clone();

@@ -24,7 +24,10 @@ fn late_wakes_and_uneven_work_do_not_add_up() {
         });
         for (frame, start) in frame_starts(app, 2000).into_iter().enumerate() {
             let due = Duration::from_secs_f64(frame as f64 / 59.94);
-            assert!((due..due + MS).contains(&start), "{precision:?}: frame {frame} at {start:?}");
+            assert!(
+                (due..due + MS).contains(&start),
+                "{precision:?}: frame {frame} at {start:?}"
+            );
         }
     }
 }
@@ -46,15 +49,21 @@ fn an_overrun_is_caught_up_within_the_bound() {
 #[test]
 fn the_limit_changes_while_running() {
     let (mut app, clock) = simulated(at(100.0));
-    app.add_systems(Update, move |frame: Res<FrameCount>, mut settings: ResMut<PacingSettings>| {
-        clock.advance(MS);
-        match frame.0 {
-            2 => settings.limit = FrameRate::hz(20.0).into(),
-            4 => settings.limit = FrameLimit::Unlimited,
-            _ => {}
-        }
-    });
-    assert_eq!(millis(&frame_starts(app, 7)), [0, 10, 20, 70, 120, 121, 122]);
+    app.add_systems(
+        Update,
+        move |frame: Res<FrameCount>, mut settings: ResMut<PacingSettings>| {
+            clock.advance(MS);
+            match frame.0 {
+                2 => settings.limit = FrameRate::hz(20.0).into(),
+                4 => settings.limit = FrameLimit::Unlimited,
+                _ => {}
+            }
+        },
+    );
+    assert_eq!(
+        millis(&frame_starts(app, 7)),
+        [0, 10, 20, 70, 120, 121, 122]
+    );
 }
 
 #[test]
@@ -63,7 +72,9 @@ fn a_slow_rate_loses_no_game_time_and_gives_max_delta_back() {
     let log = Log::<(u128, u128)>::attach(&mut app);
     app.add_systems(
         Update,
-        |time: Res<Time<Virtual>>, log: Res<Log<(u128, u128)>>, mut settings: ResMut<PacingSettings>| {
+        |time: Res<Time<Virtual>>,
+         log: Res<Log<(u128, u128)>>,
+         mut settings: ResMut<PacingSettings>| {
             log.push((time.elapsed().as_millis(), time.max_delta().as_millis()));
             if time.elapsed() >= 2000 * MS {
                 settings.limit = FrameRate::hz(100.0).into();
@@ -71,7 +82,10 @@ fn a_slow_rate_loses_no_game_time_and_gives_max_delta_back() {
         },
     );
     frame_starts(app, 4);
-    assert_eq!(log.take(), [(0, 250), (1000, 2000), (2000, 2000), (2010, 250)]);
+    assert_eq!(
+        log.take(),
+        [(0, 250), (1000, 2000), (2000, 2000), (2010, 250)]
+    );
 }
 
 #[test]
@@ -79,11 +93,25 @@ fn stats_and_diagnostics_tell_what_happened() {
     let mut app = with_one_slow_frame(Overrun::Skip);
     let checked = Log::<()>::attach(&mut app);
     let check = |stats: Res<FrameStats>, store: Res<DiagnosticsStore>, checked: Res<Log<()>>| {
-        let history = |measure| stats.history(measure).map(|time| time.map(|time| time.as_millis())).collect::<Vec<_>>();
-        assert_eq!(history(FrameMeasure::FrameTime), [None, Some(10), Some(40), Some(10)]);
-        assert_eq!(history(FrameMeasure::Oversleep), [None, Some(0), Some(0), Some(0)]);
+        let history = |measure| {
+            stats
+                .history(measure)
+                .map(|time| time.map(|time| time.as_millis()))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            history(FrameMeasure::FrameTime),
+            [None, Some(10), Some(40), Some(10)]
+        );
+        assert_eq!(
+            history(FrameMeasure::Oversleep),
+            [None, Some(0), Some(0), Some(0)]
+        );
         assert_eq!(stats.percentile(FrameMeasure::WorkTime, 75.0), Some(MS));
-        assert_eq!(stats.percentile(FrameMeasure::WorkTime, 99.0), Some(35 * MS));
+        assert_eq!(
+            stats.percentile(FrameMeasure::WorkTime, 99.0),
+            Some(35 * MS)
+        );
         assert_eq!(stats.missed_deadlines(), 3);
 
         let latest = |path| store.get_measurement(&path).unwrap().value;
@@ -91,7 +119,10 @@ fn stats_and_diagnostics_tell_what_happened() {
         assert_eq!(latest(FrameMeasure::FrameTime.diagnostic_path()), 10.0);
         checked.push(());
     };
-    app.add_systems(Update, check.run_if(|stats: Res<FrameStats>| stats.frames() == 4));
+    app.add_systems(
+        Update,
+        check.run_if(|stats: Res<FrameStats>| stats.frames() == 4),
+    );
     frame_starts(app, 5);
     assert_eq!(checked.take().len(), 1);
 }

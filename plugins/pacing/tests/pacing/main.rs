@@ -36,7 +36,10 @@ impl<T: Send + 'static> Log<T> {
 fn simulated(settings: PacingSettings) -> (App, SimulatedClock) {
     let clock = SimulatedClock::default();
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, PacingPlugin::new(settings).with_clock(clock.clone())));
+    app.add_plugins((
+        MinimalPlugins,
+        PacingPlugin::new(settings).with_clock(clock.clone()),
+    ));
     (app, clock)
 }
 
@@ -47,7 +50,9 @@ fn at(hz: f64) -> PacingSettings {
 /// Runs `count` frames, or until the app would sleep for ever, and returns when each began.
 fn frame_starts(mut app: App, count: usize) -> Vec<Duration> {
     let starts = Log::<Duration>::attach(&mut app);
-    let record = move |time: Res<Time<Real>>, starts: Res<Log<Duration>>, mut exit: MessageWriter<AppExit>| {
+    let record = move |time: Res<Time<Real>>,
+                       starts: Res<Log<Duration>>,
+                       mut exit: MessageWriter<AppExit>| {
         starts.push(time.elapsed());
         if starts.0.lock().unwrap().len() == count {
             exit.write(AppExit::Success);
