@@ -126,3 +126,74 @@ fn shield_picking(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+
+    use super::*;
+
+    const ON_PANEL: Vec2 = Vec2::new(120.0, 120.0);
+    const ON_GAME: Vec2 = Vec2::new(600.0, 500.0);
+
+    /// A world whose egui shows a window at (100, 100) with a text field in it.
+    fn world_with_panel(typing: bool) -> World {
+        let mut context = EguiContext::default();
+        for _ in 0..3 {
+            let mut output = context.get_mut().run_ui(default(), |ui| {
+                egui::Window::new("Panel")
+                    .fixed_pos([100.0, 100.0])
+                    .show(ui.ctx(), |ui| {
+                        let field = ui.text_edit_singleline(&mut String::new());
+                        if typing {
+                            field.request_focus();
+                        }
+                    });
+            });
+            output.textures_delta.clear();
+        }
+        let mut app = App::new();
+        app.add_plugins(bevy::input::InputPlugin)
+            .init_resource::<Inspector>();
+        let mut world = std::mem::take(app.world_mut());
+        world.spawn((context, PrimaryEguiContext));
+        world.spawn((Window::default(), PrimaryWindow));
+        world
+    }
+
+    #[test]
+    fn clicks_and_scrolls_on_a_panel_are_withheld() {
+        for (position, reaches_game) in [(ON_PANEL, false), (ON_GAME, true)] {
+            let mut world = world_with_panel(false);
+            let mut window = world.query::<&mut Window>().single_mut(&mut world).unwrap();
+            window.set_cursor_position(Some(position));
+            world
+                .resource_mut::<ButtonInput<MouseButton>>()
+                .press(MouseButton::Left);
+            world.resource_mut::<AccumulatedMouseScroll>().delta = Vec2::Y;
+            world.run_system_once(shield_mouse).unwrap();
+
+            let buttons = world.resource::<ButtonInput<MouseButton>>();
+            assert_eq!(buttons.just_pressed(MouseButton::Left), reaches_game);
+            assert_eq!(
+                world.resource::<AccumulatedMouseScroll>().delta == Vec2::Y,
+                reaches_game
+            );
+        }
+    }
+
+    #[test]
+    fn typing_is_withheld_except_for_the_toggle_key() {
+        for typing in [true, false] {
+            let mut world = world_with_panel(typing);
+            let mut keys = world.resource_mut::<ButtonInput<KeyCode>>();
+            keys.press(KeyCode::KeyW);
+            keys.press(KeyCode::F12);
+            world.run_system_once(shield_keyboard).unwrap();
+
+            let keys = world.resource::<ButtonInput<KeyCode>>();
+            assert_eq!(keys.just_pressed(KeyCode::KeyW), !typing);
+            assert!(keys.just_pressed(KeyCode::F12));
+        }
+    }
+}

@@ -19,6 +19,7 @@ mod pacing;
 mod panels;
 #[cfg(feature = "redstone")]
 mod redstone;
+mod repaint;
 #[cfg(feature = "script")]
 mod script;
 #[cfg(feature = "snake")]
@@ -58,6 +59,7 @@ impl Plugin for InspectorPlugin {
             WakePlugin,
             clock::plugin,
             input::plugin,
+            repaint::plugin,
             window::plugin,
         ));
     }

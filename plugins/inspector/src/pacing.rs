@@ -194,17 +194,17 @@ fn wake_reasons(ui: &mut Ui, stats: &FrameStats) {
     if stats.wake_reasons().next().is_none() {
         ui.weak("Nothing");
     }
-    Grid::new("reasons").min_col_width(140.0).show(ui, |ui| {
-        for (reason, delay) in stats.wake_reasons() {
+    // Not a grid: one that changes asks for a redraw, which would be listed here, and so on.
+    for (reason, delay) in stats.wake_reasons() {
+        ui.horizontal(|ui| {
             ui.label(reason);
             ui.weak(if delay.is_zero() {
                 "next frame".into()
             } else {
                 format!("in {delay:.1?}")
             });
-            ui.end_row();
-        }
-    });
+        });
+    }
 }
 
 #[cfg(test)]
