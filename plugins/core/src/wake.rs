@@ -3,7 +3,7 @@ use std::{
     time::Duration,
 };
 
-use bevy::{prelude::*, time::TimeSystems};
+use bevy::{ecs::message::MessageUpdateSystems, prelude::*, time::TimeSystems};
 
 /// Keeps the [`WakeRequests`] of the current frame.
 ///
@@ -17,7 +17,7 @@ impl Plugin for WakePlugin {
             return;
         }
         app.init_resource::<WakeRequests>()
-            .configure_sets(First, WakeSystems::Clear.before(TimeSystems))
+            .configure_sets(First, WakeSystems::Clear.before(TimeSystems).ambiguous_with(MessageUpdateSystems))
             .configure_sets(Last, (WakeSystems::Request, WakeSystems::Read).chain())
             .add_systems(First, clear_requests.in_set(WakeSystems::Clear));
     }

@@ -1,0 +1,134 @@
+//! The usual cases, each as one call.
+
+use std::sync::Mutex;
+
+use bevy::prelude::*;
+
+use crate::{
+    TimeSpan, TimedEvent, TimerOf, Tween, TweenOf,
+    action::{Action, despawn_if_alive},
+    driver::discard,
+};
+
+/// Delays for [`Commands`].
+pub trait TimerCommandsExt {
+    /// Calls `action` after `delay`. Returns the timer's entity; despawn it to cancel.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_tickwork_timers::prelude::*;
+    /// fn quit_soon(mut commands: Commands) {
+    ///     commands.run_after(5.0, |world| {
+    ///         world.write_message(AppExit::Success);
+    ///     });
+    /// }
+    /// ```
+    fn run_after(
+        &mut self,
+        delay: impl Into<TimeSpan>,
+        action: impl FnOnce(&mut World) + Send + 'static,
+    ) -> Entity;
+}
+
+impl TimerCommandsExt for Commands<'_, '_> {
+    fn run_after(
+        &mut self,
+        delay: impl Into<TimeSpan>,
+        action: impl FnOnce(&mut World) + Send + 'static,
+    ) -> Entity {
+        let timer = once_after(delay, |world, _| action(world));
+        self.spawn(timer.despawn_when_done()).id()
+    }
+}
+
+/// Timers and tweens for [`EntityCommands`].
+///
+/// Each method that returns an entity gives its timer or tween that entity, which dies with this
+/// one: despawn it to cancel.
+pub trait TimerEntityCommandsExt {
+    /// Starts `timer` with this entity as its [owner](TimerOf).
+    fn start_timer(&mut self, timer: TimedEvent) -> Entity;
+
+    /// Starts `tween` with this entity as its [target](TweenOf), beside any others.
+    fn start_tween(&mut self, tween: Tween) -> Entity;
+
+    /// Plays `tween` after the one on this entity, or inserts it if there is none.
+    fn append_tween(&mut self, tween: Tween);
+
+    /// Cancels the [`TimedEvent`] on this entity. Despawns the entity if it has [`TimerOf`] or
+    /// was to be [despawned when done](TimedEvent::despawn_when_done).
+    fn cancel_timer(&mut self);
+
+    /// Despawns this entity after `delay`. The timer can be saved.
+    fn despawn_after(&mut self, delay: impl Into<TimeSpan>) -> Entity {
+        self.start_timer(TimedEvent::after(delay).with_action(Action::Despawn))
+    }
+
+    /// Inserts `bundle` after `delay`. The timer cannot be saved.
+    fn insert_after(&mut self, delay: impl Into<TimeSpan>, bundle: impl Bundle) -> Entity {
+        self.start_timer(once_after(delay, |world, target| {
+            if let Ok(mut target) = world.get_entity_mut(target) {
+                target.insert(bundle);
+            }
+        }))
+    }
+
+    /// Removes the bundle `B` after `delay`. The timer cannot be saved.
+    fn remove_after<B: Bundle>(&mut self, delay: impl Into<TimeSpan>) -> Entity {
+        self.start_timer(TimedEvent::after(delay).run(|world, target| {
+            if let Ok(mut target) = world.get_entity_mut(target) {
+                target.remove::<B>();
+            }
+        }))
+    }
+}
+
+impl TimerEntityCommandsExt for EntityCommands<'_> {
+    fn start_timer(&mut self, timer: TimedEvent) -> Entity {
+        spawn_owned(self, (timer, TimerOf(self.id())))
+    }
+
+    fn start_tween(&mut self, tween: Tween) -> Entity {
+        spawn_owned(self, (tween, TweenOf(self.id())))
+    }
+
+    fn append_tween(&mut self, tween: Tween) {
+        self.queue_silenced(
+            |mut entity: EntityWorldMut| match entity.get_mut::<Tween>() {
+                Some(mut playing) => playing.append(tween),
+                None => _ = entity.insert(tween),
+            },
+        );
+    }
+
+    fn cancel_timer(&mut self) {
+        self.queue_silenced(discard);
+    }
+}
+
+/// Spawns `bundle`, unless the owner is gone by the time that the command runs.
+fn spawn_owned(owner: &mut EntityCommands, bundle: impl Bundle) -> Entity {
+    let (owner, mut commands) = (owner.id(), owner.commands());
+    let owned = commands.spawn_empty().id();
+    commands.queue(move |world: &mut World| {
+        if world.get_entity(owner).is_err() {
+            despawn_if_alive(world, owned);
+        } else if let Ok(mut owned) = world.get_entity_mut(owned) {
+            owned.insert(bundle);
+        }
+    });
+    owned
+}
+
+fn once_after(
+    delay: impl Into<TimeSpan>,
+    action: impl FnOnce(&mut World, Entity) + Send + 'static,
+) -> TimedEvent {
+    let action = Mutex::new(Some(action));
+    TimedEvent::after(delay).run(move |world, target| {
+        let action = action.lock().ok().and_then(|mut action| action.take());
+        if let Some(action) = action {
+            action(world, target);
+        }
+    })
+}

@@ -1,0 +1,296 @@
+//! The component that describes a timer, and the event that it triggers.
+
+use std::{borrow::Cow, sync::Arc, time::Duration};
+
+use bevy::{
+    ecs::{lifecycle::HookContext, system::SystemId, world::DeferredWorld},
+    prelude::*,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{Clock, TimeSpan, TimerState, Timers, action::Action, span::Unit};
+
+/// The `times` of a timer that never ends.
+pub(crate) const FOREVER: u32 = u32::MAX;
+
+/// A timer: triggers [`TimerFired`] on its entity after a delay, once or repeatedly.
+///
+/// Inserting it starts the timer, and removing it or despawning the entity cancels it. After the
+/// last firing it is removed. The running timer is read and controlled through [`Timers`].
+///
+/// An entity holds one `TimedEvent`. For more, spawn them with [`TimerOf`]. Actions such as
+/// [`run`](Self::run) are given the timer's *target*: that owner, or else the timer's own entity.
+/// They run in the order that they were added, after the observers of [`TimerFired`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tickwork_timers::prelude::*;
+/// fn start_waves(mut commands: Commands) {
+///     commands
+///         .spawn(TimedEvent::every(30.0).first_after(5.0).times(10))
+///         .observe(|fired: On<TimerFired>| info!("wave {}", fired.count));
+/// }
+/// # bevy::ecs::system::assert_is_system(start_waves);
+/// ```
+#[derive(Component, Reflect, Debug, Clone)]
+#[component(immutable, on_insert = start, on_discard = cancel)]
+#[reflect(opaque, Component, Clone, Debug)]
+#[must_use = "a timer starts when it is inserted on an entity"]
+pub struct TimedEvent {
+    pub(crate) period: i64,
+    pub(crate) unit: Unit,
+    pub(crate) times: u32,
+    pub(crate) missed: MissedPeriods,
+    pub(crate) when_done: WhenDone,
+    pub(crate) starts: TimerState,
+    /// Out of line and shared between clones, so that plain timers stay small.
+    pub(crate) options: Option<Arc<Options>>,
+}
+
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Options {
+    pub(crate) clock: Clock,
+    pub(crate) first: Option<TimeSpan>,
+    pub(crate) jitter: Option<Jitter>,
+    pub(crate) actions: Vec<Action>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Jitter {
+    pub(crate) most: TimeSpan,
+    pub(crate) seed: u64,
+}
+
+/// What becomes of a timer after its last firing. The variants' names are part of the save format.
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WhenDone {
+    Remove,
+    Despawn,
+    Keep,
+}
+
+/// What a repeating timer does when several of its periods end within one tick.
+///
+/// Whichever is chosen, later firings stay on the original grid.
+#[derive(Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MissedPeriods {
+    /// Fires for each, up to [`MAX_FIRINGS`](Self::MAX_FIRINGS) times in a tick. Beyond that, the
+    /// first firing stands for the excess too.
+    #[default]
+    All,
+    /// Fires once for all of them, and says how many in [`TimerFired::periods`]. Each counts
+    /// towards [`TimedEvent::times`].
+    Once,
+    /// Fires once and forgets the others, which count for nothing.
+    Skip,
+}
+
+impl MissedPeriods {
+    /// The most times that one timer fires in one tick.
+    pub const MAX_FIRINGS: u32 = 1024;
+}
+
+impl TimedEvent {
+    /// Fires once, after `delay`: a number of seconds, a [`Duration`] or [`Ticks`](crate::Ticks).
+    ///
+    /// A delay of zero fires on the next tick.
+    pub fn after(delay: impl Into<TimeSpan>) -> Self {
+        Self::every(delay).times(1)
+    }
+
+    /// Fires each time that `period` has passed. A period of zero fires once on every tick.
+    pub fn every(period: impl Into<TimeSpan>) -> Self {
+        let TimeSpan { length, unit } = period.into();
+        Self {
+            period: length,
+            unit,
+            times: FOREVER,
+            missed: default(),
+            when_done: WhenDone::Remove,
+            starts: TimerState::Running,
+            options: None,
+        }
+    }
+
+    /// A timer that is ready at first, and again `length` after each [`Timers::try_use`].
+    ///
+    /// It fires on becoming ready again, and stays on its entity.
+    pub fn cooldown(length: impl Into<TimeSpan>) -> Self {
+        Self {
+            starts: TimerState::Finished,
+            ..Self::after(length).keep_when_done()
+        }
+    }
+
+    /// Ends after this many periods. Zero ends without firing, and `u32::MAX` never ends.
+    pub fn times(self, times: u32) -> Self {
+        Self { times, ..self }
+    }
+
+    /// Waits `delay` instead of a period for the first firing.
+    pub fn first_after(mut self, delay: impl Into<TimeSpan>) -> Self {
+        self.options_mut().first = Some(delay.into());
+        self
+    }
+
+    /// Puts off each firing by a random time below `most`, without moving later ones.
+    ///
+    /// The same seed gives the same delays. A repeating timer is put off by less than its period.
+    pub fn with_jitter(mut self, most: impl Into<TimeSpan>, seed: u64) -> Self {
+        let most = most.into();
+        self.options_mut().jitter = Some(Jitter { most, seed });
+        self
+    }
+
+    /// Chooses what happens when several periods end within one tick.
+    pub fn with_missed_periods(self, missed: MissedPeriods) -> Self {
+        Self { missed, ..self }
+    }
+
+    /// Runs on `clock` instead of [`Clock::GAME`].
+    pub fn on_clock(mut self, clock: Clock) -> Self {
+        self.options_mut().clock = clock;
+        self
+    }
+
+    /// Waits for [`Timers::resume`] before it starts.
+    pub fn paused(self) -> Self {
+        let starts = TimerState::Paused;
+        Self { starts, ..self }
+    }
+
+    /// Despawns the timer's own entity after the last firing, as is the default with [`TimerOf`].
+    pub fn despawn_when_done(self) -> Self {
+        let when_done = WhenDone::Despawn;
+        Self { when_done, ..self }
+    }
+
+    /// Stays on its entity after the last firing, so that it can be [reset](Timers::reset).
+    pub fn keep_when_done(self) -> Self {
+        let when_done = WhenDone::Keep;
+        Self { when_done, ..self }
+    }
+
+    /// On firing, triggers the event that `event` makes from the target. Cannot be saved.
+    pub fn trigger<E>(self, event: impl Fn(Entity) -> E + Send + Sync + 'static) -> Self
+    where
+        E: for<'a> Event<Trigger<'a>: Default>,
+    {
+        self.with_action(Action::trigger(event))
+    }
+
+    /// On firing, writes a copy of `message`. Cannot be saved.
+    pub fn write_message(self, message: impl Message + Clone) -> Self {
+        self.with_action(Action::message(message))
+    }
+
+    /// On firing, calls `action` with the world and the target. Cannot be saved.
+    pub fn run(self, action: impl Fn(&mut World, Entity) + Send + Sync + 'static) -> Self {
+        self.with_action(Action::closure(action))
+    }
+
+    /// On firing, runs a one-shot system. Cannot be saved.
+    pub fn run_system(self, system: SystemId) -> Self {
+        self.run(move |world, _| {
+            if let Err(error) = world.run_system(system) {
+                error!("a timer's system did not run: {error}");
+            }
+        })
+    }
+
+    /// On firing, runs the system that was given this name by
+    /// [`add_timer_action`](crate::TimersAppExt::add_timer_action). Can be saved.
+    pub fn run_named(self, name: impl Into<Cow<'static, str>>) -> Self {
+        self.with_action(Action::Named(name.into()))
+    }
+
+    pub(crate) fn with_action(mut self, action: Action) -> Self {
+        let actions = &mut self.options_mut().actions;
+        actions.reserve_exact(1);
+        actions.push(action);
+        self
+    }
+
+    pub(crate) fn clock(&self) -> Clock {
+        self.options
+            .as_ref()
+            .map_or(Clock::GAME, |options| options.clock)
+    }
+
+    /// Converts the first delay and the jitter into the period's unit.
+    pub(crate) fn unify_units(&mut self, timestep: Duration) {
+        let (unit, Some(options)) = (self.unit, &mut self.options) else {
+            return;
+        };
+        let spans = [options.first, options.jitter.map(|jitter| jitter.most)];
+        if spans.iter().flatten().all(|span| span.unit == unit) {
+            return;
+        }
+        let Options { first, jitter, .. } = Arc::make_mut(options);
+        for span in first
+            .iter_mut()
+            .chain(jitter.iter_mut().map(|jitter| &mut jitter.most))
+        {
+            let length = span.length_in(unit, timestep);
+            *span = TimeSpan { length, unit };
+        }
+    }
+
+    fn options_mut(&mut self) -> &mut Options {
+        Arc::make_mut(self.options.get_or_insert_default())
+    }
+}
+
+fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let Some(event) = world.get::<TimedEvent>(entity).cloned() else {
+        return;
+    };
+    // The rate may have been set since the last tick, as it often is at start-up.
+    let timestep = (event.unit != Unit::Nanos || event.options.is_some())
+        .then(|| world.get_resource().map(Time::<Fixed>::timestep))
+        .flatten();
+    let Some(mut timers) = world.get_resource_mut::<Timers>() else {
+        error_once!("a `TimedEvent` will never fire: add `TimersPlugin` before inserting one");
+        return;
+    };
+    if let Some(timestep) = timestep {
+        timers.set_timestep(timestep);
+    }
+    timers.start(entity, event);
+}
+
+fn cancel(mut world: DeferredWorld, context: HookContext) {
+    if let Some(mut timers) = world.get_resource_mut::<Timers>() {
+        timers.forget(context.entity);
+    }
+}
+
+/// Triggered on the entity of a [`TimedEvent`] each time that it fires.
+#[derive(EntityEvent, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TimerFired {
+    /// The entity that has the [`TimedEvent`].
+    pub entity: Entity,
+    /// The periods counted so far, this firing's included: 1 on the first.
+    pub count: u32,
+    /// How many periods this firing stands for: 1, unless some were [missed](MissedPeriods).
+    pub periods: u32,
+    /// Whether this is the last firing.
+    pub is_last: bool,
+}
+
+/// Makes this entity a timer of another, which can have any number of them.
+///
+/// The owner is the target of the timer's actions. The timer's entity is despawned with its owner,
+/// or when the timer is done.
+#[derive(Component, Reflect, Debug, Clone, PartialEq, Eq)]
+#[relationship(relationship_target = OwnedTimers)]
+#[reflect(Component, Clone, Debug, PartialEq)]
+pub struct TimerOf(pub Entity);
+
+/// The entities that are [`TimerOf`] this one.
+#[derive(Component, Reflect, Debug, Default)]
+#[relationship_target(relationship = TimerOf, linked_spawn)]
+#[reflect(Component, Debug, Default)]
+pub struct OwnedTimers(Vec<Entity>);

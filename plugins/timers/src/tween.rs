@@ -1,0 +1,251 @@
+//! The component that describes and plays an effect.
+
+mod field;
+mod place;
+pub(crate) mod player;
+mod playhead;
+mod timeline;
+mod track;
+mod value;
+#[cfg(feature = "view")]
+mod view;
+
+use std::fmt;
+
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    prelude::*,
+};
+pub use field::TweenField;
+pub use value::Tweenable;
+
+use self::{
+    playhead::{Playhead, Start},
+    timeline::Timeline,
+};
+use crate::{Clock, Seconds, Timers, action::Action};
+
+/// An effect: values that move over time, with waits and events between them.
+///
+/// Inserting it starts it, and removing it stops it where it is. At its end it triggers
+/// [`TweenFinished`] and is removed. Its *target* is its own entity, or the one named by
+/// [`TweenOf`], which is how one entity gets several.
+///
+/// Systems in the fixed loop see the values of the current tick, whatever the frame rate. After
+/// that loop the values are written again for the moment of the frame, so motion is smooth.
+///
+/// When tweens are combined, the whole has the clock, speed and pause of the first.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tickwork_timers::prelude::*;
+/// fn drop_coin(mut commands: Commands) {
+///     let fall = Tween::translation().by(Vec3::NEG_Y * 80.0, 0.6).ease(EaseFunction::BounceOut);
+///     let vanish = Tween::scale().to(Vec3::ZERO, 0.2).delayed(1.0);
+///     commands.spawn((Transform::default(), fall.then(vanish).then_despawn()));
+/// }
+/// # bevy::ecs::system::assert_is_system(drop_coin);
+/// ```
+#[derive(Component, Reflect, Clone)]
+#[component(on_insert = start)]
+#[reflect(opaque, Component, Clone, Debug)]
+#[must_use = "a tween starts when it is inserted on an entity"]
+pub struct Tween {
+    timeline: Timeline,
+    playhead: Playhead,
+    clock: Clock,
+    despawns_target: bool,
+}
+
+/// # Waits and events
+///
+/// Events happen on a tick, in order, with every earlier part at its end and no later part begun.
+/// At most [1024](crate::MissedPeriods::MAX_FIRINGS) of one tween's happen in one tick.
+impl Tween {
+    /// Does nothing for `duration`.
+    pub fn wait(duration: impl Into<Seconds>) -> Self {
+        Self::new(Timeline::wait(duration.into()))
+    }
+
+    /// Triggers the event that `event` makes from the target.
+    pub fn trigger<E>(event: impl Fn(Entity) -> E + Send + Sync + 'static) -> Self
+    where
+        E: for<'a> Event<Trigger<'a>: Default>,
+    {
+        Self::new(Timeline::cue(Action::trigger(event)))
+    }
+
+    /// Writes a copy of `message`.
+    pub fn write_message(message: impl Message + Clone) -> Self {
+        Self::new(Timeline::cue(Action::message(message)))
+    }
+
+    /// Calls `action` with the world and the target.
+    pub fn run(action: impl Fn(&mut World, Entity) + Send + Sync + 'static) -> Self {
+        Self::new(Timeline::cue(Action::closure(action)))
+    }
+}
+
+/// # Combining
+impl Tween {
+    /// Plays `parts` one after another.
+    pub fn sequence(parts: impl IntoIterator<Item = Self>) -> Self {
+        parts
+            .into_iter()
+            .reduce(Self::then)
+            .unwrap_or_else(|| Self::wait(0.0))
+    }
+
+    /// Plays `parts` together, until the longest ends.
+    pub fn parallel(parts: impl IntoIterator<Item = Self>) -> Self {
+        parts
+            .into_iter()
+            .reduce(Self::with)
+            .unwrap_or_else(|| Self::wait(0.0))
+    }
+
+    /// Plays `next` after all of this.
+    pub fn then(mut self, next: Self) -> Self {
+        self.append(next);
+        self
+    }
+
+    /// Like [`then`](Self::then), for a tween that may already be playing.
+    pub fn append(&mut self, next: Self) {
+        self.despawns_target |= next.despawns_target;
+        self.reshape(|timeline| timeline.then(next.timeline));
+    }
+
+    /// Plays `other` alongside all of this.
+    pub fn with(mut self, other: Self) -> Self {
+        self.despawns_target |= other.despawns_target;
+        self.map(|timeline| timeline.with(other.timeline))
+    }
+
+    /// Waits for `delay` first.
+    pub fn delayed(self, delay: impl Into<Seconds>) -> Self {
+        self.map(|timeline| Timeline::wait(delay.into()).then(timeline))
+    }
+
+    /// Plays forwards and then backwards. Events happen on the way there only.
+    pub fn yoyo(self) -> Self {
+        self.map(Timeline::yoyo)
+    }
+
+    /// Plays `times` times in all, each from the same start.
+    pub fn repeat(self, times: u32) -> Self {
+        self.map(|timeline| timeline.repeat(Some(times)))
+    }
+
+    /// Plays again and again, each time from the same start. What takes no time plays once.
+    pub fn repeat_forever(self) -> Self {
+        self.map(|timeline| timeline.repeat(None))
+    }
+
+    /// Eases each part that has not been given a curve. Without one, motion is linear.
+    pub fn ease(mut self, curve: EaseFunction) -> Self {
+        self.timeline.ease(curve);
+        self
+    }
+}
+
+/// # Settings of the whole
+impl Tween {
+    /// Runs on `clock` instead of [`Clock::GAME`].
+    pub fn on_clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// Starts at another [speed](Self::set_speed) than 1.
+    pub fn with_speed(mut self, speed: f64) -> Self {
+        self.set_speed(speed);
+        self
+    }
+
+    /// Shows its start, and waits there for [`resume`](Self::resume).
+    pub fn paused(mut self) -> Self {
+        self.pause();
+        self
+    }
+
+    /// Despawns the target at the end of the whole tween, after [`TweenFinished`].
+    pub fn then_despawn(self) -> Self {
+        Self {
+            despawns_target: true,
+            ..self
+        }
+    }
+
+    /// The clock that it runs on.
+    pub fn clock(&self) -> Clock {
+        self.clock
+    }
+}
+
+impl Tween {
+    fn new(timeline: Timeline) -> Self {
+        Self {
+            timeline,
+            playhead: default(),
+            clock: Clock::GAME,
+            despawns_target: false,
+        }
+    }
+
+    fn map(mut self, change: impl FnOnce(Timeline) -> Timeline) -> Self {
+        self.reshape(change);
+        self
+    }
+}
+
+impl fmt::Debug for Tween {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tween")
+            .field("clock", &self.clock)
+            .field("elapsed", &self.elapsed())
+            .field("duration", &self.duration())
+            .field("speed", &self.speed())
+            .field("mode", &self.playhead.mode)
+            .finish_non_exhaustive()
+    }
+}
+
+fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let Some(clock) = world.get::<Tween>(entity).map(Tween::clock) else {
+        return;
+    };
+    let Some(mut timers) = world.get_resource_mut::<Timers>() else {
+        error_once!("a `Tween` will never play: add `TimersPlugin`");
+        return;
+    };
+    let start = Start::now(&mut timers, clock);
+    if let Some(mut tween) = world.get_mut::<Tween>(entity) {
+        tween.begin(start);
+    }
+}
+
+/// Triggered on the entity of a [`Tween`] when it has ended, with every value at its end.
+///
+/// The tween is removed afterwards, unless an observer [rewinds](Tween::seek) or replaces it.
+#[derive(EntityEvent, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TweenFinished {
+    /// The entity that has the [`Tween`].
+    pub entity: Entity,
+    /// The entity that it moved.
+    pub target: Entity,
+}
+
+/// Makes this entity a tween of another, which can have any number of them.
+///
+/// The tween's entity is despawned with its target, or when the tween ends.
+#[derive(Component, Reflect, Debug, Clone, PartialEq, Eq)]
+#[relationship(relationship_target = OwnedTweens)]
+#[reflect(Component, Clone, Debug, PartialEq)]
+pub struct TweenOf(pub Entity);
+
+/// The entities that are [`TweenOf`] this one.
+#[derive(Component, Reflect, Debug, Default)]
+#[relationship_target(relationship = TweenOf, linked_spawn)]
+#[reflect(Component, Debug, Default)]
+pub struct OwnedTweens(Vec<Entity>);

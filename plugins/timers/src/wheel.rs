@@ -1,0 +1,266 @@
+//! A hierarchical timing wheel that cascades gradually.
+//!
+//! Each level is a ring of buckets, 64 times as wide as those of the level below. A classic wheel
+//! moves a whole bucket down at the moment it comes due, which with a million entries is a visible
+//! hitch. Here a ring has room for *two* buckets of the level above, the current one and the next,
+//! so the next can be moved down a share at a time while the current one passes.
+
+use std::{array, iter, mem};
+
+/// A bucket of the lowest level spans 2^24 units, which is about one fixed tick.
+const GRANULE_BITS: u32 = 24;
+const LEVEL_BITS: u32 = 6;
+const RING: u64 = 2 << LEVEL_BITS;
+
+/// The most entries that a query reads from one bucket.
+const SCAN_LIMIT: usize = 64;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) deadline: i64,
+    pub(crate) key: u32,
+}
+
+/// Where each key is filed, so that removal needs no search. Wheels with distinct keys share one.
+#[derive(Debug, Default)]
+pub(crate) struct Places(Vec<Place>);
+
+#[derive(Debug, Default, Clone, Copy)]
+struct Place {
+    level: u8,
+    bucket: u8,
+    index: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Wheel {
+    /// The granule that the wheel has been advanced to.
+    cursor: u64,
+    levels: Vec<Level>,
+}
+
+#[derive(Debug)]
+struct Level {
+    /// A bit for each bucket that has entries.
+    occupied: u128,
+    buckets: [Vec<Entry>; RING as usize],
+}
+
+impl Level {
+    fn new() -> Self {
+        Self {
+            occupied: 0,
+            buckets: array::from_fn(|_| Vec::new()),
+        }
+    }
+
+    /// The occupied buckets among the `count` from number `first` on, in order of time.
+    fn occupied_from(&self, first: u64, count: u64) -> impl Iterator<Item = u64> + use<> {
+        let mut ahead = self.occupied.rotate_right((first % RING) as u32);
+        iter::from_fn(move || {
+            let offset = u64::from(ahead.trailing_zeros());
+            ahead &= ahead.wrapping_sub(1);
+            (offset < count.min(RING)).then_some(first + offset)
+        })
+    }
+
+    fn bucket(&self, number: u64) -> &[Entry] {
+        &self.buckets[(number % RING) as usize]
+    }
+
+    /// Takes the last `count` entries of a bucket, leaving the others in their places.
+    fn take(&mut self, number: u64, count: usize) -> Vec<Entry> {
+        let position = (number % RING) as usize;
+        let bucket = &mut self.buckets[position];
+        if count < bucket.len() {
+            return bucket.split_off(bucket.len() - count);
+        }
+        self.occupied &= !(1 << position);
+        mem::take(bucket)
+    }
+}
+
+impl Wheel {
+    /// Files a key that is in no wheel. A deadline in the past is due at the next advance.
+    #[inline]
+    pub(crate) fn insert(&mut self, entry: Entry, places: &mut Places) {
+        let (mut number, mut current) = (granule(entry.deadline).max(self.cursor), self.cursor);
+        let mut depth = 0;
+        while (number >> LEVEL_BITS) > (current >> LEVEL_BITS) + 1 {
+            number >>= LEVEL_BITS;
+            current >>= LEVEL_BITS;
+            depth += 1;
+        }
+        if depth >= self.levels.len() {
+            self.deepen(depth);
+        }
+        let key = entry.key as usize;
+        if key >= places.0.len() {
+            places.0.resize(key + 1, Place::default());
+        }
+
+        let (level, position) = (&mut self.levels[depth], (number % RING) as usize);
+        places.0[key] = Place {
+            level: depth as u8,
+            bucket: position as u8,
+            index: level.buckets[position].len() as u32,
+        };
+        level.buckets[position].push(entry);
+        level.occupied |= 1 << position;
+    }
+
+    #[cold]
+    fn deepen(&mut self, depth: usize) {
+        self.levels.resize_with(depth + 1, Level::new);
+    }
+
+    /// Removes a key that is in this wheel.
+    pub(crate) fn remove(&mut self, key: u32, places: &mut Places) {
+        let place = places.0[key as usize];
+        let level = &mut self.levels[usize::from(place.level)];
+        let bucket = &mut level.buckets[usize::from(place.bucket)];
+        let removed = bucket.swap_remove(place.index as usize);
+        debug_assert_eq!(removed.key, key, "the key should be in this wheel");
+        if let Some(moved) = bucket.get(place.index as usize) {
+            places.0[moved.key as usize].index = place.index;
+        } else if bucket.is_empty() {
+            level.take(place.bucket.into(), usize::MAX);
+        }
+    }
+
+    /// Removes every entry whose deadline is `now` or earlier and gives it to `on_due`, in no
+    /// particular order. The cost does not depend on how far the wheel moves.
+    pub(crate) fn advance(&mut self, now: i64, places: &mut Places, mut on_due: impl FnMut(Entry)) {
+        let previous = mem::replace(&mut self.cursor, granule(now));
+        // From the bottom up, so that entries move down into rings that are already current.
+        for depth in 0..self.levels.len() {
+            let shift = depth as u32 * LEVEL_BITS;
+            let (first, current) = (previous >> shift, self.cursor >> shift);
+            for number in self.levels[depth].occupied_from(first, current - first + 1) {
+                for entry in self.levels[depth].take(number, usize::MAX) {
+                    if entry.deadline <= now {
+                        on_due(entry);
+                    } else {
+                        self.insert(entry, places);
+                    }
+                }
+            }
+
+            let next = current + 1;
+            let waiting = self.levels[depth].bucket(next).len() as u128;
+            if depth > 0 && waiting > 0 {
+                let (passed, allowed) = (self.cursor - previous, (next << shift) - previous);
+                let share = (waiting * u128::from(passed)).div_ceil(allowed.into());
+                for entry in self.levels[depth].take(next, share as usize) {
+                    self.insert(entry, places);
+                }
+            }
+        }
+    }
+
+    /// A moment no later than the earliest deadline. It is exact unless that lies in a crowded
+    /// bucket.
+    pub(crate) fn next_deadline(&self) -> Option<i64> {
+        let earliest_of_level = |(depth, level): (usize, &Level)| {
+            let shift = depth as u32 * LEVEL_BITS;
+            let number = level.occupied_from(self.cursor >> shift, RING).next()?;
+            match level.bucket(number) {
+                few if few.len() <= SCAN_LIMIT => few.iter().map(|entry| entry.deadline).min(),
+                _ => Some((number << shift << GRANULE_BITS) as i64),
+            }
+        };
+        let levels = self.levels.iter().enumerate();
+        levels.filter_map(earliest_of_level).min()
+    }
+
+    /// A bounded sample of the deadlines, each with the number of entries that it stands for.
+    pub(crate) fn sample(&self) -> impl Iterator<Item = (i64, f32)> {
+        let buckets = self.levels.iter().flat_map(|level| &level.buckets);
+        buckets.flat_map(|bucket| {
+            let taken = bucket.len().min(SCAN_LIMIT);
+            (0..taken).map(move |n| {
+                let weight = bucket.len() as f32 / taken as f32;
+                (bucket[n * bucket.len() / taken].deadline, weight)
+            })
+        })
+    }
+}
+
+fn granule(moment: i64) -> u64 {
+    moment.max(0).unsigned_abs() >> GRANULE_BITS
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+    use super::*;
+
+    #[test]
+    fn agrees_with_a_map_at_every_scale() {
+        for seed in 0..200 {
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+            let (mut wheel, mut places) = (Wheel::default(), Places::default());
+            let mut model = BTreeMap::new();
+            let widest = rng.random_range(24..54);
+            let mut now = 0;
+            for _ in 0..400 {
+                let key = rng.random_range(0..150);
+                let bits = rng.random_range(20..=widest);
+                let distance = rng.random_range(0..1_i64 << bits);
+                if rng.random_ratio(1, 4) {
+                    now += distance / 8;
+                    let mut due = Vec::new();
+                    wheel.advance(now, &mut places, |entry| due.push(entry.key));
+                    due.sort_unstable();
+                    let expected = model.extract_if(.., |_, deadline| *deadline <= now);
+                    assert_eq!(due, expected.map(|(key, _)| key).collect::<Vec<_>>());
+                } else if model.remove(&key).is_some() {
+                    wheel.remove(key, &mut places);
+                } else {
+                    let deadline = if key == 0 { i64::MAX } else { now + distance };
+                    wheel.insert(Entry { deadline, key }, &mut places);
+                    model.insert(key, deadline);
+                }
+                let earliest = model.values().min().copied();
+                if model.len() <= SCAN_LIMIT {
+                    assert_eq!(wheel.next_deadline(), earliest);
+                } else {
+                    assert!(
+                        wheel
+                            .next_deadline()
+                            .is_some_and(|bound| Some(bound) <= earliest)
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_crowded_bucket_moves_down_in_shares() {
+        const COUNT: u32 = 6400;
+        const DUE: i64 = 3 * 4096;
+        let (mut wheel, mut places) = (Wheel::default(), Places::default());
+        let deadline = DUE << GRANULE_BITS;
+        for key in 0..COUNT {
+            wheel.insert(Entry { deadline, key }, &mut places);
+        }
+        let sizes = |wheel: &Wheel| -> Vec<usize> {
+            let size = |level: &Level| level.buckets.iter().map(Vec::len).sum();
+            wheel.levels.iter().map(size).collect()
+        };
+        assert_eq!(sizes(&wheel), [0, 0, COUNT as usize]);
+
+        for tick in 1..DUE {
+            let before = sizes(&wheel);
+            wheel.advance(tick << GRANULE_BITS, &mut places, |_| panic!("early"));
+            let moved = iter::zip(before, sizes(&wheel)).map(|(old, new)| old.abs_diff(new));
+            assert!(moved.max().unwrap() <= COUNT as usize / 60, "tick {tick}");
+        }
+        let mut due = 0;
+        wheel.advance(deadline, &mut places, |_| due += 1);
+        assert_eq!(due, COUNT);
+    }
+}

@@ -1,0 +1,154 @@
+//! Cancelling and changing timers, from outside and from within.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_tickwork_timers::prelude::*;
+
+use crate::game::{Game, MS};
+
+#[test]
+fn every_way_to_cancel() {
+    let mut game = Game::new();
+    let [removed, despawned, cancelled, replaced] =
+        [(); 4].map(|()| game.spawn(TimedEvent::after(0.05)));
+    let [owner, survivor] = [(); 2].map(|()| game.spawn(()));
+    game.spawn((TimedEvent::after(0.05), TimerOf(owner)));
+    let owned = game.spawn((TimedEvent::after(0.05), TimerOf(survivor)));
+    game.command(|commands| {
+        commands.entity(removed).remove::<TimedEvent>();
+        commands.entity(despawned).despawn();
+        commands.entity(cancelled).cancel_timer();
+        commands.entity(replaced).insert(TimedEvent::after(0.08));
+        commands.entity(owner).despawn();
+        commands.entity(owned).cancel_timer();
+    });
+    assert!(!game.timers().pause(removed));
+    game.ticks(10);
+    assert_eq!(game.fired(), [(8, replaced)]);
+    assert_eq!(
+        [cancelled, survivor, owned].map(|entity| game.exists(entity)),
+        [true, true, false]
+    );
+}
+
+#[test]
+fn pause_keeps_the_time_left() {
+    let mut game = Game::new();
+    let timer = game.spawn(TimedEvent::after(0.1).paused());
+    game.ticks(20);
+    game.timers().resume(timer);
+    game.ticks(4);
+    game.timers().pause(timer);
+    game.ticks(20);
+    let status = game.timers().get(timer).unwrap();
+    assert_eq!(
+        (status.state(), status.remaining(), status.progress()),
+        (TimerState::Paused, 60 * MS, 0.4)
+    );
+    game.timers().resume(timer);
+    game.ticks(20);
+    assert_eq!(game.fired_ticks(), [50]);
+}
+
+#[test]
+fn reset_starts_over_and_reschedule_moves_the_grid() {
+    let mut game = Game::new();
+    let timer = game.spawn(TimedEvent::every(0.1).first_after(0.02).times(3));
+    game.ticks(15);
+    game.timers().reset(timer);
+    game.ticks(5);
+    game.timers().reschedule(timer, Ticks(1));
+    game.ticks(30);
+    assert_eq!(game.fired_ticks(), [2, 12, 17, 21, 31]);
+}
+
+#[test]
+fn cooldown() {
+    let mut game = Game::new();
+    let dash = game.spawn(TimedEvent::cooldown(0.05));
+    assert_eq!(game.timers().progress(dash), Some(1.0));
+    let mut used = Vec::new();
+    for tick in 0..12 {
+        if game.timers().try_use(dash) {
+            used.push(tick);
+        }
+        game.ticks(1);
+    }
+    assert_eq!(used, [0, 5, 10]);
+    assert_eq!(game.fired_ticks(), [5, 10]);
+    assert!(!game.timers().is_ready(dash));
+    assert_eq!(game.timers().remaining(dash), Some(30 * MS));
+}
+
+#[test]
+fn an_observer_can_stop_a_timer_that_is_due_in_the_same_tick() {
+    let mut game = Game::new();
+    let [first, despawned, paused] = [(); 3].map(|()| game.spawn(TimedEvent::after(0.01)));
+    game.world_mut().entity_mut(first).observe(
+        move |_: On<TimerFired>, mut commands: Commands, mut timers: ResMut<Timers>| {
+            commands.entity(despawned).despawn();
+            // It takes the slot that was just freed, and must not take its turn.
+            commands.spawn(TimedEvent::after(9.0));
+            timers.pause(paused);
+        },
+    );
+    game.ticks(3);
+    game.timers().resume(paused);
+    game.ticks(3);
+    assert_eq!(game.fired(), [(1, first), (4, paused)]);
+}
+
+#[test]
+fn a_last_firing_can_restart_or_replace_its_timer() {
+    let mut game = Game::new();
+    let again = game.spawn(TimedEvent::after(0.0).run(|world, entity| {
+        world
+            .resource_mut::<Timers>()
+            .reschedule(entity, Duration::ZERO);
+    }));
+    let replaced = game.spawn(
+        TimedEvent::after(0.005)
+            .despawn_when_done()
+            .run(|world, entity| {
+                world.entity_mut(entity).insert(TimedEvent::after(0.015));
+            }),
+    );
+    game.ticks(3);
+    assert_eq!(
+        game.fired(),
+        [
+            (1, again),
+            (1, replaced),
+            (2, again),
+            (3, again),
+            (3, replaced)
+        ]
+    );
+    assert!(game.exists(replaced));
+}
+
+#[test]
+fn a_timer_can_despawn_itself_while_catching_up() {
+    let mut game = Game::new();
+    game.spawn(TimedEvent::every(MS).run(|world, entity| {
+        world.despawn(entity);
+    }));
+    game.ticks(2);
+    assert_eq!(game.fired_ticks(), [1]);
+}
+
+#[test]
+fn forecast_counts_next_firings() {
+    let mut game = Game::new();
+    game.spawn(TimedEvent::after(0.5));
+    game.spawn(TimedEvent::every(Ticks(250)));
+    game.spawn(TimedEvent::after(0.5).paused());
+    game.spawn(TimedEvent::after(99.0));
+    game.world_mut()
+        .spawn_batch((0..6400).map(|_| TimedEvent::after(3.5)));
+    let counts = game
+        .timers()
+        .forecast(Clock::GAME, Duration::from_secs(4), 4);
+    assert_eq!(counts, [1.0, 0.0, 1.0, 6400.0]);
+}

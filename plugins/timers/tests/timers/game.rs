@@ -1,0 +1,136 @@
+//! An app that ticks at 100 Hz when told to, and keeps a log of firings.
+
+use std::{mem, time::Duration};
+
+use bevy::{app::FixedMain, prelude::*, time::TimeUpdateStrategy};
+use bevy_tickwork_core::{Wake, WakeRequests, ticks_covered};
+use bevy_tickwork_timers::prelude::*;
+
+pub const MS: Duration = Duration::from_millis(1);
+pub const TICK: Duration = Duration::from_millis(10);
+
+#[derive(Resource, Default)]
+pub struct Tick(pub u64);
+
+#[derive(Resource, Default)]
+struct Firings(Vec<(u64, TimerFired)>);
+
+#[derive(Deref, DerefMut)]
+pub struct Game(App);
+
+impl Game {
+    pub fn new() -> Self {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, TimersPlugin::default()))
+            .insert_resource(Time::<Fixed>::from_duration(TICK))
+            .init_resource::<Tick>()
+            .init_resource::<Firings>()
+            .add_systems(FixedFirst, count_ticks.before(TimerSystems::Advance))
+            .add_observer(
+                |fired: On<TimerFired>, tick: Res<Tick>, mut log: ResMut<Firings>| {
+                    log.0.push((tick.0, *fired));
+                },
+            );
+        let mut game = Self(app);
+        game.frame(Duration::ZERO);
+        game
+    }
+
+    pub fn frame(&mut self, length: Duration) {
+        self.insert_resource(TimeUpdateStrategy::ManualDuration(length))
+            .update();
+    }
+
+    /// Runs a frame for each tick.
+    pub fn ticks(&mut self, count: u64) {
+        for _ in 0..count {
+            let timestep = self.world().resource::<Time<Fixed>>().timestep();
+            self.frame(timestep);
+        }
+    }
+
+    /// Passes `ticks` in one run of the fixed loop, as a pacer does after a sleep.
+    pub fn sleep(&mut self, ticks: u64) {
+        let world = self.world_mut();
+        let time = TICK * u32::try_from(ticks).unwrap();
+        world.resource_mut::<Time<Fixed>>().advance_by(time);
+        world.run_schedule(FixedMain);
+    }
+
+    pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.world_mut().spawn(bundle).id()
+    }
+
+    pub fn command<T>(&mut self, queue: impl FnOnce(&mut Commands) -> T) -> T {
+        let result = queue(&mut self.world_mut().commands());
+        self.world_mut().flush();
+        result
+    }
+
+    pub fn exists(&self, entity: Entity) -> bool {
+        self.world().get_entity(entity).is_ok()
+    }
+
+    pub fn has<C: Component>(&self, entity: Entity) -> bool {
+        self.world().get::<C>(entity).is_some()
+    }
+
+    pub fn timers(&mut self) -> &mut Timers {
+        self.world_mut().resource_mut::<Timers>().into_inner()
+    }
+
+    pub fn time(&mut self) -> &mut Time<Virtual> {
+        self.world_mut()
+            .resource_mut::<Time<Virtual>>()
+            .into_inner()
+    }
+
+    pub fn tween(&mut self, entity: Entity) -> &mut Tween {
+        self.world_mut()
+            .get_mut::<Tween>(entity)
+            .unwrap()
+            .into_inner()
+    }
+
+    pub fn position(&self, entity: Entity) -> Vec3 {
+        self.world().get::<Transform>(entity).unwrap().translation
+    }
+
+    #[track_caller]
+    pub fn assert_x(&self, entity: Entity, expected: f32) {
+        let x = self.position(entity).x;
+        assert!((x - expected).abs() < 1e-3, "x is {x}, not {expected}");
+    }
+
+    /// The firings since the last call, each with its tick.
+    pub fn firings(&mut self) -> Vec<(u64, TimerFired)> {
+        mem::take(&mut self.world_mut().resource_mut::<Firings>().0)
+    }
+
+    pub fn fired_ticks(&mut self) -> Vec<u64> {
+        self.firings().iter().map(|(tick, _)| *tick).collect()
+    }
+
+    pub fn fired(&mut self) -> Vec<(u64, Entity)> {
+        self.firings()
+            .iter()
+            .map(|(tick, fired)| (*tick, fired.entity))
+            .collect()
+    }
+
+    /// What a frame in which no time passes asks for.
+    pub fn wakes(&mut self) -> Vec<Wake> {
+        self.frame(Duration::ZERO);
+        let requests = self.world().resource::<WakeRequests>().to_vec();
+        requests.iter().map(|request| request.wake).collect()
+    }
+}
+
+fn count_ticks(mut tick: ResMut<Tick>, fixed: Res<Time<Fixed>>) {
+    tick.0 += ticks_covered(&fixed);
+}
+
+/// A tween of 100 units along X, from wherever it is.
+pub fn slide(seconds: f64) -> Tween {
+    Tween::translation().by(Vec3::X * 100.0, seconds)
+}
