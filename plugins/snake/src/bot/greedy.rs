@@ -1,0 +1,131 @@
+use std::{cmp::Reverse, iter};
+
+use crate::{Board, Heading, Occupant, SnakeBot, Square};
+
+/// Takes the shortest way to food, by any rules and against any rivals.
+///
+/// It looks one move ahead, to keep out of dead ends, head-on collisions and hazards.
+#[derive(Debug, Default, Clone)]
+pub struct GreedyBot {
+    /// For each square reached, the one before it.
+    came_from: Vec<Option<Square>>,
+    reached: Vec<Square>,
+    plan: Vec<Square>,
+}
+
+/// How good a move looks. Earlier fields matter more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Prospect {
+    survives_hazard: bool,
+    room: usize,
+    uncontested: bool,
+    preferred: bool,
+    nearness: Reverse<usize>,
+    straight: bool,
+}
+
+impl SnakeBot for GreedyBot {
+    fn choose(&mut self, board: &Board, snake: usize) -> Heading {
+        self.choose_preferring(board, snake, |_| true)
+    }
+
+    fn plan(&self) -> &[Square] {
+        &self.plan
+    }
+}
+
+impl GreedyBot {
+    /// Puts squares that are `preferred` before food, but not before safety.
+    pub(super) fn choose_preferring(
+        &mut self,
+        board: &Board,
+        snake: usize,
+        preferred: impl Fn(Square) -> bool,
+    ) -> Heading {
+        let me = board.snakes()[snake];
+        let mut best = (None, me.heading());
+        self.plan.clear();
+        for heading in Heading::ALL
+            .into_iter()
+            .filter(|&heading| board.is_clear(snake, heading))
+        {
+            let Some(target) = board.neighbor(me.head(), heading) else {
+                continue;
+            };
+            let food = self.explore(board, target, me.length());
+            let way_back = || {
+                iter::successors(food, |&square| self.came_from[board.extent().index(square)])
+                    .take_while(|&square| square != target)
+            };
+            let damage = match food {
+                Some(food) if food == target => 0,
+                _ => board
+                    .hazards(target)
+                    .saturating_mul(board.rules().hazard_damage),
+            };
+            let prospect = Some(Prospect {
+                survives_hazard: damage == 0
+                    || damage.saturating_add(board.rules().hunger) < me.health(),
+                room: self.reached.len().min(me.length()),
+                uncontested: !is_contested(board, snake, target),
+                preferred: preferred(target),
+                nearness: Reverse(
+                    food.map_or(usize::MAX, |_| way_back().count() + usize::from(damage / 4)),
+                ),
+                straight: heading == me.heading(),
+            });
+            if prospect > best.0 {
+                best = (prospect, heading);
+                self.plan.clear();
+                self.plan.extend(way_back());
+                self.plan.reverse();
+            }
+        }
+        best.1
+    }
+
+    /// Searches outward until it has found both the nearest food and that much `room`.
+    fn explore(&mut self, board: &Board, from: Square, room: usize) -> Option<Square> {
+        let extent = board.extent();
+        self.came_from.clear();
+        self.came_from.resize(extent.area(), None);
+        self.came_from[extent.index(from)] = Some(from);
+        self.reached.clear();
+        self.reached.push(from);
+
+        let mut food = None;
+        let mut explored = 0;
+        while let Some(&square) = self.reached.get(explored) {
+            explored += 1;
+            food = food.or((board.occupant(square) == Occupant::Food).then_some(square));
+            if food.is_some() && self.reached.len() >= room {
+                break;
+            }
+            for next in Heading::ALL
+                .into_iter()
+                .filter_map(|way| board.neighbor(square, way))
+            {
+                let is_open = matches!(board.occupant(next), Occupant::Empty | Occupant::Food);
+                if is_open && self.came_from[extent.index(next)].is_none() {
+                    self.came_from[extent.index(next)] = Some(square);
+                    self.reached.push(next);
+                }
+            }
+        }
+        food
+    }
+}
+
+/// Whether a rival who would not lose by it could move to `target` too.
+fn is_contested(board: &Board, snake: usize, target: Square) -> bool {
+    let length = board.snakes()[snake].length();
+    board.snakes().iter().enumerate().any(|(index, rival)| {
+        index != snake
+            && rival.is_alive()
+            && rival.length() >= length
+            && board
+                .extent()
+                .heading_between(rival.head(), target)
+                .is_some()
+    })
+}

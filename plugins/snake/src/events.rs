@@ -1,0 +1,115 @@
+//! What observers can hear of a game. Within a move, the order is that of this file.
+
+use bevy::prelude::*;
+
+use crate::{Board, Death, Heading, Outcome, Square, StepReport};
+
+/// A snake moved, and lived.
+#[derive(Event, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SnakeMoved {
+    /// Its index.
+    pub snake: usize,
+    /// Where its head now is.
+    pub head: Square,
+    /// Which way it went.
+    pub heading: Heading,
+    /// Whether this is a recorded move being shown again.
+    pub replayed: bool,
+}
+
+/// A snake ate.
+#[derive(Event, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SnakeAte {
+    /// Its index.
+    pub snake: usize,
+    /// Where the food was.
+    pub at: Square,
+    /// Its score, with this meal.
+    pub score: u32,
+    /// Whether this is a recorded move being shown again.
+    pub replayed: bool,
+}
+
+/// A snake died.
+#[derive(Event, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SnakeDied {
+    /// Its index.
+    pub snake: usize,
+    /// Where its head was before the fatal move.
+    pub at: Square,
+    /// What killed it.
+    pub cause: Death,
+    /// Its final score.
+    pub score: u32,
+    /// Whether this is a recorded move being shown again.
+    pub replayed: bool,
+}
+
+/// A new level began.
+#[derive(Event, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SnakeLeveledUp {
+    /// Its [number](crate::Level::number).
+    pub level: u8,
+    /// Whether this is a recorded move being shown again.
+    pub replayed: bool,
+}
+
+/// A snake filled the board, completed the last level or outlived its rivals.
+#[derive(Event, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SnakeWon {
+    /// Its index.
+    pub snake: usize,
+    /// Its final score.
+    pub score: u32,
+    /// Whether this is a recorded move being shown again.
+    pub replayed: bool,
+}
+
+/// Triggers the events for the move that led to `board`.
+pub(crate) fn announce(commands: &mut Commands, board: &Board, report: StepReport, replayed: bool) {
+    for (snake, state) in board.snakes().iter().enumerate() {
+        let (at, score) = (state.head(), state.score());
+        if state.is_alive() {
+            commands.trigger(SnakeMoved {
+                snake,
+                head: at,
+                heading: state.heading(),
+                replayed,
+            });
+        }
+        if report.ate(snake) {
+            commands.trigger(SnakeAte {
+                snake,
+                at,
+                score,
+                replayed,
+            });
+        }
+        if let Some(cause) = state.death().filter(|_| report.died(snake)) {
+            commands.trigger(SnakeDied {
+                snake,
+                at,
+                cause,
+                score,
+                replayed,
+            });
+        }
+    }
+    if report.leveled_up() {
+        let level = board.level().number;
+        commands.trigger(SnakeLeveledUp { level, replayed });
+    }
+    if let Some(Outcome::Won { snake }) = board.outcome() {
+        let score = board.snakes()[snake].score();
+        commands.trigger(SnakeWon {
+            snake,
+            score,
+            replayed,
+        });
+    }
+}

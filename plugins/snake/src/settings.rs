@@ -1,0 +1,59 @@
+use bevy::prelude::*;
+
+use crate::{Pilot, SnakeRules};
+
+/// What the next game will be. The title screen follows changes at once.
+#[derive(Resource, Reflect, Debug, Clone, PartialEq, Eq)]
+#[reflect(Resource, Default)]
+#[non_exhaustive]
+pub struct SnakeSettings {
+    /// The rules, which include the level to start on.
+    pub rules: SnakeRules,
+    /// Who steers each snake, in order. Snakes beyond the end get [`Pilot::GREEDY`]. By default,
+    /// one player.
+    pub pilots: Vec<Pilot>,
+    /// Fixes where the food falls. By default every game has a new seed.
+    pub seed: Option<u64>,
+    /// The pace, where 100 is that of the level; this alone also affects a game under way. At 0,
+    /// only [`SnakeCommand::Step`](crate::SnakeCommand::Step) moves the snakes.
+    pub speed_percent: u32,
+}
+
+impl SnakeSettings {
+    pub(crate) const NORMAL_SPEED: u32 = 100;
+
+    /// One player under these rules.
+    pub fn new(rules: SnakeRules) -> Self {
+        Self {
+            rules,
+            pilots: vec![Pilot::Player],
+            seed: None,
+            speed_percent: Self::NORMAL_SPEED,
+        }
+    }
+
+    /// Sets the [`pilots`](Self::pilots).
+    #[must_use]
+    pub fn with_pilots(mut self, pilots: impl IntoIterator<Item = Pilot>) -> Self {
+        self.pilots = pilots.into_iter().collect();
+        self
+    }
+
+    /// Sets the [`seed`](Self::seed).
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.seed = Some(seed);
+        self
+    }
+
+    /// Who steers the snake with this index.
+    pub fn pilot(&self, snake: usize) -> Pilot {
+        self.pilots.get(snake).cloned().unwrap_or(Pilot::GREEDY)
+    }
+}
+
+impl Default for SnakeSettings {
+    fn default() -> Self {
+        Self::new(default())
+    }
+}

@@ -1,0 +1,101 @@
+//! Plays the [`SnakeSound`]s.
+
+use std::time::Duration;
+
+use bevy::{
+    audio::{AddAudioSource, AudioPlugin, ChannelCount, SampleRate, Source, Volume},
+    prelude::*,
+};
+
+use crate::{
+    SnakeAte, SnakeDied, SnakeLeveledUp, SnakeSession, SnakeSound, SnakeSystems, SnakeView,
+    SnakeWon,
+};
+
+const SAMPLE_RATE: SampleRate = SampleRate::new(44_100).unwrap();
+
+pub(super) fn plugin(app: &mut App) {
+    if !app.is_plugin_added::<AudioPlugin>() {
+        warn!("snake is silent, because the app has no `AudioPlugin`");
+        return;
+    }
+    app.add_audio_source::<Tune>()
+        .init_resource::<NextSound>()
+        .add_observer(|_: On<SnakeAte>, mut next: ResMut<NextSound>| {
+            next.0.get_or_insert(SnakeSound::Meal);
+        })
+        .add_observer(|_: On<SnakeLeveledUp>, mut next: ResMut<NextSound>| {
+            next.0 = Some(SnakeSound::LevelUp);
+        })
+        .add_observer(end_of_game::<SnakeDied>)
+        .add_observer(end_of_game::<SnakeWon>)
+        .add_systems(Update, play.in_set(SnakeSystems::Draw));
+}
+
+/// One sound a frame at most, so that a level-up takes the place of its meal.
+#[derive(Resource, Default)]
+struct NextSound(Option<SnakeSound>);
+
+fn end_of_game<E: Event>(
+    _: On<E>,
+    session: Option<Res<SnakeSession>>,
+    mut next: ResMut<NextSound>,
+) {
+    if session.is_some_and(|session| session.board().outcome().is_some()) {
+        next.0 = Some(SnakeSound::GameOver);
+    }
+}
+
+fn play(
+    mut commands: Commands,
+    mut next: ResMut<NextSound>,
+    mut tunes: ResMut<Assets<Tune>>,
+    views: Query<&SnakeView>,
+) {
+    let volume = views.iter().map(|view| view.volume).fold(0.0, f32::max);
+    if let Some(sound) = next.0.take().filter(|_| volume > 0.0) {
+        commands.spawn((
+            AudioPlayer(tunes.add(Tune(sound))),
+            PlaybackSettings::DESPAWN.with_volume(Volume::Linear(volume)),
+        ));
+    }
+}
+
+#[derive(Asset, TypePath)]
+struct Tune(SnakeSound);
+
+impl Decodable for Tune {
+    type Decoder = Samples;
+
+    fn decoder(&self) -> Samples {
+        Samples(Box::new(self.0.samples(SAMPLE_RATE.get())))
+    }
+}
+
+struct Samples(Box<dyn Iterator<Item = f32> + Send>);
+
+impl Iterator for Samples {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        self.0.next()
+    }
+}
+
+impl Source for Samples {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        ChannelCount::MIN
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        SAMPLE_RATE
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}

@@ -1,0 +1,97 @@
+//! What each [`SnakeAction`] means on each screen.
+
+use bevy::prelude::*;
+
+use crate::{
+    Heading, Pilot, SnakeAction, SnakeCommand, SnakeDied, SnakeScores, SnakeSession, SnakeSettings,
+    SnakeState, SnakeView, SnakeWon, state::Phase, view::effects::Effects,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<NameEntry>()
+        .add_observer(act)
+        .add_observer(|died: On<SnakeDied>, mut commands: Commands| {
+            commands.run_system_cached_with(ask_for_name, died.replayed);
+        })
+        .add_observer(|won: On<SnakeWon>, mut commands: Commands| {
+            commands.run_system_cached_with(ask_for_name, won.replayed);
+        })
+        .add_systems(OnExit(SnakeState::Over), |mut entry: ResMut<NameEntry>| {
+            entry.0 = None;
+        });
+}
+
+/// The name being typed for a new high score, while one is.
+#[derive(Resource, Default)]
+pub(in crate::view) struct NameEntry(pub Option<String>);
+
+fn ask_for_name(
+    In(replayed): In<bool>,
+    scores: Res<SnakeScores>,
+    views: Query<&SnakeView>,
+    mut entry: ResMut<NameEntry>,
+) {
+    if !replayed && scores.newest().is_some() && views.iter().any(|view| view.show_menus) {
+        entry.0 = Some(String::new());
+    }
+}
+
+fn act(
+    action: On<SnakeAction>,
+    mut commands: Commands,
+    phase: Phase,
+    session: Option<Res<SnakeSession>>,
+    views: Query<&SnakeView>,
+    effects: Res<Effects>,
+    mut settings: ResMut<SnakeSettings>,
+    mut scores: ResMut<SnakeScores>,
+    mut entry: ResMut<NameEntry>,
+) {
+    use {SnakeAction::*, SnakeState::*};
+
+    let Some(session) = session.filter(|_| !views.is_empty() && !effects.hold_menus()) else {
+        return;
+    };
+    let command = match (*action, phase.get()) {
+        (Steer { player, heading }, Playing) => {
+            let is_player = |&(_, pilot): &(usize, &Pilot)| *pilot == Pilot::Player;
+            let players: Vec<_> = session.pilots().enumerate().filter(is_player).collect();
+            let Some(&(snake, _)) = players.get(player % players.len().max(1)) else {
+                return;
+            };
+            SnakeCommand::Steer { snake, heading }
+        }
+        (Pause, Playing) => SnakeCommand::Pause,
+        (Pause, Paused) => SnakeCommand::Resume,
+        _ if !views.iter().any(|view| view.show_menus) => return,
+        (Confirm | Back, Over) if entry.0.is_some() => {
+            return scores.sign(&entry.0.take().unwrap_or_default());
+        }
+        (Steer { heading, .. }, Title) => {
+            choose_level(&mut settings, heading);
+            SnakeCommand::ShowTitle
+        }
+        (Confirm, Title | Over) | (Restart, Playing | Paused | Over) => SnakeCommand::Start,
+        (Confirm, Paused) => SnakeCommand::Resume,
+        (Back, Playing) => SnakeCommand::Pause,
+        (Back, Paused | Over) => SnakeCommand::ShowTitle,
+        (Replay, Over) => {
+            commands.trigger(SnakeCommand::Seek(0));
+            SnakeCommand::Resume
+        }
+        _ => return,
+    };
+    commands.trigger(command);
+}
+
+fn choose_level(settings: &mut SnakeSettings, heading: Heading) {
+    let rules = &mut settings.rules;
+    let index = rules.start_level_index().unwrap_or_default();
+    let index = match heading {
+        Heading::Up | Heading::Right => index + 1,
+        Heading::Down | Heading::Left => index.saturating_sub(1),
+    };
+    if let Some(level) = rules.levels.get(index) {
+        rules.start_level = level.number;
+    }
+}

@@ -1,0 +1,127 @@
+//! Replays and saved games.
+
+use bevy_tickwork_core::SaveFile;
+use bevy_tickwork_snake::*;
+
+use crate::{Arcade, modern_on, record, squares};
+
+const REPLAY_V1: &str = include_str!("fixtures/replay-v1.ron");
+const GAME_V1: &str = include_str!("fixtures/game-v1.ron");
+
+#[test]
+fn seeking_anywhere_gives_the_position_that_was_played() {
+    let mut replay = Replay::new(modern_on(8, 8), 5).unwrap();
+    let mut positions = vec![replay.board().clone()];
+    while replay.board().outcome().is_none() {
+        record(&mut replay, CycleBot::default(), 1);
+        positions.push(replay.board().clone());
+    }
+    let mut replay = Replay::from_text(&replay.to_text().unwrap()).unwrap();
+    assert!(replay.end() > 600, "the game should span a snapshot");
+    for moves in [0, 511, 512, 513, 3, replay.end(), 512, 100] {
+        replay.seek(moves);
+        assert_eq!(replay.board(), &positions[moves], "move {moves}");
+    }
+    replay.seek(usize::MAX);
+    assert_eq!(Some(replay.board()), positions.last());
+}
+
+#[test]
+fn recording_from_the_middle_forgets_what_followed() {
+    let mut straight = Replay::new(modern_on(8, 8), 5).unwrap();
+    record(&mut straight, CycleBot::default(), 40);
+    let mut branched = straight.clone();
+    record(&mut branched, CycleBot::default(), 600);
+    branched.seek(40);
+    record(&mut straight, GreedyBot::default(), 20);
+    record(&mut branched, GreedyBot::default(), 20);
+    assert_eq!(branched, straight);
+}
+
+/// If this fails, the rules or the dice have changed, and every stored replay with them.
+#[test]
+fn version_1_replay_still_plays() {
+    let replay = Replay::from_text(REPLAY_V1).unwrap();
+    let board = replay.board();
+    assert_eq!((replay.end(), board.outcome()), (108, Some(Outcome::Won { snake: 1 })));
+    assert_eq!(board.food().collect::<Vec<_>>(), squares(&[(3, 3)]));
+    assert_eq!(replay.to_text().unwrap(), REPLAY_V1.replace('\r', ""));
+}
+
+#[test]
+fn version_1_game_still_resumes() {
+    let save = SnakeSave::from_text(GAME_V1).unwrap();
+    let mut arcade = Arcade::new(SnakeSettings::default());
+    arcade.command(SnakeCommand::Load(save.into()));
+    assert_eq!(
+        arcade.session().save().to_text().unwrap(),
+        GAME_V1.replace('\r', "")
+    );
+    assert_eq!(
+        (
+            arcade.board().moves(),
+            arcade.session().time_to_move().as_millis()
+        ),
+        (3, 130)
+    );
+    arcade.command(SnakeCommand::Resume);
+    assert_eq!(
+        [(); 2].map(|()| arcade.next_move()),
+        [Heading::Up, Heading::Left]
+    );
+}
+
+#[test]
+fn damaged_replays_are_explained() {
+    let mut replay = Replay::new(SnakeRules::modern(), 1).unwrap();
+    replay.record(&[Heading::Up]);
+    let text = replay.to_text().unwrap();
+    assert_eq!(
+        Replay::from_text(&text.replace("\"U\"", "\" u1 \"")).unwrap(),
+        replay
+    );
+    for (old, new, cause) in [
+        ("\"U\"", "\"X\"", "'X' is not a move"),
+        ("\"U\"", "\"U30\"", "the game is over after 10 moves"),
+        (
+            "\"U\"",
+            "\"U99999999999999999999999\"",
+            "at most 10000000 moves",
+        ),
+        ("\"U\"", "\"U\", \"U\"", "moves for 2 snakes, not 1"),
+        (
+            "scores: [\n        0",
+            "scores: [7",
+            "do not lead to the recorded scores",
+        ),
+        ("Open(24, 18)", "Open(24, 0)", "the height is 0"),
+    ] {
+        let message = Replay::from_text(&text.replace(old, new))
+            .unwrap_err()
+            .to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_saved_game_goes_on_exactly_as_the_original() {
+    let champion = SnakeSettings::new(modern_on(10, 8)).with_pilots([Pilot::CHAMPION]);
+    let rivals = SnakeSettings::new(SnakeRules::battlesnake_wrapped(4)).with_pilots([]);
+    for mut settings in [champion, rivals] {
+        settings.speed_percent = 1300;
+        let mut original = Arcade::started(settings.clone().with_seed(2));
+        let mut copy = Arcade::new(settings);
+        for _ in 0..12 {
+            original.tick(7);
+            let text = original.session().save().to_text().unwrap();
+            copy.command(SnakeCommand::Load(
+                SnakeSave::from_text(&text).unwrap().into(),
+            ));
+            copy.command(SnakeCommand::Resume);
+            original.tick(20);
+            copy.tick(20);
+            assert_eq!(copy.session().save(), original.session().save());
+        }
+        assert!(original.board().moves() > 50);
+    }
+}
