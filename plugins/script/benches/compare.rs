@@ -1,0 +1,202 @@
+//! Our compiler and VM beside the `yarnspinner` crate's, on the same Yarn 2 scripts.
+//!
+//! Arguments pick workloads by name. A ratio above 1 means that ours is better.
+
+#![expect(
+    clippy::print_stdout,
+    reason = "a benchmark reports on standard output"
+)]
+
+#[path = "../tests/script/peer.rs"]
+mod peer;
+
+use std::{
+    env,
+    hint::black_box,
+    time::{Duration, Instant},
+};
+
+use bevy_tickwork_script::{Script, ScriptVariables, ScriptVm, VmStatus};
+use yarnspinner::prelude::{DialogueEvent, YarnLibrary};
+
+/// The two sides take turns, and the median round of each is reported.
+const ROUNDS: usize = 9;
+const TURNS: u32 = 20_000;
+
+fn main() {
+    let picked = Vec::from_iter(env::args().skip(1).filter(|arg| !arg.starts_with('-')));
+    let workloads: [(&str, fn(&str)); 3] =
+        [("compile", compile), ("run", run), ("scaling", scaling)];
+    for (name, workload) in workloads {
+        if picked.is_empty() || picked.iter().any(|pick| name.contains(pick)) {
+            workload(name);
+        }
+    }
+}
+
+fn time<T>(work: impl FnOnce() -> T) -> (Duration, T) {
+    let start = Instant::now();
+    let result = black_box(work());
+    (start.elapsed(), result)
+}
+
+fn medians<const N: usize>(mut round: impl FnMut() -> [Duration; N]) -> [Duration; N] {
+    let rounds = Vec::from_iter((0..ROUNDS).map(|_| round()));
+    std::array::from_fn(|side| {
+        let mut times = Vec::from_iter(rounds.iter().map(|round| round[side]));
+        times.sort();
+        times[ROUNDS / 2]
+    })
+}
+
+fn report(name: &str, [ours, peer]: [Duration; 2], note: &str) {
+    let ratio = peer.div_duration_f64(ours);
+    println!("{name} ours={ours:.2?} peer={peer:.2?} ratio={ratio:.1} ({note})");
+}
+
+/// A conversation of 21 lines to the node.
+fn conversation(nodes: usize) -> String {
+    let node = |n| {
+        let next = (n + 1) % nodes;
+        format!(
+            "title: Stall{n}
+---
+<<declare $price{n} = {n}>>
+Seller: Morning! Everything on stall {n} was picked before sunrise.
+Mira: You said that yesterday, and it was raining.
+<<if $price{n} * 2 > 10 and not visited(\"Stall{next}\")>>
+    Seller: For you, [b]{{$price{n} - 1}}[/b] coins. #cheerful
+<<else>>
+    Seller: The price is on the board.
+<<endif>>
+-> Buy a basket <<if $price{n} < 30>>
+    <<set $price{n} to $price{n} + 1>>
+    <<play_sound coins 0.5>>
+    Mira: I will take the small one.
+-> Haggle
+    Seller: Not today. Try next door.
+-> Walk on
+// The stalls stand in a ring.
+Mira: Good day to you.
+<<jump Stall{next}>>
+===
+"
+        )
+    };
+    (0..nodes).map(node).collect()
+}
+
+fn compile_ours(name: &str, text: &str) -> Duration {
+    let (took, script) = time(|| Script::compile([(name, text)]));
+    assert_eq!(script.diagnostics(), []);
+    took
+}
+
+fn compile(name: &str) {
+    let text = conversation(40);
+    let times = medians(|| {
+        let peer = time(|| peer::compile([("a.yarn", &*text)], YarnLibrary::standard_library()));
+        [compile_ours("a.yarn", &text), peer.0]
+    });
+    report(name, times, &format!("{} lines", text.lines().count()));
+}
+
+/// Each turn has arithmetic, a branch, a line with a value and two options. Both sides produce
+/// the final text of every line and option.
+fn run(name: &str) {
+    let text = format!(
+        "title: Start
+---
+<<declare $turn = 0>>
+<<declare $sum = 0>>
+<<set $turn to $turn + 1>>
+<<if $turn % 3 == 0>>
+    <<set $sum to $sum + 2 * 3>>
+<<else>>
+    <<set $sum to $sum - 1>>
+<<endif>>
+Mira: The sum is {{$sum}}.
+-> Go on
+-> Go on slowly
+<<if $turn < {TURNS}>>
+    <<jump Start>>
+<<endif>>
+===
+"
+    );
+    let script = Script::compile([("a.yarn", &text)]);
+    let compiled = peer::compile([("a.yarn", &*text)], YarnLibrary::standard_library());
+    let times = medians(|| {
+        let (ours, our_bytes) = time(|| run_ours(&script));
+        let mut dialogue = peer::start(&compiled, YarnLibrary::new(), "Start");
+        let (peer, peer_bytes) = time(|| run_peer(&mut dialogue));
+        assert_eq!(our_bytes, peer_bytes);
+        [ours / TURNS, peer / TURNS]
+    });
+    report(name, times, "per turn, with our rollback history on");
+}
+
+fn run_ours(script: &Script) -> usize {
+    let mut vm = ScriptVm::new(script.program().expect("it should compile").clone());
+    let (mut variables, mut bytes) = (ScriptVariables::default(), 0);
+    loop {
+        match vm.run(&mut variables, &mut { u32::MAX }) {
+            VmStatus::Line => {
+                bytes += vm
+                    .line()
+                    .map_or(0, |line| black_box(line.full_text()).len());
+                vm.advance();
+            }
+            VmStatus::Menu => {
+                vm.menu()
+                    .for_each(|item| bytes += black_box(item.line().full_text()).len());
+                vm.choose(Some(0)).expect("the option should be available");
+            }
+            _ => return bytes,
+        }
+    }
+}
+
+fn run_peer(dialogue: &mut yarnspinner::prelude::Dialogue) -> usize {
+    let mut bytes = 0;
+    loop {
+        for event in dialogue.continue_().expect("it should run") {
+            match event {
+                DialogueEvent::Line(line) => bytes += black_box(&line.text).len(),
+                DialogueEvent::Options(options) => {
+                    options
+                        .iter()
+                        .for_each(|it| bytes += black_box(&it.line.text).len());
+                    (dialogue.set_selected_option(options[0].id)).expect("a menu should be open");
+                }
+                DialogueEvent::DialogueComplete => return bytes,
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The time per line should not grow with the script. The small one stands in for the peer.
+fn scaling(name: &str) {
+    let labels = |lines: usize| -> String {
+        let count = lines / 2;
+        (0..count)
+            .map(|n| format!("*l{n}\nif x > {n} goto l{}\n", (n * 7919 + 1) % count))
+            .collect()
+    };
+    let yarn = |lines: usize| conversation(lines / 21);
+    for (language, write) in [
+        ("adv", &labels as &dyn Fn(usize) -> String),
+        ("yarn", &yarn),
+    ] {
+        let texts = [write(200_000), write(2_000)];
+        let file = format!("a.{language}");
+        let per_line = |text: &String| compile_ours(&file, text) / text.lines().count() as u32;
+        let times = medians(|| texts.each_ref().map(per_line));
+        report(
+            &format!("{name}_{language}"),
+            times,
+            "per line, of 200,000 and of 2,000",
+        );
+    }
+}

@@ -1,0 +1,51 @@
+//! `tickwork-script check`.
+
+use std::path::PathBuf;
+
+use bevy_tickwork_script::ScriptCompiler;
+use clap::Args;
+
+use crate::{Outcome, Result, counted, print, strings};
+
+#[derive(Args)]
+pub struct Options {
+    /// Scripts, or folders of them
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Also report the lines that this string table lacks or has outdated; may be repeated
+    #[arg(long, value_name = "CSV")]
+    table: Vec<PathBuf>,
+    /// Exit with 1 for warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+pub fn run(options: &Options) -> Result {
+    let script = ScriptCompiler::default().read(&options.paths)?;
+    let mut found = script.lint();
+    for path in &options.table {
+        let table = strings::read(path)?;
+        found.extend(
+            script
+                .program()
+                .into_iter()
+                .flat_map(|program| table.check(program)),
+        );
+    }
+    for diagnostic in &found {
+        print(format_args!("{diagnostic}\n"))?;
+    }
+    let errors = found.iter().filter(|found| found.is_error()).count();
+    let warnings = found.len() - errors;
+    print(format_args!(
+        "{}, {}",
+        counted(errors, "error"),
+        counted(warnings, "warning")
+    ))?;
+    let is_faulty = errors > 0 || (options.deny_warnings && warnings > 0);
+    Ok(if is_faulty {
+        Outcome::Faulty
+    } else {
+        Outcome::Success
+    })
+}

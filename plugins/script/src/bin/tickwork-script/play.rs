@@ -1,0 +1,277 @@
+//! `tickwork-script play`.
+
+use std::{
+    collections::HashSet,
+    io::{self, IsTerminal, Write},
+    path::PathBuf,
+    slice,
+};
+
+use bevy_tickwork_core::SaveFile;
+use bevy_tickwork_script::{
+    HostCall, MenuItem, ScriptCompiler, ScriptSave, ScriptValue, ScriptVariables, ScriptVm,
+    ValueType, VmStatus,
+};
+use clap::Args;
+
+use crate::{Outcome, Result, complain, print, runnable, strings};
+
+/// After this many lines and waits that asked nothing of the reader, the story is taken to be endless.
+const MAX_UNANSWERED: u32 = 1_000_000;
+
+const HELP: &str = "Enter goes on, a number chooses. Also: back, save FILE, load FILE, quit.";
+
+#[derive(Args)]
+pub struct Options {
+    /// A script, or a folder of them
+    path: PathBuf,
+    /// The node, file or label to start at
+    #[arg(long, value_name = "NAME")]
+    start: Option<String>,
+    /// Play unattended with these menu items, counted from 1, until they run out
+    #[arg(long, value_name = "1,2,…", value_delimiter = ',', num_args = 0..=1)]
+    choose: Option<Vec<usize>>,
+    /// Seeds the random numbers
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Show the lines from this string table
+    #[arg(long, value_name = "CSV")]
+    table: Option<PathBuf>,
+    /// What a host function returns, in place of 0, "" or false; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = function_result)]
+    function: Vec<(String, String)>,
+    /// Go on from a save
+    #[arg(long, value_name = "FILE", conflicts_with = "start")]
+    load: Option<PathBuf>,
+    /// Save where the play stops
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+}
+
+fn function_result(argument: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = argument.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+pub fn run(options: &Options) -> Result {
+    let script = ScriptCompiler::default().read([&options.path])?;
+    let Some(program) = runnable(&script) else {
+        return Ok(Outcome::Faulty);
+    };
+    let mut player = Player {
+        options,
+        vm: ScriptVm::new(program.clone()),
+        variables: ScriptVariables::default(),
+        choices: options.choose.as_ref().map(|choices| choices.iter()),
+        guessed_functions: HashSet::new(),
+        unanswered: 0,
+    };
+    player.vm.seed(options.seed);
+    player
+        .vm
+        .set_translation(options.table.as_deref().map(strings::read).transpose()?);
+    if let Some(start) = &options.start {
+        player.vm.jump_to(start)?;
+    }
+    if let Some(path) = &options.load {
+        player.load(path)?;
+    }
+    if player.pauses_at_lines() {
+        complain(HELP);
+    }
+    let outcome = player.play()?;
+    if let Some(path) = &options.save {
+        player.save(path)?;
+    }
+    Ok(outcome)
+}
+
+struct Player<'a> {
+    options: &'a Options,
+    vm: ScriptVm,
+    variables: ScriptVariables,
+    /// `None` if the reader is asked.
+    choices: Option<slice::Iter<'a, usize>>,
+    guessed_functions: HashSet<String>,
+    unanswered: u32,
+}
+
+impl Player<'_> {
+    fn play(&mut self) -> Result {
+        loop {
+            self.unanswered += 1;
+            if self.unanswered > MAX_UNANSWERED {
+                self.vm.fail(format!(
+                    "this looks like an endless loop: {MAX_UNANSWERED} steps with no choice"
+                ));
+            }
+            let goes_on = match self.vm.run(&mut self.variables, &mut { u32::MAX }).clone() {
+                VmStatus::Line => self.line()?,
+                VmStatus::Menu => self.menu()?,
+                VmStatus::Finished => false,
+                VmStatus::Failed(fault) => {
+                    complain(format_args!("error: {fault}"));
+                    return Ok(Outcome::Faulty);
+                }
+                VmStatus::Function(call) => {
+                    let result = self.result_of(&call)?;
+                    self.vm.answer(result);
+                    true
+                }
+                status => {
+                    if let VmStatus::Command(call) = status {
+                        print(format_args!("<<{call}>>"))?;
+                    }
+                    if !self.vm.perform_command(&mut self.variables) {
+                        self.vm.advance();
+                    }
+                    true
+                }
+            };
+            if !goes_on {
+                return Ok(Outcome::Success);
+            }
+        }
+    }
+
+    fn pauses_at_lines(&self) -> bool {
+        self.choices.is_none() && io::stdin().is_terminal()
+    }
+
+    /// This and the other answers say whether the play goes on.
+    fn line(&mut self) -> Result<bool> {
+        if let Some(line) = self.vm.line() {
+            print(line.full_text())?;
+        }
+        if self.pauses_at_lines() {
+            return self.ask();
+        }
+        self.vm.advance();
+        Ok(true)
+    }
+
+    fn menu(&mut self) -> Result<bool> {
+        let items: Vec<_> = self.vm.menu().collect();
+        for (number, item) in (1..).zip(&items) {
+            let note = if item.is_available() {
+                ""
+            } else {
+                " (unavailable)"
+            };
+            print(format_args!(
+                "  {number}. {}{note}",
+                item.line().full_text()
+            ))?;
+        }
+        if !items.iter().any(MenuItem::is_available) {
+            self.vm.choose(None)?;
+            return Ok(true);
+        }
+        match self.choices.as_mut().map(Iterator::next) {
+            None => self.ask(),
+            Some(None) => Ok(false),
+            Some(Some(&number)) => {
+                self.choose(number)?;
+                print(format_args!("> {number}"))?;
+                Ok(true)
+            }
+        }
+    }
+
+    fn choose(&mut self, number: usize) -> Result<()> {
+        self.unanswered = 0;
+        (self.vm.choose(Some(number.wrapping_sub(1))))
+            .map_err(|error| format!("cannot choose {number}: {error}").into())
+    }
+
+    /// Asks until an answer moves the story, or there is no more input.
+    fn ask(&mut self) -> Result<bool> {
+        self.unanswered = 0;
+        loop {
+            let is_menu = self.vm.status() == &VmStatus::Menu;
+            if is_menu && io::stdin().is_terminal() {
+                write!(io::stderr(), "> ")?;
+            }
+            let Some(answer) = io::stdin().lines().next().transpose()? else {
+                return Ok(false);
+            };
+            let (word, file) = answer.trim().split_once(' ').unwrap_or((answer.trim(), ""));
+            let obeyed = match (&*word.to_lowercase(), file.trim()) {
+                ("quit" | "q", "") => return Ok(false),
+                ("", _) if !is_menu => {
+                    self.vm.advance();
+                    Ok(())
+                }
+                ("back" | "b", "") => self.roll_back(),
+                ("load", file) if !file.is_empty() => self.load(file),
+                ("save", file) if !file.is_empty() => {
+                    complain(
+                        self.save(file)
+                            .map_or_else(|error| error.to_string(), |()| "Saved.".into()),
+                    );
+                    continue;
+                }
+                (word, "") if let Ok(number) = word.parse() => self.choose(number),
+                _ => Err(HELP.into()),
+            };
+            match obeyed {
+                Ok(()) => return Ok(true),
+                Err(error) => complain(error),
+            }
+        }
+    }
+
+    /// Where lines do not pause, going back to one would only lead to the same menu again.
+    fn roll_back(&mut self) -> Result<()> {
+        let mut earlier = self.vm.history().enumerate().rev().skip(1);
+        let target = earlier.find(|(_, entry)| entry.is_choice() || self.pauses_at_lines());
+        let (index, _) = target.ok_or("There is nothing to go back to.")?;
+        drop(earlier);
+        self.vm.roll_back_to(index, &mut self.variables);
+        Ok(())
+    }
+
+    fn save(&self, path: impl Into<PathBuf>) -> Result<()> {
+        let (path, save) = (path.into(), self.vm.save(&self.variables)?);
+        save.save(&path)
+            .map_err(|error| format!("cannot save to `{}`: {error}", path.display()).into())
+    }
+
+    fn load(&mut self, path: impl Into<PathBuf>) -> Result<()> {
+        let path = path.into();
+        let save = ScriptSave::load(&path)
+            .map_err(|error| format!("cannot load `{}`: {error}", path.display()))?;
+        complain(self.vm.load(&save, &mut self.variables));
+        Ok(())
+    }
+
+    fn result_of(&mut self, call: &HostCall) -> Result<ScriptValue> {
+        let name = call.name();
+        let Some((_, given)) = self
+            .options
+            .function
+            .iter()
+            .rfind(|(known, _)| known == name)
+        else {
+            let guess = call
+                .result_type()
+                .unwrap_or(ValueType::Number)
+                .default_value();
+            if self.guessed_functions.insert(name.to_owned()) {
+                complain(format_args!(
+                    "note: taking `{name}` to return `{guess}`; `--function {name}=VALUE` says otherwise"
+                ));
+            }
+            return Ok(guess);
+        };
+        let (number, truth) = (given.parse::<f64>(), given.to_lowercase().parse::<bool>());
+        match (call.result_type(), number, truth) {
+            (Some(ValueType::Number) | None, Ok(number), _) => Ok(number.into()),
+            (Some(ValueType::Bool) | None, _, Ok(truth)) => Ok(truth.into()),
+            (Some(ValueType::Text) | None, ..) => Ok(given.as_str().into()),
+            (Some(needed), ..) => {
+                Err(format!("`{name}` has to return a {needed}, not `{given}`").into())
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Following a plan, with the host functions that Yarn Spinner's own plans call.
+
+use std::sync::Arc;
+
+use bevy_tickwork_script::{
+    HostCall, Program, Saliency, ScriptCompiler, ScriptValue, ScriptVariables, ScriptVm,
+    ValueType::{Bool, Number, Text},
+    VmStatus,
+};
+
+use super::plan::{Expected, ExpectedOption, Step};
+use crate::Result;
+
+/// After this many waits with nothing for a plan to check, the script is taken to be endless.
+const MAX_SILENT_WAITS: u32 = 100_000;
+
+/// The `dummy_…` functions are left out, for the plans to see their types inferred.
+pub fn compiler() -> ScriptCompiler {
+    ScriptCompiler::default()
+        .with_function("assert", &[Bool], Bool)
+        .with_function("add_three_operands", &[Number; 3], Number)
+        .with_function("set_objective_complete", &[Text], Bool)
+        .with_function("is_objective_active", &[Text], Bool)
+        .with_function("get_quest_status", &[Text], Text)
+}
+
+fn result_of(call: &HostCall) -> Result<ScriptValue, String> {
+    let arguments = call.arguments().iter();
+    Ok(match call.name() {
+        "assert" if !arguments.clone().all(ScriptValue::is_true) => {
+            return Err("the assertion is false".into());
+        }
+        "assert" | "set_objective_complete" | "is_objective_active" | "dummy_bool" => true.into(),
+        "add_three_operands" => arguments
+            .filter_map(ScriptValue::as_number)
+            .map(f64::trunc)
+            .sum::<f64>()
+            .into(),
+        "get_quest_status" => "InProgress".into(),
+        "dummy_number" => 1.into(),
+        "dummy_string" => "string".into(),
+        name => return Err(format!("there is no function `{name}` in a test")),
+    })
+}
+
+pub struct Harness {
+    vm: ScriptVm,
+    variables: ScriptVariables,
+}
+
+impl Harness {
+    pub fn new(program: Arc<Program>) -> Self {
+        let mut harness = Self {
+            vm: ScriptVm::new(program),
+            variables: ScriptVariables::default(),
+        };
+        harness.vm.set_saliency(Saliency::BestLeastSeen);
+        harness.variables.declare_from(harness.vm.program());
+        harness
+    }
+
+    pub fn follow(&mut self, step: Step) -> Result<()> {
+        match step {
+            Step::Line(text) => {
+                let is_line = self.next_event()? == VmStatus::Line;
+                let is_met = is_line
+                    && self
+                        .vm
+                        .line()
+                        .is_some_and(|line| fits(&text, line.full_text()));
+                self.expect(is_met, &format!("the line {}", shown(&text)))?;
+                self.vm.advance();
+            }
+            Step::Command(text) => {
+                let is_met = matches!(self.next_event()?, VmStatus::Command(call) if fits(&text, &call.to_string()));
+                self.expect(is_met, &format!("the command {}", shown(&text)))?;
+                self.vm.advance();
+            }
+            Step::Menu(options, number) => {
+                let is_met = self.next_event()? == VmStatus::Menu && self.offers(&options);
+                let listed = options
+                    .iter()
+                    .map(|option| option_shown(&option.text, option.is_available));
+                self.expect(is_met, &options_shown(listed))?;
+                self.vm
+                    .choose(number.checked_sub(1))
+                    .map_err(|error| format!("cannot select {number}: {error}"))?;
+            }
+            Step::Stop => {
+                let is_met = self.next_event()? == VmStatus::Finished;
+                self.expect(is_met, "the end")?;
+            }
+            Step::Set(name, _) if self.variables.get(&name).is_none() => {
+                return Err(format!("the script has no variable `{name}`").into());
+            }
+            Step::Set(name, value) => self.variables.set(&name, value),
+            Step::Saliency(saliency) => self.vm.set_saliency(saliency),
+            Step::Node(name) => self.vm.jump_to(&name)?,
+            Step::NewRun => self.vm.restart(),
+        }
+        Ok(())
+    }
+
+    /// Runs up to a line, a menu, a command or the end.
+    fn next_event(&mut self) -> Result<VmStatus> {
+        for _ in 0..MAX_SILENT_WAITS {
+            match self.vm.run(&mut self.variables, &mut { u32::MAX }).clone() {
+                event @ (VmStatus::Line
+                | VmStatus::Menu
+                | VmStatus::Command(_)
+                | VmStatus::Finished) => return Ok(event),
+                VmStatus::Failed(fault) => return Err(fault.into()),
+                VmStatus::Function(call) => match result_of(&call) {
+                    Ok(result) => self.vm.answer(result),
+                    Err(message) => self.vm.fail(message),
+                },
+                _ => self.vm.advance(),
+            }
+        }
+        Err(format!(
+            "the script shows nothing in {MAX_SILENT_WAITS} waits{}",
+            self.whereabouts()
+        )
+        .into())
+    }
+
+    fn offers(&self, options: &[ExpectedOption]) -> bool {
+        self.vm.menu().len() == options.len()
+            && self.vm.menu().zip(options).all(|(item, option)| {
+                fits(&option.text, item.line().full_text())
+                    && item.is_available() == option.is_available
+            })
+    }
+
+    fn expect(&self, is_met: bool, expected: &str) -> Result<()> {
+        if is_met {
+            return Ok(());
+        }
+        let found = match (self.vm.status(), self.vm.line()) {
+            (VmStatus::Line, Some(line)) => format!("the line `{}`", line.full_text()),
+            (VmStatus::Command(call), _) => format!("the command `{call}`"),
+            (VmStatus::Menu, _) => options_shown(self.vm.menu().map(|item| {
+                option_shown(
+                    &Some(item.line().full_text().to_owned()),
+                    item.is_available(),
+                )
+            })),
+            _ => "the end".into(),
+        };
+        Err(format!(
+            "the script does not follow the plan\n  expected {expected}\n     found {found}{}",
+            self.whereabouts()
+        )
+        .into())
+    }
+
+    fn whereabouts(&self) -> String {
+        (self
+            .vm
+            .place()
+            .map(|place| format!(" at {}:{}", place.file, place.line)))
+        .unwrap_or_default()
+    }
+}
+
+fn fits(expected: &Expected, text: &str) -> bool {
+    expected.as_ref().is_none_or(|expected| expected == text)
+}
+
+fn shown(expected: &Expected) -> String {
+    expected
+        .as_ref()
+        .map_or("*".into(), |text| format!("`{text}`"))
+}
+
+fn option_shown(text: &Expected, is_available: bool) -> String {
+    shown(text) + if is_available { "" } else { " [disabled]" }
+}
+
+fn options_shown(options: impl Iterator<Item = String>) -> String {
+    format!("the options {}", options.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,254 @@
+//! The `.adv` front end.
+
+mod blocks;
+mod dialogue;
+mod labels;
+
+use blocks::OpenBlock;
+use labels::Labels;
+
+use super::{
+    Language::Adv,
+    builder::Builder,
+    cursor::{Cursor, Lines, is_word_char},
+    expression::compound_assignment,
+};
+use crate::{
+    diagnostic::{Problem, near_miss},
+    program::{BinaryOp, Op, StatementKind},
+    source::Span,
+    stage_state::Direction,
+};
+
+/// The commands that are not stage directions.
+const KEYWORDS: [&str; 17] = [
+    "set",
+    "calc",
+    "goto",
+    "if",
+    "else",
+    "endif",
+    "text",
+    "menu",
+    "exec",
+    "end",
+    "say",
+    "choose",
+    "endchoose",
+    "call",
+    "return",
+    "seed",
+    "do",
+];
+
+pub(super) fn compile(builder: &mut Builder, name: &str, text: &str) {
+    builder.begin_section(name, builder.site(Span::default()), "script");
+    let mut file = AdvFile {
+        builder,
+        name,
+        lines: Lines::new(text),
+        labels: Labels::default(),
+        blocks: Vec::new(),
+    };
+    while let Some((number, line)) = file.lines.next() {
+        file.builder.line = number;
+        if let Err(problem) = file.line(line) {
+            file.builder.report(problem);
+        }
+    }
+    file.close_blocks_left_open();
+    file.builder.emit(Op::Stop, Span::default());
+    file.check_labels();
+}
+
+struct AdvFile<'f, 'a> {
+    builder: &'f mut Builder,
+    /// What other scripts call this one.
+    name: &'f str,
+    lines: Lines<'a>,
+    labels: Labels<'a>,
+    blocks: Vec<OpenBlock>,
+}
+
+impl<'a> AdvFile<'_, 'a> {
+    fn line(&mut self, mut line: Cursor<'a>) -> Result<(), Problem> {
+        let start = line.skip_blanks();
+        if at_end(&mut line) {
+            return Ok(());
+        }
+        if line.eat("->") {
+            return self.choice(line, start);
+        }
+        if line.eat("*") {
+            let label = name(&mut line, "the label's name")?;
+            self.define_label(label);
+            return expect_end(&mut line);
+        }
+        let (word, span) = name(&mut line, "a command")?;
+        let keyword = word.to_ascii_lowercase();
+        if keyword != "say" && line.eat(":") {
+            return self.speech(word, span, line);
+        }
+        if is_assignment(&keyword, line) {
+            return self.action(span, line, |file, line| file.assignment((word, span), line));
+        }
+        match keyword.as_str() {
+            "if" => self.if_statement(span, line),
+            "else" => self.else_branch(span, line),
+            "endif" => self.end_if(span, line),
+            "choose" => self.choose(span, line),
+            "endchoose" => self.end_choose(span, line),
+            "text" => self.text_block(span, line),
+            "menu" => self.menu_block(span, line),
+            "say" => self.narration(line),
+            _ => self.action(span, line, |file, line| file.command(&keyword, span, line)),
+        }
+    }
+
+    /// Compiles a statement of one line, which begins at `first_word`.
+    fn action(
+        &mut self,
+        first_word: Span,
+        mut line: Cursor<'a>,
+        compile: impl FnOnce(&mut Self, &mut Cursor<'a>) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        self.open(StatementKind::Action, first_word);
+        let compiled = compile(self, &mut line);
+        self.builder.current().span = line.since(first_word.start as usize);
+        self.builder.close();
+        compiled.and_then(|()| expect_end(&mut line))
+    }
+
+    fn command(&mut self, keyword: &str, span: Span, line: &mut Cursor<'a>) -> Result<(), Problem> {
+        match keyword {
+            "set" | "calc" => {
+                let variable = name(line, "a variable")?;
+                self.assignment(variable, line)?;
+            }
+            "goto" => self.jump(Op::Jump, line)?,
+            "call" => self.jump(Op::Call, line)?,
+            "exec" => self.exec(line)?,
+            "return" => self.builder.emit(Op::Return, span),
+            "end" => self.builder.emit(Op::Stop, span),
+            "wait" | "seed" => {
+                if line.sees("-") && keyword == "wait" {
+                    return Err(line.expected("a number of seconds, 0 or more"));
+                }
+                self.builder.expression(Adv, line)?;
+                self.builder.emit(
+                    if keyword == "wait" {
+                        Op::Wait
+                    } else {
+                        Op::Seed
+                    },
+                    span,
+                );
+            }
+            "do" => {
+                let (command, span) = name(line, "the name of a host command")?;
+                self.builder.emit_constant(command, span);
+                let arguments = if at_end(line) {
+                    0
+                } else {
+                    self.builder.arguments(Adv, line)?
+                };
+                self.builder.emit(Op::Command { arguments }, span);
+            }
+            _ => self.direction(span, keyword, line)?,
+        }
+        Ok(())
+    }
+
+    fn assignment(&mut self, variable: (&str, Span), line: &mut Cursor<'a>) -> Result<(), Problem> {
+        let operator = match compound_assignment(line) {
+            Some(operator) => Some(operator),
+            None if line.eat("=") => None,
+            None if line.eat("+") => Some(BinaryOp::Add),
+            None if line.eat("-") => Some(BinaryOp::Subtract),
+            None => return Err(line.expected("`=`, `+` or `-`")),
+        };
+        self.builder.assignment(Adv, variable, operator, line)
+    }
+
+    fn direction(
+        &mut self,
+        span: Span,
+        keyword: &str,
+        line: &mut Cursor<'a>,
+    ) -> Result<(), Problem> {
+        if !Direction::NAMES.contains(&keyword) {
+            let written = line.slice(span);
+            return Err(
+                Problem::error(span, format!("`{written}` is not a command"))
+                    .help("text is written `say …` or `Name: …`, and a host command `do name …`")
+                    .suggest(near_miss(
+                        keyword,
+                        KEYWORDS.into_iter().chain(Direction::NAMES),
+                    )),
+            );
+        }
+        let (mut words, mut spans) = (Vec::new(), Vec::new());
+        while !at_end(line) {
+            let (word, span) = file_name(line)?;
+            words.push(word);
+            spans.push(span);
+        }
+        let parsed = Direction::parse(keyword, &words).expect("the name is a direction's");
+        let direction = parsed.map_err(|bad| {
+            let span = spans
+                .get(bad.index)
+                .copied()
+                .unwrap_or(line.since(span.start as usize));
+            Problem::error(span, bad.message).suggest(bad.suggestion)
+        })?;
+        self.builder.emit_direction(direction, span);
+        Ok(())
+    }
+}
+
+/// Whether a line that begins with `word` sets a variable of that name. The first engine had fewer
+/// commands, so its scripts may have a variable called `say` or `seed`.
+fn is_assignment(word: &str, mut rest: Cursor) -> bool {
+    if rest.sees("=") || compound_assignment(&mut rest).is_some() {
+        return true;
+    }
+    if !(rest.eat("+") || rest.eat("-")) {
+        return false;
+    }
+    rest.eat("-");
+    let is_literal = !rest
+        .over(rest.rest_span())
+        .take_while(|c| c.is_ascii_digit())
+        .is_empty()
+        && rest.word().is_some()
+        && at_end(&mut rest);
+    match word {
+        "say" | "choose" | "endchoose" | "call" | "return" | "seed" | "do" => is_literal,
+        _ => !KEYWORDS.contains(&word) && !Direction::NAMES.contains(&word),
+    }
+}
+
+fn at_end(line: &mut Cursor) -> bool {
+    matches!(line.peek(), None | Some(';'))
+}
+
+fn expect_end(line: &mut Cursor) -> Result<(), Problem> {
+    (at_end(line).then_some(())).ok_or_else(|| line.expected("the end of the line"))
+}
+
+/// A word, or anything in quotes.
+fn name<'a>(line: &mut Cursor<'a>, what: &str) -> Result<(&'a str, Span), Problem> {
+    line.quoted()?.map_or_else(|| line.expect_word(what), Ok)
+}
+
+/// As [`name`], but dots, dashes and slashes need no quotes.
+fn file_name<'a>(line: &mut Cursor<'a>) -> Result<(&'a str, Span), Problem> {
+    if let Some(quoted) = line.quoted()? {
+        return Ok(quoted);
+    }
+    let start = line.skip_blanks();
+    match line.take_while(|c| is_word_char(c) || "./-".contains(c)) {
+        "" => Err(line.expected("a name")),
+        word => Ok((word, line.since(start))),
+    }
+}

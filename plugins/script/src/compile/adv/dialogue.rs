@@ -1,0 +1,196 @@
+//! What the reader sees: text and menus.
+
+use super::{AdvFile, expect_end, name};
+use crate::{
+    compile::{
+        Language::Adv,
+        builder::{Alternatives, Builder, Waiting},
+        cursor::Cursor,
+        template::{Template, read_tags},
+    },
+    diagnostic::Problem,
+    program::{Op, StatementKind, TextStyle},
+    source::Span,
+};
+
+impl<'a> AdvFile<'_, 'a> {
+    pub(super) fn narration(&mut self, mut line: Cursor<'a>) -> Result<(), Problem> {
+        let template = self
+            .builder
+            .begin_template(TextStyle::Narration, line.skip_blanks());
+        self.show(template, line)
+    }
+
+    /// Compiles what follows `speaker:`.
+    pub(super) fn speech(
+        &mut self,
+        speaker: &str,
+        span: Span,
+        line: Cursor<'a>,
+    ) -> Result<(), Problem> {
+        if speaker.contains(':') {
+            return Err(Problem::error(
+                span,
+                "a speaker's name cannot have a colon in it",
+            ));
+        }
+        let mut template = self
+            .builder
+            .begin_template(TextStyle::Speech, span.start as usize);
+        let quote = (span.range().len() - speaker.len()) / 2;
+        let unquoted = Span::new(span.range().start + quote, span.range().end - quote);
+        self.builder
+            .read_template(Adv, &mut template, &mut line.over(unquoted))?;
+        self.builder.push_literal(&mut template, ": ");
+        self.show(template, line)
+    }
+
+    fn show(&mut self, mut template: Template, mut line: Cursor<'a>) -> Result<(), Problem> {
+        self.builder.read_template(Adv, &mut template, &mut line)?;
+        let statement = self.open(StatementKind::Line, template.span);
+        let mut skip = Waiting::default();
+        if condition(self.builder, &mut line) {
+            self.builder
+                .emit_forward(Op::JumpIfFalse, &mut skip, template.span);
+        }
+        let tags = read_tags(&mut template.text, &mut line);
+        self.builder.begin_body();
+        self.builder.emit_values(Adv, &template, &line);
+        self.builder.emit_text(Op::Line, template, statement);
+        self.builder.land(&mut skip);
+        self.builder.close();
+        tags.and_then(|()| expect_end(&mut line))
+    }
+
+    pub(super) fn text_block(
+        &mut self,
+        keyword: Span,
+        mut line: Cursor<'a>,
+    ) -> Result<(), Problem> {
+        let rows = self.verbatim_lines(keyword, "text", ".");
+        let mut template = self
+            .builder
+            .begin_template(TextStyle::Verbatim, keyword.start as usize);
+        for (index, (_, row)) in rows.iter().enumerate() {
+            self.builder
+                .push_literal(&mut template, if index > 0 { "\n" } else { "" });
+            self.builder
+                .push_literal(&mut template, row.rest().trim_end());
+        }
+        if let (Some((_, first)), Some((_, last))) = (rows.first(), rows.last()) {
+            template.span = Span::new(first.at, last.at + last.rest().len());
+        }
+        let tags = read_tags(&mut template.text, &mut line);
+        let statement = self.open(StatementKind::Line, template.span);
+        self.builder.emit_text(Op::Line, template, statement);
+        self.builder.close();
+        tags.and_then(|()| expect_end(&mut line))
+    }
+
+    pub(super) fn menu_block(
+        &mut self,
+        keyword: Span,
+        mut line: Cursor<'a>,
+    ) -> Result<(), Problem> {
+        let mut rows = self.verbatim_lines(keyword, "menu", "end");
+        rows.retain(|(_, row)| !row.rest().trim().is_empty());
+        let (variable, _) = name(&mut line, "a variable for the choice")?;
+        if rows.is_empty() {
+            return Err(Problem::error(keyword, "this menu has no items"));
+        }
+        let variable = self.builder.variable(variable);
+        self.open(StatementKind::Menu, line.since(keyword.start as usize));
+        let mut items = Alternatives::default();
+        for (number, (line_number, mut row)) in (1_u32..).zip(rows) {
+            self.builder.line = line_number;
+            let mut template = self.builder.begin_template(TextStyle::Verbatim, row.at);
+            let text = row.rest();
+            let length = ["<<if ", "#line:"]
+                .iter()
+                .filter_map(|end| text.find(end))
+                .min();
+            row.at += length.unwrap_or(text.len());
+            template.span = row.since(template.span.start as usize);
+            let text = row.slice(template.span);
+            self.builder.push_literal(&mut template, text);
+            if let Err(problem) = item(self.builder, &mut items, template, row) {
+                self.builder.report(problem);
+            }
+            self.builder.emit_constant(number, keyword);
+            self.builder.emit(Op::StoreChoice(variable), keyword);
+        }
+        items.decide(self.builder, Op::Menu);
+        self.builder.emit_constant(0, keyword);
+        self.builder.emit(Op::Store(variable), keyword);
+        items.end(self.builder);
+        expect_end(&mut line)
+    }
+
+    /// The lines up to the one that has only `closer`, with no blank before it.
+    fn verbatim_lines(
+        &mut self,
+        keyword: Span,
+        block: &str,
+        closer: &str,
+    ) -> Vec<(u32, Cursor<'a>)> {
+        let mut rows = Vec::new();
+        for (number, row) in self.lines.by_ref() {
+            let text = row.rest().trim_end();
+            if text.eq_ignore_ascii_case(closer) {
+                return rows;
+            }
+            if text.trim_start().eq_ignore_ascii_case(closer) {
+                let message =
+                    format!("this `{closer}` is indented, so it does not close the `{block}`");
+                self.builder
+                    .report(Problem::warning(row.rest_span(), message));
+            }
+            rows.push((number, row));
+        }
+        let problem = Problem::error(keyword, format!("this `{block}` is never closed")).help(
+            format!("close it with a line that has only `{closer}`, not indented"),
+        );
+        self.builder.report(problem);
+        rows
+    }
+}
+
+/// Begins a menu item whose text has been read from `line`.
+pub(super) fn item(
+    builder: &mut Builder,
+    items: &mut Alternatives,
+    mut template: Template,
+    mut line: Cursor,
+) -> Result<(), Problem> {
+    let span = template.span;
+    let statement = items.begin(builder, StatementKind::Item, span);
+    builder.emit_values(Adv, &template, &line);
+    if !condition(builder, &mut line) {
+        builder.emit_constant(true, span);
+    }
+    let tags = read_tags(&mut template.text, &mut line);
+    builder.emit_text(Op::Offer, template, statement);
+    items.begin_body(builder, Op::Jump, span);
+    tags.and_then(|()| expect_end(&mut line))
+}
+
+/// Compiles `<<if condition>>` if that comes next, and says whether it did.
+fn condition(builder: &mut Builder, line: &mut Cursor) -> bool {
+    if !line.eat("<<") {
+        return false;
+    }
+    let compiled = if line.eat_keyword("if") {
+        builder
+            .expression(Adv, line)
+            .and_then(|()| line.expect(">>"))
+    } else {
+        Err(line
+            .expected("`if`")
+            .help("write `\\<<` for the brackets themselves"))
+    };
+    if compiled.is_err() {
+        line.take_while(|_| true);
+    }
+    builder.recover(compiled);
+    true
+}

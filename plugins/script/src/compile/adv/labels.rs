@@ -1,0 +1,110 @@
+//! Labels and the jumps to them, within a file and across files.
+
+use bevy::platform::collections::HashMap;
+
+use super::{AdvFile, file_name, name};
+use crate::{
+    compile::{builder::Waiting, cursor::Cursor},
+    diagnostic::Problem,
+    program::Op,
+    source::Span,
+    stage_state::Direction,
+};
+
+pub(super) type Labels<'a> = HashMap<&'a str, Label>;
+
+#[derive(Default)]
+pub(super) struct Label {
+    section: Option<u32>,
+    /// Jumps that were read before the label, and where each is written.
+    waiting: Waiting,
+    early_uses: Vec<Span>,
+}
+
+impl<'a> AdvFile<'_, 'a> {
+    pub(super) fn define_label(&mut self, (name, span): (&'a str, Span)) {
+        let full_name = format!("{}.{name}", self.name);
+        let section = self
+            .builder
+            .begin_section(&full_name, self.builder.site(span), "label");
+        let label = self.labels.entry(name).or_default();
+        self.builder.land(&mut label.waiting);
+        self.builder.program.sections[section as usize].is_unused = label.early_uses.is_empty();
+        label.section = Some(section);
+    }
+
+    /// Compiles the target of `goto` or `call`: `label` or `file.label`.
+    pub(super) fn jump(
+        &mut self,
+        jump: fn(u32) -> Op,
+        line: &mut Cursor<'a>,
+    ) -> Result<(), Problem> {
+        let (first, span) = name(line, "a label")?;
+        if line.eat(".") {
+            let (label, _) = name(line, "a label")?;
+            let target = format!("{}.{label}", self.want_file(first));
+            self.builder
+                .emit_reference(jump, target, "label", line.since(span.start as usize));
+            return Ok(());
+        }
+        let label = self.labels.entry(first).or_default();
+        if let Some(section) = label.section {
+            let section = &mut self.builder.program.sections[section as usize];
+            section.is_unused = false;
+            let address = section.address;
+            self.builder.emit(jump(address), span);
+        } else {
+            label.early_uses.push(span);
+            self.builder.emit_forward(jump, &mut label.waiting, span);
+        }
+        Ok(())
+    }
+
+    pub(super) fn exec(&mut self, line: &mut Cursor<'a>) -> Result<(), Problem> {
+        let (file, span) = file_name(line)?;
+        let target = self.want_file(file);
+        self.builder
+            .emit_direction(Direction::SystemMode(false), span);
+        self.builder.emit(Op::Unwind, span);
+        self.builder
+            .emit_reference(Op::Jump, target, "script", span);
+        Ok(())
+    }
+
+    /// Asks for the file that is written `path` in this one, and returns its section's name.
+    fn want_file(&mut self, path: &str) -> String {
+        let path = (path.split_at_checked(path.len().saturating_sub(".adv".len())))
+            .filter(|(_, extension)| extension.eq_ignore_ascii_case(".adv"))
+            .map_or(path, |(stem, _)| stem);
+        let mut parts: Vec<_> = self.name.split('/').collect();
+        parts.pop();
+        for part in path.split(['/', '\\']) {
+            match part {
+                "" | "." => {}
+                ".." if parts.last().is_some_and(|&last| last != "..") => _ = parts.pop(),
+                _ => parts.push(part),
+            }
+        }
+        let path = parts.join("/");
+        let section = path.to_lowercase();
+        self.builder.wanted_files.push(path);
+        section
+    }
+
+    pub(super) fn check_labels(&mut self) {
+        let mut undefined: Vec<_> = (self.labels.iter())
+            .filter(|(_, l)| l.section.is_none())
+            .collect();
+        undefined.sort_by_key(|(_, label)| label.early_uses[0].start);
+        for (name, label) in undefined {
+            let defined =
+                (self.labels.iter()).filter_map(|(&name, label)| label.section.and(Some(name)));
+            let suggestion = self.builder.speller.near_miss(name, defined);
+            for &span in &label.early_uses {
+                let problem =
+                    Problem::error(span, format!("there is no label `{name}` in this file"));
+                self.builder.report(problem.suggest(suggestion));
+            }
+        }
+    }
+}

@@ -1,0 +1,386 @@
+//! Expressions, by precedence climbing. Code is emitted as they are read.
+
+use super::{
+    Language,
+    builder::{Builder, CaseUse, Waiting},
+    cursor::{Cursor, is_word_char},
+};
+use crate::{
+    diagnostic::Problem,
+    program::{BinaryOp, Builtin, Op, Precision},
+    source::Span,
+};
+
+/// Longer symbols come before those that they begin with.
+const SYMBOLS: [(&str, BinaryOp); 14] = [
+    ("==", BinaryOp::Equal),
+    ("!=", BinaryOp::NotEqual),
+    ("<=", BinaryOp::LessOrEqual),
+    (">=", BinaryOp::GreaterOrEqual),
+    ("<", BinaryOp::Less),
+    (">", BinaryOp::Greater),
+    ("+", BinaryOp::Add),
+    ("-", BinaryOp::Subtract),
+    ("*", BinaryOp::Multiply),
+    ("/", BinaryOp::Divide),
+    ("%", BinaryOp::Remainder),
+    ("&&", BinaryOp::And),
+    ("||", BinaryOp::Or),
+    ("^", BinaryOp::Xor),
+];
+
+const COMPARISON_LEVEL: u8 = 4;
+const UNARY_LEVEL: u8 = 8;
+
+impl Language {
+    fn word_operator(self, word: &str) -> Option<BinaryOp> {
+        match self {
+            Self::Adv if word.eq_ignore_ascii_case("and") => Some(BinaryOp::And),
+            Self::Adv if word.eq_ignore_ascii_case("or") => Some(BinaryOp::Or),
+            Self::Adv => None,
+            Self::Yarn => Some(match word {
+                "and" => BinaryOp::And,
+                "or" => BinaryOp::Or,
+                "xor" => BinaryOp::Xor,
+                "is" | "eq" => BinaryOp::Equal,
+                "neq" => BinaryOp::NotEqual,
+                "lt" => BinaryOp::Less,
+                "lte" => BinaryOp::LessOrEqual,
+                "gt" => BinaryOp::Greater,
+                "gte" => BinaryOp::GreaterOrEqual,
+                _ => return None,
+            }),
+        }
+    }
+
+    /// Higher binds tighter.
+    fn level(self, operator: BinaryOp) -> u8 {
+        use BinaryOp::*;
+        match operator {
+            And if self == Self::Adv => 2,
+            And | Or | Xor => 1,
+            Equal | NotEqual => COMPARISON_LEVEL,
+            Less | LessOrEqual | Greater | GreaterOrEqual => 5,
+            Add | Subtract => 6,
+            Multiply | Divide | Remainder | WholeRemainder => 7,
+        }
+    }
+
+    fn binary(self, operator: BinaryOp) -> Op {
+        match (self, operator) {
+            (Self::Adv, _) => Op::Binary(operator, Precision::Double),
+            (Self::Yarn, BinaryOp::Remainder) => {
+                Op::Binary(BinaryOp::WholeRemainder, Precision::Single)
+            }
+            (Self::Yarn, _) => Op::Binary(operator, Precision::Single),
+        }
+    }
+}
+
+impl Builder {
+    /// Compiles as much as is an expression, and leaves the cursor after it.
+    pub fn expression(&mut self, language: Language, cursor: &mut Cursor) -> Result<(), Problem> {
+        Parser::new(self, language, cursor).operations(0)
+    }
+
+    /// Compiles expressions with commas between them, and counts them.
+    pub fn arguments(&mut self, language: Language, cursor: &mut Cursor) -> Result<u8, Problem> {
+        Parser::new(self, language, cursor).arguments()
+    }
+
+    /// Compiles `variable = expression`, or `variable = variable OPERATOR expression`.
+    pub fn assignment(
+        &mut self,
+        language: Language,
+        (name, span): (&str, Span),
+        operator: Option<BinaryOp>,
+        cursor: &mut Cursor,
+    ) -> Result<(), Problem> {
+        let variable = self.variable(name);
+        if operator.is_some() {
+            self.emit(Op::Load(variable), span);
+        }
+        self.expression(language, cursor)?;
+        let whole = cursor.since(span.start as usize);
+        if let Some(operator) = operator {
+            self.emit(language.binary(operator), whole);
+        }
+        self.emit(Op::Store(variable), whole);
+        Ok(())
+    }
+}
+
+/// Takes `+=` or one of its kind.
+pub(super) fn compound_assignment(cursor: &mut Cursor) -> Option<BinaryOp> {
+    use BinaryOp::*;
+    [
+        ("+=", Add),
+        ("-=", Subtract),
+        ("*=", Multiply),
+        ("/=", Divide),
+        ("%=", Remainder),
+    ]
+    .into_iter()
+    .find_map(|(symbol, operator)| cursor.eat(symbol).then_some(operator))
+}
+
+/// Takes Yarn's `$name`.
+pub(super) fn dollar_name<'a>(cursor: &mut Cursor<'a>) -> Result<(&'a str, Span), Problem> {
+    let start = cursor.skip_blanks();
+    let mut ahead = *cursor;
+    if !ahead.eat("$") || ahead.take_while(is_word_char).is_empty() {
+        return Err(cursor.expected("a variable, such as `$gold`"));
+    }
+    *cursor = ahead;
+    Ok((cursor.slice(cursor.since(start)), cursor.since(start)))
+}
+
+struct Parser<'p, 'a> {
+    builder: &'p mut Builder,
+    language: Language,
+    cursor: &'p mut Cursor<'a>,
+    depth: usize,
+}
+
+impl<'p, 'a> Parser<'p, 'a> {
+    fn new(builder: &'p mut Builder, language: Language, cursor: &'p mut Cursor<'a>) -> Self {
+        Self {
+            builder,
+            language,
+            cursor,
+            depth: 0,
+        }
+    }
+
+    fn operations(&mut self, min_level: u8) -> Result<(), Problem> {
+        let start = self.cursor.skip_blanks();
+        Builder::check_nesting(self.depth, Span::new(start, start))?;
+        self.depth += 1;
+        self.operand()?;
+        while let Some((operator, after)) = self.peek_operator() {
+            let level = self.language.level(operator);
+            if level < min_level {
+                break;
+            }
+            *self.cursor = after;
+            if self.language == Language::Adv && matches!(operator, BinaryOp::And | BinaryOp::Or) {
+                self.short_circuit(operator == BinaryOp::Or, level)?;
+            } else {
+                self.operations(level + 1)?;
+                self.emit(self.language.binary(operator), start);
+            }
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// The right side of `and` or `or`, skipped if the left side is `decisive`.
+    fn short_circuit(&mut self, decisive: bool, level: u8) -> Result<(), Problem> {
+        let (mut decided, mut done, span) =
+            (Waiting::default(), Waiting::default(), Span::default());
+        if decisive {
+            self.builder.emit(Op::Not, span);
+        }
+        self.builder
+            .emit_forward(Op::JumpIfFalse, &mut decided, span);
+        self.operations(level + 1)?;
+        self.builder.emit(Op::Not, span);
+        self.builder.emit(Op::Not, span);
+        self.builder.emit_forward(Op::Jump, &mut done, span);
+        self.builder.land(&mut decided);
+        self.builder.emit_constant(decisive, span);
+        self.builder.land(&mut done);
+        Ok(())
+    }
+
+    fn peek_operator(&self) -> Option<(BinaryOp, Cursor<'a>)> {
+        let mut ahead = *self.cursor;
+        if ahead.peek()? == '}' || ahead.sees(">>") || ahead.sees("//") {
+            return None;
+        }
+        let operator = match ahead.word() {
+            Some((word, _)) => self.language.word_operator(word)?,
+            None => SYMBOLS.iter().find(|(symbol, _)| ahead.eat(symbol))?.1,
+        };
+        Some((operator, ahead))
+    }
+
+    fn operand(&mut self) -> Result<(), Problem> {
+        let start = self.cursor.skip_blanks();
+        if self.cursor.eat("(") {
+            self.operations(0)?;
+            return self.cursor.expect(")");
+        }
+        if self.cursor.eat("-") {
+            return self.unary(Op::Negate, UNARY_LEVEL, start);
+        }
+        if self.cursor.eat("!") {
+            return self.unary(Op::Not, UNARY_LEVEL, start);
+        }
+        match (self.language, self.cursor.peek()) {
+            (_, Some('"')) => self.string(start),
+            (Language::Yarn, Some('$')) => {
+                let (name, _) = dollar_name(self.cursor)?;
+                self.load(name, start);
+                Ok(())
+            }
+            (Language::Yarn, Some('.')) => self.enum_case(None, start),
+            _ => self.word(start),
+        }
+    }
+
+    fn unary(&mut self, op: Op, level: u8, start: usize) -> Result<(), Problem> {
+        self.operations(level)?;
+        self.emit(op, start);
+        Ok(())
+    }
+
+    fn word(&mut self, start: usize) -> Result<(), Problem> {
+        let (word, span) = self.cursor.expect_word("a value")?;
+        if word.bytes().all(|byte| byte.is_ascii_digit()) {
+            return self.number(start);
+        }
+        match (self.language, word) {
+            (Language::Yarn, "not") => return self.unary(Op::Not, UNARY_LEVEL, start),
+            (Language::Yarn, "true" | "false") => self.builder.emit_constant(word == "true", span),
+            (Language::Adv, _) if word.eq_ignore_ascii_case("not") && self.sees_operand() => {
+                return self.unary(Op::Not, COMPARISON_LEVEL, start);
+            }
+            _ if self.cursor.eat("(") => return self.call(word, start),
+            (Language::Adv, _) => self.load(word, start),
+            (Language::Yarn, _) if self.cursor.sees(".") => {
+                return self.enum_case(Some(word), start);
+            }
+            (Language::Yarn, _) => {
+                return Err(
+                    Problem::error(span, format!("expected a value, found `{word}`")).help(
+                        format!("a variable is written `${word}`, and a string `\"{word}\"`"),
+                    ),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells the operator `not` from a variable of that name, which the first engine allowed.
+    fn sees_operand(&self) -> bool {
+        let mut ahead = *self.cursor;
+        !(ahead.eat_keyword("then") || ahead.eat_keyword("goto") || ahead.sees("!="))
+            && ahead
+                .peek()
+                .is_some_and(|c| is_word_char(c) || "(\"!".contains(c))
+    }
+
+    fn number(&mut self, start: usize) -> Result<(), Problem> {
+        if let [b'.', b'0'..=b'9', ..] = self.cursor.rest().as_bytes() {
+            self.cursor.at += 1;
+            self.cursor.take_while(|c| c.is_ascii_digit());
+        }
+        let span = self.cursor.since(start);
+        let digits = self.cursor.slice(span);
+        let number = match self.language {
+            Language::Adv => digits.parse().ok(),
+            Language::Yarn => digits.parse::<f32>().ok().map(f64::from),
+        };
+        let number = (number.filter(|number| number.is_finite()))
+            .ok_or_else(|| Problem::error(span, "this number is too large"))?;
+        self.builder.emit_constant(number, span);
+        Ok(())
+    }
+
+    fn string(&mut self, start: usize) -> Result<(), Problem> {
+        let mut text = String::new();
+        let has_escapes = self.language == Language::Yarn;
+        self.cursor.at += 1;
+        loop {
+            text += self
+                .cursor
+                .take_while(|c| c != '"' && !(has_escapes && c == '\\'));
+            match *self.cursor.rest().as_bytes() {
+                [] => {
+                    return Err(Problem::error(
+                        self.cursor.since(start),
+                        "this quote is never closed",
+                    ));
+                }
+                [b'"', ..] => break,
+                [_, escaped @ (b'"' | b'\\'), ..] => {
+                    text.push(escaped.into());
+                    self.cursor.at += 2;
+                }
+                [..] => {
+                    text.push('\\');
+                    self.cursor.at += 1;
+                }
+            }
+        }
+        self.cursor.at += 1;
+        self.builder.emit_constant(text, self.cursor.since(start));
+        Ok(())
+    }
+
+    fn enum_case(&mut self, enum_name: Option<&str>, start: usize) -> Result<(), Problem> {
+        self.cursor.expect(".")?;
+        let (case, _) = self.cursor.expect_word("the name of a case")?;
+        let constant = self.builder.add_constant(0);
+        self.builder.case_uses.push(CaseUse {
+            constant,
+            enum_name: enum_name.map(str::to_owned),
+            case: case.to_owned(),
+            site: self.builder.site(self.cursor.since(start)),
+        });
+        self.emit(Op::Constant(constant), start);
+        Ok(())
+    }
+
+    fn call(&mut self, name: &str, start: usize) -> Result<(), Problem> {
+        let arguments = if self.cursor.sees(")") {
+            0
+        } else {
+            self.arguments()?
+        };
+        self.cursor.expect(")")?;
+        let op = match Builtin::named(name) {
+            Some(builtin) if builtin.parameters().len() == usize::from(arguments) => {
+                Op::Builtin(builtin)
+            }
+            Some(builtin) => {
+                let message = wrong_count(name, builtin.parameters().len(), arguments.into());
+                return Err(Problem::error(self.cursor.since(start), message));
+            }
+            None => Op::Function {
+                function: self.builder.function(name),
+                arguments,
+            },
+        };
+        self.emit(op, start);
+        Ok(())
+    }
+
+    fn arguments(&mut self) -> Result<u8, Problem> {
+        for count in 1..=u8::MAX {
+            self.operations(0)?;
+            if !self.cursor.eat(",") {
+                return Ok(count);
+            }
+        }
+        Err(Problem::error(
+            self.cursor.rest_span(),
+            "there are more than 255 arguments",
+        ))
+    }
+
+    fn load(&mut self, name: &str, start: usize) {
+        let variable = self.builder.variable(name);
+        self.emit(Op::Load(variable), start);
+    }
+
+    fn emit(&mut self, op: Op, start: usize) {
+        self.builder.emit(op, self.cursor.since(start));
+    }
+}
+
+pub(crate) fn wrong_count(function: &str, expected: usize, found: usize) -> String {
+    let plural = if expected == 1 { "" } else { "s" };
+    format!("`{function}` takes {expected} argument{plural}, but is given {found}")
+}

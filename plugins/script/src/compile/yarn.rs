@@ -1,0 +1,147 @@
+//! The Yarn front end.
+
+mod blocks;
+mod commands;
+mod declarations;
+mod dialogue;
+mod nodes;
+mod types;
+
+use std::{iter::Peekable, ops::Range};
+
+use bevy::platform::collections::HashMap;
+use blocks::Blocks;
+use declarations::Declarations;
+use nodes::Member;
+
+use super::{
+    Signature,
+    builder::Builder,
+    cursor::{Cursor, Lines},
+};
+use crate::{diagnostic::Problem, source::hash_words, variables::HIDDEN_PREFIX};
+
+/// What the Yarn files of a project leave for the link step.
+#[derive(Default)]
+pub(super) struct Project {
+    /// The code that came from them.
+    code: Vec<Range<u32>>,
+    declarations: Declarations,
+    members: Vec<Member>,
+    /// How often each hash has been used in a name.
+    repeats: HashMap<u64, u32>,
+}
+
+pub(super) fn compile(builder: &mut Builder, project: &mut Project, text: &str) {
+    let start = builder.here();
+    let mut file = YarnFile {
+        builder,
+        project,
+        lines: Lines::new(text).peekable(),
+        section: 0,
+        blocks: Blocks::default(),
+        last_line: None,
+    };
+    while file.node() {}
+    project.code.push(start..builder.here());
+}
+
+pub(super) fn link(builder: &mut Builder, project: Project, signatures: &[Signature]) {
+    if project.code.is_empty() {
+        return;
+    }
+    project.declarations.check_cycles(builder);
+    types::check(builder, &project, signatures);
+    project.declarations.apply(builder);
+    nodes::link_groups(builder, &project.members);
+}
+
+struct YarnFile<'f, 'a> {
+    builder: &'f mut Builder,
+    project: &'f mut Project,
+    lines: Peekable<Lines<'a>>,
+    /// The node being compiled.
+    section: u32,
+    blocks: Blocks,
+    /// The text of the previous statement, if that was a line.
+    last_line: Option<u32>,
+}
+
+impl<'a> YarnFile<'_, 'a> {
+    /// Compiles up to and including `===`, and says whether there was one.
+    fn body(&mut self) -> bool {
+        while let Some((number, mut line)) = self.lines.next() {
+            self.builder.line = number;
+            let width = self.follow_indentation(&mut line);
+            if line.eat("===") {
+                self.close_all_blocks();
+                let end = expect_end(&mut line);
+                self.report(end);
+                return true;
+            }
+            // A command needs no line to itself.
+            while !at_end(&mut line) {
+                if let Err(problem) = self.statement(&mut line, width) {
+                    self.builder.report(problem);
+                    break;
+                }
+            }
+        }
+        self.close_all_blocks();
+        false
+    }
+
+    fn statement(&mut self, line: &mut Cursor<'a>, width: usize) -> Result<(), Problem> {
+        if line.eat("->") {
+            return self.option(line, width);
+        }
+        if line.eat("=>") {
+            return self.group_item(line, width);
+        }
+        self.end_finished_group();
+        if line.sees("<<") {
+            self.last_line = None;
+            self.command(line)
+        } else {
+            self.dialogue(line)
+        }
+    }
+
+    fn report(&mut self, outcome: Result<(), Problem>) {
+        if let Err(problem) = outcome {
+            self.builder.report(problem);
+        }
+    }
+
+    /// A name for `words` within `scope`, which edits to other words leave alone.
+    fn stable_name(repeats: &mut HashMap<u64, u32>, scope: &str, words: &str) -> String {
+        let hash = hash_words(hash_words(0, scope), words);
+        match repeats
+            .entry(hash)
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
+        {
+            1 => format!("{hash:016x}"),
+            nth => format!("{hash:016x}-{nth}"),
+        }
+    }
+
+    /// As [`stable_name`](Self::stable_name), within the current node.
+    fn name_in_node(&mut self, words: &str) -> String {
+        let node = &self.builder.program.section(self.section).name;
+        Self::stable_name(&mut self.project.repeats, node, words)
+    }
+}
+
+/// A variable that scripts keep for themselves. Saves store these names.
+fn hidden(builder: &mut Builder, purpose: &str, key: &str) -> u32 {
+    builder.variable(&format!("{HIDDEN_PREFIX}{purpose}:{key}"))
+}
+
+fn at_end(line: &mut Cursor) -> bool {
+    line.peek().is_none() || line.sees("//")
+}
+
+fn expect_end(line: &mut Cursor) -> Result<(), Problem> {
+    (at_end(line).then_some(())).ok_or_else(|| line.expected("the end of the line"))
+}

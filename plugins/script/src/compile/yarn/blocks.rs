@@ -1,0 +1,303 @@
+//! What holds other statements: `if` and `once` by their closing words, groups by indentation.
+
+use super::{YarnFile, at_end, dialogue::Condition};
+use crate::{
+    compile::{
+        builder::{Alternatives, Builder},
+        cursor::Cursor,
+    },
+    diagnostic::Problem,
+    program::{Op, StatementKind},
+    source::Span,
+};
+
+const TAB_WIDTH: usize = 8;
+
+/// How many lines below `<<once>>` its first statement is looked for.
+const ONCE_LOOKAHEAD: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Blocks {
+    open: Vec<OpenBlock>,
+    /// The indentation of the previous line, if that began with an arrow.
+    arrow_width: Option<usize>,
+}
+
+struct OpenBlock {
+    kind: BlockKind,
+    head: Span,
+    alternatives: Alternatives,
+    /// The indentation of the current item's body, while that is open.
+    body_width: Option<usize>,
+    has_else: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum BlockKind {
+    If,
+    Once,
+    Group(GroupKind),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum GroupKind {
+    Options,
+    Lines,
+}
+
+impl BlockKind {
+    fn keyword(self) -> &'static str {
+        if self == Self::Once { "once" } else { "if" }
+    }
+}
+
+impl Blocks {
+    fn innermost_body(&self) -> Option<(usize, usize)> {
+        let mut blocks = self.open.iter().enumerate().rev();
+        blocks.find_map(|(index, block)| Some((index, block.body_width?)))
+    }
+}
+
+impl<'a> YarnFile<'_, 'a> {
+    /// Opens and closes bodies for this line, whatever is on it, and returns its indentation.
+    pub(super) fn follow_indentation(&mut self, line: &mut Cursor<'a>) -> usize {
+        let start = line.at;
+        let blanks = line.take_while(char::is_whitespace).chars();
+        let width = blanks.map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum();
+        let (is_blank, arrow_width) = (line.rest().is_empty(), self.blocks.arrow_width.take());
+        if arrow_width.is_some_and(|arrow| width > arrow) {
+            if is_blank {
+                let problem = Problem::error(
+                    Span::new(start, line.at),
+                    "this indented line under an option is blank",
+                )
+                .help("write the option's body here, or remove the blanks");
+                self.builder.report(problem);
+            } else if let Some(group) = self.blocks.open.last_mut() {
+                group.body_width = Some(width);
+            }
+        }
+        let mut has_closed = false;
+        while let Some((index, body_width)) = self.blocks.innermost_body()
+            && width < body_width
+        {
+            self.close_blocks_down_to(index + 1, true);
+            self.blocks.open[index].body_width = None;
+            (has_closed, self.last_line) = (true, None);
+        }
+        if is_blank
+            && (arrow_width.is_some() || (has_closed && self.blocks.innermost_body().is_none()))
+        {
+            self.end_finished_group();
+        }
+        width
+    }
+
+    /// Ends the innermost block if it is a group that only another item could continue.
+    pub(super) fn end_finished_group(&mut self) {
+        if self.waiting_group().is_some() {
+            self.close_blocks_down_to(self.blocks.open.len() - 1, false);
+        }
+    }
+
+    pub(super) fn close_all_blocks(&mut self) {
+        self.close_blocks_down_to(0, false);
+    }
+
+    /// Begins an item of the group that is waiting for one, or of a new group.
+    pub(super) fn begin_item(
+        &mut self,
+        kind: GroupKind,
+        span: Span,
+        width: usize,
+    ) -> Result<u32, Problem> {
+        let (whole, item) = match kind {
+            GroupKind::Options => (StatementKind::Menu, StatementKind::Item),
+            GroupKind::Lines => (StatementKind::Fork, StatementKind::Branch),
+        };
+        if self.waiting_group() != Some(kind) {
+            self.end_finished_group();
+            self.open_block(BlockKind::Group(kind), whole, span)?;
+        }
+        self.blocks.arrow_width = Some(width);
+        let group = self.blocks.open.last_mut().expect("a group is open");
+        Ok(group.alternatives.begin(self.builder, item, span))
+    }
+
+    pub(super) fn begin_item_body(&mut self, span: Span) {
+        let group = self.blocks.open.last_mut().expect("a group is open");
+        group.alternatives.begin_body(self.builder, Op::Jump, span);
+    }
+
+    /// Compiles the rest of `<<if …>>` or `<<once …>>`.
+    pub(super) fn open_fork(
+        &mut self,
+        kind: BlockKind,
+        keyword: Span,
+        line: &mut Cursor<'a>,
+    ) -> Result<(), Problem> {
+        self.open_block(kind, StatementKind::Fork, keyword)?;
+        self.conditional_branch(kind == BlockKind::Once, keyword, line);
+        Ok(())
+    }
+
+    pub(super) fn else_if(&mut self, keyword: Span, line: &mut Cursor<'a>) -> Result<(), Problem> {
+        self.continued_block(&[BlockKind::If], keyword, line)?;
+        self.conditional_branch(false, keyword, line);
+        Ok(())
+    }
+
+    pub(super) fn else_branch(
+        &mut self,
+        keyword: Span,
+        line: &mut Cursor<'a>,
+    ) -> Result<(), Problem> {
+        self.continued_block(&[BlockKind::If, BlockKind::Once], keyword, line)?;
+        if line.eat_keyword("if") {
+            return Err(
+                Problem::error(line.since(keyword.start as usize), "this is one word")
+                    .suggest(Some("elseif")),
+            );
+        }
+        let block = self.blocks.open.last_mut().expect("a block is open");
+        block.has_else = true;
+        block
+            .alternatives
+            .begin(self.builder, StatementKind::Branch, keyword);
+        line.expect(">>")
+    }
+
+    pub(super) fn close_fork(
+        &mut self,
+        kind: BlockKind,
+        keyword: Span,
+        line: &mut Cursor<'a>,
+    ) -> Result<(), Problem> {
+        let block = self.blocks.open.pop_if(|block| block.kind == kind);
+        block
+            .ok_or_else(|| stray(kind, keyword, line))?
+            .alternatives
+            .end(self.builder);
+        line.expect(">>")
+    }
+
+    fn conditional_branch(&mut self, is_once: bool, keyword: Span, line: &mut Cursor<'a>) {
+        // The block has no words of its own, so its first line names its flag.
+        let key = is_once.then(|| {
+            let mut below = self
+                .lines
+                .clone()
+                .map(|(_, line)| line)
+                .take(ONCE_LOOKAHEAD);
+            let first_line = below.find(|line| !at_end(&mut line.clone()));
+            self.name_in_node(first_line.map_or("", |line| line.rest()))
+        });
+        let block = self.blocks.open.last_mut().expect("a block is open");
+        block
+            .alternatives
+            .begin(self.builder, StatementKind::Branch, keyword);
+        let mut condition = Condition::default();
+        let has_test = !is_once || line.eat_keyword("if");
+        condition.add(self.builder, is_once, has_test, line, |line| {
+            let is_assignment = line.sees("=");
+            line.expect(">>")
+                .map_err(|problem| problem.suggest(is_assignment.then_some("==")))
+        });
+        let head = line.since(keyword.start as usize);
+        let flag = condition.finish(self.builder, &key.unwrap_or_default(), head);
+        self.builder.current().span = head;
+        block
+            .alternatives
+            .begin_body(self.builder, Op::JumpIfFalse, head);
+        Condition::mark_used(self.builder, flag, head);
+    }
+
+    /// Checks that the innermost block is one of `kinds`, and can take another branch.
+    fn continued_block(
+        &self,
+        kinds: &[BlockKind],
+        keyword: Span,
+        line: &Cursor,
+    ) -> Result<(), Problem> {
+        match self
+            .blocks
+            .open
+            .last()
+            .filter(|block| kinds.contains(&block.kind))
+        {
+            None => Err(stray(BlockKind::If, keyword, line)),
+            Some(block) if block.has_else => Err(Problem::error(
+                keyword,
+                format!("this `{}` already has an `else`", block.kind.keyword()),
+            )),
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn waiting_group(&self) -> Option<GroupKind> {
+        match self.blocks.open.last()? {
+            OpenBlock {
+                kind: BlockKind::Group(kind),
+                body_width: None,
+                ..
+            } => Some(*kind),
+            _ => None,
+        }
+    }
+
+    fn open_block(
+        &mut self,
+        kind: BlockKind,
+        statement: StatementKind,
+        head: Span,
+    ) -> Result<(), Problem> {
+        Builder::check_nesting(self.blocks.open.len(), head)?;
+        self.builder.open(statement, head);
+        self.blocks.open.push(OpenBlock {
+            kind,
+            head,
+            alternatives: Alternatives::default(),
+            body_width: None,
+            has_else: false,
+        });
+        Ok(())
+    }
+
+    fn close_blocks_down_to(&mut self, depth: usize, is_by_indentation: bool) {
+        for mut block in self.blocks.open.drain(depth..).rev() {
+            match block.kind {
+                BlockKind::Group(GroupKind::Options) => {
+                    block.alternatives.decide(self.builder, Op::Menu);
+                }
+                BlockKind::Group(GroupKind::Lines) => {
+                    block.alternatives.decide(self.builder, Op::Pick);
+                }
+                kind => {
+                    let mut problem = Problem::error(
+                        block.head,
+                        format!("this `{0}` has no `end{0}`", kind.keyword()),
+                    );
+                    if is_by_indentation {
+                        let line = self.builder.line;
+                        problem = problem.help(format!(
+                            "its option's body ends at line {line}, which is empty or less indented"
+                        ));
+                    }
+                    self.builder.report(problem);
+                }
+            }
+            block.alternatives.end(self.builder);
+        }
+    }
+}
+
+fn stray(opener: BlockKind, keyword: Span, line: &Cursor) -> Problem {
+    Problem::error(
+        keyword,
+        format!(
+            "this `{}` belongs to no `{}`",
+            line.slice(keyword),
+            opener.keyword()
+        ),
+    )
+}

@@ -1,0 +1,205 @@
+//! Lines, options and the items of line groups, with their conditions.
+
+use super::{YarnFile, blocks::GroupKind, expect_end, hidden};
+use crate::{
+    compile::{
+        Language::Yarn,
+        builder::{Builder, Waiting},
+        cursor::Cursor,
+        template::{Template, read_tags},
+    },
+    diagnostic::Problem,
+    program::{BinaryOp, Candidate, Op, Precision, StatementKind, TextStyle},
+    source::Span,
+};
+
+const AND: Op = Op::Binary(BinaryOp::And, Precision::Single);
+
+/// When a piece of content may be used: `if`, `once`, both or neither.
+#[derive(Default)]
+pub(super) struct Condition {
+    /// Whether code has been emitted that leaves a boolean.
+    has_test: bool,
+    is_once: bool,
+    pub complexity: u32,
+}
+
+impl Condition {
+    /// Adds a clause whose keywords have been read. `close` reads what has to follow it.
+    pub fn add(
+        &mut self,
+        builder: &mut Builder,
+        is_once: bool,
+        has_test: bool,
+        line: &mut Cursor,
+        close: fn(&mut Cursor) -> Result<(), Problem>,
+    ) {
+        self.is_once |= is_once;
+        self.complexity += u32::from(is_once);
+        let (start, span) = (builder.here() as usize, line.rest_span());
+        let compiled = if has_test {
+            builder.expression(Yarn, line)
+        } else {
+            Ok(())
+        };
+        if let Err(problem) = compiled.and_then(|()| close(line)) {
+            line.take_while(|_| true);
+            builder.recover(Err(problem));
+        }
+        if has_test {
+            let is_logic = |op: &&Op| {
+                matches!(
+                    op,
+                    Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, _)
+                )
+            };
+            self.complexity += 1 + builder.program.code[start..]
+                .iter()
+                .filter(is_logic)
+                .count() as u32;
+            self.conjoin(builder, span);
+        }
+    }
+
+    /// Leaves the verdict on the stack, and returns the `once` flag, which `key` names.
+    pub fn finish(&mut self, builder: &mut Builder, key: &str, span: Span) -> Option<u32> {
+        let flag = self.is_once.then(|| hidden(builder, "once", key));
+        if let Some(flag) = flag {
+            builder.emit(Op::Load(flag), span);
+            builder.emit(Op::Not, span);
+            self.conjoin(builder, span);
+        } else if !self.has_test {
+            builder.emit_constant(true, span);
+        }
+        flag
+    }
+
+    pub fn mark_used(builder: &mut Builder, flag: Option<u32>, span: Span) {
+        if let Some(flag) = flag {
+            builder.emit_constant(true, span);
+            builder.emit(Op::Store(flag), span);
+        }
+    }
+
+    fn conjoin(&mut self, builder: &mut Builder, span: Span) {
+        if self.has_test {
+            builder.emit(AND, span);
+        }
+        self.has_test = true;
+    }
+}
+
+impl<'a> YarnFile<'_, 'a> {
+    pub(super) fn dialogue(&mut self, line: &mut Cursor<'a>) -> Result<(), Problem> {
+        let mut template = self.text(line)?;
+        let (span, mut skip) = (template.span, Waiting::default());
+        let statement = self.builder.open(StatementKind::Line, span);
+        let mut condition = self.ending(&mut template, line);
+        if condition.has_test || condition.is_once {
+            let key = self.key(&template, condition.is_once, line);
+            let flag = condition.finish(self.builder, &key, span);
+            self.builder.emit_forward(Op::JumpIfFalse, &mut skip, span);
+            Condition::mark_used(self.builder, flag, span);
+        }
+        self.builder.begin_body();
+        self.builder.emit_values(Yarn, &template, line);
+        self.last_line = Some(self.builder.program.texts.len() as u32);
+        self.builder.emit_text(Op::Line, template, statement);
+        self.builder.land(&mut skip);
+        self.builder.close();
+        Ok(())
+    }
+
+    pub(super) fn option(&mut self, line: &mut Cursor<'a>, width: usize) -> Result<(), Problem> {
+        if let Some(text) = self.last_line.take() {
+            self.builder.program.texts[text as usize].leads_to_menu = true;
+        }
+        let mut template = self.text(line)?;
+        let span = template.span;
+        let statement = self.begin_item(GroupKind::Options, span, width)?;
+        self.builder.emit_values(Yarn, &template, line);
+        let mut condition = self.ending(&mut template, line);
+        let key = self.key(&template, condition.is_once, line);
+        let flag = condition.finish(self.builder, &key, span);
+        self.builder.emit_text(Op::Offer, template, statement);
+        self.begin_item_body(span);
+        Condition::mark_used(self.builder, flag, span);
+        Ok(())
+    }
+
+    pub(super) fn group_item(
+        &mut self,
+        line: &mut Cursor<'a>,
+        width: usize,
+    ) -> Result<(), Problem> {
+        self.last_line = None;
+        let mut template = self.text(line)?;
+        let span = template.span;
+        self.begin_item(GroupKind::Lines, span, width)?;
+        let mut condition = self.ending(&mut template, line);
+        let key = self.key(&template, true, line);
+        let flag = condition.finish(self.builder, &key, span);
+        self.builder.emit(
+            Op::Candidate(self.builder.program.candidates.len() as u32),
+            span,
+        );
+        self.begin_item_body(span);
+        let candidate = Candidate {
+            complexity: condition.complexity,
+            picks: hidden(self.builder, "picks", &key),
+            address: self.builder.here(),
+        };
+        self.builder.program.candidates.push(candidate);
+        Condition::mark_used(self.builder, flag, span);
+
+        let statement = self.builder.open(StatementKind::Line, span);
+        self.builder.emit_values(Yarn, &template, line);
+        self.builder.emit_text(Op::Line, template, statement);
+        self.builder.close();
+        Ok(())
+    }
+
+    fn text(&mut self, line: &mut Cursor<'a>) -> Result<Template, Problem> {
+        let mut template = self
+            .builder
+            .begin_template(TextStyle::Open, line.skip_blanks());
+        self.builder.read_template(Yarn, &mut template, line)?;
+        if template.span.is_empty() {
+            return Err(line.expected("some text"));
+        }
+        Ok(template)
+    }
+
+    /// Compiles what follows the text: a condition, tags and a comment.
+    fn ending(&mut self, template: &mut Template, line: &mut Cursor<'a>) -> Condition {
+        let (mut condition, mut outcome) = (Condition::default(), Ok(()));
+        if line.eat("<<") {
+            let is_once = line.eat_keyword("once");
+            let has_test = line.eat_keyword("if");
+            if is_once || has_test {
+                condition.add(self.builder, is_once, has_test, line, |line| {
+                    line.expect(">>")
+                });
+            } else {
+                outcome = Err(line
+                    .expected("`if` or `once`")
+                    .help("a command goes on a line of its own"));
+            }
+        }
+        let outcome = outcome.and_then(|()| read_tags(&mut template.text, line));
+        self.report(outcome.and_then(|()| expect_end(line)));
+        line.take_while(|_| true);
+        condition
+    }
+
+    /// What names the hidden variables of a text, if it `is_needed`: its id, or else its words.
+    fn key(&mut self, template: &Template, is_needed: bool, line: &Cursor<'a>) -> String {
+        if !is_needed {
+            String::new()
+        } else if template.text.id.is_empty() || template.text.is_shadow {
+            self.name_in_node(line.slice(template.span))
+        } else {
+            format!("line:{}", line.slice(template.text.id))
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Nodes, their headers, and groups of nodes that share a title.
+
+use bevy::platform::collections::HashMap;
+
+use super::{YarnFile, at_end, dialogue::Condition, expect_end, hidden};
+use crate::{
+    compile::{
+        builder::{Builder, Site},
+        cursor::Cursor,
+    },
+    diagnostic::Problem,
+    program::{BinaryOp, Candidate, Op, Precision, Section},
+    source::Span,
+};
+
+/// A node with a `when` header.
+pub(super) struct Member {
+    title: String,
+    site: Site,
+    section: u32,
+    /// The address of the formula that says whether it can be picked.
+    formula: u32,
+    complexity: u32,
+}
+
+#[derive(Default)]
+struct Headers<'a> {
+    span: Span,
+    title: Option<(&'a str, Span)>,
+    subtitle: Option<(&'a str, Span)>,
+    when: Vec<Cursor<'a>>,
+    is_untracked: bool,
+}
+
+impl<'a> YarnFile<'_, 'a> {
+    /// Compiles a node, and says whether another may follow.
+    pub(super) fn node(&mut self) -> bool {
+        let Some((headers, opener)) = self.headers() else {
+            return false;
+        };
+        self.begin_node(&headers, opener);
+        let is_closed = self.body();
+        if !is_closed {
+            self.builder
+                .report(Problem::error(opener, "this node has no `===` to end it"));
+        }
+        self.builder.emit(Op::Leave(self.section), opener);
+        self.builder.emit(Op::Return, opener);
+        is_closed
+    }
+
+    /// Reads up to and including `---`, and returns where that is.
+    fn headers(&mut self) -> Option<(Headers<'a>, Span)> {
+        let mut headers = Headers::default();
+        for (_, mut line) in self.lines.by_ref() {
+            let span = line.rest_span();
+            if at_end(&mut line) || (headers.span.is_empty() && line.sees("#")) {
+                continue;
+            }
+            if line.eat("---") {
+                let end = expect_end(&mut line);
+                self.report(end);
+                return Some((headers, span));
+            }
+            let start = if headers.span.is_empty() {
+                span.start
+            } else {
+                headers.span.start
+            };
+            headers.span = Span { start, ..span };
+            if let Err(problem) = headers.read(line) {
+                self.builder.report(problem);
+            }
+        }
+        if !headers.span.is_empty() {
+            let problem = Problem::error(headers.span, "this node has no body")
+                .help("after the headers come `---`, the body, and `===`");
+            self.builder.report(problem);
+        }
+        None
+    }
+
+    fn begin_node(&mut self, headers: &Headers<'a>, opener: Span) {
+        let (title, span) = headers.title.unwrap_or(("", opener));
+        let site = self.builder.site(span);
+        if headers.title.is_none() {
+            self.builder
+                .report(Problem::error(opener, "this node has no `title` header"));
+        }
+        if headers.when.is_empty() {
+            self.section = self.builder.begin_section(title, site, "node");
+        } else {
+            self.begin_member(title, site, headers);
+        }
+        let name = self.builder.program.section(self.section).name.clone();
+        let visits = (!headers.is_untracked).then(|| hidden(self.builder, "visits", &name));
+        let section = &mut self.builder.program.sections[self.section as usize];
+        (section.headers, section.visits) = (headers.span, visits);
+        self.last_line = None;
+    }
+
+    fn begin_member(&mut self, title: &str, site: Site, headers: &Headers<'a>) {
+        let (name, name_site) = match headers.subtitle {
+            Some((subtitle, span)) => (format!("{title}.{subtitle}"), Site { span, ..site }),
+            None => {
+                let words: Vec<_> = headers.when.iter().map(Cursor::rest).collect();
+                let key = Self::stable_name(&mut self.project.repeats, title, &words.join(" "));
+                (format!("{title}.{key}"), site)
+            }
+        };
+        let (formula, mut whole) = (self.builder.here(), Condition::default());
+        for mut when in headers.when.iter().copied() {
+            if at_end(&mut when) {
+                self.builder
+                    .report(when.expected("`always`, `once` or a condition"));
+            } else if when.eat_keyword("always") {
+                let end = expect_end(&mut when);
+                self.report(end);
+            } else {
+                let is_once = when.eat_keyword("once");
+                let has_test = !is_once || when.eat_keyword("if");
+                whole.add(self.builder, is_once, has_test, &mut when, expect_end);
+            }
+        }
+        let flag = whole.finish(self.builder, &name, site.span);
+        self.builder.emit(Op::EndFormula, site.span);
+        self.section = self.builder.begin_section(&name, name_site, "node");
+        Condition::mark_used(self.builder, flag, site.span);
+        self.project.members.push(Member {
+            title: title.to_owned(),
+            site,
+            section: self.section,
+            formula,
+            complexity: whole.complexity,
+        });
+    }
+}
+
+impl<'a> Headers<'a> {
+    fn read(&mut self, mut line: Cursor<'a>) -> Result<(), Problem> {
+        let whole = line.rest_span();
+        let (key, key_span) = (line.word().filter(|_| line.eat(":"))).ok_or_else(|| {
+            Problem::error(whole, "expected a header, such as `title: Start`, or `---`")
+        })?;
+        let slot = match key {
+            "title" => &mut self.title,
+            "subtitle" => &mut self.subtitle,
+            "when" => {
+                self.when.push(line);
+                return Ok(());
+            }
+            "tracking" => {
+                self.is_untracked = line.eat_keyword("never");
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        let name = node_name(&mut line);
+        if slot
+            .replace(name.clone().unwrap_or(("", key_span)))
+            .is_some()
+        {
+            return Err(Problem::error(
+                key_span,
+                format!("this node has a `{key}` already"),
+            ));
+        }
+        name?;
+        expect_end(&mut line).map_err(|problem| problem.help("a node's name is one word"))
+    }
+}
+
+/// Yarn 2 allowed more in a name than an identifier has.
+pub(super) fn node_name<'a>(line: &mut Cursor<'a>) -> Result<(&'a str, Span), Problem> {
+    let start = line.skip_blanks();
+    match line.take_while(|c| !c.is_whitespace() && !"[]<>{}|:#$/\"".contains(c)) {
+        "" => Err(line.expected("the name of a node")),
+        name => Ok((name, line.since(start))),
+    }
+}
+
+/// Gives each group a section that picks one of its members.
+pub(super) fn link_groups(builder: &mut Builder, members: &[Member]) {
+    let mut groups = HashMap::<&str, Vec<&Member>>::default();
+    for member in members {
+        groups.entry(&member.title).or_default().push(member);
+    }
+    for members in members
+        .iter()
+        .filter_map(|member| groups.remove(&*member.title))
+    {
+        let Member { title, site, .. } = members[0];
+        if let Some(&plain) = builder.program.section_ids.get(&**title) {
+            let Section { file, span, .. } = *builder.program.section(plain);
+            let message = format!(
+                "the node `{title}` needs a `when` header, as others of its title have one"
+            );
+            let help = format!("one is at {}", builder.describe(*site));
+            builder.report_in(file, Problem::error(span, message).help(help));
+        } else {
+            link_group(builder, title, *site, &members);
+        }
+    }
+}
+
+fn link_group(builder: &mut Builder, title: &str, site: Site, members: &[&Member]) {
+    let (group, span) = (builder.begin_section(title, site, "node"), Span::default());
+    for member in members {
+        let section = &mut builder.program.sections[member.section as usize];
+        section.group = Some(group);
+        let (name, address) = (section.name.clone(), section.address);
+        let candidate = Candidate {
+            complexity: member.complexity,
+            picks: hidden(builder, "picks", &name),
+            address,
+        };
+        builder.emit(Op::Formula(member.formula), span);
+        builder.emit(Op::Candidate(builder.program.candidates.len() as u32), span);
+        builder.program.candidates.push(candidate);
+    }
+    for op in [Op::Pick, Op::Leave(group), Op::Return] {
+        builder.emit(op, span);
+    }
+
+    let probe = builder.here();
+    builder.emit_constant(false, span);
+    for member in members {
+        builder.emit(Op::Formula(member.formula), span);
+        builder.emit(Op::Binary(BinaryOp::Or, Precision::Single), span);
+    }
+    builder.emit(Op::EndFormula, span);
+    let visits = hidden(builder, "visits", title);
+    let section = &mut builder.program.sections[group as usize];
+    (section.probe, section.visits) = (Some(probe), Some(visits));
+}

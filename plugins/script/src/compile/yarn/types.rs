@@ -1,0 +1,435 @@
+//! Type checking and inference, by running the bytecode on types in place of values.
+
+mod terms;
+
+use std::{mem, ops::Range};
+
+use bevy::platform::collections::HashMap;
+use terms::{Term, Terms, Type};
+
+use super::{
+    Project,
+    declarations::{Declaration, Declarations, Declared},
+};
+use crate::{
+    ValueType,
+    compile::{
+        Signature,
+        builder::{Builder, CaseUse, Site},
+        wrong_count,
+    },
+    diagnostic::Problem,
+    program::{BinaryOp, Op},
+};
+
+const NUMBER: Term = Term::of(ValueType::Number);
+const TEXT: Term = Term::of(ValueType::Text);
+const BOOL: Term = Term::of(ValueType::Bool);
+
+pub(super) fn check(builder: &mut Builder, project: &Project, signatures: &[Signature]) {
+    let mut terms = Terms::new(project.declarations.enums.len());
+    let cases = mem::take(&mut builder.case_uses);
+    let mut checker = Checker {
+        variables: builder
+            .program
+            .variables
+            .iter()
+            .map(|_| terms.unknown())
+            .collect(),
+        functions: (builder.program.functions.iter())
+            .map(|function| {
+                signatures
+                    .iter()
+                    .find(|known| *known.name == *function.name)
+            })
+            .map(|known| known.map(FunctionType::of))
+            .collect(),
+        cases: cases
+            .iter()
+            .map(|case| (case.constant, terms.unknown()))
+            .collect(),
+        builder,
+        declarations: &project.declarations,
+        terms,
+        formulas: HashMap::default(),
+        stack: Vec::new(),
+        arguments: Vec::new(),
+        sums: Vec::new(),
+    };
+    // What is stated comes before what is inferred, so that a conflict is reported at the use.
+    let unsettled: Vec<_> = (cases.iter())
+        .filter(|case| !checker.settle_named_case(case))
+        .collect();
+    for declaration in &project.declarations.variables {
+        checker.declare(declaration);
+    }
+    for address in project.code.iter().flat_map(Range::clone) {
+        checker.run(address);
+    }
+    checker.settle_cases_and_arguments(unsettled);
+    checker.check_sums();
+    checker.store_results(&project.code);
+}
+
+#[derive(Clone)]
+struct FunctionType {
+    parameters: Vec<Term>,
+    result: Term,
+}
+
+impl FunctionType {
+    fn of(signature: &Signature) -> Self {
+        Self {
+            parameters: signature.parameters.iter().copied().map(Term::of).collect(),
+            result: Term::of(signature.result),
+        }
+    }
+}
+
+/// A value's type, and where the value is written.
+#[derive(Clone, Copy)]
+struct Operand {
+    term: Term,
+    site: Site,
+}
+
+struct Checker<'a> {
+    builder: &'a mut Builder,
+    declarations: &'a Declarations,
+    terms: Terms,
+    variables: Vec<Term>,
+    functions: Vec<Option<FunctionType>>,
+    /// By constant.
+    cases: HashMap<u32, Term>,
+    /// The smart variables, by the address that ends their formula.
+    formulas: HashMap<u32, Term>,
+    stack: Vec<Operand>,
+    /// Each with its parameter. They wait until it is known which of them are enums.
+    arguments: Vec<(Operand, Term)>,
+    sums: Vec<Operand>,
+}
+
+impl Checker<'_> {
+    fn declare(&mut self, declaration: &Declaration) {
+        let (variable, site) = (
+            self.variables[declaration.variable as usize],
+            declaration.site,
+        );
+        if let Some((name, span)) = &declaration.type_name {
+            let plain = [ValueType::Number, ValueType::Text, ValueType::Bool];
+            let plain = plain
+                .into_iter()
+                .find(|known| known.to_string().eq_ignore_ascii_case(name));
+            let named = self
+                .declarations
+                .enum_ids
+                .get(name)
+                .map(|&index| Term::of_enum(index));
+            match named.or(plain.map(Term::of)) {
+                Some(term) => self.expect(Operand { term, site }, variable),
+                None => self.error(
+                    Site {
+                        span: *span,
+                        ..site
+                    },
+                    format!("there is no type `{name}`"),
+                ),
+            }
+        }
+        match &declaration.value {
+            Declared::Constant(constant) => {
+                let term = self.constant(*constant);
+                self.expect(Operand { term, site }, variable);
+            }
+            Declared::Formula(code) => _ = self.formulas.insert(code.end - 1, variable),
+        }
+    }
+
+    fn run(&mut self, address: u32) {
+        let site = self.builder.sites[address as usize];
+        let term = match self.builder.program.code[address as usize] {
+            Op::Constant(constant) => self.constant(constant),
+            Op::Load(variable) => self.variables[variable as usize],
+            Op::Missing(_) => self.terms.unknown(),
+            Op::Negate => self.take(NUMBER),
+            Op::Not => self.take(BOOL),
+            Op::Binary(operator, _) => self.binary(operator, site),
+            Op::Builtin(builtin) => {
+                for parameter in builtin.parameters().iter().rev() {
+                    let argument = self.pop();
+                    self.arguments
+                        .extend(parameter.map(|parameter| (argument, Term::of(parameter))));
+                }
+                Term::of(builtin.result())
+            }
+            Op::Function {
+                function,
+                arguments,
+            } => self.call(function as usize, arguments.into(), site),
+            op => return self.consume(op, address),
+        };
+        self.stack.push(Operand { term, site });
+    }
+
+    /// Runs an instruction that leaves no value.
+    fn consume(&mut self, op: Op, address: u32) {
+        let expected = match op {
+            Op::Store(variable) => Some(self.variables[variable as usize]),
+            Op::JumpIfFalse(_) | Op::Candidate(_) | Op::Offer(_) => Some(BOOL),
+            Op::JumpNamed | Op::CallNamed => Some(TEXT),
+            Op::Pop => Some(self.terms.unknown()),
+            Op::EndFormula => Some(self.formulas.get(&address).copied().unwrap_or(BOOL)),
+            _ => None,
+        };
+        if let Some(expected) = expected {
+            self.take(expected);
+        }
+        if let Op::Line(text) | Op::Offer(text) | Op::CommandText(text) = op {
+            let values = self.builder.program.text(text).values.into();
+            self.stack.truncate(self.stack.len().saturating_sub(values));
+        }
+    }
+
+    fn binary(&mut self, operator: BinaryOp, site: Site) -> Term {
+        use BinaryOp::*;
+        let (operands, result) = match operator {
+            Add | Equal | NotEqual => {
+                let (right, left) = (self.pop(), self.pop());
+                self.expect(right, left.term);
+                if operator != Add {
+                    return BOOL;
+                }
+                self.sums.push(Operand { site, ..left });
+                return left.term;
+            }
+            Subtract | Multiply | Divide | Remainder | WholeRemainder => (NUMBER, NUMBER),
+            Less | LessOrEqual | Greater | GreaterOrEqual => (NUMBER, BOOL),
+            And | Or | Xor => (BOOL, BOOL),
+        };
+        self.take(operands);
+        self.take(operands);
+        result
+    }
+
+    fn call(&mut self, function: usize, count: usize, site: Site) -> Term {
+        let terms = &mut self.terms;
+        let known = self.functions[function].get_or_insert_with(|| FunctionType {
+            parameters: (0..count).map(|_| terms.unknown()).collect(),
+            result: terms.unknown(),
+        });
+        let FunctionType { parameters, result } = known.clone();
+        let given = self.stack.split_off(self.stack.len().saturating_sub(count));
+        if parameters.len() == count {
+            self.arguments.extend(given.into_iter().zip(parameters));
+        } else {
+            let name = &self.builder.program.functions[function].name;
+            self.error(site, wrong_count(name, parameters.len(), count));
+        }
+        result
+    }
+
+    /// Says whether the case names its enum, and so needs nothing inferred.
+    fn settle_named_case(&mut self, case: &CaseUse) -> bool {
+        let Some(name) = &case.enum_name else {
+            return false;
+        };
+        let known = &self.declarations.enum_ids;
+        if let Some(&index) = known.get(name) {
+            self.settle_case(case, index);
+        } else {
+            let suggestion = self
+                .builder
+                .speller
+                .near_miss(name, known.keys().map(String::as_str));
+            let problem = Problem::error(case.site.span, format!("there is no enum `{name}`"));
+            self.builder
+                .report_in(case.site.file, problem.suggest(suggestion));
+        }
+        true
+    }
+
+    fn settle_case(&mut self, use_: &CaseUse, index: usize) {
+        let (
+            CaseUse {
+                constant,
+                case,
+                site,
+                ..
+            },
+            defined,
+        ) = (use_, &self.declarations.enums[index]);
+        self.expect(
+            Operand {
+                term: Term::of_enum(index),
+                site: *site,
+            },
+            self.cases[constant],
+        );
+        if let Some(value) = defined.cases.get(case) {
+            self.builder.program.constants[*constant as usize] = value.clone();
+        } else {
+            let suggestion = self
+                .builder
+                .speller
+                .near_miss(case, defined.cases.keys().map(String::as_str));
+            let problem = Problem::error(
+                site.span,
+                format!("`{}` has no case `{case}`", defined.name),
+            );
+            self.builder
+                .report_in(site.file, problem.suggest(suggestion));
+        }
+    }
+
+    /// `.Case` takes its enum from its context, which may be a parameter, or else from its name.
+    fn settle_cases_and_arguments(&mut self, mut cases: Vec<&CaseUse>) {
+        let mut owners = HashMap::<&str, Vec<usize>>::default();
+        for (index, defined) in self.declarations.enums.iter().enumerate() {
+            for case in defined.cases.keys() {
+                owners.entry(case).or_default().push(index);
+            }
+        }
+        let owners = |case: &CaseUse| owners.get(&*case.case).map_or(&[][..], Vec::as_slice);
+        let settle = |checker: &mut Self, case: &CaseUse| {
+            match (
+                checker.terms.type_of(checker.cases[&case.constant]),
+                owners(case),
+            ) {
+                (Some(Type::Enum(index)), _) | (_, &[index]) => checker.settle_case(case, index),
+                _ => return false,
+            }
+            true
+        };
+        cases.retain(|case| !settle(self, case));
+        for (mut argument, parameter) in mem::take(&mut self.arguments) {
+            if let Some(Type::Enum(index)) = self.terms.type_of(argument.term)
+                && self.declarations.enums[index].raw_type == ValueType::Text
+                && !matches!(self.terms.type_of(parameter), Some(Type::Enum(_)))
+            {
+                argument.term = TEXT;
+            }
+            self.expect(argument, parameter);
+        }
+        cases.retain(|case| !settle(self, case));
+        for case in cases {
+            let name = &case.case;
+            self.error(
+                case.site,
+                match owners(case) {
+                    [] => format!("no enum has the case `{name}`"),
+                    _ => format!("`.{name}` is ambiguous, as several enums have that case"),
+                },
+            );
+        }
+    }
+
+    fn check_sums(&mut self) {
+        for Operand { term, site } in mem::take(&mut self.sums) {
+            if let Some(found @ (Type::Plain(ValueType::Bool) | Type::Enum(_))) =
+                self.terms.type_of(term)
+            {
+                self.error(
+                    site,
+                    format!("`+` needs numbers or strings, found {}", self.name(found)),
+                );
+            }
+        }
+    }
+
+    /// Gives undeclared variables their starting values, and functions their result types.
+    fn store_results(&mut self, code: &[Range<u32>]) {
+        for index in 0..self.functions.len() {
+            let result = self.functions[index]
+                .as_ref()
+                .map(|function| function.result);
+            self.builder.program.functions[index].result =
+                result.and_then(|term| self.raw_type(term));
+        }
+        // Any other error may be the reason that a type is unknown.
+        if self.builder.has_errors() {
+            return;
+        }
+        let mut is_done = vec![false; self.variables.len()];
+        for address in code.iter().flat_map(Range::clone) {
+            let (Op::Load(index) | Op::Store(index)) = self.builder.program.code[address as usize]
+            else {
+                continue;
+            };
+            if mem::replace(&mut is_done[index as usize], true) {
+                continue;
+            }
+            let raw_type = self.raw_type(self.variables[index as usize]);
+            let Builder {
+                program,
+                speller,
+                sites,
+                ..
+            } = &mut *self.builder;
+            if let Some(raw_type) = raw_type {
+                program.variables[index as usize].initial = raw_type.default_value();
+                continue;
+            }
+            let (name, site) = (
+                &program.variables[index as usize].name,
+                sites[address as usize],
+            );
+            let problem = Problem::error(site.span, format!("nothing tells the type of `{name}`"))
+                .help(format!("declare it, as in `<<declare {name} = 0>>`"))
+                .suggest(
+                    speller.near_miss(name, program.variables.iter().map(|other| &*other.name)),
+                );
+            self.builder.report_in(site.file, problem);
+        }
+    }
+
+    fn constant(&self, constant: u32) -> Term {
+        let plain = || Term::of(self.builder.program.constants[constant as usize].value_type());
+        self.cases.get(&constant).copied().unwrap_or_else(plain)
+    }
+
+    /// After a syntax error there may be nothing to pop.
+    fn pop(&mut self) -> Operand {
+        self.stack.pop().unwrap_or_else(|| Operand {
+            term: self.terms.unknown(),
+            site: self.builder.sites[0],
+        })
+    }
+
+    fn take(&mut self, expected: Term) -> Term {
+        let operand = self.pop();
+        self.expect(operand, expected);
+        expected
+    }
+
+    fn expect(&mut self, operand: Operand, expected: Term) {
+        if let Err((found, expected)) = self.terms.unify(operand.term, expected) {
+            self.error(
+                operand.site,
+                format!(
+                    "expected {}, found {}",
+                    self.name(expected),
+                    self.name(found)
+                ),
+            );
+        }
+    }
+
+    fn raw_type(&mut self, term: Term) -> Option<ValueType> {
+        Some(match self.terms.type_of(term)? {
+            Type::Plain(plain) => plain,
+            Type::Enum(index) => self.declarations.enums[index].raw_type,
+        })
+    }
+
+    fn name(&self, of: Type) -> String {
+        match of {
+            Type::Plain(plain) => format!("a {plain}"),
+            Type::Enum(index) => format!("a case of `{}`", self.declarations.enums[index].name),
+        }
+    }
+
+    fn error(&mut self, site: Site, message: String) {
+        self.builder
+            .report_in(site.file, Problem::error(site.span, message));
+    }
+}

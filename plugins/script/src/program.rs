@@ -1,0 +1,152 @@
+//! The bytecode that both languages compile to, and the tables beside it.
+
+mod disassemble;
+mod op;
+mod outline;
+mod strings;
+
+use std::sync::{Arc, OnceLock};
+
+use bevy::platform::collections::HashMap;
+pub(crate) use op::{BinaryOp, Builtin, Op, Precision};
+pub(crate) use outline::{Block, Section, Statement, StatementKind};
+pub(crate) use strings::{Text, TextStyle};
+
+use crate::{
+    MediaKind, ScriptValue, ValueType, anchor::Marks, source::SourceFile, stage_state::Direction,
+    vm::split_command,
+};
+
+/// A compiled and linked project. [`Script`](crate::Script) holds one.
+#[derive(Debug, Default)]
+pub struct Program {
+    pub(crate) files: Vec<SourceFile>,
+    pub(crate) code: Vec<Op>,
+    pub(crate) constants: Vec<ScriptValue>,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) functions: Vec<Function>,
+    pub(crate) directions: Vec<Direction>,
+    pub(crate) candidates: Vec<Candidate>,
+    pub(crate) texts: Vec<Text>,
+    /// The templates of all `texts`, end to end.
+    pub(crate) templates: String,
+    /// In order of address.
+    pub(crate) sections: Vec<Section>,
+    pub(crate) section_ids: HashMap<Arc<str>, u32>,
+    /// In source order, each before those that it contains.
+    pub(crate) statements: Vec<Statement>,
+    pub(crate) starts_at_first_file: bool,
+    // Only saves and translations need these two, so compiling does not pay for them.
+    line_ids: OnceLock<Vec<Box<str>>>,
+    marks: OnceLock<Marks>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: Arc<str>,
+    pub initial: ScriptValue,
+    pub is_declared: bool,
+}
+
+/// A function that the host has to provide.
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub name: Arc<str>,
+    pub result: Option<ValueType>,
+}
+
+/// One of several pieces of content, of which the VM picks one.
+#[derive(Debug)]
+pub(crate) struct Candidate {
+    pub complexity: u32,
+    /// The variable that counts how often it was picked.
+    pub picks: u32,
+    pub address: u32,
+}
+
+impl Program {
+    /// The name and text of each file.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|file| (&*file.name, &*file.text))
+    }
+
+    /// The names that a runner can start at or jump to: Yarn nodes, `.adv` files, and labels as
+    /// `file.label`.
+    pub fn sections(&self) -> impl Iterator<Item = &str> {
+        (self.sections.iter())
+            .filter(|section| section.group.is_none())
+            .map(|section| &*section.name)
+    }
+
+    /// The text of a Yarn node's header, such as `tags`.
+    pub fn header(&self, node: &str, key: &str) -> Option<&str> {
+        let section = self.section(*self.section_ids.get(node)?);
+        let headers = section.headers.of(&self.files[section.file as usize].text);
+        headers.lines().find_map(|line| {
+            let (name, text) = line.split("//").next()?.split_once(':')?;
+            (name.trim() == key).then(|| text.trim())
+        })
+    }
+
+    /// The pictures and sounds that the scripts name outright, with repeats.
+    pub fn media(&self) -> impl Iterator<Item = (MediaKind, Arc<str>)> {
+        self.media_uses().map(|(_, kind, name)| (kind, name))
+    }
+
+    /// The number of instructions.
+    pub fn code_len(&self) -> usize {
+        self.code.len()
+    }
+
+    pub(crate) fn media_uses(&self) -> impl Iterator<Item = (u32, MediaKind, Arc<str>)> {
+        (0..).zip(&self.code).filter_map(|(address, op)| {
+            let (kind, name) = match *op {
+                Op::Stage(direction) => self.directions[direction as usize].media(),
+                Op::CommandText(text) if self.text(text).values == 0 => {
+                    let words = split_command(self.template(text));
+                    let words: Vec<_> = words.iter().map(String::as_str).collect();
+                    let (name, arguments) = words.split_first()?;
+                    Direction::parse(name, arguments)?.ok()?.media()
+                }
+                _ => None,
+            }?;
+            Some((address, kind, name))
+        })
+    }
+
+    /// The section called `name`, or else the first label of that name in any file.
+    pub(crate) fn find_section(&self, name: &str) -> Option<u32> {
+        let known =
+            (self.section_ids.get(name)).or_else(|| self.section_ids.get(&*name.to_lowercase()));
+        known.copied().or_else(|| {
+            let is_label = |section: &Section| {
+                (section.name.strip_suffix(name)).is_some_and(|file| file.ends_with('.'))
+            };
+            Some(self.sections.iter().position(is_label)? as u32)
+        })
+    }
+
+    /// Where a runner starts unless told otherwise. `None` if there are no sections.
+    pub(crate) fn default_section(&self) -> Option<u32> {
+        let first = self.sections.first()?;
+        if self.starts_at_first_file && first.is_file() {
+            return Some(0);
+        }
+        let named = ["Start", "main"]
+            .iter()
+            .find_map(|&name| self.section_ids.get(name).copied());
+        let nested = || {
+            (0..)
+                .zip(&self.sections)
+                .find(|(_, s)| s.name.ends_with("/main"))
+        };
+        named
+            .or_else(|| Some(nested()?.0))
+            .or(first.group)
+            .or(Some(0))
+    }
+
+    pub(crate) fn marks(&self) -> &Marks {
+        self.marks.get_or_init(|| Marks::of(self))
+    }
+}

@@ -1,0 +1,200 @@
+//! String tables: a script's lines in another language.
+
+mod spreadsheet;
+mod update;
+
+use std::{fmt, sync::Arc};
+
+use bevy::{
+    asset::{AssetLoader, LoadContext, io::Reader},
+    platform::collections::HashMap,
+    prelude::*,
+};
+use sha2::{Digest, Sha256};
+use thiserror::Error;
+
+use crate::{
+    Program, ScriptDiagnostic,
+    diagnostic::Problem,
+    program::TextStyle,
+    text::{Piece, check_markup, pieces},
+};
+
+/// Begins a translation whose source has changed, until the translator takes it away.
+const NEEDS_UPDATE: &str = "(NEEDS UPDATE) ";
+
+/// The lines of a script in one language, stored as CSV in Yarn Spinner's columns.
+///
+/// Make one with `tickwork-script strings`, load it as an asset, and give it to
+/// [`ScriptRunner::set_translation`](crate::ScriptRunner::set_translation). A line whose entry is
+/// missing, outdated or broken is shown in the source language.
+#[derive(Asset, TypePath, Debug, Clone)]
+pub struct StringTable(Arc<Table>);
+
+#[derive(Debug)]
+struct Table {
+    language: String,
+    /// The names of the columns that are someone else's.
+    other_columns: Vec<String>,
+    rows: Vec<Row>,
+    by_id: HashMap<String, usize>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Row {
+    id: String,
+    text: String,
+    file: String,
+    node: String,
+    line: String,
+    /// The [`lock`] of the source text that `text` was made from.
+    lock: String,
+    comment: String,
+    others: Vec<String>,
+}
+
+/// Why a file is not a [`StringTable`].
+#[derive(Error, Debug, Clone, PartialEq, Eq)]
+#[error("{0}")]
+pub struct StringTableError(String);
+
+/// Why a line is not shown from a table.
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Gap {
+    Missing,
+    Outdated,
+    Broken(String),
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing => f.write_str("is missing"),
+            Self::Outdated => f.write_str("is outdated"),
+            Self::Broken(cause) => write!(f, "is broken: {cause}"),
+        }
+    }
+}
+
+impl StringTable {
+    /// An empty table for `language`, a tag such as `de` or `pt-BR`.
+    pub fn new(language: &str) -> Self {
+        Self::of(language.to_owned(), Vec::new(), Vec::new())
+    }
+
+    /// The tag of its language, which decides the plural rules.
+    pub fn language(&self) -> &str {
+        &self.0.language
+    }
+
+    /// A warning for each line of `program` whose entry is missing, outdated or broken, or is
+    /// still the source text.
+    pub fn check(&self, program: &Program) -> Vec<ScriptDiagnostic> {
+        let warnings = program.translatable_texts().filter_map(|text| {
+            let gap = match self.look_up(program, text) {
+                Ok(same) if same == program.template(text) => "is the source text still".into(),
+                Ok(_) => return None,
+                Err(gap) => gap.to_string(),
+            };
+            let statement = program.text(text).statement;
+            let message = format!("the `{}` translation {gap}", self.language());
+            let problem = Problem::warning(program.statement(statement).span, message)
+                .help(format!("its id is `{}`", program.line_id(text)));
+            Some(ScriptDiagnostic::new(program.file_of(statement), problem))
+        });
+        warnings.collect()
+    }
+
+    pub(crate) fn log_gaps(&self, program: &Program) {
+        let gaps = |text| Some((text, self.look_up(program, text).err()?));
+        let mut gaps = program.translatable_texts().filter_map(gaps);
+        if let Some((text, gap)) = gaps.next() {
+            let place = program.place_of(program.text(text).statement);
+            let (language, others) = (self.language(), gaps.count());
+            warn!(
+                "{}:{}: the `{language}` translation {gap}; this line and {others} more stay untranslated",
+                place.file, place.line
+            );
+        }
+    }
+
+    pub(crate) fn translate(&self, program: &Program, text: u32) -> Option<&str> {
+        self.look_up(program, text).ok()
+    }
+
+    /// The same for clones of one table, and for no other while they live.
+    pub(crate) fn identity(&self) -> *const () {
+        Arc::as_ptr(&self.0).cast()
+    }
+
+    fn of(language: String, other_columns: Vec<String>, rows: Vec<Row>) -> Self {
+        Self(Arc::new(Table {
+            language,
+            other_columns,
+            by_id: rows.iter().map(|row| row.id.clone()).zip(0..).collect(),
+            rows,
+        }))
+    }
+
+    fn look_up(&self, program: &Program, text: u32) -> Result<&str, Gap> {
+        let row = (self.0.by_id.get(program.line_id(text)))
+            .map(|&index| &self.0.rows[index])
+            .filter(|row| !row.text.is_empty())
+            .ok_or(Gap::Missing)?;
+        if row.text.starts_with(NEEDS_UPDATE.trim_end()) || !row.is_from(program.template(text)) {
+            return Err(Gap::Outdated);
+        }
+        let source = program.text(text);
+        if source.style != TextStyle::Verbatim && row.text != program.template(text) {
+            for piece in pieces(&row.text, source.style) {
+                if let Piece::Value(index) = piece
+                    && index >= source.values.into()
+                {
+                    return Err(Gap::Broken(format!("the line has no value {{{index}}}")));
+                }
+            }
+            check_markup(&row.text).map_err(Gap::Broken)?;
+        }
+        Ok(&row.text)
+    }
+}
+
+impl Row {
+    /// A row with no lock is taken on trust.
+    fn is_from(&self, source: &str) -> bool {
+        self.lock.is_empty() || self.lock.eq_ignore_ascii_case(&lock(source))
+    }
+}
+
+/// The start of the text's SHA-256, as Yarn Spinner has it.
+fn lock(text: &str) -> String {
+    Sha256::digest(text)[..4]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}
+
+/// It claims only `.strings.csv`, but any path loads if the handle's type is given.
+#[derive(TypePath)]
+pub(crate) struct StringTableLoader;
+
+impl AssetLoader for StringTableLoader {
+    type Asset = StringTable;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        _: &mut LoadContext<'_>,
+    ) -> Result<StringTable> {
+        let mut contents = Vec::new();
+        reader.read_to_end(&mut contents).await?;
+        Ok(StringTable::from_csv(&contents)?)
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["strings.csv"]
+    }
+}

@@ -1,0 +1,327 @@
+//! The virtual machine, in plain Rust. [`ScriptRunner`](crate::ScriptRunner) wraps one.
+
+mod builtins;
+mod debug;
+mod history;
+mod machine;
+mod operators;
+mod restore;
+mod saliency;
+mod save;
+mod status;
+
+use std::sync::Arc;
+
+pub use history::HistoryEntry;
+use history::{History, Pose};
+use machine::{Exit, Machine};
+use rand::SeedableRng;
+pub use saliency::Saliency;
+pub use save::{CannotSave, ScriptSave};
+pub(crate) use status::split_command;
+pub use status::{ChoiceError, HostCall, ScriptFault, UnknownSection, VmStatus};
+
+use crate::{
+    MenuItem, Program, ScriptLine, ScriptValue, ScriptVariables, StageState, StageTransition,
+    StringTable,
+    diagnostic::near_miss,
+    stage_state::{Direction, Reveal},
+    text::{Languages, Phrase},
+};
+
+/// After this many instructions with no wait, a script is taken to be in an endless loop.
+const ENDLESS_AFTER: u64 = 10_000_000;
+
+/// What it counts for, in instructions, to turn to the host or the stage.
+const HOST_COST: u32 = 100;
+
+/// Runs a [`Program`] without Bevy: for tools, tests and servers.
+///
+/// ```
+/// # use bevy_tickwork_script::*;
+/// let script = Script::compile([("hello.adv", "set coins = 2\nMira: {coins + 1} coins!")]);
+/// let mut vm = ScriptVm::new(script.program().unwrap().clone());
+/// let mut variables = ScriptVariables::default();
+///
+/// assert_eq!(vm.run(&mut variables, &mut 1000), &VmStatus::Line);
+/// assert_eq!(vm.line().unwrap().text(), "3 coins!");
+/// vm.advance();
+/// assert_eq!(vm.run(&mut variables, &mut 1000), &VmStatus::Finished);
+/// ```
+#[derive(Debug, Clone)]
+pub struct ScriptVm {
+    program: Arc<Program>,
+    machine: Machine,
+    status: VmStatus,
+    history: History,
+    languages: Languages,
+    since_wait: u64,
+}
+
+/// One with nothing to run.
+impl Default for ScriptVm {
+    fn default() -> Self {
+        Self::new(Arc::default())
+    }
+}
+
+impl ScriptVm {
+    /// Ready at the node `Start`, the file `main.adv`, or else the first node or file. The seed is 0.
+    pub fn new(program: Arc<Program>) -> Self {
+        let mut vm = Self {
+            program,
+            machine: Machine::default(),
+            status: VmStatus::Finished,
+            history: History::default(),
+            languages: Languages::default(),
+            since_wait: 0,
+        };
+        vm.go_to(vm.program.default_section());
+        vm
+    }
+
+    /// What it runs.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// Restarts the random numbers.
+    pub fn seed(&mut self, seed: u64) {
+        self.machine.now.random = SeedableRng::seed_from_u64(seed);
+    }
+
+    /// Sets how Yarn's line groups and node groups choose.
+    pub fn set_saliency(&mut self, saliency: Saliency) {
+        self.machine.saliency = saliency;
+    }
+
+    /// Sets the language that the scripts are written in, for its plural rules. The default is `en`.
+    pub fn set_source_language(&mut self, language: &str) {
+        self.languages.source = language.into();
+    }
+
+    /// Shows lines in the language of `table` where it has them, from this line on.
+    pub fn set_translation(&mut self, table: Option<StringTable>) {
+        self.languages.translation = table;
+    }
+
+    /// Abandons whatever is running and goes on at a node, a file or a label. The stage stays.
+    pub fn jump_to(&mut self, name: &str) -> Result<(), UnknownSection> {
+        self.go_to(Some(self.find_section(name)?));
+        Ok(())
+    }
+
+    /// Goes back to where [`new`](Self::new) starts, with an empty stage and no history.
+    pub fn restart(&mut self) {
+        self.history.clear();
+        self.machine.now.setting = Arc::default();
+        self.go_to(self.program.default_section());
+    }
+
+    /// Ends the script here.
+    pub fn stop(&mut self) {
+        self.machine.abandon();
+        self.machine.now.message = None;
+        if self.stage().music().is_some() {
+            self.stage_mut().set_music(None);
+        }
+        self.status = VmStatus::Finished;
+    }
+
+    /// Runs until the script has to wait or has used up `budget`, which counts instructions.
+    pub fn run(&mut self, variables: &mut ScriptVariables, budget: &mut u32) -> &VmStatus {
+        while self.status == VmStatus::Ready {
+            let before = *budget;
+            let exit =
+                (self.machine).run(&self.program, &mut variables.bind(&self.program), budget);
+            if matches!(exit, Ok(Exit::Direction(_) | Exit::Host(_))) {
+                *budget = budget.saturating_sub(HOST_COST);
+            }
+            self.since_wait += u64::from(before - *budget) + 1;
+            self.history.absorb(variables);
+            match exit {
+                Ok(Exit::Line) => self.present(Pose::Line),
+                Ok(Exit::Menu) => self.present(Pose::Menu(self.machine.offers.clone())),
+                Ok(Exit::Direction(direction)) => self.perform(direction, variables),
+                Ok(Exit::Host(status)) => self.status = *status,
+                Ok(Exit::Paused) => self.status = VmStatus::Paused,
+                Ok(Exit::Finished) => self.stop(),
+                Ok(Exit::OutOfBudget) if self.since_wait < ENDLESS_AFTER => break,
+                Ok(Exit::OutOfBudget) => self.fail(format!(
+                    "this looks like an endless loop: {ENDLESS_AFTER} instructions ran with no wait"
+                )),
+                Err(message) => self.fail(message),
+            }
+        }
+        &self.status
+    }
+
+    /// What it is waiting for.
+    pub fn status(&self) -> &VmStatus {
+        &self.status
+    }
+
+    /// Ends any wait that needs no answer: not a menu or a function.
+    pub fn advance(&mut self) {
+        match self.status {
+            VmStatus::Ready
+            | VmStatus::Menu
+            | VmStatus::Function(_)
+            | VmStatus::Finished
+            | VmStatus::Failed(_) => return,
+            // The host may answer these at once, so they do not prove that a loop is not endless.
+            VmStatus::Command(_) | VmStatus::Sound(_) => {}
+            _ => self.note_wait(),
+        }
+        self.status = VmStatus::Ready;
+    }
+
+    /// Answers the menu with the item at `index`, from 0. With `None`, the script goes on below it.
+    pub fn choose(&mut self, index: Option<usize>) -> Result<(), ChoiceError> {
+        self.check_choice(index)?;
+        if let Some(index) = index {
+            let phrase = &self.machine.offers[index].phrase;
+            let item = self.program.text(phrase.text).statement;
+            self.machine.now.address = self.program.statement(item).body;
+            self.history.note_choice(index);
+        }
+        self.machine.offers.clear();
+        self.note_wait();
+        self.status = VmStatus::Ready;
+        Ok(())
+    }
+
+    /// Gives the result of the function that it is waiting for, if it is waiting for one.
+    pub fn answer(&mut self, result: ScriptValue) {
+        if let VmStatus::Function(_) = self.status {
+            self.machine.stack.push(result);
+            self.status = VmStatus::Ready;
+        }
+    }
+
+    /// Carries out the command that it is waiting on as a stage direction, such as `<<fadein>>`.
+    /// Says whether it was one. If so, the status is now that of the direction.
+    pub fn perform_command(&mut self, variables: &mut ScriptVariables) -> bool {
+        let VmStatus::Command(call) = &self.status else {
+            return false;
+        };
+        let words: Vec<_> = call.arguments().iter().map(ScriptValue::to_text).collect();
+        let words: Vec<_> = words.iter().map(|word| &**word).collect();
+        let Some(Ok(direction)) = Direction::parse(call.name(), &words) else {
+            return false;
+        };
+        self.perform(direction, variables);
+        true
+    }
+
+    /// Stops the script with an error at the current statement.
+    pub fn fail(&mut self, message: impl Into<String>) {
+        self.status = VmStatus::Failed(ScriptFault::new(self.place(), message.into()));
+    }
+
+    /// What the message window holds. It stays through menus and other waits.
+    pub fn line(&self) -> Option<ScriptLine> {
+        Some(self.render(self.machine.now.message.as_ref()?))
+    }
+
+    /// The items of the menu that it is waiting on.
+    pub fn menu(&self) -> impl ExactSizeIterator<Item = MenuItem> {
+        let offers = if self.status == VmStatus::Menu {
+            &self.machine.offers[..]
+        } else {
+            &[]
+        };
+        offers.iter().map(|offer| MenuItem {
+            line: self.render(&offer.phrase),
+            is_available: offer.is_available,
+        })
+    }
+
+    /// The pictures and music.
+    pub fn stage(&self) -> &StageState {
+        &self.machine.now.setting.stage
+    }
+
+    pub(crate) fn find_section(&self, name: &str) -> Result<u32, UnknownSection> {
+        self.program.find_section(name).ok_or_else(|| {
+            let labels = self
+                .program
+                .sections()
+                .filter_map(|name| name.rsplit('.').next());
+            UnknownSection::new(name, near_miss(name, self.program.sections().chain(labels)))
+        })
+    }
+
+    pub(crate) fn check_choice(&self, index: Option<usize>) -> Result<(), ChoiceError> {
+        if self.status != VmStatus::Menu {
+            return Err(ChoiceError::NoMenu);
+        }
+        match index.map(|index| self.machine.offers.get(index)) {
+            Some(None) => Err(ChoiceError::NoSuchItem),
+            Some(Some(offer)) if !offer.is_available => Err(ChoiceError::Unavailable),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn translation(&self) -> Option<&StringTable> {
+        self.languages.translation.as_ref()
+    }
+
+    /// Starts on another program, with the same settings and random numbers.
+    pub(crate) fn replace_program(&mut self, program: Arc<Program>) {
+        self.program = program;
+        self.restart();
+    }
+
+    /// Notes that time has passed outside the script.
+    pub(crate) fn note_wait(&mut self) {
+        self.since_wait = 0;
+    }
+
+    fn go_to(&mut self, section: Option<u32>) {
+        let Some(section) = section else {
+            return self.stop();
+        };
+        self.machine.abandon();
+        self.machine.now.message = None;
+        self.machine.now.address = self.program.section(section).address;
+        self.note_wait();
+        self.status = VmStatus::Ready;
+    }
+
+    fn render(&self, phrase: &Phrase) -> ScriptLine {
+        ScriptLine::new(&self.program, phrase, &self.languages)
+    }
+
+    fn stage_mut(&mut self) -> &mut StageState {
+        &mut Arc::make_mut(&mut self.machine.now.setting).stage
+    }
+
+    fn perform(&mut self, direction: Direction, variables: &mut ScriptVariables) {
+        self.status = VmStatus::Ready;
+        match direction {
+            Direction::Prepare(layer, picture) => self.stage_mut().prepare(layer, picture),
+            Direction::ClearText => {
+                self.machine.now.message = None;
+                self.status = VmStatus::Frame;
+            }
+            Direction::Show(Reveal::Changes, _)
+                if self.stage().prepared() == self.stage().scene() => {}
+            Direction::Show(reveal, kind) => {
+                if let Reveal::Nothing(_) = reveal {
+                    self.machine.now.message = None;
+                }
+                let from = self.stage_mut().reveal(reveal);
+                self.status = kind.map_or(VmStatus::Frame, |kind| {
+                    VmStatus::Transition(Box::new(StageTransition { kind, from }))
+                });
+            }
+            Direction::Music(music) => self.stage_mut().set_music(music),
+            Direction::Sound(name) => self.status = VmStatus::Sound(name),
+            Direction::Wait(time) => self.status = VmStatus::Time(time),
+            Direction::SystemMode(is_on) => self.stage_mut().set_system_mode(is_on),
+            Direction::Request(request) => self.status = VmStatus::System(request),
+            Direction::ClearVariables => variables.reset(),
+        }
+    }
+}

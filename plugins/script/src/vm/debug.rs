@@ -1,0 +1,85 @@
+//! Breakpoints, stepping, and where the VM is.
+
+use std::{mem, sync::Arc};
+
+use super::{ScriptVm, VmStatus};
+use crate::{Program, SourcePlace};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Debugger {
+    breakpoints: Vec<(Arc<str>, u32)>,
+    /// Whether it stops before every statement.
+    pub is_pausing: bool,
+    /// Whether it has stopped before the statement that comes next already.
+    has_stopped: bool,
+}
+
+impl Debugger {
+    pub fn set_breakpoint(&mut self, file: &str, line: u32, is_set: bool) {
+        self.breakpoints.retain(|(f, l)| (&**f, *l) != (file, line));
+        self.breakpoints.extend(is_set.then(|| (file.into(), line)));
+    }
+
+    pub fn has_breakpoint(&self, file: &str, line: u32) -> bool {
+        self.breakpoints
+            .iter()
+            .any(|(f, l)| (&**f, *l) == (file, line))
+    }
+
+    pub(super) fn is_watching(&self) -> bool {
+        self.is_pausing || self.has_stopped || !self.breakpoints.is_empty()
+    }
+
+    pub(super) fn forget_stop(&mut self) {
+        self.has_stopped = false;
+    }
+
+    pub(super) fn stops_at(&mut self, program: &Program, address: u32) -> bool {
+        if mem::take(&mut self.has_stopped) {
+            return false;
+        }
+        self.is_pausing |= (program.statement_at(address).into_iter())
+            .flat_map(|innermost| program.lineage(innermost))
+            .take_while(|&statement| program.statement(statement).start == address)
+            .any(|s| self.has_breakpoint(&program.file_of(s).name, program.statement(s).line));
+        self.has_stopped = self.is_pausing;
+        self.is_pausing
+    }
+}
+
+impl ScriptVm {
+    /// The line that it is waiting at, or about to run. `None` once it has finished.
+    pub fn place(&self) -> Option<SourcePlace> {
+        Some(self.program.place_of(self.statement()?))
+    }
+
+    /// [`place`](Self::place), then each call that waits to be returned to, innermost first.
+    pub fn call_stack(&self) -> Vec<SourcePlace> {
+        let callers = self.machine.now.calls.iter().rev();
+        (self.statement().into_iter())
+            .chain(
+                callers.filter_map(|&address| self.program.statement_at(address.checked_sub(1)?)),
+            )
+            .map(|statement| self.program.place_of(statement))
+            .collect()
+    }
+
+    pub(crate) fn debugger(&self) -> &Debugger {
+        &self.machine.debugger
+    }
+
+    pub(crate) fn debugger_mut(&mut self) -> &mut Debugger {
+        &mut self.machine.debugger
+    }
+
+    /// The address of the instruction that it is waiting at, or about to run.
+    pub(crate) fn address(&self) -> Option<u32> {
+        let is_past = self.machine.is_past_instruction && self.status != VmStatus::Ready;
+        (self.status != VmStatus::Finished).then(|| self.machine.now.address - u32::from(is_past))
+    }
+
+    pub(super) fn statement(&self) -> Option<u32> {
+        let formula_user = self.machine.formulas.first().map(|address| address - 1);
+        self.program.statement_at(formula_user.or(self.address())?)
+    }
+}

@@ -1,0 +1,216 @@
+//! Rollback: a checkpoint at each line and menu, and the changes to variables between them.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use bevy::platform::collections::HashSet;
+use smallvec::SmallVec;
+
+use super::{
+    ScriptVm, VmStatus,
+    machine::{Moment, Offer},
+};
+use crate::{Program, ScriptLine, ScriptVariables, variables::Change};
+
+const DEFAULT_LIMIT: usize = 500;
+
+/// What the VM does at a [`Moment`].
+#[derive(Debug, Clone)]
+pub(super) enum Pose {
+    /// Shows the moment's message.
+    Line,
+    Menu(Vec<Offer>),
+    /// Works out this line or menu afresh, as an edit has changed it.
+    Again(u32),
+    Running,
+    Finished,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Checkpoint {
+    pub moment: Moment,
+    pub pose: Pose,
+    pub chosen: Option<usize>,
+    /// From this checkpoint up to the next.
+    pub changes: SmallVec<[Change; 2]>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct History {
+    pub checkpoints: VecDeque<Checkpoint>,
+    limit: usize,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self {
+            checkpoints: VecDeque::new(),
+            limit: DEFAULT_LIMIT,
+        }
+    }
+}
+
+impl History {
+    pub fn clear(&mut self) {
+        self.checkpoints.clear();
+    }
+
+    #[inline]
+    pub fn push(&mut self, checkpoint: impl FnOnce() -> Checkpoint) {
+        if self.limit > 0 {
+            if self.checkpoints.len() == self.limit {
+                self.checkpoints.pop_front();
+            }
+            self.checkpoints.push_back(checkpoint());
+        }
+    }
+
+    pub fn note_choice(&mut self, index: usize) {
+        if let Some(menu) = self.checkpoints.back_mut() {
+            menu.chosen = Some(index);
+        }
+    }
+
+    /// Files what has happened to the variables under the last checkpoint.
+    #[inline]
+    pub fn absorb(&mut self, variables: &mut ScriptVariables) {
+        let Some(Checkpoint { changes, .. }) = self.checkpoints.back_mut() else {
+            return variables.take_changes(|_, _| {});
+        };
+        variables.take_changes(|name, before| changes.push((name.clone(), before)));
+        // Only a variable's first change matters, which bounds a loop that shows no line.
+        if changes.len() > 2 * variables.count() {
+            let mut seen = HashSet::<Arc<str>>::default();
+            changes.retain(|(name, _)| seen.insert(name.clone()));
+        }
+    }
+}
+
+/// A line or menu that the reader has seen, and can be rolled back to.
+#[derive(Debug, Clone, Copy)]
+pub struct HistoryEntry<'a> {
+    vm: &'a ScriptVm,
+    checkpoint: &'a Checkpoint,
+}
+
+impl HistoryEntry<'_> {
+    /// The line, or the item that was chosen. `None` for a menu that has no answer yet, and for
+    /// what has been edited since so that it must be worked out again.
+    pub fn line(&self) -> Option<ScriptLine> {
+        let phrase = match &self.checkpoint.pose {
+            Pose::Line => self.checkpoint.moment.message.as_ref()?,
+            Pose::Menu(offers) => &offers.get(self.checkpoint.chosen?)?.phrase,
+            _ => return None,
+        };
+        Some(self.vm.render(phrase))
+    }
+
+    /// Whether it is a menu.
+    pub fn is_choice(&self) -> bool {
+        match self.checkpoint.pose {
+            Pose::Again(statement) => self.vm.program.statement(statement).text.is_none(),
+            ref pose => matches!(pose, Pose::Menu(_)),
+        }
+    }
+}
+
+impl ScriptVm {
+    /// Sets how many lines and menus it remembers, 500 by default. With 0 there is no rollback.
+    pub fn set_history_limit(&mut self, limit: usize) {
+        let checkpoints = &mut self.history.checkpoints;
+        checkpoints.drain(..checkpoints.len().saturating_sub(limit));
+        self.history.limit = limit;
+    }
+
+    /// The lines and menus shown so far, oldest first, up to and including the current one.
+    pub fn history(&self) -> impl DoubleEndedIterator<Item = HistoryEntry<'_>> + ExactSizeIterator {
+        (self.history.checkpoints.iter()).map(|checkpoint| HistoryEntry {
+            vm: self,
+            checkpoint,
+        })
+    }
+
+    /// Returns to the entry of [`history`](Self::history) at `index`, with the variables, stage and
+    /// random numbers as they were. Says whether there is such an entry.
+    pub fn roll_back_to(&mut self, index: usize, variables: &mut ScriptVariables) -> bool {
+        if index >= self.history.checkpoints.len() {
+            return false;
+        }
+        self.history.absorb(variables);
+        let undone = self.history.checkpoints.drain(index..).rev();
+        let target = undone
+            .inspect(|checkpoint| variables.undo(&checkpoint.changes))
+            .last();
+        let Checkpoint { moment, pose, .. } = target.expect("the index is in range");
+        variables.take_changes(|_, _| {});
+        self.enter(moment, pose, variables);
+        true
+    }
+
+    /// How many entries of the history lie before the current line, menu or other wait.
+    pub(crate) fn past_len(&self) -> usize {
+        let is_at_last = matches!(self.status, VmStatus::Line | VmStatus::Menu);
+        self.history
+            .checkpoints
+            .len()
+            .saturating_sub(is_at_last.into())
+    }
+
+    /// Takes up an earlier or a saved moment, whose variables are in place.
+    pub(super) fn enter(&mut self, moment: Moment, pose: Pose, variables: &mut ScriptVariables) {
+        self.machine.abandon();
+        self.machine.now = moment;
+        self.renumber_choices(variables);
+        self.history.absorb(variables);
+        self.note_wait();
+        if let Pose::Menu(offers) = &pose {
+            self.machine.offers.clone_from(offers);
+        }
+        match pose {
+            Pose::Line | Pose::Menu(_) => {
+                self.machine.is_past_instruction = true;
+                self.present(pose);
+            }
+            Pose::Again(_) | Pose::Running => self.status = VmStatus::Ready,
+            Pose::Finished => self.status = VmStatus::Finished,
+        }
+    }
+
+    /// Begins to wait at a line or a menu.
+    #[inline]
+    pub(super) fn present(&mut self, pose: Pose) {
+        self.status = if matches!(pose, Pose::Line) {
+            VmStatus::Line
+        } else {
+            VmStatus::Menu
+        };
+        self.history.push(|| Checkpoint {
+            moment: self.machine.now.clone(),
+            pose,
+            chosen: None,
+            changes: SmallVec::new(),
+        });
+    }
+
+    fn renumber_choices(&mut self, variables: &mut ScriptVariables) {
+        let mut variables = variables.bind(&self.program);
+        for choice in &mut Arc::make_mut(&mut self.machine.now.setting).choices {
+            let number = choice
+                .item
+                .map_or(0.0, |item| item_number(&self.program, item));
+            if number != choice.number
+                && variables.get(choice.variable).as_number() == Some(choice.number)
+            {
+                variables.set(choice.variable, number.into());
+            }
+            choice.number = number;
+        }
+    }
+}
+
+/// The position of an item in its menu, from 1.
+pub(super) fn item_number(program: &Program, item: u32) -> f64 {
+    program
+        .children(program.block_of(item))
+        .take_while(|&other| other <= item)
+        .count() as f64
+}

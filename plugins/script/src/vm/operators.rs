@@ -1,0 +1,122 @@
+//! What the binary operators do.
+
+use crate::{
+    ScriptValue::{self, Bool, Number, Text},
+    program::{BinaryOp, Precision},
+};
+
+/// The longest string that a script can build, so that doubling one in a loop cannot fill memory.
+const MAX_TEXT_BYTES: usize = 1 << 20;
+
+#[inline(always)]
+pub(super) fn apply(
+    operator: BinaryOp,
+    precision: Precision,
+    left: &ScriptValue,
+    right: &ScriptValue,
+) -> Result<ScriptValue, String> {
+    match (left, right) {
+        (&Number(left), &Number(right)) => on_numbers(operator, precision, left, right),
+        _ => on_others(operator, precision, left, right),
+    }
+}
+
+/// A boolean counts as 0 or 1, so that a flag which was never set, and so is 0, equals `false`.
+pub(super) fn number(value: &ScriptValue, user: &str) -> Result<f64, String> {
+    match *value {
+        Number(number) => Ok(number),
+        Bool(value) => Ok(value.into()),
+        Text(_) => Err(format!(
+            "`{user}` needs a number, but got {}",
+            value.quoted()
+        )),
+    }
+}
+
+pub(super) fn check_length(text: &str) -> Result<(), String> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(format!(
+            "a string has grown past {} MiB",
+            MAX_TEXT_BYTES >> 20
+        ));
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn on_numbers(
+    operator: BinaryOp,
+    precision: Precision,
+    left: f64,
+    right: f64,
+) -> Result<ScriptValue, String> {
+    // Rounding a 64-bit result gives exactly the 32-bit result for these operations.
+    let round = |number: f64| match precision {
+        Precision::Single => f64::from(number as f32),
+        Precision::Double => number,
+    };
+    let (left, right) = (round(left), round(right));
+    let divisor = |right: f64| {
+        (right != 0.0)
+            .then_some(right)
+            .ok_or_else(|| "division by zero".to_owned())
+    };
+    Ok(match operator {
+        BinaryOp::Add => Number(round(left + right)),
+        BinaryOp::Subtract => Number(round(left - right)),
+        BinaryOp::Multiply => Number(round(left * right)),
+        // Scripts that work in 32 bits expect an infinity from dividing by zero.
+        BinaryOp::Divide if precision == Precision::Single => Number(round(left / right)),
+        BinaryOp::Divide => Number(left / divisor(right)?),
+        BinaryOp::Remainder => Number(left % divisor(right)?),
+        BinaryOp::WholeRemainder => {
+            Number((whole(left).wrapping_rem(divisor(whole(right) as f64)? as i64)) as f64)
+        }
+        BinaryOp::Less => Bool(left < right),
+        BinaryOp::LessOrEqual => Bool(left <= right),
+        BinaryOp::Greater => Bool(left > right),
+        BinaryOp::GreaterOrEqual => Bool(left >= right),
+        BinaryOp::Equal => Bool(left == right),
+        BinaryOp::NotEqual => Bool(left != right),
+        BinaryOp::And => Bool(left != 0.0 && right != 0.0),
+        BinaryOp::Or => Bool(left != 0.0 || right != 0.0),
+        BinaryOp::Xor => Bool((left != 0.0) != (right != 0.0)),
+    })
+}
+
+#[inline]
+fn whole(number: f64) -> i64 {
+    // Rounding is a library call on baseline x86, and most numbers are whole already.
+    match number as i64 {
+        truncated if truncated as f64 == number => truncated,
+        _ => number.round_ties_even() as i64,
+    }
+}
+
+fn on_others(
+    operator: BinaryOp,
+    precision: Precision,
+    left: &ScriptValue,
+    right: &ScriptValue,
+) -> Result<ScriptValue, String> {
+    use BinaryOp::*;
+    let has_text = matches!((left, right), (Text(_), _) | (_, Text(_)));
+    let (left, right) = match (operator, left, right) {
+        (And | Or | Xor, ..) => (left.is_true().into(), right.is_true().into()),
+        (Add, ..) if has_text => {
+            let joined = format!("{left}{right}");
+            return check_length(&joined).map(|()| joined.into());
+        }
+        (Equal | NotEqual, ..) if has_text => {
+            return Ok(Bool((left == right) == (operator == Equal)));
+        }
+        (Less | LessOrEqual | Greater | GreaterOrEqual, Text(left), Text(right)) => {
+            (f64::from(left.cmp(right) as i8), 0.0)
+        }
+        _ => (
+            number(left, operator.symbol())?,
+            number(right, operator.symbol())?,
+        ),
+    };
+    on_numbers(operator, precision, left, right)
+}

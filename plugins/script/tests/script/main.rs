@@ -1,0 +1,17 @@
+//! Tests through the public API.
+
+mod adv;
+#[cfg(feature = "cli")]
+mod cli;
+mod corpus;
+mod diagnostics;
+mod edits;
+mod peer;
+mod reader;
+mod robustness;
+mod runner;
+mod saves;
+#[cfg(feature = "view")]
+mod stage;
+mod translation;
+mod yarn;

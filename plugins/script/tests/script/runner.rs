@@ -1,0 +1,235 @@
+//! Runners in an app.
+
+use std::{
+    fs,
+    time::{Duration, Instant},
+};
+
+use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy_tickwork_core::WakeRequests;
+use bevy_tickwork_script::{ResumePlace, ScriptResumed, SharedVariables, prelude::*};
+
+struct Game(App);
+
+impl Game {
+    fn new(assets: AssetPlugin) -> Self {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, assets, ScriptPlugin::default()))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+                100,
+            )));
+        Self(app)
+    }
+
+    fn add(&mut self, text: &str) -> Handle<Script> {
+        let mut scripts = self.0.world_mut().resource_mut::<Assets<Script>>();
+        scripts.add(Script::compile([("main.adv", text)]))
+    }
+
+    fn start(&mut self, text: &str) -> Entity {
+        let runner = ScriptRunner::new(self.add(text));
+        self.0.world_mut().spawn(runner).id()
+    }
+
+    fn runner(&mut self, entity: Entity) -> Mut<'_, ScriptRunner> {
+        self.0.world_mut().get_mut(entity).unwrap()
+    }
+
+    fn after(&mut self, frames: u32, entity: Entity) -> ScriptWait {
+        (0..frames).for_each(|_| self.0.update());
+        self.runner(entity).wait()
+    }
+
+    fn line(&mut self, entity: Entity) -> String {
+        self.runner(entity).line().unwrap().full_text().to_owned()
+    }
+
+    fn edit(&mut self, entity: Entity, text: &str) {
+        let id = self.runner(entity).script().id();
+        let mut scripts = self.0.world_mut().resource_mut::<Assets<Script>>();
+        scripts
+            .insert(id, Script::compile([("main.adv", text)]))
+            .unwrap();
+        self.after(2, entity);
+    }
+
+    /// Assets load on other threads, so only a hang takes a minute.
+    fn until(&mut self, is_done: impl Fn(&mut Self) -> bool) {
+        let start = Instant::now();
+        while !is_done(self) {
+            assert!(start.elapsed() < Duration::from_secs(60));
+            self.0.update();
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+struct Purse(u32);
+
+#[test]
+fn host_systems_take_typed_arguments_and_can_hold_the_script() {
+    let mut game = Game::new(default());
+    game.0
+        .init_resource::<Purse>()
+        .add_script_command(
+            "pay",
+            |In((coins, times)): In<(u32, u32)>, mut purse: ResMut<Purse>| {
+                purse.0 += coins * times;
+                CommandProgress::Running
+            },
+        )
+        .add_script_function("coins", |purse: Res<Purse>| purse.0);
+    let story = game.start("do pay 3, 2\nsay {coins()} coins\ndo pay \"lots\", 1");
+
+    assert_eq!(game.after(5, story), ScriptWait::Host);
+    game.runner(story).finish_command();
+    assert_eq!(
+        (game.after(1, story), game.line(story)),
+        (ScriptWait::Line, "6 coins".into())
+    );
+
+    game.runner(story).advance();
+    assert_eq!(game.after(1, story), ScriptWait::Failed);
+    let fault = game.runner(story).fault().unwrap().to_string();
+    assert!(
+        fault.starts_with("main.adv:3: `pay`: argument 1 should be a whole number"),
+        "{fault}"
+    );
+}
+
+#[test]
+fn variables_are_a_runners_own_unless_shared() {
+    let mut game = Game::new(default());
+    let [first, alone, sharing] = [(); 3].map(|()| game.start("n += 1\nsay {n}"));
+    game.0
+        .world_mut()
+        .entity_mut(sharing)
+        .insert(SharedVariables(first));
+    game.0.update();
+    assert_eq!(
+        [first, alone, sharing].map(|it| game.line(it)),
+        ["1", "1", "2"]
+    );
+}
+
+#[test]
+fn a_wait_lasts_its_game_time() {
+    let mut game = Game::new(default());
+    let story = game.start("wait 1\nsay Late.");
+    assert_eq!(game.after(10, story), ScriptWait::Time);
+    assert_eq!(game.after(1, story), ScriptWait::Line);
+}
+
+#[test]
+fn a_waiting_runner_is_not_visited_and_asks_for_no_frames() {
+    let mut game = Game::new(default());
+    let story = game.start("say Take your time.");
+    game.after(4, story);
+    let changed = game.runner(story).last_changed();
+    game.after(4, story);
+    assert_eq!(game.runner(story).last_changed(), changed);
+    assert_eq!(game.0.world().resource::<WakeRequests>().to_vec().len(), 0);
+}
+
+#[test]
+fn an_endless_loop_yields_each_frame_and_is_then_reported() {
+    let mut game = Game::new(default());
+    let story = game.start("x = 1\n*spin\ngoto spin");
+    assert_eq!(game.after(50, story), ScriptWait::Frame);
+    assert_eq!(game.after(60, story), ScriptWait::Failed);
+    assert_eq!(game.runner(story).fault().unwrap().place().unwrap().line, 3);
+}
+
+#[test]
+fn a_broken_edit_leaves_the_old_script_running() {
+    #[derive(Resource)]
+    struct Resumed(ResumePlace);
+
+    let mut game = Game::new(default());
+    game.0
+        .add_observer(|resumed: On<ScriptResumed>, mut commands: Commands| {
+            commands.insert_resource(Resumed(resumed.place));
+        });
+    let story = game.start("say The first line.\nsay The second line.");
+    game.after(1, story);
+
+    game.edit(story, "sya The first line.");
+    assert_eq!(game.runner(story).errors().len(), 1);
+    game.runner(story).advance();
+    game.after(1, story);
+    assert_eq!(game.line(story), "The second line.");
+
+    game.edit(
+        story,
+        "say New.\nsay The first line.\nsay The second line, mended.",
+    );
+    assert_eq!(game.line(story), "The second line, mended.");
+    assert_eq!(game.runner(story).errors(), []);
+    assert_eq!(
+        game.0.world().resource::<Resumed>().0,
+        ResumePlace::Reworded
+    );
+}
+
+#[test]
+fn the_debugger_stops_steps_and_jumps() {
+    let mut game = Game::new(default());
+    let story = game.start("call sub\nend\n*sub\nx = 1\nx = 2\nreturn\n*other\nsay {x}");
+    game.runner(story).set_breakpoint("main.adv", 4, true);
+    assert_eq!(game.after(2, story), ScriptWait::Debugger);
+    let stack = game.runner(story).call_stack();
+    assert_eq!(Vec::from_iter(stack.iter().map(|place| place.line)), [4, 1]);
+
+    game.runner(story).step();
+    game.after(1, story);
+    assert_eq!(game.runner(story).place().unwrap().line, 5);
+    game.runner(story).jump_to("other").unwrap();
+    game.runner(story).resume();
+    game.after(1, story);
+    assert_eq!(game.line(story), "1");
+}
+
+#[test]
+fn files_load_as_separate_projects_and_reload() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    };
+    write("intro.adv", "exec Part2");
+    write("part2.adv", "say In the second part.");
+    write("town/a.yarn", "title: Start\n---\n<<jump Square>>\n===");
+    write("town/b.yarn", "title: Square\n---\nTown.\n===");
+    write("cave.yarn", "title: Start\n---\nCave.\n===");
+
+    let file_path = folder.path().to_string_lossy().into();
+    let mut game = Game::new(AssetPlugin {
+        file_path,
+        ..default()
+    });
+    let assets = game.0.world().resource::<AssetServer>().clone();
+    let scripts = [
+        assets.load("intro.adv"),
+        assets.load_scripts(["town"]),
+        assets.load("cave.yarn"),
+        assets.load("missing.adv"),
+    ];
+    let [intro, town, cave, missing] =
+        scripts.map(|script| game.0.world_mut().spawn(ScriptRunner::new(script)).id());
+    for (story, line) in [
+        (intro, "In the second part."),
+        (town, "Town."),
+        (cave, "Cave."),
+    ] {
+        game.until(|game| game.runner(story).wait() == ScriptWait::Line);
+        assert_eq!(game.line(story), line);
+    }
+    game.until(|game| game.runner(missing).wait() == ScriptWait::Failed);
+
+    write("part2.adv", "say In the second part, edited.");
+    game.until(|game| {
+        assets.reload("part2.adv");
+        game.line(intro) == "In the second part, edited."
+    });
+}

@@ -1,0 +1,6 @@
+//! The stage as a reader meets it: laid out by Bevy UI and driven by keys and clicks, with no GPU.
+
+mod appearance;
+mod reading;
+mod resuming;
+mod theatre;
