@@ -1,28 +1,98 @@
 //! Minecraft-style redstone circuits for Bevy, editable while they run.
+//!
+//! # Blocks as entities
+//!
+//! Add [`RedstonePlugin`] and spawn a [`Block`] with a [`BlockPos`]. Changing, moving or despawning
+//! the entity edits the circuit, and its [`BlockState`] follows the simulation.
+//!
+//! ```
+//! use bevy::{prelude::*, time::TimeUpdateStrategy};
+//! use bevy_tickwork_redstone::{GAME_TICK, prelude::*};
+//!
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, AssetPlugin::default(), RedstonePlugin::default()))
+//!     .insert_resource(TimeUpdateStrategy::ManualDuration(GAME_TICK));
+//!
+//! let world = app.world_mut();
+//! let lever = world.spawn((Block::Lever { support: Facing::Down }, BlockPos::new(0, 0, 0))).id();
+//! world.spawn((Block::Dust, BlockPos::new(1, 0, 0)));
+//! let lamp = world.spawn((Block::Lamp, BlockPos::new(2, 0, 0))).id();
+//! world.trigger(UseBlock { entity: lever });
+//!
+//! (0..5).for_each(|_| app.update());
+//! assert!(app.world().get::<BlockState>(lamp).unwrap().active);
+//! ```
+//!
+//! A game's own sensor is a [`Block::Source`], and its own door a [`Block::Sink`], which triggers
+//! [`PowerChanged`].
+//!
+//! # Blocks in bulk
+//!
+//! Each dimension is an entity with a [`Circuit`], which holds millions of blocks with no entity
+//! for each, and also works with no app at all. Its [`Rules`] are those of Bedrock or Java Edition.
+//! The [`RedstoneClock`] beside it pauses, steps and speeds it up, and a [`CircuitSnapshot`] saves
+//! it in mid-pulse.
+//!
+//! # Files
+//!
+//! A [`Build`] is a structure file from either edition of the game. [`OpenBuild`] loads one into a
+//! dimension in the background, and a [`Scenario`] tests one.
+//!
+//! This crate is not affiliated with Mojang or Microsoft.
 
 mod block;
+mod build;
+mod catalog;
+mod circuit;
+mod clock;
+mod entities;
+mod format;
+mod graph;
+mod grid;
+mod island;
+mod mapping;
+mod named;
+mod nbt;
+mod open;
+mod plugin;
+mod publish;
+mod scenario;
 mod space;
+#[cfg(feature = "view")]
+mod view;
+mod wiring;
 
-use bevy::prelude::*;
-use bevy_tickwork_core::WakePlugin;
 pub use block::{
     Block, BlockCell, BlockClass, BlockState, ButtonKind, ComparatorMode, Half, MAX_POWER,
     PlateKind, Rules, Substance,
 };
+pub use build::{Build, BuildWarning, WarningKind};
+pub use catalog::{BlockCatalog, ParseBlockError};
+pub use circuit::{
+    Circuit, CircuitEvent, CircuitEventKind, CircuitSnapshot, CircuitStats, EditCounts,
+    MovingBlock, PowerLink, Projectile,
+};
+pub use clock::{GAME_TICK, RedstoneClock, RedstonePace};
+pub use entities::{DimensionBlocks, InDimension, MainDimension, UseBlock};
+pub use format::{BuildError, BuildFormat};
+pub use open::{BuildFailed, BuildOpened, OpenBuild, OpenStage};
+pub use plugin::{RedstonePlugin, RedstoneSystems};
+pub use publish::{ChunkChanged, NotePlayed, PistonMoved, PowerChanged};
+pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
 pub use space::{BlockPos, ChunkPos, Facing, Heading};
+#[cfg(feature = "view")]
+pub use view::{
+    BlockClicked, BlockHit, CircuitView, EditorCamera, EditorHud, RedstoneEditor,
+    RedstoneViewPlugin,
+};
+pub use wiring::DustShape;
 
 /// The items that most users need.
 pub mod prelude {
-    pub use crate::RedstonePlugin;
-}
-
-/// Adds the redstone systems.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct RedstonePlugin {}
-
-impl Plugin for RedstonePlugin {
-    fn build(&self, app: &mut App) {
-        app.add_plugins(WakePlugin);
-    }
+    pub use crate::{
+        Block, BlockPos, BlockState, Build, Circuit, Facing, Heading, InDimension, MainDimension,
+        OpenBuild, PowerChanged, RedstoneClock, RedstonePlugin, RedstoneSystems, UseBlock,
+    };
+    #[cfg(feature = "view")]
+    pub use crate::{CircuitView, RedstoneViewPlugin};
 }

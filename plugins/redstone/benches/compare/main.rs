@@ -1,0 +1,215 @@
+//! What edits and ticks cost in large circuits, which are generated here.
+//!
+//! Arguments pick workloads by name. Each line says what its peer is, and a ratio above 1 means
+//! that ours is better. Redpiler is compared through `tickwork-redstone test --time`.
+
+#![expect(
+    clippy::print_stdout,
+    reason = "a benchmark reports on standard output"
+)]
+
+mod mill;
+
+use std::{
+    env,
+    hint::black_box,
+    time::{Duration, Instant},
+};
+
+use bevy::tasks::{ComputeTaskPool, TaskPool};
+use bevy_tickwork_redstone::{BlockClass, Rules, prelude::*};
+use mill::Clocks;
+
+const SMALL: usize = 30_000;
+const LARGE: usize = 2_000_000;
+
+/// The sides take turns, and the median round of each is reported.
+const ROUNDS: usize = 7;
+
+fn main() {
+    ComputeTaskPool::get_or_init(TaskPool::new);
+    let picked = Vec::from_iter(env::args().skip(1).filter(|arg| !arg.starts_with('-')));
+    let workloads: [(&str, fn(&str)); 4] = [
+        ("edit", edit),
+        ("clear", clear),
+        ("settled", settled),
+        ("mill", run_mill),
+    ];
+    for (name, workload) in workloads {
+        if picked.is_empty() || picked.iter().any(|pick| name.contains(pick)) {
+            workload(name);
+        }
+    }
+}
+
+fn time<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    let result = work();
+    let took = start.elapsed();
+    drop(black_box(result));
+    took
+}
+
+fn medians<const N: usize>(mut round: impl FnMut() -> [Duration; N]) -> [Duration; N] {
+    let rounds = Vec::from_iter((0..ROUNDS).map(|_| round()));
+    std::array::from_fn(|side| {
+        let mut times = Vec::from_iter(rounds.iter().map(|round| round[side]));
+        times.sort();
+        times[ROUNDS / 2]
+    })
+}
+
+fn report(name: &str, [ours, peer]: [Duration; 2], note: &str) {
+    let ratio = peer.div_duration_f64(ours);
+    println!("{name} ours={ours:.2?} peer={peer:.2?} ratio={ratio:.2} ({note})");
+}
+
+fn at_rest(rules: Rules, blocks: usize) -> Circuit {
+    let mut circuit = mill::build(rules, &mill::cells(blocks, Clocks::Stopped));
+    circuit.run(1000);
+    assert!(circuit.is_settled());
+    circuit
+}
+
+/// Breaking or placing a piece of dust, and the tick that takes it in.
+fn edit(name: &str) {
+    let cost = |circuit: &mut Circuit| {
+        assert_eq!(circuit.block(mill::CARRY), Block::Dust);
+        let edits = [Block::Air, Block::Dust].repeat(500);
+        let took = time(|| {
+            for &block in &edits {
+                circuit.set(mill::CARRY, block);
+                circuit.tick();
+            }
+        });
+        took / edits.len() as u32
+    };
+    let cells = mill::cells(LARGE, Clocks::Stopped);
+    for rules in [Rules::Bedrock, Rules::Java] {
+        let [mut small, mut large] = [SMALL, LARGE].map(|blocks| at_rest(rules, blocks));
+        let [small, large, rebuild] = medians(|| {
+            [
+                cost(&mut small),
+                cost(&mut large),
+                time(|| mill::build(rules, &cells)),
+            ]
+        });
+        let name = format!("{name}_{rules:?}").to_lowercase();
+        report(
+            &name,
+            [large, rebuild],
+            "among 2 million blocks; the peer is a full rebuild",
+        );
+        report(
+            &format!("{name}_size"),
+            [large, small],
+            "the peer has 30,000 blocks",
+        );
+    }
+}
+
+/// Time per block, which stays the same if clearing is linear.
+fn clear(name: &str) {
+    let per_block = |circuit: &Circuit, batch: usize| {
+        let mut circuit = circuit.clone();
+        let cells = Vec::from_iter(circuit.cells().map(|(pos, _)| pos));
+        let took = time(|| {
+            for batch in cells.chunks(batch) {
+                batch.iter().for_each(|&pos| circuit.remove(pos));
+                circuit.tick();
+            }
+        });
+        assert!(circuit.is_empty());
+        took / cells.len() as u32
+    };
+    let mills = [300_000, SMALL].map(|blocks| at_rest(Rules::Bedrock, blocks));
+    let times = medians(|| mills.each_ref().map(|it| per_block(it, usize::MAX)));
+    report(name, times, "per block of 300,000; the peer clears 30,000");
+
+    let fans = [14, 4].map(fan);
+    let times = medians(|| fans.each_ref().map(|it| per_block(it, usize::MAX)));
+    let [many, few] = fans.map(|it| it.targets(BlockPos::default()).len());
+    report(
+        &format!("{name}_fan"),
+        times,
+        &format!("one source feeds {many} blocks, or {few}"),
+    );
+}
+
+/// A redstone block amid floors of dust on lamps, which stairs of glass join.
+fn fan(radius: i32) -> Circuit {
+    let mut circuit = Circuit::new(Rules::Bedrock);
+    for x in -radius..=radius {
+        for z in -radius..=radius {
+            for y in (-radius..=radius).filter(|y| y % 2 == 0) {
+                let is_stair = x == 1 || x == -2;
+                let (support, top) = match is_stair {
+                    true => (Block::Dust, Block::GLASS),
+                    false if x == 0 || x == 2 || x == -1 || x == -3 => (Block::GLASS, Block::Dust),
+                    false => (Block::Lamp, Block::Dust),
+                };
+                circuit.set(BlockPos::new(x, y - 1, z), support);
+                circuit.set(BlockPos::new(x, y, z), top);
+            }
+        }
+    }
+    circuit.set(BlockPos::default(), Block::RedstoneBlock);
+    circuit.run(20);
+    circuit
+}
+
+fn settled(name: &str) {
+    let mut circuits = [at_rest(Rules::Bedrock, LARGE), Circuit::default()];
+    let ticks = |circuit: &mut Circuit| {
+        time(|| (0..1_000_000).for_each(|_| black_box(&mut *circuit).tick()))
+    };
+    let times = medians(|| circuits.each_mut().map(ticks));
+    report(
+        name,
+        times,
+        "a million ticks of 2 million blocks; the peer is an empty circuit",
+    );
+}
+
+/// The time for a million changes to the outputs of repeaters and comparators.
+fn run_mill(name: &str) {
+    const TICKS: u64 = 2000;
+    let cells = mill::cells(LARGE, Clocks::Running);
+    let mut circuits = [Rules::Bedrock, Rules::Java].map(|rules| mill::build(rules, &cells));
+    circuits.iter_mut().for_each(|circuit| circuit.run(TICKS));
+    let rates = circuits.each_ref().map(changes_per_tick);
+    let times = medians(|| {
+        circuits
+            .each_mut()
+            .map(|circuit| time(|| circuit.run(TICKS)))
+    });
+    for ((circuit, took), rate) in circuits.iter().zip(times).zip(rates) {
+        let speed = TICKS as f64 / took.as_secs_f64();
+        let (rules, nodes) = (circuit.rules(), circuit.stats().nodes);
+        println!("# {rules:?}: {speed:.0} game ticks/s, {nodes} nodes, {rate:.0} changes a tick");
+    }
+    let per_million = [0, 1].map(|side| times[side].mul_f64(1e6 / rates[side] / TICKS as f64));
+    report(
+        name,
+        per_million,
+        "a million changes under Bedrock's rules; the peer is Java's",
+    );
+}
+
+fn changes_per_tick(circuit: &Circuit) -> f64 {
+    const SAMPLE: u32 = 200;
+    let mut circuit = circuit.clone();
+    let gates = circuit
+        .cells()
+        .filter(|(_, cell)| cell.block.class() == Some(BlockClass::Capacitor));
+    let mut outputs = Vec::from_iter(gates.map(|(pos, cell)| (pos, cell.state.power)));
+    let mut changes = 0;
+    for _ in 0..SAMPLE {
+        circuit.tick();
+        for (pos, output) in &mut outputs {
+            let now = circuit.get(*pos).state.power;
+            changes += u32::from(std::mem::replace(output, now) != now);
+        }
+    }
+    f64::from(changes) / f64::from(SAMPLE)
+}

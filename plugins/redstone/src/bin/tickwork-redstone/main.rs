@@ -1,0 +1,56 @@
+//! Describes redstone builds and runs scenarios on them.
+
+mod info;
+mod test;
+mod waveform;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use bevy::tasks::{ComputeTaskPool, TaskPool};
+use clap::Parser;
+
+/// Describes redstone builds and runs scenarios on them
+#[derive(Parser)]
+#[command(name = "tickwork-redstone", version)]
+enum Command {
+    /// Print a build's size, its blocks, its graph, and what in it is not simulated
+    Info {
+        /// A .mcstructure, .schem, .litematic or structure .nbt
+        file: PathBuf,
+    },
+    /// Run scenarios. Exits 0 if all expectations are met, 1 if some are not, 2 on unusable input
+    Test(test::Options),
+}
+
+/// From best to worst. The number is the exit code.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Success = 0,
+    Unmet = 1,
+    Unusable = 2,
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    ComputeTaskPool::get_or_init(TaskPool::default);
+    let out = &mut io::stdout().lock();
+    let outcome = match command {
+        Command::Info { file } => info::run(&file, out),
+        Command::Test(options) => test::run(&options, out),
+    };
+    let outcome = outcome.unwrap_or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Outcome::Unusable,
+        _ => refuse(error),
+    });
+    ExitCode::from(outcome as u8)
+}
+
+fn refuse(cause: impl std::fmt::Display) -> Outcome {
+    // With standard error closed, the exit code is all that is left to say it with.
+    let _ = writeln!(io::stderr(), "error: {cause}");
+    Outcome::Unusable
+}

@@ -1,0 +1,93 @@
+//! The `test` command.
+
+use std::{
+    error::Error,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use bevy_tickwork_redstone::{Build, BuildFormat, Scenario, ScenarioReport};
+
+use crate::{Outcome, refuse, waveform};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Also print the seconds spent loading and running, and the game ticks run
+    #[arg(long)]
+    time: bool,
+    /// Write the ports of one scenario to FILE, as a waveform for GTKWave or Surfer
+    #[arg(long, value_name = "FILE")]
+    #[expect(clippy::doc_markdown, reason = "this is also the text of --help")]
+    vcd: Option<PathBuf>,
+    /// Write the circuit as one scenario leaves it to FILE, a .mcstructure or a .schem
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// The scenarios to run
+    #[arg(required = true, value_name = "SCENARIO")]
+    files: Vec<PathBuf>,
+}
+
+pub fn run(options: &Options, out: &mut impl Write) -> io::Result<Outcome> {
+    if (options.vcd.is_some() || options.save.is_some()) && options.files.len() > 1 {
+        return Ok(refuse("`--vcd` and `--save` take one scenario at a time"));
+    }
+    let mut worst = Outcome::Success;
+    for file in &options.files {
+        worst = worst.max(match run_file(file, options.vcd.as_deref()) {
+            Ok(report) => {
+                let outcome = print(file, &report, options.time, out)?;
+                (options.save.as_ref()).map_or(outcome, |path| save(report, path).max(outcome))
+            }
+            Err(cause) => refuse(cause),
+        });
+    }
+    Ok(worst)
+}
+
+fn save(report: ScenarioReport, path: &Path) -> Outcome {
+    let (circuit, catalog) = report.into_circuit();
+    let build = Build::capture(&circuit, &catalog, circuit.bounds().unwrap_or_default());
+    match build.save(path) {
+        Ok(()) => Outcome::Success,
+        Err(cause) => refuse(format!("cannot write `{}`: {cause}", path.display())),
+    }
+}
+
+fn run_file(file: &Path, vcd: Option<&Path>) -> Result<ScenarioReport, Box<dyn Error>> {
+    if BuildFormat::of_path(file).is_some() {
+        let file = file.display();
+        return Err(format!("{file}: this is a build; write a scenario that loads it").into());
+    }
+    let scenario = Scenario::open(file)?;
+    match vcd {
+        Some(vcd) => waveform::record(&scenario, vcd),
+        None => Ok(scenario.run()?),
+    }
+}
+
+fn print(
+    file: &Path,
+    report: &ScenarioReport,
+    time: bool,
+    out: &mut impl Write,
+) -> io::Result<Outcome> {
+    let file = file.display();
+    for warning in report.warnings() {
+        writeln!(out, "{file}: warning: {warning}")?;
+    }
+    for failure in report.failures() {
+        writeln!(out, "{file}:{}: {failure}", failure.line)?;
+    }
+    let (verdict, outcome) = match report.passed() {
+        true => ("ok", Outcome::Success),
+        false => ("FAILED", Outcome::Unmet),
+    };
+    let (met, all) = (report.met(), report.met() + report.unmet());
+    writeln!(out, "{file}: {verdict}, {met} of {all} expectations met")?;
+    if time {
+        let (load, run) = (report.load_time(), report.run_time());
+        let (load, run, ticks) = (load.as_secs_f64(), run.as_secs_f64(), report.ticks());
+        writeln!(out, "load_s={load:.6} run_s={run:.6} ticks={ticks}")?;
+    }
+    Ok(outcome)
+}

@@ -1,0 +1,182 @@
+//! When a dimension's game ticks run.
+
+use std::time::Duration;
+
+use bevy::{platform::time::Instant, prelude::*};
+use bevy_tickwork_core::{Wake, WakeRequests};
+
+use crate::Circuit;
+
+/// The length of a game tick at normal speed.
+pub const GAME_TICK: Duration = Duration::from_millis(50);
+
+/// A faster clock could make each frame longer than the last. Beyond this, run flat out.
+const MAX_SPEED: f32 = 1000.0;
+
+/// How fast a dimension runs.
+#[derive(Reflect, Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum RedstonePace {
+    /// This many times the game's 20 ticks a second, from 0 to 1000, by [`Fixed`] time.
+    Scaled(f32),
+    /// As many ticks as fit in this much real time, in each frame. How many that is depends on
+    /// the machine.
+    FlatOut(Duration),
+}
+
+impl Default for RedstonePace {
+    fn default() -> Self {
+        Self::Scaled(1.0)
+    }
+}
+
+/// Decides when the [`Circuit`] on the same entity ticks.
+///
+/// By default that is once for every [`GAME_TICK`] of [`Fixed`] time, whatever the app's timestep.
+#[derive(Component, Reflect, Debug, Default, Clone)]
+#[reflect(Component, Default)]
+pub struct RedstoneClock {
+    pace: RedstonePace,
+    is_paused: bool,
+    /// Scaled time since the last tick.
+    overstep: Duration,
+    queued_steps: u64,
+    ticks_this_frame: u64,
+    ticks_last_frame: u64,
+}
+
+impl RedstoneClock {
+    /// Stops all ticks but [steps](Self::step).
+    pub fn pause(&mut self) {
+        self.is_paused = true;
+    }
+
+    /// Undoes [`pause`](Self::pause).
+    pub fn resume(&mut self) {
+        self.is_paused = false;
+    }
+
+    /// Whether it is paused. Pausing [`Virtual`] time stops it too, without showing here.
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// Runs that many more game ticks at the end of this frame, even while paused.
+    pub fn step(&mut self, ticks: u64) {
+        self.queued_steps = self.queued_steps.saturating_add(ticks);
+    }
+
+    /// How fast it runs when it is not paused.
+    pub fn pace(&self) -> RedstonePace {
+        self.pace
+    }
+
+    /// Sets how fast it runs. A speed that is out of range is clamped, and NaN counts as 0.
+    pub fn set_pace(&mut self, pace: RedstonePace) {
+        self.pace = pace;
+        if let RedstonePace::Scaled(_) = pace {
+            self.pace = RedstonePace::Scaled(self.speed() as f32);
+        }
+    }
+
+    /// How many game ticks the last whole frame ran.
+    pub fn ticks_last_frame(&self) -> u64 {
+        self.ticks_last_frame
+    }
+
+    fn speed(&self) -> f64 {
+        match self.pace {
+            RedstonePace::Scaled(speed) if speed > 0.0 => speed.min(MAX_SPEED).into(),
+            _ => 0.0,
+        }
+    }
+
+    /// Lets `delta` pass, and returns how many ticks have come due.
+    fn advance(&mut self, delta: Duration) -> u64 {
+        if self.is_paused {
+            return 0;
+        }
+        let nanos = self.overstep.as_nanos() + (delta.as_nanos() as f64 * self.speed()) as u128;
+        self.overstep = Duration::from_nanos((nanos % GAME_TICK.as_nanos()) as u64);
+        (nanos / GAME_TICK.as_nanos()) as u64
+    }
+
+    fn run(&mut self, circuit: &mut Mut<Circuit>, ticks: u64) {
+        if ticks == 0 {
+            return;
+        }
+        self.ticks_this_frame = self.ticks_this_frame.saturating_add(ticks);
+        // The mere passing of time is no change.
+        match circuit.is_settled() {
+            true => circuit.bypass_change_detection().run(ticks),
+            false => circuit.run(ticks),
+        }
+    }
+
+    fn run_flat_out(&mut self, circuit: &mut Mut<Circuit>, budget: Duration) {
+        let (start, mut done, mut batch) = (Instant::now(), 0, 1);
+        while batch > 0 && !circuit.is_settled() {
+            self.run(circuit, batch);
+            done += batch;
+            // Aim at half of what is left, as the next ticks may be heavier than these.
+            let spent = start.elapsed();
+            let fitting = done as f64 * budget.saturating_sub(spent).div_duration_f64(spent);
+            batch = done.min((fitting / 2.0).ceil() as u64);
+        }
+    }
+}
+
+pub(crate) fn run_due_ticks(
+    mut dimensions: Query<(&mut Circuit, &mut RedstoneClock)>,
+    time: Res<Time<Fixed>>,
+) {
+    for (mut circuit, mut clock) in &mut dimensions {
+        let clock = clock.bypass_change_detection();
+        let ticks = clock.advance(time.delta());
+        clock.run(&mut circuit, ticks);
+    }
+}
+
+/// Steps and flat-out running belong to frames, not to the fixed clock.
+pub(crate) fn run_frame_ticks(
+    mut dimensions: Query<(&mut Circuit, &mut RedstoneClock)>,
+    time: Res<Time<Virtual>>,
+) {
+    for (mut circuit, mut clock) in &mut dimensions {
+        let clock = clock.bypass_change_detection();
+        let steps = std::mem::take(&mut clock.queued_steps);
+        clock.run(&mut circuit, steps);
+        if let RedstonePace::FlatOut(budget) = clock.pace
+            && !clock.is_paused
+            && !time.is_paused()
+        {
+            clock.run_flat_out(&mut circuit, budget);
+        }
+        clock.ticks_last_frame = std::mem::take(&mut clock.ticks_this_frame);
+    }
+}
+
+pub(crate) fn request_wakes(
+    dimensions: Query<(&Circuit, &RedstoneClock)>,
+    (game, fixed): (Res<Time<Virtual>>, Res<Time<Fixed>>),
+    requests: Res<WakeRequests>,
+) {
+    for (circuit, clock) in &dimensions {
+        if clock.queued_steps > 0 {
+            requests.request("redstone step", Wake::NextFrame);
+        }
+        if clock.is_paused || circuit.is_settled() {
+            continue;
+        }
+        let wake = match clock.pace {
+            RedstonePace::FlatOut(_) if !game.is_paused() => Wake::NextFrame,
+            RedstonePace::Scaled(_) if clock.speed() > 0.0 => {
+                let left = GAME_TICK.saturating_sub(clock.overstep).as_nanos() as f64;
+                let each = fixed.timestep().as_nanos() as f64 * clock.speed();
+                Wake::AfterTicks((left / each).ceil() as u64)
+            }
+            _ => continue,
+        };
+        requests.request("unsettled circuit", wake);
+    }
+}

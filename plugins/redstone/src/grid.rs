@@ -1,0 +1,116 @@
+//! Sparse storage with one word for each cell.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+
+use crate::{BlockPos, ChunkPos};
+
+/// Circuits are mostly air, so a chunk only allocates the 4×4×4 bricks that it uses.
+type Brick = [u32; 64];
+
+#[derive(Debug, Clone)]
+struct Chunk {
+    bricks: [Option<Box<Brick>>; 64],
+    filled: u16,
+}
+
+/// Maps every cell to a word, which is 0 where nothing was stored.
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Grid {
+    chunks: HashMap<ChunkPos, Box<Chunk>>,
+    filled: usize,
+}
+
+impl Grid {
+    #[inline]
+    pub fn get(&self, pos: BlockPos) -> u32 {
+        let (brick, cell) = indices(pos);
+        (self.chunks.get(&pos.chunk()))
+            .and_then(|chunk| chunk.bricks[brick].as_ref())
+            .map_or(0, |brick| brick[cell])
+    }
+
+    /// Stores `word` and returns the one that was there.
+    pub fn replace(&mut self, pos: BlockPos, word: u32) -> u32 {
+        if word == 0 && self.get(pos) == 0 {
+            return 0;
+        }
+        let chunk = self.chunks.entry(pos.chunk()).or_insert_with(|| {
+            Box::new(Chunk {
+                bricks: [const { None }; 64],
+                filled: 0,
+            })
+        });
+        let (brick, cell) = indices(pos);
+        let brick = chunk.bricks[brick].get_or_insert_with(|| Box::new([0; 64]));
+        let old = std::mem::replace(&mut brick[cell], word);
+        if old == 0 {
+            chunk.filled += 1;
+            self.filled += 1;
+        } else if word == 0 {
+            chunk.filled -= 1;
+            self.filled -= 1;
+            if chunk.filled == 0 {
+                self.chunks.remove(&pos.chunk());
+            }
+        }
+        old
+    }
+
+    /// How many cells hold something.
+    pub fn len(&self) -> usize {
+        self.filled
+    }
+
+    pub fn has_chunk(&self, chunk: ChunkPos) -> bool {
+        self.chunks.contains_key(&chunk)
+    }
+
+    pub fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
+        self.chunks.keys().copied()
+    }
+
+    /// The cells of a chunk that hold something.
+    pub fn words_in(&self, chunk: ChunkPos) -> impl Iterator<Item = (BlockPos, u32)> {
+        let bricks = self.chunks.get(&chunk).map_or(&[][..], |it| &it.bricks);
+        (bricks.iter().enumerate())
+            .filter_map(move |(index, brick)| {
+                Some((chunk.origin() + offset(index) * 4, brick.as_ref()?))
+            })
+            .flat_map(|(corner, brick)| {
+                (brick.iter().enumerate())
+                    .filter(|(_, word)| **word != 0)
+                    .map(move |(index, &word)| (corner + offset(index), word))
+            })
+    }
+}
+
+/// Which brick of its chunk a cell is in, and which cell of that brick it is.
+#[inline]
+fn indices(BlockPos { x, y, z }: BlockPos) -> (usize, usize) {
+    let index = |x: i32, y: i32, z: i32| ((x & 3) << 4 | (y & 3) << 2 | z & 3) as usize;
+    (index(x >> 2, y >> 2, z >> 2), index(x, y, z))
+}
+
+fn offset(index: usize) -> IVec3 {
+    let index = index as i32;
+    IVec3::new(index >> 4, index >> 2 & 3, index & 3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stores_anywhere_and_frees_empty_chunks() {
+        let mut grid = Grid::default();
+        for pos in [
+            BlockPos::new(-1, 17, -33),
+            BlockPos::new(i32::MAX, i32::MIN, 6),
+        ] {
+            assert_eq!(grid.replace(pos, 7), 0);
+            assert_eq!(Vec::from_iter(grid.words_in(pos.chunk())), [(pos, 7)]);
+            assert_eq!(grid.replace(pos, 0), 7);
+        }
+        assert_eq!((grid.len(), grid.chunks().count()), (0, 0));
+    }
+}

@@ -1,0 +1,175 @@
+//! An island's scheduled ticks.
+
+use std::{collections::BTreeMap, hint::select_unpredictable};
+
+use serde::{Deserialize, Serialize};
+
+/// The longest delay that the ring holds, in game ticks.
+pub(super) const HORIZON: u8 = 8;
+const LANES: usize = HORIZON as usize * 4;
+
+/// The order of the ticks that are due together.
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Priority {
+    Highest,
+    Higher,
+    High,
+    Normal,
+    /// Just before `Normal`, as it was scheduled earlier: the end of a button press or a burnout.
+    Timer,
+}
+
+/// A delay and a priority other than [`Priority::Timer`] in one byte.
+pub(super) const fn lane(delay: u8, priority: Priority) -> u8 {
+    delay * 4 + priority as u8
+}
+
+/// A ring of first-in, first-out queues, one for each coming game tick and priority.
+///
+/// A node is in at most one queue, so they are all threaded through one array. Appending can then
+/// neither allocate nor fail, and needs no branch.
+#[derive(Debug, Clone)]
+pub(super) struct Agenda {
+    /// The first node of each queue, and then the successor of each node.
+    links: Vec<u32>,
+    /// For each queue, the entry of `links` that its next node is written to.
+    tails: [u32; LANES],
+    timers: BTreeMap<u64, Vec<u32>>,
+}
+
+impl Default for Agenda {
+    fn default() -> Self {
+        Self {
+            links: vec![0; LANES],
+            tails: EMPTY,
+            timers: BTreeMap::new(),
+        }
+    }
+}
+
+const EMPTY: [u32; LANES] = {
+    let mut tails = [0; LANES];
+    let mut queue = 0;
+    while queue < LANES {
+        tails[queue] = queue as u32;
+        queue += 1;
+    }
+    tails
+};
+
+/// A queue that has been taken out of the ring to be run.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Batch {
+    next: u32,
+    tail: u32,
+}
+
+impl Batch {
+    pub fn is_empty(self) -> bool {
+        (self.tail as usize) < LANES
+    }
+
+    /// Takes the next node, which is then free to be scheduled again.
+    #[inline]
+    pub fn pop(&mut self, agenda: &Agenda) -> Option<u32> {
+        if self.is_empty() {
+            return None;
+        }
+        let node = self.next;
+        let link = node + LANES as u32;
+        self.next = agenda.links[link as usize];
+        if link == self.tail {
+            self.tail = 0;
+        }
+        Some(node)
+    }
+}
+
+impl Agenda {
+    pub fn make_room(&mut self, nodes: usize) {
+        self.links.resize(LANES + nodes, 0);
+    }
+
+    #[inline]
+    pub fn push_if(&mut self, condition: bool, node: u32, now: u64, lane: u8) {
+        let tail = &mut self.tails[queue(now, lane)];
+        self.links[*tail as usize] = node;
+        *tail = select_unpredictable(condition, node + LANES as u32, *tail);
+    }
+
+    pub fn push_timer(&mut self, node: u32, due: u64) {
+        self.timers.entry(due).or_default().push(node);
+    }
+
+    /// Takes the four queues that are due, in order of priority.
+    #[inline]
+    pub fn take(&mut self, now: u64) -> [Batch; 4] {
+        std::array::from_fn(|priority| {
+            let queue = queue(now, priority as u8);
+            let batch = self.peek(queue);
+            self.tails[queue] = queue as u32;
+            batch
+        })
+    }
+
+    #[inline]
+    pub fn take_timers(&mut self, now: u64) -> Option<Vec<u32>> {
+        let first = self.timers.first_entry()?;
+        (*first.key() == now).then(|| first.remove())
+    }
+
+    pub fn next_timer(&self) -> Option<u64> {
+        self.timers.keys().next().copied()
+    }
+
+    pub fn is_ring_empty(&self) -> bool {
+        self.tails == EMPTY
+    }
+
+    /// Every scheduled node with its delay and priority. Those that share both are in order.
+    pub fn entries(&self, now: u64) -> Vec<(u32, u64, Priority)> {
+        use Priority::*;
+        let mut entries = Vec::new();
+        for delay in 1..=HORIZON {
+            for priority in [Highest, Higher, High, Normal] {
+                let mut batch = self.peek(queue(now, lane(delay, priority)));
+                while let Some(node) = batch.pop(self) {
+                    entries.push((node, delay.into(), priority));
+                }
+            }
+        }
+        for (due, nodes) in &self.timers {
+            entries.extend(nodes.iter().map(|&node| (node, due - now, Timer)));
+        }
+        entries
+    }
+
+    pub fn push(&mut self, node: u32, now: u64, delay: u64, priority: Priority) {
+        match priority {
+            Priority::Timer => self.push_timer(node, now + delay),
+            _ => self.push_if(true, node, now, lane(delay as u8, priority)),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.is_ring_empty() && self.timers.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.tails = EMPTY;
+        self.timers.clear();
+    }
+
+    #[inline]
+    fn peek(&self, queue: usize) -> Batch {
+        Batch {
+            next: self.links[queue],
+            tail: self.tails[queue],
+        }
+    }
+}
+
+#[inline]
+fn queue(now: u64, lane: u8) -> usize {
+    (now as usize).wrapping_mul(4).wrapping_add(lane.into()) % LANES
+}

@@ -1,0 +1,142 @@
+use super::{Compound, Encoding, Nbt, id};
+use crate::BuildError;
+
+/// The game's own limit.
+const MAX_DEPTH: usize = 512;
+
+/// One byte in a file can stand for a whole value in memory, so the file's size is no bound.
+const MAX_TREE_MIB: usize = 512;
+
+/// Reads the root compound, whose name is of no interest.
+pub(crate) fn read(bytes: &[u8], encoding: Encoding) -> Result<Compound, BuildError> {
+    let mut reader = Reader {
+        bytes,
+        encoding,
+        depth: 0,
+        memory_left: MAX_TREE_MIB << 20,
+    };
+    if reader.byte()? != id::COMPOUND {
+        return Err(BuildError::NotABuild);
+    }
+    reader.text()?;
+    reader.nested(Reader::compound)
+}
+
+struct Reader<'a> {
+    bytes: &'a [u8],
+    encoding: Encoding,
+    depth: usize,
+    memory_left: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn value(&mut self, kind: u8) -> Result<Nbt, BuildError> {
+        Ok(match kind {
+            id::BYTE => Nbt::Byte(self.number(i8::from_le_bytes)?),
+            id::SHORT => Nbt::Short(self.number(i16::from_le_bytes)?),
+            id::INT => Nbt::Int(self.number(i32::from_le_bytes)?),
+            id::LONG => Nbt::Long(self.number(i64::from_le_bytes)?),
+            id::FLOAT => Nbt::Float(self.number(f32::from_le_bytes)?),
+            id::DOUBLE => Nbt::Double(self.number(f64::from_le_bytes)?),
+            id::BYTE_ARRAY => Nbt::ByteArray(self.array(u8::from_le_bytes)?),
+            id::TEXT => Nbt::Text(self.text()?),
+            id::LIST => self.nested(Self::list)?,
+            id::COMPOUND => Nbt::Compound(self.nested(Self::compound)?),
+            id::INT_ARRAY => Nbt::IntArray(self.array(i32::from_le_bytes)?),
+            id::LONG_ARRAY => Nbt::LongArray(self.array(i64::from_le_bytes)?),
+            _ => return Err(BuildError::damaged(format!("{kind} is no NBT type"))),
+        })
+    }
+
+    fn nested<T>(&mut self, read: fn(&mut Self) -> Result<T, BuildError>) -> Result<T, BuildError> {
+        if self.depth == MAX_DEPTH {
+            let cause = format!("its data is nested more than {MAX_DEPTH} levels deep");
+            return Err(BuildError::TooLarge(cause));
+        }
+        self.depth += 1;
+        let value = read(self);
+        self.depth -= 1;
+        value
+    }
+
+    fn compound(&mut self) -> Result<Compound, BuildError> {
+        let mut fields = Vec::new();
+        loop {
+            let kind = self.byte()?;
+            if kind == id::END {
+                return Ok(fields.into_iter().collect());
+            }
+            self.spend(size_of::<(String, Nbt)>())?;
+            fields.push((self.text()?, self.value(kind)?));
+        }
+    }
+
+    fn list(&mut self) -> Result<Nbt, BuildError> {
+        let kind = self.byte()?;
+        if kind == id::INT {
+            return Ok(Nbt::IntList(self.array(i32::from_le_bytes)?));
+        }
+        let count = self.count(1)?;
+        self.spend(count.saturating_mul(size_of::<Nbt>()))?;
+        let mut values = Vec::with_capacity(count);
+        for _ in 0..count {
+            values.push(self.value(kind)?);
+        }
+        Ok(Nbt::List(values))
+    }
+
+    fn array<T, const N: usize>(
+        &mut self,
+        from_le_bytes: impl Fn([u8; N]) -> T,
+    ) -> Result<Vec<T>, BuildError> {
+        let length = self.count(N)? * N;
+        self.spend(length)?;
+        let (numbers, _) = self.take(length)?.as_chunks();
+        let number = |bytes: &[u8; N]| from_le_bytes(self.encoding.reorder(*bytes));
+        Ok(numbers.iter().map(number).collect())
+    }
+
+    /// Reads a length, and checks that the file has room for it before anything is allocated.
+    fn count(&mut self, bytes_each: usize) -> Result<usize, BuildError> {
+        let count = self.number(i32::from_le_bytes)?;
+        let count = usize::try_from(count)
+            .map_err(|_| BuildError::damaged(format!("a list has the length {count}")))?;
+        if count > self.bytes.len() / bytes_each {
+            return Err(BuildError::Truncated);
+        }
+        Ok(count)
+    }
+
+    fn text(&mut self) -> Result<String, BuildError> {
+        let length = self.number(u16::from_le_bytes)?.into();
+        self.spend(length)?;
+        let bytes = self.take(length)?;
+        // Garbled text on a sign is no reason to refuse a circuit.
+        let text = cesu8::from_java_cesu8(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes));
+        Ok(text.into_owned())
+    }
+
+    fn byte(&mut self) -> Result<u8, BuildError> {
+        self.number(u8::from_le_bytes)
+    }
+
+    fn number<T, const N: usize>(
+        &mut self,
+        from_le_bytes: impl Fn([u8; N]) -> T,
+    ) -> Result<T, BuildError> {
+        let (number, rest) = (self.bytes.split_first_chunk()).ok_or(BuildError::Truncated)?;
+        self.bytes = rest;
+        Ok(from_le_bytes(self.encoding.reorder(*number)))
+    }
+
+    fn take(&mut self, length: usize) -> Result<&'a [u8], BuildError> {
+        self.bytes.split_off(..length).ok_or(BuildError::Truncated)
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), BuildError> {
+        self.memory_left = self.memory_left.checked_sub(bytes).ok_or_else(|| {
+            BuildError::TooLarge(format!("its data needs over {MAX_TREE_MIB} MiB of memory"))
+        })?;
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! Scenarios: test benches for circuits, in plain text.
+
+mod parse;
+mod report;
+mod run;
+
+use std::{
+    fmt,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+pub use report::{ScenarioFailure, ScenarioReport};
+
+use crate::{BlockCatalog, BlockCell, BlockPos, Rules, build::Tally, named::NamedState};
+
+const MAX_FILE_MIB: u64 = 64;
+
+/// A script that builds or loads a circuit, works its inputs and checks its outputs.
+///
+/// ```
+/// # use bevy_tickwork_redstone::Scenario;
+/// let text = "
+///     place 0,0,0 lever[face=floor]
+///     place 1,0,0 redstone_lamp
+///     port switch 0,0,0
+///     set switch 1
+///     tick 4
+///     expect 1,0,0 redstone_lamp[lit=true]
+/// ";
+/// let report = Scenario::parse(text, "lamp.scenario")?.run()?;
+/// assert!(report.passed());
+/// # Ok::<(), bevy_tickwork_redstone::ScenarioError>(())
+/// ```
+#[derive(Debug)]
+pub struct Scenario {
+    path: PathBuf,
+    rules: Option<Rules>,
+    burnout: Option<bool>,
+    ports: Vec<ScenarioPort>,
+    steps: Vec<Step>,
+    /// Holds the blocks that `place` names.
+    catalog: BlockCatalog,
+    tally: Tally,
+}
+
+/// A group of blocks that a scenario reads or sets as one number.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ScenarioPort {
+    name: String,
+    bits: Vec<BlockPos>,
+}
+
+impl ScenarioPort {
+    /// The name, as it was first written.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its blocks, lowest bit first.
+    pub fn bits(&self) -> &[BlockPos] {
+        &self.bits
+    }
+}
+
+#[derive(Debug)]
+struct Step {
+    line: usize,
+    command: Command,
+}
+
+/// Ports and steps are referred to by index, so that running looks up no names.
+#[derive(Debug)]
+enum Command {
+    Load { file: PathBuf, at: BlockPos },
+    Set { port: usize, value: u64 },
+    Use(BlockPos),
+    Place(BlockPos, BlockCell),
+    Break(BlockPos),
+    Tick(u64),
+    ExpectPort { port: usize, value: u64 },
+    ExpectBlock(BlockPos, Box<NamedState>),
+    Repeat { times: u64, end: usize },
+    End { start: usize },
+}
+
+impl Scenario {
+    /// Reads the file at `path`, which must be UTF-8 text.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
+        let path = path.as_ref();
+        let error = |cause: &dyn fmt::Display| ScenarioError::new(path, None, cause);
+        let limit = MAX_FILE_MIB << 20;
+        let mut bytes = Vec::new();
+        (File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)))
+            .map_err(|cause| error(&cause))?;
+        if bytes.len() as u64 > limit {
+            return Err(error(&format!("the file is over {MAX_FILE_MIB} MiB")));
+        }
+        let text = String::from_utf8(bytes)
+            .map_err(|cause| error(&format!("the file is not UTF-8 text ({cause})")))?;
+        Self::parse(&text, path)
+    }
+
+    /// Reads `text` as if it were the file at `path`, which messages name and `load` starts from.
+    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
+        parse::parse(text, path.as_ref())
+    }
+
+    /// Its ports, in the order that they are declared.
+    pub fn ports(&self) -> &[ScenarioPort] {
+        &self.ports
+    }
+
+    /// Runs it on a new circuit. An expectation that is not met is in the report, not an error.
+    ///
+    /// Large circuits use Bevy's `ComputeTaskPool` if there is one.
+    pub fn run(&self) -> Result<ScenarioReport, ScenarioError> {
+        run::run(self, None)
+    }
+
+    /// Like [`run`](Self::run), but slower: `trace` is given the game tick and the value of every
+    /// [port](Self::ports) when loading ends, and again whenever one of them has changed.
+    pub fn run_traced(
+        &self,
+        mut trace: impl FnMut(u64, &[u64]),
+    ) -> Result<ScenarioReport, ScenarioError> {
+        run::run(self, Some(&mut trace))
+    }
+}
+
+/// Why a [`Scenario`] cannot be read or run.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ScenarioError {
+    path: PathBuf,
+    line: Option<usize>,
+    cause: String,
+}
+
+impl ScenarioError {
+    fn new(path: &Path, line: Option<usize>, cause: impl fmt::Display) -> Self {
+        Self {
+            path: path.to_owned(),
+            line,
+            cause: cause.to_string(),
+        }
+    }
+
+    /// The line at fault, counted from 1, unless it is the file as a whole.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+}
+
+impl fmt::Display for ScenarioError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.path.display())?;
+        if let Some(line) = self.line {
+            write!(f, ":{line}")?;
+        }
+        write!(f, ": {}", self.cause)
+    }
+}
+
+impl std::error::Error for ScenarioError {}

@@ -1,0 +1,244 @@
+use std::path::Path;
+
+use bevy::platform::{collections::HashMap, time::Instant};
+
+use super::{Command, Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
+use crate::{
+    BlockClass, BlockPos, Build, Circuit, MAX_POWER, Rules, build::Tally, circuit::LAST_TICK,
+    mapping, named::NamedState,
+};
+
+/// Game ticks between two clearings of the circuit's events, which would otherwise pile up.
+const STRIDE: u64 = 1 << 16;
+
+type Trace<'a> = &'a mut dyn FnMut(u64, &[u64]);
+
+pub(super) fn run<'a>(
+    scenario: &'a Scenario,
+    trace: Option<Trace<'a>>,
+) -> Result<ScenarioReport, ScenarioError> {
+    let began = Instant::now();
+    let (builds, rules) = open_builds(scenario)?;
+    let mut circuit = Circuit::new(scenario.rules.or(rules).unwrap_or_default());
+    circuit.set_burnout(scenario.burnout.unwrap_or(true));
+    let mut runner = Runner {
+        scenario,
+        builds,
+        report: ScenarioReport {
+            circuit,
+            catalog: scenario.catalog.clone(),
+            ..Default::default()
+        },
+        tally: scenario.tally.clone(),
+        rounds_left: Vec::new(),
+        loaded: None,
+        trace,
+        traced: None,
+    };
+
+    let mut index = 0;
+    while let Some(step) = scenario.steps.get(index) {
+        let jump = (runner.execute(&step.command, step.line))
+            .map_err(|cause| ScenarioError::new(&scenario.path, Some(step.line), cause))?;
+        index = jump.unwrap_or(index) + 1;
+    }
+    let loaded = runner.finish_loading();
+
+    let mut report = runner.report;
+    report.load_time = loaded - began;
+    report.run_time = loaded.elapsed();
+    report.warnings = runner.tally.warnings(report.circuit.rules());
+    Ok(report)
+}
+
+/// Every file, read once however often it is pasted, and the rules of the first.
+fn open_builds(
+    scenario: &Scenario,
+) -> Result<(HashMap<&Path, Build>, Option<Rules>), ScenarioError> {
+    let (mut builds, mut rules) = (HashMap::new(), None);
+    for step in &scenario.steps {
+        if let Command::Load { file, .. } = &step.command
+            && !builds.contains_key(file.as_path())
+        {
+            let build = Build::open(file).map_err(|cause| {
+                let cause = format!("cannot load `{}`: {cause}", file.display());
+                ScenarioError::new(&scenario.path, Some(step.line), cause)
+            })?;
+            rules.get_or_insert(build.rules());
+            builds.insert(file.as_path(), build);
+        }
+    }
+    Ok((builds, rules))
+}
+
+struct Runner<'a> {
+    scenario: &'a Scenario,
+    builds: HashMap<&'a Path, Build>,
+    report: ScenarioReport,
+    tally: Tally,
+    /// For each `repeat` that is running, outermost first.
+    rounds_left: Vec<u64>,
+    loaded: Option<Instant>,
+    trace: Option<Trace<'a>>,
+    /// The values last given to `trace`.
+    traced: Option<Vec<u64>>,
+}
+
+impl Runner<'_> {
+    /// Returns the step to go on after, if that is not this one.
+    fn execute(&mut self, command: &Command, line: usize) -> Result<Option<usize>, String> {
+        match *command {
+            Command::Load { ref file, at } => {
+                let build = &self.builds[file.as_path()];
+                build.paste(&mut self.report.circuit, &mut self.report.catalog, at);
+                self.tally.merge(build.tally(), at);
+            }
+            Command::Place(at, cell) => self.report.circuit.set(at, cell),
+            Command::Break(at) => self.report.circuit.remove(at),
+            Command::Set { port, value } => self.set(port, value)?,
+            Command::Use(at) => {
+                self.finish_loading();
+                if !self.report.circuit.use_block(at) {
+                    return Err(format!("{} at {at} cannot be used", self.block_name(at)));
+                }
+            }
+            Command::Tick(ticks) => self.tick(ticks)?,
+            Command::ExpectPort { port, value } => self.expect_port(port, value, line),
+            Command::ExpectBlock(at, ref wanted) => self.expect_block(at, wanted, line),
+            Command::Repeat { times: 0, end } => return Ok(Some(end)),
+            Command::Repeat { times, .. } => self.rounds_left.push(times - 1),
+            Command::End { start } => {
+                if let Some(rounds @ 1..) = self.rounds_left.pop() {
+                    self.rounds_left.push(rounds - 1);
+                    return Ok(Some(start));
+                }
+            }
+        }
+        self.sample();
+        Ok(None)
+    }
+
+    /// Builds the graph, the first time only, and returns when that was done.
+    fn finish_loading(&mut self) -> Instant {
+        if let Some(loaded) = self.loaded {
+            return loaded;
+        }
+        self.report.circuit.apply_edits();
+        let loaded = *self.loaded.insert(Instant::now());
+        self.sample();
+        loaded
+    }
+
+    fn set(&mut self, port: usize, value: u64) -> Result<(), String> {
+        self.finish_loading();
+        for (bit, &at) in self.scenario.ports[port].bits.iter().enumerate() {
+            let power = MAX_POWER * (value >> bit & 1) as u8;
+            if !self.report.circuit.set_power(at, power) {
+                let found = self.block_name(at);
+                return Err(format!("bit {bit} at {at} is {found}, not a lever"));
+            }
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, mut ticks: u64) -> Result<(), String> {
+        self.finish_loading();
+        if self.report.circuit.now().saturating_add(ticks) > LAST_TICK {
+            return Err(format!("a run can last {LAST_TICK} game ticks at most"));
+        }
+        let stride = if self.trace.is_some() { 1 } else { STRIDE };
+        while ticks > 0 {
+            let circuit = &mut self.report.circuit;
+            let is_last = ticks <= stride || circuit.is_settled();
+            let batch = if is_last { ticks } else { stride };
+            circuit.run(batch);
+            circuit.drain_events().for_each(drop);
+            self.sample();
+            ticks -= batch;
+        }
+        Ok(())
+    }
+
+    fn expect_port(&mut self, port: usize, wanted: u64, line: usize) {
+        let port = &self.scenario.ports[port];
+        match read_port(shown(&mut self.report.circuit), port) {
+            found if found == wanted => self.report.met += 1,
+            found => self.fail(line, &port.name, &wanted, &found),
+        }
+    }
+
+    fn expect_block(&mut self, at: BlockPos, wanted: &NamedState, line: usize) {
+        let circuit = shown(&mut self.report.circuit);
+        let cell = circuit.get(at);
+        let mut found = self.report.catalog.java_state(cell);
+        if cell.block.is_dust() {
+            found = mapping::with_dust_shape(found, circuit.dust_shape(at));
+        }
+        let is_met = (found.name() == wanted.name() || found.is_air() && wanted.is_air())
+            && wanted
+                .properties()
+                .all(|(key, value)| match found.get(key) {
+                    Some(own) => own == value,
+                    // Bedrock stores nothing for a flag such as `waterlogged` while it is clear.
+                    None => *value == false.into(),
+                });
+        if is_met {
+            self.report.met += 1;
+        } else {
+            self.fail(line, &at, wanted, &found);
+        }
+    }
+
+    fn fail(
+        &mut self,
+        line: usize,
+        subject: &dyn ToString,
+        wanted: &dyn ToString,
+        found: &dyn ToString,
+    ) {
+        self.report.unmet += 1;
+        if self.report.failures.len() < ScenarioReport::MAX_FAILURES {
+            self.report.failures.push(ScenarioFailure {
+                line,
+                tick: self.report.circuit.now(),
+                subject: subject.to_string(),
+                wanted: wanted.to_string(),
+                found: found.to_string(),
+            });
+        }
+    }
+
+    fn sample(&mut self) {
+        let (Some(trace), Some(_)) = (&mut self.trace, self.loaded) else {
+            return;
+        };
+        // Edits are left queued, so that tracing cannot change what happens.
+        let circuit = &self.report.circuit;
+        let values = (self.scenario.ports.iter()).map(|port| read_port(circuit, port));
+        let values = Vec::from_iter(values);
+        if self.traced.as_ref() != Some(&values) {
+            trace(circuit.now(), self.traced.insert(values));
+        }
+    }
+
+    fn block_name(&self, at: BlockPos) -> String {
+        let cell = self.report.circuit.get(at);
+        format!("`{}`", self.report.catalog.java_state(cell).name())
+    }
+}
+
+/// The circuit as a player would see it now. Java acts on an edit at once; Bedrock waits for a tick.
+fn shown(circuit: &mut Circuit) -> &Circuit {
+    if circuit.rules() == Rules::Java {
+        circuit.apply_edits();
+    }
+    circuit
+}
+
+fn read_port(circuit: &Circuit, port: &ScenarioPort) -> u64 {
+    port.bits.iter().rev().fold(0, |value, &at| {
+        let cell = circuit.get(at);
+        let is_component = (cell.block.class()).is_some_and(|it| it != BlockClass::Conductor);
+        value << 1 | u64::from(is_component && cell.state.active)
+    })
+}

@@ -1,0 +1,96 @@
+//! Drawing circuits in 3D, and editing them.
+
+mod atlas;
+mod chunks;
+mod editor;
+mod highlight;
+mod mesher;
+mod models;
+mod picking;
+mod quads;
+mod skin;
+
+use bevy::{pbr::PbrPlugin, prelude::*};
+pub use editor::{EditorCamera, EditorHud, RedstoneEditor};
+pub use picking::{BlockClicked, BlockHit};
+
+use crate::{BlockCatalog, BlockPos, Circuit, RedstonePlugin};
+
+/// Draws every circuit that has a [`CircuitView`], and runs a [`RedstoneEditor`] if there is one.
+///
+/// Add it after `DefaultPlugins` and [`RedstonePlugin`].
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct RedstoneViewPlugin {}
+
+impl Plugin for RedstoneViewPlugin {
+    fn build(&self, app: &mut App) {
+        assert!(
+            app.is_plugin_added::<PbrPlugin>() && app.is_plugin_added::<RedstonePlugin>(),
+            "add `DefaultPlugins`, with 3D rendering, and `RedstonePlugin` before `RedstoneViewPlugin`"
+        );
+        app.register_type::<CircuitView>().add_plugins((
+            chunks::plugin,
+            picking::plugin,
+            highlight::plugin,
+            editor::plugin,
+        ));
+    }
+}
+
+/// Draws the [`Circuit`] on this entity, one unit to a block, wherever its `Transform` puts it.
+///
+/// The blocks are shaded without lights. A click on one triggers [`BlockClicked`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tickwork_redstone::{BlockClicked, Circuit, CircuitView};
+/// fn spawn_playable_circuit(mut commands: Commands) {
+///     commands.spawn(CircuitView::default()).observe(
+///         |click: On<BlockClicked>, mut circuits: Query<&mut Circuit>| -> Result {
+///             circuits.get_mut(click.entity)?.use_block(click.hit.pos);
+///             Ok(())
+///         },
+///     );
+/// }
+/// # bevy::ecs::system::assert_is_system(spawn_playable_circuit);
+/// ```
+#[derive(Component, Reflect, Debug, Default, Clone)]
+#[reflect(Component, Default)]
+#[require(Circuit, BlockCatalog, Transform, Visibility, chunks::ChunkMeshes)]
+pub struct CircuitView {
+    /// The highest layer that is drawn and can be clicked, or `None` for all of them.
+    pub top_layer: Option<i32>,
+    /// The block that is outlined, with arrows from its sources and to its targets.
+    pub selected: Option<BlockPos>,
+    hovered: Option<BlockHit>,
+    pressed_at: Option<Vec2>,
+    /// The height of a plane that can be clicked where there is no block.
+    floor: Option<i32>,
+    progress: f32,
+}
+
+impl CircuitView {
+    /// The block under the mouse, unless something else covers it.
+    pub fn hovered(&self) -> Option<BlockHit> {
+        self.hovered
+    }
+
+    /// The share of the circuit's chunks that have been drawn at least once, 0 to 1.
+    pub fn progress(&self) -> f32 {
+        self.progress
+    }
+
+    fn shows(&self, pos: BlockPos) -> bool {
+        self.top_layer.is_none_or(|top| pos.y <= top)
+    }
+}
+
+/// The lowest corner of a cell, in the space of its view.
+fn corner(pos: BlockPos) -> Vec3 {
+    IVec3::from(pos).as_vec3()
+}
+
+fn centre(pos: BlockPos) -> Vec3 {
+    corner(pos) + 0.5
+}

@@ -1,0 +1,97 @@
+use super::*;
+use crate::{Block, BlockPos, RedstonePlugin};
+
+/// Each in the middle of a chunk of its own.
+const NEAR: BlockPos = BlockPos::new(8, 8, 8);
+const FAR: BlockPos = BlockPos::new(40, 24, 8);
+
+struct Scene {
+    app: App,
+    view: Entity,
+}
+
+impl Scene {
+    fn new() -> Self {
+        let mut app = App::new();
+        app.add_plugins((
+            MinimalPlugins,
+            AssetPlugin::default(),
+            RedstonePlugin::default(),
+        ))
+        .init_asset::<Mesh>()
+        .init_asset::<Image>()
+        .init_asset::<StandardMaterial>()
+        .add_plugins(plugin);
+        let mut circuit = Circuit::default();
+        circuit.paste([NEAR, FAR].map(|pos| (pos, Block::SOLID.into())));
+        let view = (app.world_mut().spawn((circuit, CircuitView::default()))).id();
+        let mut scene = Self { app, view };
+        assert_eq!(scene.settle(), 2);
+        scene
+    }
+
+    fn view(&mut self) -> EntityWorldMut<'_> {
+        self.app.world_mut().entity_mut(self.view)
+    }
+
+    /// Runs until no frame is asked for, and returns how many meshes were written meanwhile.
+    fn settle(&mut self) -> usize {
+        let mut written = HashSet::new();
+        for _ in 0..100 {
+            self.app.update();
+            let world = self.app.world_mut();
+            for event in world.resource_mut::<Messages<AssetEvent<Mesh>>>().drain() {
+                if let AssetEvent::Added { id } | AssetEvent::Modified { id } = event {
+                    written.insert(id);
+                }
+            }
+            let requests = world.resource::<WakeRequests>().to_vec();
+            if requests.iter().all(|it| it.reason != "drawing redstone") {
+                return written.len();
+            }
+        }
+        panic!("the view should come to rest");
+    }
+
+    fn quads(&mut self) -> usize {
+        let world = self.app.world_mut();
+        let mut shown = world.query::<&Mesh3d>();
+        let meshes = world.resource::<Assets<Mesh>>();
+        let vertices = |mesh: &Mesh3d| meshes.get(mesh).unwrap().count_vertices();
+        shown.iter(world).map(vertices).sum::<usize>() / 4
+    }
+}
+
+#[test]
+fn an_edit_rebuilds_its_own_chunk_without_the_faces_that_it_hides() {
+    let mut scene = Scene::new();
+    assert_eq!((scene.settle(), scene.quads()), (0, 12));
+    (scene.view().get_mut::<Circuit>().unwrap()).set(NEAR + IVec3::X, Block::Lamp);
+    assert_eq!((scene.settle(), scene.quads()), (1, 16));
+}
+
+#[test]
+fn the_layer_cut_hides_and_restores() {
+    let mut scene = Scene::new();
+    for (top_layer, quads) in [(Some(FAR.y - 1), 6), (Some(NEAR.y - 1), 0), (None, 12)] {
+        scene.view().get_mut::<CircuitView>().unwrap().top_layer = top_layer;
+        scene.settle();
+        assert_eq!(scene.quads(), quads, "{top_layer:?}");
+    }
+}
+
+#[test]
+fn a_circuit_that_is_replaced_leaves_nothing_behind() {
+    let mut other = Circuit::default();
+    other.paste([(NEAR + IVec3::splat(64), Block::SOLID.into())]);
+
+    let mut inserted = Scene::new();
+    inserted.view().insert(other.clone());
+    let mut assigned = Scene::new();
+    *assigned.view().get_mut::<Circuit>().unwrap() = other;
+    for mut scene in [inserted, assigned] {
+        scene.settle();
+        assert_eq!(scene.quads(), 6);
+        assert_eq!(scene.view().get::<CircuitView>().unwrap().progress(), 1.0);
+    }
+}

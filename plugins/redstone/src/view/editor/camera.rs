@@ -1,0 +1,111 @@
+//! The orbit camera.
+
+use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
+use bevy_panorbit_camera::{PanOrbitCamera, PanOrbitCameraPlugin};
+use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
+
+use super::{Action, EditorSystems, RedstoneEditor};
+use crate::{BlockPos, BuildOpened, Circuit, CircuitView, view::corner};
+
+/// From the south-east and above, in radians.
+const YAW: f32 = 0.55;
+const PITCH: f32 = 0.65;
+/// The share of the viewport that a framed circuit fills, which leaves room for the buttons.
+const FILL: Vec2 = Vec2::new(0.9, 0.72);
+/// What is framed when there is nothing to frame.
+const EMPTY_PLOT: (BlockPos, BlockPos) = (BlockPos::new(0, 0, 0), BlockPos::new(11, 0, 11));
+
+pub(super) fn plugin(app: &mut App) {
+    if !app.is_plugin_added::<PanOrbitCameraPlugin>() {
+        app.add_plugins(PanOrbitCameraPlugin);
+    }
+    app.register_type::<EditorCamera>()
+        .add_observer(frame_on_request)
+        .add_observer(frame_on_opening)
+        .add_systems(Update, frame.in_set(EditorSystems::Show))
+        .add_systems(Last, stay_awake.in_set(WakeSystems::Request));
+}
+
+/// A camera for the [`RedstoneEditor`]: drag to orbit, drag with the right button to pan, and
+/// scroll to zoom. It frames each build that is opened.
+#[derive(Component, Reflect, Debug, Default)]
+#[reflect(Component, Default)]
+#[require(Camera3d, Tonemapping::None, PanOrbitCamera = orbit())]
+pub struct EditorCamera {
+    /// The lowest and highest block when the circuit was last framed.
+    pub(super) framed: Option<(BlockPos, BlockPos)>,
+}
+
+fn orbit() -> PanOrbitCamera {
+    PanOrbitCamera {
+        yaw: Some(YAW),
+        pitch: Some(PITCH),
+        target_yaw: YAW,
+        target_pitch: PITCH,
+        zoom_lower_limit: 1.5,
+        // The camera must still move while the game is paused.
+        use_real_time: true,
+        ..default()
+    }
+}
+
+fn frame_on_request(action: On<Action>, mut camera: Single<&mut EditorCamera>) {
+    if *action == Action::Frame {
+        camera.framed = None;
+    }
+}
+
+fn frame_on_opening(
+    opened: On<BuildOpened>,
+    editors: Query<(), With<RedstoneEditor>>,
+    mut camera: Single<&mut EditorCamera>,
+) {
+    if editors.contains(opened.entity) {
+        camera.framed = None;
+    }
+}
+
+fn frame(
+    camera: Single<(
+        &mut EditorCamera,
+        &mut PanOrbitCamera,
+        &mut Projection,
+        &Camera,
+    )>,
+    dimension: Single<(&Circuit, &mut CircuitView, &GlobalTransform), With<RedstoneEditor>>,
+) {
+    let (mut state, mut orbit, mut projection, camera) = camera.into_inner();
+    let (None, Some(viewport)) = (state.framed, camera.logical_viewport_size()) else {
+        return;
+    };
+    let Projection::Perspective(lens) = &mut *projection else {
+        return;
+    };
+    let (circuit, mut view, transform) = dimension.into_inner();
+    let (lowest, highest) = *state.framed.insert(circuit.bounds().unwrap_or(EMPTY_PLOT));
+    view.floor = Some(lowest.y);
+
+    let (low, high) = (corner(lowest) - 0.5, corner(highest) + 1.5);
+    let focus = transform.transform_point(low.midpoint(high));
+    let eye = Quat::from_rotation_y(orbit.target_yaw) * Quat::from_rotation_x(-orbit.target_pitch);
+    let slope = (lens.fov / 2.0).tan() * Vec2::new(viewport.x / viewport.y, 1.0) * FILL;
+    let distance_for = |bits: u8| {
+        let point = Vec3::select(BVec3::from([1, 2, 4].map(|bit| bits & bit != 0)), high, low);
+        let seen = eye.inverse() * (transform.transform_point(point) - focus);
+        seen.z + (seen.xy().abs() / slope).max_element()
+    };
+    let radius = (0..8).map(distance_for).fold(0.0, f32::max);
+
+    lens.far = lens.far.max(4.0 * radius);
+    (orbit.focus, orbit.target_focus) = (focus, focus);
+    (orbit.radius, orbit.target_radius) = (Some(radius), radius);
+    orbit.force_update = true;
+}
+
+fn stay_awake(orbit: Single<&PanOrbitCamera, With<EditorCamera>>, requests: Res<WakeRequests>) {
+    let now = (orbit.yaw, orbit.pitch, orbit.radius, orbit.focus);
+    let (yaw, pitch, radius) = (orbit.target_yaw, orbit.target_pitch, orbit.target_radius);
+    if now != (Some(yaw), Some(pitch), Some(radius), orbit.target_focus) {
+        requests.request("moving the redstone camera", Wake::NextFrame);
+    }
+}

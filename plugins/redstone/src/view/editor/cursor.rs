@@ -1,0 +1,100 @@
+//! What the editor draws in the scene: the floor, the block under the pointer, and a ghost of what
+//! a click would place.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::prelude::*;
+
+use super::{EditorCamera, EditorSystems, RedstoneEditor, history::Changes, placing};
+use crate::{
+    Block, BlockCatalog, Circuit, CircuitView,
+    view::{
+        chunks::{BlockMaterials, scenery},
+        corner,
+        highlight::frame_of,
+        models::{self, Detail},
+        quads::{self, Brush, Quads},
+        skin::Skin,
+    },
+};
+
+const FLOOR: Color = Color::srgb_u8(0x24, 0x2b, 0x39);
+const OUTLINE: Color = Color::srgb_u8(0xe6, 0xe9, 0xef);
+/// In blocks.
+const FLOOR_MARGIN: f32 = 4.0;
+const MAX_FLOOR_LINES: u32 = 512;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (draw_guides, show_ghost).in_set(EditorSystems::Show),
+    );
+}
+
+#[derive(Component)]
+struct Ghost(Changes);
+
+fn draw_guides(
+    mut gizmos: Gizmos,
+    camera: Single<&EditorCamera>,
+    dimension: Single<(&Circuit, &CircuitView, &GlobalTransform), With<RedstoneEditor>>,
+) {
+    let (circuit, view, transform) = *dimension;
+    if let Some((lowest, highest)) = camera.framed {
+        let (low, high) = (corner(lowest), corner(highest) + 1.0);
+        let cells = ((high - low).xz() + 2.0 * FLOOR_MARGIN).as_uvec2();
+        let middle = transform.transform_point(low.midpoint(high).with_y(low.y));
+        let flat = Isometry3d::new(
+            middle,
+            transform.rotation() * Quat::from_rotation_x(FRAC_PI_2),
+        );
+        if cells.max_element() <= MAX_FLOOR_LINES {
+            (gizmos.grid(flat, cells, transform.scale().xz(), FLOOR)).outer_edges();
+        }
+    }
+    if let Some(hit) = view.hovered
+        && let block = circuit.block(hit.pos)
+        && block != Block::Air
+    {
+        gizmos.cube(*transform * frame_of(hit.pos, block), OUTLINE);
+    }
+}
+
+fn show_ghost(
+    mut commands: Commands,
+    dimension: Single<(
+        Entity,
+        &RedstoneEditor,
+        &CircuitView,
+        &Circuit,
+        &BlockCatalog,
+    )>,
+    ghost: Option<Single<(Entity, &Ghost)>>,
+    materials: Res<BlockMaterials>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    let (dimension, editor, view, circuit, catalog) = *dimension;
+    let wanted = (editor.held.zip(view.hovered))
+        .and_then(|(held, hit)| placing::place(circuit, held, hit).ok());
+    if let Some((entity, Ghost(shown))) = ghost.map(Single::into_inner) {
+        if wanted.as_ref() == Some(shown) {
+            return;
+        }
+        commands.entity(entity).despawn();
+    }
+    let Some(changes) = wanted else {
+        return;
+    };
+    let (mut quads, origin) = (Quads::default(), changes[0].0);
+    for &(pos, cell) in &changes {
+        let brush = &mut Brush::new(&mut quads, (pos - origin).as_vec3());
+        models::draw(brush, cell, Skin::of(cell, catalog), Detail::Full);
+    }
+    let mesh = meshes.add(quads::to_mesh(&[quads.opaque, quads.translucent].concat()));
+    commands.spawn((
+        Ghost(changes),
+        scenery(mesh, materials.ghost.clone()),
+        Transform::from_translation(corner(origin)),
+        ChildOf(dimension),
+    ));
+}

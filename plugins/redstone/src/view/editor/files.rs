@@ -1,0 +1,168 @@
+//! Opening dropped files, and saving.
+
+use std::path::{Path, PathBuf};
+
+use bevy::{
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+};
+use bevy_tickwork_core::{Wake, WakeRequests};
+
+use super::{Action, EditorCamera, EditorSystems, Notice, RedstoneEditor};
+use crate::{
+    BlockCatalog, BlockPos, Build, BuildError, BuildFailed, BuildFormat, BuildOpened, Circuit,
+    CircuitView, OpenBuild, Rules,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(start_afresh)
+        .add_observer(report_failure)
+        .add_observer(start_saving)
+        .add_systems(
+            Update,
+            (
+                open_dropped_file.in_set(EditorSystems::Input),
+                finish_saving
+                    .after(EditorSystems::Input)
+                    .before(EditorSystems::Show),
+            ),
+        );
+}
+
+/// Where the build came from and where it goes.
+#[derive(Debug, Default)]
+pub(super) struct Saving {
+    /// Kept here, because a file that then fails to open replaces the [`OpenBuild`].
+    pub opened: Option<Opened>,
+    pub saved_revision: u64,
+    target: Option<PathBuf>,
+    /// With the revision that it writes.
+    task: Option<(Task<Result<(), BuildError>>, u64)>,
+}
+
+#[derive(Debug)]
+pub(super) struct Opened {
+    /// An asset's is its bare name, so that it is saved in the working directory.
+    pub path: PathBuf,
+    pub warnings: Vec<String>,
+    size: UVec3,
+}
+
+fn open_dropped_file(
+    mut commands: Commands,
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut editor: Query<(Entity, &mut RedstoneEditor)>,
+    camera: Query<(), With<EditorCamera>>,
+) {
+    let dropped = drops.read().filter_map(|drop| match drop {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf),
+        _ => None,
+    });
+    if let Some(path) = dropped.last()
+        && !camera.is_empty()
+        && let Ok((entity, mut editor)) = editor.single_mut()
+        && editor.confirm_discard()
+    {
+        commands.entity(entity).insert(OpenBuild::file(path));
+    }
+}
+
+fn start_afresh(
+    opened: On<BuildOpened>,
+    mut editors: Query<(&mut RedstoneEditor, &mut CircuitView, &OpenBuild)>,
+) {
+    let Ok((mut editor, mut view, open)) = editors.get_mut(opened.entity) else {
+        return;
+    };
+    (view.top_layer, view.selected) = (None, None);
+    // Dropping the task would cancel a save that the user asked for.
+    if let Some((task, _)) = editor.saving.task.take() {
+        task.detach();
+    }
+    *editor = RedstoneEditor::default();
+    let bare_name = open.path().and_then(Path::file_name).map(Path::new);
+    editor.saving.opened = Some(Opened {
+        path: (open.file_path().or(bare_name)).map_or_else(default, Path::to_owned),
+        warnings: Vec::from_iter(opened.build.warnings().iter().map(ToString::to_string)),
+        size: opened.build.size(),
+    });
+}
+
+fn report_failure(failed: On<BuildFailed>, mut editors: Query<(&mut RedstoneEditor, &OpenBuild)>) {
+    if let Ok((mut editor, open)) = editors.get_mut(failed.entity) {
+        let name = open.path().and_then(Path::file_name).unwrap_or_default();
+        let message = format!("Cannot open {}: {}", name.display(), failed.error);
+        editor.notice = Some(Notice::Problem(message));
+    }
+}
+
+fn start_saving(
+    action: On<Action>,
+    dimension: Single<(&mut RedstoneEditor, &Circuit, &BlockCatalog)>,
+) {
+    let (mut editor, circuit, catalog) = dimension.into_inner();
+    if *action != Action::Save || editor.saving.task.is_some() {
+        return;
+    }
+    let revision = editor.history.revision();
+    let saving = &mut editor.saving;
+    // The file's box is kept, so that positions in its scenarios still hold.
+    let size = saving.opened.as_ref().map_or(UVec3::ONE, |it| it.size);
+    let (low, high) = circuit.bounds().unwrap_or_default();
+    let low = BlockPos::from(IVec3::from(low).min(IVec3::ZERO));
+    let high = BlockPos::from(IVec3::from(high).max(size.as_ivec3() - 1));
+    let build = Build::capture(circuit, catalog, (low, high));
+
+    let format = match circuit.rules() {
+        Rules::Bedrock => BuildFormat::Mcstructure,
+        Rules::Java => BuildFormat::Schem,
+    };
+    let source = saving.opened.as_ref().map_or(Path::new(""), |it| &it.path);
+    let target = (saving.target.take())
+        .filter(|target| BuildFormat::of_path(target) == Some(format))
+        .unwrap_or_else(|| unused_name(source, format));
+    saving.target = Some(target.clone());
+    let task = IoTaskPool::get().spawn(async move { build.save(target) });
+    saving.task = Some((task, revision));
+}
+
+/// A name beside `source` that no file has, so that nothing is replaced but the editor's own saves.
+fn unused_name(source: &Path, format: BuildFormat) -> PathBuf {
+    let stem = source
+        .file_stem()
+        .map_or("circuit".into(), |it| it.to_string_lossy());
+    let stem = stem.split(".edited").next().unwrap_or_default();
+    let name = |number| match number {
+        1 => format!("{stem}.edited{format}"),
+        _ => format!("{stem}.edited-{number}{format}"),
+    };
+    let mut paths = (1..).map(|number: u32| source.with_file_name(name(number)));
+    (paths.find(|path| !path.exists())).expect("a folder should not hold every name")
+}
+
+fn finish_saving(mut editor: Single<&mut RedstoneEditor>, requests: Res<WakeRequests>) {
+    if editor.saving.task.is_none() {
+        return;
+    }
+    requests.request("saving a redstone build", Wake::NextFrame);
+    let saving = &mut editor.saving;
+    let (Some((task, revision)), Some(target)) = (&mut saving.task, &saving.target) else {
+        return;
+    };
+    let Some(result) = check_ready(task) else {
+        return;
+    };
+    let target = std::path::absolute(target).unwrap_or_else(|_| target.clone());
+    let notice = match result {
+        Ok(()) => {
+            saving.saved_revision = *revision;
+            Notice::Done(format!("Saved {}", target.display()))
+        }
+        Err(cause) => Notice::Problem(format!("Cannot save {}: {cause}", target.display())),
+    };
+    saving.task = None;
+    editor.notice = Some(notice);
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,136 @@
+//! Undo and redo.
+
+use crate::{BlockCell, BlockPos, Circuit};
+
+/// The cells that one action sets.
+pub(super) type Changes = Vec<(BlockPos, BlockCell)>;
+
+#[derive(Debug, Default)]
+pub(super) struct History {
+    undo: Vec<Entry>,
+    redo: Vec<Entry>,
+    revision: u64,
+    revisions_made: u64,
+}
+
+/// What takes the circuit back, or forward, to another revision.
+#[derive(Debug)]
+struct Entry {
+    changes: Changes,
+    revision: u64,
+}
+
+impl History {
+    /// Differs after an edit, and is the same again once that is undone.
+    pub(super) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(super) fn apply(&mut self, circuit: &mut Circuit, changes: Changes) {
+        if !changes.is_empty() {
+            self.record(swap(circuit, changes));
+        }
+    }
+
+    /// Setting a repeater's delay is an edit. Flipping a lever is not.
+    pub(super) fn use_block(&mut self, circuit: &mut Circuit, pos: BlockPos) {
+        let before = circuit.get(pos);
+        circuit.use_block(pos);
+        if circuit.block(pos) != before.block {
+            self.record(vec![(pos, before)]);
+        }
+    }
+
+    pub(super) fn undo(&mut self, circuit: &mut Circuit) {
+        let reverse = self.undo.pop().map(|entry| self.restore(circuit, entry));
+        self.redo.extend(reverse);
+    }
+
+    pub(super) fn redo(&mut self, circuit: &mut Circuit) {
+        let reverse = self.redo.pop().map(|entry| self.restore(circuit, entry));
+        self.undo.extend(reverse);
+    }
+
+    fn record(&mut self, changes: Changes) {
+        self.revisions_made += 1;
+        let revision = std::mem::replace(&mut self.revision, self.revisions_made);
+        self.undo.push(Entry { changes, revision });
+        self.redo.clear();
+    }
+
+    fn restore(&mut self, circuit: &mut Circuit, entry: Entry) -> Entry {
+        Entry {
+            changes: swap(circuit, entry.changes),
+            revision: std::mem::replace(&mut self.revision, entry.revision),
+        }
+    }
+}
+
+/// Sets the cells, and returns what they held. That is read now and not remembered, because a
+/// piston may have put something else there since.
+fn swap(circuit: &mut Circuit, changes: Changes) -> Changes {
+    let at_rest = |pos| {
+        let arriving = circuit.moving_blocks().find(|moving| moving.to == pos);
+        (pos, arriving.map_or_else(|| circuit.get(pos), |it| it.cell))
+    };
+    let before = changes.iter().map(|&(pos, _)| at_rest(pos)).collect();
+    for (pos, cell) in changes {
+        circuit.set(pos, cell);
+    }
+    before
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Block, Facing, Heading};
+
+    const HERE: BlockPos = BlockPos::new(1, 2, 3);
+
+    fn repeater(delay: u8) -> Block {
+        let output = Heading::East;
+        Block::Repeater { output, delay }
+    }
+
+    #[test]
+    fn undoes_and_redoes_in_order() {
+        let (mut circuit, mut history) = (Circuit::default(), History::default());
+        let wool = BlockCell::from(Block::SOLID).with_tag(7);
+        history.apply(&mut circuit, vec![(HERE, wool)]);
+        let saved = history.revision();
+        history.apply(&mut circuit, vec![(HERE, repeater(1).into())]);
+        history.use_block(&mut circuit, HERE);
+        assert_eq!(circuit.block(HERE), repeater(2));
+
+        history.undo(&mut circuit);
+        assert_eq!(circuit.block(HERE), repeater(1));
+        assert_ne!(history.revision(), saved);
+        history.undo(&mut circuit);
+        assert_eq!((circuit.get(HERE), history.revision()), (wool, saved));
+        history.undo(&mut circuit);
+        history.undo(&mut circuit);
+        assert!(circuit.is_empty());
+
+        for _ in 0..4 {
+            history.redo(&mut circuit);
+        }
+        assert_eq!(circuit.block(HERE), repeater(2));
+    }
+
+    #[test]
+    fn an_edit_ends_redo_but_a_lever_does_not() {
+        let (mut circuit, mut history) = (Circuit::default(), History::default());
+        let (lever, support) = (HERE.step(Facing::Up), Facing::Down);
+        circuit.set(lever, Block::Lever { support });
+        history.apply(&mut circuit, vec![(HERE, Block::Lamp.into())]);
+        history.undo(&mut circuit);
+        history.use_block(&mut circuit, lever);
+        history.redo(&mut circuit);
+        assert_eq!(circuit.block(HERE), Block::Lamp);
+
+        history.undo(&mut circuit);
+        history.apply(&mut circuit, vec![(HERE, Block::GLASS.into())]);
+        history.redo(&mut circuit);
+        assert_eq!(circuit.block(HERE), Block::GLASS);
+    }
+}

@@ -1,0 +1,194 @@
+//! The editor's buttons, palette and messages.
+
+mod layout;
+
+use std::fmt::Write;
+
+use bevy::{picking::hover::Hovered, prelude::*};
+
+use self::layout::{ACCENT, BORDER, GREEN, MUTED, RED, SURFACE};
+use super::{Action, EditorSystems, Notice, PALETTE, RedstoneEditor};
+use crate::{
+    Block, BlockCatalog, BlockCell, Circuit, CircuitView, OpenBuild, OpenStage, RedstoneClock,
+};
+
+/// The rest are in the log.
+const MAX_WARNINGS: usize = 4;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_type::<EditorHud>()
+        .add_observer(layout::spawn)
+        .add_systems(
+            Update,
+            (write_lines, show_progress, tint_buttons).in_set(EditorSystems::Show),
+        );
+}
+
+/// A UI node that holds the [`RedstoneEditor`]'s palette, buttons and messages. It fills the
+/// window unless it is given another `Node`.
+#[derive(Component, Reflect, Debug, Default)]
+#[reflect(Component, Default)]
+#[require(Node = layout::root(), Pickable::IGNORE)]
+#[non_exhaustive]
+pub struct EditorHud {}
+
+/// A text that follows the editor's state.
+#[derive(Component, Clone, Copy, PartialEq, Eq)]
+enum Line {
+    Title,
+    Summary,
+    Warnings,
+    Status,
+    Layer,
+    Pause,
+}
+
+#[derive(Component)]
+#[require(Hovered)]
+struct ActionButton(Action);
+
+#[derive(Component)]
+struct ProgressBar;
+
+fn write_lines(
+    dimension: Single<(
+        (&RedstoneEditor, &CircuitView, Option<&OpenBuild>),
+        (&Circuit, &BlockCatalog, &RedstoneClock),
+    )>,
+    buttons: Query<(&ActionButton, &Hovered)>,
+    mut lines: Query<(&Line, &mut Text, &mut TextColor, &mut Visibility)>,
+) {
+    let ((editor, view, open), (circuit, catalog, clock)) = *dimension;
+    let hovered_button = buttons.iter().find(|(_, hovered)| hovered.get());
+    for (line, mut text, mut colour, mut visibility) in &mut lines {
+        let words = match line {
+            Line::Title => title(editor),
+            Line::Summary => match progress(open, view) {
+                Some((stage, _)) => stage,
+                None => format!("{} blocks, {:?} rules", circuit.len(), circuit.rules()),
+            },
+            Line::Warnings => warnings(editor),
+            Line::Status => {
+                let (words, tint) = match (&editor.notice, hovered_button, view.hovered) {
+                    (Some(Notice::Problem(words)), ..) => (words.clone(), RED),
+                    (Some(Notice::Done(words)), ..) => (words.clone(), GREEN),
+                    (_, Some((button, _)), _) => (hint(button.0), MUTED),
+                    (.., Some(hit)) if circuit.block(hit.pos) != Block::Air => {
+                        let block = describe(circuit.get(hit.pos), catalog);
+                        (format!("{}  {block}", hit.pos), MUTED)
+                    }
+                    _ => match editor.held {
+                        Some(held) => (format!("Holding {}", describe(held, catalog)), MUTED),
+                        None => (String::new(), MUTED),
+                    },
+                };
+                colour.set_if_neq(TextColor(tint));
+                words
+            }
+            Line::Layer => {
+                (view.top_layer).map_or("All layers".into(), |y| format!("Up to y = {y}"))
+            }
+            Line::Pause => (if clock.is_paused() { "Run" } else { "Pause" }).to_owned(),
+        };
+        visibility.set_if_neq(match words.is_empty() {
+            true => Visibility::Hidden,
+            false => Visibility::Inherited,
+        });
+        text.set_if_neq(Text(words));
+    }
+}
+
+fn title(editor: &RedstoneEditor) -> String {
+    let name = (editor.saving.opened.as_ref()).and_then(|opened| opened.path.file_name());
+    let name = name.map_or("New circuit".into(), |name| name.to_string_lossy());
+    let mark = if editor.has_unsaved_edits() { " *" } else { "" };
+    format!("{name}{mark}")
+}
+
+fn warnings(editor: &RedstoneEditor) -> String {
+    let all = (editor.saving.opened.as_ref()).map_or(&[][..], |opened| &opened.warnings);
+    let mut text = all[..all.len().min(MAX_WARNINGS)].join("\n");
+    if let Some(more @ 1..) = all.len().checked_sub(MAX_WARNINGS) {
+        // Writing to a `String` cannot fail.
+        let _ = write!(text, "\nand {more} more in the log");
+    }
+    text
+}
+
+/// Java's notation, and the number that it leaves out.
+fn describe(cell: BlockCell, catalog: &BlockCatalog) -> String {
+    let state = catalog.describe(cell);
+    match cell.block {
+        Block::Container { level, .. } => format!("{state}, reads {level}"),
+        Block::Comparator { .. } => format!("{state}, gives {}", cell.state.power),
+        _ => state,
+    }
+}
+
+fn hint(action: Action) -> String {
+    let hint = match action {
+        Action::Hold(Some(slot @ ..9)) => return format!("{} ({})", PALETTE[slot].0, slot + 1),
+        Action::Hold(Some(slot)) => PALETTE[slot].0,
+        Action::Hold(None) => "Empty hand: click to use and select (Esc)",
+        Action::Undo => "Undo (Ctrl+Z)",
+        Action::Redo => "Redo (Ctrl+Y)",
+        Action::Layer(..0) => "Hide the top layer (Down)",
+        Action::Layer(_) => "Show one more layer (Up)",
+        Action::Pause => "Pause or run (Space)",
+        Action::Step => "Run one game tick (.)",
+        Action::Frame => "Fit the circuit in view (F)",
+        Action::Save => "Save a copy beside the file that was opened (Ctrl+S)",
+        _ => "",
+    };
+    hint.to_owned()
+}
+
+/// What is being done to open a build, and how much of the whole is done.
+fn progress(open: Option<&OpenBuild>, view: &CircuitView) -> Option<(String, f32)> {
+    match (open.map(OpenBuild::stage), open.and_then(OpenBuild::build)) {
+        (Some(OpenStage::Reading), _) => Some(("Reading the file...".to_owned(), 0.05)),
+        (Some(OpenStage::Wiring), Some(build)) => {
+            Some((format!("Wiring {} blocks...", build.cells().len()), 0.2))
+        }
+        _ if view.progress < 1.0 => {
+            let words = format!("Drawing, {:.0}%", 100.0 * view.progress);
+            Some((words, 0.4 + 0.6 * view.progress))
+        }
+        _ => None,
+    }
+}
+
+fn show_progress(
+    dimension: Single<(&CircuitView, Option<&OpenBuild>), With<RedstoneEditor>>,
+    mut bars: Query<&mut Node, With<ProgressBar>>,
+) {
+    let done = progress(dimension.1, dimension.0).map_or(0.0, |(_, done)| done);
+    for bar in &mut bars {
+        (bar.map_unchanged(|node| &mut node.width)).set_if_neq(percent(100.0 * done));
+    }
+}
+
+fn tint_buttons(
+    editor: Single<&RedstoneEditor>,
+    mut buttons: Query<(
+        &ActionButton,
+        &Hovered,
+        &mut BackgroundColor,
+        &mut BorderColor,
+    )>,
+) {
+    for (button, hovered, mut background, mut border) in &mut buttons {
+        let is_chosen = match button.0 {
+            Action::Hold(None) => editor.held.is_none(),
+            Action::Hold(slot) => editor.slot == slot,
+            _ => false,
+        };
+        let fill = if is_chosen || hovered.get() {
+            BORDER
+        } else {
+            SURFACE
+        };
+        background.set_if_neq(BackgroundColor(fill));
+        border.set_if_neq(BorderColor::all(if is_chosen { ACCENT } else { BORDER }));
+    }
+}

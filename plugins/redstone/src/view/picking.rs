@@ -1,0 +1,253 @@
+//! A picking backend that walks the grid, so that its cost does not grow with the meshes.
+
+use bevy::{
+    camera::visibility::RenderLayers,
+    math::bounding::{Aabb3d, RayCast3d},
+    picking::{
+        PickingSystems,
+        backend::{HitData, PointerHits, ray::RayMap},
+        hover::HoverMap,
+        pointer::PointerId,
+    },
+    prelude::*,
+};
+
+use super::{CircuitView, corner};
+use crate::{Block, BlockPos, Circuit, Facing};
+
+/// How many cells a ray may cross.
+const MAX_STEPS: usize = 4096;
+/// In logical pixels. A press that moves further is a drag.
+const CLICK_TRAVEL: f32 = 5.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(note_press)
+        .add_observer(report_click)
+        .add_systems(
+            PreUpdate,
+            (
+                cast_rays.in_set(PickingSystems::Backend),
+                note_hover.in_set(PickingSystems::PostHover),
+            )
+                .run_if(any_with_component::<CircuitView>),
+        );
+}
+
+/// Where a pointer meets a circuit.
+#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BlockHit {
+    /// The block.
+    pub pos: BlockPos,
+    /// The side of it that the pointer is on.
+    pub side: Facing,
+}
+
+/// A block in a [`CircuitView`] was clicked, and not dragged across.
+#[derive(EntityEvent, Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct BlockClicked {
+    /// The dimension.
+    pub entity: Entity,
+    /// The block and its side.
+    pub hit: BlockHit,
+    /// The button that clicked.
+    pub button: PointerButton,
+}
+
+impl BlockHit {
+    /// Undoes what [`cast_rays`] did to report a hit.
+    fn from_data(data: &HitData, view: &GlobalTransform) -> Option<Self> {
+        let to_view = view.affine().inverse();
+        let normal = to_view.transform_vector3(data.normal?).normalize_or_zero();
+        let inside = to_view.transform_point3(data.position?) - normal * 0.01;
+        let side = (Facing::ALL.into_iter()).find(|it| it.offset() == normal.round().as_ivec3())?;
+        let pos = inside.floor().as_ivec3().into();
+        Some(Self { pos, side })
+    }
+}
+
+fn cast_rays(
+    rays: Res<RayMap>,
+    cameras: Query<(&Camera, Option<&RenderLayers>), With<Camera3d>>,
+    views: Query<(
+        Entity,
+        (&Circuit, &CircuitView),
+        (
+            &GlobalTransform,
+            &InheritedVisibility,
+            Option<&RenderLayers>,
+        ),
+    )>,
+    mut hits: MessageWriter<PointerHits>,
+) {
+    for (id, ray) in rays.iter() {
+        let Ok((camera, seen)) = cameras.get(id.camera) else {
+            continue;
+        };
+        for (entity, (circuit, view), (transform, visible, layers)) in &views {
+            if !visible.get()
+                || !seen
+                    .unwrap_or_default()
+                    .intersects(layers.unwrap_or_default())
+            {
+                continue;
+            }
+            let (to_world, to_view) = (transform.affine(), transform.affine().inverse());
+            let Ok(direction) = Dir3::new(to_view.transform_vector3(*ray.direction)) else {
+                continue;
+            };
+            let local = Ray3d::new(to_view.transform_point3(ray.origin), direction);
+            if let Some((point, side)) = cast(circuit, view, local) {
+                let point = to_world.transform_point3(point);
+                let normal = to_world.transform_vector3(side.offset().as_vec3());
+                let normal = normal.try_normalize();
+                let hit = HitData::new(id.camera, point.distance(ray.origin), Some(point), normal);
+                let order = camera.order as f32;
+                hits.write(PointerHits::new(id.pointer, vec![(entity, hit)], order));
+            }
+        }
+    }
+}
+
+/// The first point of a block, or else of the floor, that the ray meets, and the side that it is on.
+fn cast(circuit: &Circuit, view: &CircuitView, ray: Ray3d) -> Option<(Vec3, Facing)> {
+    let caster = RayCast3d::from_ray(ray, f32::MAX);
+    let block_hit = cells_along(ray)
+        .filter(|&pos| view.shows(pos))
+        .find_map(|pos| {
+            let (low, high) = outline(circuit.block(pos))?;
+            let (low, high) = (corner(pos) + low, corner(pos) + high);
+            let point =
+                ray.get_point(caster.aabb_intersection_at(&Aabb3d::from_min_max(low, high))?);
+            let distance_to = |side: &Facing| {
+                let outwards = side.offset().as_vec3();
+                let plane = if outwards.element_sum() > 0.0 {
+                    high
+                } else {
+                    low
+                };
+                (point - plane).dot(outwards).abs()
+            };
+            let side = (Facing::ALL.into_iter())
+                .min_by(|a, b| distance_to(a).total_cmp(&distance_to(b)))?;
+            // A point on the very edge would be taken for the next cell.
+            Some((point.clamp(low + 0.002, high - 0.002), side))
+        });
+    block_hit.or_else(|| {
+        let floor = Vec3::Y * view.floor? as f32;
+        let distance = ray.intersect_plane(floor, InfinitePlane3d::new(Dir3::Y))?;
+        (distance < MAX_STEPS as f32).then(|| (ray.get_point(distance), Facing::Up))
+    })
+}
+
+fn cells_along(ray: Ray3d) -> impl Iterator<Item = BlockPos> {
+    let mut cell = ray.origin.floor().as_ivec3();
+    let step = ray.direction.signum().as_ivec3();
+    let per_cell = ray.direction.recip().abs();
+    let boundary = cell.as_vec3() + step.max(IVec3::ZERO).as_vec3();
+    // Along an axis that the ray never crosses this is infinite, or not a number.
+    let mut next = ((boundary - ray.origin).abs() * per_cell).map(|at| at.min(f32::INFINITY));
+    let advance = move || {
+        let (here, axis) = (cell, next.min_position());
+        cell[axis] = cell[axis].wrapping_add(step[axis]);
+        next[axis] += per_cell[axis];
+        here.into()
+    };
+    std::iter::repeat_with(advance).take(MAX_STEPS)
+}
+
+/// The box that stands for a block, within its cell, so that one can click past the small ones.
+pub(super) fn outline(block: Block) -> Option<(Vec3, Vec3)> {
+    let against = |support: Facing, depth: f32, margin: f32| {
+        let towards = support.offset().as_vec3();
+        let half = (0.5 - margin) * (1.0 - towards.abs());
+        let half = half + towards.abs() * depth / 2.0;
+        let middle = towards * (0.5 - depth / 2.0) + 0.5;
+        (middle - half, middle + half)
+    };
+    Some(match block {
+        Block::Air => return None,
+        Block::Dust | Block::DustDot | Block::Plate(_) => against(Facing::Down, 0.1, 0.0),
+        Block::Repeater { .. } | Block::Comparator { .. } => against(Facing::Down, 0.25, 0.0),
+        Block::Button { support, .. } => against(support, 0.25, 0.15),
+        Block::Torch { support } | Block::Lever { support } => against(support, 0.7, 0.12),
+        _ => (Vec3::ZERO, Vec3::ONE),
+    })
+}
+
+fn note_hover(
+    hovers: Res<HoverMap>,
+    mut views: Query<(Entity, &mut CircuitView, &GlobalTransform)>,
+) {
+    for (entity, mut view, transform) in &mut views {
+        let data = (hovers.get(&PointerId::Mouse)).and_then(|hits| hits.get(&entity));
+        let hovered = data.and_then(|data| BlockHit::from_data(data, transform));
+        if view.hovered != hovered {
+            view.hovered = hovered;
+        }
+    }
+}
+
+fn note_press(press: On<Pointer<Press>>, mut views: Query<&mut CircuitView>) {
+    if let Ok(mut view) = views.get_mut(press.entity) {
+        view.pressed_at = Some(press.pointer_location.position);
+    }
+}
+
+fn report_click(
+    click: On<Pointer<Click>>,
+    mut commands: Commands,
+    views: Query<(&CircuitView, &GlobalTransform)>,
+) {
+    if let Ok((view, transform)) = views.get(click.entity)
+        && click.entity == click.original_event_target()
+        && let Some(pressed_at) = view.pressed_at
+        && pressed_at.distance(click.pointer_location.position) <= CLICK_TRAVEL
+        && let Some(hit) = BlockHit::from_data(&click.hit, transform)
+    {
+        let (entity, button) = (click.entity, click.button);
+        commands.trigger(BlockClicked {
+            entity,
+            hit,
+            button,
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Goes through `HitData`, as a click does.
+    fn hit(circuit: &Circuit, view: &CircuitView, from: Vec3, to: Vec3) -> Option<(IVec3, Facing)> {
+        let (point, side) = cast(circuit, view, Ray3d::new(from, Dir3::new(to - from).ok()?))?;
+        let normal = side.offset().as_vec3();
+        let data = HitData::new(Entity::PLACEHOLDER, 0.0, Some(point), Some(normal));
+        let hit = BlockHit::from_data(&data, &GlobalTransform::IDENTITY)?;
+        Some((hit.pos.into(), hit.side))
+    }
+
+    #[test]
+    fn finds_the_first_block_and_its_side() {
+        let mut circuit = Circuit::default();
+        circuit.set(BlockPos::new(-3, 0, 0), Block::SOLID);
+        circuit.set(BlockPos::new(-1, 0, 0), Block::Dust);
+        circuit.set(BlockPos::new(-1, 4, 0), Block::Lamp);
+        let mut view = CircuitView::default();
+
+        let (east, above) = (Vec3::new(5.0, 0.5, 0.5), Vec3::new(-0.5, 9.0, 0.5));
+        let over_the_dust = hit(&circuit, &view, east, east - Vec3::X);
+        assert_eq!(over_the_dust, Some((IVec3::new(-3, 0, 0), Facing::East)));
+        let down = |view: &CircuitView| hit(&circuit, view, above, above - Vec3::Y);
+        assert_eq!(down(&view), Some((IVec3::new(-1, 4, 0), Facing::Up)));
+        view.top_layer = Some(3);
+        assert_eq!(down(&view), Some((IVec3::new(-1, 0, 0), Facing::Up)));
+
+        let ground = Vec3::new(7.5, 0.0, -2.5);
+        assert_eq!(hit(&circuit, &view, above, ground), None);
+        view.floor = Some(0);
+        let below_the_floor = Some((IVec3::new(7, -1, -3), Facing::Up));
+        assert_eq!(hit(&circuit, &view, above, ground), below_the_floor);
+    }
+}

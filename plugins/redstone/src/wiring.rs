@@ -1,0 +1,228 @@
+//! Which block powers which: the rules that depend only on where blocks are.
+
+mod search;
+mod trace;
+
+pub(crate) use search::{Reach, Search};
+pub(crate) use trace::{Surroundings, dust_levels};
+
+use crate::{Block, BlockPos, Facing, Half, Heading, Rules, Substance};
+
+/// The most that a signal can lose and still arrive.
+const MAX_LOSS: u8 = crate::MAX_POWER - 1;
+
+/// Which input of a component a signal arrives at. Only repeaters and comparators have sides.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Port {
+    Main,
+    Side,
+}
+
+/// Blocks in space.
+pub(crate) trait Layout {
+    fn rules(&self) -> Rules;
+
+    fn block(&self, pos: BlockPos) -> Block;
+
+    /// The observers that face `pos`, in order of position.
+    fn observers_of(&self, pos: BlockPos) -> impl Iterator<Item = BlockPos> {
+        use Facing::*;
+        [West, Down, North, South, Up, East]
+            .into_iter()
+            .filter(move |side| {
+                let watches = side.opposite();
+                self.block(pos.step(*side)) == Block::Observer { watches }
+            })
+            .map(move |side| pos.step(side))
+    }
+
+    /// The block whose contents a comparator reads, and whether a conductor lies between them.
+    fn read_by(&self, comparator: BlockPos, output: Heading) -> Option<(BlockPos, bool)> {
+        let is_readable = |block| matches!(block, Block::Container { .. } | Block::CopperBulb);
+        let near = comparator.step(output.opposite());
+        let (behind, far) = (self.block(near), near.step(output.opposite()));
+        if is_readable(behind) {
+            Some((near, false))
+        } else {
+            (behind.is_conductor() && is_readable(self.block(far))).then_some((far, true))
+        }
+    }
+
+    /// Where the rest of the door at `pos` is, if it is whole.
+    fn other_half(&self, pos: BlockPos, half: Half) -> Option<BlockPos> {
+        let other = pos.step(half.towards_other());
+        matches!(self.block(other), Block::Door { half: found, .. } if found != half)
+            .then_some(other)
+    }
+
+    /// Whether dust that lies on `support` passes power to dust one level down.
+    fn lets_dust_descend(&self, support: Block) -> bool {
+        support.is_conductor() || support == Block::GLASS && self.rules() == Rules::Bedrock
+    }
+}
+
+impl Half {
+    fn towards_other(self) -> Facing {
+        match self {
+            Self::Lower => Facing::Up,
+            Self::Upper => Facing::Down,
+        }
+    }
+}
+
+impl Block {
+    /// Whether this block gives power of its own.
+    pub(crate) fn is_source(self) -> bool {
+        use crate::BlockClass::{Capacitor, Producer};
+        matches!(self.class(), Some(Producer | Capacitor))
+    }
+
+    pub(crate) fn is_consumer(self) -> bool {
+        self.class() == Some(crate::BlockClass::Consumer)
+    }
+
+    pub(crate) fn is_diode(self) -> bool {
+        matches!(self, Self::Repeater { .. } | Self::Comparator { .. })
+    }
+
+    /// Whether this block powers the dust or component on that side of it.
+    fn feeds(self, side: Facing) -> bool {
+        match self {
+            Self::Torch { support } => side != support,
+            Self::Repeater { .. } | Self::Comparator { .. } | Self::Observer { .. } => {
+                self.charged_side() == Some(side)
+            }
+            _ => self.is_source(),
+        }
+    }
+
+    /// The side on which this block powers a conductor strongly.
+    fn charged_side(self) -> Option<Facing> {
+        match self {
+            Self::Torch { support } => (support != Facing::Up).then_some(Facing::Up),
+            Self::Repeater { output, .. } | Self::Comparator { output, .. } => Some(output.into()),
+            Self::Observer { watches } => Some(watches.opposite()),
+            Self::Lever { support } | Self::Button { support, .. } => Some(support),
+            Self::Plate(_) => Some(Facing::Down),
+            _ => None,
+        }
+    }
+
+    /// The input of this block that takes power which travels `towards` it out of `from`.
+    fn port(self, from: Self, towards: Facing, rules: Rules) -> Option<Port> {
+        let is_power_block = matches!(from, Self::RedstoneBlock | Self::Source);
+        match self {
+            Self::Repeater { output, .. } | Self::Comparator { output, .. } => {
+                let towards = towards.heading().filter(|way| *way != output.opposite())?;
+                if towards == output {
+                    return Some(Port::Main);
+                }
+                let is_weighed = matches!(self, Self::Comparator { .. })
+                    && (from.is_dust() || is_power_block && rules == Rules::Java);
+                (from.is_diode() || is_weighed).then_some(Port::Side)
+            }
+            Self::Torch { support } => (support == towards.opposite()
+                && (from.is_conductor() || is_power_block))
+                .then_some(Port::Main),
+            Self::Piston { facing, .. } => (facing != towards.opposite()).then_some(Port::Main),
+            _ => self.is_consumer().then_some(Port::Main),
+        }
+    }
+
+    /// Whether dust turns towards this block, which lies in the direction `way` from it.
+    fn attracts_dust(self, way: Heading, rules: Rules) -> bool {
+        match self {
+            Self::Dust | Self::DustDot | Self::Sink => true,
+            Self::Repeater { output, .. } => output == way || output == way.opposite(),
+            Self::Observer { watches } => watches == way.into(),
+            Self::Piston { facing, .. } => {
+                rules == Rules::Bedrock && facing != way.opposite().into()
+            }
+            _ => self.is_source(),
+        }
+    }
+
+    /// Another cell whose power this block, at `pos`, may take as its own: that of a piston that a
+    /// torch is on, or of the rest of a door.
+    pub(crate) fn powered_through(self, pos: BlockPos) -> Option<BlockPos> {
+        match self {
+            Self::Torch { support } => Some(pos.step(support)),
+            Self::Door { half, .. } => Some(pos.step(half.towards_other())),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn substance(self) -> Option<Substance> {
+        match self {
+            Self::Inert(body) | Self::Container { body, .. } => Some(body),
+            _ => None,
+        }
+    }
+}
+
+/// How a piece of dust lies, which follows from its neighbours.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DustShape {
+    connects: u8,
+    climbs: u8,
+    descends: u8,
+    points: u8,
+}
+
+impl DustShape {
+    /// Whether it joins something in that direction, on its own level or the next.
+    pub fn connects(self, way: Heading) -> bool {
+        self.connects & bit(way) != 0
+    }
+
+    /// Whether it runs up the side of the block in that direction, to dust on top.
+    pub fn climbs(self, way: Heading) -> bool {
+        self.climbs & bit(way) != 0
+    }
+
+    /// Whether it powers the block in that direction.
+    pub fn points(self, way: Heading) -> bool {
+        self.points & bit(way) != 0
+    }
+
+    fn descends(self, way: Heading) -> bool {
+        self.descends & bit(way) != 0
+    }
+
+    pub(crate) fn at(layout: &impl Layout, pos: BlockPos) -> Self {
+        Self::between(layout, pos, &blocks_beside(layout, pos))
+    }
+
+    fn between(layout: &impl Layout, pos: BlockPos, beside: &[Block; 4]) -> Self {
+        let mut shape = Self::default();
+        let is_covered = layout.block(pos.step(Facing::Up)).is_conductor();
+        for (way, neighbour) in Heading::ALL.into_iter().zip(beside) {
+            let has_dust = |level| layout.block(pos.step(way).step(level)).is_dust();
+            if !is_covered && has_dust(Facing::Up) {
+                shape.climbs |= bit(way);
+            }
+            if !neighbour.is_conductor() && has_dust(Facing::Down) {
+                shape.descends |= bit(way);
+            }
+            if neighbour.attracts_dust(way, layout.rules()) {
+                shape.connects |= bit(way);
+            }
+        }
+        shape.connects |= shape.climbs | shape.descends;
+        shape.points = match shape.connects.count_ones() {
+            0 if layout.rules() == Rules::Java && layout.block(pos) == Block::DustDot => 0,
+            0 => 0b1111,
+            1 => shape.connects | (shape.connects << 2 | shape.connects >> 2) & 0b1111,
+            _ => shape.connects,
+        };
+        shape
+    }
+}
+
+fn bit(way: Heading) -> u8 {
+    1 << way as u8
+}
+
+fn blocks_beside(layout: &impl Layout, pos: BlockPos) -> [Block; 4] {
+    Heading::ALL.map(|way| layout.block(pos.step(way)))
+}

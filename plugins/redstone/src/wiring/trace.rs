@@ -1,0 +1,146 @@
+//! Follows dust backwards, to the sources that feed it.
+//!
+//! Dust is not part of the running graph. Its strength is worked out here when someone asks.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+
+use super::{DustShape, Layout, MAX_LOSS, blocks_beside};
+use crate::{Block, BlockClass, BlockPos, Facing, Heading, MAX_POWER};
+
+/// Whatever a change to some cells could affect.
+#[derive(Debug)]
+pub(crate) struct Surroundings {
+    /// The components and dust close to the cells, and every source whose search passes by them,
+    /// in order of position.
+    pub nodes: Vec<BlockPos>,
+    /// All dust whose strength could depend on the cells.
+    pub dust: Vec<BlockPos>,
+}
+
+impl Surroundings {
+    pub fn of(layout: &impl Layout, cells: &[BlockPos]) -> Self {
+        let mut nodes = Vec::new();
+        let mut flood = Flood::default();
+        for &cell in cells {
+            for pos in close_offsets().map(|offset| cell + offset) {
+                match layout.block(pos).class() {
+                    None | Some(BlockClass::Conductor) => continue,
+                    Some(BlockClass::Transporter) => _ = flood.add(pos, 0),
+                    Some(_) => {}
+                }
+                nodes.push(pos);
+            }
+        }
+        flood.spread(layout, |_, _, _| {});
+        let dust = Vec::from_iter(flood.dust.iter().map(|&(pos, _)| pos));
+        for &pos in &dust {
+            for_each_feeder(layout, pos, |source| nodes.push(source));
+        }
+        nodes.sort_unstable();
+        nodes.dedup();
+        Self { nodes, dust }
+    }
+}
+
+/// The 3×3×3 that decides the shape of dust, and the cells that one conductor reaches beyond it.
+fn close_offsets() -> impl Iterator<Item = IVec3> {
+    let cube = (0..27).map(|index| IVec3::new(index / 9, index / 3 % 3, index % 3) - 1);
+    cube.chain(Facing::ALL.map(|side| side.offset() * 2))
+}
+
+/// The strength of each of these distinct pieces of `dust`, given the `output` of any source.
+pub(crate) fn dust_levels(
+    layout: &impl Layout,
+    dust: &[BlockPos],
+    output: impl Fn(BlockPos) -> u8,
+) -> Vec<u8> {
+    let mut flood = Flood::default();
+    for &pos in dust {
+        flood.add(pos, 0);
+    }
+    let mut flows = Vec::new();
+    flood.spread(layout, |to, from, is_open| {
+        if is_open {
+            flows.push((from, to));
+        }
+    });
+    let mut levels = vec![0; flood.dust.len()];
+    for (level, &(pos, _)) in levels.iter_mut().zip(&flood.dust) {
+        for_each_feeder(layout, pos, |source| *level = output(source).max(*level));
+    }
+    // Each round carries every signal at least one piece further.
+    for _ in 0..MAX_POWER {
+        let mut has_risen = false;
+        for &(from, to) in flows.iter().rev() {
+            if levels[from] > levels[to] + 1 {
+                levels[to] = levels[from] - 1;
+                has_risen = true;
+            }
+        }
+        if !has_risen {
+            break;
+        }
+    }
+    levels.truncate(dust.len());
+    levels
+}
+
+/// Visits the sources that power the dust at `pos` without loss.
+fn for_each_feeder(layout: &impl Layout, pos: BlockPos, mut visit: impl FnMut(BlockPos)) {
+    for side in Facing::ALL {
+        let next = pos.step(side);
+        let block = layout.block(next);
+        if block.feeds(side.opposite()) {
+            visit(next);
+        }
+        if block.is_conductor() {
+            for side in Facing::ALL {
+                if layout.block(next.step(side)).charged_side() == Some(side.opposite()) {
+                    visit(next.step(side));
+                }
+            }
+        }
+    }
+}
+
+/// The dust that is joined to some starting pieces and within a signal's reach of them.
+#[derive(Default)]
+struct Flood {
+    /// With its distance from the nearest start.
+    dust: Vec<(BlockPos, u8)>,
+    indices: HashMap<BlockPos, usize>,
+}
+
+impl Flood {
+    fn add(&mut self, pos: BlockPos, distance: u8) -> usize {
+        *self.indices.entry(pos).or_insert_with(|| {
+            self.dust.push((pos, distance));
+            self.dust.len() - 1
+        })
+    }
+
+    /// Calls `joined` with two pieces, and whether power flows from the second to the first.
+    fn spread(&mut self, layout: &impl Layout, mut joined: impl FnMut(usize, usize, bool)) {
+        let mut index = 0;
+        while let Some(&(pos, distance)) = self.dust.get(index)
+            && distance < MAX_LOSS
+        {
+            let beside: [Block; 4] = blocks_beside(layout, pos);
+            let shape = DustShape::between(layout, pos, &beside);
+            let mut join = |other, is_open| joined(index, self.add(other, distance + 1), is_open);
+            for (way, neighbour) in Heading::ALL.into_iter().zip(beside) {
+                let next = pos.step(way);
+                if neighbour.is_dust() {
+                    join(next, true);
+                }
+                if shape.climbs(way) {
+                    join(next.step(Facing::Up), layout.lets_dust_descend(neighbour));
+                }
+                if shape.descends(way) {
+                    join(next.step(Facing::Down), true);
+                }
+            }
+            index += 1;
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! `tickwork-redstone`, run as a program.
+
+use std::{fs, process::Command};
+
+use tempfile::TempDir;
+
+use crate::writing::build_of;
+
+const BENCH: &str = "\
+load lamp.schem
+port switch 0,0,0
+port both[2] 0,0,0 2,0,0
+tick 2
+set switch 1
+tick 10
+";
+
+fn folder() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let build = build_of(&[
+        "lever[face=floor]",
+        "repeater[facing=west]",
+        "redstone_lamp",
+        "tnt",
+    ]);
+    build.save(folder.path().join("lamp.schem")).unwrap();
+    for (name, last_line) in [
+        ("good", "expect both[2] 3"),
+        ("bad", "expect switch 0"),
+        ("broken", "tock"),
+    ] {
+        let path = folder.path().join(name).with_extension("scenario");
+        fs::write(path, format!("{BENCH}{last_line}")).unwrap();
+    }
+    folder
+}
+
+/// The exit code, and all that was printed.
+fn run(folder: &TempDir, arguments: &str) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tickwork-redstone"));
+    let output = (command
+        .args(arguments.split(' '))
+        .current_dir(folder)
+        .output())
+    .unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    (output.status.code().unwrap(), text)
+}
+
+#[test]
+fn commands_print_and_exit_as_documented() {
+    let folder = folder();
+    for (arguments, code, line) in [
+        (
+            "info lamp.schem",
+            0,
+            "size    4x1x1\nrules   Java\ngraph   3 nodes, 2 edges\nblocks  4\n",
+        ),
+        ("info lamp.schem", 0, "        1  repeater\n"),
+        (
+            "info lamp.schem",
+            0,
+            "warning: tnt (1, at 3,0,0): it does nothing when powered\n",
+        ),
+        (
+            "info good.scenario",
+            2,
+            "error: good.scenario: the file is not a `.mcstructure`",
+        ),
+        (
+            "test good.scenario",
+            0,
+            "good.scenario: ok, 1 of 1 expectations met\n",
+        ),
+        ("test --time good.scenario", 0, " ticks=12\n"),
+        (
+            "test bad.scenario good.scenario",
+            1,
+            "bad.scenario:7: tick 12: switch: wanted 0, found 1\n",
+        ),
+        (
+            "test broken.scenario bad.scenario",
+            2,
+            "error: broken.scenario:7: `tock` is not",
+        ),
+        ("test lamp.schem", 2, "this is a build"),
+        (
+            "test --vcd bad.scenario good.scenario",
+            2,
+            "`bad.scenario` is not replaced",
+        ),
+        (
+            "test --save bad.scenario good.scenario",
+            2,
+            "only `.mcstructure` and `.schem`",
+        ),
+        ("test --save after.mcstructure good.scenario", 0, "ok"),
+        (
+            "info after.mcstructure",
+            0,
+            "size    4x1x1\nrules   Bedrock\n",
+        ),
+    ] {
+        let (exit, text) = run(&folder, arguments);
+        assert!(
+            exit == code && text.contains(line),
+            "{arguments}: {exit}\n{text}"
+        );
+    }
+}
+
+#[test]
+fn the_waveform_has_each_port_at_50_ms_a_tick() {
+    let folder = folder();
+    assert_eq!(run(&folder, "test --vcd out.vcd bad.scenario").0, 1);
+    let text = fs::read_to_string(folder.path().join("out.vcd")).unwrap();
+    let wanted = "$timescale 10 ms $end $scope module circuit $end \
+        $var wire 1 ! switch $end $var wire 2 \" both_2_ $end $upscope $end $enddefinitions $end \
+        #0 0! b00 \" #10 1! b01 \" #20 b11 \" #60";
+    assert_eq!(Vec::from_iter(text.split_whitespace()).join(" "), wanted);
+}

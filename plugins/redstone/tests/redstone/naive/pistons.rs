@@ -1,0 +1,121 @@
+//! Every piston is asked in every tick whether it should move.
+
+use std::collections::BTreeSet;
+
+use bevy_tickwork_redstone::{Block, BlockCell, BlockPos, BlockState, Facing, Substance};
+
+use super::{Naive, other_half, power::is_diode};
+
+#[derive(Debug)]
+pub struct Stroke {
+    ends_at: u64,
+    /// By where each is going.
+    load: Vec<(BlockPos, BlockCell)>,
+}
+
+impl Naive {
+    pub(super) fn move_pistons(&mut self) {
+        let tick = self.now + 1;
+        let ended = self.strokes.extract_if(.., |_, it| it.ends_at == tick);
+        for (piston, stroke) in Vec::from_iter(ended) {
+            for (to, mut cell) in stroke.load {
+                match cell.block {
+                    Block::PistonHead { facing, sticky }
+                        if self.cell(piston).block != (Block::Piston { facing, sticky }) =>
+                    {
+                        cell = BlockCell::default();
+                    }
+                    Block::Piston { .. } | Block::Observer { .. } => cell.state = BlockState::OFF,
+                    _ => {}
+                }
+                if self.cell(to).block == Block::Moving {
+                    self.queue(to, cell, true);
+                }
+            }
+        }
+        let cells = BTreeSet::from_iter(self.cells.iter().chain(self.placements.keys()).copied());
+        for pos in cells {
+            let BlockCell { block, state, .. } = self.cell(pos);
+            if let Block::Piston { facing, sticky } = block
+                && !self.strokes.contains_key(&pos)
+                && (state.power > 0) != state.active
+            {
+                self.stroke(pos, facing, sticky, !state.active);
+            }
+        }
+    }
+
+    fn stroke(&mut self, piston: BlockPos, facing: Facing, sticky: bool, is_push: bool) {
+        let (front, mut load) = (piston.step(facing), Vec::new());
+        let way = if is_push { facing } else { facing.opposite() };
+        let moved = if is_push {
+            let Some(moved) = self.gather(piston, front, way, true) else {
+                return;
+            };
+            load.push((front, Block::PistonHead { facing, sticky }.into()));
+            moved
+        } else {
+            self.queue(front, BlockCell::default(), false);
+            let pulled = self.gather(piston, front.step(facing), way, false);
+            pulled.filter(|_| sticky).unwrap_or_default()
+        };
+        load.extend(moved.iter().map(|&pos| (pos.step(way), self.cell(pos))));
+        let halves = (load.iter()).filter_map(|it| other_half(it.0, |pos| self.cell(pos).block));
+        for pos in Vec::from_iter(halves.chain(moved)) {
+            self.queue(pos, BlockCell::default(), false);
+        }
+        for &(to, _) in &load {
+            self.queue(to, Block::Moving.into(), false);
+        }
+        let ends_at = self.now + 3;
+        self.strokes.insert(piston, Stroke { ends_at, load });
+    }
+
+    /// The blocks that have to move if `first` does, unless they cannot.
+    fn gather(
+        &self,
+        piston: BlockPos,
+        first: BlockPos,
+        way: Facing,
+        is_push: bool,
+    ) -> Option<BTreeSet<BlockPos>> {
+        let substance = |pos| match self.cell(pos).block {
+            Block::Inert(body) | Block::Container { body, .. } => Some(body),
+            _ => None,
+        };
+        let is_fixed = |pos| match self.cell(pos).block {
+            Block::Piston { .. } => {
+                pos == piston || self.cell(pos).state.active || self.strokes.contains_key(&pos)
+            }
+            Block::PistonHead { .. } | Block::Moving => true,
+            _ => substance(pos) == Some(Substance::Obsidian),
+        };
+        let gives_way = |pos| match self.cell(pos).block {
+            Block::Air
+            | Block::Torch { .. }
+            | Block::Plate(_)
+            | Block::Door { .. }
+            | Block::Lever { .. }
+            | Block::Button { .. } => true,
+            block => block.is_dust() || is_diode(block),
+        };
+        let is_sticky = |pos| matches!(substance(pos), Some(Substance::Slime | Substance::Honey));
+
+        let mut moved = BTreeSet::new();
+        let mut next = vec![(first, is_push)];
+        while let Some((pos, is_pushed)) = next.pop() {
+            let holds_back = is_fixed(pos) || substance(pos) == Some(Substance::Glazed);
+            if gives_way(pos) || holds_back && !is_pushed || !moved.insert(pos) {
+                continue;
+            }
+            if is_fixed(pos) || moved.len() > 12 {
+                return None;
+            }
+            next.push((pos.step(way), true));
+            let sticks = |it: &BlockPos| !is_sticky(*it) || substance(*it) == substance(pos);
+            let beside = Facing::ALL.map(|side| pos.step(side)).into_iter();
+            next.extend((beside.filter(|it| is_sticky(pos) && sticks(it))).map(|it| (it, false)));
+        }
+        Some(moved)
+    }
+}

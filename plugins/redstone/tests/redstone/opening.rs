@@ -1,0 +1,110 @@
+//! Builds as assets, and opening them into a dimension.
+
+use std::{fs, path::Path, thread, time::Duration};
+
+use bevy::prelude::*;
+use bevy_tickwork_core::WakeRequests;
+use bevy_tickwork_redstone::{
+    BlockCatalog, BuildFailed, BuildOpened, OpenStage, Rules, prelude::*,
+};
+
+use crate::writing::build_of;
+
+#[derive(Resource, Default)]
+struct Outcomes(Vec<String>);
+
+fn app_with_assets_in(folder: &Path) -> App {
+    let assets = AssetPlugin {
+        file_path: folder.display().to_string(),
+        ..default()
+    };
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, assets, RedstonePlugin::default()))
+        .init_resource::<Outcomes>()
+        .add_observer(|opened: On<BuildOpened>, mut outcomes: ResMut<Outcomes>| {
+            outcomes
+                .0
+                .push(format!("{} blocks", opened.build.cells().len()));
+        })
+        .add_observer(|failed: On<BuildFailed>, mut outcomes: ResMut<Outcomes>| {
+            outcomes.0.push(failed.error.to_string());
+        });
+    app
+}
+
+/// Waits for the threads that do the reading.
+fn next_outcome(app: &mut App) -> String {
+    for _ in 0..30_000 {
+        app.update();
+        if let Some(outcome) = app.world_mut().resource_mut::<Outcomes>().0.pop() {
+            return outcome;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+    panic!("the build neither opened nor failed");
+}
+
+fn first_block(app: &App, dimension: Entity) -> String {
+    let (circuit, catalog) = app
+        .world()
+        .entity(dimension)
+        .components::<(&Circuit, &BlockCatalog)>();
+    catalog.describe(circuit.get(BlockPos::default()))
+}
+
+#[test]
+fn an_asset_opens_and_opens_again_when_it_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    build_of(&["red_wool", "lever"])
+        .save(folder.path().join("a.schem"))
+        .unwrap();
+    let mut app = app_with_assets_in(folder.path());
+    let handle = app.world().resource::<AssetServer>().load("a.schem");
+    let dimension = app.world_mut().spawn(OpenBuild::asset(handle)).id();
+    assert_eq!(next_outcome(&mut app), "2 blocks");
+    assert_eq!(first_block(&app, dimension), "red_wool");
+    assert_eq!(
+        app.world().get::<Circuit>(dimension).unwrap().rules(),
+        Rules::Java
+    );
+
+    build_of(&["blue_wool"])
+        .save(folder.path().join("a.schem"))
+        .unwrap();
+    app.world().resource::<AssetServer>().reload("a.schem");
+    assert_eq!(next_outcome(&mut app), "1 blocks");
+    assert_eq!(first_block(&app, dimension), "blue_wool");
+}
+
+#[test]
+fn a_bad_file_leaves_the_circuit_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let [good, bad] = ["good", "bad"].map(|name| folder.path().join(format!("{name}.mcstructure")));
+    build_of(&["red_wool"]).save(&good).unwrap();
+    fs::write(&bad, &fs::read(&good).unwrap()[..40]).unwrap();
+    let mut app = app_with_assets_in(folder.path());
+    let dimension = app.world_mut().spawn(OpenBuild::file(good)).id();
+    app.update();
+    let requests = app.world().resource::<WakeRequests>().to_vec();
+    assert!(
+        requests
+            .iter()
+            .any(|it| it.reason == "opening a redstone build")
+    );
+    assert_eq!(next_outcome(&mut app), "1 blocks");
+
+    let asset = app
+        .world()
+        .resource::<AssetServer>()
+        .load("bad.mcstructure");
+    for open in [OpenBuild::file(bad), OpenBuild::asset(asset)] {
+        app.world_mut().entity_mut(dimension).insert(open);
+        assert!(next_outcome(&mut app).contains("the file is cut short"));
+        let stage = app
+            .world()
+            .get::<OpenBuild>(dimension)
+            .map(OpenBuild::stage);
+        assert_eq!(stage, Some(OpenStage::Failed));
+        assert_eq!(first_block(&app, dimension), "red_wool");
+    }
+}
