@@ -1,14 +1,237 @@
-//! The redstone panel.
+//! The redstone panel: a dimension's clock, graph and queues, its picked block, and an oscilloscope.
 
-use bevy::prelude::*;
-use bevy_egui::egui::Ui;
+mod picked;
+mod scope;
 
+use std::time::Duration;
+
+use bevy::{ecs::query::QueryData, prelude::*};
+use bevy_egui::egui::{Button, ComboBox, DragValue, Ui};
+use bevy_tickwork_redstone::{
+    BlockCatalog, BlockPos, Circuit, CircuitView, RedstoneClock, RedstonePace,
+};
+
+use self::scope::Scope;
 use crate::InspectorAppExt;
 
+/// Half a frame at 60 Hz.
+const FLAT_OUT: RedstonePace = RedstonePace::FlatOut(Duration::from_millis(8));
+
 pub(crate) fn plugin(app: &mut App) {
-    app.add_inspector_panel("Redstone", panel);
+    app.add_plugins(scope::plugin)
+        .add_inspector_panel("Redstone", panel);
 }
 
-fn panel(InMut(ui): InMut<Ui>) {
-    ui.label("Redstone");
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Dimension {
+    entity: Entity,
+    name: NameOrEntity,
+    circuit: &'static mut Circuit,
+    clock: &'static mut RedstoneClock,
+    catalog: Option<&'static BlockCatalog>,
+    view: Option<&'static mut CircuitView>,
+    visibility: Option<&'static InheritedVisibility>,
+}
+
+#[derive(Default)]
+struct Choices {
+    dimension: Option<Entity>,
+    /// In a dimension that has no view to keep it in.
+    picked: Option<BlockPos>,
+}
+
+fn panel(
+    InMut(ui): InMut<Ui>,
+    mut dimensions: Query<Dimension>,
+    mut scope: ResMut<Scope>,
+    mut choices: Local<Choices>,
+) {
+    let shown = choose_dimension(ui, &dimensions, &mut choices.dimension);
+    let Some(mut dimension) = shown.and_then(|entity| dimensions.get_mut(entity).ok()) else {
+        ui.weak("No entity has a circuit.");
+        return;
+    };
+    clock(ui, &mut dimension.clock);
+    graph(ui, &dimension.circuit, &dimension.clock);
+
+    ui.separator();
+    let empty = BlockCatalog::default();
+    let catalog = dimension.catalog.unwrap_or(&empty);
+    let mut picked = (dimension.view.as_ref()).map_or(choices.picked, |view| view.selected);
+    picked::show(ui, &dimension.circuit, catalog, &mut picked);
+
+    ui.separator();
+    scope.show(ui, dimension.entity, &mut dimension.circuit, &mut picked);
+    match &mut dimension.view {
+        Some(view) if view.selected != picked => view.selected = picked,
+        Some(_) => {}
+        None => choices.picked = picked,
+    }
+}
+
+/// The one that the user chose, or else the one that is on screen, or else the largest.
+fn choose_dimension(
+    ui: &mut Ui,
+    dimensions: &Query<Dimension>,
+    chosen: &mut Option<Entity>,
+) -> Option<Entity> {
+    let shown = dimensions.iter().max_by_key(|it| {
+        let is_on_screen = it.visibility.is_some_and(|visible| visible.get());
+        (Some(it.entity) == *chosen, is_on_screen, it.circuit.len())
+    })?;
+    ui.horizontal(|ui| {
+        let choice = ComboBox::from_id_salt("dimension").selected_text(shown.name.to_string());
+        choice.show_ui(ui, |ui| {
+            for dimension in dimensions {
+                ui.selectable_value(chosen, Some(dimension.entity), dimension.name.to_string());
+            }
+        });
+        let (rules, now) = (shown.circuit.rules(), shown.circuit.now());
+        ui.weak(format!("{rules:?} rules, tick {now}"));
+    });
+    Some(shown.entity)
+}
+
+fn clock(ui: &mut Ui, clock: &mut Mut<RedstoneClock>) {
+    ui.horizontal(|ui| {
+        if (ui.add(Button::new("Hold").selected(clock.is_paused())))
+            .on_hover_text("Pause this dimension alone")
+            .clicked()
+        {
+            match clock.is_paused() {
+                true => clock.resume(),
+                false => clock.pause(),
+            }
+        }
+        if ui
+            .button("Tick")
+            .on_hover_text("Run one game tick")
+            .clicked()
+        {
+            clock.pause();
+            clock.step(1);
+        }
+        let is_flat_out = matches!(clock.pace(), RedstonePace::FlatOut(_));
+        if ui
+            .add(Button::new("Flat out").selected(is_flat_out))
+            .clicked()
+        {
+            clock.set_pace(if is_flat_out { default() } else { FLAT_OUT });
+        }
+        if let RedstonePace::Scaled(mut speed) = clock.pace() {
+            let step = 0.02 * speed.max(0.5);
+            let field = DragValue::new(&mut speed).speed(step).suffix("× speed");
+            if ui.add(field).changed() {
+                clock.set_pace(RedstonePace::Scaled(speed));
+            }
+        }
+    });
+}
+
+fn graph(ui: &mut Ui, circuit: &Circuit, clock: &RedstoneClock) {
+    let stats = circuit.stats();
+    ui.label(format!(
+        "{} blocks, {} nodes, {} edges, {} islands",
+        stats.blocks, stats.nodes, stats.edges, stats.islands
+    ));
+    ui.weak(match (circuit.is_settled(), clock.pace()) {
+        (true, _) => "Settled".to_owned(),
+        (_, RedstonePace::FlatOut(_)) => format!("{} ticks a frame", clock.ticks_last_frame()),
+        _ => "Unsettled".to_owned(),
+    });
+
+    let rows = [
+        ("Waiting", stats.pending),
+        ("Last taken", stats.last_applied),
+    ];
+    ui.columns_const(|[queue, additions, removals, updates]| {
+        queue.weak("Queue");
+        additions.weak("Add");
+        removals.weak("Remove");
+        updates.weak("Update");
+        for (name, counts) in rows {
+            queue.label(name);
+            additions.label(counts.additions.to_string());
+            removals.label(counts.removals.to_string());
+            updates.label(counts.updates.to_string());
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy_tickwork_redstone::{RedstonePlugin, Scenario};
+    use egui_kittest::{Harness, kittest::Queryable};
+
+    use super::*;
+
+    const LEVER: BlockPos = BlockPos::new(0, 0, 0);
+    const LAMP: BlockPos = BlockPos::new(4, 0, 0);
+
+    /// A lever, three dust and a lamp, with the lamp picked.
+    fn harness() -> (Harness<'static, App>, Entity) {
+        let line = "rules java
+            place 0,0,0 lever[face=floor]
+            place 1,0,0 redstone_wire
+            place 2,0,0 redstone_wire
+            place 3,0,0 redstone_wire
+            place 4,0,0 redstone_lamp
+            tick 2";
+        let report = Scenario::parse(line, "").unwrap().run().unwrap();
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, RedstonePlugin::default(), scope::plugin));
+        app.world_mut().resource_mut::<Time<Virtual>>().pause();
+        let mut view = CircuitView::default();
+        view.selected = Some(LAMP);
+        let dimension = app.world_mut().spawn((report.into_circuit(), view)).id();
+        let draw = |ui: &mut Ui, app: &mut App| {
+            app.update();
+            app.world_mut().run_system_cached_with(panel, ui).unwrap();
+        };
+        (Harness::new_ui_state(draw, app), dimension)
+    }
+
+    fn click(harness: &mut Harness<App>, label: &str) {
+        harness.get_by_label(label).click();
+        harness.run_steps(3);
+    }
+
+    #[test]
+    fn a_source_is_listed_with_its_loss_and_can_be_picked() {
+        let (mut harness, dimension) = harness();
+        harness.get_by_label_contains("5 blocks");
+        harness.get_by_label_contains("Consumer");
+        click(&mut harness, "lever at 0,0,0, loss 2");
+        let view = harness.state().world().get::<CircuitView>(dimension);
+        assert_eq!(view.unwrap().selected, Some(LEVER));
+        harness.get_by_label_contains("Producer");
+        harness.get_by_label("redstone_lamp at 4,0,0, loss 2");
+    }
+
+    #[test]
+    fn a_probe_records_each_change_at_its_tick() {
+        let (mut harness, dimension) = harness();
+        click(&mut harness, "Probe picked block");
+        for ticks in [3, 6] {
+            let circuit = harness
+                .state_mut()
+                .world_mut()
+                .get_mut::<Circuit>(dimension);
+            circuit.unwrap().use_block(LEVER);
+            (0..ticks).for_each(|_| click(&mut harness, "Tick"));
+        }
+        let scope = harness.state().world().resource::<Scope>();
+        assert_eq!(scope.probes[0].changes, [(2, 0), (3, 15), (9, 0)]);
+
+        click(&mut harness, "×");
+        assert!(
+            harness
+                .state()
+                .world()
+                .resource::<Scope>()
+                .probes
+                .is_empty()
+        );
+    }
 }

@@ -1,14 +1,86 @@
 //! The timers panel.
 
-use bevy::prelude::*;
-use bevy_egui::egui::Ui;
+mod charts;
+mod list;
+#[cfg(test)]
+mod tests;
 
+use bevy::prelude::*;
+use bevy_egui::egui::{Button, Grid, Label, RichText, Slider, SliderClamping, Ui};
+use bevy_tickwork_core::WakeSystems;
+use bevy_tickwork_timers::{ClockSource, ClockState, Timers, Tween};
+
+use self::{charts::Charts, list::TimerList};
 use crate::InspectorAppExt;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_inspector_panel("Timers", panel);
+    app.init_resource::<charts::FiringHistory>()
+        .init_resource::<list::Search>()
+        .add_systems(FixedLast, charts::record_firings)
+        .add_systems(Last, list::request_wake.in_set(WakeSystems::Request))
+        .add_inspector_panel("Timers", panel);
 }
 
-fn panel(InMut(ui): InMut<Ui>) {
-    ui.label("Timers");
+fn panel(
+    InMut(ui): InMut<Ui>,
+    mut timers: ResMut<Timers>,
+    tweens: Query<(), With<Tween>>,
+    mut charts: Charts,
+    mut list: TimerList,
+) {
+    ui.label(format!(
+        "{} timers, {} tweens, {} firings",
+        grouped(timers.len() as u64),
+        grouped(tweens.iter().len() as u64),
+        grouped(timers.total_fired()),
+    ));
+    ui.separator();
+    clock_rows(ui, &mut timers);
+    ui.separator();
+    charts.show(ui, &timers);
+    ui.separator();
+    list.show(ui, &mut timers);
+}
+
+fn clock_rows(ui: &mut Ui, timers: &mut Timers) {
+    let clocks: Vec<_> = timers.clocks().map(ClockState::clock).collect();
+    Grid::new("clocks").min_col_width(62.0).show(ui, |ui| {
+        ui.spacing_mut().slider_width = 120.0;
+        for (index, clock) in clocks.into_iter().enumerate() {
+            let state = timers.clock_mut(clock);
+            let follows = match clock.source() {
+                ClockSource::Real => "real time",
+                _ => "the fixed tick",
+            };
+            let name = RichText::new(clock.name()).color(charts::clock_color(index));
+            ui.add(Label::new(name).truncate())
+                .on_hover_text(format!("Follows {follows}; at {:.2?}", state.elapsed()));
+
+            let hold = Button::new("Hold").selected(state.is_paused());
+            if ui.add(hold).on_hover_text("Pause this clock").clicked() {
+                if state.is_paused() {
+                    state.resume();
+                } else {
+                    state.pause();
+                }
+            }
+            let mut speed = state.speed();
+            let slider = Slider::new(&mut speed, 0.1..=10.0)
+                .logarithmic(true)
+                .clamping(SliderClamping::Never)
+                .suffix("×");
+            if ui.add(slider).changed() {
+                state.set_speed(speed);
+            }
+            ui.end_row();
+        }
+    });
+}
+
+/// A count with its thousands set apart.
+fn grouped(count: u64) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
 }

@@ -1,0 +1,122 @@
+//! What has fired lately, and what is due.
+
+use std::{collections::VecDeque, mem, time::Duration};
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_egui::egui::{Color32, Ui, vec2};
+use bevy_tickwork_timers::Timers;
+use egui_plot::{Bar, BarChart, Plot};
+
+use super::grouped;
+
+const HISTORY_TICKS: usize = 128;
+const TIMELINE_BINS: usize = 60;
+const HORIZONS: [(&str, u64); 4] = [("3 s", 3), ("1 min", 60), ("10 min", 600), ("1 h", 3600)];
+
+/// The number of firings from each tick to the next, oldest first.
+#[derive(Resource, Default)]
+pub(super) struct FiringHistory(pub(super) VecDeque<u64>);
+
+pub(super) fn record_firings(
+    timers: Res<Timers>,
+    mut history: ResMut<FiringHistory>,
+    mut previous_total: Local<u64>,
+) {
+    if history.0.len() == HISTORY_TICKS {
+        history.0.pop_front();
+    }
+    let total = timers.total_fired();
+    (history.0).push_back(total.saturating_sub(mem::replace(&mut previous_total, total)));
+}
+
+#[derive(SystemParam)]
+pub(super) struct Charts<'w, 's> {
+    history: Res<'w, FiringHistory>,
+    horizon: Local<'s, usize>,
+}
+
+impl Charts<'_, '_> {
+    pub(super) fn show(&mut self, ui: &mut Ui, timers: &Timers) {
+        self.show_history(ui);
+        self.show_timeline(ui, timers);
+    }
+
+    fn show_history(&self, ui: &mut Ui) {
+        let history = &self.history.0;
+        ui.horizontal(|ui| {
+            ui.label("Firings per tick");
+            ui.weak(format!(
+                "{} now, {} at most",
+                grouped(history.back().copied().unwrap_or(0)),
+                grouped(history.iter().copied().max().unwrap_or(0)),
+            ));
+        });
+        let bars = (HISTORY_TICKS - history.len()..)
+            .zip(history)
+            .map(|(place, &firings)| bar(place, firings as f64, ui.visuals().weak_text_color()));
+        let bars = bars.collect();
+        plot(ui, "firings", HISTORY_TICKS, bars);
+    }
+
+    /// Each clock's timers in its colour, stacked.
+    fn show_timeline(&mut self, ui: &mut Ui, timers: &Timers) {
+        let horizon = Duration::from_secs(HORIZONS[*self.horizon].1);
+        let mut heights = [0.0; TIMELINE_BINS];
+        let mut bars = Vec::new();
+        for (index, state) in timers.clocks().enumerate() {
+            let counts = timers.forecast(state.clock(), horizon, TIMELINE_BINS);
+            for (place, count) in counts.into_iter().map(f64::from).enumerate() {
+                if count > 0.0 {
+                    bars.push(bar(place, count, clock_color(index)).base_offset(heights[place]));
+                    heights[place] += count;
+                }
+            }
+        }
+        ui.horizontal(|ui| {
+            ui.label("Due within");
+            for (index, (caption, _)) in HORIZONS.into_iter().enumerate() {
+                ui.selectable_value(&mut *self.horizon, index, caption);
+            }
+            ui.weak(grouped(heights.iter().sum::<f64>().round() as u64));
+        });
+        plot(ui, "timeline", TIMELINE_BINS, bars);
+    }
+}
+
+pub(super) fn clock_color(index: usize) -> Color32 {
+    const COLORS: [Color32; 6] = [
+        Color32::from_rgb(0x5f, 0xd3, 0x8d),
+        Color32::from_rgb(0xb7, 0x94, 0xf4),
+        Color32::from_rgb(0xf2, 0xb4, 0x41),
+        Color32::from_rgb(0x5a, 0xa9, 0xe6),
+        Color32::from_rgb(0xef, 0x64, 0x61),
+        Color32::from_rgb(0x4f, 0xd1, 0xc5),
+    ];
+    COLORS[index % COLORS.len()]
+}
+
+fn bar(place: usize, height: f64, color: Color32) -> Bar {
+    Bar::new(place as f64 + 0.5, height)
+        .width(0.85)
+        .fill(color)
+        .stroke((0.0, color))
+}
+
+fn plot(ui: &mut Ui, id: &str, places: usize, bars: Vec<Bar>) {
+    Plot::new(id)
+        .height(46.0)
+        .min_size(vec2(64.0, 46.0))
+        .default_x_bounds(0.0, places as f64)
+        .include_y(0.0)
+        .include_y(1.0)
+        .set_margin_fraction(vec2(0.0, 0.05))
+        .show_axes(false)
+        .show_grid(false)
+        .show_x(false)
+        .show_y(false)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .show(ui, |plot| plot.bar_chart(BarChart::new(id, bars)));
+}
