@@ -1,5 +1,6 @@
 //! All the plugins and the inspector in one window.
 
+mod game;
 mod pacing;
 mod redstone;
 mod script;
@@ -12,14 +13,14 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy_tickwork::prelude::*;
 use clap::{Parser, ValueEnum};
-use example_common::ExamplePlugins;
+use example_common::{ExamplePlugins, Story};
 
 /// All the tickwork plugins and the inspector in one window
 #[derive(Parser)]
 struct Args {
     /// A redstone build or a script to open
     file: Option<PathBuf>,
-    /// The tab to start on [default: the one that opens FILE, else timers]
+    /// The tab to start on [default: the one that opens FILE, else game]
     #[arg(long, value_name = "NAME", ignore_case = true)]
     tab: Option<Tab>,
     #[command(flatten)]
@@ -29,6 +30,7 @@ struct Args {
 /// The tab being shown. A tab builds its scene `OnEnter`, with `DespawnOnExit`.
 #[derive(States, ValueEnum, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Tab {
+ Game,
     Timers,
     Pacing,
     Snake,
@@ -37,10 +39,18 @@ enum Tab {
 }
 
 impl Tab {
-    /// The name on the tab, which is also that of its inspector panel.
+    /// The inspector's panel for this tab.
+    fn panel(self) -> &'static str {
+        match self {
+            Self::Game => Self::Script.title(),
+            _ => self.title(),
+        }
+    }
+
     fn title(self) -> &'static str {
         match self {
-            Self::Timers => "Timers",
+            Self::Game => "Game",
+Self::Timers => "Timers",
             Self::Pacing => "Pacing",
             Self::Snake => "Snake",
             Self::Script => "Script",
@@ -50,7 +60,8 @@ impl Tab {
 
     fn controls(self) -> &'static str {
         match self {
-            Self::Timers => timers::CONTROLS,
+            Self::Game => game::CONTROLS,
+Self::Timers => timers::CONTROLS,
             Self::Pacing => pacing::CONTROLS,
             Self::Snake => snake::CONTROLS,
             Self::Script => script::CONTROLS,
@@ -91,14 +102,17 @@ fn main() -> AppExit {
     let first_tab = args.tab.or(file.as_ref().map(|file| file.tab));
 
     let mut app = App::new();
+    let script = file.as_ref().filter(|file| file.tab == Tab::Script);
+    Story::open(&mut app, script.map(|script| &*script.path));
     if let Some(file) = file {
         app.insert_resource(file);
     }
     let pacing = PacingPlugin::new(PacingSettings::default().with_idle());
     app.add_plugins((args.example, TickworkPlugins.set(pacing)))
-        .insert_state(first_tab.unwrap_or(Tab::Timers))
+        .insert_state(first_tab.unwrap_or(Tab::Game))
         .add_plugins((
             shell::plugin,
+game::plugin,
             timers::plugin,
             pacing::plugin,
             snake::plugin,

@@ -1,7 +1,188 @@
-//! The `redstone` tab.
+//! The `redstone` tab: the editor, with a choice of our own circuits.
 
-use bevy::prelude::*;
+use bevy::{picking::hover::Hovered, prelude::*};
+use bevy_tickwork::{
+    prelude::*,
+    redstone::{BuildFormat, EditorCamera, EditorHud, RedstoneEditor},
+};
+use example_common::{SceneLoading, palette};
 
-pub const CONTROLS: &str = "";
+use crate::{
+    OpenFile, Tab,
+    shell::{FillsContent, label},
+};
 
-pub fn plugin(_app: &mut App) {}
+pub const CONTROLS: &str = "Click  use or place    Right-click  break    Shift-click  pick    \
+    R  turn    Drag  orbit    Right-drag  pan    Wheel  zoom    Up, Down  layers    Drop a build to open it";
+
+const DEMOS: [&str; 6] = ["Counter", "Adder", "Gates", "Clock", "Latch", "Door"];
+
+#[derive(Component)]
+#[require(Hovered)]
+struct DemoButton(&'static str);
+
+/// The circuit was running when its tab was left.
+#[derive(Component)]
+struct Suspended;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Tab::Redstone), (show_editor, spawn_controls))
+        .add_systems(OnExit(Tab::Redstone), hide_editor)
+        .add_systems(
+            Update,
+            (
+                take_dropped_build,
+                (tint_buttons, report_loading).run_if(in_state(Tab::Redstone)),
+            ),
+        );
+}
+
+fn demo_path(name: &str) -> String {
+    format!("circuits/{}.mcstructure", name.to_lowercase())
+}
+
+/// The editor outlives its tab, so that switching loses no edits.
+fn show_editor(
+    mut commands: Commands,
+    editor: Option<Single<(Entity, &mut RedstoneClock, Has<Suspended>), With<RedstoneEditor>>>,
+    file: Option<Res<OpenFile>>,
+    assets: Res<AssetServer>,
+) {
+    if let Some((entity, mut clock, was_running)) = editor.map(Single::into_inner) {
+        if was_running {
+            clock.resume();
+        }
+        (commands.entity(entity).remove::<Suspended>()).insert(Visibility::Inherited);
+        return;
+    }
+    let open = match file.filter(|file| file.tab == Tab::Redstone) {
+        Some(file) => OpenBuild::file(&file.path),
+        None => OpenBuild::asset(assets.load(demo_path(DEMOS[0]))),
+    };
+    commands.spawn((Name::new("Editor"), RedstoneEditor::default(), open));
+}
+
+fn hide_editor(
+    mut commands: Commands,
+    editor: Single<(Entity, &mut RedstoneClock), With<RedstoneEditor>>,
+) {
+    let (entity, mut clock) = editor.into_inner();
+    (commands.entity(entity).remove::<SceneLoading>())
+        .insert(Visibility::Hidden)
+        .insert_if(Suspended, || !clock.is_paused());
+    clock.pause();
+}
+
+fn spawn_controls(mut commands: Commands) {
+    let in_tab = || (FillsContent, DespawnOnExit(Tab::Redstone));
+    commands.spawn((EditorCamera::default(), in_tab()));
+    commands.spawn((EditorHud::default(), in_tab()));
+
+    let column = Node {
+        flex_direction: FlexDirection::Column,
+        justify_content: JustifyContent::Center,
+        align_items: AlignItems::End,
+        padding: UiRect::all(px(8)),
+        row_gap: px(2),
+        ..default()
+    };
+    (commands.spawn((column, Pickable::IGNORE, in_tab()))).with_children(|column| {
+        for name in DEMOS {
+            column.spawn(demo_button(name)).observe(open_demo);
+        }
+    });
+}
+
+fn demo_button(name: &'static str) -> impl Bundle {
+    let node = Node {
+        width: px(72),
+        height: px(28),
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::Center,
+        border: UiRect::all(px(1)),
+        border_radius: BorderRadius::all(px(4)),
+        ..default()
+    };
+    (
+        DemoButton(name),
+        node,
+        children![label(name, 14.0, palette::TEXT)],
+    )
+}
+
+fn open_demo(
+    press: On<Pointer<Press>>,
+    mut commands: Commands,
+    buttons: Query<&DemoButton>,
+    mut editor: Single<(Entity, &mut RedstoneEditor)>,
+    assets: Res<AssetServer>,
+) {
+    if let Ok(DemoButton(name)) = buttons.get(press.entity)
+        && editor.1.confirm_discard()
+    {
+        let open = OpenBuild::asset(assets.load(demo_path(name)));
+        commands.entity(editor.0).insert(open);
+    }
+}
+
+/// On its own tab the editor does this itself.
+fn take_dropped_build(
+    mut commands: Commands,
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut editor: Query<(Entity, &mut RedstoneEditor)>,
+    tab: Res<State<Tab>>,
+    mut next_tab: ResMut<NextState<Tab>>,
+) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop
+            && BuildFormat::of_path(path).is_some()
+            && **tab != Tab::Redstone
+        {
+            next_tab.set(Tab::Redstone);
+            let Ok((entity, mut editor)) = editor.single_mut() else {
+                commands.insert_resource(OpenFile::new(path.clone()));
+                continue;
+            };
+            if editor.confirm_discard() {
+                commands.entity(entity).insert(OpenBuild::file(path));
+            }
+        }
+    }
+}
+
+fn tint_buttons(
+    open: Single<&OpenBuild, With<RedstoneEditor>>,
+    mut buttons: Query<(
+        &DemoButton,
+        &Hovered,
+        &mut BackgroundColor,
+        &mut BorderColor,
+    )>,
+) {
+    for (DemoButton(name), hovered, mut background, mut border) in &mut buttons {
+        let is_open = open.path().is_some_and(|path| path == &*demo_path(name));
+        let fill = if hovered.get() {
+            palette::BORDER
+        } else {
+            palette::SURFACE
+        };
+        let edge = if is_open {
+            palette::ACCENT
+        } else {
+            palette::BORDER
+        };
+        background.set_if_neq(BackgroundColor(fill));
+        border.set_if_neq(BorderColor::all(edge));
+    }
+}
+
+fn report_loading(
+    mut commands: Commands,
+    editor: Single<(Entity, &OpenBuild, &CircuitView), With<RedstoneEditor>>,
+) {
+    let (entity, open, view) = *editor;
+    match open.is_busy() || view.progress() < 1.0 {
+        true => commands.entity(entity).insert(SceneLoading),
+        false => commands.entity(entity).remove::<SceneLoading>(),
+    };
+}

@@ -20,12 +20,13 @@ use crate::Tab;
 const BAR_HEIGHT: f32 = 44.0;
 const FOOTER_HEIGHT: f32 = 40.0;
 const INSPECTOR_WIDTH: f32 = 364.0;
-const TAB_KEYS: [KeyCode; 5] = [
+const TAB_KEYS: [KeyCode; 6] = [
     KeyCode::F1,
     KeyCode::F2,
     KeyCode::F3,
     KeyCode::F4,
     KeyCode::F5,
+KeyCode::F6,
 ];
 
 /// Keeps a root UI node, or a camera's viewport, fitted to the space that the shell leaves.
@@ -193,7 +194,7 @@ fn follow_tab(
     mut inspector: ResMut<Inspector>,
 ) {
     controls.0 = tab.controls().into();
-    inspector.select(tab.title());
+    inspector.select(tab.panel());
 }
 
 fn tint_buttons(

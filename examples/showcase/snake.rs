@@ -1,7 +1,209 @@
-//! The `snake` tab.
+//! The `snake` tab: a few ways to set the game up, beside one view of it.
 
 use bevy::prelude::*;
+use bevy_tickwork::{
+    data_dir,
+    prelude::*,
+    snake::{Edges, Pilot, SnakeMap},
+};
+use example_common::palette;
 
-pub const CONTROLS: &str = "";
+use crate::{Tab, shell::FillsContent};
 
-pub fn plugin(_app: &mut App) {}
+pub const CONTROLS: &str = "Arrows, WASD or drag: steer     Enter: play     P: pause     R: restart     Esc: back     Tab: next mode";
+
+const GARDEN: &str = "
+    ######............######
+    #......................#
+    #......................#
+    #....####......####....#
+    .....#............#.....
+    .....#............#.....
+    ........................
+    ..........~~~~..........
+    ..........~~~~..........
+    ........................
+    ........................
+    ........................
+    .....#............#.....
+    .....#............#.....
+    #....####......####....#
+    #......................#
+    #......................#
+    ######............######
+";
+
+const SWAMP: &str = "
+    ~~~.....~~~
+    ~.........~
+    ~.........~
+    ...........
+    ...........
+    ...........
+    ...........
+    ...........
+    ~.........~
+    ~.........~
+    ~~~.....~~~
+";
+
+#[derive(Resource, Debug, Default, Clone, Copy, PartialEq)]
+enum Mode {
+    #[default]
+    Modern,
+    Classic,
+    Garden,
+    Duel,
+    Battlesnake,
+    Champion,
+}
+
+impl Mode {
+    const ALL: [Self; 6] = [
+        Self::Modern,
+        Self::Classic,
+        Self::Garden,
+        Self::Duel,
+        Self::Battlesnake,
+        Self::Champion,
+    ];
+
+    fn blurb(self) -> &'static str {
+        match self {
+            Self::Modern => "Nine speeds. Fill the board to win.",
+            Self::Classic => "WormGame, as on a Java phone.",
+            Self::Garden => "Hedges, a pond, and edges that wrap.",
+            Self::Duel => "Two players: arrows against WASD.",
+            Self::Battlesnake => "You are green. Outlive three bots.",
+            Self::Champion => "Watch a bot fill the whole board.",
+        }
+    }
+
+    fn settings(self) -> Result<SnakeSettings> {
+        let mut settings = SnakeSettings::default();
+        let rules = &mut settings.rules;
+        match self {
+            Self::Modern => {}
+            Self::Classic => *rules = SnakeRules::classic(),
+            Self::Garden => {
+                (rules.map, rules.edges, rules.food) = (GARDEN.parse()?, Edges::Wrap, 3);
+            }
+            Self::Duel => {
+                (rules.snakes, rules.food) = (2, 2);
+                settings.pilots = vec![Pilot::Player; 2];
+            }
+            Self::Battlesnake => {
+                *rules = SnakeRules::battlesnake_standard(4);
+                rules.map = SWAMP.parse()?;
+            }
+            Self::Champion => {
+                *rules = SnakeRules::autopilot_trial();
+                rules.map = SnakeMap::open(20, 16);
+                settings.pilots = vec![Pilot::CHAMPION];
+            }
+        }
+        rules.name = format!("{self:?}");
+        Ok(settings)
+    }
+}
+
+#[derive(Component)]
+struct ModeButton(Mode);
+
+pub fn plugin(app: &mut App) {
+    if let Some(folder) = data_dir("bevy_tickwork") {
+        app.insert_resource(SnakeScores::open(folder.join("snake-scores.ron")));
+    }
+    app.init_resource::<Mode>()
+        .add_systems(OnEnter(Tab::Snake), (spawn_scene, set_up_mode).chain())
+        .add_systems(OnExit(Tab::Snake), |mut commands: Commands| {
+            commands.trigger(SnakeCommand::Stop);
+        })
+        .add_systems(
+            Update,
+            (
+                next_mode_by_key,
+                set_up_mode.run_if(resource_changed::<Mode>),
+            )
+                .chain()
+                .before(SnakeSystems::Draw)
+                .run_if(in_state(Tab::Snake)),
+        );
+}
+
+fn spawn_scene(mut commands: Commands) {
+    let list = Node {
+        width: px(168),
+        flex_shrink: 0.0,
+        flex_direction: FlexDirection::Column,
+        justify_content: JustifyContent::Center,
+        row_gap: px(6),
+        padding: UiRect::left(px(12)),
+        overflow: Overflow::clip(),
+        ..default()
+    };
+    let root = (FillsContent, Node::default(), DespawnOnExit(Tab::Snake));
+    commands.spawn(root).with_children(|root| {
+        root.spawn(list).with_children(|list| {
+            for mode in Mode::ALL {
+                list.spawn(mode_button(mode)).observe(
+                    move |_: On<Pointer<Press>>, mut current: ResMut<Mode>| *current = mode,
+                );
+            }
+        });
+        root.spawn(SnakeView::default());
+    });
+}
+
+fn mode_button(mode: Mode) -> impl Bundle {
+    let text = |text: String, size: f32, color| {
+        (Text(text), TextFont::from_font_size(size), TextColor(color))
+    };
+    (
+        ModeButton(mode),
+        Node {
+            flex_direction: FlexDirection::Column,
+            padding: UiRect::axes(px(10), px(4)),
+            border: UiRect::all(px(1)),
+            border_radius: BorderRadius::all(px(6)),
+            ..default()
+        },
+        BackgroundColor(palette::SURFACE),
+        children![
+            text(format!("{mode:?}"), 16.0, palette::TEXT),
+            text(mode.blurb().into(), 12.0, palette::MUTED),
+        ],
+    )
+}
+
+fn next_mode_by_key(keys: Res<ButtonInput<KeyCode>>, mut mode: ResMut<Mode>) {
+    if keys.just_pressed(KeyCode::Tab) {
+        *mode = Mode::ALL[(*mode as usize + 1) % Mode::ALL.len()];
+    }
+}
+
+fn set_up_mode(
+    mut commands: Commands,
+    mode: Res<Mode>,
+    mut view: Single<&mut SnakeView>,
+    mut buttons: Query<(&ModeButton, &mut BorderColor)>,
+) -> Result {
+    for (button, mut border) in &mut buttons {
+        border.set_all(if button.0 == *mode {
+            palette::ACCENT
+        } else {
+            palette::BORDER
+        });
+    }
+    view.show_plans = *mode == Mode::Champion;
+    view.theme = match *mode {
+        Mode::Classic => SnakeTheme::classic(),
+        _ => SnakeTheme::dark(),
+    };
+    commands.insert_resource(mode.settings()?);
+    commands.trigger(match *mode {
+        Mode::Champion => SnakeCommand::Start,
+        _ => SnakeCommand::ShowTitle,
+    });
+    Ok(())
+}

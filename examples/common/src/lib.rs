@@ -4,6 +4,7 @@
 
 pub mod palette;
 mod screenshot;
+mod story;
 
 use std::path::PathBuf;
 
@@ -15,6 +16,7 @@ use bevy::{
 };
 use clap::Parser;
 pub use screenshot::SceneLoading;
+pub use story::Story;
 
 /// Bevy's default plugins, set up for an example.
 ///

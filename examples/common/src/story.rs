@@ -1,0 +1,90 @@
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+    thread,
+};
+
+use bevy::{
+    asset::{
+        AssetPath,
+        io::{AssetSourceBuilder, file::FileAssetReader},
+    },
+    prelude::*,
+};
+use bevy_tickwork_core::data_dir;
+use bevy_tickwork_pacing::PacingWaker;
+
+const SOURCE: &str = "story";
+const TRANSLATIONS: &str = "translations";
+
+/// Where a story, its translations and its saves are.
+#[derive(Resource, Debug, Clone)]
+pub struct Story {
+    /// The script, or the folder of scripts.
+    pub scripts: AssetPath<'static>,
+    /// The string tables in the folder `translations` beside the scripts.
+    pub translations: Vec<AssetPath<'static>>,
+    /// The folder for its slots, if the user has a home folder.
+    pub saves: Option<PathBuf>,
+}
+
+impl Story {
+    /// Opens the script or folder at the absolute `path`, or else the story in `assets/story`.
+    ///
+    /// Call it before adding Bevy's plugins. Bevy watches only asset sources for edits, so the
+    /// story's folder is made one.
+    pub fn open(app: &mut App, path: Option<&Path>) {
+        let our_story = FileAssetReader::get_base_path().join("assets/story");
+        let path = path.unwrap_or(&our_story);
+        let folder = (path.parent().filter(|_| path.is_file())).unwrap_or(path);
+        let in_source = |file: &Path| {
+            let file = file.strip_prefix(folder).unwrap_or(file);
+            AssetPath::from(file.to_owned()).with_source(SOURCE)
+        };
+
+        let entries = fs::read_dir(folder.join(TRANSLATIONS))
+            .into_iter()
+            .flatten();
+        let mut tables: Vec<_> = (entries.flatten().map(|entry| entry.path()))
+            .filter(|file| (file.extension()).is_some_and(|end| end.eq_ignore_ascii_case("csv")))
+            .collect();
+        tables.sort();
+
+        let waker = app
+            .world_mut()
+            .get_resource_or_init::<PacingWaker>()
+            .clone();
+        let source = waking_source(folder, waker);
+        app.register_asset_source(SOURCE, source)
+            .insert_resource(Self {
+                scripts: in_source(path),
+                translations: tables.iter().map(|table| in_source(table)).collect(),
+                saves: saves_folder(path),
+            });
+    }
+}
+
+/// An asset source whose edits wake an idle app, so that the writer sees them at once.
+fn waking_source(folder: &Path, waker: PacingWaker) -> AssetSourceBuilder {
+    let mut source = AssetSourceBuilder::platform_default(&folder.to_string_lossy(), None);
+    let mut watch = source.watcher.take();
+    source.with_watcher(move |to_server| {
+        let (to_relay, edits) = async_channel::unbounded();
+        let waker = waker.clone();
+        thread::spawn(move || {
+            while let Ok(edit) = edits.recv_blocking()
+                && to_server.send_blocking(edit).is_ok()
+            {
+                waker.wake();
+            }
+        });
+        watch.as_mut()?(to_relay)
+    })
+}
+
+/// Mirrors the story's whole path, so that no two stories share their slots.
+fn saves_folder(story: &Path) -> Option<PathBuf> {
+    let mut folder = data_dir("bevy_tickwork")?.join("stories");
+    folder.extend((story.components()).filter(|part| matches!(part, Component::Normal(_))));
+    Some(folder)
+}

@@ -1,0 +1,74 @@
+//! The redstone editor, with the inspector beside it.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy_tickwork::{
+    prelude::*,
+    redstone::{EditorCamera, EditorHud, RedstoneEditor},
+};
+use clap::Parser;
+use example_common::{ExamplePlugins, SceneLoading, palette};
+
+const CONTROLS: &str = "\
+Click: use or place
+Right-click: break
+Shift-click: pick
+Middle-click: copy
+R: turn
+Drag: orbit
+Right-drag: pan
+Wheel: zoom
+F12: inspector";
+
+/// Watch and edit a redstone build while it runs
+#[derive(Parser)]
+struct Args {
+    /// A .mcstructure, .schem, .litematic or structure .nbt. Or drop one on the window
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    example: ExamplePlugins,
+}
+
+fn main() -> AppExit {
+    let Args { file, example } = Args::parse();
+    let pacing = PacingPlugin::new(PacingSettings::default().with_idle());
+    let mut app = App::new();
+    app.add_plugins((example, TickworkPlugins.set(pacing)))
+        .add_systems(Startup, spawn_controls)
+        .add_systems(Update, report_loading);
+
+    let mut editor = (app.world_mut()).spawn((Name::new("Editor"), RedstoneEditor::default()));
+    if let Some(file) = file {
+        editor.insert(OpenBuild::file(file));
+    }
+    app.run()
+}
+
+fn spawn_controls(mut commands: Commands, mut inspector: ResMut<Inspector>) {
+    inspector.select("Redstone");
+    inspector.visible = false;
+    commands.spawn(EditorCamera::default());
+    commands.spawn(EditorHud::default());
+    commands.spawn((
+        Text::new(CONTROLS),
+        TextFont::from_font_size(13.0),
+        TextColor(palette::MUTED),
+        Pickable::IGNORE,
+        Node {
+            position_type: PositionType::Absolute,
+            left: px(14),
+            bottom: px(80),
+            ..default()
+        },
+    ));
+}
+
+/// Holds back `--screenshot` until the build is drawn.
+fn report_loading(mut commands: Commands, editor: Single<(Entity, &OpenBuild, &CircuitView)>) {
+    let (entity, open, view) = *editor;
+    match open.is_busy() || view.progress() < 1.0 {
+        true => commands.entity(entity).insert(SceneLoading),
+        false => commands.entity(entity).remove::<SceneLoading>(),
+    };
+}

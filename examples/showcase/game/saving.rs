@@ -1,0 +1,131 @@
+//! One file for the whole game. Each plugin's save is a field of it.
+
+use std::path::PathBuf;
+
+use bevy::{input::common_conditions::input_just_pressed, prelude::*};
+use bevy_tickwork::{
+    data_dir, prelude::*, redstone::CircuitSnapshot, script::ScriptSave, snake::SnakeSave,
+};
+use example_common::palette;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Story, close_mini_game,
+    repair::{Countdown, Lock},
+};
+use crate::{Tab, shell::label};
+
+#[derive(Resource, Serialize, Deserialize, Clone)]
+pub struct GameSave {
+    script: ScriptSave,
+    mini_game: Loaded,
+}
+
+impl SaveFile for GameSave {
+    const KIND: &str = "left-luggage";
+    const VERSION: u32 = 1;
+}
+
+/// The state of a mini-game. A script that was saved during a command runs that command again,
+/// which takes its state from here.
+#[derive(Resource, Serialize, Deserialize, Clone, Default)]
+pub struct Loaded {
+    pub snake: Option<SnakeSave>,
+    pub circuit: Option<CircuitSnapshot>,
+    pub timers: Option<SavedTimers>,
+}
+
+#[derive(Component)]
+struct Notice;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Loaded>().add_systems(
+        Update,
+        (
+            save.pipe(report).run_if(input_just_pressed(KeyCode::F8)),
+            load.pipe(report).run_if(input_just_pressed(KeyCode::F9)),
+        )
+            .chain()
+            .before(ScriptSystems::Run)
+            .run_if(in_state(Tab::Game)),
+    );
+}
+
+fn capture(world: &mut World) -> Result<GameSave> {
+    let mut story = world.query_filtered::<(&ScriptRunner, &ScriptVariables), With<Story>>();
+    let mut locks = world.query_filtered::<&Circuit, With<Lock>>();
+    let (runner, variables) = story.single(world)?;
+    let circuit = locks.single(world).ok().map(Circuit::snapshot);
+    let timers = SavedTimers::capture_where(world, |timer| timer.contains::<Countdown>())?;
+    Ok(GameSave {
+        script: runner.save(variables)?,
+        mini_game: Loaded {
+            snake: world.get_resource::<SnakeSession>().map(SnakeSession::save),
+            timers: circuit.is_some().then_some(timers),
+            circuit,
+        },
+    })
+}
+
+fn resume(world: &mut World, save: GameSave) -> Result {
+    world.run_system_cached(close_mini_game)?;
+    world.insert_resource(save.mini_game);
+    let mut story = world.query_filtered::<&mut ScriptRunner, With<Story>>();
+    story.single_mut(world)?.load(save.script);
+    Ok(())
+}
+
+fn path() -> Result<PathBuf> {
+    let folder = data_dir("bevy_tickwork").ok_or("there is no home folder")?;
+    Ok(folder.join("left-luggage.ron"))
+}
+
+fn save(world: &mut World) -> Result<&'static str> {
+    capture(world)?.save(path()?)?;
+    Ok("Saved")
+}
+
+fn load(world: &mut World) -> Result<&'static str> {
+    match GameSave::load(path()?) {
+        Err(error) if error.is_missing_file() => Ok("Nothing is saved yet"),
+        save => resume(world, save?).map(|()| "Loaded"),
+    }
+}
+
+/// Keeps the game in memory while another tab is shown.
+pub fn put_aside(world: &mut World) {
+    if let Ok(save) = capture(world) {
+        world.insert_resource(save);
+    }
+}
+
+pub fn take_up(world: &mut World) -> Result {
+    let save = world.remove_resource::<GameSave>();
+    save.map_or(Ok(()), |save| resume(world, save))
+}
+
+fn report(
+    In(outcome): In<Result<&'static str>>,
+    mut commands: Commands,
+    notices: Query<Entity, With<Notice>>,
+) {
+    let (text, color, seconds) = match outcome {
+        Ok(news) => (news.to_owned(), palette::GREEN, 1.5),
+        Err(error) => (format!("left-luggage.ron: {error}"), palette::RED, 8.0),
+    };
+    notices.iter().for_each(|old| commands.entity(old).despawn());
+    commands.spawn((
+        Notice,
+        label(text.lines().next().unwrap_or_default(), 18.0, color),
+        TextBackgroundColor(palette::SURFACE),
+        Node {
+            left: px(16),
+            top: px(56),
+            max_width: percent(50),
+            ..default()
+        },
+        GlobalZIndex(100),
+        Tween::text_alpha().to(0.0, 0.3).delayed(seconds).then_despawn(),
+        DespawnOnExit(Tab::Game),
+    ));
+}
