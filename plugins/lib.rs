@@ -1,6 +1,25 @@
 //! Bevy plugins for things that happen tick by tick.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_tickwork::prelude::*;
+//!
+//! App::new().add_plugins((DefaultPlugins, TickworkPlugins)).run();
+//! ```
+//!
+//! This crate only gathers the others. Each is behind the cargo feature of its name, and works
+//! alone too.
+//!
+//! | Module | Gives |
+//! |---|---|
+//! | `timers` | Timed events and tweens that cost nothing while they wait. |
+//! | `pacing` | An exact frame rate, and sleep while nothing happens. |
+//! | `snake` | The game, as a mini-game to embed and as rules for bots. |
+//! | `script` | A story VM for `.adv` and Yarn, with saves that survive edits. |
+//! | `redstone` | Minecraft-style circuits, editable while they run. |
+//! | `inspector` | An egui panel for each. |
 
-use bevy::app::{PluginGroup, PluginGroupBuilder};
+use bevy::{app::PluginGroupBuilder, ecs::schedule::InternedSystemSet, prelude::*};
 pub use bevy_tickwork_core::{
     OlderSave, SaveError, SaveFile, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems,
     data_dir, ticks_covered,
@@ -50,6 +69,15 @@ impl PluginGroup for TickworkPlugins {
         #[cfg(all(feature = "pacing", feature = "view"))]
         let group = group.add(pacing::PacingViewPlugin::default());
 
+        #[cfg(all(feature = "snake", feature = "view"))]
+        let group = group.add(snake::SnakeViewPlugin::default());
+
+        #[cfg(all(feature = "script", feature = "view"))]
+        let group = group.add(script::ScriptViewPlugin::default());
+
+        #[cfg(all(feature = "redstone", feature = "view"))]
+        let group = group.add(redstone::RedstoneViewPlugin::default());
+
         #[cfg(feature = "inspector")]
         let group = group.add(inspector::InspectorPlugin::default());
 
@@ -59,7 +87,8 @@ impl PluginGroup for TickworkPlugins {
 
 /// Every plugin whose cargo feature is on, with nothing that draws or reads input.
 ///
-/// Add it after `MinimalPlugins`, `AssetPlugin` and `StatesPlugin`.
+/// Add it after `MinimalPlugins` and `AssetPlugin`. Within a fixed tick, timers fire, then snakes
+/// move, then circuits tick.
 #[derive(Debug, Default)]
 pub struct HeadlessTickworkPlugins;
 
@@ -76,7 +105,26 @@ impl PluginGroup for HeadlessTickworkPlugins {
         let group = group.add(script::ScriptPlugin::default());
         #[cfg(feature = "redstone")]
         let group = group.add(redstone::RedstonePlugin::default());
-        group
+        group.add(TickOrderPlugin)
+    }
+}
+
+/// The plugins know nothing of each other, but an app's observers can link them.
+struct TickOrderPlugin;
+
+impl Plugin for TickOrderPlugin {
+    fn build(&self, app: &mut App) {
+        let sets: &[InternedSystemSet] = &[
+            #[cfg(feature = "timers")]
+            timers::TimerSystems::Fire.intern(),
+            #[cfg(feature = "snake")]
+            snake::SnakeSystems::Move.intern(),
+            #[cfg(feature = "redstone")]
+            redstone::RedstoneSystems::Edit.intern(),
+        ];
+        for &[first, second] in sets.array_windows() {
+            app.configure_sets(FixedUpdate, first.before(second));
+        }
     }
 }
 
@@ -90,6 +138,18 @@ mod docs {
     }
 
     pages! {
+        inspector => "inspector.md",
+        timers => "timers.md",
+        snake => "snake.md",
         pacing => "pacing.md",
+        redstone => "redstone.md",
+        redstone_editor => "redstone-editor.md",
+        redstone_files => "redstone-files.md",
+        redstone_scenarios => "redstone-scenarios.md",
+        script => "script.md",
+        script_stage => "script-stage.md",
+        script_tools => "script-tools.md",
+        yarn => "yarn.md",
+        readme => "../README.md",
     }
 }
