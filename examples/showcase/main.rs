@@ -30,7 +30,7 @@ struct Args {
 /// The tab being shown. A tab builds its scene `OnEnter`, with `DespawnOnExit`.
 #[derive(States, ValueEnum, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Tab {
- Game,
+    Game,
     Timers,
     Pacing,
     Snake,
@@ -50,7 +50,7 @@ impl Tab {
     fn title(self) -> &'static str {
         match self {
             Self::Game => "Game",
-Self::Timers => "Timers",
+            Self::Timers => "Timers",
             Self::Pacing => "Pacing",
             Self::Snake => "Snake",
             Self::Script => "Script",
@@ -61,7 +61,7 @@ Self::Timers => "Timers",
     fn controls(self) -> &'static str {
         match self {
             Self::Game => game::CONTROLS,
-Self::Timers => timers::CONTROLS,
+            Self::Timers => timers::CONTROLS,
             Self::Pacing => pacing::CONTROLS,
             Self::Snake => snake::CONTROLS,
             Self::Script => script::CONTROLS,
@@ -112,7 +112,7 @@ fn main() -> AppExit {
         .insert_state(first_tab.unwrap_or(Tab::Game))
         .add_plugins((
             shell::plugin,
-game::plugin,
+            game::plugin,
             timers::plugin,
             pacing::plugin,
             snake::plugin,

@@ -11,7 +11,9 @@ pub const CONTROLS: &str = "Click or Space: go on    Arrows, Enter or 1-9: choos
 
 pub fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Tab::Script), start_story)
-.add_systems(OnExit(Tab::Script), |mut commands: Commands| { commands.remove_resource::<SaveSlots>(); });
+        .add_systems(OnExit(Tab::Script), |mut commands: Commands| {
+            commands.remove_resource::<SaveSlots>();
+        });
 }
 
 fn start_story(mut commands: Commands, story: Res<Story>, assets: Res<AssetServer>) {

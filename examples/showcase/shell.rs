@@ -26,7 +26,7 @@ const TAB_KEYS: [KeyCode; 6] = [
     KeyCode::F3,
     KeyCode::F4,
     KeyCode::F5,
-KeyCode::F6,
+    KeyCode::F6,
 ];
 
 /// Keeps a root UI node, or a camera's viewport, fitted to the space that the shell leaves.

@@ -83,7 +83,11 @@ fn cabinet() -> impl Bundle {
         border_radius: BorderRadius::all(px(8)),
         ..default()
     };
-    let hint = label("Press an arrow key to start, and to steer", 15.0, palette::TEXT);
+    let hint = label(
+        "Press an arrow key to start, and to steer",
+        15.0,
+        palette::TEXT,
+    );
     (
         Cabinet,
         body,

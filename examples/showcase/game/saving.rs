@@ -113,7 +113,9 @@ fn report(
         Ok(news) => (news.to_owned(), palette::GREEN, 1.5),
         Err(error) => (format!("left-luggage.ron: {error}"), palette::RED, 8.0),
     };
-    notices.iter().for_each(|old| commands.entity(old).despawn());
+    notices
+        .iter()
+        .for_each(|old| commands.entity(old).despawn());
     commands.spawn((
         Notice,
         label(text.lines().next().unwrap_or_default(), 18.0, color),
@@ -125,7 +127,10 @@ fn report(
             ..default()
         },
         GlobalZIndex(100),
-        Tween::text_alpha().to(0.0, 0.3).delayed(seconds).then_despawn(),
+        Tween::text_alpha()
+            .to(0.0, 0.3)
+            .delayed(seconds)
+            .then_despawn(),
         DespawnOnExit(Tab::Game),
     ));
 }

@@ -17,7 +17,12 @@ impl Plugin for WakePlugin {
             return;
         }
         app.init_resource::<WakeRequests>()
-            .configure_sets(First, WakeSystems::Clear.before(TimeSystems).ambiguous_with(MessageUpdateSystems))
+            .configure_sets(
+                First,
+                WakeSystems::Clear
+                    .before(TimeSystems)
+                    .ambiguous_with(MessageUpdateSystems),
+            )
             .configure_sets(Last, (WakeSystems::Request, WakeSystems::Read).chain())
             .add_systems(First, clear_requests.in_set(WakeSystems::Clear));
     }

@@ -18,8 +18,11 @@ use piston::Pistons;
 pub use snapshot::CircuitSnapshot;
 
 use crate::{
-    Block, BlockPos, BlockState, Facing, RedstoneClock, Rules, entities::BlockEntities,
-    graph::Graph, publish::{Published, PublishedChunks}, wiring::Layout,
+    Block, BlockPos, BlockState, Facing, RedstoneClock, Rules,
+    entities::BlockEntities,
+    graph::Graph,
+    publish::{Published, PublishedChunks},
+    wiring::Layout,
 };
 
 /// Time stops here, far enough from overflow that a delay can be added to it.
@@ -124,7 +127,7 @@ impl Circuit {
             pistons: Pistons::default(),
             watched: BTreeMap::new(),
             is_disturbed: false,
-published: Published::default(),
+            published: Published::default(),
         }
     }
 

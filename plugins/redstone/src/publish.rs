@@ -106,7 +106,15 @@ impl PublishedChunks {
 }
 
 pub(crate) fn publish(
-    mut dimensions: Query<(Entity, &mut Circuit, &mut BlockEntities, &mut PublishedChunks), Changed<Circuit>>,
+    mut dimensions: Query<
+        (
+            Entity,
+            &mut Circuit,
+            &mut BlockEntities,
+            &mut PublishedChunks,
+        ),
+        Changed<Circuit>,
+    >,
     mut blocks: Query<BlockData>,
     mut ledger: ResMut<Ledger>,
     mut changed_chunks: MessageWriter<ChunkChanged>,

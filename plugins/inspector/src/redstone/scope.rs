@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, Color32, DragValue, Sense, Stroke, Ui, pos2, remap};
-use bevy_tickwork_redstone::{Block, BlockClass, BlockPos, BlockState, Circuit, MAX_POWER, PowerChanged};
+use bevy_tickwork_redstone::{
+    Block, BlockClass, BlockPos, BlockState, Circuit, MAX_POWER, PowerChanged,
+};
 
 const TRACE: Color32 = Color32::from_rgb(0xef, 0x64, 0x61);
 const LANE_HEIGHT: f32 = 22.0;
@@ -45,13 +47,13 @@ fn level(block: Block, state: BlockState) -> u8 {
 }
 
 fn record(change: On<PowerChanged>, mut scope: ResMut<Scope>, circuits: Query<&Circuit>) {
-let Ok(circuit) = circuits.get(change.dimension) else { return; };
-let level = level(circuit.block(change.pos), change.new);
-let is_there = |it: &&mut Probe| (it.dimension, it.pos) == (change.dimension, change.pos);
+    let Ok(circuit) = circuits.get(change.dimension) else {
+        return;
+    };
+    let level = level(circuit.block(change.pos), change.new);
+    let is_there = |it: &&mut Probe| (it.dimension, it.pos) == (change.dimension, change.pos);
     if let Some(Probe { changes, .. }) = scope.probes.iter_mut().find(is_there)
-        && changes
-            .back()
-            .is_none_or(|last| last.1 != level)
+        && changes.back().is_none_or(|last| last.1 != level)
     {
         if changes.len() as u64 > MAX_SPAN {
             changes.pop_front();
@@ -83,7 +85,11 @@ impl Scope {
             let button = ui.add_enabled(unprobed.is_some(), Button::new("Probe picked block"));
             if let Some(pos) = unprobed.filter(|_| button.clicked()) {
                 circuit.watch(pos);
-                let changes = [(circuit.now(), level(circuit.block(pos), circuit.get(pos).state))].into();
+                let changes = [(
+                    circuit.now(),
+                    level(circuit.block(pos), circuit.get(pos).state),
+                )]
+                .into();
                 self.probes.push(Probe {
                     dimension,
                     pos,

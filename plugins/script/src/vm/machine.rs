@@ -129,9 +129,9 @@ impl Machine {
             self.now.address += 1;
             if let Some(exit) = self.execute(op, program, variables).transpose() {
                 // An instruction that fails has not run.
-self.is_past_instruction = exit.is_ok();
-self.now.address -= u32::from(exit.is_err());
-return exit;
+                self.is_past_instruction = exit.is_ok();
+                self.now.address -= u32::from(exit.is_err());
+                return exit;
             }
         }
     }

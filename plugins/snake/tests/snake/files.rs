@@ -43,7 +43,10 @@ fn recording_from_the_middle_forgets_what_followed() {
 fn version_1_replay_still_plays() {
     let replay = Replay::from_text(REPLAY_V1).unwrap();
     let board = replay.board();
-    assert_eq!((replay.end(), board.outcome()), (108, Some(Outcome::Won { snake: 1 })));
+    assert_eq!(
+        (replay.end(), board.outcome()),
+        (108, Some(Outcome::Won { snake: 1 }))
+    );
     assert_eq!(board.food().collect::<Vec<_>>(), squares(&[(3, 3)]));
     assert_eq!(replay.to_text().unwrap(), REPLAY_V1.replace('\r', ""));
 }

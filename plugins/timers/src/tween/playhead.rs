@@ -222,8 +222,8 @@ impl Tween {
         } else {
             let rest = self.timeline.rest(playhead.position, Facing::Forward);
             // The position is past its instant's steps, so the distance is rounded up.
-let nanos = timeline::nanos_rounded_up(rest);
-(playhead.speed > 0.0).then(|| nanos as f64 / playhead.speed)
+            let nanos = timeline::nanos_rounded_up(rest);
+            (playhead.speed > 0.0).then(|| nanos as f64 / playhead.speed)
         }
     }
 

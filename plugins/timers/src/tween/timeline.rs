@@ -37,7 +37,7 @@ pub(crate) fn nanos(position: Position) -> i64 {
 }
 
 pub(crate) fn nanos_rounded_up(distance: Position) -> i64 {
-nanos(distance.saturating_add(ALL_STEPS))
+    nanos(distance.saturating_add(ALL_STEPS))
 }
 
 #[derive(Clone, Default)]

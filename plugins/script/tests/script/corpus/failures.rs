@@ -1,6 +1,9 @@
 //! Each file that Yarn Spinner refuses, and the one reason that it is meant to be refused for.
 
-use bevy_tickwork_script::{ScriptCompiler, ValueType::{Bool, Text}};
+use bevy_tickwork_script::{
+    ScriptCompiler,
+    ValueType::{Bool, Text},
+};
 
 use super::{corpus, files};
 
@@ -54,7 +57,11 @@ fn each_fails_for_its_own_reason() {
         let path = paths.iter().find(|path| path.file_stem().unwrap() == name);
         let script = compiler.read([path.unwrap()]).unwrap();
         let first_error = script.diagnostics().iter().find(|found| found.is_error());
-        assert_eq!(first_error.map(|error| error.message()), Some(reason), "{name}");
+        assert_eq!(
+            first_error.map(|error| error.message()),
+            Some(reason),
+            "{name}"
+        );
         assert!(script.program().is_none());
     }
 }
