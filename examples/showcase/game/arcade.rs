@@ -51,6 +51,7 @@ fn open_arcade(
         MiniGame,
         FillsContent,
         room.with_color(Color::srgb(0.35, 0.35, 0.35)),
+        BackgroundColor(Color::BLACK),
         children![cabinet()],
     ));
     inspector.select("Snake");

@@ -149,6 +149,7 @@ fn plot(ui: &mut Ui, stats: &FrameStats) {
         .height(130.0)
         .include_y(0.0)
         .include_x(0.0)
+        .set_margin_fraction([0.02, 0.12].into())
         .show_axes([false, true])
         .show_grid([false, true])
         .allow_drag(false)

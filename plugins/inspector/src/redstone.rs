@@ -132,7 +132,7 @@ fn clock(ui: &mut Ui, clock: &mut Mut<RedstoneClock>) {
 fn graph(ui: &mut Ui, circuit: &Circuit, clock: &RedstoneClock) {
     let stats = circuit.stats();
     ui.label(format!(
-        "{} blocks, {} nodes, {} edges, {} islands",
+        "Blocks {}   Nodes {}   Edges {}   Islands {}",
         stats.blocks, stats.nodes, stats.edges, stats.islands
     ));
     ui.weak(match (circuit.is_settled(), clock.pace()) {

@@ -132,8 +132,12 @@ impl ScriptVm {
     pub fn run(&mut self, variables: &mut ScriptVariables, budget: &mut u32) -> &VmStatus {
         while self.status == VmStatus::Ready {
             let before = *budget;
+            // However large the budget, an endless loop is noticed as soon.
+            let held_back = before.saturating_sub(ENDLESS_AFTER as u32);
+            *budget -= held_back;
             let exit =
                 (self.machine).run(&self.program, &mut variables.bind(&self.program), budget);
+            *budget += held_back;
             if matches!(exit, Ok(Exit::Direction(_) | Exit::Host(_))) {
                 *budget = budget.saturating_sub(HOST_COST);
             }

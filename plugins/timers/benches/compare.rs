@@ -13,6 +13,7 @@ use std::{
 };
 
 use bevy::{
+    ecs::schedule::SingleThreadedExecutor,
     prelude::*,
     time::{DelayedCommandsExt, TimeUpdateStrategy},
 };
@@ -63,8 +64,18 @@ fn app<M>(frame: Duration, plugins: impl bevy::app::Plugins<M>) -> App {
     app
 }
 
+/// An app whose systems all run on one thread. Neither side's timers have anything to do in
+/// parallel, and waking the task pool for each schedule would take longer than a quiet frame.
+fn serial_app<M>(plugins: impl bevy::app::Plugins<M>) -> App {
+    let mut app = app(TICK, plugins);
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    app
+}
+
 fn our_timers(timers: impl Iterator<Item = TimedEvent>) -> App {
-    let mut app = app(TICK, TimersPlugin::default());
+    let mut app = serial_app(TimersPlugin::default());
     app.add_observer(|_: On<TimerFired>, mut fired: ResMut<Fired>| fired.0 += 1);
     app.world_mut().spawn_batch(timers);
     app
@@ -80,8 +91,7 @@ fn peer_timers(periods: impl Iterator<Item = Duration>) -> App {
         fired.0 += count;
     }
 
-    let mut app = app(TICK, ());
-    app.add_systems(FixedUpdate, tick);
+    let mut app = serial_app(|app: &mut App| _ = app.add_systems(FixedUpdate, tick));
     let timers = periods.map(|period| PeerTimer(Timer::new(period, TimerMode::Repeating)));
     app.world_mut().spawn_batch(timers);
     app
@@ -144,7 +154,7 @@ fn repeating(name: &str) {
 fn waiting(name: &str) {
     let delays = || random_seconds(MILLION, 3600.0, 7200.0);
     let mut ours = our_timers(delays().map(TimedEvent::after));
-    let mut peer = app(TICK, ());
+    let mut peer = serial_app(());
     for delay in delays() {
         let count = |world: &mut World| world.resource_mut::<Fired>().0 += 1;
         peer.world_mut()
@@ -154,7 +164,7 @@ fn waiting(name: &str) {
             .queue(count);
         peer.world_mut().flush();
     }
-    let mut empty = app(TICK, ());
+    let mut empty = serial_app(());
 
     let [our_time, peer_time, floor] = medians(|| {
         [
@@ -192,7 +202,7 @@ fn churn(name: &str) {
     }
 
     let delays: Vec<_> = random_seconds(100_000, 1.0, 60.0).collect();
-    let (mut ours, mut peer) = (app(TICK, TimersPlugin::default()), app(TICK, ()));
+    let (mut ours, mut peer) = (serial_app(TimersPlugin::default()), serial_app(()));
     let peer_timer = |delay| PeerTimer(Timer::new(delay, TimerMode::Once));
     let times = medians(|| {
         [
@@ -218,12 +228,13 @@ fn tweens(name: &str) {
         app(FRAME, tweening::TweeningPlugin),
         app(FRAME, tween::DefaultTweenPlugins::default()),
     ];
-    for duration in random_seconds(100_000, 1.0, 3.0) {
-        let [ours, tweening_app, tween_app] = apps.each_mut().map(App::world_mut);
-
+    let [ours, tweening_app, tween_app] = apps.each_mut().map(App::world_mut);
+    let durations = || random_seconds(100_000, 1.0, 3.0);
+    for duration in durations() {
         let there = Tween::translation().to(END, duration).ease(CURVE);
         ours.spawn((Transform::default(), there.yoyo().repeat_forever()));
-
+    }
+    for duration in durations() {
         let lens = tweening::lens::TransformPositionLens {
             start: Vec3::ZERO,
             end: END,
@@ -233,7 +244,8 @@ fn tweens(name: &str) {
             tweening::RepeatStrategy::MirroredRepeat,
         );
         tweening_app.spawn((Transform::default(), tweening::TweenAnim::new(animation)));
-
+    }
+    for duration in durations() {
         let mut commands = tween_app.commands();
         let mut entity = commands.spawn(Transform::default());
         let motion = entity
@@ -338,10 +350,10 @@ fn memory(name: &str) {
     }
 
     let periods = || random_seconds(MILLION, 1.0, 60.0);
-    let ours = grow(app(TICK, TimersPlugin::default()), 640, |world| {
+    let ours = grow(serial_app(TimersPlugin::default()), 640, |world| {
         world.spawn_batch(periods().map(TimedEvent::every));
     });
-    let peer = grow(app(TICK, ()), 1, |world| {
+    let peer = grow(serial_app(()), 1, |world| {
         world.spawn_batch(
             periods().map(|period| PeerTimer(Timer::new(period, TimerMode::Repeating))),
         );

@@ -127,7 +127,7 @@ fn listing(
     frame.show(ui, |ui| {
         let height = ui.text_style_height(&TextStyle::Monospace).ceil();
         ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
-        ui.spacing_mut().item_spacing = vec2(4.0, 1.0);
+        ui.spacing_mut().item_spacing = vec2(7.0, 1.0);
         ui.spacing_mut().interact_size.y = height;
         let pitch = height + 1.0;
         let mut area = ScrollArea::both()

@@ -122,6 +122,14 @@ impl Naive {
 
     pub fn set(&mut self, pos: BlockPos, cell: BlockCell) {
         let old = self.cell(pos);
+        if let (Block::Container { body: old_body, .. }, Block::Container { body, .. }) =
+            (old.block, cell.block)
+            && (old_body, self.rules) == (body, Rules::Bedrock)
+            && old.block != cell.block
+            && !self.placements.contains_key(&pos)
+        {
+            return self.refill(pos, cell.block);
+        }
         if let Block::Piston { facing, .. } = old.block
             && old.state.active
             && old.block != cell.block
@@ -163,11 +171,14 @@ impl Naive {
         }
     }
 
-    /// Sets a game's source, stands on a plate or hits a target, whichever is there.
+    /// Sets a game's source, fills a container, stands on a plate or hits a target, whichever is there.
     pub fn excite(&mut self, pos: BlockPos, level: u8) {
         let BlockCell { block, state, .. } = self.cell(pos);
         match block {
             Block::Source if level != state.power => self.act(pos, Deed::Give(level)),
+            Block::Container { body, .. } if self.rules == Rules::Bedrock => {
+                self.set(pos, Block::Container { level, body }.into())
+            }
             Block::Plate(PlateKind::Gold) => self.act(pos, Deed::Occupy(level)),
             Block::Plate(_) => self.act(pos, Deed::Occupy(full_if(level > 0))),
             Block::Target if !state.active => self.act(pos, Deed::Pulse(level.max(1), 8)),

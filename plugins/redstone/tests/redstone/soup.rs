@@ -23,6 +23,9 @@ impl Step {
             Self::Use(pos) => _ = circuit.use_block(pos),
             Self::Excite(pos, level) => {
                 _ = match circuit.block(pos) {
+                    Block::Container { body, .. } if circuit.rules() == Rules::Bedrock => {
+                        return circuit.set(pos, Block::Container { level, body });
+                    }
                     Block::Source => circuit.set_power(pos, level),
                     Block::Target => circuit.hit_target(pos, level, Projectile::Other),
                     _ => circuit.set_occupants(pos, level.into()),

@@ -162,7 +162,7 @@ fn a_version_1_catalog_is_read() {
         describe(Block::SLAB, 2),
         "oak_slab[type=top,waterlogged=true]"
     );
-    let (level, body) = (1, Substance::Solid);
+    let (level, body) = (0, Substance::Solid);
     assert_eq!(
         describe(Block::Container { level, body }, 3),
         "barrel[facing=up]"

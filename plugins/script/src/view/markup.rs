@@ -121,6 +121,8 @@ pub(super) fn spawn_item_text(
         flex_grow: 1.0,
         flex_basis: px(0),
         min_width: px(0),
+        // Layout also measures the text at no width, and a list would scroll by that height.
+        overflow: Overflow::clip(),
         ..default()
     };
     let label = look.label(prefix, TextRole::Item, color);

@@ -104,14 +104,20 @@ fn plans_lead_from_the_head_to_food() {
     ];
     for mut bot in bots {
         let mut game = SnakeGame::new(modern_on(10, 10), 3).unwrap();
+        let mut moves_without_plan = 0;
         for _ in 0..100 {
             let heading = bot.choose(game.board(), 0);
             let food = game.board().food().next();
             game.step(&[heading]);
             let route = [&[game.board().snakes()[0].head()], bot.plan()].concat();
             assert!(route.windows(2).all(|pair| pair[0].distance(pair[1]) == 1));
-            assert_eq!(route.last().copied(), food, "{route:?} {:?}", game.board());
+            if route.last().copied() != food {
+                assert_eq!(bot.plan(), []);
+                moves_without_plan += 1;
+            }
         }
+        // Now and then the body walls the food off.
+        assert!(moves_without_plan < 10, "{moves_without_plan}");
     }
 }
 

@@ -7,8 +7,13 @@
 use std::{mem, time::Duration};
 
 use bevy::{
-    ecs::{query::QueryFilter, system::SystemState},
+    ecs::{
+        query::{QueryFilter, QueryItem},
+        system::SystemState,
+    },
     prelude::*,
+    tasks::ComputeTaskPool,
+    utils::Parallel,
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
 
@@ -20,20 +25,20 @@ use super::{
 };
 use crate::{ClockSource, MissedPeriods, Timers, action::despawn_if_alive, span::Unit};
 
+/// With fewer tweens, waking other threads costs more than it saves.
+const WORTH_SHARING: usize = 4096;
+
+type Visited = (
+    Entity,
+    &'static mut Tween,
+    Option<&'static mut Transform>,
+    Has<TweenOf>,
+);
+
 type Params<F> = (
     ResMut<'static, Timers>,
     Res<'static, Time<Virtual>>,
-    Query<
-        'static,
-        'static,
-        (
-            Entity,
-            &'static mut Tween,
-            Option<&'static mut Transform>,
-            Has<TweenOf>,
-        ),
-        F,
-    >,
+    Query<'static, 'static, Visited, F>,
 );
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,48 +77,41 @@ fn play<F: QueryFilter + 'static>(
     };
     let timers = timers.bypass_change_detection();
     let will_tick = !game.is_paused() && game.relative_speed_f64() > 0.0;
-    let mut jobs = Vec::new();
-    // Neighbours are nearly always on the same clock.
-    let mut reading = (u16::MAX, 0);
 
-    tweens
-        .iter_mut()
-        .for_each(|(entity, mut tween, transform, has_owner)| {
-            // Only a user's changes call for the second pass of a frame.
-            let tween = tween.bypass_change_detection();
-            let start = tween.playhead.start.unwrap_or_else(|| {
-                // It was assigned over another, so no hook has seen it.
-                let start = Start::now(timers, tween.clock);
-                tween.begin(start);
-                start
-            });
-            let clock = timers.clock_at(start.clock);
-            let is_finishing = tween.playhead.mode == Mode::Finishing;
-            let is_its_turn = match (clock.clock().source(), pass) {
-                (ClockSource::Game, Pass::Tick) | (ClockSource::Real, Pass::Frame) => true,
-                (ClockSource::Game, Pass::Frame) => is_finishing && !will_tick,
-                (ClockSource::Real, Pass::Tick) => return,
-            };
+    let mut visit = Visit::new(timers, pass, will_tick);
+    let (at_least, _) = tweens.iter().size_hint();
+    if at_least >= WORTH_SHARING && ComputeTaskPool::try_get().is_some() {
+        let mut visits = Parallel::default();
+        tweens.par_iter_mut().for_each_init(
+            || visits.borrow_local_mut_or(|| Visit::new(timers, pass, will_tick)),
+|visit, item| visit.tween(item),
+        );
+        for other in visits.iter_mut() {
+            visit.jobs.append(&mut other.jobs);
+            visit.has_unstarted |= other.has_unstarted;
+        }
+    } else {
+        tweens.iter_mut().for_each(|item| visit.tween(item));
+    }
 
-            tween.advance(clock.now(Unit::Nanos));
-            if pass == Pass::Frame {
-                if reading.0 != start.clock {
-                    reading = (start.clock, timers.present(clock));
-                }
-                tween.look_ahead(reading.1);
-            }
-
-            let runs_logic =
-                is_its_turn && tween.has_logic_due() && (is_finishing || !clock.is_paused());
-            let own_transform = transform.filter(|_| !has_owner);
-            if runs_logic || !try_show(tween, own_transform) {
-                jobs.push(Job {
-                    order: start.order,
-                    entity,
-                    runs_logic,
-                });
-            }
-        });
+    let Visit {
+        mut jobs,
+        has_unstarted,
+        ..
+    } = visit;
+    // A tween that was assigned over another has been seen by no hook.
+    if has_unstarted {
+        for mut item in tweens
+            .iter_mut()
+            .filter(|item| item.1.playhead.start.is_none())
+        {
+            let tween = item.1.bypass_change_detection();
+            tween.begin(Start::now(timers, tween.clock));
+            let mut visit = Visit::new(timers, pass, will_tick);
+            visit.tween(item);
+            jobs.append(&mut visit.jobs);
+        }
+    }
 
     jobs.sort_unstable_by_key(|job| job.order);
     for job in jobs {
@@ -121,6 +119,66 @@ fn play<F: QueryFilter + 'static>(
             run_logic(world, job.entity);
         } else {
             show(world, job.entity);
+        }
+    }
+}
+
+/// One thread's share of the first part of a pass.
+struct Visit<'a> {
+    timers: &'a Timers,
+    pass: Pass,
+    will_tick: bool,
+    /// The latest clock and its reading. Neighbours are nearly always on the same one.
+    reading: (u16, i64),
+    jobs: Vec<Job>,
+    has_unstarted: bool,
+}
+
+impl<'a> Visit<'a> {
+    fn new(timers: &'a Timers, pass: Pass, will_tick: bool) -> Self {
+        Self {
+            timers,
+            pass,
+            will_tick,
+            reading: (u16::MAX, 0),
+            jobs: Vec::new(),
+            has_unstarted: false,
+        }
+    }
+
+    #[inline]
+    fn tween(&mut self, (entity, mut tween, transform, has_owner): QueryItem<Visited>) {
+        // Only a user's changes call for the second pass of a frame.
+        let tween = tween.bypass_change_detection();
+        let Some(start) = tween.playhead.start else {
+            self.has_unstarted = true;
+            return;
+        };
+        let clock = self.timers.clock_at(start.clock);
+        let is_finishing = tween.playhead.mode == Mode::Finishing;
+        let is_its_turn = match (clock.clock().source(), self.pass) {
+            (ClockSource::Game, Pass::Tick) | (ClockSource::Real, Pass::Frame) => true,
+            (ClockSource::Game, Pass::Frame) => is_finishing && !self.will_tick,
+            (ClockSource::Real, Pass::Tick) => return,
+        };
+
+        tween.advance(clock.now(Unit::Nanos));
+        if self.pass == Pass::Frame {
+            if self.reading.0 != start.clock {
+                self.reading = (start.clock, self.timers.present(clock));
+            }
+            tween.look_ahead(self.reading.1);
+        }
+
+        let runs_logic =
+            is_its_turn && tween.has_logic_due() && (is_finishing || !clock.is_paused());
+        let own_transform = transform.filter(|_| !has_owner);
+        if runs_logic || !try_show(tween, own_transform) {
+            self.jobs.push(Job {
+                order: start.order,
+                entity,
+                runs_logic,
+            });
         }
     }
 }

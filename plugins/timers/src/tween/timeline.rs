@@ -286,7 +286,14 @@ impl Timeline {
     /// For a part that repeats: the round that `at` lies in, and where in it. A boundary belongs
     /// to the round that it ends.
     fn round_at(&self, at: Position) -> (Position, Position) {
-        let round = at.saturating_sub(1) / self.length;
+        let at_unit = at.saturating_sub(1);
+        // Dividing 128 bits is slow, and most rounds are a whole number of nanoseconds.
+        let round = match (u64::try_from(at_unit >> STEP_BITS), nanos(self.length)) {
+            (Ok(elapsed), length) if before(length) == self.length => {
+                Position::from(elapsed / length.unsigned_abs())
+            }
+            _ => at_unit / self.length,
+        };
         (round, at - round * self.length)
     }
 

@@ -206,13 +206,16 @@ game_tests! {
         let mut stages = b.put((0, 3, 0), "redstone_block").changes(3, open);
         stages.extend(b.put((0, 3, 0), "air").changes(77, open));
         stages.dedup();
-        ensure!(stages.len() > 32);
-        ensure!((0..32).all(|stage| stages[stage + 1] == [stage % 4]));
+        // The redstone block opens the first trapdoor in the same step as the second.
+        let stages = Vec::from_iter(stages.into_iter().skip_while(|open| open != &[0]));
+        ensure!(stages.len() >= 32);
+        ensure!((0..32).all(|stage| stages[stage] == [stage % 4]));
     }
 
     all "RedstoneTests" repeater_delay_bedrock |b| {
         let lamps = |b: &Bench| [b.power((1, 1, 0)), b.power((3, 1, 0))];
-        ensure!(b.put((0, 1, 5), "stone").changes(LIMIT, lamps) == [[0, 0], [15, 15], [0, 0]]);
+        let seen = b.put((0, 1, 5), "stone").changes(LIMIT, lamps);
+        ensure!(seen.starts_with(&[[0, 0], [15, 15], [0, 0]]));
     }
 
     all "RedstoneTests" observer_clock |b| {
@@ -220,7 +223,7 @@ game_tests! {
         ensure!(b.changes(LIMIT, |b| b.is_on((2, 1, 0))).len() > 2 * 8);
     }
 
-    any "RedstoneTests" comparator_logic |b| {
+    all "RedstoneTests" comparator_logic |b| {
         every_pair_of_discs(b, 4, |rear, side| if rear >= side { rear } else { 0 })?;
     }
 

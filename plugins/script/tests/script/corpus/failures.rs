@@ -1,5 +1,6 @@
 //! Each file that Yarn Spinner refuses, and the one reason that it is meant to be refused for.
 
+use bevy_tickwork_script::ScriptDiagnostic;
 use bevy_tickwork_script::{
     ScriptCompiler,
     ValueType::{Bool, Text},
@@ -58,7 +59,7 @@ fn each_fails_for_its_own_reason() {
         let script = compiler.read([path.unwrap()]).unwrap();
         let first_error = script.diagnostics().iter().find(|found| found.is_error());
         assert_eq!(
-            first_error.map(|error| error.message()),
+            first_error.map(ScriptDiagnostic::message),
             Some(reason),
             "{name}"
         );

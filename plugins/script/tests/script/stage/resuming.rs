@@ -69,6 +69,17 @@ fn the_backlog_leads_back_to_a_choice() {
 }
 
 #[test]
+fn the_backlog_opens_with_its_last_lines_in_view() {
+    let filler = "say The train stands at the platform, and breathes, and waits for the boat.\n";
+    let mut theatre = Theatre::new(&format!("{}say Nearly.\n{filler}", filler.repeat(20)));
+    (0..21).for_each(|_| theatre.press([Space]));
+    theatre.click("Backlog");
+    theatre.click("Nearly.");
+    theatre.click("Yes");
+    assert_eq!(theatre.runner().line().unwrap().text(), "Nearly.");
+}
+
+#[test]
 fn a_slot_is_saved_and_loaded_and_asks_before_it_is_replaced() {
     for (mut theatre, ..) in after_tea() {
         theatre.press([KeyS, Digit3]);

@@ -113,16 +113,16 @@ fn heading() -> impl Bundle {
 fn toolbar() -> impl Bundle {
     let named = |action, name, width| (button(action, width), children![label(name, 14.0, TEXT)]);
     let layer = Node {
-        width: px(104),
-        align_self: AlignSelf::Center,
+        width: px(84),
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::Center,
         ..default()
     };
-    let centred = TextLayout::justify(Justify::Center);
     (
         row(JustifyContent::End),
         children![
             named(Action::Layer(-1), "-", 28.0),
-            (Line::Layer, label("", 13.0, MUTED), layer, centred),
+            (layer, children![(Line::Layer, label("", 13.0, MUTED))]),
             named(Action::Layer(1), "+", 28.0),
             named(Action::Frame, "Fit", 40.0),
             (
