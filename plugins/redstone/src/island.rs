@@ -7,18 +7,19 @@
 mod agenda;
 mod bedrock;
 mod device;
+mod gates;
 mod java;
 mod node;
 mod saved;
 
-use std::{collections::VecDeque, mem};
+use std::{collections::VecDeque, hint::black_box, mem};
 
 pub(crate) use agenda::Priority;
 use agenda::{Agenda, lane};
 pub(crate) use device::Action;
 use device::Memory;
 pub(crate) use node::Reading;
-use node::{Edge, MUTED, Node, Response};
+use node::{Edge, MUTED, Node, Response, one_edge_of};
 pub(crate) use saved::SavedIsland;
 
 use crate::{
@@ -28,6 +29,8 @@ use crate::{
 
 /// How many nodes share a flag that says that one of them may look different.
 const NODES_PER_FLAG: usize = 32;
+/// A larger island would not stay in a core's own cache.
+const MAX_PREFETCHED_NODES: usize = 16_384;
 /// The most edges that a 4-bit count can follow.
 const MAX_PACKED_FAN_IN: u16 = 15;
 
@@ -85,6 +88,8 @@ pub(crate) struct Island {
     /// See [`NODES_PER_FLAG`].
     changed: Vec<bool>,
     pistons: usize,
+    /// How many nodes have had a turn since [`Self::prefetch_if_busy`] last asked.
+    turns: usize,
     pub events: Vec<CircuitEvent>,
     /// Pistons that have gained or lost power.
     pub stirred_pistons: Vec<BlockPos>,
@@ -113,6 +118,16 @@ impl Island {
             if !was_busy && self.steps.is_empty() && self.agenda.is_ring_empty() {
                 self.now = self.agenda.next_timer().map_or(end, |due| end.min(due - 1));
             }
+        }
+    }
+
+    /// Reads the nodes and edges in order, which fills the cache faster than their turns would.
+    pub fn prefetch_if_busy(&mut self) {
+        let len = self.nodes.len();
+        if mem::take(&mut self.turns) > len / 8 && len <= MAX_PREFETCHED_NODES {
+            touch(&self.nodes, |node| node.state);
+            touch(&self.edges, |edge| edge.mute);
+            touch(&self.agenda.links, |&link| link as u8);
         }
     }
 
@@ -254,6 +269,7 @@ impl Island {
             }
             _ => return,
         };
+        node.aim = node.wanted();
         node.lane = lane(delay, if node.output() > 0 { falling } else { rising });
         node.lane_flip = lane(delay, rising) ^ lane(delay, falling);
 
@@ -385,7 +401,8 @@ impl Island {
         *fan_in = if is_new { *fan_in + 1 } else { *fan_in - 1 };
         if edge.is_analogue() && *fan_in > MAX_PACKED_FAN_IN {
             let node = &mut self.nodes[target];
-            let unpack = |counts: u64| std::array::from_fn(|it| (counts >> (4 * it) & 15) as u16);
+            let unpack =
+                |counts: u64| std::array::from_fn(|it| (counts / one_edge_of(it) % 16) as u16);
             (part.extra.get_or_insert_default().wide_counts)
                 .get_or_insert_with(|| Box::new(node.inputs.map(unpack)));
             node.is_special = true;
@@ -398,6 +415,12 @@ impl Island {
 
     /// Changes what an edge carries, whatever its target is.
     fn deliver(&mut self, edge: Edge, old: u8, new: u8) {
+        self.count(edge, old, new);
+        let target = &mut self.nodes[edge.target as usize];
+        target.aim = target.wanted();
+    }
+
+    fn count(&mut self, edge: Edge, old: u8, new: u8) {
         let counts = &mut self.nodes[edge.target as usize].inputs[edge.port as usize];
         let extra = self.parts[edge.target as usize].extra.as_mut();
         let Some(wide) = extra.and_then(|it| it.wide_counts.as_mut()) else {
@@ -410,7 +433,7 @@ impl Island {
             wide[strength] = wide[strength].wrapping_add_signed(change);
         }
         let strongest = (1..16).rfind(|&strength| wide[strength] > 0);
-        *counts = strongest.map_or(0, |strength| 1 << (4 * strength));
+        *counts = strongest.map_or(0, one_edge_of);
     }
 
     fn compact_edges(&mut self) {
@@ -427,4 +450,10 @@ impl Island {
     fn input(&self, index: u32) -> u8 {
         self.nodes[index as usize].input(Port::Main)
     }
+}
+
+/// Reads a byte from each cache line.
+fn touch<T>(items: &[T], byte: impl Fn(&T) -> u8) {
+    let per_line = 64 / size_of::<T>();
+    black_box((items.chunks_exact(per_line)).fold(0, |all, line| all ^ byte(&line[0])));
 }

@@ -15,6 +15,7 @@ use std::{
 use bevy::{
     ecs::schedule::SingleThreadedExecutor,
     prelude::*,
+    tasks::{ComputeTaskPool, TaskPool},
     time::{DelayedCommandsExt, TimeUpdateStrategy},
 };
 use bevy_tickwork_timers::prelude::*;
@@ -27,6 +28,8 @@ const TICK: Duration = Duration::from_micros(15_625);
 const ROUNDS: usize = 7;
 
 fn main() {
+    // A thread for each core, for ours and the peers alike. Of two cores, Bevy would give it one.
+    ComputeTaskPool::get_or_init(TaskPool::new);
     let picked: Vec<_> = env::args()
         .skip(1)
         .filter(|arg| !arg.starts_with('-'))

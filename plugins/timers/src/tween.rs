@@ -4,6 +4,7 @@ mod field;
 mod place;
 pub(crate) mod player;
 mod playhead;
+mod stride;
 mod timeline;
 mod track;
 mod value;
@@ -21,6 +22,7 @@ pub use value::Tweenable;
 
 use self::{
     playhead::{Playhead, Start},
+    stride::Stride,
     timeline::Timeline,
 };
 use crate::{Clock, Seconds, Timers, action::Action};
@@ -53,6 +55,8 @@ use crate::{Clock, Seconds, Timers, action::Action};
 pub struct Tween {
     timeline: Timeline,
     playhead: Playhead,
+    /// Dropped whenever the timeline changes.
+    stride: Option<Stride>,
     clock: Clock,
     despawns_target: bool,
 }
@@ -145,6 +149,7 @@ impl Tween {
     /// Eases each part that has not been given a curve. Without one, motion is linear.
     pub fn ease(mut self, curve: EaseFunction) -> Self {
         self.timeline.ease(curve);
+        self.stride = None;
         self
     }
 }
@@ -187,6 +192,7 @@ impl Tween {
         Self {
             timeline,
             playhead: default(),
+            stride: None,
             clock: Clock::GAME,
             despawns_target: false,
         }

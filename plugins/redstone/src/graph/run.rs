@@ -15,6 +15,8 @@ use crate::Rules;
 const WORTH_SHARING: u64 = 200_000;
 /// A circuit that has been stirred is often at rest again within this many ticks.
 const TYPICAL_BURST: u64 = 32;
+/// With more nodes awake, each island has left the cache by its next turn.
+const CACHED_NODES: u64 = 32_768;
 
 impl Graph {
     pub fn is_settled(&self) -> bool {
@@ -61,12 +63,18 @@ impl Graph {
 
     fn run_awake(&mut self, ticks: u64) {
         let helpers = self.helpers(ticks);
+        let are_cold = ticks >= TYPICAL_BURST && self.awake_sizes().sum::<u64>() > CACHED_NODES;
         let (mut rest, mut passed) = (self.berths.iter_mut(), 0);
         let berths = self.awake.iter().filter_map(|&id| {
             let skipped = id - mem::replace(&mut passed, id + 1);
             rest.nth(skipped as usize)
         });
-        let run = |berth: &mut Berth| berth.island.run(ticks);
+        let run = |berth: &mut Berth| {
+            if are_cold {
+                berth.island.prefetch_if_busy();
+            }
+            berth.island.run(ticks);
+        };
         if helpers == 0 {
             return berths.for_each(run);
         }
@@ -79,12 +87,16 @@ impl Graph {
         });
     }
 
+    fn awake_sizes(&self) -> impl Iterator<Item = u64> + Clone {
+        (self.awake.iter()).map(|&id| self.berths[id as usize].island.len() as u64)
+    }
+
     /// How many threads besides this one are worth waking.
     fn helpers(&self, ticks: u64) -> usize {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
-        let sizes = (self.awake.iter()).map(|&id| self.berths[id as usize].island.len() as u64);
+        let sizes = self.awake_sizes();
         let shareable = sizes.clone().sum::<u64>() - sizes.max().unwrap_or(0);
         match ComputeTaskPool::try_get() {
             Some(pool) if shareable * ticks.min(TYPICAL_BURST) >= WORTH_SHARING => {

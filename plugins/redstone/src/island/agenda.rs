@@ -1,12 +1,12 @@
 //! An island's scheduled ticks.
 
-use std::{collections::BTreeMap, hint::select_unpredictable};
+use std::{collections::BTreeMap, hint::select_unpredictable, mem};
 
 use serde::{Deserialize, Serialize};
 
 /// The longest delay that the ring holds, in game ticks.
 pub(super) const HORIZON: u8 = 8;
-const LANES: usize = HORIZON as usize * 4;
+pub(super) const LANES: usize = HORIZON as usize * 4;
 
 /// The order of the ticks that are due together.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +17,11 @@ pub(crate) enum Priority {
     Normal,
     /// Just before `Normal`, as it was scheduled earlier: the end of a button press or a burnout.
     Timer,
+}
+
+impl Priority {
+    /// Those that the ring has queues for.
+    pub(super) const ALL: [Self; 4] = [Self::Highest, Self::Higher, Self::High, Self::Normal];
 }
 
 /// A delay and a priority other than [`Priority::Timer`] in one byte.
@@ -31,9 +36,9 @@ pub(super) const fn lane(delay: u8, priority: Priority) -> u8 {
 #[derive(Debug, Clone)]
 pub(super) struct Agenda {
     /// The first node of each queue, and then the successor of each node.
-    links: Vec<u32>,
+    pub links: Vec<u32>,
     /// For each queue, the entry of `links` that its next node is written to.
-    tails: [u32; LANES],
+    pub tails: [u32; LANES],
     timers: BTreeMap<u64, Vec<u32>>,
 }
 
@@ -57,30 +62,24 @@ const EMPTY: [u32; LANES] = {
     tails
 };
 
-/// A queue that has been taken out of the ring to be run.
+/// Queues that have been taken out of the ring and joined, to be run.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Batch {
-    next: u32,
-    tail: u32,
+    pub next: u32,
 }
 
 impl Batch {
+    pub const END: u32 = u32::MAX;
+
     pub fn is_empty(self) -> bool {
-        (self.tail as usize) < LANES
+        self.next == Self::END
     }
 
     /// Takes the next node, which is then free to be scheduled again.
     #[inline]
     pub fn pop(&mut self, agenda: &Agenda) -> Option<u32> {
-        if self.is_empty() {
-            return None;
-        }
-        let node = self.next;
-        let link = node + LANES as u32;
-        self.next = agenda.links[link as usize];
-        if link == self.tail {
-            self.tail = 0;
-        }
+        let node = (!self.is_empty()).then_some(self.next)?;
+        self.next = agenda.links[node as usize + LANES];
         Some(node)
     }
 }
@@ -101,15 +100,20 @@ impl Agenda {
         self.timers.entry(due).or_default().push(node);
     }
 
-    /// Takes the four queues that are due, in order of priority.
+    /// Takes the queues of these priorities that are due, one after another.
     #[inline]
-    pub fn take(&mut self, now: u64) -> [Batch; 4] {
-        std::array::from_fn(|priority| {
-            let queue = queue(now, priority as u8);
-            let batch = self.peek(queue);
-            self.tails[queue] = queue as u32;
-            batch
-        })
+    pub fn take<const N: usize>(&mut self, now: u64, priorities: [Priority; N]) -> Batch {
+        let queues = priorities.map(|priority| queue(now, priority as u8));
+        let mut next = Batch::END;
+        if queues.iter().fold(0, |all, &queue| all | self.tails[queue]) >= LANES as u32 {
+            for queue in queues.into_iter().rev() {
+                // The tail of an empty queue is its head, so this passes over it.
+                let tail = mem::replace(&mut self.tails[queue], queue as u32);
+                self.links[tail as usize] = next;
+                next = self.links[queue];
+            }
+        }
+        Batch { next }
     }
 
     #[inline]
@@ -128,18 +132,20 @@ impl Agenda {
 
     /// Every scheduled node with its delay and priority. Those that share both are in order.
     pub fn entries(&self, now: u64) -> Vec<(u32, u64, Priority)> {
-        use Priority::*;
         let mut entries = Vec::new();
         for delay in 1..=HORIZON {
-            for priority in [Highest, Higher, High, Normal] {
-                let mut batch = self.peek(queue(now, lane(delay, priority)));
-                while let Some(node) = batch.pop(self) {
+            for priority in Priority::ALL {
+                let mut link = queue(now, lane(delay, priority));
+                let tail = self.tails[link] as usize;
+                while link != tail {
+                    let node = self.links[link];
                     entries.push((node, delay.into(), priority));
+                    link = node as usize + LANES;
                 }
             }
         }
         for (due, nodes) in &self.timers {
-            entries.extend(nodes.iter().map(|&node| (node, due - now, Timer)));
+            entries.extend(nodes.iter().map(|&node| (node, due - now, Priority::Timer)));
         }
         entries
     }
@@ -159,17 +165,9 @@ impl Agenda {
         self.tails = EMPTY;
         self.timers.clear();
     }
-
-    #[inline]
-    fn peek(&self, queue: usize) -> Batch {
-        Batch {
-            next: self.links[queue],
-            tail: self.tails[queue],
-        }
-    }
 }
 
 #[inline]
-fn queue(now: u64, lane: u8) -> usize {
+pub(super) fn queue(now: u64, lane: u8) -> usize {
     (now as usize).wrapping_mul(4).wrapping_add(lane.into()) % LANES
 }

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{
-    Island,
+    Island, Priority,
     device::full_if,
     node::{Edge, LOCKED, Node, PENDING},
 };
@@ -20,16 +20,19 @@ pub(super) const COOLED: u8 = 33;
 #[derive(Debug, Default, Clone)]
 pub(super) struct Worklists {
     /// Sources, and dust that is watched.
-    readers: Vec<u32>,
+    pub readers: Vec<u32>,
     consumers: Vec<u32>,
+    /// Those whose output changed in the latest step, which their dust has yet to show.
+    writers: Vec<u32>,
     /// Spare buffers for the step that is running.
     running: Vec<u32>,
-    writers: Vec<u32>,
+    specials: Vec<u32>,
+    deliveries: Vec<(Edge, u8, u8)>,
 }
 
 impl Worklists {
     pub fn is_empty(&self) -> bool {
-        self.readers.is_empty() && self.consumers.is_empty()
+        self.readers.is_empty() && self.consumers.is_empty() && self.writers.is_empty()
     }
 
     pub fn absorb(&mut self, other: &Self, base: u32) {
@@ -37,6 +40,8 @@ impl Worklists {
             .extend(other.readers.iter().map(|it| it + base));
         self.consumers
             .extend(other.consumers.iter().map(|it| it + base));
+        self.writers
+            .extend(other.writers.iter().map(|it| it + base));
     }
 }
 
@@ -47,7 +52,7 @@ impl Island {
         if self.now.is_multiple_of(2) {
             self.step();
         }
-        let [.., mut observers] = self.agenda.take(self.now);
+        let mut observers = self.agenda.take(self.now, [Priority::Normal]);
         while let Some(index) = observers.pop(&self.agenda) {
             self.nodes[index as usize].state &= !PENDING;
             if let Block::Observer { .. } = self.parts[index as usize].block {
@@ -71,31 +76,21 @@ impl Island {
         let mut writers = mem::take(&mut self.steps.writers);
         let mut flickers = Vec::new();
 
-        mem::swap(&mut running, &mut self.steps.readers);
-        for index in running.drain(..) {
+        for index in writers.drain(..) {
             let node = &mut self.nodes[index as usize];
             node.previous = node.output();
-            let is_restless = match node.is_special {
-                true => self.read_special(index, &mut flickers),
-                false => read_gate(node),
-            };
-            let node = &mut self.nodes[index as usize];
-            let has_changed = node.previous != node.output();
-            node.is_due = is_restless | has_changed;
-            push_if(&mut self.steps.readers, node.is_due, index);
-            push_if(&mut writers, has_changed, index);
             self.mark_changed(index);
         }
 
-        for index in writers.drain(..) {
-            let node = &self.nodes[index as usize];
-            self.send(index, node.previous, node.output());
-        }
+        mem::swap(&mut running, &mut self.steps.readers);
+        self.read(&running, &mut writers, &mut flickers);
+        running.clear();
+        self.write(&writers);
         for (index, old, new) in flickers {
             for slot in self.nodes[index as usize].edges() {
                 let edge = self.edges[slot];
                 if self.parts[edge.target as usize].block.is_consumer() {
-                    self.send_special(edge, old, new);
+                    self.send_along(edge, old, new);
                 }
             }
         }
@@ -110,8 +105,31 @@ impl Island {
         (self.steps.running, self.steps.writers) = (running, writers);
     }
 
+    fn read(&mut self, due: &[u32], writers: &mut Vec<u32>, flickers: &mut Vec<(u32, u8, u8)>) {
+        let mut specials = mem::take(&mut self.steps.specials);
+        self.read_gates(due, writers, &mut specials);
+        for index in specials.drain(..) {
+            let node = &mut self.nodes[index as usize];
+            node.previous = node.output();
+            let is_restless = self.read_special(index, flickers);
+            let node = &mut self.nodes[index as usize];
+            node.is_due = is_restless;
+            self.steps.readers.extend(is_restless.then_some(index));
+            writers.extend((node.previous != node.output()).then_some(index));
+        }
+        self.steps.specials = specials;
+    }
+
+    fn write(&mut self, writers: &[u32]) {
+        let mut deliveries = mem::take(&mut self.steps.deliveries);
+        self.write_to_gates(writers, &mut deliveries);
+        for (edge, old, new) in deliveries.drain(..) {
+            self.send_along(edge, old, new);
+        }
+        self.steps.deliveries = deliveries;
+    }
+
     /// Gives a special node its new output, and returns whether it needs the next step too.
-    #[inline(never)]
     fn read_special(&mut self, index: u32, flickers: &mut Vec<(u32, u8, u8)>) -> bool {
         let node = &mut self.nodes[index as usize];
         let part = &self.parts[index as usize];
@@ -195,24 +213,13 @@ impl Island {
         }
     }
 
-    #[inline(always)]
     pub(super) fn send(&mut self, source: u32, old: u8, new: u8) {
         for slot in self.nodes[source as usize].edges() {
-            let edge = self.edges[slot];
-            let target = &mut self.nodes[edge.target as usize];
-            if target.is_special {
-                self.send_special(edge, old, new);
-                continue;
-            }
-            let counts = &mut target.inputs[edge.port as usize];
-            *counts = counts.wrapping_add(edge.delta(old, new));
-            let was_due = mem::replace(&mut target.is_due, true);
-            push_if(&mut self.steps.readers, !was_due, edge.target);
+            self.send_along(self.edges[slot], old, new);
         }
     }
 
-    #[inline(never)]
-    fn send_special(&mut self, edge: Edge, old: u8, new: u8) {
+    fn send_along(&mut self, edge: Edge, old: u8, new: u8) {
         self.deliver(edge, old, new);
         self.mark_due(edge.target);
     }
@@ -229,23 +236,17 @@ impl Island {
     }
 }
 
-/// Unlike `if`, this leaves the processor nothing to guess.
+/// Gives a torch, repeater or comparator its new output. Returns whether the next step would move
+/// its samples.
 #[inline(always)]
-fn push_if(list: &mut Vec<u32>, condition: bool, index: u32) {
-    let len = list.len();
-    list.push(index);
-    list.truncate(len + usize::from(condition));
-}
-
-/// Gives a torch, repeater or comparator its new output. Returns whether its samples have moved.
-#[inline(always)]
-fn read_gate(node: &mut Node) -> bool {
+pub(super) fn read_gate(node: &mut Node) -> bool {
     let wanted = node.wanted();
     let input = usize::from(wanted & 1 | u8::from(wanted & LOCKED != 0) << 1);
     let delay = usize::from(node.lane / 8).wrapping_sub(1) % 4;
-    let samples = NEXT_SAMPLES[delay][usize::from(node.samples)][input];
+    let after = |samples: u8| NEXT_SAMPLES[delay][usize::from(samples)][input];
+    let samples = after(node.samples);
     let is_repeater = node.repeater_mask != 0;
-    let is_restless = is_repeater & (samples != node.samples);
+    let is_restless = is_repeater & (after(samples) != samples);
     node.samples = samples;
     node.state = std::hint::select_unpredictable(is_repeater, full_if(samples & 1 != 0), wanted);
     is_restless

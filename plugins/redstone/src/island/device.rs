@@ -180,7 +180,15 @@ impl Island {
         self.schedule(index, delay, Priority::Normal);
     }
 
+    #[inline]
     pub fn tell_listeners(&mut self) {
+        if !self.notices.is_empty() {
+            self.deliver_notices();
+        }
+    }
+
+    #[cold]
+    fn deliver_notices(&mut self) {
         let mut notices = mem::take(&mut self.notices);
         for index in notices.drain(..) {
             let part = &self.parts[index as usize];

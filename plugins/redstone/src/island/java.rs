@@ -1,11 +1,8 @@
 //! Java Edition's timing: a change updates its targets at once, and they schedule ticks.
 
-use std::hint::select_unpredictable;
-
 use super::{
     Island, Priority,
-    agenda::Batch,
-    node::{Edge, LOCKED, Node, OUTPUT, PENDING},
+    node::{Edge, LOCKED, PENDING},
 };
 use crate::Block;
 
@@ -16,47 +13,60 @@ const BURNOUT_WINDOW: u64 = 60;
 const BURNOUT_TICKS: u64 = 160;
 
 impl Island {
-    /// Runs one game tick, and returns whether anything was in the ring for it.
+    /// Runs one game tick, and returns whether the ring may hold more.
+    #[inline]
     pub(super) fn tick_java(&mut self) -> bool {
         self.now += 1;
-        let batches = self.agenda.take(self.now);
-        for (priority, batch) in batches.into_iter().enumerate() {
-            if priority == Priority::Normal as usize
-                && let Some(timers) = self.agenda.take_timers(self.now)
-            {
-                timers
-                    .into_iter()
-                    .for_each(|index| self.tick_special(index));
-            }
-            if !batch.is_empty() {
-                self.run_batch(batch);
-            }
+        if let Some(timers) = self.agenda.take_timers(self.now) {
+            self.tick_with_timers(timers);
+            return true;
         }
-        !batches.into_iter().all(Batch::is_empty)
+        let batch = self.agenda.take(self.now, Priority::ALL);
+        if !batch.is_empty() {
+            self.run_batch(batch);
+        }
+        // Delays are even, so a busy circuit often has nothing due in every second tick.
+        !batch.is_empty() || self.now % 4 != 0
     }
 
-    fn run_batch(&mut self, mut batch: Batch) {
-        while let Some(index) = batch.pop(&self.agenda) {
-            if self.nodes[index as usize].is_special {
-                self.tick_special(index);
-                continue;
-            }
-            let (old, new) = self.adopt_output(index);
+    #[cold]
+    fn tick_with_timers(&mut self, timers: Vec<u32>) {
+        let [urgent @ .., normal] = Priority::ALL;
+        let early = self.agenda.take(self.now, urgent);
+        let late = self.agenda.take(self.now, [normal]);
+        self.run_batch(early);
+        for index in timers {
+            self.tick_special(index);
+        }
+        self.run_batch(late);
+    }
+
+    /// The tick of a node that is special, or that does not simply take the output it aims for.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn tick_slowly(&mut self, index: u32) {
+        if self.nodes[index as usize].is_special {
+            return self.tick_special(index);
+        }
+        let (old, new) = self.adopt_output(index);
+        if new != old {
             self.mark_changed(index);
             self.update_targets(index, old, new);
         }
     }
 
     /// The tick of a torch, repeater or comparator. Returns its outputs before and after.
-    #[inline(always)]
     fn adopt_output(&mut self, index: u32) -> (u8, u8) {
         let node = &mut self.nodes[index as usize];
-        let (old, wanted) = (node.output(), node.wanted());
+        let (old, wanted) = (node.output(), node.aim);
+        debug_assert_eq!(wanted, node.wanted());
         // A repeater that is off turns on even if its input has gone.
         let unlocked = wanted | node.repeater_mask & !old;
-        let new = select_unpredictable(wanted & LOCKED == 0, unlocked, old);
+        let new = if wanted & LOCKED == 0 { unlocked } else { old };
         node.state = new;
-        node.lane ^= select_unpredictable(new == old, 0, node.lane_flip);
+        if new != old {
+            node.lane ^= node.lane_flip;
+        }
         if new > wanted {
             let delay = u64::from(node.lane / 4);
             self.schedule(index, delay, Priority::Higher);
@@ -64,28 +74,9 @@ impl Island {
         (old, new)
     }
 
-    #[inline(always)]
-    pub(super) fn update_targets(&mut self, source: u32, old: u8, new: u8) {
-        for slot in self.nodes[source as usize].edges() {
-            let edge = self.edges[slot];
-            let target = &mut self.nodes[edge.target as usize];
-            if target.is_special {
-                self.update_special_target(edge, old, new);
-                continue;
-            }
-            let counts = &mut target.inputs[edge.port as usize];
-            *counts = counts.wrapping_add(edge.delta(old, new));
-            let needs_tick = claim_tick(target, edge.mute);
-            self.agenda
-                .push_if(needs_tick, edge.target, self.now, target.lane);
-        }
-        if !self.notices.is_empty() {
-            self.tell_listeners();
-        }
-    }
-
+    #[cold]
     #[inline(never)]
-    fn update_special_target(&mut self, edge: Edge, old: u8, new: u8) {
+    pub(super) fn update_special(&mut self, edge: Edge, old: u8, new: u8) {
         self.deliver(edge, old, new);
         if edge.mute == 0 {
             self.update(edge.target);
@@ -99,7 +90,7 @@ impl Island {
         let node = &mut self.nodes[index as usize];
         match self.parts[index as usize].block {
             Block::Torch { .. } | Block::Repeater { .. } | Block::Comparator { .. } => {
-                let needs_tick = claim_tick(node, 0);
+                let needs_tick = node.claim_tick(node.wanted(), 0);
                 self.agenda.push_if(needs_tick, index, self.now, node.lane);
             }
             Block::Dust | Block::DustDot => node.set_output(input),
@@ -114,7 +105,6 @@ impl Island {
         }
     }
 
-    #[inline(never)]
     fn tick_special(&mut self, index: u32) {
         self.nodes[index as usize].state &= !PENDING;
         match self.parts[index as usize].block {
@@ -150,14 +140,4 @@ impl Island {
         (*latest, *history) = (self.now, (*history << age | 1) % (1 << BURNOUT_WINDOW));
         history.count_ones() >= BURNOUT_TURN_OFFS
     }
-}
-
-/// Marks a node as pending if its output is wrong and it is free to schedule a tick.
-#[inline(always)]
-fn claim_tick(node: &mut Node, mute: u8) -> bool {
-    // Being pending, locked or muted each sets a bit above the output.
-    let mismatch = node.wanted() ^ node.state | mute;
-    let needs_tick = (1..=OUTPUT).contains(&mismatch);
-    node.state |= u8::from(needs_tick) * PENDING;
-    needs_tick
 }

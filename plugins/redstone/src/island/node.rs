@@ -17,12 +17,14 @@ pub(super) const MUTED: u8 = 0x40;
 #[repr(align(32))]
 pub(super) struct Node {
     /// For each [`Port`], sixteen 4-bit counts of the edges that deliver each strength. A change
-    /// is one addition, and the strongest signal is the highest bit set.
+    /// is one addition, and the strongest signal is the lowest bit set.
     pub inputs: [u64; 2],
     pub first_edge: u32,
     pub edge_count: u16,
     pub response: Response,
     pub state: u8,
+    /// Java: [`Self::wanted`] as of the latest change to the inputs, so that a tick need not ask.
+    pub aim: u8,
     /// All output bits for a repeater, and none for anything else.
     pub repeater_mask: u8,
     /// The node needs more than the tables can do, and its `Part` says what.
@@ -58,14 +60,45 @@ impl Node {
     /// The strongest signal at a port. Where edges are not analogue, only whether it is 0 counts.
     #[inline]
     pub fn input(&self, port: Port) -> u8 {
-        ((self.inputs[port as usize] | 1).ilog2() / 4) as u8
+        MAX_POWER - self.weakness(port) as u8
+    }
+
+    /// How far the strongest signal at a port is below full strength.
+    #[inline]
+    fn weakness(&self, port: Port) -> usize {
+        (self.inputs[port as usize] | one_edge_of(0)).trailing_zeros() as usize / 4
     }
 
     /// The output that the inputs call for, perhaps with [`LOCKED`].
     #[inline]
     pub fn wanted(&self) -> u8 {
-        let inputs = self.input(Port::Main) << 4 | self.input(Port::Side);
-        RESPONSES[usize::from(self.response.0) % RESPONSES.len()][usize::from(inputs)]
+        let row = &RESPONSES[usize::from(self.response.0) % RESPONSES.len()];
+        row[self.weakness(Port::Main)][self.weakness(Port::Side)]
+    }
+
+    /// [`Self::wanted`] for a torch or a repeater, which needs no table.
+    #[inline]
+    pub fn wanted_digital(&self) -> u8 {
+        let [main, side] = self.inputs.map(|counts| u8::from(counts != 0));
+        (main.wrapping_sub(1) & OUTPUT ^ self.repeater_mask) | (side * LOCKED)
+    }
+
+    /// Changes what an edge into this node carries. Its counts must not be wide.
+    #[inline]
+    pub fn receive(&mut self, edge: Edge, old: u8, new: u8) {
+        let counts = &mut self.inputs[edge.port as usize];
+        *counts = counts.wrapping_add(edge.delta(old, new));
+    }
+
+    /// Java: marks the node as pending if its output is wrong and it is free to schedule a tick.
+    #[inline]
+    pub fn claim_tick(&mut self, wanted: u8, mute: u8) -> bool {
+        debug_assert_eq!(wanted, self.wanted());
+        self.aim = wanted;
+        // Being pending, locked or muted each sets a bit above the output.
+        let needs_tick = (1..=OUTPUT).contains(&(self.aim ^ self.state | mute));
+        self.state |= u8::from(needs_tick) * PENDING;
+        needs_tick
     }
 
     #[inline]
@@ -107,20 +140,26 @@ impl Edge {
     /// What to add to the target's counts when the source goes from `old` to `new`.
     #[inline]
     pub(super) fn delta(self, old: u8, new: u8) -> u64 {
-        let weight = |output: u8| WEIGHTS[usize::from(self.weights.wrapping_add(output))];
+        let weight = |output: u8| WEIGHTS[usize::from(output) + usize::from(self.weights)];
         weight(new).wrapping_sub(weight(old))
     }
+}
+
+/// What an edge that delivers `strength` adds to [`Node::inputs`].
+pub(super) const fn one_edge_of(strength: usize) -> u64 {
+    1 << (4 * (MAX_POWER as usize - strength))
 }
 
 const ANALOGUE: u8 = 32;
 
 /// Indexed by a source's output, plus 15, minus the loss; then [`ANALOGUE`] more, or not.
-static WEIGHTS: [u64; 256] = {
-    let mut weights = [0; 256];
+/// There is room for the sum of any two bytes, so that no bounds check is needed.
+static WEIGHTS: [u64; 512] = {
+    let mut weights = [0; 512];
     let mut strength = 1;
     while strength <= 15 {
-        weights[15 + strength] = 1 << 4;
-        weights[15 + strength + ANALOGUE as usize] = 1 << (4 * strength);
+        weights[15 + strength] = one_edge_of(15);
+        weights[15 + strength + ANALOGUE as usize] = one_edge_of(strength);
         strength += 1;
     }
     weights
@@ -176,12 +215,14 @@ impl Response {
     }
 }
 
-static RESPONSES: [[u8; 256]; 128] = {
-    let mut table = [[0; 256]; 128];
+/// By response, and then by the weakness of the main and the side input.
+static RESPONSES: [[[u8; 16]; 16]; 128] = {
+    let mut table = [[[0; 16]; 16]; 128];
     let mut index = 0;
     while index < 128 * 256 {
-        let (row, inputs) = (index / 256, index as u8);
-        table[row][inputs as usize] = Response(row as u8).respond(inputs >> 4, inputs & OUTPUT);
+        let (row, main, side) = (index / 256, index / 16 % 16, index % 16);
+        table[row][main][side] =
+            Response(row as u8).respond(MAX_POWER - main as u8, MAX_POWER - side as u8);
         index += 1;
     }
     table

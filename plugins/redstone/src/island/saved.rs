@@ -56,7 +56,7 @@ impl Island {
                 level: part.memory.level,
                 count: part.memory.count,
                 turn_offs: part.extra.as_ref().map_or((0, 0), |it| it.turn_offs),
-                due: node.is_due,
+                due: node.is_due || self.shown_output(index) != node.output(),
             }
         }));
         nodes.sort_unstable_by_key(|node| node.pos);

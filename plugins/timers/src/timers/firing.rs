@@ -83,6 +83,7 @@ impl Timers {
     }
 
     /// Fires the next queued timer that is still due.
+    #[inline]
     pub(crate) fn next_firing(&mut self) -> Option<Firing> {
         loop {
             let turn = self.due.pop()?;

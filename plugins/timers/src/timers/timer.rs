@@ -11,6 +11,7 @@ use crate::{
 
 /// Sized to one cache line, because a firing reads it from cold memory.
 #[derive(Debug)]
+#[repr(align(64))]
 pub(crate) struct Timer {
     pub(crate) entity: Entity,
     pub(crate) event: TimedEvent,

@@ -84,7 +84,7 @@ fn play<F: QueryFilter + 'static>(
         let mut visits = Parallel::default();
         tweens.par_iter_mut().for_each_init(
             || visits.borrow_local_mut_or(|| Visit::new(timers, pass, will_tick)),
-|visit, item| visit.tween(item),
+            |visit, item| visit.tween(item),
         );
         for other in visits.iter_mut() {
             visit.jobs.append(&mut other.jobs);
@@ -189,10 +189,18 @@ fn try_show(tween: &mut Tween, own_transform: Option<Mut<Transform>>) -> bool {
     let (shown, wanted) = (tween.playhead.shown, tween.wanted());
     match own_transform {
         _ if shown == wanted => {}
+        Some(mut transform)
+            if let Some(stride) = &tween.stride
+                && stride.contains(shown)
+                && stride.contains(wanted) =>
+        {
+            stride.show(wanted, &mut transform)
+        }
         Some(transform) if !tween.timeline.needs_world() => {
             tween
                 .timeline
                 .play(shown, wanted, &mut Stage::Transform(transform));
+            tween.stride = tween.timeline.stride_at(wanted);
         }
         _ if shown < wanted && wanted - shown <= tween.timeline.rest(shown, Facing::Forward) => {}
         _ => return false,

@@ -103,6 +103,7 @@ impl Tween {
             self.find_first_cue();
         }
         self.timeline.end_loops(self.playhead.position);
+        self.stride = None;
         // Ending a loop drops the cues of its later rounds, and brings those that follow it.
         self.refresh_cue();
         self.playhead.position = self.timeline.length();
@@ -135,6 +136,7 @@ impl Tween {
     pub(super) fn reshape(&mut self, change: impl FnOnce(Timeline) -> Timeline) {
         let end = self.timeline.length();
         self.timeline = change(mem::take(&mut self.timeline));
+        self.stride = None;
         self.stop_finishing();
         if self.playhead.start.is_some() {
             self.playhead.position = self.playhead.position.min(end);

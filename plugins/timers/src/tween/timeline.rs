@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     place::Stage,
+    stride::Stride,
     track::{Progress, Track},
 };
 use crate::{Seconds, action::Action};
@@ -269,6 +270,27 @@ impl Timeline {
         }
     }
 
+    /// The stride that reaches up to `at` or beyond it, if a single line is played there.
+    pub(super) fn stride_at(&self, at: Position) -> Option<Stride> {
+        match &self.kind {
+            Kind::Wait | Kind::Cue(_) | Kind::Parallel(_) => None,
+            Kind::Track { track, ease, .. } => Some(Stride::new(self.length, track.line()?, *ease)),
+            Kind::Sequence(parts) => {
+                let (start, part) = &parts[part_at(parts, at)];
+                Some(part.stride_at(at - start)?.delayed(*start))
+            }
+            Kind::Yoyo(part) if at <= part.length => part.stride_at(at),
+            Kind::Yoyo(part) => Some(
+                part.stride_at(self.length.checked_sub(at)?)?
+                    .mirrored(self.length),
+            ),
+            Kind::Repeat(part) => {
+                let (_, within) = part.round_at(at);
+                Some(part.stride_at(within)?.delayed(at - within))
+            }
+        }
+    }
+
     /// Goes by way of the end if the round changes, so that every track has found its start.
     fn play_across_rounds<R: PartialEq>(
         &mut self,
@@ -286,14 +308,7 @@ impl Timeline {
     /// For a part that repeats: the round that `at` lies in, and where in it. A boundary belongs
     /// to the round that it ends.
     fn round_at(&self, at: Position) -> (Position, Position) {
-        let at_unit = at.saturating_sub(1);
-        // Dividing 128 bits is slow, and most rounds are a whole number of nanoseconds.
-        let round = match (u64::try_from(at_unit >> STEP_BITS), nanos(self.length)) {
-            (Ok(elapsed), length) if before(length) == self.length => {
-                Position::from(elapsed / length.unsigned_abs())
-            }
-            _ => at_unit / self.length,
-        };
+        let round = at.saturating_sub(1) / self.length;
         (round, at - round * self.length)
     }
 
@@ -380,7 +395,7 @@ pub(crate) enum Facing {
 }
 
 impl Facing {
-    fn reversed(self) -> Self {
+    pub(super) fn reversed(self) -> Self {
         match self {
             Self::Forward => Self::Backward,
             Self::Backward => Self::Forward,
@@ -400,7 +415,12 @@ fn progress(at: Position, length: Position, ease: Option<EaseFunction>) -> Progr
     } else if at == 0 {
         Progress::Start
     } else {
-        let t = nanos(at) as f32 / nanos(length) as f32;
-        Progress::Between(ease.map_or(t, |ease| ease.sample_unchecked(t)))
+        Progress::Between(eased(nanos(at), nanos(length), ease))
     }
+}
+
+#[inline]
+pub(super) fn eased(elapsed: i64, duration: i64, ease: Option<EaseFunction>) -> f32 {
+    let t = elapsed as f32 / duration as f32;
+    ease.map_or(t, |ease| ease.sample_unchecked(t))
 }

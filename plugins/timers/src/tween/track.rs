@@ -1,6 +1,9 @@
 //! The leaves of a timeline: each drives one value.
 
-use std::ops::{Add, Mul};
+use std::{
+    any::Any,
+    ops::{Add, Mul},
+};
 
 use bevy::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -8,6 +11,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use super::{
     Tweenable,
     place::{Place, Stage},
+    stride::Line,
 };
 
 /// How far along a track is.
@@ -22,6 +26,11 @@ pub(crate) enum Progress {
 pub(crate) trait Track: Send + Sync {
     /// Writes the value, or names the type that is missing.
     fn show(&mut self, progress: Progress, stage: &mut Stage) -> Result<(), &'static str>;
+
+    /// Its way, if that is a line whose ends are known.
+    fn line(&self) -> Option<Line> {
+        None
+    }
 
     fn boxed_clone(&self) -> Box<dyn Track>;
 }
@@ -56,6 +65,18 @@ impl<V: Tweenable> Track for Glide<V> {
                 Progress::End => self.end.clone(),
             };
         })
+    }
+
+    fn line(&self) -> Option<Line> {
+        match *(self as &dyn Any).downcast_ref::<Glide<Vec3>>()? {
+            Glide {
+                place: Place::Transform(field),
+                start: Some(start),
+                end,
+                add_start: None,
+            } => Some(Line { field, start, end }),
+            _ => None,
+        }
     }
 
     fn boxed_clone(&self) -> Box<dyn Track> {

@@ -2,7 +2,12 @@
 
 use std::{mem, time::Duration};
 
-use bevy::{app::FixedMain, prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    app::FixedMain,
+    prelude::*,
+    tasks::{ComputeTaskPool, TaskPoolBuilder},
+    time::TimeUpdateStrategy,
+};
 use bevy_tickwork_core::{Wake, WakeRequests, ticks_covered};
 use bevy_tickwork_timers::prelude::*;
 
@@ -20,6 +25,8 @@ pub struct Game(App);
 
 impl Game {
     pub fn new() -> Self {
+        // So that a crowd of tweens is shared out, however few cores there are.
+        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TimersPlugin::default()))
             .insert_resource(Time::<Fixed>::from_duration(TICK))

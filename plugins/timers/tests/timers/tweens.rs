@@ -43,6 +43,34 @@ fn eases_and_ends_exactly() {
 }
 
 #[test]
+fn a_crowd_moves_as_one_tween_does_and_ends_in_order() {
+    #[derive(Resource, Default)]
+    struct Ended(Vec<Entity>);
+
+    let tween = slide(0.037)
+        .ease(EaseFunction::CubicIn)
+        .delayed(0.01)
+        .yoyo()
+        .repeat(2);
+    let mut game = Game::new();
+    game.init_resource::<Ended>()
+        .add_observer(|end: On<TweenFinished>, mut ended: ResMut<Ended>| ended.0.push(end.entity));
+    let crowd =
+        Vec::from_iter((0..5000).map(|_| game.spawn((Transform::default(), tween.clone()))));
+    let owner = game.spawn(Transform::default());
+    game.spawn((tween, TweenOf(owner)));
+    for _ in 0..30 {
+        game.frame(7 * MS);
+        assert!(
+            crowd
+                .iter()
+                .all(|&one| game.position(one) == game.position(owner))
+        );
+    }
+    assert_eq!(game.world().resource::<Ended>().0[..crowd.len()], crowd);
+}
+
+#[test]
 fn an_inner_curve_wins() {
     let tween = slide(0.02).ease(EaseFunction::Linear).then(slide(0.02));
     assert_eq!(
