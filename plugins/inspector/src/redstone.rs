@@ -200,7 +200,7 @@ mod tests {
     #[test]
     fn a_source_is_listed_with_its_loss_and_can_be_picked() {
         let (mut harness, dimension) = harness();
-        harness.get_by_label_contains("5 blocks");
+        harness.get_by_label_contains("Blocks 5 ");
         harness.get_by_label_contains("Consumer");
         click(&mut harness, "lever at 0,0,0, loss 2");
         let view = harness.state().world().get::<CircuitView>(dimension);

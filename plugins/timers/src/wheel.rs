@@ -5,7 +5,7 @@
 //! hitch. Here a ring has room for *two* buckets of the level above, the current one and the next,
 //! so the next can be moved down a share at a time while the current one passes.
 
-use std::{array, iter, mem};
+use std::{array, hint::black_box, iter, mem};
 
 /// A bucket of the lowest level spans 2^24 units, which is about one fixed tick.
 const GRANULE_BITS: u32 = 24;
@@ -24,6 +24,14 @@ pub(crate) struct Entry {
 /// Where each key is filed, so that removal needs no search. Wheels with distinct keys share one.
 #[derive(Debug, Default)]
 pub(crate) struct Places(Vec<Place>);
+
+impl Places {
+    /// Brings a key's place into the cache, ahead of filing it again.
+    #[inline]
+    pub(crate) fn prefetch(&self, key: u32) {
+        black_box(self.0[key as usize].index);
+    }
+}
 
 #[derive(Debug, Default, Clone, Copy)]
 struct Place {
@@ -151,7 +159,9 @@ impl Wheel {
             if depth > 0 && waiting > 0 {
                 let (passed, allowed) = (self.cursor - previous, (next << shift) - previous);
                 let share = (waiting * u128::from(passed)).div_ceil(allowed.into());
-                for entry in self.levels[depth].take(next, share as usize) {
+                let moving = self.levels[depth].take(next, share as usize);
+                moving.iter().for_each(|entry| places.prefetch(entry.key));
+                for entry in moving {
                     self.insert(entry, places);
                 }
             }

@@ -111,7 +111,7 @@ impl Island {
                         needs_tick,
                         edge.target,
                         queue(self.now, target.lane),
-                    )
+                    );
                 };
             } else if target.claim_tick(target.wanted_digital(), edge.mute) {
                 // SAFETY: As above.
@@ -121,7 +121,7 @@ impl Island {
                         true,
                         edge.target,
                         queue(self.now, target.lane),
-                    )
+                    );
                 };
             }
         }

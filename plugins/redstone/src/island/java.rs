@@ -26,7 +26,7 @@ impl Island {
             self.run_batch(batch);
         }
         // Delays are even, so a busy circuit often has nothing due in every second tick.
-        !batch.is_empty() || self.now % 4 != 0
+        !batch.is_empty() || !self.now.is_multiple_of(4)
     }
 
     #[cold]

@@ -177,7 +177,7 @@ impl Naive {
         match block {
             Block::Source if level != state.power => self.act(pos, Deed::Give(level)),
             Block::Container { body, .. } if self.rules == Rules::Bedrock => {
-                self.set(pos, Block::Container { level, body }.into())
+                self.set(pos, Block::Container { level, body }.into());
             }
             Block::Plate(PlateKind::Gold) => self.act(pos, Deed::Occupy(level)),
             Block::Plate(_) => self.act(pos, Deed::Occupy(full_if(level > 0))),

@@ -74,6 +74,7 @@ impl Timers {
                     let timer = &mut self.slots[turn.slot];
                     timer.phase = Phase::Due;
                     turn.order = timer.order;
+                    self.places.prefetch(turn.slot);
                 }
                 queue.sorted[first..].sort_unstable_by_key(|turn| {
                     (i128::from(turn.deadline) << 64) | i128::from(turn.order)

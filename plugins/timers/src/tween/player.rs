@@ -194,7 +194,7 @@ fn try_show(tween: &mut Tween, own_transform: Option<Mut<Transform>>) -> bool {
                 && stride.contains(shown)
                 && stride.contains(wanted) =>
         {
-            stride.show(wanted, &mut transform)
+            stride.show(wanted, &mut transform);
         }
         Some(transform) if !tween.timeline.needs_world() => {
             tween
