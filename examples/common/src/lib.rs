@@ -43,8 +43,8 @@ impl Plugin for ExamplePlugins {
             title: "bevy_tickwork".into(),
             resolution: WindowResolution::new(1280, 720),
             resize_constraints: WindowResizeConstraints {
-                min_width: 800.0,
-                min_height: 480.0,
+                min_width: 1024.0,
+                min_height: 600.0,
                 ..default()
             },
             ..default()

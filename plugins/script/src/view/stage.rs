@@ -207,6 +207,8 @@ fn build_stage(
                 flex_grow: 1.0,
                 flex_basis: px(0),
                 min_height: px(0),
+                // Just above the message, where it hides no faces.
+                justify_content: JustifyContent::End,
                 ..row.clone()
             }),
             message: part(row.clone()),

@@ -114,6 +114,7 @@ fn toolbar() -> impl Bundle {
     let named = |action, name, width| (button(action, width), children![label(name, 14.0, TEXT)]);
     let layer = Node {
         width: px(84),
+        height: px(BUTTON_HEIGHT),
         align_items: AlignItems::Center,
         justify_content: JustifyContent::Center,
         ..default()
