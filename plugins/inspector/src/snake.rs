@@ -175,7 +175,7 @@ fn replay(InMut(ui): InMut<Ui>, mut commands: Commands, session: Res<SnakeSessio
         "not ranked"
     };
     ui.weak(format!(
-        "{} moves, {ranking}, seed {}",
+        "{} moves, {ranking}\nSeed {}",
         replay.end(),
         replay.seed()
     ));

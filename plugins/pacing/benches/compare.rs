@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::{app::ScheduleRunnerPlugin, prelude::*};
+use bevy::{app::ScheduleRunnerPlugin, ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_tickwork_pacing::prelude::*;
 use cpu_time::ProcessTime;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -90,7 +90,12 @@ fn run(pacer: Pacer, hz: f64, load: Load, seconds: f64) -> Vec<Frame> {
             .add_plugins(MinimalPlugins)
             .set_runner(move |app| spin_sleep_loop(app, hz)),
     };
-    app.add_systems(Update, work).run();
+    app.add_systems(Update, work);
+    // Waking the task pool for each schedule would cost all three more than their waiting does.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    app.run();
     std::mem::take(&mut frames.lock().unwrap())
 }
 

@@ -4,8 +4,8 @@ use bevy::{platform::time::Instant, prelude::*};
 
 use crate::clock::Clock;
 
-/// A long sleep lets the core power down, and ends far less punctually than a short one. So the
-/// long sleep stops this far ahead, and a short nap covers the rest.
+/// A long sleep lets the core power down, and ends far less punctually than a short one. So for
+/// [`Precision::Exact`] the long sleep stops this far ahead, and a short nap covers the rest.
 const APPROACH: Duration = Duration::from_micros(if cfg!(windows) { 2000 } else { 300 });
 
 /// How many naps the length of the spin is learnt from.
@@ -17,11 +17,12 @@ const REMEMBERED_NAPS: usize = 64;
 pub enum Precision {
     /// One sleep and no spinning. Frames start as late as the system's sleep ends.
     LowPower,
-    /// Spins for as long as nine sleeps in ten have lately overshot: at most 0.15 ms, or 1 ms on
-    /// Windows.
+    /// One sleep, cut short by what sleeps have lately overshot, and a spin for what is left: at
+    /// most 0.15 ms, or 1 ms on Windows.
     #[default]
     Balanced,
-    /// Spins for twice as long as the worst recent sleep overshot: at most 2 ms.
+    /// A long sleep, a short one, and a spin for twice as long as the worst recent short one
+    /// overshot: at most 2 ms.
     Exact,
 }
 
@@ -54,7 +55,8 @@ impl Sleeper {
 
         let spin = self.spin(precision);
         let mut overshoot = None;
-        for stop_short in [spin + APPROACH, spin] {
+        let approach = (precision == Precision::Exact).then_some(spin + APPROACH);
+        for stop_short in approach.into_iter().chain([spin]) {
             let nap = left().saturating_sub(stop_short);
             if !nap.is_zero() {
                 let wanted = clock.now() + nap;
@@ -79,7 +81,7 @@ impl Sleeper {
             Precision::LowPower => Duration::ZERO,
             Precision::Balanced => {
                 let limit = Duration::from_micros(if cfg!(windows) { 1000 } else { 150 });
-                ranked(last * 9 / 10).min(limit)
+                ranked(last / 2).min(limit)
             }
             Precision::Exact => (2 * ranked(last)).min(Duration::from_millis(2)),
         }
