@@ -65,6 +65,16 @@ impl Plugin for InspectorPlugin {
     }
 
     // By now every plugin has been added, in whatever order.
+    #[cfg_attr(
+        not(any(
+            feature = "timers",
+            feature = "pacing",
+            feature = "snake",
+            feature = "script",
+            feature = "redstone"
+        )),
+        expect(unused_variables, reason = "there is no panel to add")
+    )]
     fn finish(&self, app: &mut App) {
         #[cfg(feature = "timers")]
         if app.is_plugin_added::<bevy_tickwork_timers::TimersPlugin>() {
