@@ -421,11 +421,10 @@ impl Island {
     }
 
     fn count(&mut self, edge: Edge, old: u8, new: u8) {
-        let counts = &mut self.nodes[edge.target as usize].inputs[edge.port as usize];
+        let target = &mut self.nodes[edge.target as usize];
         let extra = self.parts[edge.target as usize].extra.as_mut();
         let Some(wide) = extra.and_then(|it| it.wide_counts.as_mut()) else {
-            *counts = counts.wrapping_add(edge.delta(old, new));
-            return;
+            return target.receive(edge, old, new);
         };
         let wide = &mut wide[edge.port as usize];
         for (output, change) in [(new, 1), (old, -1)] {
@@ -433,7 +432,7 @@ impl Island {
             wide[strength] = wide[strength].wrapping_add_signed(change);
         }
         let strongest = (1..16).rfind(|&strength| wide[strength] > 0);
-        *counts = strongest.map_or(0, one_edge_of);
+        target.inputs[edge.port as usize] = strongest.map_or(0, one_edge_of);
     }
 
     fn compact_edges(&mut self) {

@@ -65,9 +65,7 @@ impl Island {
             self.nodes[index as usize].state &= !PENDING;
             self.release(index);
         }
-        if !self.notices.is_empty() {
-            self.tell_listeners();
-        }
+        self.tell_listeners();
         !self.steps.is_empty()
     }
 
