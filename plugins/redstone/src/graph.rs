@@ -161,6 +161,11 @@ impl Graph {
         (self.home(pos).into_iter()).flat_map(|home| self.island(home).targets(home.index))
     }
 
+    /// Notes that the cell at `pos` may look different.
+    pub fn mark_changed(&mut self, pos: BlockPos) {
+        self.changed_chunks.insert(pos.chunk());
+    }
+
     /// Notes that the cell at `pos` may look different, and so may its neighbours.
     pub fn mark_changed_around(&mut self, pos: BlockPos) {
         let mut last = None;

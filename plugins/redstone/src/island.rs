@@ -7,9 +7,11 @@
 mod agenda;
 mod bedrock;
 mod device;
+mod edge;
 mod gates;
 mod java;
 mod node;
+mod samples;
 mod saved;
 
 use std::{collections::VecDeque, hint::black_box, mem};
@@ -18,8 +20,9 @@ pub(crate) use agenda::Priority;
 use agenda::{Agenda, lane};
 pub(crate) use device::Action;
 use device::Memory;
+use edge::{Ceiling, Edge, Swing, WideCounts};
 pub(crate) use node::Reading;
-use node::{Edge, MUTED, Node, Response, one_edge_of};
+use node::{Node, Response};
 pub(crate) use saved::SavedIsland;
 
 use crate::{
@@ -31,8 +34,6 @@ use crate::{
 const NODES_PER_FLAG: usize = 32;
 /// A larger island would not stay in a core's own cache.
 const MAX_PREFETCHED_NODES: usize = 16_384;
-/// The most edges that a 4-bit count can follow.
-const MAX_PACKED_FAN_IN: u16 = 15;
 
 /// What the tick loops rarely need to know about a node.
 #[derive(Debug, Clone)]
@@ -44,6 +45,7 @@ struct Part {
     memory: Memory,
     /// The edges into each port.
     fan_in: [u16; 2],
+    ceilings: [Ceiling; 2],
     /// How it looked when its listeners were last told.
     noticed: u8,
     /// How it looked when changes were last reported.
@@ -57,8 +59,8 @@ struct Part {
 struct Extra {
     /// The observers that watch this node, and the comparators that read it.
     listeners: Vec<u32>,
-    /// Takes over from the node's 4-bit counts when they could overflow.
-    wide_counts: Option<Box<[[u16; 16]; 2]>>,
+    /// By [`Port`].
+    wide_counts: Option<[WideCounts; 2]>,
     /// Java: when a torch last turned off, and a bit for each earlier game tick in which it did.
     turn_offs: (u64, u64),
 }
@@ -112,7 +114,7 @@ impl Island {
         let end = self.now + ticks;
         while self.now < end {
             let was_busy = match self.rules {
-                Rules::Bedrock => self.tick_bedrock(),
+                Rules::Bedrock => self.tick_bedrock(end),
                 Rules::Java => self.tick_java(),
             };
             if !was_busy && self.steps.is_empty() && self.agenda.is_ring_empty() {
@@ -127,7 +129,9 @@ impl Island {
         if mem::take(&mut self.turns) > len / 8 && len <= MAX_PREFETCHED_NODES {
             touch(&self.nodes, |node| node.state);
             touch(&self.edges, |edge| edge.mute);
-            touch(&self.agenda.links, |&link| link as u8);
+            if self.rules == Rules::Java {
+                touch(self.agenda.links(), |&link| link as u8);
+            }
         }
     }
 
@@ -192,7 +196,7 @@ impl Island {
         let node = Node {
             state: output,
             previous: output,
-            samples: bedrock::steady_samples(output > 0),
+            samples: samples::steady_samples(output > 0),
             is_special: true,
             ..Node::default()
         };
@@ -202,6 +206,7 @@ impl Island {
             tag: cell.tag,
             memory: Memory::from(cell.state),
             fan_in: [0; 2],
+            ceilings: Default::default(),
             noticed: 0,
             reported: 0,
             is_stale: false,
@@ -288,12 +293,14 @@ impl Island {
     /// have changed are added to `stale`.
     pub fn set_edges(&mut self, source: u32, links: &[(u32, Reach)], stale: &mut Vec<BlockPos>) {
         let (old, first) = (self.nodes[source as usize].edges(), self.edges.len());
-        for (order, &(target, reach)) in links.iter().enumerate() {
+        for &(target, reach) in links {
             let block = self.parts[target as usize].block;
             let is_analogue = !matches!(block, Block::Torch { .. } | Block::Repeater { .. });
             let mut edge = Edge::new(target, reach.port, reach.loss, is_analogue);
-            if links.get(order + 1).is_some_and(|next| next.0 == target) {
-                edge.mute = MUTED;
+            if let Some(last) = self.edges[first..].last_mut()
+                && last.target == target
+            {
+                last.pair_with(&mut edge);
             }
             self.edges.push(edge);
         }
@@ -374,6 +381,10 @@ impl Island {
                 }
             }
         }
+        // Their dust follows in the next step, which spares itself the flags.
+        for &index in &self.steps.writers {
+            self.changed[index as usize / NODES_PER_FLAG] = true;
+        }
     }
 
     fn looks(&self, index: u32) -> u16 {
@@ -396,43 +407,35 @@ impl Island {
     /// Adds an edge's signal to its target, or takes it away.
     fn plug(&mut self, source: u32, edge: Edge, is_new: bool) {
         let (signal, target) = (self.signal(source, edge), edge.target as usize);
-        let part = &mut self.parts[target];
-        let fan_in = &mut part.fan_in[edge.port as usize];
+        let source = self.parts[source as usize].block;
+        let (part, port) = (&mut self.parts[target], edge.port as usize);
+        let fan_in = &mut part.fan_in[port];
         *fan_in = if is_new { *fan_in + 1 } else { *fan_in - 1 };
-        if edge.is_analogue() && *fan_in > MAX_PACKED_FAN_IN {
+        if edge.is_analogue() && !is_new {
+            part.ceilings[port].lower(edge, source);
+        } else if edge.is_analogue() && !part.ceilings[port].raise(edge, source) {
             let node = &mut self.nodes[target];
-            let unpack =
-                |counts: u64| std::array::from_fn(|it| (counts / one_edge_of(it) % 16) as u16);
             (part.extra.get_or_insert_default().wide_counts)
-                .get_or_insert_with(|| Box::new(node.inputs.map(unpack)));
+                .get_or_insert_with(|| node.inputs.each_mut().map(WideCounts::take_over));
             node.is_special = true;
         }
         match is_new {
-            true => self.deliver(edge, 0, signal),
-            false => self.deliver(edge, signal, 0),
+            true => self.deliver(edge, Swing::new(0, signal)),
+            false => self.deliver(edge, Swing::new(signal, 0)),
         }
+        let node = &mut self.nodes[target];
+        node.aim = node.wanted();
     }
 
     /// Changes what an edge carries, whatever its target is.
-    fn deliver(&mut self, edge: Edge, old: u8, new: u8) {
-        self.count(edge, old, new);
-        let target = &mut self.nodes[edge.target as usize];
-        target.aim = target.wanted();
-    }
-
-    fn count(&mut self, edge: Edge, old: u8, new: u8) {
-        let target = &mut self.nodes[edge.target as usize];
+    #[inline]
+    fn deliver(&mut self, edge: Edge, swing: Swing) {
+        let (target, port) = (&mut self.nodes[edge.target as usize], edge.port as usize);
         let extra = self.parts[edge.target as usize].extra.as_mut();
-        let Some(wide) = extra.and_then(|it| it.wide_counts.as_mut()) else {
-            return target.receive(edge, old, new);
-        };
-        let wide = &mut wide[edge.port as usize];
-        for (output, change) in [(new, 1), (old, -1)] {
-            let strength = usize::from(output.saturating_sub(edge.loss()));
-            wide[strength] = wide[strength].wrapping_add_signed(change);
+        match extra.and_then(|it| it.wide_counts.as_mut()) {
+            Some(wide) => wide[port].receive(edge, swing, &mut target.inputs[port]),
+            None => target.receive(&edge, swing),
         }
-        let strongest = (1..16).rfind(|&strength| wide[strength] > 0);
-        target.inputs[edge.port as usize] = strongest.map_or(0, one_edge_of);
     }
 
     fn compact_edges(&mut self) {

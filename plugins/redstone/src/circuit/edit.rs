@@ -1,7 +1,5 @@
 //! Placing and breaking blocks, and the queue in which that waits for the graph.
 
-use std::mem;
-
 use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +13,8 @@ use crate::{
 pub(super) const MAX_PITCH: u8 = 24;
 /// The longest delay of a repeater.
 pub(super) const MAX_DELAY: u8 = 4;
+/// The most edits that an empty queue keeps room for.
+const KEPT_ROOM: usize = 256;
 
 /// The lengths of the three queues in which edits wait.
 #[derive(Reflect, Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -158,8 +158,9 @@ impl Circuit {
             return;
         }
         self.edits.last_applied = self.pending_counts();
-        // Taken whole, as going through a map costs as much as the most that it ever held.
-        let mut edits = Vec::from_iter(mem::take(&mut self.edits.waiting));
+        let mut edits = Vec::from_iter(self.edits.waiting.drain());
+        // Going through a map costs as much as it has room for.
+        self.edits.waiting.shrink_to(KEPT_ROOM);
         edits.sort_unstable_by_key(|&(pos, _)| pos);
         let placements = Vec::from_iter(edits.iter().filter_map(|&(pos, edit)| {
             Some(Placement {
@@ -174,7 +175,7 @@ impl Circuit {
         for (pos, edit) in edits {
             if let Some(action) = edit.action {
                 // It was seen while it waited, and may be undone before it is next seen.
-                self.graph.mark_changed_around(pos);
+                self.graph.mark_changed(pos);
                 self.graph.act(pos, action);
             }
         }

@@ -165,7 +165,7 @@ impl Circuit {
         match self.rules() {
             Rules::Java => self.graph.act(pos, action),
             Rules::Bedrock => {
-                self.graph.mark_changed_around(pos);
+                self.graph.mark_changed(pos);
                 self.edits.waiting.entry(pos).or_default().action = Some(action);
             }
         }

@@ -87,7 +87,7 @@ impl Graph {
         self.wake(home.island).act(home.index, action);
         if let Action::Retune(block) = action {
             self.blocks[self.grid.get(pos) as usize] = block;
-            self.changed_chunks.insert(pos.chunk());
+            self.mark_changed(pos);
             self.alert_neighbours(pos);
             self.configure(pos);
             self.for_each_node(&[pos], Island::refresh);

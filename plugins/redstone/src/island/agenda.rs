@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// The longest delay that the ring holds, in game ticks.
 pub(super) const HORIZON: u8 = 8;
-pub(super) const LANES: usize = HORIZON as usize * 4;
+const LANES: usize = HORIZON as usize * 4;
 
 /// The order of the ticks that are due together.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,9 +36,9 @@ pub(super) const fn lane(delay: u8, priority: Priority) -> u8 {
 #[derive(Debug, Clone)]
 pub(super) struct Agenda {
     /// The first node of each queue, and then the successor of each node.
-    pub links: Vec<u32>,
+    links: Vec<u32>,
     /// For each queue, the entry of `links` that its next node is written to.
-    pub tails: [u32; LANES],
+    tails: [u32; LANES],
     timers: BTreeMap<u64, Vec<u32>>,
 }
 
@@ -65,22 +65,14 @@ const EMPTY: [u32; LANES] = {
 /// Queues that have been taken out of the ring and joined, to be run.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Batch {
-    pub next: u32,
+    next: u32,
 }
 
 impl Batch {
-    pub const END: u32 = u32::MAX;
+    const END: u32 = u32::MAX;
 
     pub fn is_empty(self) -> bool {
         self.next == Self::END
-    }
-
-    /// Takes the next node, which is then free to be scheduled again.
-    #[inline]
-    pub fn pop(&mut self, agenda: &Agenda) -> Option<u32> {
-        let node = (!self.is_empty()).then_some(self.next)?;
-        self.next = agenda.links[node as usize + LANES];
-        Some(node)
     }
 }
 
@@ -89,11 +81,24 @@ impl Agenda {
         self.links.resize(LANES + nodes, 0);
     }
 
+    pub fn links(&self) -> &[u32] {
+        &self.links
+    }
+
     #[inline]
     pub fn push_if(&mut self, condition: bool, node: u32, now: u64, lane: u8) {
         let tail = &mut self.tails[queue(now, lane)];
-        self.links[*tail as usize] = node;
-        *tail = select_unpredictable(condition, node + LANES as u32, *tail);
+        let last = *tail;
+        *tail = select_unpredictable(condition, node + LANES as u32, last);
+        self.links[last as usize] = node;
+    }
+
+    /// Takes the next node of a batch, which is then free to be scheduled again.
+    #[inline]
+    pub fn pop(&self, batch: &mut Batch) -> Option<u32> {
+        // The end of a batch lies beyond all links.
+        let next = self.links.get((batch.next as usize).checked_add(LANES)?)?;
+        Some(mem::replace(&mut batch.next, *next))
     }
 
     pub fn push_timer(&mut self, node: u32, due: u64) {
@@ -122,8 +127,15 @@ impl Agenda {
         (*first.key() == now).then(|| first.remove())
     }
 
+    /// Whether a timer, or a tick of that priority, is due.
+    #[inline]
+    pub fn has_due(&self, now: u64, priority: Priority) -> bool {
+        self.tails[queue(now, priority as u8)] >= LANES as u32 || self.next_timer() == Some(now)
+    }
+
+    #[inline]
     pub fn next_timer(&self) -> Option<u64> {
-        self.timers.keys().next().copied()
+        self.timers.first_key_value().map(|(&due, _)| due)
     }
 
     pub fn is_ring_empty(&self) -> bool {
@@ -168,6 +180,6 @@ impl Agenda {
 }
 
 #[inline]
-pub(super) fn queue(now: u64, lane: u8) -> usize {
+fn queue(now: u64, lane: u8) -> usize {
     (now as usize).wrapping_mul(4).wrapping_add(lane.into()) % LANES
 }

@@ -5,7 +5,9 @@ use std::mem;
 use super::{
     Island, Priority,
     device::full_if,
-    node::{Edge, LOCKED, Node, PENDING},
+    edge::{Edge, Swing},
+    node::PENDING,
+    samples::read_gate,
 };
 use crate::{Block, MAX_POWER, Rules, wiring::Port};
 
@@ -23,11 +25,11 @@ pub(super) struct Worklists {
     pub readers: Vec<u32>,
     consumers: Vec<u32>,
     /// Those whose output changed in the latest step, which their dust has yet to show.
-    writers: Vec<u32>,
+    pub writers: Vec<u32>,
     /// Spare buffers for the step that is running.
     running: Vec<u32>,
     specials: Vec<u32>,
-    deliveries: Vec<(Edge, u8, u8)>,
+    deliveries: Vec<(Edge, Swing)>,
 }
 
 impl Worklists {
@@ -46,14 +48,24 @@ impl Worklists {
 }
 
 impl Island {
-    /// Runs one game tick, and returns whether the next one may have something to do.
-    pub(super) fn tick_bedrock(&mut self) -> bool {
+    /// Runs one game tick, and returns whether the next one may have something to do. Nobody
+    /// looks at the island before tick `end`.
+    pub(super) fn tick_bedrock(&mut self, end: u64) -> bool {
         self.now += 1;
         if self.now.is_multiple_of(2) {
-            self.step();
+            self.step(self.now + 2 > end);
         }
+        if self.agenda.has_due(self.now, Priority::Normal) {
+            self.tick_devices();
+        }
+        self.tell_listeners();
+        !self.steps.is_empty()
+    }
+
+    #[cold]
+    fn tick_devices(&mut self) {
         let mut observers = self.agenda.take(self.now, [Priority::Normal]);
-        while let Some(index) = observers.pop(&self.agenda) {
+        while let Some(index) = self.agenda.pop(&mut observers) {
             self.nodes[index as usize].state &= !PENDING;
             if let Block::Observer { .. } = self.parts[index as usize].block {
                 self.flip_observer(index);
@@ -65,11 +77,10 @@ impl Island {
             self.nodes[index as usize].state &= !PENDING;
             self.release(index);
         }
-        self.tell_listeners();
-        !self.steps.is_empty()
     }
 
-    fn step(&mut self) {
+    /// Dust lags a step behind, which only shows if this is the last before someone looks.
+    fn step(&mut self, is_seen: bool) {
         let mut running = mem::take(&mut self.steps.running);
         let mut writers = mem::take(&mut self.steps.writers);
         let mut flickers = Vec::new();
@@ -77,18 +88,17 @@ impl Island {
         for index in writers.drain(..) {
             let node = &mut self.nodes[index as usize];
             node.previous = node.output();
-            self.mark_changed(index);
         }
 
         mem::swap(&mut running, &mut self.steps.readers);
         self.read(&running, &mut writers, &mut flickers);
         running.clear();
-        self.write(&writers);
-        for (index, old, new) in flickers {
+        self.write(&mut writers, is_seen);
+        for (index, swing) in flickers {
             for slot in self.nodes[index as usize].edges() {
                 let edge = self.edges[slot];
                 if self.parts[edge.target as usize].block.is_consumer() {
-                    self.send_along(edge, old, new);
+                    self.send_along(edge, swing);
                 }
             }
         }
@@ -103,7 +113,7 @@ impl Island {
         (self.steps.running, self.steps.writers) = (running, writers);
     }
 
-    fn read(&mut self, due: &[u32], writers: &mut Vec<u32>, flickers: &mut Vec<(u32, u8, u8)>) {
+    fn read(&mut self, due: &[u32], writers: &mut Vec<u32>, flickers: &mut Vec<(u32, Swing)>) {
         let mut specials = mem::take(&mut self.steps.specials);
         self.read_gates(due, writers, &mut specials);
         for index in specials.drain(..) {
@@ -118,17 +128,22 @@ impl Island {
         self.steps.specials = specials;
     }
 
-    fn write(&mut self, writers: &[u32]) {
+    fn write(&mut self, writers: &mut Vec<u32>, is_seen: bool) {
         let mut deliveries = mem::take(&mut self.steps.deliveries);
-        self.write_to_gates(writers, &mut deliveries);
-        for (edge, old, new) in deliveries.drain(..) {
-            self.send_along(edge, old, new);
+        if is_seen {
+            self.write_to_gates::<true>(writers, &mut deliveries);
+        } else {
+            self.write_to_gates::<false>(writers, &mut deliveries);
+            writers.clear();
+        }
+        for (edge, swing) in deliveries.drain(..) {
+            self.send_along(edge, swing);
         }
         self.steps.deliveries = deliveries;
     }
 
     /// Gives a special node its new output, and returns whether it needs the next step too.
-    fn read_special(&mut self, index: u32, flickers: &mut Vec<(u32, u8, u8)>) -> bool {
+    fn read_special(&mut self, index: u32, flickers: &mut Vec<(u32, Swing)>) -> bool {
         let node = &mut self.nodes[index as usize];
         let part = &self.parts[index as usize];
         let mut is_restless = false;
@@ -144,16 +159,16 @@ impl Island {
     }
 
     /// Counts the steps in which a torch alone decides whether its support is powered.
-    fn read_torch(&mut self, index: u32, flickers: &mut Vec<(u32, u8, u8)>) -> bool {
+    fn read_torch(&mut self, index: u32, flickers: &mut Vec<(u32, Swing)>) -> bool {
         let steady_before = self.steady_output(index);
         let node = &mut self.nodes[index as usize];
         let memory = &mut self.parts[index as usize].memory;
         let own_edge = self.edges[node.edges()]
             .iter()
             .find(|it| it.target == index);
-        let own_input = own_edge.map(|edge| edge.delta(0, node.output()));
-        let is_self_fed =
-            memory.can_burn_out && own_input == Some(node.inputs[Port::Main as usize]);
+        let inputs = node.inputs[Port::Main as usize];
+        let is_self_fed = memory.can_burn_out
+            && own_edge.is_some_and(|&edge| inputs.are_only(edge, node.output()));
         let count = if is_self_fed {
             COOLED.min(memory.count + 1)
         } else {
@@ -166,7 +181,9 @@ impl Island {
         let (old, new) = (node.previous, node.output());
         let steady = self.steady_output(index);
         if (steady_before, steady) != (old, new) {
-            flickers.extend([(index, new, old), (index, steady_before, steady)]);
+            flickers.extend(
+                [Swing::new(new, old), Swing::new(steady_before, steady)].map(|it| (index, it)),
+            );
         }
         is_restless
     }
@@ -211,14 +228,14 @@ impl Island {
         }
     }
 
-    pub(super) fn send(&mut self, source: u32, old: u8, new: u8) {
+    pub(super) fn send(&mut self, source: u32, swing: Swing) {
         for slot in self.nodes[source as usize].edges() {
-            self.send_along(self.edges[slot], old, new);
+            self.send_along(self.edges[slot], swing);
         }
     }
 
-    fn send_along(&mut self, edge: Edge, old: u8, new: u8) {
-        self.deliver(edge, old, new);
+    fn send_along(&mut self, edge: Edge, swing: Swing) {
+        self.deliver(edge, swing);
         self.mark_due(edge.target);
     }
 
@@ -233,71 +250,3 @@ impl Island {
         }
     }
 }
-
-/// Gives a torch, repeater or comparator its new output. Returns whether the next step would move
-/// its samples.
-#[inline(always)]
-pub(super) fn read_gate(node: &mut Node) -> bool {
-    let wanted = node.wanted();
-    let input = usize::from(wanted & 1 | u8::from(wanted & LOCKED != 0) << 1);
-    let delay = usize::from(node.lane / 8).wrapping_sub(1) % 4;
-    let after = |samples: u8| NEXT_SAMPLES[delay][usize::from(samples)][input];
-    let samples = after(node.samples);
-    let is_repeater = node.repeater_mask != 0;
-    let is_restless = is_repeater & (after(samples) != samples);
-    node.samples = samples;
-    node.state = std::hint::select_unpredictable(is_repeater, full_if(samples & 1 != 0), wanted);
-    is_restless
-}
-
-/// A repeater's samples are four bits of queue, whose lowest is the output; then the latest input;
-/// then how many steps running that has flipped.
-const QUEUE: u8 = 0x0f;
-const LATEST: u8 = 0x10;
-const FLIP: u8 = 0x20;
-
-/// The samples of a repeater whose input has long been the same.
-pub(super) fn steady_samples(is_on: bool) -> u8 {
-    u8::from(is_on) * (QUEUE | LATEST)
-}
-
-const fn next_samples(delay: u8, samples: u8, input: bool, is_locked: bool) -> u8 {
-    let output = samples & 1 != 0;
-    let latest = input as u8 * LATEST;
-    if is_locked {
-        return (output as u8 * QUEUE) | latest;
-    }
-    let flips = match samples / FLIP {
-        _ if samples & LATEST == latest || delay == 1 => 0,
-        flips if flips < delay => flips + 1,
-        _ => delay,
-    };
-    // An input that keeps flipping becomes a square wave.
-    let is_alternating = flips == delay;
-    let newest = if is_alternating { !output } else { input };
-    // The bits beyond the delay repeat the newest sample, ready for a click that lengthens it.
-    let unused = QUEUE << (delay - 1) & QUEUE;
-    let mut queue = (samples & QUEUE) >> 1 & !unused | (newest as u8 * unused);
-    if (queue & 1 != 0) != output {
-        let is_on = if is_alternating { !output } else { queue != 0 };
-        queue = is_on as u8 * QUEUE;
-    }
-    queue | latest | (flips * FLIP)
-}
-
-/// By delay, samples, and then input and lock.
-static NEXT_SAMPLES: [[[u8; 4]; 256]; 4] = {
-    let mut table = [[[0; 4]; 256]; 4];
-    let mut index = 0;
-    while index < 4 * 256 * 4 {
-        let (delay, samples, input) = (index / 1024, index / 4 % 256, index % 4);
-        table[delay][samples][input] = next_samples(
-            delay as u8 + 1,
-            samples as u8,
-            input & 1 != 0,
-            input & 2 != 0,
-        );
-        index += 1;
-    }
-    table
-};

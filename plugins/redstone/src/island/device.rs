@@ -4,7 +4,7 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Island, Priority, node::PENDING};
+use super::{Island, Priority, edge::Swing, node::PENDING};
 use crate::{
     Block, BlockCell, BlockState, ButtonKind, CircuitEvent, CircuitEventKind, MAX_POWER, PlateKind,
     Projectile, Rules, wiring::Port,
@@ -215,9 +215,11 @@ impl Island {
     }
 
     /// Queues word to a node's listeners, if it has changed in a way that they can see.
+    #[inline]
     pub(super) fn notice(&mut self, index: u32) {
         self.mark_changed(index);
-        if self.parts[index as usize].extra.is_some() {
+        let extra = self.parts[index as usize].extra.as_ref();
+        if extra.is_some_and(|it| !it.listeners.is_empty()) {
             let appearance = self.appearance(index);
             if mem::replace(&mut self.parts[index as usize].noticed, appearance) != appearance {
                 self.notices.push(index);
@@ -308,15 +310,15 @@ impl Island {
 
     /// Sets a source's output at once.
     pub(super) fn drive(&mut self, index: u32, new: u8) {
-        let old = self.nodes[index as usize].output();
+        let swing = Swing::new(self.nodes[index as usize].output(), new);
         self.nodes[index as usize].set_output(new);
         self.notice(index);
         match self.rules {
             Rules::Bedrock => {
                 self.mark_due(index);
-                self.send(index, old, new);
+                self.send(index, swing);
             }
-            Rules::Java => self.update_targets(index, old, new),
+            Rules::Java => self.update_targets(index, swing),
         }
     }
 }

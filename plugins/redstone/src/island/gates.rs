@@ -2,7 +2,7 @@
 //!
 //! They deal only with nodes that are not special, and hand the rest over. They check no bounds,
 //! relying on what [`Island`] keeps true: its nodes never become fewer, so every index in an edge, a
-//! queue or a worklist names one; every node has a link and a flag; and its range of edges lies
+//! queue or a worklist names one; every node has a flag; and its range of edges lies
 //! within the edges. Only an edit changes the lengths of those lists, and none happens in a tick.
 
 #![expect(
@@ -10,16 +10,14 @@
     reason = "bounds checks cost these loops about a tenth of their speed"
 )]
 
-use std::{
-    hint::{cold_path, select_unpredictable},
-    slice::SliceIndex,
-};
+use std::{hint::cold_path, mem, ops::Range, slice::SliceIndex};
 
 use super::{
     Island, NODES_PER_FLAG,
-    agenda::{Agenda, Batch, LANES, queue},
-    bedrock::read_gate,
-    node::{Edge, OUTPUT, PENDING},
+    agenda::Batch,
+    edge::{Edge, Swing},
+    node::{OUTPUT, PENDING},
+    samples::read_gate,
 };
 
 /// # Safety
@@ -32,97 +30,64 @@ unsafe fn at<T, I: SliceIndex<[T]> + Clone>(list: &mut [T], index: I) -> &mut I:
     unsafe { list.get_unchecked_mut(index) }
 }
 
-/// [`Agenda::push_if`], unchecked.
-///
-/// # Safety
-///
-/// `index` must be that of a node.
-#[inline(always)]
-unsafe fn push_if(agenda: &mut Agenda, condition: bool, index: u32, queue: usize) {
-    let tail = &mut agenda.tails[queue];
-    // SAFETY: A tail is the link of a queue or of a node.
-    *unsafe { at(&mut agenda.links, *tail as usize) } = index;
-    *tail = select_unpredictable(condition, index + LANES as u32, *tail);
-}
-
 /// # Java
 impl Island {
     #[inline(never)]
-    pub(super) fn run_batch(&mut self, batch: Batch) {
-        let (mut next, mut turns) = (batch.next, 0);
-        while next != Batch::END {
-            let index = next as usize;
-            // SAFETY: The index is from a queue, and every node has a link and a flag.
-            let (node, link, flag) = unsafe {
+    pub(super) fn run_batch(&mut self, mut batch: Batch) {
+        while let Some(index) = self.agenda.pop(&mut batch) {
+            self.turns += 1;
+            // SAFETY: The index is from a queue, and every node has a flag.
+            let (node, flag) = unsafe {
                 (
-                    at(&mut self.nodes, index),
-                    at(&mut self.agenda.links, index + LANES),
-                    at(&mut self.changed, index / NODES_PER_FLAG),
+                    at(&mut self.nodes, index as usize),
+                    at(&mut self.changed, index as usize / NODES_PER_FLAG),
                 )
             };
-            next = *link;
-            turns += 1;
-            let (old, new) = (node.state ^ PENDING, node.aim);
-            if node.is_special || !(1..=OUTPUT).contains(&(old ^ new)) {
-                self.tick_slowly(index as u32);
+            let swing = Swing::new(node.state ^ PENDING, node.aim);
+            if node.is_special || !(1..=OUTPUT).contains(&(swing.old ^ swing.new)) {
+                self.tick_slowly(index);
                 continue;
             }
-            debug_assert_eq!((old, new), (node.output(), node.wanted()));
-            node.state = new;
+            debug_assert_eq!(swing, Swing::new(node.output(), node.wanted()));
+            let slots = node.edges();
+            node.state = swing.new;
             node.lane ^= node.lane_flip;
             *flag = true;
-            // SAFETY: It is a node's index.
-            unsafe { self.update_gates(index, old, new) };
+            // SAFETY: They are a node's edges.
+            unsafe { self.update_along(slots, swing) };
         }
-        self.turns += turns;
     }
 
-    pub(super) fn update_targets(&mut self, source: u32, old: u8, new: u8) {
-        assert!((source as usize) < self.nodes.len());
-        // SAFETY: That was just checked.
-        unsafe { self.update_gates(source as usize, old, new) };
+    pub(super) fn update_targets(&mut self, source: u32, swing: Swing) {
+        // SAFETY: They are a node's edges.
+        unsafe { self.update_along(self.nodes[source as usize].edges(), swing) };
     }
 
     /// # Safety
     ///
-    /// `source` must be the index of a node.
+    /// `slots` must be a node's edges.
     #[inline(always)]
-    unsafe fn update_gates(&mut self, source: usize, old: u8, new: u8) {
-        // SAFETY: The caller says so.
-        for slot in unsafe { at(&mut self.nodes, source) }.edges() {
-            // SAFETY: It is one of a node's edges, and an edge's target is a node.
+    unsafe fn update_along(&mut self, slots: Range<usize>, swing: Swing) {
+        for slot in slots {
+            // SAFETY: The caller says that it is an edge, and an edge's target is a node.
             let (edge, target) = unsafe {
                 let edge = &*at(&mut self.edges, slot);
                 (edge, at(&mut self.nodes, edge.target as usize))
             };
-            if target.is_special {
+            let index = edge.target;
+            if edge.is_plain() {
+                if target.receive_plainly(edge, swing) {
+                    self.agenda.push_if(true, index, self.now, target.lane);
+                }
+            } else if target.is_special {
                 let edge = *edge;
-                self.update_special(edge, old, new);
-                continue;
-            }
-            target.receive(*edge, old, new);
-            // Whether a comparator needs a tick is hard to guess, and whether the others do is easy.
-            if edge.is_analogue() {
-                let needs_tick = target.claim_tick(target.wanted(), edge.mute);
-                // SAFETY: The target is a node.
-                unsafe {
-                    push_if(
-                        &mut self.agenda,
-                        needs_tick,
-                        edge.target,
-                        queue(self.now, target.lane),
-                    );
-                };
-            } else if target.claim_tick(target.wanted_digital(), edge.mute) {
-                // SAFETY: As above.
-                unsafe {
-                    push_if(
-                        &mut self.agenda,
-                        true,
-                        edge.target,
-                        queue(self.now, target.lane),
-                    );
-                };
+                self.update_special(edge, swing);
+            } else {
+                // Whether a comparator needs a tick is hard to guess, so there is no branch on it.
+                target.receive(edge, swing);
+                let needs_tick = target.claim_tick(edge.mute);
+                self.agenda
+                    .push_if(needs_tick, index, self.now, target.lane);
             }
         }
         self.tell_listeners();
@@ -140,55 +105,60 @@ impl Island {
         specials: &mut Vec<u32>,
     ) {
         self.turns += due.len();
-        let mut restless = Sieve::new(&mut self.steps.readers, due.len());
         let mut writers = Sieve::new(writers, due.len());
         let (nodes, flags) = (&mut self.nodes[..], &mut self.changed[..]);
         for &index in due {
-            // SAFETY: The index is from a worklist, and every node has a flag.
-            let (node, flag) = unsafe {
-                (
-                    at(nodes, index as usize),
-                    at(flags, index as usize / NODES_PER_FLAG),
-                )
-            };
+            // SAFETY: The index is from a worklist.
+            let node = unsafe { at(nodes, index as usize) };
             if node.is_special {
                 cold_path();
                 specials.push(index);
                 continue;
             }
-            node.previous = node.output();
-            node.is_due = read_gate(node);
-            *flag = true;
-            // SAFETY: Each has room for all that are due.
+            let old = node.state;
+            (node.previous, node.is_due) = (old, false);
+            if read_gate(node) {
+                node.is_due = true;
+                self.steps.readers.push(index);
+            }
+            // SAFETY: There is room for all that are due, and every node has a flag.
             unsafe {
-                restless.offer(index, node.is_due);
-                writers.offer(index, node.previous != node.output());
+                writers.offer(index, node.state != old);
+                *at(flags, index as usize / NODES_PER_FLAG) = true;
             }
         }
     }
 
     /// Sends the changes of `writers` along their edges, and lists those that are for special nodes.
+    /// Unless the step `IS_SEEN`, their dust follows at once.
     #[inline(never)]
-    pub(super) fn write_to_gates(&mut self, writers: &[u32], specials: &mut Vec<(Edge, u8, u8)>) {
+    pub(super) fn write_to_gates<const IS_SEEN: bool>(
+        &mut self,
+        writers: &[u32],
+        specials: &mut Vec<(Edge, Swing)>,
+    ) {
         let (nodes, edges) = (&mut self.nodes[..], &mut self.edges[..]);
         let mut readers = Sieve::new(&mut self.steps.readers, nodes.len() + 1);
         for &index in writers {
             // SAFETY: The index is from a worklist.
             let node = unsafe { at(nodes, index as usize) };
-            let (old, new) = (node.previous, node.output());
+            let swing = Swing::new(node.previous, node.output());
+            if !IS_SEEN {
+                node.previous = swing.new;
+            }
             // SAFETY: They are a node's edges.
             for edge in unsafe { at(edges, node.edges()) } {
+                let index = edge.target;
                 // SAFETY: The index is from an edge.
-                let target = unsafe { at(nodes, edge.target as usize) };
+                let target = unsafe { at(nodes, index as usize) };
                 if target.is_special {
                     cold_path();
-                    specials.push((*edge, old, new));
+                    specials.push((*edge, swing));
                     continue;
                 }
-                target.receive(*edge, old, new);
+                target.receive(edge, swing);
                 // SAFETY: A node is kept once at most, and there is room for one more than all.
-                unsafe { readers.offer(edge.target, !target.is_due) };
-                target.is_due = true;
+                unsafe { readers.offer(index, !mem::replace(&mut target.is_due, true)) };
             }
         }
     }
@@ -201,6 +171,7 @@ struct Sieve<'a> {
 }
 
 impl<'a> Sieve<'a> {
+    #[inline(always)]
     fn new(list: &'a mut Vec<u32>, room: usize) -> Self {
         list.reserve(room);
         Self {

@@ -2,9 +2,10 @@
 
 use super::{
     Island, Priority,
-    node::{Edge, LOCKED, PENDING},
+    edge::{Edge, Swing},
+    node::{LOCKED, PENDING},
 };
-use crate::Block;
+use crate::{Block, wiring::Port};
 
 const LAMP_AFTERGLOW: u64 = 4;
 /// A torch that turns off this often within [`BURNOUT_WINDOW`] game ticks burns out.
@@ -48,15 +49,15 @@ impl Island {
         if self.nodes[index as usize].is_special {
             return self.tick_special(index);
         }
-        let (old, new) = self.adopt_output(index);
-        if new != old {
+        let swing = self.adopt_output(index);
+        if swing.new != swing.old {
             self.mark_changed(index);
-            self.update_targets(index, old, new);
+            self.update_targets(index, swing);
         }
     }
 
-    /// The tick of a torch, repeater or comparator. Returns its outputs before and after.
-    fn adopt_output(&mut self, index: u32) -> (u8, u8) {
+    /// The tick of a torch, repeater or comparator.
+    fn adopt_output(&mut self, index: u32) -> Swing {
         let node = &mut self.nodes[index as usize];
         let (old, wanted) = (node.output(), node.aim);
         debug_assert_eq!(wanted, node.wanted());
@@ -71,13 +72,13 @@ impl Island {
             let delay = u64::from(node.lane / 4);
             self.schedule(index, delay, Priority::Higher);
         }
-        (old, new)
+        Swing { old, new }
     }
 
     #[cold]
     #[inline(never)]
-    pub(super) fn update_special(&mut self, edge: Edge, old: u8, new: u8) {
-        self.deliver(edge, old, new);
+    pub(super) fn update_special(&mut self, edge: Edge, swing: Swing) {
+        self.deliver(edge, swing);
         if edge.mute == 0 {
             self.update(edge.target);
             self.notice(edge.target);
@@ -86,11 +87,11 @@ impl Island {
 
     /// Has any node react to its inputs. Doing so when they have not changed has no effect.
     pub(super) fn update(&mut self, index: u32) {
-        let input = self.input(index);
         let node = &mut self.nodes[index as usize];
+        let input = node.input(Port::Main);
         match self.parts[index as usize].block {
             Block::Torch { .. } | Block::Repeater { .. } | Block::Comparator { .. } => {
-                let needs_tick = node.claim_tick(node.wanted(), 0);
+                let needs_tick = node.claim_tick(0);
                 self.agenda.push_if(needs_tick, index, self.now, node.lane);
             }
             Block::Dust | Block::DustDot => node.set_output(input),
@@ -109,12 +110,12 @@ impl Island {
         self.nodes[index as usize].state &= !PENDING;
         match self.parts[index as usize].block {
             Block::Torch { .. } | Block::Repeater { .. } | Block::Comparator { .. } => {
-                let (old, new) = self.adopt_output(index);
-                if new < old && self.burns_out(index) {
+                let swing = self.adopt_output(index);
+                if swing.new < swing.old && self.burns_out(index) {
                     self.start_timer(index, BURNOUT_TICKS);
                 }
                 self.notice(index);
-                self.update_targets(index, old, new);
+                self.update_targets(index, swing);
             }
             Block::Observer { .. } => {
                 let output = self.flip_observer(index);

@@ -1,24 +1,22 @@
 //! The packed form of a component, and the tables that stand in for branching on its kind.
 
+use super::edge::{Counts, Edge, Swing};
 use crate::{ComparatorMode, MAX_POWER, wiring::Port};
 
 /// In [`Node::state`]: the node's output.
 pub(super) const OUTPUT: u8 = 0x0f;
-/// In [`Node::state`]: the node has a tick scheduled.
-pub(super) const PENDING: u8 = 0x10;
 /// In [`Node::wanted`]: the node is a locked repeater.
-pub(super) const LOCKED: u8 = 0x20;
-/// In [`Edge::mute`]: the next edge has the same target, which is updated then.
-pub(super) const MUTED: u8 = 0x40;
+pub(super) const LOCKED: u8 = 0x10;
+/// In [`Node::state`]: the node has a tick scheduled.
+pub(super) const PENDING: u8 = 0x20;
 
 /// All that the tick loops need to know about a torch, repeater or comparator. Two share a cache
 /// line.
 #[derive(Debug, Default, Clone, Copy)]
 #[repr(align(32))]
 pub(super) struct Node {
-    /// For each [`Port`], sixteen 4-bit counts of the edges that deliver each strength. A change
-    /// is one addition, and the strongest signal is the lowest bit set.
-    pub inputs: [u64; 2],
+    /// By [`Port`].
+    pub inputs: [Counts; 2],
     pub first_edge: u32,
     pub edge_count: u16,
     pub response: Response,
@@ -60,44 +58,45 @@ impl Node {
     /// The strongest signal at a port. Where edges are not analogue, only whether it is 0 counts.
     #[inline]
     pub fn input(&self, port: Port) -> u8 {
-        MAX_POWER - self.weakness(port) as u8
-    }
-
-    /// How far the strongest signal at a port is below full strength.
-    #[inline]
-    fn weakness(&self, port: Port) -> usize {
-        (self.inputs[port as usize] | one_edge_of(0)).trailing_zeros() as usize / 4
+        MAX_POWER - self.inputs[port as usize].weakness() as u8
     }
 
     /// The output that the inputs call for, perhaps with [`LOCKED`].
     #[inline]
     pub fn wanted(&self) -> u8 {
-        let row = &RESPONSES[usize::from(self.response.0) % RESPONSES.len()];
-        row[self.weakness(Port::Main)][self.weakness(Port::Side)]
-    }
-
-    /// [`Self::wanted`] for a torch or a repeater, which needs no table.
-    #[inline]
-    pub fn wanted_digital(&self) -> u8 {
-        let [main, side] = self.inputs.map(|counts| u8::from(counts != 0));
-        (main.wrapping_sub(1) & OUTPUT ^ self.repeater_mask) | (side * LOCKED)
+        let [main, side] = self.inputs.map(Counts::weakness);
+        RESPONSES[usize::from(self.response.0) % RESPONSES.len()][main][side]
     }
 
     /// Changes what an edge into this node carries. Its counts must not be wide.
     #[inline]
-    pub fn receive(&mut self, edge: Edge, old: u8, new: u8) {
-        let counts = &mut self.inputs[edge.port as usize];
-        *counts = counts.wrapping_add(edge.delta(old, new));
+    pub fn receive(&mut self, edge: &Edge, swing: Swing) {
+        self.inputs[edge.port as usize].receive(edge, swing);
     }
 
     /// Java: marks the node as pending if its output is wrong and it is free to schedule a tick.
     #[inline]
-    pub fn claim_tick(&mut self, wanted: u8, mute: u8) -> bool {
-        debug_assert_eq!(wanted, self.wanted());
-        self.aim = wanted;
+    pub fn claim_tick(&mut self, mute: u8) -> bool {
+        self.aim = self.wanted();
         // Being pending, locked or muted each sets a bit above the output.
         let needs_tick = (1..=OUTPUT).contains(&(self.aim ^ self.state | mute));
         self.state |= u8::from(needs_tick) * PENDING;
+        needs_tick
+    }
+
+    /// Java: [`Self::receive`] and [`Self::claim_tick`] for a [plain](Edge::is_plain) edge, which
+    /// can only turn the aim over. It is right for a special node too.
+    #[inline]
+    pub fn receive_plainly(&mut self, edge: &Edge, swing: Swing) -> bool {
+        if !self.inputs[Port::Main as usize].receive_digital(edge, swing) {
+            return false;
+        }
+        self.aim ^= OUTPUT;
+        debug_assert_eq!(self.aim, self.wanted());
+        let needs_tick = self.aim ^ self.state == OUTPUT;
+        if needs_tick {
+            self.state |= PENDING;
+        }
         needs_tick
     }
 
@@ -107,63 +106,6 @@ impl Node {
         first..first + usize::from(self.edge_count)
     }
 }
-
-/// A link from a source to one input of a node in the same island.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Edge {
-    pub(super) target: u32,
-    pub(super) port: Port,
-    /// Where this edge's sixteen entries start in [`WEIGHTS`].
-    weights: u8,
-    pub(super) mute: u8,
-}
-
-impl Edge {
-    /// An edge that is not analogue only tells its target whether anything arrives.
-    pub(super) fn new(target: u32, port: Port, loss: u8, is_analogue: bool) -> Self {
-        Self {
-            target,
-            port,
-            weights: MAX_POWER - loss + if is_analogue { ANALOGUE } else { 0 },
-            mute: 0,
-        }
-    }
-
-    pub(super) fn loss(self) -> u8 {
-        MAX_POWER - self.weights % ANALOGUE
-    }
-
-    pub(super) fn is_analogue(self) -> bool {
-        self.weights >= ANALOGUE
-    }
-
-    /// What to add to the target's counts when the source goes from `old` to `new`.
-    #[inline]
-    pub(super) fn delta(self, old: u8, new: u8) -> u64 {
-        let weight = |output: u8| WEIGHTS[usize::from(output) + usize::from(self.weights)];
-        weight(new).wrapping_sub(weight(old))
-    }
-}
-
-/// What an edge that delivers `strength` adds to [`Node::inputs`].
-pub(super) const fn one_edge_of(strength: usize) -> u64 {
-    1 << (4 * (MAX_POWER as usize - strength))
-}
-
-const ANALOGUE: u8 = 32;
-
-/// Indexed by a source's output, plus 15, minus the loss; then [`ANALOGUE`] more, or not.
-/// There is room for the sum of any two bytes, so that no bounds check is needed.
-static WEIGHTS: [u64; 512] = {
-    let mut weights = [0; 512];
-    let mut strength = 1;
-    while strength <= 15 {
-        weights[15 + strength] = one_edge_of(15);
-        weights[15 + strength + ANALOGUE as usize] = one_edge_of(strength);
-        strength += 1;
-    }
-    weights
-};
 
 /// What a container does to a comparator's rear signal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -190,6 +132,10 @@ impl Response {
             Reading::ReplacesUnlessFull(level) => (3, level),
         };
         Self((mode as u8 * 3 + kind) << 4 | level & OUTPUT)
+    }
+
+    pub fn is_analogue(self) -> bool {
+        self.0 > Self::REPEATER.0
     }
 
     pub fn with_container_level(self, level: u8) -> Self {

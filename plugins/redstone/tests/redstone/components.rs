@@ -195,6 +195,41 @@ fn a_comparator_follows_more_sources_than_fit_its_packed_counts() {
 }
 
 #[test]
+fn a_comparator_follows_sixteen_repeaters_that_arrive_equally_strong() {
+    for rules in BOTH {
+        // The rear of the comparator is at the end of a trunk of dust, and all ways from a
+        // repeater to there are equally long.
+        let mut circuit = row(rules, [Block::Dust, comparator(ComparatorMode::Compare)]);
+        let mut blocks = Vec::new();
+        let mut levers = Vec::new();
+        for (sign, output) in [(1, Heading::North), (-1, Heading::South)] {
+            for step in 0..4 {
+                let (x, reach) = (-2 - 2 * step, 8 - 2 * step);
+                blocks.extend((0..=reach).map(|z| ([x, 0, sign * z], Block::Dust)));
+                blocks.push(([x + 1, 0, 0], Block::Dust));
+                blocks.push(([x, 1, sign * reach], Block::SOLID));
+                for y in [0, 1] {
+                    let repeater = Block::Repeater { output, delay: 1 };
+                    blocks.push(([x, y, sign * (reach + 1)], repeater));
+                    blocks.push(([x, y, sign * (reach + 2)], Block::Source));
+                    levers.push(BlockPos::new(x, y, sign * (reach + 2)));
+                }
+            }
+        }
+        add(&mut circuit, blocks);
+        assert_eq!(circuit.sources(at(1)).len(), 16);
+        for is_on in [true, false] {
+            for (index, &lever) in levers.iter().enumerate() {
+                circuit.set_power(lever, 15 * u8::from(is_on));
+                circuit.run(8);
+                let is_any_on = is_on || index + 1 < levers.len();
+                assert_eq!(power(&circuit, 1), 5 * u8::from(is_any_on));
+            }
+        }
+    }
+}
+
+#[test]
 fn fast_pulses_burn_a_torch_out_in_java_only() {
     let input = "10".repeat(12);
     let outputs = ["01".repeat(12), "01".repeat(7) + &"00".repeat(5)];
