@@ -5,7 +5,9 @@ use std::{mem, time::Duration};
 use bevy::prelude::*;
 use bevy_tickwork_core::{WakeRequests, ticks_covered};
 
-use crate::{ClockSource, TimedEvent, TimerOf, Timers, timed_event::WhenDone};
+use crate::{
+    ClockSource, TimedEvent, TimerFired, TimerOf, Timers, timed_event::WhenDone, timers::Firing,
+};
 
 /// Runs before anything else in the frame, so that nothing started in it is credited with the
 /// time before it: that may have been a long sleep.
@@ -52,26 +54,25 @@ pub(crate) fn fire_real_timers(world: &mut World) {
 
 fn fire_timers(world: &mut World, source: ClockSource) {
     world.resource_mut::<Timers>().collect_due(source);
-    while let Some(firing) = world.resource_mut::<Timers>().next_firing() {
-        let entity = firing.event.entity;
-        let actions = firing
-            .options
-            .as_ref()
-            .map_or(&[][..], |options| &options.actions);
+    while let Some(Firing { mut event, options }) = world.resource_mut::<Timers>().next_firing() {
+        let TimerFired {
+            entity, is_last, ..
+        } = event;
+        let actions = options.as_ref().map_or(&[][..], |options| &options.actions);
         // Found first, because an observer may despawn the timer.
         let owner = (!actions.is_empty())
             .then(|| world.get::<TimerOf>(entity))
             .flatten();
         let target = owner.map_or(entity, |owner| owner.0);
 
-        if firing.event.periods > 0 {
-            world.trigger(firing.event);
+        if event.periods > 0 {
+            world.trigger_ref(&mut event);
             world.flush();
             for action in actions {
                 action.run(world, target);
             }
         }
-        if firing.event.is_last {
+        if is_last {
             retire(world, entity);
         }
     }

@@ -63,6 +63,7 @@ mod commands;
 mod driver;
 mod save;
 mod span;
+mod table;
 mod timed_event;
 mod timers;
 mod tween;

@@ -9,13 +9,10 @@ mod timer;
 use std::time::Duration;
 
 use bevy::prelude::*;
+pub(crate) use firing::Firing;
 pub use status::{TimerState, TimerStatus};
 
-use self::{
-    firing::DueQueue,
-    slots::Slots,
-    timer::{Phase, Timer},
-};
+use self::{firing::DueQueue, slots::Slots, timer::Timer};
 use crate::{
     Clock, ClockSource, ClockState, TimeSpan, TimedEvent,
     span::{UNITS_PER_TICK, Unit},
@@ -146,7 +143,7 @@ impl Timers {
     pub fn resume(&mut self, entity: Entity) -> bool {
         self.edit(entity, |timers, slot| {
             let timer = &timers.slots[slot];
-            if timer.phase == Phase::Paused {
+            if timer.state == TimerState::Paused {
                 timers.set(slot, TimerState::Running, timer.deadline);
             }
         })
@@ -196,6 +193,7 @@ impl Timers {
 }
 
 impl Timers {
+    #[inline]
     pub(crate) fn start(&mut self, entity: Entity, mut event: TimedEvent) {
         event.unify_units(self.timestep);
         let mut timer = Timer {
@@ -208,7 +206,7 @@ impl Timers {
             deadline: 0,
             wait: 0,
             count: 0,
-            phase: Phase::Finished,
+            state: TimerState::Finished,
             event,
         };
         timer.wait = timer.first_wait();
@@ -220,6 +218,7 @@ impl Timers {
         self.set(slot, state, left);
     }
 
+    #[inline]
     pub(crate) fn forget(&mut self, entity: Entity) {
         if let Some(slot) = self.slots.find(entity) {
             self.unfile(slot);
@@ -310,8 +309,8 @@ impl Timers {
     fn begin_wait(&mut self, slot: u32, wait: i64) {
         self.slots[slot].wait = wait;
         let timer = &self.slots[slot];
-        let state = match timer.phase {
-            Phase::Paused => TimerState::Paused,
+        let state = match timer.state {
+            TimerState::Paused => TimerState::Paused,
             _ => TimerState::Running,
         };
         self.set(slot, state, self.left_of_new_wait(timer, state));
@@ -338,15 +337,15 @@ impl Timers {
                 timer.deadline = now.saturating_add(left);
                 self.file(slot);
             }
-            TimerState::Paused => (timer.phase, timer.deadline) = (Phase::Paused, left),
-            TimerState::Finished => timer.phase = Phase::Finished,
+            TimerState::Paused => (timer.state, timer.deadline) = (TimerState::Paused, left),
+            TimerState::Finished => timer.state = TimerState::Finished,
         }
     }
 
     #[inline]
     fn file(&mut self, slot: u32) {
         let timer = &mut self.slots[slot];
-        timer.phase = Phase::Waiting;
+        timer.state = TimerState::Running;
         let entry = Entry {
             deadline: timer.deadline,
             key: slot,
@@ -357,7 +356,7 @@ impl Timers {
     #[inline]
     fn unfile(&mut self, slot: u32) {
         let timer = &self.slots[slot];
-        if timer.phase == Phase::Waiting {
+        if timer.state == TimerState::Running {
             self.wheels[timer.lane()].remove(slot, &mut self.places);
         }
     }

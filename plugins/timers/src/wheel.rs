@@ -5,7 +5,11 @@
 //! hitch. Here a ring has room for *two* buckets of the level above, the current one and the next,
 //! so the next can be moved down a share at a time while the current one passes.
 
-use std::{array, hint::black_box, iter, mem};
+use std::{array, iter, mem};
+
+use prefetch_index::prefetch_index;
+
+use crate::table::make_room;
 
 /// A bucket of the lowest level spans 2^24 units, which is about one fixed tick.
 const GRANULE_BITS: u32 = 24;
@@ -14,6 +18,7 @@ const RING: u64 = 2 << LEVEL_BITS;
 
 /// The most entries that a query reads from one bucket.
 const SCAN_LIMIT: usize = 64;
+const ENTRIES_PER_LINE: usize = 64 / size_of::<Entry>();
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Entry {
@@ -21,23 +26,33 @@ pub(crate) struct Entry {
     pub(crate) key: u32,
 }
 
-/// Where each key is filed, so that removal needs no search. Wheels with distinct keys share one.
+/// Where each key is, so that removal needs no search. Wheels with distinct keys share one.
 #[derive(Debug, Default)]
 pub(crate) struct Places(Vec<Place>);
 
 impl Places {
-    /// Brings a key's place into the cache, ahead of filing it again.
+    /// Whether a wheel has handed the key out as due, and it has not been filed or removed since.
+    #[inline]
+    pub(crate) fn is_due(&self, key: u32) -> bool {
+        matches!(self.0[key as usize], Place::Due)
+    }
+
     #[inline]
     pub(crate) fn prefetch(&self, key: u32) {
-        black_box(self.0[key as usize].index);
+        prefetch_index(&self.0, key as usize);
     }
 }
 
 #[derive(Debug, Default, Clone, Copy)]
-struct Place {
-    level: u8,
-    bucket: u8,
-    index: u32,
+enum Place {
+    #[default]
+    Nowhere,
+    Filed {
+        level: u8,
+        bucket: u8,
+        index: u32,
+    },
+    Due,
 }
 
 #[derive(Debug, Default)]
@@ -104,16 +119,20 @@ impl Wheel {
         }
         let key = entry.key as usize;
         if key >= places.0.len() {
+            make_room(&mut places.0, key + 1);
             places.0.resize(key + 1, Place::default());
         }
 
         let (level, position) = (&mut self.levels[depth], (number % RING) as usize);
-        places.0[key] = Place {
+        let entries = &mut level.buckets[position];
+        places.0[key] = Place::Filed {
             level: depth as u8,
             bucket: position as u8,
-            index: level.buckets[position].len() as u32,
+            index: entries.len() as u32,
         };
-        level.buckets[position].push(entry);
+        entries.push(entry);
+        // There are too many buckets for the processor to guess which one fills next.
+        prefetch_index(&entries, entries.len() + ENTRIES_PER_LINE);
         level.occupied |= 1 << position;
     }
 
@@ -122,21 +141,36 @@ impl Wheel {
         self.levels.resize_with(depth + 1, Level::new);
     }
 
-    /// Removes a key that is in this wheel.
+    /// Removes a key that is in this wheel, is due, or is nowhere.
+    #[inline]
     pub(crate) fn remove(&mut self, key: u32, places: &mut Places) {
-        let place = places.0[key as usize];
-        let level = &mut self.levels[usize::from(place.level)];
-        let bucket = &mut level.buckets[usize::from(place.bucket)];
-        let removed = bucket.swap_remove(place.index as usize);
+        let Some(place) = places.0.get_mut(key as usize).map(mem::take) else {
+            return;
+        };
+        let Place::Filed {
+            level,
+            bucket,
+            index,
+        } = place
+        else {
+            return;
+        };
+        let level = &mut self.levels[usize::from(level)];
+        let entries = &mut level.buckets[usize::from(bucket)];
+        let removed = entries.swap_remove(index as usize);
         debug_assert_eq!(removed.key, key, "the key should be in this wheel");
-        if let Some(moved) = bucket.get(place.index as usize) {
-            places.0[moved.key as usize].index = place.index;
-        } else if bucket.is_empty() {
-            level.take(place.bucket.into(), usize::MAX);
+        if let Some(moved) = entries.get(index as usize) {
+            places.0[moved.key as usize] = place;
+            // Timers are often cancelled in bulk, and in the order that they were started.
+            prefetch_index(&entries, index as usize + ENTRIES_PER_LINE);
+            prefetch_index(&entries, entries.len().wrapping_sub(ENTRIES_PER_LINE + 1));
+            places.prefetch(entries[entries.len() - 1].key);
+        } else if entries.is_empty() {
+            level.take(bucket.into(), usize::MAX);
         }
     }
 
-    /// Removes every entry whose deadline is `now` or earlier and gives it to `on_due`, in no
+    /// Takes out every entry whose deadline is `now` or earlier and gives it to `on_due`, in no
     /// particular order. The cost does not depend on how far the wheel moves.
     pub(crate) fn advance(&mut self, now: i64, places: &mut Places, mut on_due: impl FnMut(Entry)) {
         let previous = mem::replace(&mut self.cursor, granule(now));
@@ -147,6 +181,7 @@ impl Wheel {
             for number in self.levels[depth].occupied_from(first, current - first + 1) {
                 for entry in self.levels[depth].take(number, usize::MAX) {
                     if entry.deadline <= now {
+                        places.0[entry.key as usize] = Place::Due;
                         on_due(entry);
                     } else {
                         self.insert(entry, places);

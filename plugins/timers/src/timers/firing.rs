@@ -6,15 +6,22 @@ use std::{cmp::Reverse, collections::BinaryHeap, sync::Arc};
 
 use super::{
     Timers,
-    timer::{Phase, lane},
+    slots::Slots,
+    timer::{Timer, lane},
 };
-use crate::{ClockSource, TimerFired, span::Unit, timed_event::Options};
+use crate::{ClockSource, TimerFired, TimerState, span::Unit, timed_event::Options};
+
+/// How many timers are fetched into the cache together, so that their misses overlap.
+const FETCH_GROUP: usize = 32;
+/// No timer has this order.
+const UNREAD: u64 = 0;
 
 /// The order of the fields is the order of firing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Turn {
     lane: u32,
     deadline: i64,
+    /// [`UNREAD`] until a tie calls for it, as the timer is in cold memory.
     order: u64,
     slot: u32,
 }
@@ -28,11 +35,25 @@ pub(super) struct DueQueue {
 }
 
 impl DueQueue {
+    /// The group of turns that begins with the next, if one does.
     #[inline]
-    fn pop(&mut self) -> Option<Turn> {
+    fn next_to_fetch(&self) -> &[Turn] {
+        let mut groups = self.sorted.chunks(FETCH_GROUP);
+        match self.taken % FETCH_GROUP {
+            0 => groups.nth(self.taken / FETCH_GROUP).unwrap_or_default(),
+            _ => &[],
+        }
+    }
+
+    #[inline]
+    fn pop(&mut self, slots: &Slots) -> Option<Turn> {
         let next = self.sorted.get(self.taken).copied();
+        let with_order = |turn: Turn| match slots.get(turn.slot) {
+            Some(&Timer { order, .. }) if turn.order == UNREAD => Turn { order, ..turn },
+            _ => turn,
+        };
         match self.again.peek() {
-            Some(&Reverse(again)) if next.is_none_or(|next| again < next) => {
+            Some(&Reverse(again)) if next.is_none_or(|next| again < with_order(next)) => {
                 self.again.pop();
                 Some(again)
             }
@@ -65,35 +86,36 @@ impl Timers {
                     queue.sorted.push(Turn {
                         lane: lane as u32,
                         deadline: entry.deadline,
-                        order: 0,
+                        order: UNREAD,
                         slot: entry.key,
                     });
                 });
-                // A tight loop of its own, so that the processor overlaps the cache misses.
-                for turn in &mut queue.sorted[first..] {
-                    let timer = &mut self.slots[turn.slot];
-                    timer.phase = Phase::Due;
-                    turn.order = timer.order;
-                    self.places.prefetch(turn.slot);
+                let turns = &mut queue.sorted[first..];
+                turns.sort_unstable_by_key(|turn| turn.deadline);
+                let groups = turns.chunk_by_mut(|a, b| a.deadline == b.deadline);
+                for tied in groups.filter(|group| group.len() > 1) {
+                    for turn in &mut *tied {
+                        turn.order = self.slots[turn.slot].order;
+                    }
+                    tied.sort_unstable_by_key(|turn| turn.order);
                 }
-                queue.sorted[first..].sort_unstable_by_key(|turn| {
-                    (i128::from(turn.deadline) << 64) | i128::from(turn.order)
-                });
             }
         }
     }
 
     /// Fires the next queued timer that is still due.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_firing(&mut self) -> Option<Firing> {
         loop {
-            let turn = self.due.pop()?;
-            let Some(timer) = self.slots.get_mut(turn.slot) else {
-                continue;
-            };
-            if timer.phase != Phase::Due {
+            for coming in self.due.next_to_fetch() {
+                self.slots.prefetch(coming.slot);
+                self.places.prefetch(coming.slot);
+            }
+            let turn = self.due.pop(&self.slots)?;
+            if !self.places.is_due(turn.slot) {
                 continue;
             }
+            let timer = &mut self.slots[turn.slot];
             let clock = &self.clocks[usize::from(timer.clock)];
             if clock.is_paused() {
                 self.file(turn.slot);
@@ -104,9 +126,14 @@ impl Timers {
             let event = timer.fire(now);
             let (options, deadline) = (timer.event.options.clone(), timer.deadline);
             if event.is_last {
-                timer.phase = Phase::Finished;
+                self.set(turn.slot, TimerState::Finished, 0);
             } else if deadline <= now {
-                self.due.again.push(Reverse(Turn { deadline, ..turn }));
+                let order = timer.order;
+                self.due.again.push(Reverse(Turn {
+                    deadline,
+                    order,
+                    ..turn
+                }));
             } else {
                 self.file(turn.slot);
             }

@@ -3,8 +3,10 @@
 use std::ops::{Index, IndexMut};
 
 use bevy::prelude::*;
+use prefetch_index::prefetch_index;
 
 use super::timer::Timer;
+use crate::table::make_room;
 
 const NO_SLOT: u32 = u32::MAX;
 
@@ -38,6 +40,12 @@ impl Slots {
         self.timers.get_mut(slot as usize)?.as_mut()
     }
 
+    #[inline]
+    pub(super) fn prefetch(&self, slot: u32) {
+        prefetch_index(&self.timers, slot as usize);
+    }
+
+    #[inline]
     pub(super) fn insert(&mut self, timer: Timer) -> u32 {
         let index = timer.entity.index_u32() as usize;
         if index >= self.slot_of.len() {
@@ -45,16 +53,22 @@ impl Slots {
                 .resize((index + 1).next_power_of_two(), NO_SLOT);
         }
         let slot = self.free.pop().unwrap_or_else(|| {
+            let len = self.timers.len();
+            make_room(&mut self.timers, len + 1);
             self.timers.push(None);
-            self.timers.len() as u32 - 1
+            len as u32
         });
         self.timers[slot as usize] = Some(timer);
         self.slot_of[index] = slot;
+        if let Some(&next) = self.free.last() {
+            self.prefetch(next);
+        }
         slot
     }
 
+    #[inline]
     pub(super) fn remove(&mut self, slot: u32) {
-        self.timers[slot as usize] = None;
+        self.timers[slot as usize].take();
         self.free.push(slot);
     }
 }

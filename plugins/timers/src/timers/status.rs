@@ -55,7 +55,7 @@ impl<'a> TimerStatus<'a> {
 
     /// Whether it is running, paused or finished.
     pub fn state(&self) -> TimerState {
-        self.timer.state()
+        self.timer.state
     }
 
     /// The time until it next fires: zero if it has finished, [`Duration::MAX`] if it never will.

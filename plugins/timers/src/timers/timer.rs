@@ -23,17 +23,7 @@ pub(crate) struct Timer {
     pub(crate) order: u64,
     pub(crate) count: u32,
     pub(crate) clock: u16,
-    pub(crate) phase: Phase,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Phase {
-    /// In a wheel.
-    Waiting,
-    /// Out of its wheel, and queued to fire in this tick.
-    Due,
-    Paused,
-    Finished,
+    pub(crate) state: TimerState,
 }
 
 impl Timer {
@@ -42,21 +32,13 @@ impl Timer {
         lane(self.clock.into(), self.event.unit)
     }
 
-    pub(crate) fn state(&self) -> TimerState {
-        match self.phase {
-            Phase::Waiting | Phase::Due => TimerState::Running,
-            Phase::Paused => TimerState::Paused,
-            Phase::Finished => TimerState::Finished,
-        }
-    }
-
     /// The time left, which is negative if the timer is overdue.
     pub(crate) fn left(&self, now: i64) -> i64 {
-        match self.phase {
-            Phase::Waiting | Phase::Due if self.deadline == NEVER => self.deadline,
-            Phase::Waiting | Phase::Due => self.deadline.saturating_sub(now),
-            Phase::Paused => self.deadline,
-            Phase::Finished => 0,
+        match self.state {
+            TimerState::Running if self.deadline == NEVER => self.deadline,
+            TimerState::Running => self.deadline.saturating_sub(now),
+            TimerState::Paused => self.deadline,
+            TimerState::Finished => 0,
         }
     }
 
