@@ -1,13 +1,14 @@
 //! Our loop beside Bevy's `ScheduleRunnerPlugin` and a `spin_sleep` loop on absolute deadlines.
 //!
-//! The three run the same app, one after another. Arguments: words that pick workloads by name, and
-//! `--seconds N` for the length of each run (60 by default).
+//! All run the same app. Arguments: words that pick workloads by name, and `--seconds N` for how
+//! long each loop is measured (60 by default).
 
 #![expect(clippy::print_stdout, reason = "the figures are the output")]
 
 use std::{
     hint::spin_loop,
     sync::{Arc, Mutex},
+    thread,
     time::{Duration, Instant},
 };
 
@@ -15,6 +16,11 @@ use bevy::{app::ScheduleRunnerPlugin, ecs::schedule::SingleThreadedExecutor, pre
 use bevy_tickwork_pacing::prelude::*;
 use cpu_time::ProcessTime;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+/// Ours and `spin_sleep` take turns of this many seconds, so that a busy host slows both alike.
+const TURN: f64 = 3.0;
+/// The seconds of each turn in which schedules are built and sleep is learnt, and nothing counts.
+const WARM_UP: f64 = 0.25;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Load {
@@ -37,13 +43,14 @@ struct Frame {
     cpu: Duration,
 }
 
-struct Figures {
-    /// How far behind the grid the last frames are, in seconds.
-    drift: f64,
-    /// The 99th percentile of the distance from the grid, in seconds.
-    wake_error: f64,
-    /// The share of a core spent outside the load.
-    cpu: f64,
+/// What a loop's turns add up to.
+#[derive(Default)]
+struct Tally {
+    /// Each frame's distance from the grid, in seconds.
+    wake_errors: Vec<f64>,
+    /// Spent outside the load.
+    cpu: Duration,
+    time: Duration,
 }
 
 fn run(pacer: Pacer, hz: f64, load: Load, seconds: f64) -> Vec<Frame> {
@@ -121,30 +128,29 @@ fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
     *values.select_nth_unstable_by(rank, f64::total_cmp).1
 }
 
-fn figures(frames: &[Frame], hz: f64) -> Figures {
-    let origin = frames[0].start;
-    let second = hz as usize;
-    let behind = |index: usize, at: Instant| (at - origin).as_secs_f64() - index as f64 / hz;
-    let lateness: Vec<_> = frames
-        .iter()
-        .enumerate()
-        .map(|(index, frame)| behind(index, frame.start))
-        .collect();
-    // A frame whose deadline passed during the previous frame's work had no wake-up to judge.
-    let wake_errors = (1..frames.len())
-        .filter(|&index| behind(index, frames[index - 1].end) < 0.0)
-        .map(|index| lateness[index].abs());
-    let wake_errors: Vec<_> = wake_errors.collect();
-    // The first frames build the schedules.
-    let (warm, last) = (frames[second / 4], frames[frames.len() - 1]);
-    Figures {
-        drift: quantile(lateness[frames.len() - second..].to_vec(), 0.5).abs(),
-        wake_error: if wake_errors.is_empty() {
-            f64::NAN
-        } else {
-            quantile(wake_errors, 0.99)
-        },
-        cpu: (last.cpu - warm.cpu).div_duration_f64(last.start - warm.start),
+/// How many seconds after the deadline of that frame a moment is.
+fn behind(frames: &[Frame], hz: f64, index: usize, at: Instant) -> f64 {
+    (at - frames[0].start).as_secs_f64() - index as f64 / hz
+}
+
+/// How far from the grid the frames of the last second are.
+fn drift(frames: &[Frame], hz: f64) -> f64 {
+    let last = frames.len() - hz as usize..frames.len();
+    let lateness = last.map(|index| behind(frames, hz, index, frames[index].start));
+    quantile(lateness.collect(), 0.5).abs()
+}
+
+impl Tally {
+    fn add(&mut self, frames: &[Frame], hz: f64) {
+        let warm = (WARM_UP * hz) as usize;
+        // A frame whose deadline passed during the previous frame's work had no wake-up to judge.
+        let woken = (warm..frames.len())
+            .filter(|&index| behind(frames, hz, index, frames[index - 1].end) < 0.0);
+        let errors = woken.map(|index| behind(frames, hz, index, frames[index].start).abs());
+        self.wake_errors.extend(errors);
+        let (first, last) = (frames[warm], frames[frames.len() - 1]);
+        self.cpu += last.cpu - first.cpu;
+        self.time += last.start - first.start;
     }
 }
 
@@ -172,14 +178,36 @@ fn main() {
         if !args.iter().all(|word| name.contains(word.as_str())) {
             continue;
         }
-        let [ours, bevy, spin] = [Pacer::Ours, Pacer::Bevy, Pacer::SpinSleep]
-            .map(|pacer| figures(&run(pacer, hz, load, seconds), hz));
-        let report = |measure, ours: f64, peer: f64, scale: f64, unit| {
+        let report = |measure, [ours, peer]: [f64; 2], scale: f64, unit| {
             let (ratio, ours, peer) = (peer / ours, ours * scale, peer * scale);
             println!("{measure}_{name} ours={ours:.2}{unit} peer={peer:.2}{unit} ratio={ratio:.2}");
         };
-        report("drift", ours.drift, bevy.drift, 1e6, "us");
-        report("wake_p99", ours.wake_error, spin.wake_error, 1e6, "us");
-        report("cpu", ours.cpu, spin.cpu, 100.0, "%");
+
+        let drifts = thread::scope(|scope| {
+            [Pacer::Ours, Pacer::Bevy]
+                .map(|pacer| scope.spawn(move || drift(&run(pacer, hz, load, seconds), hz)))
+                .map(|thread| thread.join().unwrap())
+        });
+        report("drift", drifts, 1e6, "us");
+
+        let mut tallies = [Tally::default(), Tally::default()];
+        for _ in 0..(seconds / TURN).ceil() as u32 {
+            for (tally, pacer) in tallies.iter_mut().zip([Pacer::Ours, Pacer::SpinSleep]) {
+                tally.add(&run(pacer, hz, load, WARM_UP + TURN), hz);
+            }
+        }
+        let wake = |share| {
+            tallies
+                .each_ref()
+                .map(|it| quantile(it.wake_errors.clone(), share))
+        };
+        report("wake_p50", wake(0.5), 1e6, "us");
+        report("wake_p99", wake(0.99), 1e6, "us");
+        report(
+            "cpu",
+            tallies.map(|it| it.cpu.div_duration_f64(it.time)),
+            100.0,
+            "%",
+        );
     }
 }

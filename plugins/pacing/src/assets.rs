@@ -10,13 +10,10 @@ use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
 /// Bevy counts the loads that start but not those that end, so each is given this long.
 const UNWATCHED_LOAD_TIME: Duration = Duration::from_secs(1);
 
-pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<AwaitedAssets>().add_systems(
-        Last,
-        stay_awake_while_loading
-            .in_set(WakeSystems::Request)
-            .run_if(resource_exists::<AssetServer>),
-    );
+pub(crate) fn watch_loads(app: &mut App) {
+    if app.world().contains_resource::<AssetServer>() {
+        app.add_systems(Last, stay_awake_while_loading.in_set(WakeSystems::Request));
+    }
 }
 
 /// Assets that keep an idle app awake until they and their dependencies have loaded or failed.

@@ -1,5 +1,6 @@
 use bevy::{
     diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic},
+    ecs::message::MessageUpdateSystems,
     prelude::*,
 };
 
@@ -40,7 +41,7 @@ impl PacingDiagnosticsPlugin {
 impl Plugin for PacingDiagnosticsPlugin {
     fn build(&self, app: &mut App) {
         app.register_diagnostic(Diagnostic::new(Self::MISSED_DEADLINES).with_smoothing_factor(0.0))
-            .add_systems(First, Self::publish);
+            .add_systems(First, Self::publish.after(MessageUpdateSystems));
         for (path, _) in Self::MEASURES {
             app.register_diagnostic(Diagnostic::new(path).with_suffix("ms"));
         }

@@ -1,13 +1,13 @@
 //! What both loops, headless and windowed, do at the two ends of a frame.
 
 use bevy::prelude::*;
-use bevy_tickwork_core::WakeRequests;
+use bevy_tickwork_core::{WakeRequest, WakeRequests};
 
 use crate::{
     PacingSettings, PacingWaker, game_time,
     pacer::{NextFrame, Pacer},
     settings::Screen,
-    stats::{self, FrameReport},
+    stats::{FrameReport, FrameStats},
 };
 
 /// Present once something calls [`begin`] and [`end`].
@@ -32,14 +32,14 @@ pub(crate) fn begin(world: &mut World) {
 
 /// Plans the next frame from this one's wake requests.
 pub(crate) fn end(world: &mut World, screen: Screen) -> NextFrame {
-    let (game, fixed) = (
-        world.resource::<Time<Virtual>>(),
-        world.resource::<Time<Fixed>>(),
-    );
-    let requests = world.resource::<WakeRequests>().to_vec().into_iter();
-    let mut requests: Vec<_> = requests
-        .filter_map(|request| Some((request.wake.real_delay(game, fixed)?, request.reason)))
-        .collect();
+    let real_delay = |request: WakeRequest| {
+        let delay = request
+            .wake
+            .real_delay(world.resource(), world.resource())?;
+        Some((delay, request.reason))
+    };
+    let requests = world.resource::<WakeRequests>().to_vec();
+    let mut requests = Vec::from_iter(requests.into_iter().filter_map(real_delay));
     requests.sort_unstable();
 
     let settings = world.resource::<PacingSettings>().clone();
@@ -53,15 +53,12 @@ pub(crate) fn end(world: &mut World, screen: Screen) -> NextFrame {
     let (next, missed) = pacer.end_frame(start, &settings, rate, needed_in);
 
     game_time::allow_for(world, rate);
-    stats::record(
-        world,
-        FrameReport {
-            start,
-            work,
-            missed,
-            rate,
-            requests,
-        },
-    );
+    world.resource_mut::<FrameStats>().record(FrameReport {
+        start,
+        work,
+        missed,
+        rate,
+        requests,
+    });
     next
 }

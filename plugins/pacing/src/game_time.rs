@@ -29,8 +29,9 @@ pub(crate) fn follow(world: &mut World, start: FrameStart) {
     // Left to itself Bevy takes the end of an earlier render, which knows nothing of the wait.
     *strategy = TimeUpdateStrategy::ManualInstant(start.at);
 
-    let last_update = world.resource::<Time<Real>>().last_update();
-    if let Some((idle_until, last_update)) = start.idle_until.zip(last_update) {
+    if let Some(idle_until) = start.idle_until
+        && let Some(last_update) = world.resource::<Time<Real>>().last_update()
+    {
         let idle = idle_until.saturating_duration_since(last_update);
         if idle > WAKING_DELTA {
             pass_over(world, idle - WAKING_DELTA);

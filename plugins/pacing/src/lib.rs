@@ -23,6 +23,7 @@ mod assets;
 mod clock;
 #[cfg(any(all(unix, not(target_os = "horizon")), windows))]
 mod ctrl_c;
+mod diagnostics;
 mod frame;
 mod game_time;
 mod grid;
@@ -40,6 +41,7 @@ pub use assets::AwaitedAssets;
 use bevy::prelude::*;
 use bevy_tickwork_core::WakePlugin;
 pub use clock::SimulatedClock;
+pub use diagnostics::PacingDiagnosticsPlugin;
 pub use grid::Overrun;
 pub use rate::{FrameRate, InvalidFrameRate};
 pub use settings::{FrameLimit, PacingSettings};
@@ -94,10 +96,12 @@ impl Plugin for PacingPlugin {
     fn build(&self, app: &mut App) {
         app.insert_resource(self.settings.clone())
             .insert_resource(Pacer::new(self.clock.clone()))
+            .init_resource::<AwaitedAssets>()
+            .init_resource::<FrameStats>()
             .init_resource::<PacingWaker>()
             .init_resource::<waker::CloseWakerOnDrop>()
             .register_type::<PacingSettings>()
-            .add_plugins((WakePlugin, assets::plugin, stats::plugin, runner::plugin));
+            .add_plugins((WakePlugin, runner::plugin));
     }
 
     fn finish(&self, app: &mut App) {
@@ -107,6 +111,7 @@ impl Plugin for PacingPlugin {
                  window, add `PacingViewPlugin` from the feature `view`"
             );
         }
+        assets::watch_loads(app);
         #[cfg(any(all(unix, not(target_os = "horizon")), windows))]
         ctrl_c::wake_when_pressed(app);
     }

@@ -10,6 +10,8 @@ const APPROACH: Duration = Duration::from_micros(if cfg!(windows) { 2000 } else 
 
 /// How many naps the length of the spin is learnt from.
 const REMEMBERED_NAPS: usize = 64;
+/// How many naps pass between two lessons, which would otherwise cost more than the spin.
+const NAPS_PER_LESSON: usize = 16;
 
 /// How much power to spend on starting a frame on time.
 #[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -31,6 +33,9 @@ pub enum Precision {
 pub(crate) struct Sleeper {
     overshoots: [Duration; REMEMBERED_NAPS],
     naps: usize,
+    /// Three naps in four overshoot by at least this.
+    usual_overshoot: Duration,
+    worst_overshoot: Duration,
 }
 
 impl Default for Sleeper {
@@ -38,6 +43,8 @@ impl Default for Sleeper {
         Self {
             overshoots: [Duration::ZERO; REMEMBERED_NAPS],
             naps: 0,
+            usual_overshoot: Duration::ZERO,
+            worst_overshoot: Duration::ZERO,
         }
     }
 }
@@ -65,25 +72,30 @@ impl Sleeper {
             }
         }
         if let Some(overshoot) = overshoot {
-            self.overshoots[self.naps % REMEMBERED_NAPS] = overshoot;
-            self.naps += 1;
+            self.learn(overshoot);
         }
         clock.spin_until(deadline);
     }
 
+    fn learn(&mut self, overshoot: Duration) {
+        self.overshoots[self.naps % REMEMBERED_NAPS] = overshoot;
+        self.naps += 1;
+        self.worst_overshoot = self.worst_overshoot.max(overshoot);
+        if self.naps < NAPS_PER_LESSON || self.naps.is_multiple_of(NAPS_PER_LESSON) {
+            let (mut sorted, last) = (self.overshoots, self.naps.min(REMEMBERED_NAPS) - 1);
+            sorted[..=last].sort_unstable();
+            (self.usual_overshoot, self.worst_overshoot) = (sorted[last / 4], sorted[last]);
+        }
+    }
+
     fn spin(&self, precision: Precision) -> Duration {
-        let mut overshoots = self.overshoots;
-        let Some(last) = self.naps.min(REMEMBERED_NAPS).checked_sub(1) else {
-            return Duration::ZERO;
-        };
-        let mut ranked = |rank| *overshoots[..=last].select_nth_unstable(rank).1;
         match precision {
             Precision::LowPower => Duration::ZERO,
             Precision::Balanced => {
                 let limit = Duration::from_micros(if cfg!(windows) { 1000 } else { 150 });
-                ranked(last / 2).min(limit)
+                self.usual_overshoot.min(limit)
             }
-            Precision::Exact => (2 * ranked(last)).min(Duration::from_millis(2)),
+            Precision::Exact => (2 * self.worst_overshoot).min(Duration::from_millis(2)),
         }
     }
 }

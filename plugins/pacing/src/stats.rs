@@ -1,26 +1,11 @@
 use std::{collections::VecDeque, time::Duration};
 
-use bevy::{
-    diagnostic::{
-        Diagnostic, DiagnosticMeasurement, DiagnosticPath, DiagnosticsStore, RegisterDiagnostic,
-    },
-    platform::time::Instant,
-    prelude::*,
-};
+use bevy::{platform::time::Instant, prelude::*};
 
 use crate::{FrameRate, pacer::FrameStart};
 
 /// The shortest time over which CPU use is averaged.
 const CPU_WINDOW: Duration = Duration::from_millis(500);
-
-pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<FrameStats>().register_diagnostic(
-        Diagnostic::new(FrameStats::MISSED_DEADLINES).with_smoothing_factor(0.0),
-    );
-    for measure in FrameMeasure::ALL {
-        app.register_diagnostic(Diagnostic::new(measure.diagnostic_path()).with_suffix("ms"));
-    }
-}
 
 /// A duration that is measured on each frame.
 #[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,15 +21,6 @@ pub enum FrameMeasure {
 
 impl FrameMeasure {
     const ALL: [Self; 3] = [Self::FrameTime, Self::WorkTime, Self::Oversleep];
-
-    /// The Bevy diagnostic that holds this measure, in milliseconds.
-    pub const fn diagnostic_path(self) -> DiagnosticPath {
-        DiagnosticPath::const_new(match self {
-            Self::FrameTime => "pacing/frame_time",
-            Self::WorkTime => "pacing/work_time",
-            Self::Oversleep => "pacing/oversleep",
-        })
-    }
 }
 
 /// How the recent frames went.
@@ -62,10 +38,6 @@ pub struct FrameStats {
 impl FrameStats {
     /// How many frames are remembered.
     pub const HISTORY: usize = 300;
-
-    /// The Bevy diagnostic that holds [`missed_deadlines`](Self::missed_deadlines).
-    pub const MISSED_DEADLINES: DiagnosticPath =
-        DiagnosticPath::const_new("pacing/missed_deadlines");
 
     /// How many frames have run.
     pub fn frames(&self) -> u64 {
@@ -119,6 +91,27 @@ impl FrameStats {
         self.history.clear();
     }
 
+    pub(crate) fn record(&mut self, report: FrameReport) {
+        if self.history.len() == Self::HISTORY {
+            self.history.pop_front();
+        }
+        self.history
+            .push_back(FrameMeasure::ALL.map(|measure| match measure {
+                FrameMeasure::FrameTime => report.start.interval,
+                FrameMeasure::WorkTime => Some(report.work),
+                FrameMeasure::Oversleep => report.start.oversleep,
+            }));
+        self.frames += 1;
+        self.missed_deadlines += report.missed;
+        self.rate = report.rate;
+        self.requests = report.requests;
+        self.read_cpu(report.start.at);
+    }
+
+    pub(crate) fn latest(&self, measure: FrameMeasure) -> Option<Duration> {
+        self.history.back()?[measure as usize]
+    }
+
     fn read_cpu(&mut self, now: Instant) {
         if self
             .cpu_reading
@@ -148,42 +141,4 @@ pub(crate) struct FrameReport {
     pub(crate) missed: u64,
     pub(crate) rate: Option<FrameRate>,
     pub(crate) requests: Vec<(Duration, &'static str)>,
-}
-
-pub(crate) fn record(world: &mut World, report: FrameReport) {
-    let measures = FrameMeasure::ALL.map(|measure| match measure {
-        FrameMeasure::FrameTime => report.start.interval,
-        FrameMeasure::WorkTime => Some(report.work),
-        FrameMeasure::Oversleep => report.start.oversleep,
-    });
-    let mut stats = world.resource_mut::<FrameStats>();
-    if stats.history.len() == FrameStats::HISTORY {
-        stats.history.pop_front();
-    }
-    stats.history.push_back(measures);
-    stats.frames += 1;
-    stats.missed_deadlines += report.missed;
-    stats.rate = report.rate;
-    stats.requests = report.requests;
-    stats.read_cpu(report.start.at);
-    let missed = stats.missed_deadlines;
-
-    let mut store = world.resource_mut::<DiagnosticsStore>();
-    let mut publish = |path, value| {
-        if let Some(diagnostic) = store
-            .get_mut(&path)
-            .filter(|diagnostic| diagnostic.is_enabled)
-        {
-            diagnostic.add_measurement(DiagnosticMeasurement {
-                time: report.start.at,
-                value,
-            });
-        }
-    };
-    publish(FrameStats::MISSED_DEADLINES, missed as f64);
-    for (measure, duration) in FrameMeasure::ALL.into_iter().zip(measures) {
-        if let Some(duration) = duration {
-            publish(measure.diagnostic_path(), duration.as_secs_f64() * 1000.0);
-        }
-    }
 }

@@ -165,7 +165,8 @@ fn an_awaited_asset_keeps_the_app_awake_until_it_has_loaded() {
         ..default()
     };
     app.add_plugins((MinimalPlugins, assets, PacingPlugin::default()))
-        .init_asset::<Slow>();
+        .init_asset::<Slow>()
+        .finish();
     let done = Arc::new(std::sync::atomic::AtomicBool::new(false));
     let is_done = done.clone();
     let server = app.world().resource::<AssetServer>().clone();

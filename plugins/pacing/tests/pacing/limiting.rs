@@ -1,4 +1,5 @@
 use bevy::diagnostic::{DiagnosticsStore, FrameCount};
+use bevy_tickwork_pacing::PacingDiagnosticsPlugin;
 use bevy_tickwork_pacing::{FrameMeasure, FrameStats, Overrun, Precision};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -91,6 +92,7 @@ fn a_slow_rate_loses_no_game_time_and_gives_max_delta_back() {
 #[test]
 fn stats_and_diagnostics_tell_what_happened() {
     let mut app = with_one_slow_frame(Overrun::Skip);
+    app.add_plugins(PacingDiagnosticsPlugin::default());
     let checked = Log::<()>::attach(&mut app);
     let check = |stats: Res<FrameStats>, store: Res<DiagnosticsStore>, checked: Res<Log<()>>| {
         let history = |measure| {
@@ -115,8 +117,8 @@ fn stats_and_diagnostics_tell_what_happened() {
         assert_eq!(stats.missed_deadlines(), 3);
 
         let latest = |path| store.get_measurement(&path).unwrap().value;
-        assert_eq!(latest(FrameStats::MISSED_DEADLINES), 3.0);
-        assert_eq!(latest(FrameMeasure::FrameTime.diagnostic_path()), 10.0);
+        assert_eq!(latest(PacingDiagnosticsPlugin::MISSED_DEADLINES), 3.0);
+        assert_eq!(latest(PacingDiagnosticsPlugin::FRAME_TIME), 10.0);
         checked.push(());
     };
     app.add_systems(
