@@ -98,7 +98,8 @@ pub(crate) fn discard(mut entity: EntityWorldMut) {
     }
 }
 
-pub(crate) fn request_wakes(timers: Res<Timers>, requests: Res<WakeRequests>) {
+pub(crate) fn request_wakes(mut timers: ResMut<Timers>, requests: Res<WakeRequests>) {
+    timers.bypass_change_detection().sweep();
     for source in [ClockSource::Game, ClockSource::Real] {
         if let Some(wake) = timers.next_wake(source) {
             requests.request("timer", wake);

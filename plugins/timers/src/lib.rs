@@ -184,7 +184,9 @@ impl Plugin for TimersPlugin {
         )
         .add_systems(
             Last,
-            (driver::request_wakes, player::request_wakes).in_set(WakeSystems::Request),
+            (driver::request_wakes, player::request_wakes)
+                .chain()
+                .in_set(WakeSystems::Request),
         );
     }
 

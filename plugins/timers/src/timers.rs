@@ -19,6 +19,9 @@ use crate::{
     wheel::{Entry, Places, Wheel},
 };
 
+/// How many cancelled timers leave their wheels together, so that the cache misses overlap.
+const SWEEP_GROUP: usize = 128;
+
 /// Reads and controls running timers and their clocks.
 ///
 /// A timer is named by the entity of its [`TimedEvent`], and is known here from the moment that
@@ -51,6 +54,9 @@ pub struct Timers {
     places: Places,
     #[reflect(ignore)]
     due: DueQueue,
+    /// The slot and lane of each timer that is gone, but may still be in its wheel.
+    #[reflect(ignore)]
+    cancelled: Vec<(u32, u32)>,
     timestep: Duration,
     /// How far game time is ahead of the latest tick. Zero during a tick.
     #[reflect(ignore)]
@@ -68,6 +74,7 @@ impl Default for Timers {
             wheels: default(),
             places: default(),
             due: default(),
+            cancelled: default(),
             timestep: Time::<Fixed>::default().timestep(),
             lead: Duration::ZERO,
             total_started: 0,
@@ -82,7 +89,7 @@ impl Default for Timers {
 impl Timers {
     /// The number of timers, paused and finished ones included.
     pub fn len(&self) -> usize {
-        self.slots.len()
+        self.slots.len() - self.cancelled.len()
     }
 
     /// Whether there are no timers.
@@ -221,8 +228,20 @@ impl Timers {
     #[inline]
     pub(crate) fn forget(&mut self, entity: Entity) {
         if let Some(slot) = self.slots.find(entity) {
-            self.unfile(slot);
-            self.slots.remove(slot);
+            let lane = self.slots[slot].lane();
+            self.slots.vacate(slot);
+            self.cancelled.push((slot, lane as u32));
+            if self.cancelled.len() == SWEEP_GROUP {
+                self.sweep();
+            }
+        }
+    }
+
+    /// Takes cancelled timers out of their wheels, and lets their slots be used again.
+    pub(crate) fn sweep(&mut self) {
+        for (slot, lane) in self.cancelled.drain(..) {
+            self.wheels[lane as usize].remove(slot, &mut self.places);
+            self.slots.release(slot);
         }
     }
 

@@ -18,6 +18,8 @@ const RING: u64 = 2 << LEVEL_BITS;
 
 /// The most entries that a query reads from one bucket.
 const SCAN_LIMIT: usize = 64;
+/// The most entries that an emptied bucket keeps room for.
+const KEPT_ROOM: usize = 2048;
 const ENTRIES_PER_LINE: usize = 64 / size_of::<Entry>();
 
 #[derive(Debug, Clone, Copy)]
@@ -166,7 +168,9 @@ impl Wheel {
             prefetch_index(&entries, entries.len().wrapping_sub(ENTRIES_PER_LINE + 1));
             places.prefetch(entries[entries.len() - 1].key);
         } else if entries.is_empty() {
-            level.take(bucket.into(), usize::MAX);
+            // Where timers were cancelled, others tend to be started.
+            entries.shrink_to(KEPT_ROOM);
+            level.occupied &= !(1 << bucket);
         }
     }
 
@@ -218,14 +222,14 @@ impl Wheel {
         levels.filter_map(earliest_of_level).min()
     }
 
-    /// A bounded sample of the deadlines, each with the number of entries that it stands for.
-    pub(crate) fn sample(&self) -> impl Iterator<Item = (i64, f32)> {
+    /// A bounded sample of the entries, each with the number of entries that it stands for.
+    pub(crate) fn sample(&self) -> impl Iterator<Item = (Entry, f32)> {
         let buckets = self.levels.iter().flat_map(|level| &level.buckets);
         buckets.flat_map(|bucket| {
             let taken = bucket.len().min(SCAN_LIMIT);
             (0..taken).map(move |n| {
                 let weight = bucket.len() as f32 / taken as f32;
-                (bucket[n * bucket.len() / taken].deadline, weight)
+                (bucket[n * bucket.len() / taken], weight)
             })
         })
     }

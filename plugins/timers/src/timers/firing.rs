@@ -73,6 +73,7 @@ pub(crate) struct Firing {
 impl Timers {
     /// Queues every timer that is due on the running clocks of `source`.
     pub(crate) fn collect_due(&mut self, source: ClockSource) {
+        self.sweep();
         let queue = &mut self.due;
         queue.sorted.clear();
         queue.taken = 0;
@@ -112,10 +113,10 @@ impl Timers {
                 self.places.prefetch(coming.slot);
             }
             let turn = self.due.pop(&self.slots)?;
-            if !self.places.is_due(turn.slot) {
+            let is_due = self.places.is_due(turn.slot);
+            let Some(timer) = self.slots.get_mut(turn.slot).filter(|_| is_due) else {
                 continue;
-            }
-            let timer = &mut self.slots[turn.slot];
+            };
             let clock = &self.clocks[usize::from(timer.clock)];
             if clock.is_paused() {
                 self.file(turn.slot);

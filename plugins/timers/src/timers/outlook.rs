@@ -23,8 +23,9 @@ impl Timers {
         for unit in Unit::ALL {
             let now = self.clocks[index].now(unit);
             let horizon = TimeSpan::from(horizon).length_in(unit, self.timestep) as f64;
-            for (deadline, weight) in self.wheels[lane(index, unit)].sample() {
-                let bin = deadline.saturating_sub(now) as f64 / horizon * bins as f64;
+            let sample = self.wheels[lane(index, unit)].sample();
+            for (entry, weight) in sample.filter(|(entry, _)| self.slots.get(entry.key).is_some()) {
+                let bin = entry.deadline.saturating_sub(now) as f64 / horizon * bins as f64;
                 if let Some(count) = counts.get_mut(bin as usize) {
                     *count += weight;
                 }

@@ -67,8 +67,12 @@ impl Slots {
     }
 
     #[inline]
-    pub(super) fn remove(&mut self, slot: u32) {
+    pub(super) fn vacate(&mut self, slot: u32) {
         self.timers[slot as usize].take();
+    }
+
+    #[inline]
+    pub(super) fn release(&mut self, slot: u32) {
         self.free.push(slot);
     }
 }
