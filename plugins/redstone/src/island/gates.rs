@@ -13,8 +13,9 @@
 use std::{hint::cold_path, mem, ops::Range, slice::SliceIndex};
 
 use super::{
-    Island, NODES_PER_FLAG,
+    Island,
     agenda::Batch,
+    changes::NODES_PER_FLAG,
     edge::{Edge, Swing},
     node::{OUTPUT, PENDING},
     samples::read_gate,
@@ -115,7 +116,7 @@ impl Island {
                 specials.push(index);
                 continue;
             }
-            let old = node.state;
+            let old = node.output();
             (node.previous, node.is_due) = (old, false);
             if read_gate(node) {
                 node.is_due = true;

@@ -288,3 +288,14 @@ fn restoring_a_snapshot_brings_the_entities_back_with_it() {
     assert_eq!((power(&app, lever), power(&app, lamp)), (0, 0));
     assert_eq!(app.world().get(later), Some(&Block::Air));
 }
+
+#[test]
+fn the_plugin_chooses_the_rules_of_the_main_dimension() {
+    for rules in BOTH {
+        let mut app = App::new();
+        let redstone = RedstonePlugin::default().with_rules(rules);
+        app.add_plugins((MinimalPlugins, AssetPlugin::default(), redstone))
+            .update();
+        assert_eq!(main::<Circuit>(&mut app).rules(), rules);
+    }
+}
