@@ -9,12 +9,14 @@ use bevy::{
     asset::{AssetLoader, LoadContext, io::Reader},
     platform::collections::HashMap,
     prelude::*,
+    tasks::futures_lite::AsyncReadExt,
 };
 use sha2::{Digest, Sha256};
 use thiserror::Error;
 
 use crate::{
     Program, ScriptDiagnostic,
+    compile::MAX_PROJECT_BYTES,
     diagnostic::Problem,
     program::TextStyle,
     text::{Piece, check_markup, pieces},
@@ -22,6 +24,8 @@ use crate::{
 
 /// Begins a translation whose source has changed, until the translator takes it away.
 const NEEDS_UPDATE: &str = "(NEEDS UPDATE) ";
+/// A table holds more than the text of its script: ids, places and comments.
+const MAX_TABLE_BYTES: usize = 4 * MAX_PROJECT_BYTES;
 
 /// The lines of a script in one language, stored as CSV in Yarn Spinner's columns.
 ///
@@ -190,6 +194,7 @@ impl AssetLoader for StringTableLoader {
         _: &mut LoadContext<'_>,
     ) -> Result<StringTable> {
         let mut contents = Vec::new();
+        let mut reader = reader.take(MAX_TABLE_BYTES as u64 + 1);
         reader.read_to_end(&mut contents).await?;
         Ok(StringTable::from_csv(&contents)?)
     }

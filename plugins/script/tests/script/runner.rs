@@ -7,7 +7,7 @@ use std::{
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_tickwork_core::WakeRequests;
-use bevy_tickwork_script::{ResumePlace, ScriptResumed, SharedVariables, prelude::*};
+use bevy_tickwork_script::{ResumePlace, Saliency, ScriptResumed, SharedVariables, prelude::*};
 
 struct Game(App);
 
@@ -232,4 +232,32 @@ fn files_load_as_separate_projects_and_reload() {
         assets.reload("part2.adv");
         game.line(intro) == "In the second part, edited."
     });
+}
+
+#[test]
+fn a_runner_takes_a_saliency_and_a_source_language_and_can_pass_a_menu_by() {
+    const STORY: &str = "\
+title: Start
+---
+=> Plain.
+=> [plural value=3 one=\"kot\" few=\"koty\" other=\"cats\"/] <<if true and true>>
+-> Only item
+    Chosen.
+Passed by.
+===";
+    for (saliency, line) in [(Saliency::First, "Plain."), (Saliency::Best, "koty")] {
+        let mut game = Game::new(default());
+        let mut scripts = game.0.world_mut().resource_mut::<Assets<Script>>();
+        let runner = ScriptRunner::new(scripts.add(Script::compile([("main.yarn", STORY)])));
+        let runner = runner.with_saliency(saliency).with_source_language("pl");
+        let story = game.0.world_mut().spawn(runner).id();
+        game.after(1, story);
+        assert_eq!(game.line(story), line);
+
+        game.runner(story).advance();
+        game.after(1, story);
+        game.runner(story).choose_nothing().unwrap();
+        game.after(1, story);
+        assert_eq!(game.line(story), "Passed by.");
+    }
 }

@@ -128,3 +128,9 @@ fn a_broken_table_is_refused_with_the_cause() {
         assert!(error.unwrap_err().to_string().starts_with(cause), "{rows}");
     }
 }
+
+#[test]
+fn a_table_over_the_limit_is_refused_unread() {
+    let error = StringTable::from_csv(&vec![0; (256 << 20) + 1]).unwrap_err();
+    assert_eq!(error.to_string(), "a string table can be 256 MiB at most");
+}
