@@ -96,6 +96,23 @@ fn every_bot_eats_its_way_round_obstacles() {
     }
 }
 
+fn is_food_walled_off(board: &Board, from: Square) -> bool {
+    let (mut reached, mut explored) = (vec![from], 0);
+    while let Some(&square) = reached.get(explored) {
+        explored += 1;
+        for next in Heading::ALL
+            .into_iter()
+            .filter_map(|way| board.neighbor(square, way))
+        {
+            let is_open = matches!(board.occupant(next), Occupant::Empty | Occupant::Food);
+            if is_open && !reached.contains(&next) {
+                reached.push(next);
+            }
+        }
+    }
+    !board.food().any(|food| reached.contains(&food))
+}
+
 #[test]
 fn plans_lead_from_the_head_to_food() {
     let bots: [Box<dyn SnakeBot>; 2] = [
@@ -104,20 +121,18 @@ fn plans_lead_from_the_head_to_food() {
     ];
     for mut bot in bots {
         let mut game = SnakeGame::new(modern_on(10, 10), 3).unwrap();
-        let mut moves_without_plan = 0;
         for _ in 0..100 {
             let heading = bot.choose(game.board(), 0);
-            let food = game.board().food().next();
+            let before = game.board().clone();
+            let food = before.food().next();
             game.step(&[heading]);
             let route = [&[game.board().snakes()[0].head()], bot.plan()].concat();
             assert!(route.windows(2).all(|pair| pair[0].distance(pair[1]) == 1));
             if route.last().copied() != food {
                 assert_eq!(bot.plan(), []);
-                moves_without_plan += 1;
+                assert!(is_food_walled_off(&before, route[0]));
             }
         }
-        // Now and then the body walls the food off.
-        assert!(moves_without_plan < 10, "{moves_without_plan}");
     }
 }
 
