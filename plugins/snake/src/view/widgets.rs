@@ -32,7 +32,7 @@ impl Stage {
     pub(super) fn text(&self, text: impl Into<String>, ems: f32, color: Color) -> impl Bundle {
         (
             Text::new(text),
-            TextFont::from_font_size((self.em * ems).round())
+            TextFont::from_font_size((self.em * ems).round().max(1.0))
                 .with_font(self.view.theme.font.clone()),
             TextColor(color),
             Pickable::IGNORE,
