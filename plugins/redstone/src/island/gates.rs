@@ -1,9 +1,9 @@
-//! The inner loops, in which a busy circuit spends nine tenths of its time.
+//! The inner loops, in which a busy circuit spends most of its time.
 //!
-//! They deal only with nodes that are not special, and hand the rest over. They check no bounds,
+//! They deal with the nodes that need only tables, and hand the rest over. They skip bounds checks,
 //! relying on what [`Island`] keeps true: its nodes never become fewer, so every index in an edge, a
-//! queue or a worklist names one; every node has a flag; and its range of edges lies
-//! within the edges. Only an edit changes the lengths of those lists, and none happens in a tick.
+//! queue or a worklist names one; every node has a flag; and its range of edges lies within the
+//! edges. Only an edit changes the lengths of those lists, and none happens in a tick.
 
 #![expect(
     unsafe_code,

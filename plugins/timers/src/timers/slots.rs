@@ -19,6 +19,7 @@ pub(super) struct Slots {
 }
 
 impl Slots {
+    /// Counts those that are vacated and not yet released, too.
     pub(super) fn len(&self) -> usize {
         self.timers.len() - self.free.len()
     }

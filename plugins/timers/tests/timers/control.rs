@@ -152,3 +152,33 @@ fn forecast_counts_next_firings() {
         .forecast(Clock::GAME, Duration::from_secs(4), 4);
     assert_eq!(counts, [1.0, 0.0, 1.0, 6400.0]);
 }
+
+#[test]
+fn a_firing_can_replace_hundreds_that_are_due_after_it() {
+    const CROWD: usize = 300;
+    let mut game = Game::new();
+    let first = game.spawn(());
+    let crowd = Vec::from_iter((0..CROWD).map(|_| game.spawn(TimedEvent::after(0.02))));
+    let replaced = crowd.clone();
+    let replace = TimedEvent::after(0.015).run(move |world, _| {
+        for &entity in &replaced {
+            world.entity_mut(entity).insert(TimedEvent::after(0.01));
+        }
+        let timers = world.resource::<Timers>();
+        assert_eq!(timers.len(), CROWD + 1);
+    });
+    game.command(|commands| _ = commands.entity(first).insert(replace));
+    game.ticks(5);
+    let later = crowd.into_iter().map(|entity| (3, entity));
+    let expected = Vec::from_iter([(2, first)].into_iter().chain(later));
+    assert_eq!(game.fired(), expected);
+}
+
+#[test]
+fn a_cancelled_timer_leaves_the_count_and_the_forecast_at_once() {
+    let mut game = Game::new();
+    let [cancelled, _] = [0.25, 0.75].map(|delay| game.spawn(TimedEvent::after(delay)));
+    game.command(|commands| commands.entity(cancelled).despawn());
+    let forecast = game.timers().forecast(Clock::GAME, 1000 * MS, 2);
+    assert_eq!((game.timers().len(), forecast), (1, vec![0.0, 1.0]));
+}
