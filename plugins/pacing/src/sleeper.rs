@@ -33,7 +33,7 @@ pub enum Precision {
 pub(crate) struct Sleeper {
     overshoots: [Duration; REMEMBERED_NAPS],
     naps: usize,
-    /// Three naps in four overshoot by at least this.
+    /// The median.
     usual_overshoot: Duration,
     worst_overshoot: Duration,
 }
@@ -84,7 +84,7 @@ impl Sleeper {
         if self.naps < NAPS_PER_LESSON || self.naps.is_multiple_of(NAPS_PER_LESSON) {
             let (mut sorted, last) = (self.overshoots, self.naps.min(REMEMBERED_NAPS) - 1);
             sorted[..=last].sort_unstable();
-            (self.usual_overshoot, self.worst_overshoot) = (sorted[last / 4], sorted[last]);
+            (self.usual_overshoot, self.worst_overshoot) = (sorted[last / 2], sorted[last]);
         }
     }
 
