@@ -123,6 +123,7 @@ impl WakeRequests {
     }
 
     /// The requests made so far in this frame, in no particular order.
+    #[inline]
     pub fn to_vec(&self) -> Vec<WakeRequest> {
         self.lock().clone()
     }

@@ -12,7 +12,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::{app::ScheduleRunnerPlugin, ecs::schedule::SingleThreadedExecutor, prelude::*};
+use bevy::{
+    app::ScheduleRunnerPlugin, ecs::schedule::SingleThreadedExecutor, prelude::*,
+    time::TimeUpdateStrategy,
+};
 use bevy_tickwork_pacing::prelude::*;
 use cpu_time::ProcessTime;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -113,7 +116,8 @@ fn spin_sleep_loop(mut app: App, hz: f64) -> AppExit {
     let mut frame = 0.0;
     loop {
         // Stamped as ours is, so that both are timed at the end of their sleep.
-        app.insert_resource(bevy::time::TimeUpdateStrategy::ManualInstant(Instant::now()));
+        let woken = TimeUpdateStrategy::ManualInstant(Instant::now());
+        *app.world_mut().resource_mut() = woken;
         app.update();
         if let Some(exit) = app.should_exit() {
             return exit;

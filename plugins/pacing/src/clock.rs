@@ -16,6 +16,7 @@ pub(crate) enum Clock {
 }
 
 impl Clock {
+    #[inline]
     pub(crate) fn now(&self) -> Instant {
         match self {
             Self::System => Instant::now(),
@@ -23,6 +24,7 @@ impl Clock {
         }
     }
 
+    #[inline]
     pub(crate) fn sleep(&self, duration: Duration) {
         match self {
             Self::System => thread::sleep(duration),
@@ -34,6 +36,7 @@ impl Clock {
         }
     }
 
+    #[inline]
     pub(crate) fn spin_until(&self, deadline: Instant) {
         match self {
             Self::System => {

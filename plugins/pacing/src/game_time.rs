@@ -10,14 +10,8 @@ use crate::{FrameRate, pacer::FrameStart};
 /// tick that was asked for as an ordinary one.
 const WAKING_DELTA: Duration = Duration::from_millis(16);
 
-/// The user's `max_delta`, kept while a slow frame rate needs a larger one.
-#[derive(Resource)]
-struct RaisedMaxDelta {
-    users: Duration,
-    raised: Duration,
-}
-
 /// Times the frame from its start, and passes over the time that the app was idle.
+#[inline]
 pub(crate) fn follow(world: &mut World, start: FrameStart) {
     let mut strategy = world.resource_mut::<TimeUpdateStrategy>();
     if !matches!(
@@ -39,6 +33,7 @@ pub(crate) fn follow(world: &mut World, start: FrameStart) {
     }
 }
 
+#[cold]
 fn pass_over(world: &mut World, idle: Duration) {
     world
         .resource_mut::<Time<Real>>()
@@ -65,15 +60,22 @@ fn pass_over(world: &mut World, idle: Duration) {
 }
 
 /// Bevy drops whatever part of a frame exceeds `max_delta`, which would slow the game below 4 Hz.
-pub(crate) fn allow_for(world: &mut World, rate: Option<FrameRate>) {
-    let current = world.resource::<Time<Virtual>>().max_delta();
-    let ours = world
-        .get_resource::<RaisedMaxDelta>()
-        .filter(|ours| ours.raised == current);
-    let users = ours.map_or(current, |ours| ours.users);
-    let raised = rate.map_or(users, |rate| users.max(2 * rate.period()));
-    if raised != current {
-        world.resource_mut::<Time<Virtual>>().set_max_delta(raised);
-        world.insert_resource(RaisedMaxDelta { users, raised });
+/// This keeps the user's value while a slow frame rate needs a larger one.
+#[derive(Default)]
+pub(crate) struct MaxDelta {
+    users: Duration,
+    ours: Duration,
+}
+
+impl MaxDelta {
+    #[inline]
+    pub(crate) fn allow_for(&mut self, mut game: Mut<Time<Virtual>>, rate: Option<FrameRate>) {
+        if game.max_delta() != self.ours {
+            self.users = game.max_delta();
+        }
+        self.ours = rate.map_or(self.users, |rate| self.users.max(2 * rate.period()));
+        if game.max_delta() != self.ours {
+            game.set_max_delta(self.ours);
+        }
     }
 }

@@ -46,11 +46,13 @@ impl FrameGrid {
         self.rate
     }
 
+    #[inline]
     pub(crate) fn deadline(&self) -> Instant {
         self.origin + Duration::from_secs_f64(self.slot as f64 / self.rate.as_hz())
     }
 
     /// Moves on to the next frame's slot, and counts the deadlines given up or to be met late.
+    #[inline]
     pub(crate) fn advance(&mut self, now: Instant, overrun: Overrun) -> u64 {
         self.slot += 1;
         if now <= self.deadline() {

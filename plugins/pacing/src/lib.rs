@@ -51,7 +51,7 @@ pub use stats::{FrameMeasure, FrameStats};
 pub use view::PacingViewPlugin;
 pub use waker::PacingWaker;
 
-use crate::{clock::Clock, pacer::Pacer};
+use crate::{clock::Clock, frame::FrameLoop};
 
 /// The items that most users need.
 pub mod prelude {
@@ -94,11 +94,14 @@ impl PacingPlugin {
 
 impl Plugin for PacingPlugin {
     fn build(&self, app: &mut App) {
+        let waker = app
+            .world_mut()
+            .get_resource_or_init::<PacingWaker>()
+            .clone();
         app.insert_resource(self.settings.clone())
-            .insert_resource(Pacer::new(self.clock.clone()))
+            .insert_resource(FrameLoop::new(self.clock.clone(), waker))
             .init_resource::<AwaitedAssets>()
             .init_resource::<FrameStats>()
-            .init_resource::<PacingWaker>()
             .init_resource::<waker::CloseWakerOnDrop>()
             .register_type::<PacingSettings>()
             .add_plugins((WakePlugin, runner::plugin));

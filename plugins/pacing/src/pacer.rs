@@ -53,10 +53,11 @@ pub(crate) struct FrameStart {
     pub(crate) idle_until: Option<Instant>,
 }
 
-#[derive(Resource, Debug)]
+#[derive(Debug)]
 pub(crate) struct Pacer {
     clock: Clock,
     sleeper: Sleeper,
+    precision: Precision,
     grid: Option<FrameGrid>,
     next: NextFrame,
     start: Option<FrameStart>,
@@ -69,6 +70,7 @@ impl Pacer {
         Self {
             clock,
             sleeper: default(),
+            precision: default(),
             grid: None,
             next: NextFrame::Now,
             start: None,
@@ -85,7 +87,8 @@ impl Pacer {
     }
 
     /// Sleeps through what is left of the wait, and starts a frame.
-    pub(crate) fn start_frame(&mut self, precision: Precision) -> FrameStart {
+    #[inline]
+    pub(crate) fn start_frame(&mut self) -> FrameStart {
         let now = self.clock.now();
         let deadline = match self.next {
             NextFrame::Now => None,
@@ -100,7 +103,8 @@ impl Pacer {
             NextFrame::Idle { earliest, .. } => (earliest > now).then_some(earliest),
         };
         if let Some(deadline) = deadline {
-            self.sleeper.sleep_until(&self.clock, deadline, precision);
+            self.sleeper
+                .sleep_until(&self.clock, deadline, self.precision);
         }
 
         let at = self.clock.now();
@@ -131,6 +135,7 @@ impl Pacer {
     /// Plans the next frame, and counts the deadlines that this one made it miss.
     ///
     /// `needed_in` is how long after `start` the earliest request is due.
+    #[inline]
     pub(crate) fn end_frame(
         &mut self,
         start: FrameStart,
@@ -138,6 +143,7 @@ impl Pacer {
         rate: Option<FrameRate>,
         needed_in: Option<Duration>,
     ) -> (NextFrame, u64) {
+        self.precision = settings.precision;
         let now = self.clock.now();
         let (slot, missed) = match rate {
             Some(rate) => {

@@ -42,6 +42,7 @@ impl FrameRate {
     }
 
     /// The time from one frame to the next, to the nearest nanosecond.
+    #[inline]
     pub fn period(self) -> Duration {
         Duration::from_secs_f64(self.0.recip())
     }

@@ -8,8 +8,8 @@ use bevy::{
 use crate::{
     PacingWaker,
     clock::{Clock, IdleEnd},
-    frame::{self, LoopIsPaced},
-    pacer::{NextFrame, Pacer},
+    frame::{FrameLoop, LoopIsPaced},
+    pacer::NextFrame,
     settings::Screen,
     waker::Alarm,
 };
@@ -34,12 +34,12 @@ fn run(mut app: App) -> AppExit {
         app.finish();
         app.cleanup();
     }
-    let waker = app.world().resource::<PacingWaker>().clone();
-    let clock = app.world().resource::<Pacer>().clock().clone();
+    let mut frames = (app.world_mut().remove_resource::<FrameLoop>())
+        .expect("`PacingPlugin` should have added it along with this runner");
     loop {
-        frame::begin(app.world_mut());
+        frames.begin(app.world_mut());
         app.update();
-        let next = frame::end(app.world_mut(), Screen::default());
+        let next = frames.end(app.world_mut(), Screen::default());
         if let Some(exit) = app.should_exit() {
             return exit;
         }
@@ -47,7 +47,7 @@ fn run(mut app: App) -> AppExit {
             .alarm()
             .filter(|_| matches!(next, NextFrame::Idle { .. }))
         {
-            idle(&clock, &waker, alarm);
+            idle(frames.pacer.clock(), &frames.waker, alarm);
         }
     }
 }

@@ -8,6 +8,12 @@ use crate::clock::Clock;
 /// [`Precision::Exact`] the long sleep stops this far ahead, and a short nap covers the rest.
 const APPROACH: Duration = Duration::from_micros(if cfg!(windows) { 2000 } else { 300 });
 
+/// How far ahead [`Precision::Balanced`] wakes, unless sleeps are known to need more or less.
+const MARGIN: Duration = Duration::from_micros(if cfg!(windows) { 1000 } else { 125 });
+
+/// No sleep is cut shorter than this, however badly others have overshot.
+const MAX_LEAD: Duration = Duration::from_millis(2);
+
 /// How many naps the length of the spin is learnt from.
 const REMEMBERED_NAPS: usize = 64;
 /// How many naps pass between two lessons, which would otherwise cost more than the spin.
@@ -19,8 +25,8 @@ const NAPS_PER_LESSON: usize = 16;
 pub enum Precision {
     /// One sleep and no spinning. Frames start as late as the system's sleep ends.
     LowPower,
-    /// One sleep, cut short by what sleeps have lately overshot, and a spin for what is left: at
-    /// most 0.15 ms, or 1 ms on Windows.
+    /// One sleep, cut short by what sleeps have lately overshot, and a spin for what is left:
+    /// seldom more than 0.125 ms, or 1 ms on Windows.
     #[default]
     Balanced,
     /// A long sleep, a short one, and a spin for twice as long as the worst recent short one
@@ -33,8 +39,8 @@ pub enum Precision {
 pub(crate) struct Sleeper {
     overshoots: [Duration; REMEMBERED_NAPS],
     naps: usize,
-    /// The median.
-    usual_overshoot: Duration,
+    /// Seven naps in eight overshoot by at least this much.
+    slight_overshoot: Duration,
     worst_overshoot: Duration,
 }
 
@@ -43,7 +49,7 @@ impl Default for Sleeper {
         Self {
             overshoots: [Duration::ZERO; REMEMBERED_NAPS],
             naps: 0,
-            usual_overshoot: Duration::ZERO,
+            slight_overshoot: Duration::ZERO,
             worst_overshoot: Duration::ZERO,
         }
     }
@@ -51,6 +57,7 @@ impl Default for Sleeper {
 
 impl Sleeper {
     /// Returns at `deadline` or after it, never before.
+    #[inline]
     pub(crate) fn sleep_until(&mut self, clock: &Clock, deadline: Instant, precision: Precision) {
         let left = || deadline.saturating_duration_since(clock.now());
         if precision == Precision::LowPower {
@@ -84,7 +91,7 @@ impl Sleeper {
         if self.naps < NAPS_PER_LESSON || self.naps.is_multiple_of(NAPS_PER_LESSON) {
             let (mut sorted, last) = (self.overshoots, self.naps.min(REMEMBERED_NAPS) - 1);
             sorted[..=last].sort_unstable();
-            (self.usual_overshoot, self.worst_overshoot) = (sorted[last / 2], sorted[last]);
+            (self.slight_overshoot, self.worst_overshoot) = (sorted[last / 8], sorted[last]);
         }
     }
 
@@ -92,10 +99,11 @@ impl Sleeper {
         match precision {
             Precision::LowPower => Duration::ZERO,
             Precision::Balanced => {
-                let limit = Duration::from_micros(if cfg!(windows) { 1000 } else { 150 });
-                self.usual_overshoot.min(limit)
+                let enough = self.worst_overshoot + self.worst_overshoot / 4;
+                // What nearly every sleep overshoots by costs no spin to allow for.
+                MARGIN.min(enough).max(self.slight_overshoot.min(MAX_LEAD))
             }
-            Precision::Exact => (2 * self.worst_overshoot).min(Duration::from_millis(2)),
+            Precision::Exact => (2 * self.worst_overshoot).min(MAX_LEAD),
         }
     }
 }
@@ -137,6 +145,10 @@ mod tests {
     fn a_steady_oversleep_is_learnt() {
         assert_eq!(
             settle(Precision::Balanced, &[80]),
+            (Duration::ZERO, 20 * US)
+        );
+        assert_eq!(
+            settle(Precision::Balanced, &[1200]),
             (Duration::ZERO, Duration::ZERO)
         );
         assert_eq!(settle(Precision::Exact, &[80]), (Duration::ZERO, 80 * US));
@@ -148,6 +160,18 @@ mod tests {
             settle(Precision::Exact, &[200, 10]),
             (Duration::ZERO, 10 * US)
         );
+    }
+
+    #[test]
+    fn a_stall_does_not_make_balanced_spin_for_long() {
+        let simulated = SimulatedClock::default();
+        let clock = Clock::Simulated(simulated.clone());
+        let mut sleeper = Sleeper::default();
+        for oversleep in [60, 60, 9000, 60] {
+            simulated.set_oversleep(oversleep * US);
+            sleeper.sleep_until(&clock, clock.now() + 16_000 * US, Precision::Balanced);
+        }
+        assert_eq!(sleeper.spin(Precision::Balanced), MARGIN);
     }
 
     #[test]

@@ -91,6 +91,7 @@ impl FrameStats {
         self.history.clear();
     }
 
+    #[inline]
     pub(crate) fn record(&mut self, report: FrameReport) {
         if self.history.len() == Self::HISTORY {
             self.history.pop_front();

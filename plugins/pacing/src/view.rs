@@ -18,7 +18,7 @@ use bevy_tickwork_core::WakeSystems;
 
 use crate::{
     PacingPlugin, PacingSettings, PacingWaker,
-    frame::{self, LoopIsPaced},
+    frame::{FrameLoop, LoopIsPaced},
     pacer::NextFrame,
 };
 
@@ -74,12 +74,12 @@ impl Plugin for PacingViewPlugin {
 fn begin_frame(world: &mut World) {
     // If something else started this frame, the alarm would start the next one early, and so on.
     world.resource::<PacingWaker>().set_alarm(None);
-    frame::begin(world);
+    world.resource_scope(|world, mut frames: Mut<FrameLoop>| frames.begin(world));
 }
 
 fn end_frame(world: &mut World) -> Result {
     let screen = world.run_system_cached(screen::observe)?;
-    let next = frame::end(world, screen);
+    let next = world.resource_scope(|world, mut frames: Mut<FrameLoop>| frames.end(world, screen));
     world.resource::<PacingWaker>().set_alarm(next.alarm());
     // Any change of mode costs a redraw, so the deadline is kept out of it.
     let mode = match next {

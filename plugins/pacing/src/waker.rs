@@ -62,6 +62,7 @@ impl PacingWaker {
     }
 
     /// Whether the app was woken, and told to exit, since the last call.
+    #[inline]
     pub(crate) fn take_signals(&self) -> (bool, Option<AppExit>) {
         let mut signals = self.lock();
         (std::mem::take(&mut signals.woken), signals.exit.take())
