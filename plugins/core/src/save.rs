@@ -44,6 +44,9 @@ pub trait SaveFile: Serialize + DeserializeOwned {
     /// The format version that is written. Raise it when older files need [`migrate`](Self::migrate).
     const VERSION: u32;
 
+    /// The size beyond which a file is neither read nor written.
+    const MAX_BYTES: u64 = 4 << 30;
+
     /// Reads a file of an earlier [`VERSION`](Self::VERSION). By default none is accepted.
     fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
         Err(SaveError::UnknownVersion {
@@ -61,6 +64,7 @@ pub trait SaveFile: Serialize + DeserializeOwned {
         ron::ser::to_writer_pretty(&mut text, self, layout)
             .map_err(|error| SaveError::Unsavable(error.to_string()))?;
         text.push('\n');
+        check_size::<Self>(text.len() as u64)?;
         Ok(text)
     }
 
@@ -88,6 +92,7 @@ pub trait SaveFile: Serialize + DeserializeOwned {
 
     /// Reads the file at `path`.
     fn load(path: impl AsRef<Path>) -> Result<Self, SaveError> {
+        check_size::<Self>(fs::metadata(&path)?.len())?;
         let text = String::from_utf8(fs::read(path)?)
             .map_err(|error| SaveError::Damaged(format!("it is not UTF-8 text ({error})")))?;
         Self::from_text(&text)
@@ -176,6 +181,14 @@ pub enum SaveError {
     /// The contents are cut short, garbled or impossible.
     #[error("the file is damaged: {0}")]
     Damaged(String),
+    /// The file is, or would be, larger than [`SaveFile::MAX_BYTES`].
+    #[error("the file is too large: {found} bytes, where the limit is {limit}")]
+    TooLarge {
+        /// Its size in bytes.
+        found: u64,
+        /// The most that is allowed.
+        limit: u64,
+    },
     /// The value refused to be serialised.
     #[error("the value cannot be saved: {0}")]
     Unsavable(String),
@@ -192,6 +205,14 @@ impl SaveError {
 /// the user has no home folder.
 pub fn data_dir(app_name: &str) -> Option<PathBuf> {
     ProjectDirs::from("", "", app_name).map(|dirs| dirs.data_dir().to_owned())
+}
+
+fn check_size<T: SaveFile>(found: u64) -> Result<(), SaveError> {
+    let limit = T::MAX_BYTES;
+    if found > limit {
+        return Err(SaveError::TooLarge { found, limit });
+    }
+    Ok(())
 }
 
 fn header(text: &str) -> Option<(&str, u32)> {
@@ -221,6 +242,7 @@ mod tests {
     impl SaveFile for Purse {
         const KIND: &str = "purse";
         const VERSION: u32 = 2;
+        const MAX_BYTES: u64 = 100;
 
         fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
             match older.version() {
@@ -253,6 +275,17 @@ mod tests {
     }
 
     #[test]
+    fn a_value_too_large_to_load_does_not_replace_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("purse.ron");
+        purse().save(&path).unwrap();
+        let coins = vec![7; 50];
+        let error = Purse { coins }.overwrite(&path).unwrap_err();
+        assert!(matches!(error, SaveError::TooLarge { limit: 100, .. }));
+        assert_eq!(Purse::load(&path).unwrap(), purse());
+    }
+
+    #[test]
     fn migrates() {
         assert_eq!(Purse::from_text("// tickwork purse 1\n7").unwrap(), purse());
     }
@@ -270,7 +303,8 @@ mod tests {
 
     #[test]
     fn unreadable_files_are_explained_and_kept() {
-        let cases: [(&[u8], &str); 6] = [
+        let cases: [(&[u8], &str); 7] = [
+            (&[b' '; 101], "101 bytes, where the limit is 100"),
             (b"shopping list", "not a save"),
             (b"// tickwork wallet 2\n()", "holds `wallet`, not `purse`"),
             (b"// tickwork purse 3\n()", "newer release"),
