@@ -24,8 +24,6 @@ use crate::{
 
 /// Begins a translation whose source has changed, until the translator takes it away.
 const NEEDS_UPDATE: &str = "(NEEDS UPDATE) ";
-/// A table holds more than the text of its script: ids, places and comments.
-const MAX_TABLE_BYTES: usize = 4 * MAX_PROJECT_BYTES;
 
 /// The lines of a script in one language, stored as CSV in Yarn Spinner's columns.
 ///
@@ -81,6 +79,9 @@ impl fmt::Display for Gap {
 }
 
 impl StringTable {
+    /// The largest file that is read. It holds more than the script's text: ids, places and comments.
+    pub const MAX_BYTES: usize = 4 * MAX_PROJECT_BYTES;
+
     /// An empty table for `language`, a tag such as `de` or `pt-BR`.
     pub fn new(language: &str) -> Self {
         Self::of(language.to_owned(), Vec::new(), Vec::new())
@@ -194,7 +195,7 @@ impl AssetLoader for StringTableLoader {
         _: &mut LoadContext<'_>,
     ) -> Result<StringTable> {
         let mut contents = Vec::new();
-        let mut reader = reader.take(MAX_TABLE_BYTES as u64 + 1);
+        let mut reader = reader.take(StringTable::MAX_BYTES as u64 + 1);
         reader.read_to_end(&mut contents).await?;
         Ok(StringTable::from_csv(&contents)?)
     }

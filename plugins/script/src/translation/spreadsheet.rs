@@ -3,7 +3,7 @@
 use bevy::platform::collections::HashMap;
 use csv::{ReaderBuilder, StringRecord, Trim, Writer};
 
-use super::{MAX_TABLE_BYTES, Row, StringTable, StringTableError};
+use super::{Row, StringTable, StringTableError};
 use crate::compile::decode;
 
 const COLUMNS: [&str; 8] = [
@@ -23,8 +23,8 @@ const REQUIRED: usize = 3;
 impl StringTable {
     /// Reads a table. Columns may be in any order, and those that it does not know are kept.
     pub fn from_csv(contents: &[u8]) -> Result<Self, StringTableError> {
-        if contents.len() > MAX_TABLE_BYTES {
-            let limit = MAX_TABLE_BYTES >> 20;
+        if contents.len() > Self::MAX_BYTES {
+            let limit = Self::MAX_BYTES >> 20;
             return Err(StringTableError(format!(
                 "a string table can be {limit} MiB at most"
             )));

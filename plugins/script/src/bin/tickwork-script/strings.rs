@@ -1,8 +1,8 @@
 //! `tickwork-script strings`.
 
 use std::{
-    fs,
-    io::{self, Write},
+    fs::{self, File},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -60,7 +60,12 @@ fn starting_table(options: &Options) -> Result<StringTable> {
 }
 
 pub fn read(path: &Path) -> Result<StringTable> {
-    let read = || -> Result<_> { Ok(StringTable::from_csv(&fs::read(path)?)?) };
+    let read = || -> Result<_> {
+        let mut contents = Vec::new();
+        let mut file = File::open(path)?.take(StringTable::MAX_BYTES as u64 + 1);
+        file.read_to_end(&mut contents)?;
+        Ok(StringTable::from_csv(&contents)?)
+    };
     read().map_err(|error| format!("cannot read `{}`: {error}", path.display()).into())
 }
 
