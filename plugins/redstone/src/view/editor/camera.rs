@@ -27,13 +27,18 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// A camera for the [`RedstoneEditor`]: drag to orbit, drag with the right button to pan, and
-/// scroll to zoom. It frames each build that is opened.
+/// scroll to zoom. It frames each build that is opened, and keeps it framed through a resize unless
+/// you have panned or zoomed.
 #[derive(Component, Reflect, Debug, Default)]
 #[reflect(Component, Default)]
 #[require(Camera3d, Tonemapping::None, PanOrbitCamera = orbit())]
 pub struct EditorCamera {
     /// The lowest and highest block when the circuit was last framed.
     pub(super) framed: Option<(BlockPos, BlockPos)>,
+    /// The size of the viewport that they were fitted to.
+    viewport: Vec2,
+    /// The focus and radius that fitted them.
+    fit: (Vec3, f32),
 }
 
 fn orbit() -> PanOrbitCamera {
@@ -75,15 +80,22 @@ fn frame(
     dimension: Single<(&Circuit, &mut CircuitView, &GlobalTransform), With<RedstoneEditor>>,
 ) {
     let (mut state, mut orbit, mut projection, camera) = camera.into_inner();
-    let (None, Some(viewport)) = (state.framed, camera.logical_viewport_size()) else {
+    let Some(viewport) = camera.logical_viewport_size() else {
         return;
     };
+    let was_moved = state.fit != (orbit.target_focus, orbit.target_radius);
+    if state.framed.is_some() && (was_moved || state.viewport == viewport) {
+        return;
+    }
     let Projection::Perspective(lens) = &mut *projection else {
         return;
     };
     let (circuit, mut view, transform) = dimension.into_inner();
-    let (lowest, highest) = *state.framed.insert(circuit.bounds().unwrap_or(EMPTY_PLOT));
-    view.floor = Some(lowest.y);
+    let (lowest, highest) = *state.framed.get_or_insert_with(|| {
+        let bounds = circuit.bounds().unwrap_or(EMPTY_PLOT);
+        view.floor = Some(bounds.0.y);
+        bounds
+    });
 
     let (low, high) = (corner(lowest) - 0.5, corner(highest) + 1.5);
     let focus = transform.transform_point(low.midpoint(high));
@@ -100,6 +112,7 @@ fn frame(
     (orbit.focus, orbit.target_focus) = (focus, focus);
     (orbit.radius, orbit.target_radius) = (Some(radius), radius);
     orbit.force_update = true;
+    (state.viewport, state.fit) = (viewport, (focus, radius));
 }
 
 fn stay_awake(orbit: Single<&PanOrbitCamera, With<EditorCamera>>, requests: Res<WakeRequests>) {
