@@ -29,7 +29,7 @@ impl Graph {
     pub fn paste(&mut self, pos: BlockPos, cell: BlockCell) {
         self.store(pos, cell);
         if self.pasted.insert(pos.chunk()) {
-            self.changed_chunks.insert(pos.chunk());
+            self.mark_changed(pos);
         }
         if let Block::Piston { .. } = cell.block {
             self.stirred_pistons.push(pos);

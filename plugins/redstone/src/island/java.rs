@@ -5,7 +5,7 @@ use super::{
     edge::{Edge, Swing},
     node::{LOCKED, PENDING},
 };
-use crate::{Block, wiring::Port};
+use crate::Block;
 
 const LAMP_AFTERGLOW: u64 = 4;
 /// A torch that turns off this often within [`BURNOUT_WINDOW`] game ticks burns out.
@@ -87,8 +87,8 @@ impl Island {
 
     /// Has any node react to its inputs. Doing so when they have not changed has no effect.
     pub(super) fn update(&mut self, index: u32) {
+        let input = self.input(index);
         let node = &mut self.nodes[index as usize];
-        let input = node.input(Port::Main);
         match self.parts[index as usize].block {
             Block::Torch { .. } | Block::Repeater { .. } | Block::Comparator { .. } => {
                 let needs_tick = node.claim_tick(0);
