@@ -12,7 +12,11 @@ use bevy::prelude::*;
 pub(crate) use firing::Firing;
 pub use status::{TimerState, TimerStatus};
 
-use self::{firing::DueQueue, slots::Slots, timer::Timer};
+use self::{
+    firing::DueQueue,
+    slots::Slots,
+    timer::{Timer, lane},
+};
 use crate::{
     Clock, ClockSource, ClockState, TimeSpan, TimedEvent,
     span::{UNITS_PER_TICK, Unit},
@@ -161,7 +165,7 @@ impl Timers {
         self.edit(entity, |timers, slot| {
             let timer = &mut timers.slots[slot];
             timer.count = 0;
-            let wait = timer.first_wait();
+            let wait = timer.event.first_wait();
             timers.begin_wait(slot, wait);
         })
     }
@@ -203,26 +207,33 @@ impl Timers {
     #[inline]
     pub(crate) fn start(&mut self, entity: Entity, mut event: TimedEvent) {
         event.unify_units(self.timestep);
-        let mut timer = Timer {
-            entity,
-            clock: match &event.options {
-                Some(options) => self.clock_index(options.clock),
-                None => 0,
-            },
-            order: self.next_order(),
-            deadline: 0,
-            wait: 0,
-            count: 0,
-            state: TimerState::Finished,
-            event,
+        let clock = (event.options.as_ref()).map_or(0, |options| self.clock_index(options.clock));
+        let (state, unit, wait) = (event.starts, event.unit, event.first_wait());
+        let deadline = match state {
+            TimerState::Running => {
+                let clock = self.clock_at(clock);
+                clock
+                    .now(unit)
+                    .saturating_add(self.left_of_new_wait(wait, clock, unit))
+            }
+            _ => wait.max(1),
         };
-        timer.wait = timer.first_wait();
-        let (state, left) = (
-            timer.event.starts,
-            self.left_of_new_wait(&timer, timer.event.starts),
-        );
-        let slot = self.slots.insert(timer);
-        self.set(slot, state, left);
+        let order = self.next_order();
+        let (key, place) = self.slots.claim(entity);
+        *place = Some(Timer {
+            entity,
+            event,
+            deadline,
+            wait,
+            order,
+            count: 0,
+            clock,
+            state,
+        });
+        if state == TimerState::Running {
+            let entry = Entry { deadline, key };
+            self.wheels[lane(clock.into(), unit)].insert(entry, &mut self.places);
+        }
     }
 
     #[inline]
@@ -328,22 +339,23 @@ impl Timers {
     fn begin_wait(&mut self, slot: u32, wait: i64) {
         self.slots[slot].wait = wait;
         let timer = &self.slots[slot];
-        let state = match timer.state {
-            TimerState::Paused => TimerState::Paused,
-            _ => TimerState::Running,
-        };
-        self.set(slot, state, self.left_of_new_wait(timer, state));
+        if timer.state == TimerState::Paused {
+            self.set(slot, TimerState::Paused, wait.max(1));
+        } else {
+            let left = self.left_of_new_wait(wait, self.clock_at(timer.clock), timer.event.unit);
+            self.set(slot, TimerState::Running, left);
+        }
     }
 
-    /// From the latest tick to the end of a wait that begins now.
-    fn left_of_new_wait(&self, timer: &Timer, state: TimerState) -> i64 {
+    /// From the latest tick to the end of a wait that begins to run now.
+    fn left_of_new_wait(&self, wait: i64, clock: &ClockState, unit: Unit) -> i64 {
         // Counting from the tick itself would fire early, by up to a frame.
-        let lead = match (state, timer.event.unit) {
-            (TimerState::Running, Unit::Nanos) => self.lead_of(self.clock_at(timer.clock)),
-            _ => 0,
+        let lead = match unit {
+            Unit::Nanos => self.lead_of(clock),
+            Unit::TickFractions => 0,
         };
         // Never zero, or timers that start each other could keep one tick from ending.
-        timer.wait.saturating_add(lead).max(1)
+        wait.saturating_add(lead).max(1)
     }
 
     #[inline]

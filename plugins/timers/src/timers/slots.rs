@@ -46,9 +46,10 @@ impl Slots {
         prefetch_index(&self.timers, slot as usize);
     }
 
+    /// An empty slot for the timer of `entity`, which can then be built in place.
     #[inline]
-    pub(super) fn insert(&mut self, timer: Timer) -> u32 {
-        let index = timer.entity.index_u32() as usize;
+    pub(super) fn claim(&mut self, entity: Entity) -> (u32, &mut Option<Timer>) {
+        let index = entity.index_u32() as usize;
         if index >= self.slot_of.len() {
             self.slot_of
                 .resize((index + 1).next_power_of_two(), NO_SLOT);
@@ -59,17 +60,16 @@ impl Slots {
             self.timers.push(None);
             len as u32
         });
-        self.timers[slot as usize] = Some(timer);
         self.slot_of[index] = slot;
         if let Some(&next) = self.free.last() {
             self.prefetch(next);
         }
-        slot
+        (slot, &mut self.timers[slot as usize])
     }
 
     #[inline]
     pub(super) fn vacate(&mut self, slot: u32) {
-        self.timers[slot as usize].take();
+        self.timers[slot as usize] = None;
     }
 
     #[inline]

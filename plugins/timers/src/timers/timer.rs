@@ -42,16 +42,6 @@ impl Timer {
         }
     }
 
-    pub(crate) fn first_wait(&self) -> i64 {
-        let first = self
-            .event
-            .options
-            .as_ref()
-            .and_then(|options| options.first);
-        let delay = first.map_or(self.event.period, |first| first.length);
-        delay.saturating_add(self.jitter(0))
-    }
-
     /// Counts the periods that have ended by `now`, and sets the next deadline.
     pub(crate) fn fire(&mut self, now: i64) -> TimerFired {
         let TimedEvent { times, .. } = self.event;
@@ -65,7 +55,7 @@ impl Timer {
         };
 
         // Jitter is taken off, so that the grid of periods never moves.
-        let grid_point = self.deadline.saturating_sub(self.jitter(self.count));
+        let grid_point = self.deadline.saturating_sub(self.event.jitter(self.count));
         let late = now.saturating_sub(grid_point);
         let (passed, counted) = if late < period {
             (1, 1)
@@ -79,7 +69,7 @@ impl Timer {
                 }
                 MissedPeriods::Once => {
                     let latest = self.count.saturating_add(saturate(ended - 1));
-                    let due = ended - i64::from(self.jitter(latest) > late % period);
+                    let due = ended - i64::from(self.event.jitter(latest) > late % period);
                     (due, due)
                 }
                 MissedPeriods::Skip => (ended, 1),
@@ -90,7 +80,7 @@ impl Timer {
         self.count = self.count.saturating_add(periods);
         let next = grid_point
             .saturating_add(period.saturating_mul(passed))
-            .saturating_add(self.jitter(self.count));
+            .saturating_add(self.event.jitter(self.count));
         self.wait = next.saturating_sub(self.deadline);
         self.deadline = next;
         TimerFired {
@@ -100,21 +90,25 @@ impl Timer {
             is_last: counted >= allowed,
         }
     }
+}
+
+impl TimedEvent {
+    #[inline]
+    pub(super) fn first_wait(&self) -> i64 {
+        let first = self.options.as_ref().and_then(|options| options.first);
+        let delay = first.map_or(self.period, |first| first.length);
+        delay.saturating_add(self.jitter(0))
+    }
 
     /// How long the firing after `count` periods is put off.
     #[inline]
     fn jitter(&self, count: u32) -> i64 {
-        let Some(jitter) = self
-            .event
-            .options
-            .as_ref()
-            .and_then(|options| options.jitter)
-        else {
+        let Some(jitter) = self.options.as_ref().and_then(|options| options.jitter) else {
             return 0;
         };
-        let most = match self.event.times {
+        let most = match self.times {
             1 => jitter.most.length,
-            _ => jitter.most.length.min(self.event.period),
+            _ => jitter.most.length.min(self.period),
         };
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(jitter.seed ^ (u64::from(count) << 32));
         // Scaled by hand: saves depend on the result, and rand's ranges may change between releases.
