@@ -80,9 +80,9 @@ fn spawn_controls(mut commands: Commands) {
 
     let column = Node {
         flex_direction: FlexDirection::Column,
-        justify_content: JustifyContent::Center,
         align_items: AlignItems::End,
-        padding: UiRect::all(px(8)),
+        // Under the editor's toolbar, in the corner that a framed build leaves free.
+        padding: UiRect::all(px(8)).with_top(px(48)),
         row_gap: px(2),
         ..default()
     };
