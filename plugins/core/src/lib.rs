@@ -1,15 +1,21 @@
-//! The two things that the tickwork plugins share.
+//! What the tickwork plugins share.
 //!
 //! - **Waking.** Each frame, whatever has work ahead says when in [`WakeRequests`]. A pacer may
 //!   then sleep until the earliest of those moments.
 //! - **Saving.** A [`SaveFile`] names its kind and format version, is written atomically, and does
 //!   not replace a file that it cannot read.
+//! - **Files.** Every plugin turns bytes into text with [`decode_text`], and replaces a file
+//!   through an [`AtomicFile`].
 
+mod read;
 mod save;
 mod wake;
+mod write;
 
+pub use read::{DecodeError, decode_text, read_bytes, read_text};
 pub use save::{OlderSave, SaveError, SaveFile, data_dir};
 pub use wake::{Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, ticks_covered};
+pub use write::{AtomicFile, write_atomically};
 
 /// The items that most users need.
 pub mod prelude {

@@ -4,11 +4,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use atomic_write_file::AtomicWriteFile;
 use directories::ProjectDirs;
 use ron::ser::PrettyConfig;
 use serde::{Serialize, de::DeserializeOwned};
 use thiserror::Error;
+
+use crate::{AtomicFile, decode_text, read_bytes, write_atomically};
 
 /// Deeper values share a line, which keeps large saves small.
 const INDENTED_LEVELS: usize = 3;
@@ -70,32 +71,13 @@ pub trait SaveFile: Serialize + DeserializeOwned {
 
     /// Reads what [`to_text`](Self::to_text) wrote, in this or an earlier version.
     fn from_text(text: &str) -> Result<Self, SaveError> {
-        let text = text.trim_start_matches('\u{feff}');
-        let (kind, version) = header(text).ok_or(SaveError::NotASave)?;
-        if !kind.eq_ignore_ascii_case(Self::KIND) {
-            return Err(SaveError::WrongKind {
-                expected: Self::KIND,
-                found: kind.to_owned(),
-            });
-        }
-        if version > Self::VERSION {
-            return Err(SaveError::Newer {
-                found: version,
-                supported: Self::VERSION,
-            });
-        }
-        if version < Self::VERSION {
-            return Self::migrate(OlderSave { version, text });
-        }
-        parse(text)
+        from_bytes(text.as_bytes())
     }
 
     /// Reads the file at `path`.
     fn load(path: impl AsRef<Path>) -> Result<Self, SaveError> {
         check_size::<Self>(fs::metadata(&path)?.len())?;
-        let text = String::from_utf8(fs::read(path)?)
-            .map_err(|error| SaveError::Damaged(format!("it is not UTF-8 text ({error})")))?;
-        Self::from_text(&text)
+        from_bytes(&read_bytes(path, Self::MAX_BYTES)?)
     }
 
     /// Writes the file at `path`, unless one is there that cannot be [loaded](Self::load).
@@ -113,13 +95,26 @@ pub trait SaveFile: Serialize + DeserializeOwned {
     ///
     /// After a crash the file is either the old one or the new one, whole.
     fn overwrite(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
-        let (path, text) = (path.as_ref(), self.to_text()?);
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder)?;
-        }
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(text.as_bytes())?;
-        Ok(file.commit()?)
+        Ok(write_atomically(path, self.to_text()?)?)
+    }
+
+    /// Loads the file at `path`, applies `change`, writes it back, and returns what was written.
+    ///
+    /// Nothing else writes the file meanwhile, so two copies of a game lose none of each other's
+    /// changes. A missing file counts as the default value. One that cannot be loaded is left alone.
+    fn update(path: impl AsRef<Path>, change: impl FnOnce(&mut Self)) -> Result<Self, SaveError>
+    where
+        Self: Default,
+    {
+        let mut file = AtomicFile::create(&path)?;
+        let mut value = match Self::load(&path) {
+            Err(error) if error.is_missing_file() => Self::default(),
+            loaded => loaded?,
+        };
+        change(&mut value);
+        file.write_all(value.to_text()?.as_bytes())?;
+        file.commit()?;
+        Ok(value)
     }
 }
 
@@ -215,6 +210,27 @@ fn check_size<T: SaveFile>(found: u64) -> Result<(), SaveError> {
     Ok(())
 }
 
+fn from_bytes<T: SaveFile>(bytes: &[u8]) -> Result<T, SaveError> {
+    let text = &decode_text(bytes).map_err(|error| SaveError::Damaged(error.to_string()))?;
+    let (kind, version) = header(text).ok_or(SaveError::NotASave)?;
+    if !kind.eq_ignore_ascii_case(T::KIND) {
+        return Err(SaveError::WrongKind {
+            expected: T::KIND,
+            found: kind.to_owned(),
+        });
+    }
+    if version > T::VERSION {
+        return Err(SaveError::Newer {
+            found: version,
+            supported: T::VERSION,
+        });
+    }
+    if version < T::VERSION {
+        return T::migrate(OlderSave { version, text });
+    }
+    parse(text)
+}
+
 fn header(text: &str) -> Option<(&str, u32)> {
     let line = text.trim_start().lines().next()?;
     let mut words = line.strip_prefix("//")?.split_whitespace();
@@ -234,7 +250,7 @@ mod tests {
 
     use super::*;
 
-    #[derive(Serialize, Deserialize, PartialEq, Debug)]
+    #[derive(Serialize, Deserialize, Default, PartialEq, Debug)]
     struct Purse {
         coins: Vec<u32>,
     }
@@ -286,6 +302,23 @@ mod tests {
     }
 
     #[test]
+    fn updates_at_the_same_moment_are_all_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("purse.ron");
+        Purse { coins: vec![0] }.save(&path).unwrap();
+        std::thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| {
+                    for _ in 0..25 {
+                        Purse::update(&path, |purse| purse.coins[0] += 1).unwrap();
+                    }
+                });
+            }
+        });
+        assert_eq!(Purse::load(&path).unwrap().coins, [100]);
+    }
+
+    #[test]
     fn migrates() {
         assert_eq!(Purse::from_text("// tickwork purse 1\n7").unwrap(), purse());
     }
@@ -310,7 +343,7 @@ mod tests {
             (b"// tickwork purse 3\n()", "newer release"),
             (b"// tickwork purse 0\n()", "version 0"),
             (b"// tickwork purse 2\n(coins: [x])", "damaged: 2:"),
-            (b"\xff\xfe/\0/\0", "not UTF-8"),
+            (b"// tickwork purse 2\n// \xe9", "line 2 is not UTF-8"),
         ];
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("purse.ron");
@@ -318,6 +351,7 @@ mod tests {
             fs::write(&path, contents).unwrap();
             let message = purse().save(&path).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");
+            assert!(Purse::update(&path, |_| {}).is_err());
             assert_eq!(fs::read(&path).unwrap(), contents);
 
             purse().overwrite(&path).unwrap();

@@ -3,15 +3,10 @@
 mod import;
 mod warning;
 
-use std::{
-    fs::File,
-    io::{Read, Write},
-    path::Path,
-    sync::Arc,
-};
+use std::{fs::File, io::Read, path::Path, sync::Arc};
 
-use atomic_write_file::AtomicWriteFile;
 use bevy::{platform::collections::HashMap, prelude::*};
+use bevy_tickwork_core::write_atomically;
 pub use warning::{BuildWarning, WarningKind};
 pub(crate) use warning::{Concern, Tally};
 
@@ -165,10 +160,7 @@ impl Build {
     /// After a crash the file is either the old one or the new one, whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), BuildError> {
         let format = BuildFormat::of_path(&path).ok_or(BuildError::NotWritable)?;
-        let bytes = self.to_bytes(format)?;
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(&bytes)?;
-        Ok(file.commit()?)
+        Ok(write_atomically(path, self.to_bytes(format)?)?)
     }
 
     /// The contents of a `.mcstructure` or a `.schem`.

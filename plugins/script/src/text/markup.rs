@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use intl_pluralrules::PluralRuleType;
+use icu_plurals::PluralRuleType;
 
 use super::{ESCAPABLE, plural};
 use crate::{ScriptValue, program::TextStyle};
@@ -280,8 +280,8 @@ impl<'a> Reader<'a> {
         };
         let value = value.to_string();
         let case = match name {
-            "plural" => plural::category(language, PluralRuleType::CARDINAL, &value),
-            "ordinal" => plural::category(language, PluralRuleType::ORDINAL, &value),
+            "plural" => plural::category(language, PluralRuleType::Cardinal, &value),
+            "ordinal" => plural::category(language, PluralRuleType::Ordinal, &value),
             _ => &value,
         };
         let chosen = span

@@ -1,25 +1,22 @@
 //! CLDR's plural categories.
 
-use intl_pluralrules::{PluralCategory, PluralRuleType, PluralRules};
-use unic_langid::LanguageIdentifier;
+use fixed_decimal::Decimal;
+use icu_locale_core::Locale;
+use icu_plurals::{PluralCategory, PluralRuleType, PluralRules};
 
 /// The category that `number` has in `language`. One that CLDR lacks has only `other`.
 pub(super) fn category(language: &str, rule_type: PluralRuleType, number: &str) -> &'static str {
-    let rules = language
-        .parse::<LanguageIdentifier>()
+    let rules = Locale::try_from_str(&language.replace('_', "-"))
         .ok()
-        .and_then(|locale| {
-            let without_region = LanguageIdentifier::from_parts(locale.language, None, None, &[]);
-            (PluralRules::create(locale, rule_type))
-                .or_else(|_| PluralRules::create(without_region, rule_type))
-                .ok()
-        });
-    match rules.and_then(|rules| rules.select(number).ok()) {
-        Some(PluralCategory::ZERO) => "zero",
-        Some(PluralCategory::ONE) => "one",
-        Some(PluralCategory::TWO) => "two",
-        Some(PluralCategory::FEW) => "few",
-        Some(PluralCategory::MANY) => "many",
-        Some(PluralCategory::OTHER) | None => "other",
+        .and_then(|locale| PluralRules::try_new(locale.into(), rule_type.into()).ok());
+    let number = Decimal::try_from_str(number).ok();
+    let category = rules.zip(number);
+    match category.map(|(rules, number)| rules.category_for(&number)) {
+        Some(PluralCategory::Zero) => "zero",
+        Some(PluralCategory::One) => "one",
+        Some(PluralCategory::Two) => "two",
+        Some(PluralCategory::Few) => "few",
+        Some(PluralCategory::Many) => "many",
+        Some(PluralCategory::Other) | None => "other",
     }
 }

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use atomic_write_file::AtomicWriteFile;
+use bevy_tickwork_core::AtomicFile;
 use bevy_tickwork_redstone::{Scenario, ScenarioPort, ScenarioReport};
 use vcd::{IdCode, TimescaleUnit, Value, Writer};
 
@@ -39,7 +39,7 @@ pub fn record(scenario: &Scenario, path: &Path) -> Result<ScenarioReport, Box<dy
 }
 
 struct Waveform {
-    file: BufWriter<AtomicWriteFile>,
+    file: BufWriter<AtomicFile>,
     wires: Vec<Wire>,
     tick: Option<u64>,
 }
@@ -52,7 +52,7 @@ struct Wire {
 
 impl Waveform {
     fn create(path: &Path, ports: &[ScenarioPort]) -> io::Result<Self> {
-        let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
+        let mut file = BufWriter::new(AtomicFile::create(path)?);
         let mut writer = Writer::new(&mut file);
         writer.timescale(UNIT_MS, TimescaleUnit::MS)?;
         writer.add_module("circuit")?;

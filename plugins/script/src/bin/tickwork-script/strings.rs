@@ -1,15 +1,11 @@
 //! `tickwork-script strings`.
 
-use std::{
-    fs::{self, File},
-    io::{self, Read, Write},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
+use bevy_tickwork_core::{read_bytes, write_atomically};
 use bevy_tickwork_script::{ScriptCompiler, StringTable};
 use clap::Args;
-use unic_langid::LanguageIdentifier;
+use icu_locale_core::{LanguageIdentifier, ParseError};
 
 use crate::{Outcome, Result, counted, print, runnable};
 
@@ -22,8 +18,12 @@ pub struct Options {
     #[arg(long, value_name = "CSV")]
     table: PathBuf,
     /// The language of a new table, such as de or pt-BR
-    #[arg(long, value_name = "TAG")]
+    #[arg(long, value_name = "TAG", value_parser = language_tag)]
     language: Option<LanguageIdentifier>,
+}
+
+fn language_tag(tag: &str) -> std::result::Result<LanguageIdentifier, ParseError> {
+    tag.replace('_', "-").parse()
 }
 
 pub fn run(options: &Options) -> Result {
@@ -33,7 +33,8 @@ pub fn run(options: &Options) -> Result {
     };
     let path = options.table.display();
     let table = starting_table(options)?.updated(program);
-    write(&options.table, &table).map_err(|error| format!("cannot write `{path}`: {error}"))?;
+    write_atomically(&options.table, table.to_csv())
+        .map_err(|error| format!("cannot write `{path}`: {error}"))?;
     let to_do = counted(table.check(program).len(), "line");
     print(format_args!("wrote {path}: {to_do} to translate or update"))?;
     Ok(Outcome::Success)
@@ -61,19 +62,8 @@ fn starting_table(options: &Options) -> Result<StringTable> {
 
 pub fn read(path: &Path) -> Result<StringTable> {
     let read = || -> Result<_> {
-        let mut contents = Vec::new();
-        let mut file = File::open(path)?.take(StringTable::MAX_BYTES as u64 + 1);
-        file.read_to_end(&mut contents)?;
+        let contents = read_bytes(path, StringTable::MAX_BYTES as u64)?;
         Ok(StringTable::from_csv(&contents)?)
     };
     read().map_err(|error| format!("cannot read `{}`: {error}", path.display()).into())
-}
-
-fn write(path: &Path, table: &StringTable) -> io::Result<()> {
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder)?;
-    }
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(&table.to_csv())?;
-    file.commit()
 }
