@@ -35,6 +35,7 @@
 mod anchor;
 mod compile;
 mod diagnostic;
+mod format;
 mod host;
 mod lint;
 mod program;

@@ -1,12 +1,18 @@
 //! The values that scripts compute with.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, ops::Range, sync::Arc};
 
 use bevy::reflect::Reflect;
 use serde::{Deserialize, Serialize};
 
+/// The longest string that a script can build, so that doubling one in a loop cannot fill memory.
+pub(crate) const MAX_TEXT_BYTES: usize = 1 << 20;
+
 /// Above this, an `f64` no longer holds every whole number.
 const MAX_EXACT_INTEGER: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
+/// The magnitudes at which a fraction is still one when it is shortened to 32 bits.
+const SHORTENED: Range<f64> = f32::MIN_POSITIVE as f64..(1 << (f32::MANTISSA_DIGITS - 1)) as f64;
 
 /// The value of a variable, an argument or a markup property.
 #[derive(Reflect, Serialize, Deserialize, Debug, Clone, PartialEq)]
@@ -91,14 +97,17 @@ impl ScriptValue {
     }
 }
 
-/// As a line shows it: whole numbers in full, fractions to about seven digits, `True` and `False`.
+/// As an `.adv` line shows it: whole numbers in full, fractions to about seven digits, `True` and `False`.
 impl fmt::Display for ScriptValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Number(n) if n.abs() < MAX_EXACT_INTEGER && n as i64 as f64 == n => {
                 (n as i64).fmt(f)
             }
-            Self::Number(n) => (n as f32).fmt(f),
+            Self::Number(f64::INFINITY) => f.pad("Infinity"),
+            Self::Number(f64::NEG_INFINITY) => f.pad("-Infinity"),
+            Self::Number(n) if SHORTENED.contains(&n.abs()) => (n as f32).fmt(f),
+            Self::Number(n) => n.fmt(f),
             Self::Text(ref text) => f.pad(text),
             Self::Bool(value) => f.pad(if value { "True" } else { "False" }),
         }

@@ -4,6 +4,7 @@ mod builtins;
 mod debug;
 mod history;
 mod machine;
+mod meter;
 mod operators;
 mod restore;
 mod saliency;
@@ -30,10 +31,7 @@ use crate::{
 };
 
 /// After this many instructions with no wait, a script is taken to be in an endless loop.
-const ENDLESS_AFTER: u64 = 10_000_000;
-
-/// What it counts for, in instructions, to turn to the host or the stage.
-const HOST_COST: u32 = 100;
+const ENDLESS_AFTER: u32 = 10_000_000;
 
 /// Runs a [`Program`] without Bevy: for tools, tests and servers.
 ///
@@ -55,7 +53,7 @@ pub struct ScriptVm {
     status: VmStatus,
     history: History,
     languages: Languages,
-    since_wait: u64,
+    since_wait: u32,
 }
 
 /// One with nothing to run.
@@ -66,7 +64,9 @@ impl Default for ScriptVm {
 }
 
 impl ScriptVm {
-    /// Ready at the node `Start`, the file `main.adv`, or else the first node or file. The seed is 0.
+    /// Ready at the node `Start`, the file `main.adv`, or else the first node or file.
+    ///
+    /// Its random numbers are those of the seed 0 until you call [`seed`](Self::seed).
     pub fn new(program: Arc<Program>) -> Self {
         let mut vm = Self {
             program,
@@ -128,32 +128,37 @@ impl ScriptVm {
         self.status = VmStatus::Finished;
     }
 
-    /// Runs until the script has to wait or has used up `budget`, which counts instructions.
+    /// Runs until the script has to wait or has used up `budget`, which counts instructions. Work
+    /// on strings counts for as many instructions as it is worth.
     pub fn run(&mut self, variables: &mut ScriptVariables, budget: &mut u32) -> &VmStatus {
         while self.status == VmStatus::Ready {
-            let before = *budget;
+            let machine = &mut self.machine;
             // However large the budget, an endless loop is noticed as soon.
-            let held_back = before.saturating_sub(ENDLESS_AFTER as u32);
-            *budget -= held_back;
-            let exit =
-                (self.machine).run(&self.program, &mut variables.bind(&self.program), budget);
-            *budget += held_back;
+            machine.meter.grant(ENDLESS_AFTER.min(*budget));
+            let exit = machine.run(&self.program, &mut variables.bind(&self.program));
             if matches!(exit, Ok(Exit::Direction(_) | Exit::Host(_))) {
-                *budget = budget.saturating_sub(HOST_COST);
+                machine.meter.charge_host_call();
             }
-            self.since_wait += u64::from(before - *budget) + 1;
+            let spent = u32::try_from(machine.meter.settle()).unwrap_or(u32::MAX);
+            *budget = budget.saturating_sub(spent);
+            self.since_wait = self.since_wait.saturating_add(spent.max(1));
+            let is_endless = self.since_wait >= ENDLESS_AFTER;
             self.history.absorb(variables);
             match exit {
                 Ok(Exit::Line) => self.present(Pose::Line),
                 Ok(Exit::Menu) => self.present(Pose::Menu(self.machine.offers.clone())),
+                Ok(Exit::Direction(_)) if is_endless => self.fail_as_endless(),
                 Ok(Exit::Direction(direction)) => self.perform(direction, variables),
+                Ok(Exit::Host(status))
+                    if is_endless && matches!(*status, VmStatus::Function(_)) =>
+                {
+                    self.fail_as_endless()
+                }
                 Ok(Exit::Host(status)) => self.status = *status,
                 Ok(Exit::Paused) => self.status = VmStatus::Paused,
                 Ok(Exit::Finished) => self.stop(),
-                Ok(Exit::OutOfBudget) if self.since_wait < ENDLESS_AFTER => break,
-                Ok(Exit::OutOfBudget) => self.fail(format!(
-                    "this looks like an endless loop: {ENDLESS_AFTER} instructions ran with no wait"
-                )),
+                Ok(Exit::OutOfBudget) if !is_endless => break,
+                Ok(Exit::OutOfBudget) => self.fail_as_endless(),
                 Err(message) => self.fail(message),
             }
         }
@@ -198,6 +203,7 @@ impl ScriptVm {
     /// Gives the result of the function that it is waiting for, if it is waiting for one.
     pub fn answer(&mut self, result: ScriptValue) {
         if let VmStatus::Function(_) = self.status {
+            self.machine.meter.charge_conversion(&result);
             self.machine.stack.push(result);
             self.status = VmStatus::Ready;
         }
@@ -280,6 +286,12 @@ impl ScriptVm {
     /// Notes that time has passed outside the script.
     pub(crate) fn note_wait(&mut self) {
         self.since_wait = 0;
+    }
+
+    fn fail_as_endless(&mut self) {
+        self.fail(format!(
+            "this looks like an endless loop: the work of {ENDLESS_AFTER} instructions with no wait"
+        ));
     }
 
     fn go_to(&mut self, section: Option<u32>) {

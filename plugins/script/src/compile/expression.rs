@@ -66,14 +66,19 @@ impl Language {
         }
     }
 
-    fn binary(self, operator: BinaryOp) -> Op {
-        match (self, operator) {
-            (Self::Adv, _) => Op::Binary(operator, Precision::Double),
-            (Self::Yarn, BinaryOp::Remainder) => {
-                Op::Binary(BinaryOp::WholeRemainder, Precision::Single)
-            }
-            (Self::Yarn, _) => Op::Binary(operator, Precision::Single),
+    fn precision(self) -> Precision {
+        match self {
+            Self::Adv => Precision::Double,
+            Self::Yarn => Precision::Single,
         }
+    }
+
+    fn binary(self, operator: BinaryOp) -> Op {
+        let operator = match (self, operator) {
+            (Self::Yarn, BinaryOp::Remainder) => BinaryOp::WholeRemainder,
+            _ => operator,
+        };
+        Op::Binary(operator, self.precision())
     }
 }
 
@@ -334,18 +339,20 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn call(&mut self, name: &str, start: usize) -> Result<(), Problem> {
-        let arguments = if self.cursor.sees(")") {
-            0
-        } else {
-            self.arguments()?
-        };
-        self.cursor.expect(")")?;
+        let arguments = self.bracketed(|parser| {
+            if parser.cursor.sees(")") {
+                Ok(0)
+            } else {
+                parser.arguments()
+            }
+        })?;
         let op = match Builtin::named(name) {
             Some(builtin) if builtin.parameters().len() == usize::from(arguments) => {
-                Op::Builtin(builtin)
+                Op::Builtin(builtin, self.language.precision())
             }
             Some(builtin) => {
-                let message = wrong_count(name, builtin.parameters().len(), arguments.into());
+                let count = builtin.parameters().len();
+                let message = wrong_count(name, count..=count, arguments.into());
                 return Err(Problem::error(self.cursor.since(start), message));
             }
             None => Op::Function {

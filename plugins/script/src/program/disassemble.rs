@@ -23,7 +23,7 @@ impl Program {
             Op::Negate => "negate".into(),
             Op::Not => "not".into(),
             Op::Binary(operator, _) => operator.symbol().into(),
-            Op::Builtin(builtin) => format!("builtin {}", builtin.name()),
+            Op::Builtin(builtin, _) => format!("builtin {}", builtin.name()),
             Op::Function {
                 function,
                 arguments,

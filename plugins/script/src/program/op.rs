@@ -14,7 +14,7 @@ pub(crate) enum Op {
     Negate,
     Not,
     Binary(BinaryOp, Precision),
-    Builtin(Builtin),
+    Builtin(Builtin, Precision),
     /// Asks the host for a function's result.
     Function {
         function: u32,
@@ -116,6 +116,17 @@ impl BinaryOp {
 pub(crate) enum Precision {
     Single,
     Double,
+}
+
+impl Precision {
+    /// The nearest number of this width.
+    #[inline(always)]
+    pub fn round(self, number: f64) -> f64 {
+        match self {
+            Self::Single => f64::from(number as f32),
+            Self::Double => number,
+        }
+    }
 }
 
 macro_rules! builtins {

@@ -4,20 +4,36 @@ use rand::Rng;
 use smallvec::SmallVec;
 
 use super::{machine::Machine, operators};
-use crate::{Program, ScriptValue, program::Builtin, variables::BoundVariables};
+use crate::{
+    Program, ScriptValue,
+    format::{self, Shown},
+    program::{Builtin, Precision},
+    variables::BoundVariables,
+};
 
 /// An `f64` has no more decimal digits than this to give.
-const MAX_PLACES: usize = 15;
+const MAX_PLACES: f64 = 15.0;
+
+/// What each byte of a `format` pattern counts for, in instructions: four can ask for all of a number.
+const PATTERN_COST: usize = 20;
 
 impl Machine {
     pub(super) fn call_builtin(
         &mut self,
         builtin: Builtin,
+        precision: Precision,
         program: &Program,
         variables: &BoundVariables,
     ) -> Result<(), String> {
         let arguments: SmallVec<[_; 2]> = self.pop_many(builtin.parameters().len() as u8).collect();
-        let number = |index: usize| operators::number(&arguments[index], builtin.name());
+        for text in arguments.iter().filter_map(ScriptValue::as_text) {
+            self.meter.charge_scan(text);
+        }
+        let number = |index: usize| {
+            operators::number(&arguments[index], builtin.name()).map(|n| precision.round(n))
+        };
+        // Adding zero takes the sign from a negative zero, which no whole number has.
+        let whole = |number: f64| ScriptValue::Number(number + 0.0);
         let section = || {
             program
                 .section_ids
@@ -43,31 +59,47 @@ impl Machine {
                 Some(Some(probe)) => return self.begin_formula(probe),
                 found => found.is_some().into(),
             },
-            Builtin::ToText | Builtin::FormatInvariant => ScriptValue::Text(arguments[0].to_text()),
+            Builtin::ToText | Builtin::FormatInvariant => {
+                self.meter.charge_conversion(&arguments[0]);
+                Shown(&arguments[0], precision).to_string().into()
+            }
             Builtin::ToNumber => arguments[0].to_number().ok_or_else(cannot)?.into(),
             Builtin::ToBool => arguments[0].to_bool().ok_or_else(cannot)?.into(),
             Builtin::Min => number(0)?.min(number(1)?).into(),
             Builtin::Max => number(0)?.max(number(1)?).into(),
             // With 24 bits, it is still below 1 when rounded to an `f32`.
             Builtin::Random => self.random_fraction(f32::MANTISSA_DIGITS).into(),
-            Builtin::Dice => self.random_step(1.0, number(0)?)?.into(),
-            Builtin::RandomRange | Builtin::RandomRangeFloat => {
-                self.random_step(number(0)?, number(1)?)?.into()
+            Builtin::Dice => self.random_step(1.0, number(0)?.round_ties_even())?.into(),
+            Builtin::RandomRange => self.random_step(number(0)?, number(1)?)?.into(),
+            Builtin::RandomRangeFloat => {
+                let (low, high) = (number(0)?, number(1)?);
+                (low + self.random_fraction(f64::MANTISSA_DIGITS) * (high - low)).into()
             }
-            Builtin::Round => number(0)?.round_ties_even().into(),
+            Builtin::Round => whole(number(0)?.round_ties_even()),
             Builtin::RoundPlaces => {
-                let scale = 10_f64.powi(number(1)?.clamp(0.0, MAX_PLACES as f64) as i32);
+                let places = number(1)?.round_ties_even().clamp(0.0, MAX_PLACES);
+                let scale = 10_f64.powi(places as i32);
                 ((number(0)? * scale).round_ties_even() / scale).into()
             }
-            Builtin::Floor => number(0)?.floor().into(),
-            Builtin::Ceil => number(0)?.ceil().into(),
-            Builtin::Int => number(0)?.trunc().into(),
+            Builtin::Floor => whole(number(0)?.floor()),
+            Builtin::Ceil => whole(number(0)?.ceil()),
+            Builtin::Int => whole(number(0)?.trunc()),
             Builtin::Decimal => number(0)?.fract().into(),
-            Builtin::Inc => (number(0)?.floor() + 1.0).into(),
-            Builtin::Dec => (number(0)?.ceil() - 1.0).into(),
-            Builtin::Format => format(&arguments[0].to_text(), &arguments[1])?,
+            Builtin::Inc => whole(number(0)?.floor() + 1.0),
+            Builtin::Dec => whole(number(0)?.ceil() - 1.0),
+            Builtin::Format => {
+                let pattern = arguments[0].to_text();
+                let text = format::composite(&pattern, &arguments[1], precision)
+                    .map_err(|error| error.to_string())?;
+                self.meter.charge(pattern.len() * PATTERN_COST);
+                self.meter.charge_scan(&text);
+                text.into()
+            }
         };
-        self.stack.push(result);
+        self.stack.push(match result {
+            ScriptValue::Number(number) => precision.round(number).into(),
+            other => other,
+        });
         Ok(())
     }
 
@@ -76,122 +108,15 @@ impl Machine {
         (self.now.random.next_u64() >> (u64::BITS - bits)) as f64 / (1_u64 << bits) as f64
     }
 
-    /// `low` plus a whole number, up to and including `high`.
+    /// `low` plus a whole number, up to and including `high`. As in .NET, a range that is just
+    /// empty gives `low`, so that `dice(0)` is 1.
     fn random_step(&mut self, low: f64, high: f64) -> Result<f64, String> {
-        if high < low {
+        let steps = (high - low).floor() + 1.0;
+        if steps < 0.0 {
             return Err(format!(
                 "there is no number from {low} up to {high} to pick at random"
             ));
         }
-        let steps = (high - low).floor() + 1.0;
         Ok(low + (self.random_fraction(f64::MANTISSA_DIGITS) * steps).floor())
     }
-}
-
-/// .NET's composite formatting of one value: `{0}`, `{0,WIDTH}`, `{0:FORMAT}`, `{{` and `}}`.
-fn format(mut pattern: &str, value: &ScriptValue) -> Result<ScriptValue, String> {
-    let mut result = String::new();
-    while let Some(brace) = pattern.find(['{', '}']) {
-        result += &pattern[..brace];
-        pattern = &pattern[brace..];
-        if pattern.starts_with("{{") || pattern.starts_with("}}") {
-            result += &pattern[..1];
-            pattern = &pattern[2..];
-            continue;
-        }
-        let (text, rest) = (pattern
-            .strip_prefix("{0")
-            .and_then(|rest| rest.split_once('}')))
-        .and_then(|(item, rest)| Some((format_item(item, value)?, rest)))
-        .ok_or_else(|| format!("`format` does not understand `{pattern}`"))?;
-        result += &text;
-        operators::check_length(&result)?;
-        pattern = rest;
-    }
-    Ok((result + pattern).into())
-}
-
-fn format_item(item: &str, value: &ScriptValue) -> Option<String> {
-    let (alignment, style) = item.split_once(':').unwrap_or((item, ""));
-    let width: i8 = match alignment {
-        "" => 0,
-        _ => alignment.strip_prefix(',')?.trim().parse().ok()?,
-    };
-    let text = match value.as_number() {
-        Some(number) if !style.is_empty() && number.is_finite() => format_number(number, style)?,
-        _ => value.to_string(),
-    };
-    let cells = usize::from(width.unsigned_abs());
-    Some(if width < 0 {
-        format!("{text:<cells$}")
-    } else {
-        format!("{text:>cells$}")
-    })
-}
-
-/// The standard formats `D`, `F`, `N` and `P`, and pictures such as `#,##0.0#`.
-fn format_number(number: f64, style: &str) -> Option<String> {
-    let (letter, digits) = style.split_at_checked(1)?;
-    let precision = |default| {
-        if digits.is_empty() {
-            Some(default)
-        } else {
-            digits.parse().ok()
-        }
-    };
-    let fixed = |number, is_grouped| {
-        Some(digits_of(
-            number,
-            1,
-            precision(2)?,
-            precision(2)?,
-            is_grouped,
-        ))
-    };
-    match letter {
-        "D" | "d" => Some(digits_of(number, precision(1)?, 0, 0, false)),
-        "F" | "f" => fixed(number, false),
-        "N" | "n" => fixed(number, true),
-        "P" | "p" => Some(fixed(number * 100.0, true)? + " %"),
-        _ if style.chars().all(|c| "0#,.".contains(c)) => {
-            let (whole, fraction) = style.split_once('.').unwrap_or((style, ""));
-            let zeros = |part: &str| part.matches('0').count();
-            Some(digits_of(
-                number,
-                zeros(whole),
-                zeros(fraction),
-                fraction.len(),
-                whole.contains(','),
-            ))
-        }
-        _ => None,
-    }
-}
-
-fn digits_of(
-    number: f64,
-    min_whole: usize,
-    min_places: usize,
-    max_places: usize,
-    is_grouped: bool,
-) -> String {
-    let text = format!("{:.*}", max_places.min(MAX_PLACES), number.abs());
-    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-    let whole = format!(
-        "{:0>1$}",
-        whole.trim_start_matches('0'),
-        min_whole.min(MAX_PLACES)
-    );
-    let fraction = format!(
-        "{:0<1$}",
-        fraction.trim_end_matches('0'),
-        min_places.min(MAX_PLACES)
-    );
-    let mut result = String::from(if number < 0.0 { "-" } else { "" });
-    for (index, digit) in whole.char_indices() {
-        result.extend((is_grouped && index > 0 && (whole.len() - index) % 3 == 0).then_some(','));
-        result.push(digit);
-    }
-    result.extend((!fraction.is_empty()).then_some('.'));
-    result + &fraction
 }

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use smallvec::SmallVec;
 
-use super::{HostCall, Saliency, VmStatus, debug::Debugger, operators};
+use super::{HostCall, Saliency, VmStatus, debug::Debugger, meter::Meter, operators};
 use crate::{
     Program, ScriptValue, StageState,
     program::{Op, TextStyle},
@@ -16,9 +16,6 @@ use crate::{
 
 /// The most calls, and the most formulas, that can be under way at once.
 pub(super) const MAX_DEPTH: usize = 1000;
-
-/// How far past its budget the machine goes to reach the start of a statement, where it can be saved.
-const OVERRUN: u32 = 1000;
 
 /// All that a rollback restores, but for the variables.
 #[derive(Debug, Clone)]
@@ -87,6 +84,7 @@ pub(super) struct Machine {
     pub candidates: Vec<u32>,
     pub saliency: Saliency,
     pub debugger: Debugger,
+    pub meter: Meter,
     /// Whether it stopped after running the instruction before `now.address`, rather than before
     /// running the one there.
     pub is_past_instruction: bool,
@@ -114,17 +112,16 @@ impl Machine {
         &mut self,
         program: &Program,
         variables: &mut BoundVariables,
-        budget: &mut u32,
     ) -> Result<Exit, String> {
-        let (is_watched, mut overrun) = (self.debugger.is_watching(), 0);
+        let is_watched = self.debugger.is_watching();
         loop {
-            if (*budget == 0 || is_watched)
-                && let Some(exit) = self.interruption(program, *budget, &mut overrun)
+            if (self.meter.is_spent() || is_watched)
+                && let Some(exit) = self.interruption(program)
             {
                 self.is_past_instruction = false;
                 return Ok(exit);
             }
-            *budget = budget.saturating_sub(1);
+            self.meter.charge(1);
             let op = program.code[self.now.address as usize];
             self.now.address += 1;
             if let Some(exit) = self.execute(op, program, variables).transpose() {
@@ -137,13 +134,10 @@ impl Machine {
     }
 
     #[cold]
-    fn interruption(&mut self, program: &Program, budget: u32, overrun: &mut u32) -> Option<Exit> {
+    fn interruption(&mut self, program: &Program) -> Option<Exit> {
         let is_between = self.is_between_statements(program);
-        if budget == 0 {
-            *overrun += 1;
-            if is_between || *overrun > OVERRUN {
-                return Some(Exit::OutOfBudget);
-            }
+        if self.meter.is_spent() && (is_between || self.meter.is_overrun()) {
+            return Some(Exit::OutOfBudget);
         }
         (is_between && self.debugger.stops_at(program, self.now.address)).then_some(Exit::Paused)
     }
@@ -175,15 +169,17 @@ impl Machine {
             Op::Binary(operator, precision) => {
                 let right = self.pop();
                 let left = self.stack.last_mut().expect("an operator has two operands");
-                *left = operators::apply(operator, precision, left, &right)?;
+                *left = operators::apply(operator, precision, left, &right, &mut self.meter)?;
             }
-            Op::Builtin(builtin) => self.call_builtin(builtin, program, variables)?,
+            Op::Builtin(builtin, precision) => {
+                self.call_builtin(builtin, precision, program, variables)?;
+            }
             Op::Function {
                 function,
                 arguments,
             } => {
                 let function = &program.functions[function as usize];
-                let arguments = self.pop_many(arguments).collect();
+                let arguments = self.pop_arguments(arguments);
                 let call = HostCall::new(function.name.clone(), arguments, function.result);
                 return Ok(Some(Exit::Host(Box::new(VmStatus::Function(call)))));
             }
@@ -251,12 +247,14 @@ impl Machine {
                 self.now.random = Xoshiro256PlusPlus::seed_from_u64(seed as i64 as u64);
             }
             Op::Command { arguments } => {
-                let arguments = self.pop_many(arguments).collect();
+                let arguments = self.pop_arguments(arguments);
                 let call = HostCall::new(self.pop().to_text(), arguments, None);
                 return Ok(Some(Exit::Host(Box::new(VmStatus::Command(call)))));
             }
             Op::CommandText(text) => {
                 let values = self.pop_phrase(program, text).values;
+                let texts = values.iter().filter_map(ScriptValue::as_text);
+                operators::check_length(texts.map(str::len).sum())?;
                 let call =
                     HostCall::from_text(fill(program.template(text), &values, TextStyle::Command));
                 return Ok(Some(Exit::Host(Box::new(VmStatus::Command(call)))));
@@ -277,18 +275,36 @@ impl Machine {
         self.stack.drain(self.stack.len() - usize::from(count)..)
     }
 
+    fn pop_arguments(&mut self, count: u8) -> Vec<ScriptValue> {
+        let arguments: Vec<_> = self.pop_many(count).collect();
+        for argument in &arguments {
+            self.meter.charge_conversion(argument);
+        }
+        arguments
+    }
+
+    /// Also pays for putting the values into the text, which is done when it is shown.
     #[inline]
-    fn pop_phrase(&mut self, program: &Program, text: u32) -> Phrase {
-        let values = match program.text(text).values {
+    fn pop_phrase(&mut self, program: &Program, index: u32) -> Phrase {
+        let text = program.text(index);
+        let values: SmallVec<_> = match text.values {
             0 => SmallVec::new(),
             1 => SmallVec::from_buf([self.pop()]),
             count => self.pop_many(count).collect(),
         };
-        Phrase { text, values }
+        self.meter.charge(text.template.range().len());
+        for value in &values {
+            self.meter.charge_conversion(value);
+        }
+        Phrase {
+            text: index,
+            values,
+        }
     }
 
     fn pop_section_address(&mut self, program: &Program) -> Result<u32, String> {
         let name = self.pop();
+        self.meter.charge_conversion(&name);
         let section = program
             .section_ids
             .get(&name.to_text())

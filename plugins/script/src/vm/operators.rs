@@ -1,12 +1,14 @@
 //! What the binary operators do.
 
+use std::borrow::Cow;
+
+use super::meter::Meter;
 use crate::{
     ScriptValue::{self, Bool, Number, Text},
+    format::Shown,
     program::{BinaryOp, Precision},
+    value::MAX_TEXT_BYTES,
 };
-
-/// The longest string that a script can build, so that doubling one in a loop cannot fill memory.
-const MAX_TEXT_BYTES: usize = 1 << 20;
 
 #[inline(always)]
 pub(super) fn apply(
@@ -14,10 +16,11 @@ pub(super) fn apply(
     precision: Precision,
     left: &ScriptValue,
     right: &ScriptValue,
+    meter: &mut Meter,
 ) -> Result<ScriptValue, String> {
     match (left, right) {
         (&Number(left), &Number(right)) => on_numbers(operator, precision, left, right),
-        _ => on_others(operator, precision, left, right),
+        _ => on_others(operator, precision, left, right, meter),
     }
 }
 
@@ -33,8 +36,8 @@ pub(super) fn number(value: &ScriptValue, user: &str) -> Result<f64, String> {
     }
 }
 
-pub(super) fn check_length(text: &str) -> Result<(), String> {
-    if text.len() > MAX_TEXT_BYTES {
+pub(super) fn check_length(bytes: usize) -> Result<(), String> {
+    if bytes > MAX_TEXT_BYTES {
         return Err(format!(
             "a string has grown past {} MiB",
             MAX_TEXT_BYTES >> 20
@@ -51,10 +54,7 @@ fn on_numbers(
     right: f64,
 ) -> Result<ScriptValue, String> {
     // Rounding a 64-bit result gives exactly the 32-bit result for these operations.
-    let round = |number: f64| match precision {
-        Precision::Single => f64::from(number as f32),
-        Precision::Double => number,
-    };
+    let round = |number| precision.round(number);
     let (left, right) = (round(left), round(right));
     let divisor = |right: f64| {
         (right != 0.0)
@@ -98,25 +98,44 @@ fn on_others(
     precision: Precision,
     left: &ScriptValue,
     right: &ScriptValue,
+    meter: &mut Meter,
 ) -> Result<ScriptValue, String> {
     use BinaryOp::*;
     let has_text = matches!((left, right), (Text(_), _) | (_, Text(_)));
     let (left, right) = match (operator, left, right) {
         (And | Or | Xor, ..) => (left.is_true().into(), right.is_true().into()),
-        (Add, ..) if has_text => {
-            let joined = format!("{left}{right}");
-            return check_length(&joined).map(|()| joined.into());
-        }
-        (Equal | NotEqual, ..) if has_text => {
-            return Ok(Bool((left == right) == (operator == Equal)));
-        }
-        (Less | LessOrEqual | Greater | GreaterOrEqual, Text(left), Text(right)) => {
+        (Add, ..) if has_text => return join([left, right], precision, meter),
+        (
+            Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual,
+            Text(left),
+            Text(right),
+        ) => {
+            meter.charge_comparison(left, right);
             (f64::from(left.cmp(right) as i8), 0.0)
         }
+        (Equal | NotEqual, ..) if has_text => return Ok(Bool(operator == NotEqual)),
         _ => (
             number(left, operator.symbol())?,
             number(right, operator.symbol())?,
         ),
     };
     on_numbers(operator, precision, left, right)
+}
+
+fn join(
+    values: [&ScriptValue; 2],
+    precision: Precision,
+    meter: &mut Meter,
+) -> Result<ScriptValue, String> {
+    let [left, right] = values.map(|value| match value {
+        Text(text) => Cow::Borrowed(&**text),
+        _ => {
+            meter.charge_conversion(value);
+            Cow::Owned(Shown(value, precision).to_string())
+        }
+    });
+    check_length(left.len() + right.len())?;
+    let joined = [left, right].concat();
+    meter.charge_copy(&joined);
+    Ok(joined.into())
 }

@@ -66,7 +66,7 @@ impl<'a> YarnFile<'_, 'a> {
                 self.builder.expression(Yarn, line)?;
                 if !matches!(
                     self.builder.program.code.last(),
-                    Some(Op::Function { .. } | Op::Builtin(_))
+                    Some(Op::Function { .. } | Op::Builtin(..))
                 ) {
                     return Err(Problem::error(
                         call,

@@ -154,7 +154,7 @@ impl Checker<'_> {
             Op::Negate => self.take(NUMBER),
             Op::Not => self.take(BOOL),
             Op::Binary(operator, _) => self.binary(operator, site),
-            Op::Builtin(builtin) => {
+            Op::Builtin(builtin, _) => {
                 for parameter in builtin.parameters().iter().rev() {
                     let argument = self.pop();
                     self.arguments
