@@ -3,9 +3,11 @@
 mod blocks;
 mod dialogue;
 mod labels;
+mod speaker;
 
 use blocks::OpenBlock;
 use labels::Labels;
+use speaker::Speech;
 
 use super::{
     Language::Adv,
@@ -72,7 +74,7 @@ struct AdvFile<'f, 'a> {
 
 impl<'a> AdvFile<'_, 'a> {
     fn line(&mut self, mut line: Cursor<'a>) -> Result<(), Problem> {
-        let start = line.skip_blanks();
+        let start = line.skip_invisible();
         if at_end(&mut line) {
             return Ok(());
         }
@@ -84,11 +86,23 @@ impl<'a> AdvFile<'_, 'a> {
             self.define_label(label);
             return expect_end(&mut line);
         }
+        let Some(speech) = Speech::find(line) else {
+            return self.statement(line);
+        };
+        let Some(command) = speech.command() else {
+            return self.speech(&speech);
+        };
+        self.statement(line).map_err(|problem| {
+            let name = speech.name();
+            problem.help(format!(
+                "this is taken for the command `{command}`; a speaker would be written `\"{name}\":`"
+            ))
+        })
+    }
+
+    fn statement(&mut self, mut line: Cursor<'a>) -> Result<(), Problem> {
         let (word, span) = name(&mut line, "a command")?;
         let keyword = word.to_ascii_lowercase();
-        if keyword != "say" && line.eat(":") {
-            return self.speech(word, span, line);
-        }
         if is_assignment(&keyword, line) {
             return self.action(span, line, |file, line| file.assignment((word, span), line));
         }

@@ -81,6 +81,12 @@ impl<'a> Cursor<'a> {
         self.at
     }
 
+    /// Skips blanks, and the characters of no width that come with text pasted from elsewhere.
+    pub fn skip_invisible(&mut self) -> usize {
+        self.take_while(|c| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}'));
+        self.at
+    }
+
     pub fn peek(&mut self) -> Option<char> {
         self.skip_blanks();
         self.rest().chars().next()

@@ -1,5 +1,7 @@
 //! The `.adv` language.
 
+mod speakers;
+
 use std::time::Duration;
 
 use bevy_tickwork_script::{Blank, Script, SystemRequest, TransitionKind, VmStatus};

@@ -1,6 +1,6 @@
 //! What the reader sees: text and menus.
 
-use super::{AdvFile, expect_end, name};
+use super::{AdvFile, expect_end, name, speaker::Speech};
 use crate::{
     compile::{
         Language::Adv,
@@ -21,28 +21,25 @@ impl<'a> AdvFile<'_, 'a> {
         self.show(template, line)
     }
 
-    /// Compiles what follows `speaker:`.
-    pub(super) fn speech(
-        &mut self,
-        speaker: &str,
-        span: Span,
-        line: Cursor<'a>,
-    ) -> Result<(), Problem> {
-        if speaker.contains(':') {
+    pub(super) fn speech(&mut self, speech: &Speech<'a>) -> Result<(), Problem> {
+        let mut template = self
+            .builder
+            .begin_template(TextStyle::Speech, speech.name.range().start);
+        let mut name = speech.text.over(speech.unquoted_name());
+        self.builder.read_template(Adv, &mut template, &mut name)?;
+        if template
+            .text
+            .template
+            .of(&self.builder.program.templates)
+            .contains(':')
+        {
             return Err(Problem::error(
-                span,
+                speech.name,
                 "a speaker's name cannot have a colon in it",
             ));
         }
-        let mut template = self
-            .builder
-            .begin_template(TextStyle::Speech, span.start as usize);
-        let quote = (span.range().len() - speaker.len()) / 2;
-        let unquoted = Span::new(span.range().start + quote, span.range().end - quote);
-        self.builder
-            .read_template(Adv, &mut template, &mut line.over(unquoted))?;
         self.builder.push_literal(&mut template, ": ");
-        self.show(template, line)
+        self.show(template, speech.text)
     }
 
     fn show(&mut self, mut template: Template, mut line: Cursor<'a>) -> Result<(), Problem> {
