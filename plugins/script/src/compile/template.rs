@@ -113,7 +113,10 @@ impl Builder {
 pub(super) fn read_tags(text: &mut Text, cursor: &mut Cursor) -> Result<(), Problem> {
     let start = cursor.skip_blanks();
     while cursor.eat("#") {
-        let tag_start = cursor.at;
+        if cursor.sees("//") {
+            break;
+        }
+        let tag_start = cursor.skip_blanks();
         let tag = cursor.take_while(|c| !c.is_whitespace() && !"#$<".contains(c));
         if let Some((kind @ ("line" | "shadow"), id)) = tag.split_once(':') {
             let span = cursor.since(tag_start);

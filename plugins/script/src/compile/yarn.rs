@@ -4,6 +4,8 @@ mod blocks;
 mod commands;
 mod declarations;
 mod dialogue;
+mod indentation;
+mod lost_text;
 mod nodes;
 mod types;
 
@@ -12,6 +14,7 @@ use std::{iter::Peekable, ops::Range};
 use bevy::platform::collections::HashMap;
 use blocks::Blocks;
 use declarations::Declarations;
+use indentation::{Indent, Layout};
 use nodes::Member;
 
 use super::{
@@ -40,6 +43,7 @@ pub(super) fn compile(builder: &mut Builder, project: &mut Project, text: &str) 
         lines: Lines::new(text).peekable(),
         section: 0,
         blocks: Blocks::default(),
+        layout: Layout::default(),
         last_line: None,
     };
     while file.node() {}
@@ -54,6 +58,7 @@ pub(super) fn link(builder: &mut Builder, project: Project, signatures: &[Signat
     types::check(builder, &project, signatures);
     project.declarations.apply(builder);
     nodes::link_groups(builder, &project.members);
+    lost_text::check_links(builder);
 }
 
 struct YarnFile<'f, 'a> {
@@ -63,6 +68,7 @@ struct YarnFile<'f, 'a> {
     /// The node being compiled.
     section: u32,
     blocks: Blocks,
+    layout: Layout<'a>,
     /// The text of the previous statement, if that was a line.
     last_line: Option<u32>,
 }
@@ -72,7 +78,12 @@ impl<'a> YarnFile<'_, 'a> {
     fn body(&mut self) -> bool {
         while let Some((number, mut line)) = self.lines.next() {
             self.builder.line = number;
-            let width = self.follow_indentation(&mut line);
+            let indent = Indent::read(&mut line);
+            let width = indent.width();
+            self.follow_indentation(indent, &line);
+            if let Some(problem) = self.layout.check(indent, line, self.blocks.body_count()) {
+                self.builder.report(problem);
+            }
             if line.eat("===") {
                 self.close_all_blocks();
                 let end = expect_end(&mut line);

@@ -166,3 +166,16 @@ fn the_yarn_2_game_reads_as_in_the_yarnspinner_crate() {
         assert_eq!(game.walk(seed, 0.0), seen, "from {node}, seed {seed}");
     }
 }
+
+#[test]
+#[ignore = "needs TICKWORK_CORPUS"]
+fn sound_scripts_get_no_warning_from_the_compiler() {
+    let plans = files("yarn-tests/TestCases", "testplan");
+    let scripts = plans.iter().map(|plan| plan.with_extension("yarn"));
+    for path in scripts.chain([YARN_3_GAME, YARN_2_GAME].map(corpus)) {
+        let script = ScriptCompiler::default().read([&path]).unwrap();
+        let mut found = script.diagnostics().to_vec();
+        found.retain(|it| !it.message().starts_with("there is no node"));
+        assert_eq!(found, [], "{}", path.display());
+    }
+}

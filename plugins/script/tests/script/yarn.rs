@@ -1,5 +1,8 @@
 //! The Yarn language. Yarn Spinner's own test plans run in `corpus`.
 
+mod numbers;
+mod slips;
+
 use bevy_tickwork_script::Saliency;
 
 use crate::reader::{END, Reader, node};
@@ -81,4 +84,23 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
         Reader::yarn(&saved).read(&[0]),
         ["[A|B]", "In A.", "After.", END]
     );
+}
+
+#[test]
+fn only_a_bare_stop_ends_the_story() {
+    let body = "<<stop music>>\n<<stop {1 + 1}>>\n<<stop-all>>\n<< stop >>\nNever.";
+    assert_eq!(
+        read(body, &[]),
+        ["<<stop music>>", "<<stop 2>>", "<<stop-all>>", END]
+    );
+}
+
+#[test]
+fn a_blank_may_follow_a_hash() {
+    let reader = Reader::yarn(&node(
+        "<<bow>> # deep\nAll is well. # calm #\tline:a # // Note",
+    ));
+    let reader = reader.until("All is well.", &[]);
+    let line = reader.vm.line().unwrap();
+    assert_eq!((line.id(), line.tags().collect()), ("line:a", vec!["calm"]));
 }

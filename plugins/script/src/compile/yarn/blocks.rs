@@ -1,6 +1,6 @@
 //! What holds other statements: `if` and `once` by their closing words, groups by indentation.
 
-use super::{YarnFile, at_end, dialogue::Condition};
+use super::{YarnFile, at_end, dialogue::Condition, indentation::Indent};
 use crate::{
     compile::{
         builder::{Alternatives, Builder},
@@ -10,8 +10,6 @@ use crate::{
     program::{Op, StatementKind},
     source::Span,
 };
-
-const TAB_WIDTH: usize = 8;
 
 /// How many lines below `<<once>>` its first statement is looked for.
 const ONCE_LOOKAHEAD: usize = 20;
@@ -52,6 +50,14 @@ impl BlockKind {
 }
 
 impl Blocks {
+    /// How many items have their body open.
+    pub fn body_count(&self) -> usize {
+        self.open
+            .iter()
+            .filter_map(|block| block.body_width)
+            .count()
+    }
+
     fn innermost_body(&self) -> Option<(usize, usize)> {
         let mut blocks = self.open.iter().enumerate().rev();
         blocks.find_map(|(index, block)| Some((index, block.body_width?)))
@@ -59,19 +65,15 @@ impl Blocks {
 }
 
 impl<'a> YarnFile<'_, 'a> {
-    /// Opens and closes bodies for this line, whatever is on it, and returns its indentation.
-    pub(super) fn follow_indentation(&mut self, line: &mut Cursor<'a>) -> usize {
-        let start = line.at;
-        let blanks = line.take_while(char::is_whitespace).chars();
-        let width = blanks.map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum();
+    /// Opens and closes bodies for this line, whatever is on it.
+    pub(super) fn follow_indentation(&mut self, indent: Indent, line: &Cursor<'a>) {
+        let width = indent.width();
         let (is_blank, arrow_width) = (line.rest().is_empty(), self.blocks.arrow_width.take());
         if arrow_width.is_some_and(|arrow| width > arrow) {
             if is_blank {
-                let problem = Problem::error(
-                    Span::new(start, line.at),
-                    "this indented line under an option is blank",
-                )
-                .help("write the option's body here, or remove the blanks");
+                let problem =
+                    Problem::error(indent.span, "this indented line under an option is blank")
+                        .help("write the option's body here, or remove the blanks");
                 self.builder.report(problem);
             } else if let Some(group) = self.blocks.open.last_mut() {
                 group.body_width = Some(width);
@@ -90,7 +92,6 @@ impl<'a> YarnFile<'_, 'a> {
         {
             self.end_finished_group();
         }
-        width
     }
 
     /// Ends the innermost block if it is a group that only another item could continue.

@@ -77,8 +77,13 @@ impl<'a> YarnFile<'_, 'a> {
             }
             "jump" => self.transfer(&[leave, Op::Unwind], Op::Jump, Op::JumpNamed, line)?,
             "detour" => self.transfer(&[], Op::Call, Op::CallNamed, line)?,
+            "return" if !line.sees(">>") => {
+                let help = "`return` is a keyword, so a host command needs another name";
+                return Err(line.expected("`>>`").help(help));
+            }
             "return" => self.emit_all(&[leave, Op::Return], span),
-            "stop" => self.emit_all(&[leave, Op::Unwind, Op::Stop], span),
+            // This is no keyword in Yarn, so `<<stop music>>` is the host's.
+            "stop" if line.sees(">>") => self.emit_all(&[leave, Op::Unwind, Op::Stop], span),
             _ => {
                 *line = start;
                 let mut template = self

@@ -1,6 +1,6 @@
 //! Lines, options and the items of line groups, with their conditions.
 
-use super::{YarnFile, blocks::GroupKind, expect_end, hidden};
+use super::{YarnFile, blocks::GroupKind, expect_end, hidden, lost_text::HASH_HELP};
 use crate::{
     compile::{
         Language::Yarn,
@@ -167,6 +167,7 @@ impl<'a> YarnFile<'_, 'a> {
         if template.span.is_empty() {
             return Err(line.expected("some text"));
         }
+        self.check_cut(&template, line);
         Ok(template)
     }
 
@@ -187,7 +188,15 @@ impl<'a> YarnFile<'_, 'a> {
             }
         }
         let outcome = outcome.and_then(|()| read_tags(&mut template.text, line));
-        self.report(outcome.and_then(|()| expect_end(line)));
+        self.report(outcome.and_then(|()| {
+            expect_end(line).map_err(|problem| {
+                if template.text.tags.is_empty() {
+                    problem
+                } else {
+                    problem.help(format!("a `#` ends the text and starts a tag; {HASH_HELP}"))
+                }
+            })
+        }));
         line.take_while(|_| true);
         condition
     }
