@@ -144,7 +144,9 @@ struct Parser<'p, 'a> {
     builder: &'p mut Builder,
     language: Language,
     cursor: &'p mut Cursor<'a>,
-    depth: usize,
+    /// How many brackets are open, and how many `-` and `not` wait for their operand.
+    brackets: usize,
+    prefixes: usize,
 }
 
 impl<'p, 'a> Parser<'p, 'a> {
@@ -153,14 +155,13 @@ impl<'p, 'a> Parser<'p, 'a> {
             builder,
             language,
             cursor,
-            depth: 0,
+            brackets: 0,
+            prefixes: 0,
         }
     }
 
     fn operations(&mut self, min_level: u8) -> Result<(), Problem> {
         let start = self.cursor.skip_blanks();
-        Builder::check_nesting(self.depth, Span::new(start, start))?;
-        self.depth += 1;
         self.operand()?;
         while let Some((operator, after)) = self.peek_operator() {
             let level = self.language.level(operator);
@@ -175,7 +176,6 @@ impl<'p, 'a> Parser<'p, 'a> {
                 self.emit(self.language.binary(operator), start);
             }
         }
-        self.depth -= 1;
         Ok(())
     }
 
@@ -213,8 +213,7 @@ impl<'p, 'a> Parser<'p, 'a> {
     fn operand(&mut self) -> Result<(), Problem> {
         let start = self.cursor.skip_blanks();
         if self.cursor.eat("(") {
-            self.operations(0)?;
-            return self.cursor.expect(")");
+            return self.bracketed(|parser| parser.operations(0));
         }
         if self.cursor.eat("-") {
             return self.unary(Op::Negate, UNARY_LEVEL, start);
@@ -234,8 +233,21 @@ impl<'p, 'a> Parser<'p, 'a> {
         }
     }
 
+    /// Compiles what follows a `(`, and takes the `)`.
+    fn bracketed<T>(&mut self, inside: fn(&mut Self) -> Result<T, Problem>) -> Result<T, Problem> {
+        Builder::check_nesting(self.brackets, self.cursor.since(self.cursor.at - 1))?;
+        self.brackets += 1;
+        let compiled = inside(self)?;
+        self.brackets -= 1;
+        self.cursor.expect(")")?;
+        Ok(compiled)
+    }
+
     fn unary(&mut self, op: Op, level: u8, start: usize) -> Result<(), Problem> {
+        Builder::check_nesting(self.prefixes, self.cursor.since(start))?;
+        self.prefixes += 1;
         self.operations(level)?;
+        self.prefixes -= 1;
         self.emit(op, start);
         Ok(())
     }

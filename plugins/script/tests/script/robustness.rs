@@ -1,5 +1,7 @@
 //! No text and no damaged save makes the compiler or the VM panic or hang.
 
+mod limits;
+
 use bevy_tickwork_core::SaveFile;
 use bevy_tickwork_script::{Script, ScriptSave, StringTable, VmStatus};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
