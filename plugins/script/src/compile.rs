@@ -5,16 +5,23 @@ mod builder;
 mod cursor;
 mod expression;
 mod link;
+mod signature;
 mod template;
 mod yarn;
 
-use std::{mem, path::Path};
+use std::{
+    mem,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
+use bevy_tickwork_core::decode_text;
 use builder::Builder;
-pub(crate) use expression::wrong_count;
+pub use signature::ScriptParameters;
+pub(crate) use signature::{Signature, Signatures, wrong_count};
 
 use crate::{
-    Program, ScriptDiagnostic, ValueType,
+    Program, ScriptDiagnostic,
     diagnostic::Problem,
     source::{SourceFile, Span},
 };
@@ -41,12 +48,15 @@ impl Language {
     }
 }
 
-/// The types of a host function, where the host has told them.
+/// A file of a project.
 #[derive(Debug, Clone)]
-pub(crate) struct Signature {
-    pub name: String,
-    pub parameters: Vec<ValueType>,
-    pub result: ValueType,
+struct Source {
+    /// As messages show it.
+    name: Arc<str>,
+    /// Within the project.
+    path: PathBuf,
+    /// Or else why it cannot be compiled.
+    contents: Result<(Language, Arc<str>), String>,
 }
 
 /// A project that files are still being added to.
@@ -54,6 +64,7 @@ pub(crate) struct Signature {
 pub(crate) struct Compilation {
     builder: Builder,
     yarn: yarn::Project,
+    sources: Vec<Source>,
     bytes: usize,
 }
 
@@ -61,21 +72,31 @@ impl Compilation {
     /// Compiles a file that messages call `name`, and whose path within the project is `path`.
     pub fn add_file(&mut self, name: &str, path: &Path, contents: &[u8]) {
         self.bytes += contents.len();
-        let read = match Language::of(path) {
+        let contents = match Language::of(path) {
             None => Err("a script's name has to end in `.adv` or `.yarn`".to_owned()),
             Some(_) if self.bytes > MAX_PROJECT_BYTES => Err(format!(
                 "the project has more than {} MiB of text",
                 MAX_PROJECT_BYTES >> 20
             )),
-            Some(language) => decode(contents).map(|text| (language, text)),
+            Some(language) => decode(contents).map(|text| (language, text.into())),
         };
-        let text = read.as_ref().map_or("", |(_, text)| text);
-        self.builder.begin_file(SourceFile::new(name, text.into()));
-        match read {
-            Ok((Language::Adv, text)) => adv::compile(&mut self.builder, &adv_name(path), &text),
-            Ok((Language::Yarn, text)) => yarn::compile(&mut self.builder, &mut self.yarn, &text),
-            Err(cause) => self.builder.report(Problem::error(Span::default(), cause)),
+        self.add_source(Source {
+            name: name.into(),
+            path: path.to_owned(),
+            contents,
+        });
+    }
+
+    fn add_source(&mut self, source: Source) {
+        let builder = &mut self.builder;
+        let text = source.contents.as_ref().map(|(_, text)| text.clone());
+        builder.begin_file(SourceFile::new(&source.name, text.unwrap_or_default()));
+        match &source.contents {
+            Ok((Language::Adv, text)) => adv::compile(builder, &adv_name(&source.path), text),
+            Ok((Language::Yarn, text)) => yarn::compile(builder, &mut self.yarn, text),
+            Err(cause) => builder.report(Problem::error(Span::default(), cause)),
         }
+        self.sources.push(source);
     }
 
     /// Makes runners start at the first file, if that is `.adv`, rather than at a `main.adv`.
@@ -88,30 +109,81 @@ impl Compilation {
         mem::take(&mut self.builder.wanted_files)
     }
 
-    pub fn link(mut self, signatures: &[Signature]) -> (Option<Program>, Vec<ScriptDiagnostic>) {
+    pub fn link(mut self, signatures: &Signatures) -> Compiled {
+        let program = &self.builder.program;
+        let is_yarn = |source: &Source| matches!(source.contents, Ok((Language::Yarn, _)));
+        let has_types = self.sources.iter().any(is_yarn);
+        let functions = program.functions.iter().filter(|_| has_types);
+        let functions = functions
+            .map(|function| {
+                (
+                    function.name.clone(),
+                    signatures.get(&function.name).cloned(),
+                )
+            })
+            .collect();
+        let starts_at_first_file = program.starts_at_first_file;
+
         yarn::link(&mut self.builder, self.yarn, signatures);
         link::link(&mut self.builder);
-        self.builder.finish()
+        let (program, diagnostics) = self.builder.finish();
+        Compiled {
+            program: program.map(Arc::new),
+            diagnostics,
+            sources: self.sources,
+            starts_at_first_file,
+            functions,
+        }
+    }
+}
+
+/// A linked project, and what it takes to compile it again.
+#[derive(Debug)]
+pub(crate) struct Compiled {
+    pub program: Option<Arc<Program>>,
+    pub diagnostics: Vec<ScriptDiagnostic>,
+    sources: Vec<Source>,
+    starts_at_first_file: bool,
+    /// The functions whose types matter to it, and what it was told of each.
+    functions: Vec<(Arc<str>, Option<Signature>)>,
+}
+
+impl Compiled {
+    /// Compiles it again, if `signatures` has the types of a function that it has had to infer.
+    pub fn with_signatures(&self, signatures: &Signatures) -> Option<Self> {
+        let mut functions = self.functions.iter();
+        if !functions.any(|(name, known)| known.is_none() && signatures.contains_key(name)) {
+            return None;
+        }
+        let mut signatures = signatures.clone();
+        for (name, known) in &self.functions {
+            signatures.extend(known.clone().map(|known| (name.clone(), known)));
+        }
+        let mut compilation = Compilation::default();
+        compilation.builder.program.starts_at_first_file = self.starts_at_first_file;
+        for source in &self.sources {
+            compilation.add_source(source.clone());
+        }
+        Some(compilation.link(&signatures))
     }
 }
 
 /// What scripts call the `.adv` file at `path`. Like the file systems that such scripts come
 /// from, this ignores case.
 fn adv_name(path: &Path) -> String {
-    (path.with_extension("").to_string_lossy())
+    path.with_extension("")
+        .to_string_lossy()
         .replace('\\', "/")
         .to_lowercase()
 }
 
 pub(crate) fn decode(contents: &[u8]) -> Result<String, String> {
-    let text = str::from_utf8(contents)
-        .map_err(|error| format!("the file is not UTF-8 text ({error}); save it as UTF-8"))?;
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = decode_text(contents).map_err(|error| error.to_string())?;
     if text.contains('\0') {
-        Err("the file has zero bytes in it, as UTF-16 does; save it as UTF-8".into())
-    } else if text.contains('\r') {
-        Err("a line ends in a lone carriage return; save the file with LF or CRLF".into())
-    } else {
-        Ok(text)
+        return Err(
+            "the file has zero bytes in it, as UTF-16 with no byte-order mark does; save it as UTF-8"
+                .into(),
+        );
     }
+    Ok(text.into_owned())
 }

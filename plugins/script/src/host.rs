@@ -1,6 +1,6 @@
 //! The commands and functions that an app gives to its scripts.
 
-use std::sync::Arc;
+use std::{any::TypeId, sync::Arc};
 
 use bevy::{
     ecs::system::RegisteredSystemError,
@@ -8,7 +8,10 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{HostCall, ScriptValue};
+use crate::{
+    HostCall, Script, ScriptParameters, ScriptValue, ValueType,
+    compile::{Signature, Signatures, wrong_count},
+};
 
 /// Registers ordinary systems for scripts to call.
 ///
@@ -39,6 +42,8 @@ pub trait ScriptAppExt {
     ) -> &mut Self;
 
     /// Adds a function that returns a number, a string or a boolean.
+    ///
+    /// Yarn scripts are checked against the types of the system's input and output.
     fn add_script_function<I: ScriptInput, O: Into<ScriptValue> + 'static, M>(
         &mut self,
         name: &str,
@@ -64,8 +69,17 @@ impl ScriptAppExt for App {
         system: impl IntoSystem<I, O, M> + 'static,
     ) -> &mut Self {
         let handler = handler(self.world_mut(), system);
+        let mut parameters = ScriptParameters::default();
+        I::describe(&mut parameters);
+        let result = result_type::<O>();
         let mut host = self.world_mut().get_resource_or_init::<Host>();
         host.functions.insert(name.into(), handler);
+        host.signatures
+            .insert(name.into(), Signature { parameters, result });
+        if let Some(mut scripts) = self.world_mut().get_resource_mut::<Assets<Script>>() {
+            // Reports those that have loaded as modified, so that they are checked again.
+            scripts.iter_mut().for_each(drop);
+        }
         self
     }
 }
@@ -93,8 +107,23 @@ type Handler<T> = Arc<dyn Fn(&mut World, Entity, &HostCall) -> Result<T, String>
 pub(crate) struct Host {
     pub commands: HashMap<Box<str>, Handler<CommandProgress>>,
     pub functions: HashMap<Box<str>, Handler<ScriptValue>>,
+    pub signatures: Signatures,
     /// The unknown commands that have been warned of.
     pub reported: HashSet<Box<str>>,
+}
+
+/// `None` for [`ScriptValue`] and the app's own types, which may turn out to be anything.
+fn result_type<O: 'static>() -> Option<ValueType> {
+    macro_rules! is_any_of {
+        ($($kind:ty),*) => { [$(TypeId::of::<$kind>()),*].contains(&TypeId::of::<O>()) };
+    }
+    if is_any_of!(f32, f64, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize) {
+        Some(ValueType::Number)
+    } else if is_any_of!(String, &'static str) {
+        Some(ValueType::Text)
+    } else {
+        is_any_of!(bool).then_some(ValueType::Bool)
+    }
 }
 
 fn handler<I: ScriptInput, O: Into<T> + 'static, T, M>(
@@ -112,7 +141,7 @@ fn handler<I: ScriptInput, O: Into<T> + 'static, T, M>(
         let input = I::read(&mut arguments).map_err(|cause| format!("`{name}`: {cause}"))?;
         let (used, given) = (arguments.used, arguments.values.len());
         if used < given {
-            return Err(crate::compile::wrong_count(name, used, given));
+            return Err(wrong_count(name, used..=used, given));
         }
         (world.run_system_with(system, input).map(Into::into)).map_err(|error| match error {
             RegisteredSystemError::Skipped(cause) => format!("`{name}` cannot run: {cause}"),
@@ -125,17 +154,28 @@ fn handler<I: ScriptInput, O: Into<T> + 'static, T, M>(
 pub trait ScriptInput: SystemInput + 'static {
     /// Takes the input from a call.
     fn read(arguments: &mut ScriptArguments) -> Result<Self::Inner<'static>, String>;
+
+    /// As [`ScriptArgument::describe`].
+    fn describe(parameters: &mut ScriptParameters) {
+        parameters.allow_rest();
+    }
 }
 
 impl ScriptInput for () {
     fn read(_: &mut ScriptArguments) -> Result<(), String> {
         Ok(())
     }
+
+    fn describe(_: &mut ScriptParameters) {}
 }
 
 impl<T: ScriptArgument + 'static> ScriptInput for In<T> {
     fn read(arguments: &mut ScriptArguments) -> Result<T, String> {
         T::take(arguments)
+    }
+
+    fn describe(parameters: &mut ScriptParameters) {
+        T::describe(parameters);
     }
 }
 
@@ -180,6 +220,11 @@ impl ScriptArguments<'_> {
 pub trait ScriptArgument: Sized {
     /// Takes as many arguments as it needs. The error is shown to the script's writer.
     fn take(arguments: &mut ScriptArguments) -> Result<Self, String>;
+
+    /// Tells Yarn's type checker what [`take`](Self::take) takes. By default that is anything.
+    fn describe(parameters: &mut ScriptParameters) {
+        parameters.allow_rest();
+    }
 }
 
 /// As a [`ScriptArgument`], the entity of the runner that is calling.
@@ -190,30 +235,36 @@ impl ScriptArgument for ScriptCaller {
     fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
         Ok(Self(arguments.runner))
     }
+
+    fn describe(_: &mut ScriptParameters) {}
 }
 
 macro_rules! single_arguments {
-    ($($kind:ty: $expected:expr, $convert:expr;)*) => {$(
+    ($($kind:ty: $value_type:expr, $expected:expr, $convert:expr;)*) => {$(
         impl ScriptArgument for $kind {
             fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
                 arguments.take($expected, $convert)
+            }
+
+            fn describe(parameters: &mut ScriptParameters) {
+                parameters.push($value_type);
             }
         }
     )*};
 }
 
 single_arguments! {
-    ScriptValue: "a value", |value| Some(value.clone());
-    String: "a string", |value| Some(value.to_string());
-    bool: "true or false", ScriptValue::to_bool;
-    f64: "a number", ScriptValue::to_number;
-    f32: "a number", |value| Some(value.to_number()? as f32);
+    ScriptValue: None, "a value", |value| Some(value.clone());
+    String: Some(ValueType::Text), "a string", |value| Some(value.to_string());
+    bool: Some(ValueType::Bool), "true or false", ScriptValue::to_bool;
+    f64: Some(ValueType::Number), "a number", ScriptValue::to_number;
+    f32: Some(ValueType::Number), "a number", |value| Some(value.to_number()? as f32);
 }
 
 macro_rules! whole_arguments {
     ($($kind:ty),*) => {
         single_arguments! {$(
-            $kind: concat!("a whole number that fits ", stringify!($kind)), |value| {
+            $kind: Some(ValueType::Number), concat!("a whole number that fits ", stringify!($kind)), |value| {
                 let whole = value.to_number().filter(|number| number.fract() == 0.0)?;
                 Self::try_from(whole as i128).ok()
             };
@@ -227,6 +278,10 @@ impl<T: ScriptArgument> ScriptArgument for Option<T> {
         (!arguments.is_empty())
             .then(|| T::take(arguments))
             .transpose()
+    }
+
+    fn describe(parameters: &mut ScriptParameters) {
+        parameters.push_optional(T::describe);
     }
 }
 
@@ -244,6 +299,11 @@ macro_rules! tuple_arguments {
         impl<$first: ScriptArgument, $($rest: ScriptArgument),*> ScriptArgument for ($first, $($rest,)*) {
             fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
                 Ok(($first::take(arguments)?, $($rest::take(arguments)?,)*))
+            }
+
+            fn describe(parameters: &mut ScriptParameters) {
+                $first::describe(parameters);
+                $($rest::describe(parameters);)*
             }
         }
         tuple_arguments!($($rest)*);

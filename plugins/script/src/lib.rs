@@ -55,6 +55,7 @@ mod vm;
 pub use anchor::ResumePlace;
 use bevy::prelude::*;
 use bevy_tickwork_core::{WakePlugin, WakeSystems};
+pub use compile::ScriptParameters;
 pub use diagnostic::{DiagnosticSeverity, ScriptDiagnostic};
 pub use host::{
     CommandProgress, ScriptAppExt, ScriptArgument, ScriptArguments, ScriptCaller, ScriptInput,
@@ -123,6 +124,7 @@ impl Plugin for ScriptPlugin {
                 Last,
                 (
                     script::reread_edited,
+                    script::check_host_functions,
                     runner::wake_for_assets,
                     runner::request_wake,
                 )

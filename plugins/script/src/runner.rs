@@ -19,7 +19,7 @@ pub(crate) use turn::run_scripts;
 use crate::{
     CannotSave, ChoiceError, HistoryEntry, MenuItem, Program, Saliency, Script, ScriptDiagnostic,
     ScriptFault, ScriptLine, ScriptSave, ScriptVariables, ScriptVm, StageState, StageTransition,
-    StringTable, UnknownSection, VmStatus, script::Compiled,
+    StringTable, UnknownSection, VmStatus, compile::Compiled,
 };
 
 const DEFAULT_BUDGET: u32 = 100_000;
@@ -37,6 +37,7 @@ pub struct ScriptRunner {
     script: Handle<Script>,
     translation: Option<Handle<StringTable>>,
     start: Option<String>,
+    source_language: Option<String>,
     budget: u32,
     #[reflect(ignore)]
     state: State,
@@ -112,9 +113,11 @@ impl ScriptRunner {
             script,
             translation: None,
             start: None,
+            source_language: None,
             budget: DEFAULT_BUDGET,
             state: State::default(),
-        }
+        };
+        runner.with_seed(rand::make_rng::<Xoshiro256PlusPlus>().next_u64())
     }
 
     /// Starts at a node, a file or a label instead.
@@ -152,10 +155,11 @@ impl ScriptRunner {
         self
     }
 
-    /// Sets the language that the script is written in, for its plural rules. The default is `en`.
+    /// Sets the language that the script is written in, for its plural rules. The default is the
+    /// [project's](Script::source_language), or else `en`.
     #[must_use]
     pub fn with_source_language(mut self, language: &str) -> Self {
-        self.state.vm.set_source_language(language);
+        self.source_language = Some(language.to_owned());
         self
     }
 

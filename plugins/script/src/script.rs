@@ -3,37 +3,35 @@
 mod loader;
 mod media;
 mod project;
+mod yarn_project;
 
 use std::{path::Path, sync::Arc};
 
 use bevy::{asset::AssetPath, prelude::*};
 pub use loader::LoadScriptsExt;
-pub(crate) use loader::{plugin, reread_edited};
+pub(crate) use loader::{check_host_functions, plugin, reread_edited};
 use media::MediaIndex;
 
 use crate::{
-    MediaKind, Program, ScriptDiagnostic, ValueType,
-    compile::{Compilation, Signature},
+    MediaKind, Program, ScriptDiagnostic, ScriptParameters, ValueType,
+    compile::{Compilation, Compiled, Signature, Signatures},
     lint,
 };
 
 /// One or more `.adv` and `.yarn` files, compiled together.
 ///
-/// Loading an `.adv` file takes in the files that it refers to. For several files or a folder, see
-/// [`load_scripts`](LoadScriptsExt::load_scripts). A script with errors still loads, so that they
-/// can be shown: it has [`diagnostics`](Self::diagnostics) and no [`program`](Self::program).
+/// Loading an `.adv` file takes in the files that it refers to, and a `.yarnproject` those that it
+/// lists. For several files or a folder, see [`load_scripts`](LoadScriptsExt::load_scripts).
+///
+/// A script with errors still loads, so that they can be shown:
+/// it has [`diagnostics`](Self::diagnostics) and no [`program`](Self::program).
 #[derive(Asset, TypePath, Debug, Clone)]
 pub struct Script {
     pub(crate) compiled: Arc<Compiled>,
     /// `None` if it was not read from files.
     media: Option<MediaIndex>,
+    language: Option<Arc<str>>,
     origin: loader::Origin,
-}
-
-#[derive(Debug)]
-pub(crate) struct Compiled {
-    pub program: Option<Arc<Program>>,
-    pub diagnostics: Vec<ScriptDiagnostic>,
 }
 
 impl Script {
@@ -46,6 +44,11 @@ impl Script {
     /// The bytecode, unless there are errors.
     pub fn program(&self) -> Option<&Arc<Program>> {
         self.compiled.program.as_ref()
+    }
+
+    /// The language that it is written in, if a `.yarnproject` says so with `baseLanguage`.
+    pub fn source_language(&self) -> Option<&str> {
+        self.language.as_deref()
     }
 
     /// The compiler's errors and warnings, by file and line.
@@ -72,12 +75,19 @@ impl Script {
     pub fn media_path(&self, kind: MediaKind, name: &str) -> Option<AssetPath<'static>> {
         self.media.as_ref()?.find(kind, name)
     }
+
+    /// Compiles it again if it calls any of these functions, and has not been told their types.
+    pub(crate) fn apply_signatures(&mut self, signatures: &Signatures) {
+        if let Some(compiled) = self.compiled.with_signatures(signatures) {
+            self.compiled = Arc::new(compiled);
+        }
+    }
 }
 
 /// Compiles a [`Script`] without Bevy's asset system: for tools, tests and servers.
 #[derive(Debug, Clone, Default)]
 pub struct ScriptCompiler {
-    signatures: Vec<Signature>,
+    signatures: Signatures,
 }
 
 impl ScriptCompiler {
@@ -89,11 +99,14 @@ impl ScriptCompiler {
         parameters: &[ValueType],
         result: ValueType,
     ) -> Self {
-        self.signatures.push(Signature {
-            name: name.to_owned(),
-            parameters: parameters.to_vec(),
-            result,
-        });
+        let mut signature = Signature {
+            parameters: ScriptParameters::default(),
+            result: Some(result),
+        };
+        for &parameter in parameters {
+            signature.parameters.push(Some(parameter));
+        }
+        self.signatures.insert(name.into(), signature);
         self
     }
 
@@ -111,6 +124,7 @@ impl ScriptCompiler {
     }
 
     /// Compiles files and folders on disk as one project, with the `.adv` files that they refer to.
+    /// A `.yarnproject`, named or in a folder, says which Yarn files to take.
     ///
     /// It fails if a path cannot be read or there is no script at all, but not for errors in them.
     #[cfg(not(target_arch = "wasm32"))]
@@ -122,13 +136,10 @@ impl ScriptCompiler {
     }
 
     fn link(&self, compilation: Compilation) -> Script {
-        let (program, diagnostics) = compilation.link(&self.signatures);
         Script {
-            compiled: Arc::new(Compiled {
-                program: program.map(Arc::new),
-                diagnostics,
-            }),
+            compiled: Arc::new(compilation.link(&self.signatures)),
             media: None,
+            language: None,
             origin: default(),
         }
     }

@@ -4,6 +4,7 @@ use super::{
     Language,
     builder::{Builder, CaseUse, Waiting},
     cursor::{Cursor, is_word_char},
+    wrong_count,
 };
 use crate::{
     diagnostic::Problem,
@@ -397,9 +398,4 @@ impl<'p, 'a> Parser<'p, 'a> {
     fn emit(&mut self, op: Op, start: usize) {
         self.builder.emit(op, self.cursor.since(start));
     }
-}
-
-pub(crate) fn wrong_count(function: &str, expected: usize, found: usize) -> String {
-    let plural = if expected == 1 { "" } else { "s" };
-    format!("`{function}` takes {expected} argument{plural}, but is given {found}")
 }

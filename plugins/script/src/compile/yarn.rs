@@ -18,7 +18,7 @@ use indentation::{Indent, Layout};
 use nodes::Member;
 
 use super::{
-    Signature,
+    Signatures,
     builder::Builder,
     cursor::{Cursor, Lines},
 };
@@ -50,7 +50,7 @@ pub(super) fn compile(builder: &mut Builder, project: &mut Project, text: &str) 
     project.code.push(start..builder.here());
 }
 
-pub(super) fn link(builder: &mut Builder, project: Project, signatures: &[Signature]) {
+pub(super) fn link(builder: &mut Builder, project: Project, signatures: &Signatures) {
     if project.code.is_empty() {
         return;
     }

@@ -69,7 +69,8 @@ fn catch_up(
     In(entity): In<Entity>,
     mut commands: Commands,
     mut runners: Runners,
-    scripts: Res<Assets<Script>>,
+    mut scripts: ResMut<Assets<Script>>,
+    host: Res<Host>,
     tables: Res<Assets<StringTable>>,
     server: Res<AssetServer>,
     agenda: Res<Agenda>,
@@ -84,7 +85,12 @@ fn catch_up(
         return Some(0);
     };
     let mut resumed = None;
-    if let Some(script) = scripts.get(&runner.script) {
+    if let Some(script) = scripts.get(&runner.script)
+        && !runner.has_taken_up(script)
+        && let Some(script) = scripts.get_mut_untracked(&runner.script)
+    {
+        // A runner can get its turn before `check_host_functions` has heard of the script.
+        script.apply_signatures(&host.signatures);
         resumed = runner.take_up_script(script, variables);
     }
     resumed = runner.state.obey_request(variables).or(resumed);
@@ -249,14 +255,18 @@ impl ScriptRunner {
         }
     }
 
+    fn has_taken_up(&self, script: &Script) -> bool {
+        let known = self.state.compiled.as_ref();
+        known.is_some_and(|known| Arc::ptr_eq(known, &script.compiled))
+    }
+
     fn take_up_script(
         &mut self,
         script: &Script,
         variables: &mut ScriptVariables,
     ) -> Option<ResumePlace> {
-        if (self.state.compiled.as_ref()).is_some_and(|known| Arc::ptr_eq(known, &script.compiled))
-        {
-            return None;
+        if let Some(language) = self.source_language.as_deref().or(script.source_language()) {
+            self.state.vm.set_source_language(language);
         }
         let mut resumed = None;
         match script.program() {

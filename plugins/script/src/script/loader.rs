@@ -13,6 +13,7 @@ use super::{
     Script, ScriptCompiler,
     project::{self, Root, failure},
 };
+use crate::host::Host;
 
 pub(crate) fn plugin(app: &mut App) {
     let server = app.world().resource::<AssetServer>().clone();
@@ -25,7 +26,8 @@ pub(crate) fn plugin(app: &mut App) {
 /// Loads a [`Script`] that is made of several files.
 pub trait LoadScriptsExt {
     /// Loads files and folders as one project. Each call makes a project of its own, whose nodes
-    /// and labels cannot clash with another's.
+    /// and labels cannot clash with another's. A `.yarnproject`, named or in a folder, says which
+    /// Yarn files to take.
     ///
     /// The paths must lie within their asset source. Browsers cannot list a folder, so name the
     /// files there.
@@ -97,7 +99,7 @@ impl AssetLoader for ScriptLoader {
     }
 
     fn extensions(&self) -> &[&str] {
-        &["adv", "yarn"]
+        &["adv", "yarn", "yarnproject"]
     }
 }
 
@@ -160,4 +162,19 @@ pub(crate) fn reread_edited(
         }
         false
     });
+}
+
+/// Gives each new or edited script the types of the app's functions, which no loader can know.
+pub(crate) fn check_host_functions(
+    mut events: MessageReader<AssetEvent<Script>>,
+    mut scripts: ResMut<Assets<Script>>,
+    host: Res<Host>,
+) {
+    for event in events.read() {
+        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = *event
+            && let Some(script) = scripts.get_mut_untracked(id)
+        {
+            script.apply_signatures(&host.signatures);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! Gathering a project's files, from an asset source or from disk.
 
+mod search;
+
 use std::{
     collections::{BTreeMap, VecDeque},
     fmt::Display,
@@ -16,11 +18,8 @@ use bevy::{
     tasks::futures_lite::StreamExt,
 };
 
-use super::{MediaIndex, Script, ScriptCompiler};
+use super::{MediaIndex, Script, ScriptCompiler, yarn_project::YarnProject};
 use crate::compile::{Compilation, Language, MAX_PROJECT_BYTES};
-
-/// The most folders that are searched for scripts. It ends a loop of symbolic links too.
-const MAX_FOLDERS: usize = 10_000;
 
 /// The folder that a project's names are relative to.
 pub(super) struct Root<'a> {
@@ -29,7 +28,7 @@ pub(super) struct Root<'a> {
     folder: PathBuf,
     /// The folder as messages show it.
     shown: PathBuf,
-    /// The script that was asked for, unless the whole folder was.
+    /// The script or project that was asked for, unless the whole folder was.
     file: Option<PathBuf>,
     listings: HashMap<PathBuf, Option<Listing>>,
 }
@@ -45,6 +44,7 @@ impl<'a> Root<'a> {
     ) -> Self {
         // Browsers cannot tell, and are not to be asked, whether a script is a folder.
         let is_folder = Language::of(path.path()).is_none()
+            && !YarnProject::is_project_file(path.path())
             && reader.is_directory(path.path()).await.unwrap_or(false);
         let folder = |path: &Path| {
             path.parent()
@@ -108,7 +108,12 @@ impl<'a> Root<'a> {
 
     /// `relative` in the letter case that it really has, as far as that can be found out.
     pub async fn respell(&mut self, relative: &str) -> PathBuf {
-        let mut path = PathBuf::new();
+        self.respell_in(Path::new(""), relative).await
+    }
+
+    /// As [`respell`](Self::respell), for a path that starts at `folder`.
+    async fn respell_in(&mut self, folder: &Path, relative: &str) -> PathBuf {
+        let mut path = folder.to_owned();
         for part in relative.split('/').filter(|part| !part.is_empty()) {
             let spellings = self
                 .list(&path)
@@ -117,48 +122,6 @@ impl<'a> Root<'a> {
             path.push(spellings.map_or(part, |spellings| &spellings[0]));
         }
         path
-    }
-
-    async fn scripts(&mut self) -> io::Result<Vec<PathBuf>> {
-        if let Some(file) = &self.file {
-            return Ok(vec![file.clone()]);
-        }
-        let (mut scripts, mut folders) = (Vec::new(), VecDeque::from([PathBuf::new()]));
-        while let Some(folder) = folders.pop_front() {
-            let shown = self.shown.join(&folder);
-            let listing = self.list(&folder).await;
-            let names = listing.ok_or_else(|| failure(&shown, "the folder cannot be listed"))?;
-            let entries: Vec<_> = names
-                .values()
-                .flatten()
-                .map(|name| folder.join(name))
-                .collect();
-            for entry in entries {
-                if self
-                    .reader
-                    .is_directory(&self.path(&entry))
-                    .await
-                    .unwrap_or(false)
-                {
-                    folders.push_back(entry);
-                } else if Language::of(&entry).is_some() {
-                    scripts.push(entry);
-                }
-            }
-            if self.listings.len() + folders.len() > MAX_FOLDERS {
-                return Err(failure(
-                    &self.shown,
-                    format!("it has more than {MAX_FOLDERS} folders"),
-                ));
-            }
-        }
-        if scripts.is_empty() {
-            return Err(failure(
-                &self.shown,
-                "the folder has no `.adv` or `.yarn` file",
-            ));
-        }
-        Ok(scripts)
     }
 
     async fn read(&self, relative: &Path) -> io::Result<Vec<u8>> {
@@ -195,12 +158,17 @@ pub(super) async fn read(
     mut roots: Vec<Root<'_>>,
 ) -> io::Result<(Script, Vec<AssetPath<'static>>)> {
     let mut compilation = Compilation::default();
-    if roots.first().is_some_and(|root| root.file.is_some()) {
+    let first_file = roots.first().and_then(|root| root.file.as_deref());
+    if first_file.and_then(Language::of).is_some() {
         compilation.start_at_first_file();
     }
     let (mut seen, mut files) = (HashSet::<AssetPath>::default(), Vec::new());
+    let mut language = None;
     for root in &mut roots {
-        let mut queue = VecDeque::from(root.scripts().await?);
+        let selection = root.select().await?;
+        files.extend(selection.projects.iter().map(|file| root.asset_path(file)));
+        language = language.or(selection.language);
+        let mut queue = VecDeque::from(selection.scripts);
         let mut required = queue.len();
         while let Some(relative) = queue.pop_front() {
             let is_required = required > 0;
@@ -227,6 +195,7 @@ pub(super) async fn read(
         return Err(io::Error::other("no script was named"));
     }
     let mut script = compiler.link(compilation);
+    script.language = language.map(Into::into);
     script.media = Some(MediaIndex::read(&mut roots, script.program().map(|p| &**p)).await);
     Ok((script, files))
 }

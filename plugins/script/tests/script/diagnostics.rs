@@ -69,9 +69,8 @@ fn lint_finds_what_is_dead_unused_or_missing() {
 #[test]
 fn other_encodings_are_refused_with_the_cause() {
     for (bytes, cause) in [
-        (&b"say caf\xe9"[..], "not UTF-8"),
+        (&b"say caf\xe9"[..], "line 1 is not UTF-8"),
         (b"s\0a\0y\0", "UTF-16"),
-        (b"say a\rsay b", "carriage return"),
     ] {
         let found = summary(&Script::compile([("a.adv", bytes)]));
         assert!(found[0].contains(cause), "{found:?}");

@@ -1,5 +1,7 @@
 //! Runners in an app.
 
+mod functions;
+
 use std::{
     fs,
     time::{Duration, Instant},

@@ -2,7 +2,10 @@
 
 mod terms;
 
-use std::{mem, ops::Range};
+use std::{
+    mem,
+    ops::{Range, RangeInclusive},
+};
 
 use bevy::platform::collections::HashMap;
 use terms::{Term, Terms, Type};
@@ -14,7 +17,7 @@ use super::{
 use crate::{
     ValueType,
     compile::{
-        Signature,
+        Signature, Signatures,
         builder::{Builder, CaseUse, Site},
         wrong_count,
     },
@@ -26,7 +29,7 @@ const NUMBER: Term = Term::of(ValueType::Number);
 const TEXT: Term = Term::of(ValueType::Text);
 const BOOL: Term = Term::of(ValueType::Bool);
 
-pub(super) fn check(builder: &mut Builder, project: &Project, signatures: &[Signature]) {
+pub(super) fn check(builder: &mut Builder, project: &Project, signatures: &Signatures) {
     let mut terms = Terms::new(project.declarations.enums.len());
     let cases = mem::take(&mut builder.case_uses);
     let mut checker = Checker {
@@ -36,13 +39,16 @@ pub(super) fn check(builder: &mut Builder, project: &Project, signatures: &[Sign
             .iter()
             .map(|_| terms.unknown())
             .collect(),
-        functions: (builder.program.functions.iter())
+        functions: builder
+            .program
+            .functions
+            .iter()
             .map(|function| {
-                signatures
-                    .iter()
-                    .find(|known| *known.name == *function.name)
+                Some(FunctionType::of(
+                    signatures.get(&function.name)?,
+                    &mut terms,
+                ))
             })
-            .map(|known| known.map(FunctionType::of))
             .collect(),
         cases: cases
             .iter()
@@ -73,15 +79,18 @@ pub(super) fn check(builder: &mut Builder, project: &Project, signatures: &[Sign
 
 #[derive(Clone)]
 struct FunctionType {
-    parameters: Vec<Term>,
+    /// `None` takes any type, and another at each call.
+    parameters: Vec<Option<Term>>,
+    counts: RangeInclusive<usize>,
     result: Term,
 }
 
 impl FunctionType {
-    fn of(signature: &Signature) -> Self {
+    fn of(Signature { parameters, result }: &Signature, terms: &mut Terms) -> Self {
         Self {
-            parameters: signature.parameters.iter().copied().map(Term::of).collect(),
-            result: Term::of(signature.result),
+            parameters: parameters.types.iter().map(|it| it.map(Term::of)).collect(),
+            counts: parameters.counts(),
+            result: result.map_or_else(|| terms.unknown(), Term::of),
         }
     }
 }
@@ -214,16 +223,23 @@ impl Checker<'_> {
     fn call(&mut self, function: usize, count: usize, site: Site) -> Term {
         let terms = &mut self.terms;
         let known = self.functions[function].get_or_insert_with(|| FunctionType {
-            parameters: (0..count).map(|_| terms.unknown()).collect(),
+            parameters: (0..count).map(|_| Some(terms.unknown())).collect(),
+            counts: count..=count,
             result: terms.unknown(),
         });
-        let FunctionType { parameters, result } = known.clone();
+        let FunctionType {
+            parameters,
+            counts,
+            result,
+        } = known.clone();
         let given = self.stack.split_off(self.stack.len().saturating_sub(count));
-        if parameters.len() == count {
-            self.arguments.extend(given.into_iter().zip(parameters));
+        if counts.contains(&count) {
+            let pairs = given.into_iter().zip(parameters);
+            let typed = pairs.filter_map(|(argument, parameter)| Some((argument, parameter?)));
+            self.arguments.extend(typed);
         } else {
             let name = &self.builder.program.functions[function].name;
-            self.error(site, wrong_count(name, parameters.len(), count));
+            self.error(site, wrong_count(name, counts, count));
         }
         result
     }
@@ -302,11 +318,18 @@ impl Checker<'_> {
         };
         cases.retain(|case| !settle(self, case));
         for (mut argument, parameter) in mem::take(&mut self.arguments) {
-            if let Some(Type::Enum(index)) = self.terms.type_of(argument.term)
-                && self.declarations.enums[index].raw_type == ValueType::Text
-                && !matches!(self.terms.type_of(parameter), Some(Type::Enum(_)))
-            {
-                argument.term = TEXT;
+            // A case can be passed as its raw value.
+            if let Some(Type::Enum(index)) = self.terms.type_of(argument.term) {
+                match (
+                    self.declarations.enums[index].raw_type,
+                    self.terms.type_of(parameter),
+                ) {
+                    (ValueType::Text, None | Some(Type::Plain(_))) => argument.term = TEXT,
+                    (ValueType::Number, Some(Type::Plain(ValueType::Number))) => {
+                        argument.term = NUMBER
+                    }
+                    _ => {}
+                }
             }
             self.expect(argument, parameter);
         }
