@@ -14,6 +14,7 @@ pub use events::{
     CommandUnhandled, LineShown, MenuShown, ScriptFailed, ScriptFinished, ScriptResumed,
     SoundRequested, SystemRequested,
 };
+use rand::{Rng, rngs::Xoshiro256PlusPlus};
 pub(crate) use turn::run_scripts;
 
 use crate::{
@@ -109,7 +110,7 @@ impl ScriptRunner {
     /// Starts once `script` has loaded: at the `.adv` file that was named, or else at the node
     /// `Start`, the file `main.adv`, or the first node or file.
     pub fn new(script: Handle<Script>) -> Self {
-        Self {
+        let runner = Self {
             script,
             translation: None,
             start: None,
@@ -127,7 +128,8 @@ impl ScriptRunner {
         self
     }
 
-    /// Seeds the random numbers. The default is 0, so every run is the same until you set one.
+    /// Seeds the random numbers, so that every run is the same. By default each runner gets a new
+    /// seed from the operating system. A save holds its own random numbers, whatever the seed.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.state.vm.seed(seed);
@@ -291,7 +293,8 @@ impl ScriptRunner {
         Ok(())
     }
 
-    /// Goes back to its start, with an empty stage and no history. The variables stay.
+    /// Goes back to its start, with an empty stage and no history. The variables stay, and the
+    /// random numbers go on.
     pub fn restart(&mut self) {
         if self.state.has_started {
             self.go_to_start();

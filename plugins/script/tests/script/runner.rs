@@ -11,6 +11,8 @@ use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_tickwork_core::WakeRequests;
 use bevy_tickwork_script::{ResumePlace, Saliency, ScriptResumed, SharedVariables, prelude::*};
 
+use crate::reader::node;
+
 struct Game(App);
 
 impl Game {
@@ -262,4 +264,83 @@ Passed by.
         game.after(1, story);
         assert_eq!(game.line(story), "Passed by.");
     }
+}
+
+#[test]
+fn dice_differ_unless_a_seed_or_a_save_is_given() {
+    let mut game = Game::new(default());
+    let script = game.add("say Ready?\nsay {dice(1000000000000)}");
+    let start = |game: &mut Game, seed: Option<u64>| {
+        let mut runner = ScriptRunner::new(script.clone());
+        if let Some(seed) = seed {
+            runner = runner.with_seed(seed);
+        }
+        game.0.world_mut().spawn(runner).id()
+    };
+    let roll = |game: &mut Game, story| {
+        game.after(1, story);
+        game.runner(story).advance();
+        game.after(1, story);
+        game.line(story)
+    };
+    let [first, second, loaded, seeded, same_seed] =
+        [None, None, None, Some(5), Some(5)].map(|seed| start(&mut game, seed));
+    game.after(1, first);
+    let save = game
+        .runner(first)
+        .save(&ScriptVariables::default())
+        .unwrap();
+    game.runner(loaded).load(save);
+
+    let first_roll = roll(&mut game, first);
+    assert_ne!(first_roll, roll(&mut game, second));
+    assert_eq!(first_roll, roll(&mut game, loaded));
+    assert_eq!(roll(&mut game, seeded), roll(&mut game, same_seed));
+
+    for story in [first, seeded, same_seed] {
+        game.runner(story).restart();
+    }
+    assert_ne!(first_roll, roll(&mut game, first));
+    assert_eq!(roll(&mut game, seeded), roll(&mut game, same_seed));
+}
+
+#[test]
+fn a_yarn_project_loads_by_file_or_folder_and_reloads() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let project = |file| format!("{{ \"sourceFiles\": [\"{file}\"], \"baseLanguage\": \"pl\" }}");
+    let cats = "[plural value=3 one=\"kot\" few=\"koty\" other=\"cats\"/]";
+    fs::create_dir(folder.path().join("town")).unwrap();
+    write("town/final.yarn", &node(cats));
+    write("town/draft.yarn", &node("Draft."));
+    write("town/a.yarnproject", &project("final.yarn"));
+    write("out.yarnproject", &project("../*.yarn"));
+
+    let file_path = folder.path().to_string_lossy().into();
+    let mut game = Game::new(AssetPlugin {
+        file_path,
+        ..default()
+    });
+    let assets = game.0.world().resource::<AssetServer>().clone();
+    let [by_file, by_folder, outside] = [
+        assets.load("town/a.yarnproject"),
+        assets.load_scripts(["town"]),
+        assets.load("out.yarnproject"),
+    ]
+    .map(|script| game.0.world_mut().spawn(ScriptRunner::new(script)).id());
+    for story in [by_file, by_folder] {
+        game.until(|game| game.runner(story).wait() == ScriptWait::Line);
+        assert_eq!(game.line(story), "koty");
+    }
+    game.until(|game| game.runner(outside).wait() == ScriptWait::Failed);
+    let fault = game.runner(outside).fault().unwrap().to_string();
+    assert!(fault.contains("outside its asset source"), "{fault}");
+
+    write("town/a.yarnproject", &project("draft.yarn"));
+    game.until(|game| {
+        assets.reload("town/a.yarnproject");
+        game.runner(by_folder)
+            .line()
+            .is_some_and(|line| line.text() == "Draft.")
+    });
 }
