@@ -4,6 +4,7 @@ mod check;
 mod play;
 mod strings;
 mod test;
+mod unattended;
 
 use std::{
     error::Error,

@@ -3,7 +3,7 @@
 use std::{
     collections::HashSet,
     io::{self, IsTerminal, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     slice,
 };
 
@@ -13,17 +13,15 @@ use bevy_tickwork_script::{
     ValueType, VmStatus,
 };
 use clap::Args;
+use rand::{Rng, rngs::Xoshiro256PlusPlus};
 
-use crate::{Outcome, Result, complain, print, runnable, strings};
-
-/// After this many lines and waits that asked nothing of the reader, the story is taken to be endless.
-const MAX_UNANSWERED: u32 = 1_000_000;
+use crate::{Outcome, Result, complain, print, runnable, strings, unattended::LoopGuard};
 
 const HELP: &str = "Enter goes on, a number chooses. Also: back, save FILE, load FILE, quit.";
 
 #[derive(Args)]
 pub struct Options {
-    /// A script, or a folder of them
+    /// A script, a .yarnproject, or a folder
     path: PathBuf,
     /// The node, file or label to start at
     #[arg(long, value_name = "NAME")]
@@ -31,9 +29,9 @@ pub struct Options {
     /// Play unattended with these menu items, counted from 1, until they run out
     #[arg(long, value_name = "1,2,…", value_delimiter = ',', num_args = 0..=1)]
     choose: Option<Vec<usize>>,
-    /// Seeds the random numbers
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// Seeds the random numbers, so that the play repeats [default: a new seed each time]
+    #[arg(long)]
+    seed: Option<u64>,
     /// Show the lines from this string table
     #[arg(long, value_name = "CSV")]
     table: Option<PathBuf>,
@@ -64,9 +62,13 @@ pub fn run(options: &Options) -> Result {
         variables: ScriptVariables::default(),
         choices: options.choose.as_ref().map(|choices| choices.iter()),
         guessed_functions: HashSet::new(),
-        unanswered: 0,
+        guard: LoopGuard::default(),
     };
-    player.vm.seed(options.seed);
+    let new_seed = || rand::make_rng::<Xoshiro256PlusPlus>().next_u64();
+    player.vm.seed(options.seed.unwrap_or_else(new_seed));
+    if let Some(language) = script.source_language() {
+        player.vm.set_source_language(language);
+    }
     player
         .vm
         .set_translation(options.table.as_deref().map(strings::read).transpose()?);
@@ -93,19 +95,13 @@ struct Player<'a> {
     /// `None` if the reader is asked.
     choices: Option<slice::Iter<'a, usize>>,
     guessed_functions: HashSet<String>,
-    unanswered: u32,
+    guard: LoopGuard,
 }
 
 impl Player<'_> {
     fn play(&mut self) -> Result {
         loop {
-            self.unanswered += 1;
-            if self.unanswered > MAX_UNANSWERED {
-                self.vm.fail(format!(
-                    "this looks like an endless loop: {MAX_UNANSWERED} steps with no choice"
-                ));
-            }
-            let goes_on = match self.vm.run(&mut self.variables, &mut { u32::MAX }).clone() {
+            let goes_on = match self.guard.run(&mut self.vm, &mut self.variables) {
                 VmStatus::Line => self.line()?,
                 VmStatus::Menu => self.menu()?,
                 VmStatus::Finished => false,
@@ -141,6 +137,7 @@ impl Player<'_> {
     /// This and the other answers say whether the play goes on.
     fn line(&mut self) -> Result<bool> {
         if let Some(line) = self.vm.line() {
+            self.guard.charge(line.full_text());
             print(line.full_text())?;
         }
         if self.pauses_at_lines() {
@@ -153,6 +150,7 @@ impl Player<'_> {
     fn menu(&mut self) -> Result<bool> {
         let items: Vec<_> = self.vm.menu().collect();
         for (number, item) in (1..).zip(&items) {
+            self.guard.charge(item.line().full_text());
             let note = if item.is_available() {
                 ""
             } else {
@@ -179,14 +177,14 @@ impl Player<'_> {
     }
 
     fn choose(&mut self, number: usize) -> Result<()> {
-        self.unanswered = 0;
+        self.guard = LoopGuard::default();
         (self.vm.choose(Some(number.wrapping_sub(1))))
             .map_err(|error| format!("cannot choose {number}: {error}").into())
     }
 
     /// Asks until an answer moves the story, or there is no more input.
     fn ask(&mut self) -> Result<bool> {
-        self.unanswered = 0;
+        self.guard = LoopGuard::default();
         loop {
             let is_menu = self.vm.status() == &VmStatus::Menu;
             if is_menu && io::stdin().is_terminal() {
@@ -264,14 +262,38 @@ impl Player<'_> {
             }
             return Ok(guess);
         };
-        let (number, truth) = (given.parse::<f64>(), given.to_lowercase().parse::<bool>());
-        match (call.result_type(), number, truth) {
-            (Some(ValueType::Number) | None, Ok(number), _) => Ok(number.into()),
-            (Some(ValueType::Bool) | None, _, Ok(truth)) => Ok(truth.into()),
-            (Some(ValueType::Text) | None, ..) => Ok(given.as_str().into()),
-            (Some(needed), ..) => {
-                Err(format!("`{name}` has to return a {needed}, not `{given}`").into())
-            }
+        let Some(needed) = call.result_type() else {
+            return Ok(self.untyped(given));
+        };
+        convert(given, needed)
+            .ok_or_else(|| format!("`{name}` has to return a {needed}, not `{given}`").into())
+    }
+
+    /// Yarn would know the type of a result that it computes with, so this one is only shown.
+    /// `.adv` knows no types, and gets a boolean, or a number that is shown just as it was given.
+    fn untyped(&self, given: &str) -> ScriptValue {
+        let is_adv = self.vm.place().is_some_and(|place| {
+            let extension = Path::new(&*place.file).extension();
+            extension.is_some_and(|it| it.eq_ignore_ascii_case("adv"))
+        });
+        if !is_adv {
+            return given.into();
         }
+        convert(given, ValueType::Number)
+            .filter(|number| number.to_string() == given)
+            .or_else(|| convert(given, ValueType::Bool))
+            .unwrap_or_else(|| given.into())
+    }
+}
+
+fn convert(text: &str, needed: ValueType) -> Option<ScriptValue> {
+    match needed {
+        ValueType::Number => text
+            .parse()
+            .ok()
+            .filter(|n: &f64| n.is_finite())
+            .map(Into::into),
+        ValueType::Bool => text.to_lowercase().parse::<bool>().ok().map(Into::into),
+        _ => Some(text.into()),
     }
 }

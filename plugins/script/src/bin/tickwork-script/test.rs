@@ -3,19 +3,19 @@
 mod harness;
 mod plan;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
+use bevy_tickwork_core::read_text;
 use clap::Args;
 use harness::Harness;
 
 use crate::{Outcome, Result, print, refuse, runnable};
 
+const MAX_PLAN_BYTES: u64 = 32 << 20;
+
 #[derive(Args)]
 pub struct Options {
-    /// Scripts, each with a .testplan of the same name beside it
+    /// Scripts or .yarnproject files, each with a .testplan of the same name beside it
     #[arg(required = true)]
     files: Vec<PathBuf>,
 }
@@ -50,11 +50,11 @@ fn test(file: &Path) -> Result {
     };
     let path = file.with_extension("testplan");
     let shown = path.display();
-    let text =
-        fs::read_to_string(&path).map_err(|error| format!("cannot read `{shown}`: {error}"))?;
+    let text = read_text(&path, MAX_PLAN_BYTES)
+        .map_err(|error| format!("cannot read `{shown}`: {error}"))?;
     let steps = plan::parse(&text).map_err(|(line, cause)| format!("{shown}:{line}: {cause}"))?;
 
-    let mut harness = Harness::new(program.clone());
+    let mut harness = Harness::new(program.clone(), script.source_language());
     for (line, step) in steps {
         if let Err(cause) = harness.follow(step) {
             crate::complain(format_args!("error: {shown}:{line}: {cause}"));

@@ -9,10 +9,7 @@ use bevy_tickwork_script::{
 };
 
 use super::plan::{Expected, ExpectedOption, Step};
-use crate::Result;
-
-/// After this many waits with nothing for a plan to check, the script is taken to be endless.
-const MAX_SILENT_WAITS: u32 = 100_000;
+use crate::{Result, unattended::LoopGuard};
 
 /// The `dummy_…` functions are left out, for the plans to see their types inferred.
 pub fn compiler() -> ScriptCompiler {
@@ -49,12 +46,15 @@ pub struct Harness {
 }
 
 impl Harness {
-    pub fn new(program: Arc<Program>) -> Self {
+    pub fn new(program: Arc<Program>, language: Option<&str>) -> Self {
         let mut harness = Self {
             vm: ScriptVm::new(program),
             variables: ScriptVariables::default(),
         };
         harness.vm.set_saliency(Saliency::BestLeastSeen);
+        if let Some(language) = language {
+            harness.vm.set_source_language(language);
+        }
         harness.variables.declare_from(harness.vm.program());
         harness
     }
@@ -103,8 +103,9 @@ impl Harness {
 
     /// Runs up to a line, a menu, a command or the end.
     fn next_event(&mut self) -> Result<VmStatus> {
-        for _ in 0..MAX_SILENT_WAITS {
-            match self.vm.run(&mut self.variables, &mut { u32::MAX }).clone() {
+        let mut guard = LoopGuard::default();
+        loop {
+            match guard.run(&mut self.vm, &mut self.variables) {
                 event @ (VmStatus::Line
                 | VmStatus::Menu
                 | VmStatus::Command(_)
@@ -117,11 +118,6 @@ impl Harness {
                 _ => self.vm.advance(),
             }
         }
-        Err(format!(
-            "the script shows nothing in {MAX_SILENT_WAITS} waits{}",
-            self.whereabouts()
-        )
-        .into())
     }
 
     fn offers(&self, options: &[ExpectedOption]) -> bool {

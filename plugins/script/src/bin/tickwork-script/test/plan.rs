@@ -26,9 +26,8 @@ pub struct ExpectedOption {
 
 /// Each step with its line number, or the line and cause of a mistake.
 pub fn parse(text: &str) -> Result<Vec<(usize, Step)>, (usize, String)> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let mut reader = Reader {
-        rest: &text,
+        rest: text,
         line: 1,
         options: Vec::new(),
     };
