@@ -45,4 +45,12 @@ pub trait SnakeBot: Send + Sync + 'static {
     fn plan(&self) -> &[Square] {
         &[]
     }
+
+    /// How many of its latest moves a new bot has to be shown to be as this one is now, or `None`
+    /// for all since its last meal. Bots are not saved, so loading a game shows them those moves.
+    ///
+    /// A bot that looks only at the board should give `Some(1)`, which keeps loading quick.
+    fn memory(&self) -> Option<usize> {
+        None
+    }
 }

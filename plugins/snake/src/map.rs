@@ -1,6 +1,7 @@
 use std::{fmt, str::FromStr};
 
 use bevy::reflect::Reflect;
+use bevy_tickwork_core::decode_text;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
@@ -92,7 +93,8 @@ impl FromStr for SnakeMap {
 
     fn from_str(text: &str) -> Result<Self, MapError> {
         let mut map = Self::open(0, 0);
-        for (line, source) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+        let text = decode_text(text.as_bytes()).expect("a `str` should be UTF-8");
+        for (line, source) in (1..).zip(text.lines()) {
             let row = source.trim();
             if row.is_empty() {
                 continue;

@@ -57,6 +57,47 @@ impl Tables {
             .entry(level)
             .or_default()
     }
+
+    /// Returns the rank of the line that was entered or signed.
+    fn apply(&mut self, change: &Change) -> Option<usize> {
+        match change {
+            &Change::Record {
+                ref rules,
+                level,
+                score,
+            } => {
+                let name = self.player.clone();
+                let table = self.table_mut(rules, level);
+                let rank = table.iter().take_while(|line| line.score >= score).count();
+                table.insert(rank, HighScore { name, score });
+                table.truncate(SnakeScores::TABLE_LENGTH);
+                (rank < table.len()).then_some(rank)
+            }
+            Change::Sign { name, line } => {
+                self.player.clone_from(name);
+                let (placing, unsigned) = line.as_ref()?;
+                let table = self.table_mut(&placing.rules, placing.level);
+                // Another copy of the app may have moved it down meanwhile.
+                let rank = table.iter().rposition(|line| line == unsigned)?;
+                table[rank].name.clone_from(name);
+                Some(rank)
+            }
+        }
+    }
+}
+
+/// A change that can be made to the tables as other copies of the app have left them.
+#[derive(Debug)]
+enum Change {
+    Record {
+        rules: String,
+        level: u8,
+        score: u32,
+    },
+    Sign {
+        name: String,
+        line: Option<(Placing, HighScore)>,
+    },
 }
 
 /// The best scores, with a table for each level of each set of rules.
@@ -69,6 +110,9 @@ pub struct SnakeScores {
     newest: Option<Placing>,
     #[reflect(ignore)]
     path: Option<PathBuf>,
+    /// The changes that are in memory but not yet in the file.
+    #[reflect(ignore)]
+    unsaved: Vec<Change>,
     #[reflect(ignore)]
     problem: Option<SaveError>,
 }
@@ -82,13 +126,23 @@ impl SnakeScores {
     /// Reads the scores at `path`, if there are any yet, and writes every change there.
     ///
     /// A file that cannot be read is logged, reported as the [`problem`](Self::problem) and never
-    /// written over. Scores are then kept in memory.
+    /// written over. Scores are then kept in memory, and added to the file once that is possible.
+    /// Several copies of an app can share one file.
     pub fn open(path: impl Into<PathBuf>) -> Self {
-        let mut scores = Self {
-            path: Some(path.into()),
-            ..default()
-        };
-        scores.reload();
+        let path = path.into();
+        let mut scores = Self::default();
+        match Tables::load(&path) {
+            Ok(tables) => scores.tables = tables,
+            Err(error) if error.is_missing_file() => {}
+            Err(error) => {
+                warn!(
+                    "cannot read snake scores from `{}`: {error}",
+                    path.display()
+                );
+                scores.problem = Some(error);
+            }
+        }
+        scores.path = Some(path);
         scores
     }
 
@@ -113,23 +167,17 @@ impl SnakeScores {
     /// Enters a score under the name last used, and gives its rank if it makes the table. An equal
     /// score that was there first stays ahead, and 0 never counts.
     pub fn record(&mut self, rules: &str, level: u8, score: u32) -> Option<usize> {
-        self.reload();
         self.newest = None;
-        let rank = self
-            .table(rules, level)
-            .iter()
-            .take_while(|line| line.score >= score)
-            .count();
-        if score == 0 || rank >= Self::TABLE_LENGTH {
+        if score == 0 {
             return None;
         }
-        let name = self.tables.player.clone();
-        let table = self.tables.table_mut(rules, level);
-        table.insert(rank, HighScore { name, score });
-        table.truncate(Self::TABLE_LENGTH);
+        let rank = self.change(Change::Record {
+            rules: rules.into(),
+            level,
+            score,
+        })?;
         let rules = rules.into();
         self.newest = Some(Placing { rules, level, rank });
-        self.write();
         Some(rank)
     }
 
@@ -141,53 +189,49 @@ impl SnakeScores {
         if name.is_empty() {
             return;
         }
-        let line_at = |at: &Placing| self.table(&at.rules, at.level).get(at.rank).cloned();
-        let unsigned = self.newest.as_ref().and_then(line_at);
-        self.reload();
-        if let Some(placing) = &mut self.newest {
-            let table = self.tables.table_mut(&placing.rules, placing.level);
-            // Another copy of the app may have moved it down meanwhile.
-            if let Some(rank) = table
-                .iter()
-                .rposition(|line| Some(line) == unsigned.as_ref())
-            {
-                table[rank].name.clone_from(&name);
-                placing.rank = rank;
-            }
-        }
-        self.tables.player = name;
-        self.write();
+        let line = self.newest.clone().and_then(|placing| {
+            let line = self
+                .table(&placing.rules, placing.level)
+                .get(placing.rank)?
+                .clone();
+            Some((placing, line))
+        });
+        let rank = self.change(Change::Sign { name, line });
+        self.newest = self
+            .newest
+            .take()
+            .zip(rank)
+            .map(|(placing, rank)| Placing { rank, ..placing });
     }
 
     pub(crate) fn forget_newest(&mut self) {
         self.newest = None;
     }
 
-    /// Takes in what other copies of the app have written, unless that would lose unsaved scores.
-    fn reload(&mut self) {
-        let Some(path) = self.path.as_ref().filter(|_| self.problem.is_none()) else {
-            return;
+    /// Makes the change in the file, taking in what other copies of the app have written there.
+    fn change(&mut self, change: Change) -> Option<usize> {
+        let Some(path) = &self.path else {
+            return self.tables.apply(&change);
         };
-        match Tables::load(path) {
-            Ok(tables) => self.tables = tables,
-            Err(error) if error.is_missing_file() => {}
+        let mut rank = None;
+        let updated = Tables::update(path, |tables| {
+            for change in self.unsaved.iter().chain([&change]) {
+                rank = tables.apply(change);
+            }
+        });
+        match updated {
+            Ok(tables) => {
+                self.tables = tables;
+                self.unsaved.clear();
+                self.problem = None;
+            }
             Err(error) => {
-                warn!(
-                    "cannot read snake scores from `{}`: {error}",
-                    path.display()
-                );
+                warn!("cannot write snake scores to `{}`: {error}", path.display());
+                rank = self.tables.apply(&change);
+                self.unsaved.push(change);
                 self.problem = Some(error);
-                // Even if it is mended meanwhile, the file holds scores that are not in memory.
-                self.path = None;
             }
         }
-    }
-
-    fn write(&mut self) {
-        let Some(path) = &self.path else { return };
-        self.problem = self.tables.save(path).err();
-        if let Some(error) = &self.problem {
-            warn!("cannot write snake scores to `{}`: {error}", path.display());
-        }
+        rank
     }
 }

@@ -51,6 +51,10 @@ impl SnakeBot for ChampionBot {
             plan => &plan[self.played..],
         }
     }
+
+    fn memory(&self) -> Option<usize> {
+        Some(self.played.max(1))
+    }
 }
 
 impl ChampionBot {

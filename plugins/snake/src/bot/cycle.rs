@@ -27,6 +27,10 @@ impl SnakeBot for CycleBot {
             _ => self.fallback.plan(),
         }
     }
+
+    fn memory(&self) -> Option<usize> {
+        Some(1)
+    }
 }
 
 impl CycleBot {

@@ -32,6 +32,10 @@ impl SnakeBot for GreedyBot {
     fn plan(&self) -> &[Square] {
         &self.plan
     }
+
+    fn memory(&self) -> Option<usize> {
+        Some(1)
+    }
 }
 
 impl GreedyBot {

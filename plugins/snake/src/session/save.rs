@@ -1,10 +1,10 @@
 use std::time::Duration;
 
-use bevy_tickwork_core::SaveFile;
+use bevy_tickwork_core::{OlderSave, SaveError, SaveFile};
 use serde::{Deserialize, Serialize};
 
 use super::{Seat, SnakeSession};
-use crate::{Pilot, Refusal, Replay, SnakeBots, turns::TurnQueue};
+use crate::{Pilot, Refusal, Replay, SnakeBot, SnakeBots, turns::TurnQueue};
 
 /// No built-in bot plans further than this many moves for each square of the board.
 const LONGEST_PLAN_PER_SQUARE: usize = 4;
@@ -20,13 +20,23 @@ pub struct SnakeSave {
     replay: Replay,
     cursor: usize,
     seats: Vec<(Pilot, TurnQueue)>,
+    /// Each seat's [`SnakeBot::memory`]. Version 1 has none.
+    #[serde(default)]
+    memories: Vec<Option<usize>>,
     waited: Duration,
     ranked: bool,
 }
 
 impl SaveFile for SnakeSave {
     const KIND: &str = "snake-game";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+
+    fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
+        match older.version() {
+            1 => older.parse(),
+            found => Err(SaveError::UnknownVersion { found }),
+        }
+    }
 }
 
 impl SnakeSession {
@@ -37,11 +47,16 @@ impl SnakeSession {
         SnakeSave {
             replay,
             cursor: self.replay.cursor(),
-            seats: (self
+            seats: self
                 .seats
                 .iter()
-                .map(|seat| (seat.pilot.clone(), seat.turns.clone())))
-            .collect(),
+                .map(|seat| (seat.pilot.clone(), seat.turns.clone()))
+                .collect(),
+            memories: self
+                .seats
+                .iter()
+                .map(|seat| seat.bot.as_ref()?.memory())
+                .collect(),
             waited: self.waited,
             ranked: self.ranked,
         }
@@ -65,30 +80,41 @@ impl SnakeSession {
             waited: Duration::ZERO,
             ranked: save.ranked,
         };
-        session.remind_bots();
+        for (snake, seat) in session.seats.iter_mut().enumerate() {
+            if let Some(bot) = &mut seat.bot {
+                let memory = save.memories.get(snake).copied().flatten();
+                remind(bot.as_mut(), snake, memory, &mut session.replay);
+            }
+        }
         session.replay.seek(save.cursor);
         session.waited = save.waited.min(session.board().level().move_time());
         Ok(session)
     }
+}
 
-    /// Bots are not saved. Showing each the moves since its last meal lets it remake its plan.
-    fn remind_bots(&mut self) {
-        let replay = &mut self.replay;
-        let longest_plan = LONGEST_PLAN_PER_SQUARE * replay.board().extent().area();
-        for (snake, seat) in self.seats.iter_mut().enumerate() {
-            let Some(bot) = &mut seat.bot else { continue };
-            let mut last_meal = replay.end().saturating_sub(longest_plan);
-            replay.seek(last_meal);
-            while let Some(report) = replay.advance() {
-                if report.ate(snake) {
-                    last_meal = replay.cursor();
-                }
-            }
-            replay.seek(last_meal);
-            while replay.cursor() < replay.end() && replay.board().snakes()[snake].is_alive() {
-                bot.choose(replay.board(), snake);
-                replay.advance();
-            }
+/// Lets a new bot remake its plan, by showing it the moves that it remembered, back to its last
+/// meal at most.
+fn remind(bot: &mut dyn SnakeBot, snake: usize, memory: Option<usize>, replay: &mut Replay) {
+    let longest_plan = LONGEST_PLAN_PER_SQUARE * replay.board().extent().area();
+    let remembered = memory.unwrap_or(longest_plan).min(longest_plan);
+    let mut first = replay.end().saturating_sub(remembered);
+    replay.seek(first);
+    while let Some(report) = replay.advance() {
+        if report.ate(snake) {
+            first = replay.cursor();
+        }
+    }
+
+    replay.seek(first);
+    while replay.cursor() < replay.end() && replay.board().snakes()[snake].is_alive() {
+        bot.choose(replay.board(), snake);
+        replay.advance();
+        // These moves are not one plan of its own, and it would search anew for each of them.
+        if bot
+            .memory()
+            .is_some_and(|memory| memory < replay.cursor() - first)
+        {
+            replay.seek(replay.cursor().max(replay.end() - 1));
         }
     }
 }

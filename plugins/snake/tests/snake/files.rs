@@ -1,5 +1,10 @@
 //! Replays and saved games.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering},
+};
+
 use bevy_tickwork_core::SaveFile;
 use bevy_tickwork_snake::*;
 
@@ -7,6 +12,7 @@ use crate::{Arcade, modern_on, record, squares};
 
 const REPLAY_V1: &str = include_str!("fixtures/replay-v1.ron");
 const GAME_V1: &str = include_str!("fixtures/game-v1.ron");
+const GAME_V2: &str = include_str!("fixtures/game-v2.ron");
 
 #[test]
 fn seeking_anywhere_gives_the_position_that_was_played() {
@@ -58,7 +64,11 @@ fn version_1_game_still_resumes() {
     arcade.command(SnakeCommand::Load(save.into()));
     assert_eq!(
         arcade.session().save().to_text().unwrap(),
-        GAME_V1.replace('\r', "")
+        GAME_V2.replace('\r', "")
+    );
+    assert_eq!(
+        SnakeSave::from_text(GAME_V2).unwrap(),
+        arcade.session().save()
     );
     assert_eq!(
         (
@@ -127,4 +137,55 @@ fn a_saved_game_goes_on_exactly_as_the_original() {
         }
         assert!(original.board().moves() > 50);
     }
+}
+
+#[test]
+fn a_champion_that_took_over_goes_on_exactly_as_the_original() {
+    for seed in 0..12 {
+        let settings = SnakeSettings::new(modern_on(16, 16)).with_seed(seed);
+        let mut original = Arcade::started(settings.clone().with_pilots([Pilot::CYCLE]));
+        original.tick(100);
+        original.command(SnakeCommand::SetPilot {
+            snake: 0,
+            pilot: Pilot::CHAMPION,
+        });
+        original.tick(60);
+
+        let mut copy = Arcade::new(settings);
+        copy.command(SnakeCommand::Load(original.session().save().into()));
+        assert!(!original.session().plan(0).is_empty());
+        assert_eq!(copy.session().plan(0), original.session().plan(0));
+        assert_eq!(copy.session().save(), original.session().save());
+    }
+}
+
+#[test]
+fn loading_does_not_make_a_bot_search_for_every_move_of_a_long_fast() {
+    struct Counted<B>(B, Arc<AtomicUsize>);
+
+    impl<B: SnakeBot> SnakeBot for Counted<B> {
+        fn choose(&mut self, board: &Board, snake: usize) -> Heading {
+            self.1.fetch_add(1, Ordering::Relaxed);
+            self.0.choose(board, snake)
+        }
+
+        fn memory(&self) -> Option<usize> {
+            self.0.memory()
+        }
+    }
+
+    fn choices_to_load<B: SnakeBot + Default>() -> usize {
+        let choices = Arc::new(AtomicUsize::new(0));
+        let counter = choices.clone();
+        let mut arcade = Arcade::new(SnakeSettings::default());
+        arcade.add_snake_bot("Greedy", move || Counted(B::default(), counter.clone()));
+        let save = SnakeSave::from_text(include_str!("fixtures/long-fast-v1.ron")).unwrap();
+        arcade.command(SnakeCommand::Load(save.into()));
+        assert_eq!(arcade.board().moves(), 16384);
+        choices.load(Ordering::Relaxed)
+    }
+
+    assert_eq!(choices_to_load::<GreedyBot>(), 3);
+    assert_eq!(choices_to_load::<CycleBot>(), 3);
+    assert_eq!(choices_to_load::<ChampionBot>(), 3);
 }

@@ -1,4 +1,4 @@
-use std::fs;
+use std::{fs, thread};
 
 use bevy_tickwork_snake::*;
 
@@ -67,4 +67,45 @@ fn a_damaged_file_is_reported_and_kept() {
     assert_eq!(lines(&scores, 1), [("Ann", 10)]);
     assert!(scores.problem().unwrap().to_string().contains("damaged"));
     assert_eq!(fs::read_to_string(&path).unwrap(), DAMAGED);
+}
+
+#[test]
+fn copies_that_write_at_the_same_moment_lose_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("scores.ron");
+    thread::scope(|scope| {
+        for score in [10, 20] {
+            scope.spawn(move || {
+                let mut scores = SnakeScores::open(path);
+                for level in 0..40 {
+                    scores.record("Classic", level, score);
+                    assert!(scores.problem().is_none());
+                }
+            });
+        }
+    });
+    let scores = SnakeScores::open(path);
+    for level in 0..40 {
+        assert_eq!(lines(&scores, level), [("me", 20), ("me", 10)]);
+    }
+}
+
+#[test]
+fn a_score_that_could_not_be_written_joins_those_written_meanwhile() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scores.ron");
+    let mut unlucky = SnakeScores::open(&path);
+    fs::create_dir(&path).unwrap();
+    unlucky.record("Classic", 1, 10);
+    unlucky.sign("Ann");
+    assert!(unlucky.problem().is_some());
+
+    fs::remove_dir(&path).unwrap();
+    SnakeScores::open(&path).record("Classic", 1, 20);
+    unlucky.record("Classic", 1, 30);
+    assert!(unlucky.problem().is_none());
+    assert_eq!(
+        lines(&SnakeScores::open(&path), 1),
+        [("Ann", 30), ("me", 20), ("Ann", 10)]
+    );
 }
