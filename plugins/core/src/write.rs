@@ -74,7 +74,7 @@ impl AtomicFile {
             _lock: lock,
         };
         if let Some(existing) = existing {
-            copy_access(&existing, &atomic.file)?;
+            copy_access(&existing, &atomic.file);
         }
         Ok(atomic)
     }
@@ -83,9 +83,9 @@ impl AtomicFile {
     pub fn commit(self) -> io::Result<()> {
         self.file.sync_all()?;
         fs::rename(&self.temporary, &self.target)?;
-        #[cfg(unix)]
-        if let Some(folder) = self.target.parent() {
-            File::open(folder)?.sync_all()?;
+        // The file is in place by now, and not every system can sync a folder.
+        if let Some(Ok(folder)) = self.target.parent().map(File::open) {
+            folder.sync_all().ok();
         }
         Ok(())
     }
@@ -130,6 +130,10 @@ impl WriteLock {
             let is_locked = match file.as_file().try_lock() {
                 Ok(()) => true,
                 Err(TryLockError::WouldBlock) => false,
+                // A file system without locks can still be written to.
+                Err(TryLockError::Error(error)) if error.kind() == io::ErrorKind::Unsupported => {
+                    true
+                }
                 Err(TryLockError::Error(error)) => return Err(error),
             };
             // The last holder may have removed the file since it was opened here.
@@ -163,14 +167,14 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its symbolic links form a loop"))
 }
 
-fn copy_access(from: &fs::Metadata, to: &File) -> io::Result<()> {
+/// As far as is allowed: only root may give a file away, and some file systems have no permissions.
+fn copy_access(from: &fs::Metadata, to: &File) {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and others can do without.
         fchown(to, Some(from.uid()), Some(from.gid())).ok();
     }
-    to.set_permissions(from.permissions())
+    to.set_permissions(from.permissions()).ok();
 }
 
 fn not_a_file() -> io::Error {
