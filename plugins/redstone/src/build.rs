@@ -1,24 +1,31 @@
 //! A build: the blocks of one structure file.
 
+mod changes;
+mod export;
 mod import;
+mod sources;
 mod warning;
 
-use std::{fs::File, io::Read, path::Path, sync::Arc};
+use std::{io, path::Path, sync::Arc};
 
-use bevy::{platform::collections::HashMap, prelude::*};
-use bevy_tickwork_core::write_atomically;
+use bevy::prelude::*;
+use bevy_tickwork_core::{read_bytes, write_atomically};
+pub use export::BuildExport;
+use sources::Source;
+pub(crate) use sources::Sources;
 pub use warning::{BuildWarning, WarningKind};
 pub(crate) use warning::{Concern, Tally};
 
+pub use crate::format::{Omission, OmissionKind};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Rules,
-    format::{self, Structure},
-    mapping,
+    format::{self, Bounds, MAX_FILE_BYTES, limits},
 };
 
 /// The blocks of a structure file with their saved states, measured from its lowest corner.
 ///
-/// It is an asset too, and cheap to clone.
+/// It also keeps the rest of the file, such as entities and metadata, and writes that back when it
+/// is saved. It is an asset too, and cheap to clone.
 ///
 /// ```no_run
 /// # use bevy_tickwork_redstone::{BlockPos, Build};
@@ -42,11 +49,13 @@ struct Contents {
     cells: Vec<(BlockPos, BlockCell)>,
     catalog: BlockCatalog,
     tally: Tally,
+    /// Whether it was captured from a circuit in which time had passed.
+    has_run: bool,
 }
 
 /// Layer by layer from the bottom, as three of the four formats are stored.
 fn rank(pos: BlockPos) -> (i32, i32, i32) {
-    (pos.y, pos.z, pos.x)
+    format::rank(pos.into())
 }
 
 fn find(cells: &[(BlockPos, BlockCell)], pos: BlockPos) -> Option<usize> {
@@ -57,10 +66,10 @@ impl Build {
     /// Reads the file at `path`. Its contents must be in the format that its extension names, if
     /// it names one.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, BuildError> {
-        let file = File::open(&path)?;
-        format::check_size(file.metadata()?.len())?;
-        let mut bytes = Vec::new();
-        (file.take(format::MAX_FILE_BYTES + 1)).read_to_end(&mut bytes)?;
+        let bytes = read_bytes(&path, MAX_FILE_BYTES).map_err(|error| match error.kind() {
+            io::ErrorKind::FileTooLarge => limits::oversized_file(),
+            _ => error.into(),
+        })?;
         Self::read(&bytes, BuildFormat::of_path(path))
     }
 
@@ -70,11 +79,27 @@ impl Build {
     }
 
     pub(crate) fn read(bytes: &[u8], named: Option<BuildFormat>) -> Result<Self, BuildError> {
-        let structure = format::read(bytes, named)?;
-        Ok(Self(Arc::new(import::interpret(structure)?)))
+        let structure = match named {
+            Some(format) => format::read(bytes, format)?,
+            None => format::read_unnamed(bytes)?,
+        };
+        let mut catalog = BlockCatalog::default();
+        let (cells, tally) = import::interpret(&structure, &mut catalog)?;
+        *catalog.sources_mut() = Sources::of(&structure, bytes.to_vec());
+        Ok(Self(Arc::new(Contents {
+            rules: structure.format.rules(),
+            size: structure.size,
+            cells,
+            catalog,
+            tally,
+            has_run: false,
+        })))
     }
 
     /// Copies the box between two `corners` of a circuit, both included, as it is now.
+    ///
+    /// The rest of the files that were [pasted](Self::paste) there comes along. If the box leaves
+    /// out blocks, it also leaves out the entities outside it.
     ///
     /// Blocks that a piston is moving are taken to have arrived. What no file can hold, such as a
     /// pulse inside a repeater, is left out: a [snapshot](Circuit::snapshot) keeps that too.
@@ -83,24 +108,54 @@ impl Build {
         catalog: &BlockCatalog,
         corners: (BlockPos, BlockPos),
     ) -> Self {
-        let (a, b) = (IVec3::from(corners.0), IVec3::from(corners.1));
-        let (low, high) = (a.min(b), a.max(b));
-        let at_rest = (circuit.cells()).filter(|(_, cell)| cell.block != Block::Moving);
-        let arriving = (circuit.moving_blocks())
+        let frame = Bounds::between(corners.0.into(), corners.1.into());
+        let at_rest = circuit
+            .cells()
+            .filter(|(_, cell)| cell.block != Block::Moving);
+        let arriving = circuit
+            .moving_blocks()
             .filter(|moving| circuit.block(moving.to) == Block::Moving)
             .map(|moving| (moving.to, moving.cell));
-        let mut cells: Vec<_> = (at_rest.chain(arriving))
-            .filter(|&(pos, _)| IVec3::from(pos).clamp(low, high) == pos.into())
-            .map(|(pos, cell)| (BlockPos::from(pos - low.into()), cell))
-            .collect();
+        let (mut cells, mut is_whole) = (Vec::new(), true);
+        for (pos, cell) in at_rest.chain(arriving) {
+            if frame.contains(pos.into()) {
+                cells.push((BlockPos::from(pos - frame.low().into()), cell));
+            } else {
+                is_whole = false;
+            }
+        }
         cells.sort_unstable_by_key(|&(pos, _)| rank(pos));
+
+        let mut catalog = catalog.clone();
+        let sources = catalog.sources_mut();
+        if !is_whole {
+            sources.crop(frame);
+        }
+        *sources = sources.relative_to(frame.low());
         Self(Arc::new(Contents {
             rules: circuit.rules(),
-            size: high.saturating_sub(low).saturating_add(IVec3::ONE),
+            size: frame.size(),
             cells,
-            catalog: catalog.clone(),
+            catalog,
             tally: Tally::default(),
+            has_run: circuit.now() > 0,
         }))
+    }
+
+    /// [Captures](Self::capture) the smallest box that holds every block of the circuit, and the
+    /// whole box of every build that was pasted into it.
+    pub fn capture_all(circuit: &Circuit, catalog: &BlockCatalog) -> Self {
+        let blocks = circuit.bounds();
+        let blocks = blocks.map(|(low, high)| Bounds::between(low.into(), high.into()));
+        let pasted = catalog.sources().boxes().filter(|it| !it.is_empty());
+        let all = pasted.chain(blocks).reduce(Bounds::union);
+        let corners = all.map(|all| (all.low().into(), all.high().into()));
+        Self::capture(circuit, catalog, corners.unwrap_or_default())
+    }
+
+    /// The format of the file that it came from, or of the first that was pasted.
+    pub fn format(&self) -> Option<BuildFormat> {
+        self.catalog().sources().iter().next().map(Source::format)
     }
 
     /// The rules of the edition that it comes from.
@@ -149,53 +204,44 @@ impl Build {
     /// nothing.
     pub fn paste(&self, circuit: &mut Circuit, catalog: &mut BlockCatalog, at: BlockPos) {
         let tags = catalog.absorb(self.catalog());
+        catalog
+            .sources_mut()
+            .paste(self.catalog().sources(), at.into());
         circuit.paste(self.cells().map(|(pos, cell)| {
             let tag = tags.get(cell.tag as usize).copied().unwrap_or(0);
             (at + pos.into(), cell.with_tag(tag))
         }));
     }
 
-    /// Writes a `.mcstructure` or a `.schem`, as the extension says, in place of any file there.
+    /// Writes a file in the format that the extension names, in place of any file there. What that
+    /// format cannot hold is logged.
     ///
     /// After a crash the file is either the old one or the new one, whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), BuildError> {
-        let format = BuildFormat::of_path(&path).ok_or(BuildError::NotWritable)?;
-        Ok(write_atomically(path, self.to_bytes(format)?)?)
+        for omission in self.save_with_report(&path)? {
+            warn!("left out of `{}`: {omission}", path.as_ref().display());
+        }
+        Ok(())
     }
 
-    /// The contents of a `.mcstructure` or a `.schem`.
+    /// Like [`save`](Self::save), but returns what the format cannot hold.
+    pub fn save_with_report(&self, path: impl AsRef<Path>) -> Result<Vec<Omission>, BuildError> {
+        let format = BuildFormat::of_path(&path).ok_or(BuildError::NotWritable)?;
+        let export = self.export(format)?;
+        write_atomically(path, export.bytes)?;
+        Ok(export.omissions)
+    }
+
+    /// The contents of a file, with what its format cannot hold.
     ///
     /// The format decides the edition, and a circuit that works in one may not work in the other.
-    pub fn to_bytes(&self, format: BuildFormat) -> Result<Vec<u8>, BuildError> {
-        let edition = match format {
-            BuildFormat::Mcstructure => Rules::Bedrock,
-            BuildFormat::Schem => Rules::Java,
-            _ => return Err(BuildError::NotWritable),
-        };
-        let mut structure = Structure::new(edition, self.0.size)?;
-        let dust_shapes = (edition == Rules::Java).then(|| {
-            let mut circuit = Circuit::new(edition);
-            circuit.paste(self.cells());
-            circuit
-        });
+    /// A build whose file could not be opened again is refused.
+    pub fn export(&self, format: BuildFormat) -> Result<BuildExport, BuildError> {
+        export::export(&self.0, format)
+    }
 
-        let mut spellings = HashMap::new();
-        for (pos, cell) in self.cells() {
-            let circuit = dust_shapes.as_ref().filter(|_| cell.block.is_dust());
-            let key = (cell, circuit.map(|circuit| circuit.dust_shape(pos)));
-            if !spellings.contains_key(&key) {
-                let mut spelling = mapping::spell(cell, self.catalog().origin(cell.tag), edition);
-                if let Some(shape) = key.1 {
-                    spelling.state = mapping::with_dust_shape(spelling.state, shape);
-                }
-                let entry = structure.intern(spelling.state, spelling.version)?;
-                spellings.insert(key, (entry, spelling.data));
-            }
-            if let (Some(entry), data) = &spellings[&key] {
-                structure.push(pos.into(), *entry)?;
-                (structure.data).extend(data.clone().map(|data| (IVec3::from(pos), data)));
-            }
-        }
-        format::write(&structure)
+    /// The bytes of [`export`](Self::export).
+    pub fn to_bytes(&self, format: BuildFormat) -> Result<Vec<u8>, BuildError> {
+        Ok(self.export(format)?.bytes)
     }
 }

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use bevy_tickwork_core::SaveFile;
+use bevy_tickwork_core::{OlderSave, SaveError, SaveFile};
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use crate::{
     BlockCell, Rules, WarningKind,
+    build::Sources,
     mapping::{self, Meaning, Origin},
     named::NamedState,
 };
 
 /// Remembers what the simulation has no use for: that a conductor is red wool, what a sign says,
-/// what a barrel holds.
+/// what a barrel holds, and the entities and metadata of the files that were pasted.
 ///
 /// A cell's [`tag`](BlockCell::tag) is its entry here, so a catalog belongs with one
 /// [`Circuit`](crate::Circuit), on the same entity. Views colour blocks by it, and
@@ -31,11 +32,18 @@ use crate::{
 /// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Debug, Default, Clone)]
 #[reflect(opaque, Component, Default, Clone)]
-#[serde(from = "Vec<Arc<Origin>>", into = "Vec<Arc<Origin>>")]
+#[serde(from = "StoredCatalog", into = "StoredCatalog")]
 pub struct BlockCatalog {
     /// The entry for tag 1 comes first.
     origins: Vec<Arc<Origin>>,
     tags: HashMap<Arc<Origin>, u32>,
+    sources: Sources,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredCatalog {
+    blocks: Vec<Arc<Origin>>,
+    files: Sources,
 }
 
 /// Why some text is not a block.
@@ -64,6 +72,14 @@ impl BlockCatalog {
     pub(crate) fn origin(&self, tag: u32) -> Option<&Origin> {
         let index = tag.checked_sub(1)? as usize;
         self.origins.get(index).map(Arc::as_ref)
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub(crate) fn sources_mut(&mut self) -> &mut Sources {
+        &mut self.sources
     }
 
     /// The cell that `origin` means, tagged if there is more to it than the cell says.
@@ -105,18 +121,35 @@ pub(crate) fn parse_typed(text: &str) -> Result<(Origin, Meaning), ParseBlockErr
 
 impl SaveFile for BlockCatalog {
     const KIND: &str = "redstone-catalog";
-    const VERSION: u32 = 1;
-}
+    const VERSION: u32 = 2;
 
-impl From<Vec<Arc<Origin>>> for BlockCatalog {
-    fn from(origins: Vec<Arc<Origin>>) -> Self {
-        let tags = origins.iter().cloned().zip(1..).collect();
-        Self { origins, tags }
+    /// Version 1 has the blocks only.
+    fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
+        match older.version() {
+            1 => Ok(Self::from(StoredCatalog {
+                blocks: older.parse()?,
+                files: Sources::default(),
+            })),
+            found => Err(SaveError::UnknownVersion { found }),
+        }
     }
 }
 
-impl From<BlockCatalog> for Vec<Arc<Origin>> {
+impl From<StoredCatalog> for BlockCatalog {
+    fn from(stored: StoredCatalog) -> Self {
+        Self {
+            tags: stored.blocks.iter().cloned().zip(1..).collect(),
+            origins: stored.blocks,
+            sources: stored.files,
+        }
+    }
+}
+
+impl From<BlockCatalog> for StoredCatalog {
     fn from(catalog: BlockCatalog) -> Self {
-        catalog.origins
+        Self {
+            blocks: catalog.origins,
+            files: catalog.sources,
+        }
     }
 }

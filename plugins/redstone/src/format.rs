@@ -1,43 +1,63 @@
 //! The structure files of both editions.
+//!
+//! Each format is read into a [`Structure`], which holds all that the file says, and is written
+//! from one.
 
+mod convert;
+mod error;
+mod fields;
+mod grid;
+mod java;
 mod java_structure;
+pub(crate) mod limits;
 mod litematic;
 mod mcstructure;
+mod omission;
+mod overlay;
+mod palette;
+mod region;
 mod sponge;
 mod structure;
 
 use std::{
+    borrow::Cow,
     fmt,
     io::{self, Read, Write},
     path::Path,
 };
 
+pub use error::BuildError;
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+pub(crate) use grid::{Bounds, rank};
+pub(crate) use java::FIRST_WITH_DOTS;
+pub(crate) use limits::MAX_FILE_BYTES;
 pub(crate) use mcstructure::PAIR_OFFSET;
+pub(crate) use omission::Omissions;
+pub use omission::{Omission, OmissionKind};
+pub(crate) use overlay::Overlay;
+pub(crate) use palette::{PaletteIndex, SavedState};
+pub(crate) use region::{Edits, Replacement, TickKind, WATERLOGGED};
+use serde::{Deserialize, Serialize};
 pub(crate) use structure::Structure;
-use thiserror::Error;
 
 use crate::{
     Rules,
     nbt::{self, Compound, Encoding},
 };
 
-/// The most that a file may hold, packed or unpacked.
-pub(crate) const MAX_FILE_BYTES: u64 = 256 << 20;
-
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-/// A kind of file that holds a [`Build`](crate::Build).
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// A kind of file that holds a [`Build`](crate::Build). Each is read and written.
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BuildFormat {
-    /// `.mcstructure`, from Bedrock's structure block. Read and written.
+    /// `.mcstructure`, from Bedrock's structure block, in version 1 or 2.
     Mcstructure,
     /// `.schem`, the Sponge schematic. Versions 1 to 3 are read, and 3 is written.
     Schem,
-    /// `.litematic`, from the Litematica mod. Read only.
+    /// `.litematic`, from the Litematica mod.
     Litematic,
-    /// `.nbt`, from Java's structure block. Read only.
+    /// `.nbt`, from Java's structure block.
     JavaStructure,
 }
 
@@ -52,7 +72,9 @@ impl BuildFormat {
     /// The format that the path's extension names, in any letter case.
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
         let extension = path.as_ref().extension()?;
-        (Self::ALL.into_iter()).find(|format| extension.eq_ignore_ascii_case(format.extension()))
+        Self::ALL
+            .into_iter()
+            .find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
     /// The file extension, without its dot.
@@ -65,23 +87,29 @@ impl BuildFormat {
         }
     }
 
-    fn of_contents(root: &Compound) -> Result<Self, BuildError> {
+    /// The edition of the game that it belongs to.
+    pub const fn rules(self) -> Rules {
+        match self {
+            Self::Mcstructure => Rules::Bedrock,
+            Self::Schem | Self::Litematic | Self::JavaStructure => Rules::Java,
+        }
+    }
+
+    const fn encoding(self) -> Encoding {
+        match self.rules() {
+            Rules::Bedrock => Encoding::Little,
+            Rules::Java => Encoding::Big,
+        }
+    }
+
+    /// Whether `root` has the field in which this format keeps its blocks.
+    fn recognises(self, root: &Compound) -> bool {
         let has = |name| root.field(name).is_some();
-        if has("structure") {
-            Ok(Self::Mcstructure)
-        } else if has("Regions") {
-            Ok(Self::Litematic)
-        } else if has("blocks") {
-            Ok(Self::JavaStructure)
-        } else if has("Materials") {
-            Err(BuildError::Unsupported(
-                "it is an MCEdit `.schematic`, with numbered blocks; save it again as `.schem`"
-                    .to_owned(),
-            ))
-        } else if has("Schematic") || has("Width") {
-            Ok(Self::Schem)
-        } else {
-            Err(BuildError::NotABuild)
+        match self {
+            Self::Mcstructure => has("structure"),
+            Self::Schem => has("Schematic") || has("Width"),
+            Self::Litematic => has("Regions"),
+            Self::JavaStructure => has("blocks"),
         }
     }
 }
@@ -93,107 +121,81 @@ impl fmt::Display for BuildFormat {
     }
 }
 
-/// Why a [`Build`](crate::Build) could not be read or written.
-#[derive(Error, Debug)]
-#[non_exhaustive]
-pub enum BuildError {
-    /// The operating system refused.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The contents are in none of the formats.
-    #[error("the file is not a `.mcstructure`, `.schem`, `.litematic` or structure `.nbt`")]
-    NotABuild,
-    /// The extension names one format and the contents are in another.
-    #[error("the file is named `{named}` but is really a `{found}`; rename it")]
-    Mislabelled {
-        /// The format that the extension names.
-        named: BuildFormat,
-        /// The format of the contents.
-        found: BuildFormat,
-    },
-    /// The file ends too soon.
-    #[error("the file is cut short")]
-    Truncated,
-    /// The contents are garbled or contradict each other.
-    #[error("the file is damaged: {0}")]
-    Damaged(String),
-    /// The build is beyond one of the limits on size and nesting.
-    #[error("the build is too large: {0}")]
-    TooLarge(String),
-    /// The file is of a version or a kind that is not read.
-    #[error("the file cannot be read: {0}")]
-    Unsupported(String),
-    /// The name or format to be written is not one of the two that can be.
-    #[error("only `.mcstructure` and `.schem` files can be written")]
-    NotWritable,
-}
-
-impl BuildError {
-    pub(crate) fn damaged(cause: impl Into<String>) -> Self {
-        Self::Damaged(cause.into())
-    }
-
-    fn oversized_file() -> Self {
-        Self::TooLarge(format!("it unpacks to over {} MiB", MAX_FILE_BYTES >> 20))
-    }
-}
-
-/// Reads a file whose name says that it is `named`, if it says anything.
-pub(crate) fn read(bytes: &[u8], named: Option<BuildFormat>) -> Result<Structure, BuildError> {
-    let root = read_root(bytes, named)?;
-    let found = BuildFormat::of_contents(&root)?;
-    if let Some(named) = named.filter(|&named| named != found) {
-        return Err(BuildError::Mislabelled { named, found });
-    }
-    match found {
-        BuildFormat::Mcstructure => mcstructure::read(&root),
-        BuildFormat::Schem => sponge::read(&root),
-        BuildFormat::Litematic => litematic::read(&root),
-        BuildFormat::JavaStructure => java_structure::read(&root),
-    }
-}
-
-fn read_root(bytes: &[u8], named: Option<BuildFormat>) -> Result<Compound, BuildError> {
-    check_size(bytes.len() as u64)?;
-    if bytes.starts_with(&GZIP_MAGIC) {
-        return nbt::read(&unpack(bytes)?, Encoding::Big);
-    }
-    let (likely, other) = match named {
-        None | Some(BuildFormat::Mcstructure) => (Encoding::Little, Encoding::Big),
-        Some(_) => (Encoding::Big, Encoding::Little),
+/// Reads a file in the format that its name gives.
+pub(crate) fn read(bytes: &[u8], named: BuildFormat) -> Result<Structure, BuildError> {
+    let parsed = parse(&unpack(bytes)?, named.encoding());
+    let found = match parsed {
+        Ok((found, root)) if found == named => return read_root(root, named),
+        Ok((found, _)) => found,
+        Err(error @ BuildError::TooLarge(_)) => return Err(error),
+        // The other formats are tried only to say what is wrong.
+        Err(error) => parse_any(bytes).map_err(|_| error)?.0,
     };
-    nbt::read(bytes, likely).or_else(|error| nbt::read(bytes, other).map_err(|_| error))
+    Err(BuildError::Mislabelled { named, found })
 }
 
-fn unpack(packed: &[u8]) -> Result<Vec<u8>, BuildError> {
-    let mut bytes = Vec::new();
-    let mut decoder = GzDecoder::new(packed).take(MAX_FILE_BYTES + 1);
-    match decoder.read_to_end(&mut bytes) {
-        Ok(length) => check_size(length as u64).map(|()| bytes),
+/// Reads a file that has no name to go by.
+pub(crate) fn read_unnamed(bytes: &[u8]) -> Result<Structure, BuildError> {
+    let (format, root) = parse_any(bytes)?;
+    read_root(root, format)
+}
+
+fn parse(bytes: &[u8], encoding: Encoding) -> Result<(BuildFormat, Compound), BuildError> {
+    let root = nbt::read(bytes, encoding)?;
+    let mut formats = BuildFormat::ALL.into_iter();
+    let format = formats.find(|it| it.encoding() == encoding && it.recognises(&root));
+    Ok((format.ok_or(BuildError::NotABuild)?, root))
+}
+
+fn parse_any(bytes: &[u8]) -> Result<(BuildFormat, Compound), BuildError> {
+    match unpack(bytes)? {
+        Cow::Owned(unpacked) => parse(&unpacked, Encoding::Big),
+        Cow::Borrowed(plain) => parse(plain, Encoding::Little)
+            .or_else(|error| parse(plain, Encoding::Big).map_err(|_| error)),
+    }
+}
+
+fn read_root(root: Compound, format: BuildFormat) -> Result<Structure, BuildError> {
+    let structure = match format {
+        BuildFormat::Mcstructure => mcstructure::read(root),
+        BuildFormat::Schem => sponge::read(root),
+        BuildFormat::Litematic => litematic::read(root),
+        BuildFormat::JavaStructure => java_structure::read(root),
+    }?;
+    java::check_age(&structure)?;
+    Ok(structure)
+}
+
+/// Java's files are packed as a rule, but tools also write them plain.
+fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, BuildError> {
+    limits::check_file_size(bytes.len())?;
+    if !bytes.starts_with(&GZIP_MAGIC) {
+        return Ok(bytes.into());
+    }
+    let mut unpacked = Vec::new();
+    let mut decoder = GzDecoder::new(bytes).take(MAX_FILE_BYTES + 1);
+    match decoder.read_to_end(&mut unpacked) {
+        Ok(length) => limits::check_file_size(length).map(|()| unpacked.into()),
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(BuildError::Truncated),
         Err(error) => Err(BuildError::damaged(error.to_string())),
     }
 }
 
-pub(crate) fn check_size(bytes: u64) -> Result<(), BuildError> {
-    if bytes > MAX_FILE_BYTES {
-        return Err(BuildError::oversized_file());
+/// Writes a file in the structure's own format.
+pub(crate) fn write(structure: Structure) -> Result<Vec<u8>, BuildError> {
+    let format = structure.format;
+    let root = match format {
+        BuildFormat::Mcstructure => mcstructure::write(structure),
+        BuildFormat::Schem => sponge::write(structure),
+        BuildFormat::Litematic => litematic::write(structure),
+        BuildFormat::JavaStructure => java_structure::write(structure),
+    }?;
+    let bytes = nbt::write(&root, format.encoding())?;
+    limits::check_file_size(bytes.len())?;
+    if format == BuildFormat::Mcstructure {
+        return Ok(bytes);
     }
-    Ok(())
-}
-
-/// Writes a file in the format of the structure's edition.
-pub(crate) fn write(structure: &Structure) -> Result<Vec<u8>, BuildError> {
-    let encode = |root, encoding| {
-        let bytes = nbt::write(&root, encoding)?;
-        check_size(bytes.len() as u64).map(|()| bytes)
-    };
-    match structure.edition {
-        Rules::Bedrock => encode(mcstructure::write(structure)?, Encoding::Little),
-        Rules::Java => {
-            let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-            packer.write_all(&encode(sponge::write(structure)?, Encoding::Big)?)?;
-            Ok(packer.finish()?)
-        }
-    }
+    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    packer.write_all(&bytes)?;
+    Ok(packer.finish()?)
 }

@@ -66,7 +66,7 @@ pub use block::{
     Block, BlockCell, BlockClass, BlockState, ButtonKind, ComparatorMode, Half, MAX_POWER,
     PlateKind, Rules, Substance,
 };
-pub use build::{Build, BuildWarning, WarningKind};
+pub use build::{Build, BuildExport, BuildWarning, Omission, OmissionKind, WarningKind};
 pub use catalog::{BlockCatalog, ParseBlockError};
 pub use circuit::{
     Circuit, CircuitEvent, CircuitEventKind, CircuitSnapshot, CircuitStats, EditCounts,

@@ -61,6 +61,18 @@ impl NamedState {
         self
     }
 
+    /// Adds the properties of `other` that it lacks, if that is the same block.
+    pub(crate) fn or(mut self, other: Option<&Self>) -> Self {
+        if let Some(other) = other.filter(|other| other.name == self.name) {
+            for (key, value) in &other.properties {
+                self.properties
+                    .entry(key.clone())
+                    .or_insert_with(|| value.clone());
+            }
+        }
+        self
+    }
+
     pub(crate) fn get(&self, key: &str) -> Option<&Property> {
         self.properties.get(key)
     }
@@ -108,31 +120,41 @@ pub(crate) fn plain(name: &str) -> &str {
 #[error("`{0}` is not a block state such as `repeater[delay=2,facing=north]`")]
 pub(crate) struct MalformedState(String);
 
-impl FromStr for NamedState {
-    type Err = MalformedState;
+impl NamedState {
+    /// Reads Java's notation in a file. Mods spell their blocks as they like, so any text is a
+    /// block: what is not in the notation is all name.
+    pub(crate) fn from_file(text: &str) -> Self {
+        Self::parse(text, |_| true).unwrap_or_else(|| Self::new(text))
+    }
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let malformed = || MalformedState(text.chars().take(80).collect());
+    fn parse(text: &str, is_allowed: fn(char) -> bool) -> Option<Self> {
         let (name, properties) = match text.split_once('[') {
-            Some((name, rest)) => (name, rest.strip_suffix(']').ok_or_else(malformed)?),
+            Some((name, rest)) => (name, rest.strip_suffix(']')?),
             None => (text, ""),
         };
         let word = |text: &str| {
             let word = text.trim();
-            let allowed = |c: char| c.is_ascii_alphanumeric() || "_-.:/".contains(c);
-            (!word.is_empty() && word.chars().all(allowed))
-                .then(|| word.to_owned())
-                .ok_or_else(malformed)
+            (!word.is_empty() && word.chars().all(is_allowed)).then(|| word.to_owned())
         };
         let mut state = Self::new(&word(name)?);
         for property in properties.split(',').filter(|text| !text.trim().is_empty()) {
-            let (key, value) = property.split_once('=').ok_or_else(malformed)?;
+            let (key, value) = property.split_once('=')?;
             let value = Property::from_java(&word(value)?);
             if state.properties.insert(word(key)?, value).is_some() {
-                return Err(malformed());
+                return None;
             }
         }
-        Ok(state)
+        Some(state)
+    }
+}
+
+/// Java's notation, as a person types it.
+impl FromStr for NamedState {
+    type Err = MalformedState;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Self::parse(text, |c| c.is_ascii_alphanumeric() || "_-.:/".contains(c))
+            .ok_or_else(|| MalformedState(text.chars().take(80).collect()))
     }
 }
 
@@ -155,9 +177,12 @@ impl fmt::Display for NamedState {
 impl Property {
     /// Java files hold every value as text.
     pub(crate) fn from_java(text: &str) -> Self {
-        (text.parse().map(Self::Flag).ok())
-            .or_else(|| text.parse().map(Self::Number).ok())
-            .unwrap_or_else(|| text.into())
+        match (text.parse(), text.parse::<i32>()) {
+            (Ok(flag), _) => Self::Flag(flag),
+            // `007` would not be written back as it came.
+            (_, Ok(number)) if number.to_string() == text => Self::Number(number),
+            _ => text.into(),
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! NBT, the tree of tagged values inside every Minecraft structure file.
+//!
+//! The NBT crates either read one byte order, or bound neither nesting nor memory.
 
+mod compound;
 mod read;
 mod write;
 
-use std::collections::BTreeMap;
-
-pub(crate) use read::read;
+pub(crate) use compound::Compound;
+pub(crate) use read::{MemoryBudget, read};
 pub(crate) use write::write;
 
 use crate::BuildError;
@@ -56,6 +58,8 @@ pub(crate) enum Nbt {
     Double(f64),
     ByteArray(Vec<u8>),
     Text(String),
+    /// A string that is not text. Bedrock keeps binary keys in some.
+    RawText(Vec<u8>),
     /// Values of one type, which is not `Int`.
     List(Vec<Nbt>),
     /// A list of ints, held flat because Bedrock stores two of them for every cell.
@@ -110,8 +114,60 @@ impl Nbt {
 
     /// Like [`get`](Self::get), with an error that calls the value `name`.
     pub(crate) fn require<'a, T: FromNbt<'a>>(&'a self, name: &str) -> Result<T, BuildError> {
-        self.get()
-            .ok_or_else(|| BuildError::damaged(format!("`{name}` should be {}", T::DESCRIPTION)))
+        self.get().ok_or_else(|| wrong_type::<T>(name))
+    }
+
+    /// The fields, with an error that calls the value `name` if it is not a compound.
+    pub(crate) fn into_compound(self, name: &str) -> Result<Compound, BuildError> {
+        match self {
+            Self::Compound(compound) => Ok(compound),
+            _ => Err(wrong_type::<&Compound>(name)),
+        }
+    }
+
+    /// The values, with an error that calls the value `name` if it is not a list.
+    pub(crate) fn into_list(self, name: &str) -> Result<Vec<Self>, BuildError> {
+        match self {
+            Self::List(values) => Ok(values),
+            Self::IntList(ints) if ints.is_empty() => Ok(Vec::new()),
+            _ => Err(wrong_type::<&[Self]>(name)),
+        }
+    }
+
+    /// Whether it is a text, a list or a compound with nothing in it.
+    pub(crate) fn is_empty(&self) -> bool {
+        match self {
+            Self::Text(text) => text.is_empty(),
+            Self::List(values) => values.is_empty(),
+            Self::IntList(ints) => ints.is_empty(),
+            Self::Compound(compound) => compound.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// The bytes that it holds outside itself, as the reader counts them.
+    fn memory(&self) -> usize {
+        match self {
+            Self::ByteArray(bytes) | Self::RawText(bytes) => bytes.len(),
+            Self::Text(text) => text.len(),
+            Self::List(values) => {
+                size_of_val(values.as_slice()) + values.iter().map(Self::memory).sum::<usize>()
+            }
+            Self::IntList(ints) | Self::IntArray(ints) => size_of_val(ints.as_slice()),
+            Self::Compound(compound) => compound.memory(),
+            Self::LongArray(longs) => size_of_val(longs.as_slice()),
+            _ => 0,
+        }
+    }
+}
+
+fn wrong_type<'a, T: FromNbt<'a>>(name: &str) -> BuildError {
+    BuildError::damaged(format!("`{name}` should be {}", T::DESCRIPTION))
+}
+
+impl From<Compound> for Nbt {
+    fn from(compound: Compound) -> Self {
+        Self::Compound(compound)
     }
 }
 
@@ -124,62 +180,6 @@ impl From<&str> for Nbt {
 impl<const N: usize> From<[(&str, Nbt); N]> for Nbt {
     fn from(fields: [(&str, Nbt); N]) -> Self {
         Self::Compound(fields.into_iter().collect())
-    }
-}
-
-/// Named values, sorted by name so that equal compounds are written as equal bytes.
-///
-/// A file may hold millions of tiny ones, which a map's nodes would make ten times the size.
-#[derive(Debug, Clone, PartialEq, Default)]
-pub(crate) struct Compound(Vec<(String, Nbt)>);
-
-impl Compound {
-    /// The field, if it is there and has that type.
-    pub(crate) fn get<'a, T: FromNbt<'a>>(&'a self, name: &str) -> Option<T> {
-        self.field(name)?.get()
-    }
-
-    pub(crate) fn require<'a, T: FromNbt<'a>>(&'a self, name: &str) -> Result<T, BuildError> {
-        self.field(name)
-            .ok_or_else(|| BuildError::damaged(format!("`{name}` is missing")))?
-            .require(name)
-    }
-
-    /// The compounds of a list that may be absent.
-    pub(crate) fn compounds(&self, name: &str) -> impl Iterator<Item = &Compound> + use<'_> {
-        let list: &[Nbt] = self.get(name).unwrap_or_default();
-        list.iter().filter_map(Nbt::get)
-    }
-
-    pub(crate) fn field(&self, name: &str) -> Option<&Nbt> {
-        self.search(name).ok().map(|index| &self.0[index].1)
-    }
-
-    pub(crate) fn insert(&mut self, name: &str, value: Nbt) {
-        match self.search(name) {
-            Ok(index) => self.0[index].1 = value,
-            Err(index) => self.0.insert(index, (name.to_owned(), value)),
-        }
-    }
-
-    pub(crate) fn remove(&mut self, name: &str) -> Option<Nbt> {
-        self.search(name).ok().map(|index| self.0.remove(index).1)
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Nbt)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value))
-    }
-
-    fn search(&self, name: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(key, _)| key.as_str().cmp(name))
-    }
-}
-
-/// Of two fields with one name, the later is kept, as in the game.
-impl<Name: Into<String>> FromIterator<(Name, Nbt)> for Compound {
-    fn from_iter<I: IntoIterator<Item = (Name, Nbt)>>(fields: I) -> Self {
-        let named = fields.into_iter().map(|(name, value)| (name.into(), value));
-        Self(Vec::from_iter(BTreeMap::from_iter(named)))
     }
 }
 
@@ -201,6 +201,7 @@ mod tests {
             ("double", Nbt::Double(-1.25)),
             ("bytes", Nbt::ByteArray(vec![1, 255])),
             ("text", "nul \0 and 🧱".into()),
+            ("raw", Nbt::RawText(vec![0, 0xff, 0x80])),
             ("list", Nbt::List(vec![[("a", Nbt::Byte(1))].into()])),
             ("empty", Nbt::List(vec![])),
             ("int list", Nbt::IntList(vec![-1, 2])),
@@ -223,7 +224,9 @@ mod tests {
 
     #[test]
     fn agrees_with_fastnbt() {
-        let ours = write(&every_type(), Encoding::Big).unwrap();
+        let mut sample = every_type();
+        sample.remove("raw");
+        let ours = write(&sample, Encoding::Big).unwrap();
         let theirs: HashMap<String, Value> = fastnbt::from_bytes(&ours).unwrap();
         assert_eq!(theirs["text"], Value::String("nul \0 and 🧱".to_owned()));
         assert_eq!(theirs["long"], Value::Long(-1 << 40));
@@ -232,7 +235,7 @@ mod tests {
             Value::List(vec![Value::Int(-1), Value::Int(2)])
         );
         let rewritten = fastnbt::to_bytes(&theirs).unwrap();
-        assert_eq!(read(&rewritten, Encoding::Big).unwrap(), every_type());
+        assert_eq!(read(&rewritten, Encoding::Big).unwrap(), sample);
     }
 
     #[test]

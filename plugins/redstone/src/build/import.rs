@@ -1,15 +1,13 @@
 //! Turns the named blocks of a file into cells.
 
-use bevy::platform::collections::HashMap;
+use bevy::{math::IVec3, platform::collections::HashMap};
 
-use super::{Concern, Contents, Tally, WarningKind, find, rank};
+use super::{Concern, Tally, WarningKind, find, rank};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading,
-    format::Structure,
+    format::{PaletteIndex, Structure, TickKind, WATERLOGGED, limits},
     mapping::{Inventory, Meaning, Origin},
 };
-
-const MAX_KINDS: usize = 1 << 18;
 
 /// One block state with one block entity, and where it occurs.
 struct Kind {
@@ -19,32 +17,44 @@ struct Kind {
     first: BlockPos,
 }
 
-pub(super) fn interpret(mut structure: Structure) -> Result<Contents, BuildError> {
-    // Reversed, so that the stable sort puts the later of two cells at one position first.
-    structure.cells.reverse();
-    structure.cells.sort_by_key(|cell| rank(cell.pos.into()));
-    structure.cells.dedup_by_key(|cell| cell.pos);
+/// A block of one of a structure's regions.
+struct Found {
+    pos: IVec3,
+    region: u16,
+    entry: PaletteIndex,
+}
 
-    let mut catalog = BlockCatalog::default();
+/// The structure's blocks in the order of [`rank`], with tags from `catalog`.
+pub(super) fn interpret(
+    structure: &Structure,
+    catalog: &mut BlockCatalog,
+) -> Result<(Vec<(BlockPos, BlockCell)>, Tally), BuildError> {
+    let found = find_blocks(structure)?;
+    let state_numbers = number_states(structure);
     let mut kinds = Vec::new();
     let mut kind_of = HashMap::new();
     let mut chest_halves = HashMap::new();
-    let mut cells = Vec::with_capacity(structure.cells.len());
-    for cell in &structure.cells {
-        let pos = BlockPos::from(cell.pos);
-        let data = structure.data.get(&cell.pos).map(Origin::encode_data);
-        let key = (cell.entry, data.transpose()?);
+    let mut cells = Vec::with_capacity(found.len());
+    for Found { pos, region, entry } in found {
+        let number = state_numbers[usize::from(region)][usize::from(entry)];
+        let region = &structure.regions[usize::from(region)];
+        let (local, pos) = (pos - region.low, BlockPos::from(pos));
+        let data = region.block_entities.get(&local).map(Origin::encode_data);
+        let is_wet = region.is_waterlogged(local);
+        let key = (number, is_wet, data.transpose()?);
         let index = match kind_of.get(&key) {
             Some(&index) => index,
-            None if kinds.len() == MAX_KINDS => {
-                let cause = format!("over {MAX_KINDS} of its blocks differ in state or data");
-                return Err(BuildError::TooLarge(cause));
-            }
             None => {
-                let saved = structure.palette[cell.entry as usize].clone();
-                let data = key.1.clone();
-                let origin = Origin::new(structure.edition, saved.state, saved.version, data);
-                let meaning = (origin.meaning())
+                limits::KINDS.check(kinds.len() + 1)?;
+                let saved = &region.palette[entry];
+                let mut state = saved.state.clone();
+                if is_wet {
+                    state = state.with(WATERLOGGED, true);
+                }
+                let version = saved.version.or(structure.data_version);
+                let origin = Origin::new(structure.format.rules(), state, version, key.2.clone());
+                let meaning = origin
+                    .meaning()
                     .map_err(|cause| BuildError::damaged(format!("at {pos}, {cause}")))?;
                 kinds.push(Kind {
                     cell: catalog.admit(origin, &meaning),
@@ -62,14 +72,39 @@ pub(super) fn interpret(mut structure: Structure) -> Result<Contents, BuildError
         cells.push((pos, kind.cell));
     }
     join_neighbours(&mut cells, &chest_halves);
+    Ok((cells, tally(kinds, structure)))
+}
 
-    Ok(Contents {
-        rules: structure.edition,
-        size: structure.size,
-        cells,
-        catalog,
-        tally: tally(kinds, &structure),
-    })
+/// The block that counts at each position, in the order of [`rank`].
+fn find_blocks(structure: &Structure) -> Result<Vec<Found>, BuildError> {
+    let mut found = Vec::new();
+    // Reversed, so that the stable sort puts the later of two blocks at one position first.
+    for (index, region) in structure.regions.iter().enumerate().rev() {
+        for (pos, entry) in region.solid_cells() {
+            limits::BLOCKS.check(found.len() + 1)?;
+            found.push(Found {
+                pos: pos + region.low,
+                region: index as u16,
+                entry,
+            });
+        }
+    }
+    found.sort_by_key(|block| rank(block.pos.into()));
+    found.dedup_by_key(|block| block.pos);
+    Ok(found)
+}
+
+/// For each region's palette, numbers that are equal where the states are.
+fn number_states(structure: &Structure) -> Vec<Vec<usize>> {
+    let mut numbers = HashMap::new();
+    let mut number_of = |state| {
+        let next = numbers.len();
+        *numbers.entry(state).or_insert(next)
+    };
+    let palettes = structure.regions.iter().map(|region| &region.palette);
+    palettes
+        .map(|palette| palette.states().map(&mut number_of).collect())
+        .collect()
 }
 
 /// Completes the blocks whose state is partly kept in the next cell.
@@ -119,15 +154,17 @@ fn tally(kinds: Vec<Kind>, structure: &Structure) -> Tally {
             tally.add(concern, kind.count, kind.first);
         }
     }
-    for (name, pos) in &structure.entities {
-        let effect = "entities are neither simulated nor kept";
-        let concern = Concern::new(WarningKind::Entity, name, effect);
-        tally.add(concern, 1, (*pos).into());
-    }
-    for &pos in &structure.pending_ticks {
-        let effect = "the build was saved while it ran, so a pulse may be lost or late";
-        let concern = Concern::new(WarningKind::PendingTick, "scheduled tick", effect);
-        tally.add(concern, 1, pos.into());
+    for region in &structure.regions {
+        for entity in &region.entities {
+            let effect = "entities are not simulated";
+            let concern = Concern::new(WarningKind::Entity, entity.name(), effect);
+            tally.add(concern, 1, entity.cell().saturating_add(region.low).into());
+        }
+        for tick in region.ticks.iter().filter(|it| it.kind == TickKind::Block) {
+            let effect = "the build was saved while it ran, so a pulse may be lost or late";
+            let concern = Concern::new(WarningKind::PendingTick, "scheduled tick", effect);
+            tally.add(concern, 1, tick.pos.saturating_add(region.low).into());
+        }
     }
     tally
 }

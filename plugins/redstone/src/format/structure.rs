@@ -1,193 +1,216 @@
-use bevy::{math::IVec3, platform::collections::HashMap};
+//! All that a file says, in a form that the four formats share.
 
+use bevy::math::IVec3;
+
+use super::{
+    BuildFormat,
+    grid::{Bounds, Grid},
+    limits::{self, volume},
+    region::{Edits, Region},
+};
 use crate::{
-    BuildError, Rules,
-    named::{NamedState, Property, plain},
-    nbt::{Compound, Nbt},
+    BuildError,
+    named::NamedState,
+    nbt::{Compound, MemoryBudget},
 };
 
-/// Sponge schematics can say no more.
-const MAX_SIDE: i32 = u16::MAX as i32;
-const MAX_CELLS: u64 = 1 << 28;
-const MAX_BLOCKS: usize = 1 << 24;
-/// More than twice what the game has.
-const MAX_STATES: usize = 1 << 16;
-const MAX_STATE_BYTES: usize = 512;
-
-/// What all the formats have in common, in the words of one edition.
-#[derive(Debug)]
+/// The contents of a file. Positions count from the lowest corner of its box.
+#[derive(Debug, Clone)]
 pub(crate) struct Structure {
-    pub edition: Rules,
+    /// Decides whose names the blocks have, and how each `extra` is laid out.
+    pub format: BuildFormat,
     pub size: IVec3,
-    pub palette: Vec<SavedState>,
-    /// Everything but air. Of two cells at one position, the later counts.
-    pub cells: Vec<Cell>,
-    /// Block entities, with their `id` and without their position.
-    pub data: HashMap<IVec3, Compound>,
-    /// The kind and position of each mob, cart, item frame and the like.
-    pub entities: Vec<(String, IVec3)>,
-    /// Where the game had a block update scheduled.
-    pub pending_ticks: Vec<IVec3>,
-    palette_index: HashMap<SavedState, u32>,
+    /// The version of Java Edition that wrote it, from which the game upgrades it.
+    pub data_version: Option<i32>,
+    /// Where the lowest corner goes, from the player who pastes it.
+    pub offset: Option<IVec3>,
+    /// Where the lowest corner stood in its world.
+    pub world_origin: Option<IVec3>,
+    /// Its name, its author and the like.
+    pub metadata: Compound,
+    pub biomes: Option<Biomes>,
+    /// Where two overlap, the block of the later counts, unless it is air.
+    pub regions: Vec<Region>,
+    /// The fields that nothing here understands, laid out as in the file, to be written back.
+    pub extra: Compound,
+    /// Whether totals that the file stated may no longer hold.
+    pub is_edited: bool,
 }
 
-/// A block state with the game version that wrote it, from which the game upgrades old names.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct SavedState {
-    pub state: NamedState,
-    pub version: Option<i32>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Cell {
-    pub pos: IVec3,
-    /// An index into the palette.
-    pub entry: u32,
+#[derive(Debug, Clone)]
+pub(crate) struct Biomes {
+    /// The number for each biome's name.
+    pub palette: Compound,
+    pub cells: Grid<u32>,
 }
 
 impl Structure {
-    pub(crate) fn new(edition: Rules, size: IVec3) -> Result<Self, BuildError> {
-        volume(size)?;
-        Ok(Self {
-            edition,
+    pub(super) fn new(format: BuildFormat, size: IVec3, regions: Vec<Region>) -> Self {
+        Self {
+            format,
             size,
-            palette: Vec::new(),
-            cells: Vec::new(),
-            data: HashMap::new(),
-            entities: Vec::new(),
-            pending_ticks: Vec::new(),
-            palette_index: HashMap::new(),
+            data_version: None,
+            offset: None,
+            world_origin: None,
+            metadata: Compound::default(),
+            biomes: None,
+            regions,
+            extra: Compound::default(),
+            is_edited: false,
+        }
+    }
+
+    /// A box of air.
+    pub(crate) fn empty(format: BuildFormat, size: IVec3) -> Result<Self, BuildError> {
+        let region = Region::empty(Bounds::new(IVec3::ZERO, size))?;
+        Ok(Self::new(format, size, vec![region]))
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::new(IVec3::ZERO, self.size)
+    }
+
+    /// The block at `pos`, unless that is air or void.
+    pub(crate) fn state_at(&self, pos: IVec3) -> Option<&NamedState> {
+        self.regions.iter().rev().find_map(|region| {
+            let entry = region.blocks.get(pos.wrapping_sub(region.low))??;
+            Some(&region.palette[entry].state).filter(|state| !state.is_air())
         })
     }
 
-    /// The state's place in the palette, or `None` for air.
-    pub(crate) fn intern(
-        &mut self,
-        state: NamedState,
-        version: Option<i32>,
-    ) -> Result<Option<u32>, BuildError> {
-        if state.is_air() {
-            return Ok(None);
-        }
-        if state.to_string().len() > MAX_STATE_BYTES {
-            let cause = format!("a block state in it is over {MAX_STATE_BYTES} bytes long");
-            return Err(BuildError::TooLarge(cause));
-        }
-        let saved = SavedState { state, version };
-        if let Some(&entry) = self.palette_index.get(&saved) {
-            return Ok(Some(entry));
-        }
-        if self.palette.len() == MAX_STATES {
-            let cause = format!("it has over {MAX_STATES} different block states");
-            return Err(BuildError::TooLarge(cause));
-        }
-        let entry = self.palette.len() as u32;
-        self.palette.push(saved.clone());
-        self.palette_index.insert(saved, entry);
-        Ok(Some(entry))
+    /// The region of a format that has just one.
+    pub(super) fn take_region(&mut self) -> Region {
+        let region = self.regions.pop();
+        region.expect("only a `.litematic` should have no region or several")
     }
 
-    /// Interns a list of `{Name, Properties}`, as two of the Java formats have.
-    pub(super) fn intern_java_palette(
-        &mut self,
-        palette: &[Nbt],
-        version: Option<i32>,
-    ) -> Result<Vec<Option<u32>>, BuildError> {
-        let intern = |entry: &Nbt| {
-            let entry: &Compound = entry.require("palette entry")?;
-            let mut state = NamedState::new(entry.require("Name")?);
-            let properties: Option<&Compound> = entry.get("Properties");
-            for (key, value) in properties.into_iter().flat_map(Compound::iter) {
-                state = state.with(key, Property::from_java(value.require(key)?));
-            }
-            self.intern(state, version)
-        };
-        palette.iter().map(intern).collect()
+    /// Notes that some of its blocks are from this version of Java Edition.
+    ///
+    /// The oldest is kept: old names need the game's upgrade more than new ones mind it.
+    pub(crate) fn include_version(&mut self, version: Option<i32>) {
+        self.data_version = self.data_version.into_iter().chain(version).min();
     }
 
-    pub(crate) fn push(&mut self, pos: IVec3, entry: u32) -> Result<(), BuildError> {
-        if pos.min_element() < 0 || pos.cmpge(self.size).any() {
-            let IVec3 { x, y, z } = pos;
-            let cause = format!("the block at {x},{y},{z} is outside its size");
-            return Err(BuildError::Damaged(cause));
+    /// Cuts it down to the part inside `frame`, entities included.
+    pub(crate) fn crop(&mut self, frame: Bounds) -> Result<(), BuildError> {
+        let high = (self.size - 1).max(IVec3::ZERO);
+        for region in &mut self.regions {
+            // One that is outside the box goes with the nearest cell.
+            region.entities.retain(|entity| {
+                let cell = entity.cell().saturating_add(region.low);
+                frame.contains(cell.clamp(IVec3::ZERO, high))
+            });
         }
-        if self.cells.len() == MAX_BLOCKS {
-            let cause = format!("it has over {MAX_BLOCKS} blocks");
-            return Err(BuildError::TooLarge(cause));
+        self.reframe(frame)
+    }
+
+    /// Makes `frame` its box, with air where that is new. What stays keeps its place in the world.
+    pub(crate) fn reframe(&mut self, frame: Bounds) -> Result<(), BuildError> {
+        if frame == self.bounds() {
+            return Ok(());
         }
-        self.cells.push(Cell { pos, entry });
+        volume(frame.size())?;
+        self.fit_regions(frame)?;
+        if let Some(Biomes { cells, .. }) = &mut self.biomes {
+            let high = self.size - 1;
+            *cells = Grid::from_fn(frame.size(), |pos| {
+                let nearest = pos.saturating_add(frame.low()).min(high).max(IVec3::ZERO);
+                Ok(cells.get(nearest).unwrap_or_default())
+            })?;
+        }
+        for corner in [&mut self.offset, &mut self.world_origin]
+            .into_iter()
+            .flatten()
+        {
+            *corner = corner.wrapping_add(frame.low());
+        }
+        self.size = frame.size();
+        self.is_edited = true;
         Ok(())
     }
 
-    /// Keeps a block entity, less the position that each format spells in its own way.
-    pub(super) fn keep_data(&mut self, pos: IVec3, mut data: Compound) {
-        for key in ["x", "y", "z", "Pos"] {
-            data.remove(key);
-        }
-        if let Some(id) = data.remove("Id") {
-            data.insert("id", id);
-        }
-        self.data.insert(pos, data);
-    }
-
-    /// Notes an entity whose `Pos` is measured from `origin`.
-    pub(super) fn note_entity(&mut self, kind: Option<&str>, pos: Option<&[Nbt]>, origin: IVec3) {
-        let coordinate = |axis: usize| match pos.and_then(|pos| pos.get(axis)) {
-            Some(Nbt::Float(number)) => number.floor() as i32,
-            Some(Nbt::Double(number)) => number.floor() as i32,
-            _ => 0,
+    /// A single region follows the frame. Several keep their outlines, as far as they are inside.
+    fn fit_regions(&mut self, frame: Bounds) -> Result<(), BuildError> {
+        let is_single = self.regions.len() == 1;
+        let part_of = |region: &Region| {
+            if is_single {
+                frame
+            } else {
+                region.bounds().intersection(frame)
+            }
         };
-        let pos = IVec3::from_array([0, 1, 2].map(coordinate)).saturating_add(origin);
-        (self.entities).push((plain(kind.unwrap_or("entity")).to_owned(), pos));
+        let outside: Vec<_> = self
+            .regions
+            .extract_if(.., |region| !is_single && part_of(region).is_empty())
+            .collect();
+        for region in &mut self.regions {
+            region.resize(part_of(region))?;
+        }
+        if self.regions.is_empty() {
+            self.regions.push(Region::empty(frame)?);
+        }
+        for region in outside {
+            self.regions[0].adopt(region)?;
+        }
+        for region in &mut self.regions {
+            region.low -= frame.low();
+        }
+        Ok(())
+    }
+
+    /// Changes cells, in every region that has them. Blocks outside all regions get new ones.
+    pub(crate) fn apply(&mut self, edits: &Edits) -> Result<(), BuildError> {
+        if edits.cells.is_empty() {
+            return Ok(());
+        }
+        // A million copies of one full chest are cheap until here.
+        let data = edits.replacements.iter().map(|it| it.data.as_ref());
+        let memory: Vec<_> = data.map(|it| it.map_or(0, Compound::memory)).collect();
+        let mut budget = MemoryBudget::default();
+        for &(_, index) in &edits.cells {
+            budget.spend(memory[index])?;
+        }
+
+        let taken: Vec<_> = self.regions.iter().map(Region::bounds).collect();
+        let strays = edits
+            .cells
+            .iter()
+            .filter(|&&(_, index)| edits.replacements[index].saved.is_some())
+            .map(|&(pos, _)| pos)
+            .filter(|&pos| !taken.iter().any(|bounds| bounds.contains(pos)));
+        for bounds in boxes_around(strays.collect(), &taken) {
+            limits::REGIONS.check(self.regions.len() + 1)?;
+            self.regions.push(Region::empty(bounds)?);
+        }
+
+        for region in &mut self.regions {
+            region.apply(edits, self.format.rules())?;
+        }
+        self.is_edited = true;
+        Ok(())
     }
 }
 
-/// The number of cells in a box, which must be within the limits.
-pub(super) fn volume(size: IVec3) -> Result<usize, BuildError> {
-    let IVec3 { x, y, z } = size;
-    if size.min_element() < 0 {
-        return Err(BuildError::damaged(format!("its size is {x}x{y}x{z}")));
+/// Boxes that hold all the `cells` and overlap none of the `taken` ones, which hold no cell.
+fn boxes_around(cells: Vec<IVec3>, taken: &[Bounds]) -> Vec<Bounds> {
+    let mut boxes = Vec::new();
+    let mut groups = vec![cells];
+    while let Some(cells) = groups.pop() {
+        let singles = cells.iter().map(|&pos| Bounds::between(pos, pos));
+        let Some(bounds) = singles.reduce(Bounds::union) else {
+            continue;
+        };
+        let Some(other) = taken.iter().find(|it| !it.intersection(bounds).is_empty()) else {
+            boxes.push(bounds);
+            continue;
+        };
+        // No cell is inside the other box, so one of its faces passes between them.
+        let (axis, face) = (0..3)
+            .flat_map(|axis| [(axis, other.low()[axis]), (axis, other.high()[axis] + 1)])
+            .find(|&(axis, face)| bounds.low()[axis] < face && face <= bounds.high()[axis])
+            .expect("a box that is not inside another should cross one of its faces");
+        let (before, after) = cells.into_iter().partition(|pos| pos[axis] < face);
+        groups.extend([after, before]);
     }
-    if size.max_element() > MAX_SIDE {
-        let cause = format!("it is {x}x{y}x{z}, and a side can be {MAX_SIDE} at most");
-        return Err(BuildError::TooLarge(cause));
-    }
-    let cells = size.as_u64vec3().element_product();
-    if cells > MAX_CELLS {
-        let cause = format!("it is {x}x{y}x{z}, which is over {MAX_CELLS} cells");
-        return Err(BuildError::TooLarge(cause));
-    }
-    Ok(cells as usize)
-}
-
-/// Every position in a box, in the order of the Java formats: x runs fastest, then z.
-pub(super) fn java_order(size: IVec3) -> impl Iterator<Item = IVec3> {
-    // With no width, the other two sides could still be billions of empty rows.
-    let height = if size.min_element() == 0 { 0 } else { size.y };
-    (0..height)
-        .flat_map(move |y| (0..size.z).flat_map(move |z| (0..size.x).map(move |x| (x, y, z))))
-        .map(IVec3::from)
-}
-
-/// What a cell's number stands for in a file's own palette.
-pub(super) fn look_up<T: Copy>(palette: &[T], number: i64) -> Result<T, BuildError> {
-    let entry = usize::try_from(number).ok().and_then(|i| palette.get(i));
-    entry.copied().ok_or_else(|| not_in_palette(number))
-}
-
-pub(super) fn not_in_palette(number: i64) -> BuildError {
-    BuildError::damaged(format!("block number {number} is not in the palette"))
-}
-
-/// A field that holds three ints.
-pub(super) fn triple(compound: &Compound, name: &str) -> Result<IVec3, BuildError> {
-    <[i32; 3]>::try_from(compound.require::<&[i32]>(name)?)
-        .map(IVec3::from_array)
-        .map_err(|_| BuildError::damaged(format!("`{name}` should hold three numbers")))
-}
-
-/// The fields `x`, `y` and `z`.
-pub(super) fn xyz(compound: &Compound) -> Result<IVec3, BuildError> {
-    let [x, y, z] = ["x", "y", "z"].map(|axis| compound.require(axis));
-    Ok(IVec3::new(x?, y?, z?))
+    boxes
 }

@@ -7,18 +7,37 @@ const MAX_DEPTH: usize = 512;
 /// One byte in a file can stand for a whole value in memory, so the file's size is no bound.
 const MAX_TREE_MIB: usize = 512;
 
+/// What is left of the memory that the values of one file may take.
+#[derive(Debug)]
+pub(crate) struct MemoryBudget(usize);
+
+impl Default for MemoryBudget {
+    fn default() -> Self {
+        Self(MAX_TREE_MIB << 20)
+    }
+}
+
+impl MemoryBudget {
+    pub(crate) fn spend(&mut self, bytes: usize) -> Result<(), BuildError> {
+        self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
+            BuildError::TooLarge(format!("its data needs over {MAX_TREE_MIB} MiB of memory"))
+        })?;
+        Ok(())
+    }
+}
+
 /// Reads the root compound, whose name is of no interest.
 pub(crate) fn read(bytes: &[u8], encoding: Encoding) -> Result<Compound, BuildError> {
     let mut reader = Reader {
         bytes,
         encoding,
         depth: 0,
-        memory_left: MAX_TREE_MIB << 20,
+        memory: MemoryBudget::default(),
     };
     if reader.byte()? != id::COMPOUND {
         return Err(BuildError::NotABuild);
     }
-    reader.text()?;
+    reader.name()?;
     reader.nested(Reader::compound)
 }
 
@@ -26,7 +45,7 @@ struct Reader<'a> {
     bytes: &'a [u8],
     encoding: Encoding,
     depth: usize,
-    memory_left: usize,
+    memory: MemoryBudget,
 }
 
 impl<'a> Reader<'a> {
@@ -39,7 +58,7 @@ impl<'a> Reader<'a> {
             id::FLOAT => Nbt::Float(self.number(f32::from_le_bytes)?),
             id::DOUBLE => Nbt::Double(self.number(f64::from_le_bytes)?),
             id::BYTE_ARRAY => Nbt::ByteArray(self.array(u8::from_le_bytes)?),
-            id::TEXT => Nbt::Text(self.text()?),
+            id::TEXT => self.text()?,
             id::LIST => self.nested(Self::list)?,
             id::COMPOUND => Nbt::Compound(self.nested(Self::compound)?),
             id::INT_ARRAY => Nbt::IntArray(self.array(i32::from_le_bytes)?),
@@ -66,8 +85,8 @@ impl<'a> Reader<'a> {
             if kind == id::END {
                 return Ok(fields.into_iter().collect());
             }
-            self.spend(size_of::<(String, Nbt)>())?;
-            fields.push((self.text()?, self.value(kind)?));
+            self.memory.spend(size_of::<(String, Nbt)>())?;
+            fields.push((self.name()?, self.value(kind)?));
         }
     }
 
@@ -77,7 +96,7 @@ impl<'a> Reader<'a> {
             return Ok(Nbt::IntList(self.array(i32::from_le_bytes)?));
         }
         let count = self.count(1)?;
-        self.spend(count.saturating_mul(size_of::<Nbt>()))?;
+        self.memory.spend(count.saturating_mul(size_of::<Nbt>()))?;
         let mut values = Vec::with_capacity(count);
         for _ in 0..count {
             values.push(self.value(kind)?);
@@ -90,7 +109,7 @@ impl<'a> Reader<'a> {
         from_le_bytes: impl Fn([u8; N]) -> T,
     ) -> Result<Vec<T>, BuildError> {
         let length = self.count(N)? * N;
-        self.spend(length)?;
+        self.memory.spend(length)?;
         let (numbers, _) = self.take(length)?.as_chunks();
         let number = |bytes: &[u8; N]| from_le_bytes(self.encoding.reorder(*bytes));
         Ok(numbers.iter().map(number).collect())
@@ -107,13 +126,29 @@ impl<'a> Reader<'a> {
         Ok(count)
     }
 
-    fn text(&mut self) -> Result<String, BuildError> {
+    fn text(&mut self) -> Result<Nbt, BuildError> {
+        let bytes = self.string_bytes()?;
+        let text = self.decode(bytes);
+        Ok(text.map_or_else(|| Nbt::RawText(bytes.to_vec()), Nbt::Text))
+    }
+
+    fn name(&mut self) -> Result<String, BuildError> {
+        let bytes = self.string_bytes()?;
+        let name = self.decode(bytes);
+        Ok(name.unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned()))
+    }
+
+    fn string_bytes(&mut self) -> Result<&'a [u8], BuildError> {
         let length = self.number(u16::from_le_bytes)?.into();
-        self.spend(length)?;
-        let bytes = self.take(length)?;
-        // Garbled text on a sign is no reason to refuse a circuit.
-        let text = cesu8::from_java_cesu8(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes));
-        Ok(text.into_owned())
+        self.memory.spend(length)?;
+        self.take(length)
+    }
+
+    fn decode(&self, bytes: &[u8]) -> Option<String> {
+        match self.encoding {
+            Encoding::Little => str::from_utf8(bytes).ok().map(str::to_owned),
+            Encoding::Big => cesu8::from_java_cesu8(bytes).ok().map(String::from),
+        }
     }
 
     fn byte(&mut self) -> Result<u8, BuildError> {
@@ -131,12 +166,5 @@ impl<'a> Reader<'a> {
 
     fn take(&mut self, length: usize) -> Result<&'a [u8], BuildError> {
         self.bytes.split_off(..length).ok_or(BuildError::Truncated)
-    }
-
-    fn spend(&mut self, bytes: usize) -> Result<(), BuildError> {
-        self.memory_left = self.memory_left.checked_sub(bytes).ok_or_else(|| {
-            BuildError::TooLarge(format!("its data needs over {MAX_TREE_MIB} MiB of memory"))
-        })?;
-        Ok(())
     }
 }

@@ -27,6 +27,7 @@ impl Writer {
             Nbt::Double(number) => self.number(number.to_le_bytes()),
             Nbt::ByteArray(bytes) => self.array(bytes, u8::to_le_bytes),
             Nbt::Text(text) => self.text(text)?,
+            Nbt::RawText(bytes) => self.string_bytes(bytes)?,
             Nbt::List(values) => {
                 self.bytes.push(values.first().map_or(id::END, kind));
                 self.count(values.len());
@@ -54,14 +55,17 @@ impl Writer {
     }
 
     fn text(&mut self, text: &str) -> Result<(), BuildError> {
-        let bytes = match self.encoding {
-            Encoding::Little => text.as_bytes().into(),
-            Encoding::Big => cesu8::to_java_cesu8(text),
-        };
+        match self.encoding {
+            Encoding::Little => self.string_bytes(text.as_bytes()),
+            Encoding::Big => self.string_bytes(&cesu8::to_java_cesu8(text)),
+        }
+    }
+
+    fn string_bytes(&mut self, bytes: &[u8]) -> Result<(), BuildError> {
         let length = u16::try_from(bytes.len())
             .map_err(|_| BuildError::TooLarge("a text in it is over 65,535 bytes".to_owned()))?;
         self.number(length.to_le_bytes());
-        self.bytes.extend_from_slice(&bytes);
+        self.bytes.extend_from_slice(bytes);
         Ok(())
     }
 
@@ -91,7 +95,7 @@ fn kind(value: &Nbt) -> u8 {
         Nbt::Float(_) => id::FLOAT,
         Nbt::Double(_) => id::DOUBLE,
         Nbt::ByteArray(_) => id::BYTE_ARRAY,
-        Nbt::Text(_) => id::TEXT,
+        Nbt::Text(_) | Nbt::RawText(_) => id::TEXT,
         Nbt::List(_) | Nbt::IntList(_) => id::LIST,
         Nbt::Compound(_) => id::COMPOUND,
         Nbt::IntArray(_) => id::INT_ARRAY,

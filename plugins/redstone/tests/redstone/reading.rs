@@ -1,20 +1,21 @@
 //! Reading files that another NBT library wrote, whole and damaged.
 
-use std::{fs, io::Write};
+use std::{
+    fs,
+    io::{Read, Write},
+};
 
 use bevy::math::UVec3;
 use bevy_tickwork_redstone::{BlockPos, Build, BuildError, BuildFormat, Rules, WarningKind};
 use fastnbt::{ByteArray, IntArray, LongArray, Value, nbt};
-use flate2::{Compression, write::GzEncoder};
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use proptest::{prelude::*, sample::Index};
 
-use crate::writing::{build_of, seeded};
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(bytes).unwrap();
-    packer.finish().unwrap()
-}
+use crate::{
+    samples::sample as rich_sample,
+    trees::{FORMATS, encode, gzip},
+    writing::{build_of, seeded},
+};
 
 fn unpacked(root: &Value) -> Vec<u8> {
     fastnbt::to_bytes(root).unwrap()
@@ -154,7 +155,7 @@ fn what_is_not_simulated_is_counted_and_located() {
     assert_eq!(found, wanted);
 
     let entities = read(&structure([3, 2, 4])).unwrap().warnings();
-    let message = "minecart (1, at 1,0,2): entities are neither simulated nor kept";
+    let message = "minecart (1, at 1,0,2): entities are not simulated";
     assert_eq!(
         Vec::from_iter(entities.iter().map(ToString::to_string)),
         [message]
@@ -169,7 +170,7 @@ fn what_is_not_simulated_is_counted_and_located() {
 #[test]
 fn every_truncation_is_refused() {
     let build = read(&sponge_3()).unwrap();
-    for format in [BuildFormat::Mcstructure, BuildFormat::Schem] {
+    for format in FORMATS {
         let bytes = build.to_bytes(format).unwrap();
         for length in 2..bytes.len() {
             let result = Build::from_bytes(&bytes[..length]);
@@ -260,6 +261,29 @@ fn a_file_that_unpacks_without_end_is_refused() {
 
 proptest! {
     #![proptest_config(seeded(2_000))]
+
+    #[test]
+    fn a_garbled_file_that_opens_is_saved_or_refused(
+        from in prop::sample::select(&FORMATS[..]),
+        to in prop::sample::select(&FORMATS[..]),
+        changes in prop::collection::vec(any::<(Index, u8)>(), 1..3),
+    ) {
+        // Ours has the fields in a fixed order.
+        let file = Build::from_bytes(&encode(&rich_sample(from), from))?.to_bytes(from)?;
+        let mut bytes = Vec::new();
+        if GzDecoder::new(&file[..]).read_to_end(&mut bytes).is_err() {
+            bytes = file;
+        }
+        for (index, byte) in changes {
+            *index.get_mut(&mut bytes) = byte;
+        }
+        if let Ok(build) = Build::from_bytes(&bytes)
+            && build.size().element_product() < 10_000
+            && let Ok(saved) = build.to_bytes(to)
+        {
+            prop_assert_eq!(Build::from_bytes(&saved)?.size(), build.size());
+        }
+    }
 
     #[test]
     fn a_garbled_file_is_refused_or_stays_within_its_size(

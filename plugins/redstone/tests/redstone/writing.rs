@@ -7,11 +7,15 @@ use bevy_tickwork_redstone::{
     Block, BlockCatalog, BlockCell, BlockPos, Build, BuildError, BuildFormat, Circuit, Rules,
     Scenario, Substance,
 };
-use fastnbt::{ByteArray, IntArray, Value, nbt};
+use fastnbt::{ByteArray, IntArray, nbt};
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
+use crate::{
+    samples::{open, sample},
+    trees::{FORMATS, assert_same, at, decode, schem_cells},
+};
+
 const ORIGIN: BlockPos = BlockPos::new(0, 0, 0);
-const FORMATS: [BuildFormat; 2] = [BuildFormat::Mcstructure, BuildFormat::Schem];
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -118,33 +122,30 @@ fn block_data_survives_a_paste_and_a_push() {
     let mid_push = Build::capture(&circuit, &catalog, (ORIGIN, BlockPos::new(3, 0, 0)));
 
     let packed = mid_push.to_bytes(BuildFormat::Schem).unwrap();
-    let written: Value = fastnbt::from_reader(flate2::read::GzDecoder::new(&packed[..])).unwrap();
-    let field = |value: &Value, name: &str| match value {
-        Value::Compound(fields) => fields[name].clone(),
-        _ => panic!("{value:?} has no fields"),
-    };
-    let blocks = field(&field(&written, "Schematic"), "Blocks");
-    assert_eq!(
-        field(&field(&blocks, "Palette"), "gears:screen[colour=teal]"),
-        4
-    );
+    let written = decode(&packed, BuildFormat::Schem);
+    assert_eq!(schem_cells(&written)[3], "gears:screen[colour=teal]");
     let pos = IntArray::new(vec![3, 0, 0]);
     let wanted = nbt!([{ "Id": "gears:screen", "Pos": pos, "Data": text }]);
-    assert_eq!(field(&blocks, "BlockEntities"), wanted);
+    assert_eq!(at(&written, "Schematic/Blocks/BlockEntities"), &wanted);
 }
 
 #[test]
 fn saving_goes_by_the_extension_and_a_refusal_touches_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let build = build_of(&["lever", "redstone_lamp"]);
-    for (name, rules) in [("a.McStructure", Rules::Bedrock), ("a.schem", Rules::Java)] {
+    for (name, rules) in [
+        ("a.McStructure", Rules::Bedrock),
+        ("a.schem", Rules::Java),
+        ("a.litematic", Rules::Java),
+        ("a.NBT", Rules::Java),
+    ] {
         build.save(folder.path().join(name)).unwrap();
         assert_eq!(
             Build::open(folder.path().join(name)).unwrap().rules(),
             rules
         );
     }
-    for name in ["a.litematic", "a.txt"] {
+    for name in ["a.schematic", "a.txt"] {
         let path = folder.path().join(name);
         fs::write(&path, "precious").unwrap();
         assert!(matches!(build.save(&path), Err(BuildError::NotWritable)));
@@ -167,5 +168,22 @@ fn a_version_1_catalog_is_read() {
         describe(Block::Container { level, body }, 3),
         "barrel[facing=up]"
     );
+}
+
+#[test]
+fn a_version_2_catalog_is_read_with_its_files() {
+    let fixture = include_str!("fixtures/catalog-2.ron");
+    let catalog = BlockCatalog::from_text(fixture).unwrap();
     assert_eq!(catalog.to_text().unwrap(), fixture);
+
+    let format = BuildFormat::Litematic;
+    let circuit = open(&sample(format), format).to_circuit();
+    let bytes = Build::capture_all(&circuit, &catalog)
+        .to_bytes(format)
+        .unwrap();
+    assert_same(
+        &sample(format),
+        &decode(&bytes, format),
+        "the file in the catalog",
+    );
 }
