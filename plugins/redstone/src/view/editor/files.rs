@@ -11,7 +11,7 @@ use bevy_tickwork_core::{Wake, WakeRequests};
 use super::{Action, EditorCamera, EditorSystems, Notice, RedstoneEditor};
 use crate::{
     BlockCatalog, BlockPos, Build, BuildError, BuildFailed, BuildFormat, BuildOpened, Circuit,
-    CircuitView, OpenBuild, Rules,
+    CircuitView, Omission, OpenBuild, Rules,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -37,7 +37,7 @@ pub(super) struct Saving {
     pub saved_revision: u64,
     target: Option<PathBuf>,
     /// With the revision that it writes.
-    task: Option<(Task<Result<(), BuildError>>, u64)>,
+    task: Option<(Task<Result<Vec<Omission>, BuildError>>, u64)>,
 }
 
 #[derive(Debug)]
@@ -113,16 +113,18 @@ fn start_saving(
     let high = BlockPos::from(IVec3::from(high).max(size.as_ivec3() - 1));
     let build = Build::capture(circuit, catalog, (low, high));
 
-    let format = match circuit.rules() {
-        Rules::Bedrock => BuildFormat::Mcstructure,
-        Rules::Java => BuildFormat::Schem,
+    // Only a file's own format holds all of it.
+    let format = match (build.format(), circuit.rules()) {
+        (Some(own), rules) if own.rules() == rules => own,
+        (_, Rules::Bedrock) => BuildFormat::Mcstructure,
+        (_, Rules::Java) => BuildFormat::Schem,
     };
     let source = saving.opened.as_ref().map_or(Path::new(""), |it| &it.path);
     let target = (saving.target.take())
         .filter(|target| BuildFormat::of_path(target) == Some(format))
         .unwrap_or_else(|| unused_name(source, format));
     saving.target = Some(target.clone());
-    let task = IoTaskPool::get().spawn(async move { build.save(target) });
+    let task = IoTaskPool::get().spawn(async move { build.save_with_report(target) });
     saving.task = Some((task, revision));
 }
 
@@ -154,14 +156,30 @@ fn finish_saving(mut editor: Single<&mut RedstoneEditor>, requests: Res<WakeRequ
     };
     let target = std::path::absolute(target).unwrap_or_else(|_| target.clone());
     let notice = match result {
-        Ok(()) => {
+        Ok(omissions) => {
             saving.saved_revision = *revision;
-            Notice::Done(format!("Saved {}", target.display()))
+            saved_notice(&target, &omissions)
         }
         Err(cause) => Notice::Problem(format!("Cannot save {}: {cause}", target.display())),
     };
     saving.task = None;
     editor.notice = Some(notice);
+}
+
+/// The notice has room for one omission, and the log has them all.
+fn saved_notice(path: &Path, omissions: &[Omission]) -> Notice {
+    let path = path.display();
+    for omission in omissions {
+        warn!("left out of `{path}`: {omission}");
+    }
+    match omissions {
+        [] => Notice::Done(format!("Saved {path}")),
+        [only] => Notice::Problem(format!("Saved {path}, but for {only}")),
+        [first, rest @ ..] => Notice::Problem(format!(
+            "Saved {path}, but for {first} (the log has {} more)",
+            rest.len()
+        )),
+    }
 }
 
 #[cfg(test)]

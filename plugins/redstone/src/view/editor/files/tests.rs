@@ -93,6 +93,23 @@ fn saving_replaces_only_the_editors_own_copy() {
 }
 
 #[test]
+fn a_file_is_saved_in_its_own_format_with_all_that_it_held() {
+    let folder = tempfile::tempdir().unwrap();
+    let original = folder.path().join("stand.litematic");
+    let schem = include_bytes!("../../../../tests/redstone/fixtures/files/save_entities.schem");
+    Build::from_bytes(schem).unwrap().save(&original).unwrap();
+
+    let mut session = Session::new();
+    session.drop_file(&original);
+    session.place_on(0);
+    session.save();
+
+    let saved = Build::open(folder.path().join("stand.edited.litematic")).unwrap();
+    assert_eq!(saved.cells().len(), 4);
+    assert_eq!(saved.warnings()[0].subject(), "armor_stand");
+}
+
+#[test]
 fn unsaved_edits_outlast_one_drop_and_any_bad_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = Session::new();
