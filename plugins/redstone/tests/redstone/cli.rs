@@ -2,9 +2,14 @@
 
 use std::{fs, process::Command};
 
+use bevy_tickwork_redstone::BuildFormat;
 use tempfile::TempDir;
 
-use crate::writing::build_of;
+use crate::{
+    samples::sample,
+    trees::{assert_same, decode, encode},
+    writing::build_of,
+};
 
 const BENCH: &str = "\
 load lamp.schem
@@ -92,7 +97,7 @@ fn commands_print_and_exit_as_documented() {
         (
             "test --save bad.scenario good.scenario",
             2,
-            "only `.mcstructure` and `.schem`",
+            "the name should end in `.mcstructure`",
         ),
         ("test --save after.mcstructure good.scenario", 0, "ok"),
         (
@@ -100,6 +105,45 @@ fn commands_print_and_exit_as_documented() {
             0,
             "size    4x1x1\nrules   Bedrock\n",
         ),
+    ] {
+        let (exit, text) = run(&folder, arguments);
+        assert!(
+            exit == code && text.contains(line),
+            "{arguments}: {exit}\n{text}"
+        );
+    }
+}
+
+#[test]
+fn convert_goes_by_the_extension_and_prints_what_is_left_out() {
+    let folder = folder();
+    let (format, path) = (BuildFormat::Litematic, |name| folder.path().join(name));
+    fs::write(path("in.litematic"), encode(&sample(format), format)).unwrap();
+    fs::write(path("load.scenario"), "load in.litematic").unwrap();
+
+    assert_eq!(
+        run(&folder, "convert in.litematic out.litematic"),
+        (0, String::new())
+    );
+    assert_eq!(
+        run(&folder, "test --save saved.litematic load.scenario").0,
+        0
+    );
+    for name in ["out.litematic", "saved.litematic"] {
+        assert_same(
+            &sample(format),
+            &decode(&fs::read(path(name)).unwrap(), format),
+            name,
+        );
+    }
+
+    let ticks = "out.schem: left out: pending tick (2): ";
+    for (arguments, code, line) in [
+        ("convert in.litematic out.schem", 0, ticks),
+        ("test --save out.schem load.scenario", 0, ticks),
+        ("convert in.litematic out.txt", 2, "cannot write `out.txt`"),
+        ("convert missing.nbt out.schem", 2, "error: missing.nbt: "),
+        ("info out.schem", 0, "size    4x1x3"),
     ] {
         let (exit, text) = run(&folder, arguments);
         assert!(

@@ -1,5 +1,6 @@
-//! Describes redstone builds and runs scenarios on them.
+//! Describes and converts redstone builds, and runs scenarios on them.
 
+mod convert;
 mod info;
 mod test;
 mod waveform;
@@ -13,7 +14,7 @@ use std::{
 use bevy::tasks::{ComputeTaskPool, TaskPool};
 use clap::Parser;
 
-/// Describes redstone builds and runs scenarios on them
+/// Describes and converts redstone builds, and runs scenarios on them
 #[derive(Parser)]
 #[command(name = "tickwork-redstone", version)]
 enum Command {
@@ -21,6 +22,15 @@ enum Command {
     Info {
         /// A .mcstructure, .schem, .litematic or structure .nbt
         file: PathBuf,
+    },
+    /// Write a build in the format that OUT's extension names, and print what that cannot hold
+    Convert {
+        /// A .mcstructure, .schem, .litematic or structure .nbt
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+        /// The file to write, in any of those formats
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
     },
     /// Run scenarios. Exits 0 if all expectations are met, 1 if some are not, 2 on unusable input
     Test(test::Options),
@@ -40,6 +50,7 @@ fn main() -> ExitCode {
     let out = &mut io::stdout().lock();
     let outcome = match command {
         Command::Info { file } => info::run(&file, out),
+        Command::Convert { input, output } => convert::run(&input, &output, out),
         Command::Test(options) => test::run(&options, out),
     };
     let outcome = outcome.unwrap_or_else(|error| match error.kind() {

@@ -8,7 +8,7 @@ use std::{
 
 use bevy_tickwork_redstone::{Build, BuildFormat, Scenario, ScenarioReport};
 
-use crate::{Outcome, refuse, waveform};
+use crate::{Outcome, convert, refuse, waveform};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -19,7 +19,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     #[expect(clippy::doc_markdown, reason = "this is also the text of --help")]
     vcd: Option<PathBuf>,
-    /// Write the circuit as one scenario leaves it to FILE, a .mcstructure or a .schem
+    /// Write the circuit as one scenario leaves it to FILE, in the format that its extension names
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// The scenarios to run
@@ -36,7 +36,10 @@ pub fn run(options: &Options, out: &mut impl Write) -> io::Result<Outcome> {
         worst = worst.max(match run_file(file, options.vcd.as_deref()) {
             Ok(report) => {
                 let outcome = print(file, &report, options.time, out)?;
-                (options.save.as_ref()).map_or(outcome, |path| save(report, path).max(outcome))
+                match &options.save {
+                    Some(path) => save(report, path, out)?.max(outcome),
+                    None => outcome,
+                }
             }
             Err(cause) => refuse(cause),
         });
@@ -44,13 +47,9 @@ pub fn run(options: &Options, out: &mut impl Write) -> io::Result<Outcome> {
     Ok(worst)
 }
 
-fn save(report: ScenarioReport, path: &Path) -> Outcome {
+fn save(report: ScenarioReport, path: &Path, out: &mut impl Write) -> io::Result<Outcome> {
     let (circuit, catalog) = report.into_circuit();
-    let build = Build::capture(&circuit, &catalog, circuit.bounds().unwrap_or_default());
-    match build.save(path) {
-        Ok(()) => Outcome::Success,
-        Err(cause) => refuse(format!("cannot write `{}`: {cause}", path.display())),
-    }
+    convert::save(&Build::capture_all(&circuit, &catalog), path, out)
 }
 
 fn run_file(file: &Path, vcd: Option<&Path>) -> Result<ScenarioReport, Box<dyn Error>> {
