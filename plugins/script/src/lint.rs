@@ -1,11 +1,15 @@
 //! Warnings about a program that compiles. They are found in the bytecode, for both languages.
 
+use std::convert::identity;
+
 use crate::{
     Program, ScriptDiagnostic,
-    diagnostic::{Problem, Speller},
+    diagnostic::{Problem, Speller, near_miss},
     program::{Op, TextStyle},
-    text::{Piece, check_markup, pieces},
+    stage_state::{BadArgument, Direction},
+    text::Shape,
     variables::HIDDEN_PREFIX,
+    vm::split_command,
 };
 
 pub(crate) fn check(program: &Program) -> Vec<ScriptDiagnostic> {
@@ -17,6 +21,7 @@ pub(crate) fn check(program: &Program) -> Vec<ScriptDiagnostic> {
     lint.unused_labels();
     lint.unset_variables();
     lint.bad_markup();
+    lint.mistyped_stage_commands();
     lint.found
 }
 
@@ -44,7 +49,7 @@ impl Lint<'_> {
             }
             let is_dead = !reached[statement.start as usize];
             if is_dead && !is_in_run {
-                self.warn(index, "this can never be reached".into(), |problem| problem);
+                self.warn(index, "this can never be reached".into(), identity);
             }
             is_in_run = is_dead;
         }
@@ -102,19 +107,63 @@ impl Lint<'_> {
             if matches!(text.style, TextStyle::Verbatim | TextStyle::Command) {
                 continue;
             }
-            let sample: String = pieces(self.program.template(index), text.style)
-                .map(|piece| match piece {
-                    Piece::Literal(literal) => literal,
-                    Piece::Value(_) => "0",
-                })
-                .collect();
-            if let Err(cause) = check_markup(&sample) {
-                self.warn(text.statement, format!("bad markup: {cause}"), |problem| {
-                    problem.help("it is shown as it stands; write `\\[` for the bracket itself")
-                });
+            match Shape::of(self.program.template(index), text.style) {
+                Err(cause) => {
+                    self.warn(text.statement, format!("bad markup: {cause}"), |problem| {
+                        problem.help("it is shown as it stands; write `\\[` for the bracket itself")
+                    })
+                }
+                Ok(shape) => {
+                    if let Some(cause) = shape.mistake() {
+                        self.warn(text.statement, format!("bad markup: {cause}"), identity);
+                    }
+                }
             }
         }
     }
+
+    /// In `.adv` these are errors. Yarn hands any command to the game, which may own the name.
+    fn mistyped_stage_commands(&mut self) {
+        for (index, text) in (0..).zip(&self.program.texts) {
+            if text.style != TextStyle::Command {
+                continue;
+            }
+            let words = split_command(self.program.template(index));
+            let words: Vec<_> = words.iter().map(String::as_str).collect();
+            let Some((&name, arguments)) = words.split_first() else {
+                continue;
+            };
+            match check_direction(name, arguments) {
+                Some(Ok(())) => {}
+                Some(Err(bad)) => {
+                    let message = format!("the stage cannot do this `{name}`: {}", bad.message);
+                    self.warn(text.statement, message, |problem| {
+                        problem
+                            .help("it does nothing, unless the game has a command of that name")
+                            .suggest(bad.suggestion)
+                    });
+                }
+                None => {
+                    // `<<move Mae>>` is a letter away from `mode`, but no use of it.
+                    let meant = near_miss(name, Direction::NAMES)
+                        .filter(|meant| matches!(check_direction(meant, arguments), Some(Ok(()))));
+                    if meant.is_some() {
+                        let message = format!("`{name}` is not a stage command");
+                        self.warn(text.statement, message, |problem| problem.suggest(meant));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// As [`Direction::parse`], but a `{value}` may turn out to be any words, or none.
+fn check_direction(name: &str, arguments: &[&str]) -> Option<Result<(), BadArgument>> {
+    let first_value = arguments.iter().position(|word| word.contains('{'));
+    Some(match Direction::parse(name, arguments)? {
+        Err(bad) if first_value.is_none_or(|first| bad.index < first) => Err(bad),
+        _ => Ok(()),
+    })
 }
 
 fn reachable_code(program: &Program) -> Vec<bool> {

@@ -4,7 +4,7 @@ mod direction;
 
 use std::{fmt, mem, sync::Arc, time::Duration};
 
-pub(crate) use direction::{Direction, Layer, Reveal};
+pub(crate) use direction::{BadArgument, Direction, Layer, Reveal};
 use serde::{Deserialize, Serialize};
 
 /// The pictures and music of a script. During a transition this is already the state at its end.
@@ -30,7 +30,7 @@ pub struct StageScene {
     pub left: Option<Arc<str>>,
     /// The character in the right half.
     pub right: Option<Arc<str>>,
-    /// The character in the middle half.
+    /// The character in the middle half. It overlaps both sides, so it is never on stage with them.
     pub center: Option<Arc<str>>,
     /// A picture that fills the whole character layer.
     pub overlap: Option<Arc<str>>,

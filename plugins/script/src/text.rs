@@ -1,16 +1,28 @@
 //! Lines as the reader gets them: translated, with values filled in and markup read.
 
+mod color;
 mod markup;
 mod plural;
+mod replacement;
+mod shape;
 
 use std::{fmt, fmt::Write, sync::Arc};
 
+pub(crate) use markup::MarkupError;
 pub use markup::MarkupSpan;
-pub(crate) use markup::check_markup;
 use markup::{Marked, Speaker};
+pub(crate) use plural::Plurals;
+use replacement::{MissingCase, Replacer};
+pub(crate) use shape::Shape;
 use smallvec::SmallVec;
 
 use crate::{Program, ScriptValue, StringTable, program::TextStyle};
+
+/// The most bytes that values and replacement markers can add to a line, or to a whole menu.
+const MAX_GROWTH: usize = 1 << 20;
+
+/// More than any number or boolean takes to show.
+const MAX_NUMBER_LEN: usize = 64;
 
 /// The characters that a backslash takes the meaning from when a line is shown.
 const ESCAPABLE: [char; 7] = ['\\', '[', ']', ':', '{', '}', '"'];
@@ -20,6 +32,97 @@ const ESCAPABLE: [char; 7] = ['\\', '[', ']', ':', '{', '}', '"'];
 pub(crate) struct Phrase {
     pub text: u32,
     pub values: SmallVec<[ScriptValue; 1]>,
+}
+
+impl Phrase {
+    /// Checks that a line, or the items of a menu, stay within [`MAX_GROWTH`] in the source language.
+    pub fn check_growth<'a>(
+        phrases: impl Iterator<Item = &'a Self> + Clone,
+        program: &Program,
+        language: &str,
+    ) -> Result<(), MarkupError> {
+        let most = phrases.clone().map(|phrase| phrase.most_growth(program));
+        if most.fold(0, usize::saturating_add) <= MAX_GROWTH {
+            return Ok(());
+        }
+        let mut growth = 0;
+        for phrase in phrases {
+            let shown = phrase.in_source_language(program, language)?.text.len();
+            growth += shown.saturating_sub(program.template(phrase.text).len());
+            if growth > MAX_GROWTH {
+                return Err(MarkupError::TooLong);
+            }
+        }
+        Ok(())
+    }
+
+    /// A bound that is found without reading markup: each `%` may stand for the whole line.
+    fn most_growth(&self, program: &Program) -> usize {
+        let template = program.template(self.text);
+        let mut percents = template.matches('%').count();
+        let mut added = 0_usize;
+        for value in &self.values {
+            let text = value.as_text().unwrap_or_default();
+            percents += text.matches('%').count();
+            added = added.saturating_add(text.len() + MAX_NUMBER_LEN);
+        }
+        let filled = added.saturating_add(template.len());
+        added.saturating_add(percents.saturating_mul(filled))
+    }
+
+    /// Text with bad markup is shown as it is. Lint reports it.
+    fn in_source_language(&self, program: &Program, language: &str) -> Result<Marked, MarkupError> {
+        let (template, style) = (program.template(self.text), program.text(self.text).style);
+        match self.render(template, style, language, MissingCase::UseNearest) {
+            Err(MarkupError::Syntax(_)) => {
+                let filled = fill(template, &self.values, style);
+                Ok(Marked::without_markup(filled, style))
+            }
+            rendered => rendered,
+        }
+    }
+
+    /// `None` unless the table has a translation that works with these values.
+    fn translated(&self, program: &Program, table: &StringTable) -> Option<Marked> {
+        let template = table.translate(program, self.text)?;
+        let style = program.text(self.text).style;
+        self.render(&template, style, table.language(), MissingCase::Fail)
+            .ok()
+    }
+
+    fn render(
+        &self,
+        template: &str,
+        style: TextStyle,
+        language: &str,
+        missing_case: MissingCase,
+    ) -> Result<Marked, MarkupError> {
+        if style == TextStyle::Verbatim {
+            return Ok(Marked::plain(template.to_owned()));
+        }
+        if !self.values.is_empty() && self.text_added_to(template, style) > MAX_GROWTH {
+            return Err(MarkupError::TooLong);
+        }
+        let filled = fill(template, &self.values, style);
+        if !filled.bytes().any(|byte| matches!(byte, b'[' | b'\\')) {
+            return Ok(Marked::without_markup(filled, style));
+        }
+        let replacer = Replacer {
+            language,
+            missing_case,
+            max_len: template.len() + MAX_GROWTH,
+        };
+        Marked::parse(&filled, style, Some(replacer))
+    }
+
+    /// The bytes of the strings that filling `template` would put into it.
+    fn text_added_to(&self, template: &str, style: TextStyle) -> usize {
+        let lengths = pieces(template, style).filter_map(|piece| match piece {
+            Piece::Value(index) => Some(self.values.get(index)?.as_text()?.len()),
+            Piece::Literal(_) => None,
+        });
+        lengths.fold(0, usize::saturating_add)
+    }
 }
 
 /// The languages that phrases are shown in.
@@ -48,14 +151,13 @@ pub struct ScriptLine {
 
 impl ScriptLine {
     pub(crate) fn new(program: &Arc<Program>, phrase: &Phrase, languages: &Languages) -> Self {
-        let translated = (languages.translation.as_ref())
-            .and_then(|table| Some((table.translate(program, phrase.text)?, table.language())));
-        let (template, language) =
-            translated.unwrap_or((program.template(phrase.text), &languages.source));
-        let marked = match program.text(phrase.text).style {
-            TextStyle::Verbatim => Marked::plain(template.to_owned()),
-            style => Marked::read(fill(template, &phrase.values, style), style, language),
-        };
+        let marked = languages
+            .translation
+            .as_ref()
+            .and_then(|table| phrase.translated(program, table))
+            .or_else(|| phrase.in_source_language(program, &languages.source).ok())
+            // It is too long, and the VM has stopped with that error.
+            .unwrap_or_default();
         Self {
             program: program.clone(),
             text: phrase.text,

@@ -1,9 +1,11 @@
 //! String tables: a script's lines in another language.
 
+mod lock;
+mod review;
 mod spreadsheet;
 mod update;
 
-use std::{fmt, sync::Arc};
+use std::{borrow::Cow, fmt, sync::Arc};
 
 use bevy::{
     asset::{AssetLoader, LoadContext, io::Reader},
@@ -11,16 +13,12 @@ use bevy::{
     prelude::*,
     tasks::futures_lite::AsyncReadExt,
 };
-use sha2::{Digest, Sha256};
+use lock::{is_lock_of, lock, yarn_text};
+use review::Review;
+use spreadsheet::Layout;
 use thiserror::Error;
 
-use crate::{
-    Program, ScriptDiagnostic,
-    compile::MAX_PROJECT_BYTES,
-    diagnostic::Problem,
-    program::TextStyle,
-    text::{Piece, check_markup, pieces},
-};
+use crate::{Program, ScriptDiagnostic, compile::MAX_PROJECT_BYTES, diagnostic::Problem};
 
 /// Begins a translation whose source has changed, until the translator takes it away.
 const NEEDS_UPDATE: &str = "(NEEDS UPDATE) ";
@@ -36,8 +34,7 @@ pub struct StringTable(Arc<Table>);
 #[derive(Debug)]
 struct Table {
     language: String,
-    /// The names of the columns that are someone else's.
-    other_columns: Vec<String>,
+    layout: Layout,
     rows: Vec<Row>,
     by_id: HashMap<String, usize>,
 }
@@ -49,9 +46,10 @@ struct Row {
     file: String,
     node: String,
     line: String,
-    /// The [`lock`] of the source text that `text` was made from.
+    /// The [`lock()`] of the source text that `text` was made from.
     lock: String,
     comment: String,
+    /// Its cells in [`Layout::other_columns`], up to the last that is not empty.
     others: Vec<String>,
 }
 
@@ -84,25 +82,37 @@ impl StringTable {
 
     /// An empty table for `language`, a tag such as `de` or `pt-BR`.
     pub fn new(language: &str) -> Self {
-        Self::of(language.to_owned(), Vec::new(), Vec::new())
+        Self::of(language.to_owned(), Layout::default(), Vec::new())
     }
 
-    /// The tag of its language, which decides the plural rules.
+    /// The tag of its language, which decides the plural rules. Empty if the file names none.
     pub fn language(&self) -> &str {
         &self.0.language
     }
 
-    /// A warning for each line of `program` whose entry is missing, outdated or broken, or is
-    /// still the source text.
+    /// The same table in `language`, for a file that names none, as those of `ysc compile`.
+    #[must_use]
+    pub fn with_language(&self, language: &str) -> Self {
+        let (layout, rows) = (self.0.layout.clone(), self.0.rows.clone());
+        Self::of(language.to_owned(), layout, rows)
+    }
+
+    /// A warning for each line of `program` whose entry is missing, outdated or broken, is still
+    /// the source text, or would not read as the source does.
     pub fn check(&self, program: &Program) -> Vec<ScriptDiagnostic> {
         let warnings = program.translatable_texts().filter_map(|text| {
+            let source = program.template(text);
             let gap = match self.look_up(program, text) {
-                Ok(same) if same == program.template(text) => "is the source text still".into(),
-                Ok(_) => return None,
+                Ok(same) if same == source || same == yarn_text(source) => {
+                    "is the source text still".into()
+                }
+                Ok(translation) => {
+                    Review::new(program, text, self.language()).doubt(&translation)?
+                }
                 Err(gap) => gap.to_string(),
             };
             let statement = program.text(text).statement;
-            let message = format!("the `{}` translation {gap}", self.language());
+            let message = format!("{} {gap}", self.subject());
             let problem = Problem::warning(program.statement(statement).span, message)
                 .help(format!("its id is `{}`", program.line_id(text)));
             Some(ScriptDiagnostic::new(program.file_of(statement), problem))
@@ -115,16 +125,18 @@ impl StringTable {
         let mut gaps = program.translatable_texts().filter_map(gaps);
         if let Some((text, gap)) = gaps.next() {
             let place = program.place_of(program.text(text).statement);
-            let (language, others) = (self.language(), gaps.count());
+            let (subject, others) = (self.subject(), gaps.count());
             warn!(
-                "{}:{}: the `{language}` translation {gap}; this line and {others} more stay untranslated",
+                "{}:{}: {subject} {gap}; this line and {others} more stay untranslated",
                 place.file, place.line
             );
         }
     }
 
-    pub(crate) fn translate(&self, program: &Program, text: u32) -> Option<&str> {
-        self.look_up(program, text).ok()
+    pub(crate) fn translate(&self, program: &Program, text: u32) -> Option<Cow<'_, str>> {
+        let translation = self.look_up(program, text).ok()?;
+        // A row that is still the source text has the plural forms of the source language.
+        (translation != program.template(text)).then_some(translation)
     }
 
     /// The same for clones of one table, and for no other while they live.
@@ -132,16 +144,24 @@ impl StringTable {
         Arc::as_ptr(&self.0).cast()
     }
 
-    fn of(language: String, other_columns: Vec<String>, rows: Vec<Row>) -> Self {
+    /// What messages call a line of it.
+    fn subject(&self) -> String {
+        match self.language() {
+            "" => "the translation".into(),
+            language => format!("the `{language}` translation"),
+        }
+    }
+
+    fn of(language: String, layout: Layout, rows: Vec<Row>) -> Self {
         Self(Arc::new(Table {
             language,
-            other_columns,
+            layout,
             by_id: rows.iter().map(|row| row.id.clone()).zip(0..).collect(),
             rows,
         }))
     }
 
-    fn look_up(&self, program: &Program, text: u32) -> Result<&str, Gap> {
+    fn look_up(&self, program: &Program, text: u32) -> Result<Cow<'_, str>, Gap> {
         let row = (self.0.by_id.get(program.line_id(text)))
             .map(|&index| &self.0.rows[index])
             .filter(|row| !row.text.is_empty())
@@ -149,34 +169,17 @@ impl StringTable {
         if row.text.starts_with(NEEDS_UPDATE.trim_end()) || !row.is_from(program.template(text)) {
             return Err(Gap::Outdated);
         }
-        let source = program.text(text);
-        if source.style != TextStyle::Verbatim && row.text != program.template(text) {
-            for piece in pieces(&row.text, source.style) {
-                if let Piece::Value(index) = piece
-                    && index >= source.values.into()
-                {
-                    return Err(Gap::Broken(format!("the line has no value {{{index}}}")));
-                }
-            }
-            check_markup(&row.text).map_err(Gap::Broken)?;
-        }
-        Ok(&row.text)
+        Review::new(program, text, self.language())
+            .accept(&row.text)
+            .map_err(Gap::Broken)
     }
 }
 
 impl Row {
     /// A row with no lock is taken on trust.
     fn is_from(&self, source: &str) -> bool {
-        self.lock.is_empty() || self.lock.eq_ignore_ascii_case(&lock(source))
+        self.lock.is_empty() || is_lock_of(&self.lock, source)
     }
-}
-
-/// The start of the text's SHA-256, as Yarn Spinner has it.
-fn lock(text: &str) -> String {
-    Sha256::digest(text)[..4]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
 }
 
 /// It claims only `.strings.csv`, but any path loads if the handle's type is given.

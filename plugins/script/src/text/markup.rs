@@ -2,13 +2,31 @@
 
 use std::{ops::Range, sync::Arc};
 
-use icu_plurals::PluralRuleType;
+use thiserror::Error;
 
-use super::{ESCAPABLE, plural};
+use super::{ESCAPABLE, replacement::Replacer};
 use crate::{ScriptValue, program::TextStyle};
 
 /// The most ranges that can be open at once.
 const MAX_OPEN: usize = 100;
+
+/// What word processors and keyboards put in place of `"`.
+const OTHER_QUOTES: [char; 9] = ['“', '”', '„', '«', '»', '「', '＂', '‘', '\''];
+
+/// Why a line cannot be shown as its markup says.
+#[derive(Error, Debug, Clone, PartialEq, Eq)]
+pub(crate) enum MarkupError {
+    #[error("{0}")]
+    Syntax(String),
+    #[error("a marker has no case for its value")]
+    MissingCase,
+    #[error("a string has grown past {} MiB", super::MAX_GROWTH >> 20)]
+    TooLong,
+}
+
+fn syntax(message: impl Into<String>) -> MarkupError {
+    MarkupError::Syntax(message.into())
+}
 
 /// A marked part of a [`ScriptLine`](crate::ScriptLine), or a point in it.
 #[derive(Debug, Clone, PartialEq)]
@@ -60,16 +78,23 @@ impl Marked {
         }
     }
 
-    /// Text with bad markup is shown as it is. Lint reports it.
-    pub fn read(text: String, style: TextStyle, language: &str) -> Self {
-        let has_markup = text.bytes().any(|byte| matches!(byte, b'[' | b'\\'));
-        let read = has_markup
-            .then(|| Reader::read(&text, Some(language)).ok())
-            .flatten();
-        let (mut marked, colon) = read.unwrap_or_else(|| {
-            let colon = text.bytes().position(|byte| byte == b':');
-            (Self::plain(text), colon)
-        });
+    /// Reads markup and the speaker. With no `replacer`, replacement markers are kept as points.
+    pub fn parse(
+        text: &str,
+        style: TextStyle,
+        replacer: Option<Replacer>,
+    ) -> Result<Self, MarkupError> {
+        let (mut marked, colon) = Reader::read(text, replacer)?;
+        if style != TextStyle::Narration {
+            marked.split_off_speaker(colon);
+        }
+        Ok(marked)
+    }
+
+    /// Reads only the speaker.
+    pub fn without_markup(text: String, style: TextStyle) -> Self {
+        let colon = text.bytes().position(|byte| byte == b':');
+        let mut marked = Self::plain(text);
         if style != TextStyle::Narration {
             marked.split_off_speaker(colon);
         }
@@ -77,7 +102,9 @@ impl Marked {
     }
 
     fn split_off_speaker(&mut self, colon: Option<usize>) {
-        let explicit = (self.spans.first())
+        let explicit = self
+            .spans
+            .first()
             .filter(|span| span.name == "character" && span.range.start == 0)
             .and_then(|span| Some((span.property("name")?.to_text(), span.range.end)));
         let end = match (explicit, colon) {
@@ -100,25 +127,23 @@ impl Marked {
     }
 }
 
-/// What is wrong with the markup of a template, whatever its values turn out to be.
-pub(crate) fn check_markup(template: &str) -> Result<(), String> {
-    Reader::read(template, None).map(drop)
-}
-
 struct Reader<'a> {
     rest: &'a str,
     /// `None` when only checking, as the values that choose a replacement are not known.
-    language: Option<&'a str>,
+    replacer: Option<Replacer<'a>>,
     marked: Marked,
     open: Vec<usize>,
 }
 
 impl<'a> Reader<'a> {
     /// The result, and the offset in it of the first colon that was not escaped.
-    fn read(text: &'a str, language: Option<&'a str>) -> Result<(Marked, Option<usize>), String> {
+    fn read(
+        text: &'a str,
+        replacer: Option<Replacer<'a>>,
+    ) -> Result<(Marked, Option<usize>), MarkupError> {
         let mut reader = Self {
             rest: text,
-            language,
+            replacer,
             marked: Marked::plain(String::with_capacity(text.len())),
             open: Vec::new(),
         };
@@ -134,10 +159,10 @@ impl<'a> Reader<'a> {
             reader.marked.text.push(c);
         }
         match reader.open.last() {
-            Some(&span) => Err(format!(
-                "`[{}]` is never closed",
-                reader.marked.spans[span].name
-            )),
+            Some(&span) => {
+                let name = &reader.marked.spans[span].name;
+                Err(syntax(format!("`[{name}]` is never closed")))
+            }
             None => Ok((reader.marked, colon)),
         }
     }
@@ -169,20 +194,20 @@ impl<'a> Reader<'a> {
         word
     }
 
-    fn end_of_marker(&mut self, name: &str) -> Result<(), String> {
+    fn end_of_marker(&mut self, name: &str) -> Result<(), MarkupError> {
         self.eat(']')
             .then_some(())
-            .ok_or_else(|| format!("expected `]` to end `[{name}`"))
+            .ok_or_else(|| syntax(format!("expected `]` to end `[{name}`")))
     }
 
     /// Reads what follows a `[`.
-    fn marker(&mut self) -> Result<(), String> {
+    fn marker(&mut self) -> Result<(), MarkupError> {
         if self.eat('/') {
             return self.closer();
         }
         let (name, here) = (self.word(), self.marked.text.len());
         if name.is_empty() {
-            return Err("expected a name after `[`".into());
+            return Err(syntax("expected a name after `[`"));
         }
         let mut span = MarkupSpan {
             name: name.to_owned(),
@@ -190,26 +215,32 @@ impl<'a> Reader<'a> {
             properties: Vec::new(),
         };
         if self.eat('=') {
-            span.properties.push((name.to_owned(), self.value()?));
+            let value = self.value(&span, name)?;
+            span.properties.push((name.to_owned(), value));
         }
         while let key = self.word()
             && !key.is_empty()
         {
             if !self.eat('=') {
-                return Err(format!("expected `=` after `{key}` in `[{name}`"));
+                return Err(syntax(format!("expected `=` after `{key}` in `[{name}`")));
             }
-            span.properties.push((key.to_owned(), self.value()?));
+            let value = self.value(&span, key)?;
+            span.properties.push((key.to_owned(), value));
         }
         let is_point = self.eat('/');
         self.end_of_marker(name)?;
         match (name, is_point) {
-            ("select" | "plural" | "ordinal", true) => return self.replace(&span),
+            (_, true) if span.is_replacement() => return self.replace(span),
+            ("br", _) => {
+                self.marked.text.push('\n');
+                self.rest = self.rest.trim_start();
+            }
             ("nomarkup", false) => {
                 let literal;
                 (literal, self.rest) = self
                     .rest
                     .split_once("[/nomarkup]")
-                    .ok_or("`[nomarkup]` is never closed")?;
+                    .ok_or_else(|| syntax("`[nomarkup]` is never closed"))?;
                 self.marked.text += literal;
                 span.range.end = self.marked.text.len();
             }
@@ -221,7 +252,7 @@ impl<'a> Reader<'a> {
                     .unwrap_or(self.rest);
             }
             _ if self.open.len() == MAX_OPEN => {
-                return Err(format!("more than {MAX_OPEN} ranges are open"));
+                return Err(syntax(format!("more than {MAX_OPEN} ranges are open")));
             }
             _ => self.open.push(self.marked.spans.len()),
         }
@@ -229,15 +260,17 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn closer(&mut self) -> Result<(), String> {
+    fn closer(&mut self) -> Result<(), MarkupError> {
         let name = self.word();
         self.end_of_marker(name)?;
         let closed = if name.is_empty() {
             0..self.open.len()
         } else {
-            let index = (self.open.iter())
+            let index = self
+                .open
+                .iter()
                 .rposition(|&span| self.marked.spans[span].name == name)
-                .ok_or_else(|| format!("`[/{name}]` closes nothing"))?;
+                .ok_or_else(|| syntax(format!("`[/{name}]` closes nothing")))?;
             index..index + 1
         };
         for span in self.open.drain(closed) {
@@ -246,22 +279,22 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn value(&mut self) -> Result<ScriptValue, String> {
+    /// Reads what follows `key=`.
+    fn value(&mut self, marker: &MarkupSpan, key: &str) -> Result<ScriptValue, MarkupError> {
         if self.eat('"') {
-            let mut text = String::new();
-            loop {
-                match self
-                    .next_char()
-                    .ok_or("a quote in markup is never closed")?
-                {
-                    ('"', false) => return Ok(text.into()),
-                    (c, _) => text.push(c),
-                }
-            }
+            return self.quoted().map(Into::into);
+        }
+        if self.replacer.is_none() && marker.is_replacement() && self.rest.starts_with(OTHER_QUOTES)
+        {
+            return Err(syntax(format!("`{key}` needs straight double quotes")));
         }
         let word = ScriptValue::from(self.word());
         if word.as_text() == Some("") {
-            return Err("expected a value after `=`".into());
+            return Err(syntax("expected a value after `=`"));
+        }
+        // As a number, `008000` would lose its zeros.
+        if key == "color" {
+            return Ok(word);
         }
         let typed = word
             .to_number()
@@ -270,24 +303,41 @@ impl<'a> Reader<'a> {
         Ok(typed.unwrap_or(word))
     }
 
-    fn replace(&mut self, span: &MarkupSpan) -> Result<(), String> {
-        let name = span.name.as_str();
-        let value = span
+    /// Reads what follows an opening quote.
+    fn quoted(&mut self) -> Result<String, MarkupError> {
+        let mut text = String::new();
+        loop {
+            // A script has to double the backslash of `\"`. So does a property that ends in one.
+            if let Some(rest) = self.rest.strip_prefix(r#"\\""#)
+                && !follows_a_property(rest)
+            {
+                self.rest = rest;
+                text.push('"');
+                continue;
+            }
+            match self.next_char() {
+                Some(('"', false)) => return Ok(text),
+                Some((c, _)) => text.push(c),
+                None => return Err(syntax("a quote in markup is never closed")),
+            }
+        }
+    }
+
+    fn replace(&mut self, marker: MarkupSpan) -> Result<(), MarkupError> {
+        let value = marker
             .property("value")
-            .ok_or_else(|| format!("`[{name}` needs a `value`"))?;
-        let Some(language) = self.language else {
-            return Ok(());
-        };
-        let value = value.to_string();
-        let case = match name {
-            "plural" => plural::category(language, PluralRuleType::Cardinal, &value),
-            "ordinal" => plural::category(language, PluralRuleType::Ordinal, &value),
-            _ => &value,
-        };
-        let chosen = span
-            .property(case)
-            .ok_or_else(|| format!("`[{name}` has no `{case}`"))?;
-        self.marked.text += &chosen.to_string().replace('%', &value);
+            .ok_or_else(|| syntax(format!("`[{}` needs a `value`", marker.name)))?;
+        match self.replacer {
+            Some(replacer) => replacer.append(&marker, &value.to_text(), &mut self.marked.text)?,
+            None => self.marked.spans.push(marker),
+        }
         Ok(())
     }
+}
+
+/// Whether `rest` begins with the end of a marker, or with its next property.
+fn follows_a_property(rest: &str) -> bool {
+    let rest = rest.trim_start();
+    let after_key = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    rest.starts_with(']') || rest.starts_with("/]") || after_key.starts_with('=')
 }

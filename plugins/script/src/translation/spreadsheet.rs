@@ -1,10 +1,12 @@
 //! The table as CSV that a spreadsheet leaves intact.
 
+use std::io::{self, Read};
+
 use bevy::platform::collections::HashMap;
-use csv::{ReaderBuilder, StringRecord, Trim, Writer};
+use bevy_tickwork_core::decode_text;
+use csv::{Reader, ReaderBuilder, StringRecord, WriterBuilder};
 
 use super::{Row, StringTable, StringTableError};
-use crate::compile::decode;
 
 const COLUMNS: [&str; 8] = [
     "language",
@@ -17,11 +19,30 @@ const COLUMNS: [&str; 8] = [
     "comment",
 ];
 
-/// The first three of [`COLUMNS`] have to be there.
-const REQUIRED: usize = 3;
+/// Where the comma is the decimal mark, spreadsheets write semicolons.
+const DELIMITERS: [u8; 4] = *b",;\t|";
+
+/// How far down the names of the columns are looked for.
+const MAX_TITLE_ROWS: usize = 100;
+
+// A cell takes far more memory than the comma that makes it, so the file's size is no bound.
+const MAX_ROW_BYTES: u64 = 16 << 20;
+const MAX_CELLS: usize = 20_000_000;
+
+/// Strict readers want rows of one length, but padding has to stay in proportion to the table.
+const MAX_PADDED_WIDTH: usize = 256;
+
+/// What people have added around our columns. It is written back as it was.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Layout {
+    /// The rows above the names of the columns.
+    title_rows: Vec<Vec<String>>,
+    other_columns: Vec<String>,
+}
 
 impl StringTable {
-    /// Reads a table. Columns may be in any order, and those that it does not know are kept.
+    /// Reads a table that has at least the columns `id` and `text`, in any order. Columns that it
+    /// does not know are kept, and so are rows above their names.
     pub fn from_csv(contents: &[u8]) -> Result<Self, StringTableError> {
         if contents.len() > Self::MAX_BYTES {
             let limit = Self::MAX_BYTES >> 20;
@@ -29,109 +50,218 @@ impl StringTable {
                 "a string table can be {limit} MiB at most"
             )));
         }
-        decode(contents)
-            .and_then(|text| read(text.trim_start()))
-            .map_err(StringTableError)
+        let text = decode_text(contents).map_err(|error| StringTableError(error.to_string()))?;
+        read(&text).map_err(StringTableError)
     }
 
-    /// The table as UTF-8 with a byte-order mark. A cell that a spreadsheet would take for a
+    /// The table as UTF-8 with a byte-order mark. A text that a spreadsheet would take for a
     /// formula, number or date has an apostrophe before it, which reading takes away.
     pub fn to_csv(&self) -> Vec<u8> {
-        let mut writer = Writer::from_writer("\u{feff}".as_bytes().to_vec());
-        let mut write =
-            |cells: Vec<String>| writer.write_record(cells).expect("rows are equally long");
-        let others = self.0.other_columns.iter().map(String::as_str);
-        write(COLUMNS.into_iter().chain(others).map(guard).collect());
+        let layout = &self.0.layout;
+        let width = MAX_PADDED_WIDTH.min(COLUMNS.len() + layout.other_columns.len());
+        let mut writer = WriterBuilder::new()
+            .flexible(true)
+            .from_writer("\u{feff}".as_bytes().to_vec());
+        let mut write = |mut cells: Vec<String>, others: &[String]| {
+            cells.extend(others.iter().map(|cell| guard(cell)));
+            cells.resize(width.max(cells.len()), String::new());
+            writer
+                .write_record(cells)
+                .expect("a vector takes any bytes");
+        };
+        for title in &layout.title_rows {
+            write(Vec::new(), title);
+        }
+        write(COLUMNS.map(String::from).into(), &layout.other_columns);
         for row in &self.0.rows {
-            let cells = [
-                &self.0.language,
-                &row.id,
-                &row.text,
-                &row.file,
-                &row.node,
-                &row.line,
-                &row.lock,
-                &row.comment,
+            let cells = vec![
+                guard(&self.0.language),
+                guard(&row.id),
+                guard(&row.text),
+                guard(&row.file),
+                guard(&row.node),
+                guard_unless_code(&row.line),
+                guard_unless_code(&row.lock),
+                guard(&row.comment),
             ];
-            let mut cells: Vec<_> = cells
-                .into_iter()
-                .chain(&row.others)
-                .map(|cell| guard(cell))
-                .collect();
-            if row.line.parse::<u32>().is_ok() {
-                cells[5].clone_from(&row.line);
-            }
-            cells.resize(COLUMNS.len() + self.0.other_columns.len(), String::new());
-            write(cells);
+            write(cells, &row.others);
         }
         writer.into_inner().expect("a vector takes any bytes")
     }
 }
 
-fn read(text: &str) -> Result<StringTable, String> {
-    // Where the comma is the decimal mark, spreadsheets write semicolons.
-    let delimiter = text
-        .bytes()
-        .find(|byte| b",;\t".contains(byte))
-        .unwrap_or(b',');
-    let mut reader = (ReaderBuilder::new()
-        .delimiter(delimiter)
-        .flexible(true)
-        .trim(Trim::Headers))
-    .from_reader(text.as_bytes());
-    let header = reader.headers().map_err(|error| error.to_string())?.clone();
-    let position = |column: &str| {
-        (header.iter()).position(|name| name.replace('_', "").eq_ignore_ascii_case(column))
-    };
-    let known = COLUMNS.map(position);
-    if let Some(missing) = known[..REQUIRED].iter().position(Option::is_none) {
-        return Err(format!(
-            "the first row names no `{}` column",
-            COLUMNS[missing]
-        ));
-    }
-    let others: Vec<_> = (0..header.len())
-        .filter(|&index| !known.contains(&Some(index)))
-        .collect();
+/// The records of a text, none of them longer than [`MAX_ROW_BYTES`].
+struct Records<'a> {
+    text: &'a str,
+    reader: Reader<io::Take<&'a [u8]>>,
+    record: StringRecord,
+    /// The line that `record` starts on.
+    line: u64,
+    cells: usize,
+}
 
-    let (mut language, mut rows, mut lines) =
-        (String::new(), Vec::new(), HashMap::<String, u64>::default());
-    for record in reader.records() {
-        let record = record.map_err(|error| error.to_string())?;
-        let number = record.position().map_or(0, csv::Position::line);
-        let fault = |cause: String| Err(format!("line {number}: {cause}"));
-        if record
-            .iter()
-            .skip(header.len())
-            .any(|cell| !cell.trim().is_empty())
-        {
-            return fault(
-                "there are more cells than columns; put a text with commas in quotes".into(),
-            );
+impl<'a> Records<'a> {
+    fn new(text: &'a str, delimiter: u8) -> Self {
+        let reader = ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes().take(0));
+        Self {
+            text,
+            reader,
+            record: StringRecord::new(),
+            line: 0,
+            cells: 0,
         }
-        if record.iter().all(|cell| cell.trim().is_empty()) {
+    }
+
+    /// Reads the next record, and says whether there was one.
+    fn advance(&mut self) -> Result<bool, String> {
+        let start = self.reader.position().clone();
+        let rest = &self.text[start.byte() as usize..];
+        self.line = start.line() + rest.bytes().take_while(|&byte| byte == b'\n').count() as u64;
+
+        self.reader.get_mut().set_limit(MAX_ROW_BYTES);
+        let outcome = self.reader.read_record(&mut self.record);
+        if self.reader.get_ref().limit() == 0 {
+            let limit = MAX_ROW_BYTES >> 20;
+            return Err(self.fault(format!("a row can be {limit} MiB at most")));
+        }
+        let has_record = outcome.map_err(|error| error.to_string())?;
+
+        // The library lets an open quote swallow the rows below it.
+        let written = &rest[..(self.reader.position().byte() - start.byte()) as usize];
+        if self.record.as_slice().contains('\n') && written.matches('"').count() % 2 == 1 {
+            return Err(self.fault(
+                "a quote is never closed; write a quote inside a cell twice, and the cell in quotes",
+            ));
+        }
+
+        let filled = self.filled_width();
+        self.cells += if filled > 0 {
+            filled.max(COLUMNS.len())
+        } else {
+            0
+        };
+        if self.cells > MAX_CELLS {
+            let limit = MAX_CELLS / 1_000_000;
+            return Err(format!(
+                "a string table can have {limit} million cells at most"
+            ));
+        }
+        Ok(has_record)
+    }
+
+    /// The number of cells up to the last that is not empty.
+    fn filled_width(&self) -> usize {
+        let from_the_end = self.record.iter().rev();
+        self.record.len()
+            - from_the_end
+                .take_while(|cell| cell.trim().is_empty())
+                .count()
+    }
+
+    fn cell(&self, index: usize) -> String {
+        let cell = self.record.get(index).unwrap_or_default().trim();
+        cell.strip_prefix('\'')
+            .filter(|rest| needs_guard(rest))
+            .unwrap_or(cell)
+            .to_owned()
+    }
+
+    /// Where the record has the name `column`.
+    fn position_of(&self, column: &str) -> Option<usize> {
+        self.record.iter().position(|name| {
+            let letters = name.trim().chars().filter(|c| !matches!(c, '_' | ' '));
+            letters
+                .map(|c| c.to_ascii_lowercase())
+                .eq(column.chars().map(|c| c.to_ascii_lowercase()))
+        })
+    }
+
+    fn fault(&self, cause: impl AsRef<str>) -> String {
+        format!("line {}: {}", self.line, cause.as_ref())
+    }
+
+    /// Stops at the record that names the columns, and returns the rows above it.
+    fn find_header(&mut self) -> Result<Option<Vec<Vec<String>>>, String> {
+        let mut title_rows = Vec::new();
+        while title_rows.len() <= MAX_TITLE_ROWS && self.advance()? {
+            if self.position_of("id").is_some() && self.position_of("text").is_some() {
+                return Ok(Some(title_rows));
+            }
+            // Excel's note of the delimiter would be untrue of what we write.
+            let is_note = self.record[0].to_ascii_lowercase().starts_with("sep=");
+            let width = self.filled_width();
+            if width > 0 && !is_note {
+                title_rows.push((0..width).map(|index| self.cell(index)).collect());
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn read(text: &str) -> Result<StringTable, String> {
+    let mut first_error = None;
+    for delimiter in DELIMITERS {
+        let mut records = Records::new(text, delimiter);
+        match records.find_header() {
+            Ok(Some(title_rows)) => return read_rows(records, title_rows),
+            Ok(None) => {}
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    if text.contains('\0') {
+        return Err("the file is not text; save it as CSV, in UTF-8".into());
+    }
+    Err(first_error.unwrap_or_else(|| {
+        "no row names the columns `id` and `text`, with commas, semicolons or tabs between them"
+            .into()
+    }))
+}
+
+/// `records` is at the names of the columns.
+fn read_rows(mut records: Records, title_rows: Vec<Vec<String>>) -> Result<StringTable, String> {
+    let (width, named_width) = (records.record.len(), records.filled_width());
+    let known = COLUMNS.map(|column| records.position_of(column));
+    let is_other = |index: &usize| !known.contains(&Some(*index));
+    let other_cells = |records: &Records, width| -> Vec<String> {
+        let indices = (0..width).filter(is_other);
+        indices.map(|index| records.cell(index)).collect()
+    };
+    let mut other_columns = other_cells(&records, named_width);
+
+    let (mut language, mut rows) = (String::new(), Vec::new());
+    let mut lines = HashMap::<String, u64>::default();
+    while records.advance()? {
+        let filled_width = records.filled_width();
+        if filled_width == 0 {
             continue;
         }
+        if filled_width > width {
+            return Err(records
+                .fault("there are more cells than columns; put a text with commas in quotes"));
+        }
         let [tag, id, text, file, node, line, lock, comment] =
-            known.map(|index| cell(&record, index));
+            known.map(|index| index.map(|index| records.cell(index)).unwrap_or_default());
         let [tag, id, lock] = [tag, id, lock].map(|word| word.trim().to_owned());
         if id.is_empty() {
-            return fault("the row has no id".into());
+            return Err(records.fault("the row has no id"));
         }
-        if let Some(first) = lines.insert(id.clone(), number) {
-            return fault(format!("the id `{id}` is on line {first} too"));
+        if let Some(first) = lines.insert(id.clone(), records.line) {
+            return Err(records.fault(format!("the id `{id}` is on line {first} too")));
         }
         if language.is_empty() {
             language = tag;
         } else if !tag.is_empty() && !tag.eq_ignore_ascii_case(&language) {
-            return fault(format!(
-                "the language is `{tag}` here, but `{language}` above"
-            ));
+            let cause = format!("the language is `{tag}` here, but `{language}` above");
+            return Err(records.fault(cause));
         }
-        let others = others
-            .iter()
-            .map(|&index| cell(&record, Some(index)))
-            .collect();
+        let others = other_cells(&records, filled_width);
+        if others.len() > other_columns.len() {
+            other_columns.resize(others.len(), String::new());
+        }
         rows.push(Row {
             id,
             text,
@@ -143,28 +273,20 @@ fn read(text: &str) -> Result<StringTable, String> {
             others,
         });
     }
-    if (text.bytes().filter(|&byte| byte == b'"').count()) % 2 == 1 {
-        return Err(
-            "a quote is never closed; write a quote inside a cell twice, and the cell in quotes"
-                .into(),
-        );
-    }
-    let other_columns = others
-        .iter()
-        .map(|&index| cell(&header, Some(index)))
-        .collect();
-    Ok(StringTable::of(language, other_columns, rows))
+    let layout = Layout {
+        title_rows,
+        other_columns,
+    };
+    Ok(StringTable::of(language, layout, rows))
 }
 
-fn cell(record: &StringRecord, index: Option<usize>) -> String {
-    let cell = index
-        .and_then(|index| record.get(index))
-        .unwrap_or_default()
-        .trim();
-    cell.strip_prefix('\'')
-        .filter(|rest| needs_guard(rest))
-        .unwrap_or(cell)
-        .to_owned()
+/// Other tools read line numbers and locks, and we know them again after a spreadsheet has.
+fn guard_unless_code(cell: &str) -> String {
+    if cell.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        cell.to_owned()
+    } else {
+        guard(cell)
+    }
 }
 
 fn guard(cell: &str) -> String {

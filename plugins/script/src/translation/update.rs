@@ -2,7 +2,7 @@
 
 use bevy::platform::collections::{HashMap, HashSet};
 
-use super::{NEEDS_UPDATE, Row, StringTable, lock};
+use super::{NEEDS_UPDATE, Row, StringTable, is_lock_of, lock};
 use crate::Program;
 
 /// What follows this in a comment is ours, and is replaced by each update.
@@ -54,7 +54,7 @@ impl StringTable {
                 ..row.clone()
             });
         rows.extend(gone);
-        Self::of(self.0.language.clone(), self.0.other_columns.clone(), rows)
+        Self::of(self.0.language.clone(), self.0.layout.clone(), rows)
     }
 }
 
@@ -73,7 +73,7 @@ fn fresh_row(program: &Program, text: u32) -> Row {
 
 impl Row {
     fn is_translated(&self) -> bool {
-        !self.text.is_empty() && !self.lock.eq_ignore_ascii_case(&lock(&self.text))
+        !self.text.is_empty() && !is_lock_of(&self.lock, &self.text)
     }
 
     fn has_work(&self) -> bool {

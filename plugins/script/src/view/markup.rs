@@ -59,8 +59,7 @@ impl Run {
             "u" => self.underlined = true,
             "s" => self.struck = true,
             "color" => {
-                let code = span.property("color").map(ToString::to_string);
-                self.color = code.and_then(|code| Srgba::hex(code).ok()).map(Color::from);
+                self.color = span.color().map(|rgba| Srgba::from_u8_array(rgba).into());
             }
             _ => {}
         }

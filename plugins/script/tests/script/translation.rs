@@ -1,5 +1,9 @@
 //! String tables.
 
+mod files;
+mod plurals;
+mod review;
+
 use bevy_tickwork_script::{ResumePlace, Script, StringTable};
 
 use crate::reader::{END, Reader, program};
@@ -22,6 +26,35 @@ fn export(table: &StringTable, story: &str) -> String {
 
 fn table(csv: &str) -> StringTable {
     StringTable::from_csv(csv.as_bytes()).unwrap()
+}
+
+/// A table with one row, for `#line:a`.
+fn row(language: &str, text: &str) -> String {
+    let text = text.replace('"', "\"\"");
+    format!("language,id,text\n{language},line:a,\"{text}\"\n")
+}
+
+/// A story with a table: its first line, and all that `check` says of the table.
+#[derive(Debug)]
+struct Translated {
+    shown: String,
+    warnings: String,
+}
+
+impl Translated {
+    fn new(file: &str, story: &str, csv: &str) -> Self {
+        let mut reader = Reader::of(&Script::compile([(file, story)]));
+        let warnings = table(csv).check(reader.vm.program());
+        reader.vm.set_translation(Some(table(csv)));
+        Self {
+            shown: reader.look(),
+            warnings: warnings.iter().map(|warning| warning.message()).collect(),
+        }
+    }
+
+    fn adv(story: &str, csv: &str) -> Self {
+        Self::new("main.adv", story, csv)
+    }
 }
 
 #[test]
@@ -122,7 +155,10 @@ fn a_broken_table_is_refused_with_the_cause() {
             "de,line:a,Ja\nde,line:a,Nein",
             "line 3: the id `line:a` is on line 2 too",
         ),
-        ("de,line:a,\"Ja\nde,line:b,Nein", "a quote is never closed"),
+        (
+            "de,line:a,\"Ja\nde,line:b,Nein",
+            "line 2: a quote is never closed",
+        ),
     ] {
         let error = StringTable::from_csv(format!("language,id,text\n{rows}").as_bytes());
         assert!(error.unwrap_err().to_string().starts_with(cause), "{rows}");

@@ -12,7 +12,7 @@ pub struct Options {
     /// Scripts, or folders of them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
-    /// Also report the lines that this string table lacks or has outdated; may be repeated
+    /// Also report the lines that this string table lacks, or has outdated or broken; may be repeated
     #[arg(long, value_name = "CSV")]
     table: Vec<PathBuf>,
     /// Exit with 1 for warnings too

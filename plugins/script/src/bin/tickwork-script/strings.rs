@@ -17,7 +17,7 @@ pub struct Options {
     /// The table to write. If it exists, its translations are kept
     #[arg(long, value_name = "CSV")]
     table: PathBuf,
-    /// The language of a new table, such as de or pt-BR
+    /// The language of a table that is new or names none, such as de or pt-BR
     #[arg(long, value_name = "TAG", value_parser = language_tag)]
     language: Option<LanguageIdentifier>,
 }
@@ -33,8 +33,7 @@ pub fn run(options: &Options) -> Result {
     };
     let path = options.table.display();
     let table = starting_table(options)?.updated(program);
-    write_atomically(&options.table, table.to_csv())
-        .map_err(|error| format!("cannot write `{path}`: {error}"))?;
+    write(&options.table, &table).map_err(|error| format!("cannot write `{path}`: {error}"))?;
     let to_do = counted(table.check(program).len(), "line");
     print(format_args!("wrote {path}: {to_do} to translate or update"))?;
     Ok(Outcome::Success)
@@ -53,11 +52,26 @@ fn starting_table(options: &Options) -> Result<StringTable> {
             Err(format!("`{path}` is new, so say its language, as in `--language de`").into())
         }
         (None, Some(language)) => Ok(StringTable::new(&language)),
-        (Some(table), Some(language)) if !language.eq_ignore_ascii_case(table.language()) => {
+        (Some(table), None) if table.language().is_empty() => {
+            Err(format!("`{path}` names no language, so say it, as in `--language de`").into())
+        }
+        (Some(table), Some(language)) if table.language().is_empty() => {
+            Ok(table.with_language(&language))
+        }
+        (Some(table), Some(language))
+            if !language.eq_ignore_ascii_case(&table.language().replace('_', "-")) =>
+        {
             Err(format!("`{path}` is in `{}`, not `{language}`", table.language()).into())
         }
         (Some(table), _) => Ok(table),
     }
+}
+
+fn write(path: &Path, table: &StringTable) -> Result<()> {
+    let contents = table.to_csv();
+    // A table that has outgrown a limit must not replace one that can be read.
+    StringTable::from_csv(&contents)?;
+    Ok(write_atomically(path, contents)?)
 }
 
 pub fn read(path: &Path) -> Result<StringTable> {

@@ -1,0 +1,198 @@
+//! Comparing a translation's values and markup with those of its source line.
+
+use std::borrow::Cow;
+
+use crate::{
+    MarkupSpan, Program,
+    program::TextStyle,
+    text::{Piece, Plurals, Shape, pieces},
+};
+
+/// A source line, to hold translations against.
+pub(super) struct Review<'a> {
+    source: &'a str,
+    /// `None` if the line is shown as it stands, by its style or for its bad markup.
+    shape: Option<Shape>,
+    style: TextStyle,
+    values: u8,
+    language: &'a str,
+}
+
+impl<'a> Review<'a> {
+    pub fn new(program: &'a Program, text: u32, language: &'a str) -> Self {
+        let (source, style) = (program.template(text), program.text(text).style);
+        Self {
+            source,
+            shape: Shape::of(source, style)
+                .ok()
+                .filter(|_| style != TextStyle::Verbatim),
+            style,
+            values: program.text(text).values,
+            language,
+        }
+    }
+
+    /// The template to show, or else why it would show markup or lose a value.
+    pub fn accept<'t>(&self, translation: &'t str) -> Result<Cow<'t, str>, String> {
+        if self.style == TextStyle::Verbatim || translation == self.source {
+            return Ok(translation.into());
+        }
+        let translation = self.narrow_punctuation(translation);
+        for piece in pieces(&translation, self.style) {
+            if let Piece::Value(index) = piece
+                && index >= self.values.into()
+            {
+                return Err(format!("the line has no value {{{index}}}"));
+            }
+        }
+        let shape = Shape::of(&translation, self.style).map_err(|error| error.to_string())?;
+        self.check_brackets(&translation, &shape)?;
+        self.check_markers(&shape)?;
+        self.check_values(&shape)?;
+        Ok(translation)
+    }
+
+    /// What is amiss in a translation that was accepted, to follow "the translation".
+    pub fn doubt(&self, translation: &str) -> Option<String> {
+        let source = self.shape.as_ref()?;
+        let shape = Shape::of(translation, self.style).ok()?;
+        let speaker = match (source.has_speaker(), shape.has_speaker()) {
+            (false, true) => Some(
+                "has a colon that gives the line a speaker; write `\\:` for the colon itself"
+                    .into(),
+            ),
+            (true, false) => Some("loses the speaker, who goes before a colon".into()),
+            _ => None,
+        };
+        let cases = shape
+            .replacements()
+            .find_map(|marker| self.missing_cases(marker, source));
+        let mistake = shape
+            .mistake()
+            .map(|cause| format!("has bad markup: {cause}"));
+        let doubts: Vec<_> = [cases, mistake, speaker].into_iter().flatten().collect();
+        (!doubts.is_empty()).then(|| doubts.join("; it "))
+    }
+
+    /// Chinese and Japanese keyboards type `｛０｝` for a value, and `：` after the speaker.
+    fn narrow_punctuation<'t>(&self, translation: &'t str) -> Cow<'t, str> {
+        let mut text = Cow::from(translation);
+        let is_wide = |c| matches!(c, '｛' | '｝' | '０'..='９');
+        if self.values > 0 && text.contains(is_wide) {
+            text = narrow_placeholders(&text).into();
+        }
+        if self.shape.as_ref().is_some_and(Shape::has_speaker)
+            && let Some((speaker, speech)) = text.split_once('：')
+            && !speaker.contains(':')
+            && !speaker.contains("[character")
+        {
+            text = format!("{speaker}: {}", speech.trim_start()).into();
+        }
+        text
+    }
+
+    fn check_brackets(&self, translation: &str, shape: &Shape) -> Result<(), String> {
+        let is_meant = |escaped| self.source.contains(escaped) || translation.contains(escaped);
+        if shape.shows_any(&['{', '}']) && !is_meant("\\{") && !is_meant("\\}") {
+            return Err(
+                "a brace is not part of a value such as {0}; write `\\{` to show it".into(),
+            );
+        }
+        let opens_marker = |rest: &str| {
+            let mut markers = self.shape.iter().flat_map(Shape::markers);
+            rest.starts_with(['/', '／']) || markers.any(|marker| rest.starts_with(&marker.name))
+        };
+        if translation.split('［').skip(1).any(opens_marker) {
+            return Err("its markup has the full-width `［`; write `[`".into());
+        }
+        Ok(())
+    }
+
+    fn check_markers(&self, shape: &Shape) -> Result<(), String> {
+        for marker in shape.markers() {
+            let name = &marker.name;
+            if matches!(&**name, "plural" | "ordinal")
+                && Plurals::for_marker(name, self.language).is_none()
+            {
+                return Err(format!(
+                    "`[{name}` needs a tag such as `de` in the column `language`"
+                ));
+            }
+            // Any other name would be taken for one of the game's, and its words would vanish.
+            let mut originals = self.shape.iter().flat_map(Shape::markers);
+            if !marker.is_replacement()
+                && marker.property("value").is_some()
+                && !originals.any(|original| original.name == *name)
+            {
+                return Err(format!(
+                    "`[{name}` is not `[plural`, `[ordinal` or `[select`"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_values(&self, shape: &Shape) -> Result<(), String> {
+        let expected = match &self.shape {
+            Some(source) => source.shown_values(),
+            None => (0..self.values).collect(),
+        };
+        // `{$n} [plural value={$n} …/]` is two values, and either one shows the number.
+        let stand_ins = shape.shown_values().difference(&expected).count();
+        let dropped: Vec<_> = expected
+            .difference(&shape.used_values())
+            .map(|index| format!("{{{index}}}"))
+            .collect();
+        if dropped.len() > stand_ins {
+            return Err(format!("it drops {}", dropped.join(" and ")));
+        }
+        Ok(())
+    }
+
+    /// A plural needs the forms of its language, and a `select` the cases that the source has.
+    fn missing_cases(&self, marker: &MarkupSpan, source: &Shape) -> Option<String> {
+        let mut needed: Vec<&str> = match Plurals::for_marker(&marker.name, self.language) {
+            Some(plurals) => plurals.everyday_categories().collect(),
+            None => source
+                .replacements()
+                .find(|original| {
+                    original.name == "select" && original.chooser() == marker.chooser()
+                })?
+                .cases()
+                .map(|(case, _)| case)
+                .collect(),
+        };
+        needed.retain(|case| marker.property(case).is_none());
+        (!needed.is_empty()).then(|| {
+            let (missing, name) = (needed.join("` or `"), &marker.name);
+            format!("has no `{missing}` in `[{name}`, so for those the source line is shown")
+        })
+    }
+}
+
+/// `text` with every placeholder in ASCII, and nothing else changed.
+fn narrow_placeholders(text: &str) -> String {
+    let digit = |c: char| match c {
+        '0'..='9' => Some(c),
+        '０'..='９' => char::from_digit(u32::from(c) - u32::from('０'), 10),
+        _ => None,
+    };
+    let mut narrow = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        if matches!(c, '{' | '｛')
+            && rest.starts_with(|c| digit(c).is_some())
+            && let after_digits = rest.trim_start_matches(|c| digit(c).is_some())
+            && let Some(after) = after_digits.strip_prefix(['}', '｝'])
+        {
+            narrow.push('{');
+            narrow.extend(rest.chars().map_while(digit));
+            narrow.push('}');
+            rest = after;
+        } else {
+            narrow.push(c);
+        }
+    }
+    narrow
+}
