@@ -24,7 +24,7 @@ struct Args {
     /// The label or node to start at
     #[arg(long, value_name = "NAME")]
     start: Option<String>,
-    /// A font that has the story's characters, such as Chinese or Japanese
+    /// The font of the text; your system's fonts supply what it lacks
     #[arg(long, value_name = "FILE", value_parser = existing)]
     font: Option<PathBuf>,
     /// The folder of the save slots [default: one for this story, in your data folder]
@@ -59,8 +59,9 @@ fn start_story(
     inspector.visible = false;
     inspector.select("Script");
 
-    if let Some(folder) = args.saves.as_ref().or(story.saves.as_ref()) {
-        commands.insert_resource(SaveSlots::new(folder));
+    let chosen_slots = args.saves.as_ref().map(SaveSlots::new);
+    if let Some(slots) = chosen_slots.or_else(|| story.save_slots()) {
+        commands.insert_resource(slots);
     }
     let mut runner = ScriptRunner::new(assets.load_scripts([story.scripts.clone()]));
     if let Some(start) = &args.start {

@@ -17,8 +17,8 @@ pub fn plugin(app: &mut App) {
 }
 
 fn start_story(mut commands: Commands, story: Res<Story>, assets: Res<AssetServer>) {
-    if let Some(folder) = &story.saves {
-        commands.insert_resource(SaveSlots::new(folder));
+    if let Some(slots) = story.save_slots() {
+        commands.insert_resource(slots);
     }
     commands.spawn((
         Name::new("Story"),

@@ -1,6 +1,6 @@
 use std::{
     fs,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     thread,
 };
 
@@ -13,6 +13,7 @@ use bevy::{
 };
 use bevy_tickwork_core::data_dir;
 use bevy_tickwork_pacing::PacingWaker;
+use bevy_tickwork_script::SaveSlots;
 
 const SOURCE: &str = "story";
 const TRANSLATIONS: &str = "translations";
@@ -24,8 +25,7 @@ pub struct Story {
     pub scripts: AssetPath<'static>,
     /// The string tables in the folder `translations` beside the scripts.
     pub translations: Vec<AssetPath<'static>>,
-    /// The folder for its slots, if the user has a home folder.
-    pub saves: Option<PathBuf>,
+    path: PathBuf,
 }
 
 impl Story {
@@ -59,8 +59,14 @@ impl Story {
             .insert_resource(Self {
                 scripts: in_source(path),
                 translations: tables.iter().map(|table| in_source(table)).collect(),
-                saves: saves_folder(path),
+                path: path.to_owned(),
             });
+    }
+
+    /// Its slots, which follow it if it is moved. `None` if the user has no home folder.
+    pub fn save_slots(&self) -> Option<SaveSlots> {
+        let root = data_dir("bevy_tickwork")?.join("stories");
+        Some(SaveSlots::for_story(&root, &self.path))
     }
 }
 
@@ -80,11 +86,4 @@ fn waking_source(folder: &Path, waker: PacingWaker) -> AssetSourceBuilder {
         });
         watch.as_mut()?(to_relay)
     })
-}
-
-/// Mirrors the story's whole path, so that no two stories share their slots.
-fn saves_folder(story: &Path) -> Option<PathBuf> {
-    let mut folder = data_dir("bevy_tickwork")?.join("stories");
-    folder.extend((story.components()).filter(|part| matches!(part, Component::Normal(_))));
-    Some(folder)
 }

@@ -1,5 +1,8 @@
 //! Numbered saves in a folder.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod stories;
+
 use std::{
     path::{Path, PathBuf},
     time::SystemTime,

@@ -14,5 +14,6 @@ mod runner;
 mod saves;
 #[cfg(feature = "view")]
 mod stage;
+mod stories;
 mod translation;
 mod yarn;
