@@ -8,6 +8,8 @@ mod action;
 mod audio;
 mod backlog;
 mod button;
+mod depth;
+mod fonts;
 mod input;
 mod languages;
 mod markup;
@@ -57,6 +59,7 @@ impl Plugin for ScriptViewPlugin {
             stage::plugin,
             action::plugin,
             button::plugin,
+            fonts::plugin,
             input::plugin,
             message::plugin,
             notice::plugin,

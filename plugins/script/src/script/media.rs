@@ -1,6 +1,9 @@
 //! Finding the file behind `load bg lake`.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use bevy::{asset::AssetPath, platform::collections::HashMap};
 
@@ -24,9 +27,29 @@ impl MediaKind {
 
     fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Picture => &["png", "jpg", "jpeg", "bmp"],
-            Self::Sound | Self::Music => &["ogg", "wav"],
+            Self::Picture => &["png", "jpg", "jpeg", "bmp", "webp"],
+            Self::Sound | Self::Music => &["ogg", "wav", "mp3"],
         }
+    }
+
+    /// Formats that writers have, and the stage cannot use.
+    fn other_extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Picture => &[
+                "apng", "ase", "aseprite", "avif", "clip", "dds", "exr", "gif", "heic", "heif",
+                "ico", "jfif", "jp2", "jxl", "kra", "ktx2", "pcx", "pdf", "psd", "qoi", "svg",
+                "tga", "tif", "tiff", "xcf",
+            ],
+            Self::Sound | Self::Music => &[
+                "aac", "aif", "aifc", "aiff", "au", "caf", "flac", "it", "m4a", "mid", "midi",
+                "mod", "mp2", "mp4", "oga", "opus", "s3m", "webm", "wma", "xm",
+            ],
+        }
+    }
+
+    /// The extensions that can be used, for messages.
+    pub(crate) fn formats(self) -> String {
+        format!(".{}", self.extensions().join(", ."))
     }
 }
 
@@ -34,6 +57,8 @@ impl MediaKind {
 pub(super) struct MediaIndex {
     /// By lower-case name, with the extension and without.
     files: HashMap<(MediaKind, String), AssetPath<'static>>,
+    /// Likewise, the names of the files that are in [`other_extensions`](MediaKind::other_extensions).
+    in_other_formats: HashMap<(MediaKind, String), String>,
     /// The script's folder, if it cannot be listed. Names are then taken as paths within it.
     unlisted: Option<AssetPath<'static>>,
 }
@@ -73,16 +98,23 @@ impl MediaIndex {
     ) {
         let listing = root.list(folder).await.cloned().unwrap_or_default();
         for extension in kind.extensions() {
-            for (lower, spellings) in &listing {
-                if let Some((stem, _)) = lower.rsplit_once('.').filter(|(_, end)| end == extension)
-                {
-                    for name in [stem, lower] {
-                        (self.files.entry((kind, format!("{prefix}{name}"))))
-                            .or_insert_with(|| root.asset_path(&folder.join(&spellings[0])));
-                    }
-                }
+            for (name, file) in files_ending_in(&listing, extension) {
+                self.files
+                    .entry((kind, format!("{prefix}{name}")))
+                    .or_insert_with(|| root.asset_path(&folder.join(file)));
             }
         }
+        for extension in kind.other_extensions() {
+            for (name, file) in files_ending_in(&listing, extension) {
+                self.in_other_formats
+                    .entry((kind, format!("{prefix}{name}")))
+                    .or_insert_with(|| format!("{prefix}{file}"));
+            }
+        }
+    }
+
+    fn in_other_format(&self, kind: MediaKind, name: &str) -> Option<&str> {
+        Some(self.in_other_formats.get(&(kind, key(name)))?)
     }
 
     pub fn find(&self, kind: MediaKind, name: &str) -> Option<AssetPath<'static>> {
@@ -105,21 +137,43 @@ impl MediaIndex {
             .filter(|(_, kind, name)| self.find(*kind, name).is_none());
         let warnings = missing.filter_map(|(address, kind, name)| {
             let statement = program.statement_at(address)?;
-            let known = (self.files.keys())
-                .filter(|(of, _)| *of == kind)
-                .map(|(_, name)| &**name);
-            let (folder, extensions) = (kind.folders()[0], kind.extensions().join(", ."));
-            let span = program.statement(statement).span;
-            let problem =
+            let (span, formats) = (program.statement(statement).span, kind.formats());
+            let problem = if let Some(file) = self.in_other_format(kind, &name) {
+                let message = format!("the {kind} `{file}` is in a format that cannot be used");
+                Problem::warning(span, message).help(format!("save it as {formats}"))
+            } else {
+                let known = self.files.keys().filter(|(of, _)| *of == kind);
+                let folder = kind.folders()[0];
                 Problem::warning(span, format!("there is no file for the {kind} `{name}`"))
                     .help(format!(
-                        "put it beside the script or in `{folder}`, as .{extensions}"
+                        "put it beside the script or in `{folder}`, as {formats}"
                     ))
-                    .suggest(speller.near_miss(&name, known));
+                    .suggest(speller.near_miss(&name, known.map(|(_, name)| &**name)))
+            };
             Some(ScriptDiagnostic::new(program.file_of(statement), problem))
         });
         warnings.collect()
     }
+}
+
+#[cfg(feature = "view")]
+impl super::Script {
+    /// The file that [`media_path`](Self::media_path) would give, but for its format.
+    pub(crate) fn media_in_other_format(&self, kind: MediaKind, name: &str) -> Option<&str> {
+        self.media.as_ref()?.in_other_format(kind, name)
+    }
+}
+
+/// Each file with that extension, after each of the two lower-case names that a script can call it.
+fn files_ending_in<'a>(
+    listing: &'a BTreeMap<String, Vec<String>>,
+    extension: &'a str,
+) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let files = listing.iter().filter_map(move |(lower, spellings)| {
+        let stem = lower.strip_suffix(extension)?.strip_suffix('.')?;
+        Some([stem, lower].map(|name| (name, spellings[0].as_str())))
+    });
+    files.flatten()
 }
 
 fn key(name: &str) -> String {

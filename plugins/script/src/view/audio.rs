@@ -140,10 +140,13 @@ fn play_cues(
         let volume = Volume::Linear(volume);
 
         let next = match (&cue.state, sink) {
-            (CueState::New, _) => (scripts.get(runner.script()))
-                .and_then(|script| script.media_path(cue.kind, &cue.name))
-                .map(|path| Some(CueState::Loading(server.load(path))))
-                .ok_or(Trouble::NoFile),
+            (CueState::New, _) => match scripts.get(runner.script()) {
+                Some(script) => script
+                    .media_path(cue.kind, &cue.name)
+                    .map(|path| Some(CueState::Loading(server.load(path))))
+                    .ok_or_else(|| Trouble::not_found(script, cue.kind, &cue.name)),
+                None => Err(Trouble::NoFile),
+            },
             (CueState::Loading(handle), _) => match sources.get(handle) {
                 Some(source) if is_decodable(source) => {
                     let player = (AudioPlayer(handle.clone()), playback.with_volume(volume));

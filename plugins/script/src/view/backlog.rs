@@ -40,7 +40,11 @@ pub(super) fn draw(page: &mut Page, runner: &ScriptRunner) {
             ..default()
         });
         let margin = Node {
-            width: look.px(150.0),
+            // With a `width`, layout would take the height of the name wrapped at every letter.
+            flex_basis: look.px(150.0),
+            flex_shrink: 0.0,
+            min_width: px(0),
+            overflow: Overflow::clip(),
             ..default()
         };
         let button = StageButton::new(page.stage, Purpose::Open(Screen::AskRollBack(index)));

@@ -2,7 +2,7 @@
 
 use bevy::{platform::collections::HashSet, prelude::*};
 
-use crate::MediaKind;
+use crate::{MediaKind, Script};
 
 /// A stage could not find or decode something that the script names, and went on without it.
 ///
@@ -21,10 +21,20 @@ pub struct MediaMissing {
 #[derive(Component, Default)]
 pub(super) struct ReportedMedia(HashSet<(MediaKind, String)>);
 
-#[derive(Clone, Copy)]
 pub(super) enum Trouble {
     NoFile,
+    /// The name of a file that would do but for its format.
+    Format(String),
     Undecodable,
+}
+
+impl Trouble {
+    /// Why `script` has no path for `name`.
+    pub fn not_found(script: &Script, kind: MediaKind, name: &str) -> Self {
+        script
+            .media_in_other_format(kind, name)
+            .map_or(Self::NoFile, |file| Self::Format(file.to_owned()))
+    }
 }
 
 pub(super) fn report(
@@ -42,6 +52,10 @@ pub(super) fn report(
         }
         match trouble {
             Trouble::NoFile => warn!("there is no file for the {kind} `{name}`"),
+            Trouble::Format(file) => warn!(
+                "the {kind} `{file}` is in a format that cannot be used; save it as {}",
+                kind.formats()
+            ),
             Trouble::Undecodable => warn!("the file of the {kind} `{name}` cannot be decoded"),
         }
         stage.trigger(|entity| MediaMissing { entity, kind, name });

@@ -11,6 +11,7 @@ use bevy::{
 use bevy_tickwork_core::{Wake, WakeRequests};
 
 use super::{
+    depth::reduce_to_8_bits,
     media::{self, Trouble},
     theme::Look,
 };
@@ -100,7 +101,7 @@ impl SceneView {
                 |why| media::report(commands, self.stage, MediaKind::Picture, name, why);
             let Some(path) = script.media_path(MediaKind::Picture, name) else {
                 *picture = None;
-                report(Trouble::NoFile);
+                report(Trouble::not_found(script, MediaKind::Picture, name));
                 continue;
             };
             picture.take_if(|(held, _)| *held != path);
@@ -204,7 +205,7 @@ pub(super) fn paint_scenes(
     mut views: Query<(Entity, &mut SceneView, Option<&MaterialNode<SceneMaterial>>)>,
     stages: Query<(&ScriptRunner, &Look)>,
     scripts: Res<Assets<Script>>,
-    images: Res<Assets<Image>>,
+    mut images: ResMut<Assets<Image>>,
     mut image_events: MessageReader<AssetEvent<Image>>,
     mut materials: ResMut<Assets<SceneMaterial>>,
     server: Res<AssetServer>,
@@ -218,7 +219,11 @@ pub(super) fn paint_scenes(
         let Some(script) = scripts.get(runner.script()) else {
             continue;
         };
-        if view.load(script, &server, &mut commands) {
+        let is_loading = view.load(script, &server, &mut commands);
+        for (_, picture) in view.pictures.iter().flatten() {
+            reduce_to_8_bits(&mut images, picture);
+        }
+        if is_loading {
             view.late_start = view.effect.progress;
             requests.request("loading pictures", Wake::NextFrame);
             continue;

@@ -6,9 +6,10 @@ use bevy::prelude::*;
 use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
 
 use super::{
-    StageKeys, StageLanguages, StageTheme, action::Reader, button::Focus, media::ReportedMedia,
-    menu::DrawnMenu, message::Message, notice::DrawnNotice, scenery::SceneView,
-    screen::DrawnScreen, theme::Look, toolbar::DrawnToolbar,
+    StageKeys, StageLanguages, StageTheme, action::Reader, button::Focus,
+    fonts::ReportedCharacters, media::ReportedMedia, menu::DrawnMenu, message::Message,
+    notice::DrawnNotice, scenery::SceneView, screen::DrawnScreen, theme::Look,
+    toolbar::DrawnToolbar,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -138,6 +139,7 @@ type DialogueState = (
     DrawnToolbar,
     DrawnScreen,
     DrawnNotice,
+    ReportedCharacters,
 );
 
 /// A node that covers its parent.

@@ -11,7 +11,7 @@ use bevy::{prelude::*, text::FontSource};
 pub struct StageTheme {
     /// The size that the stage is designed for, which also gives its shape: 1280 by 720.
     pub size: Vec2,
-    /// The font of all text. Bevy's own, the default, has only ASCII.
+    /// The font of all text. The system's fonts supply the characters that it lacks.
     pub font: FontSource,
     /// The size of dialogue: 27. Other text is in proportion.
     pub text_size: f32,
@@ -65,7 +65,7 @@ impl StageTheme {
 
 macro_rules! labels {
     ($($name:ident: $english:literal,)*) => {
-        /// The words on the stage's controls. `{}` stands for a number.
+        /// The words on the stage's controls. `{}` stands for a number, or a list of characters.
         #[derive(Reflect, Debug, Clone, PartialEq, Eq)]
         #[reflect(Default)]
         #[non_exhaustive]
@@ -103,6 +103,7 @@ labels! {
     ask_roll_back: "Go back to this point?",
     ask_quit: "Quit the game?",
     nothing_to_skip: "Skip stops at text that you have not read.",
+    no_font: "No font here has the characters {}. Install one that does, such as Noto Sans.",
     the_end: "The end",
     restart: "Start again",
 }

@@ -1,6 +1,8 @@
 //! The stage as a reader meets it: laid out by Bevy UI and driven by keys and clicks, with no GPU.
 
 mod appearance;
+mod pictures;
 mod reading;
 mod resuming;
+mod text;
 mod theatre;
