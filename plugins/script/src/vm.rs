@@ -27,7 +27,7 @@ use crate::{
     StringTable,
     diagnostic::near_miss,
     stage_state::{Direction, Reveal},
-    text::{Languages, Phrase},
+    text::{Languages, MarkupError, Phrase},
 };
 
 /// After this many instructions with no wait, a script is taken to be in an endless loop.
@@ -145,6 +145,9 @@ impl ScriptVm {
             let is_endless = self.since_wait >= ENDLESS_AFTER;
             self.history.absorb(variables);
             match exit {
+                Ok(Exit::Line | Exit::Menu) if let Err(error) = self.check_growth() => {
+                    self.fail(error.to_string());
+                }
                 Ok(Exit::Line) => self.present(Pose::Line),
                 Ok(Exit::Menu) => self.present(Pose::Menu(self.machine.offers.clone())),
                 Ok(Exit::Direction(_)) if is_endless => self.fail_as_endless(),
@@ -303,6 +306,14 @@ impl ScriptVm {
         self.machine.now.address = self.program.section(section).address;
         self.note_wait();
         self.status = VmStatus::Ready;
+    }
+
+    /// Checks the line or menu that is about to be shown, which is rendered only on demand.
+    fn check_growth(&self) -> Result<(), MarkupError> {
+        let offers = self.machine.offers.iter().map(|offer| &offer.phrase);
+        let language = &self.languages.source;
+        Phrase::check_growth(self.machine.now.message.iter(), &self.program, language)?;
+        Phrase::check_growth(offers, &self.program, language)
     }
 
     fn render(&self, phrase: &Phrase) -> ScriptLine {

@@ -55,6 +55,33 @@ fn markup_that_would_do_nothing_is_reported() {
 }
 
 #[test]
+fn no_line_or_menu_grows_past_the_limit_of_a_string() {
+    let after_doubling = |seed: &str, rest: &str| {
+        let grow = format!("s = \"{seed}\"\n*grow\ns = s + s\nn += 1\nif n < 19 goto grow");
+        Reader::adv(&format!("{grow}\n{rest}")).look()
+    };
+    let percents = "%".repeat(2000);
+    for (seed, rest) in [
+        ("%", r#"say [plural value="{s}" other="{s}"/]"#),
+        ("x", r#"say [ordinal value="{s}" other="%%%"/]"#),
+        ("x", r#"say [select value="{s}" other="%%%"/]"#),
+        ("x", "say {s}{s}{s}"),
+        ("x", "choose\n-> {s}\n-> {s}\n-> {s}\nendchoose"),
+        (
+            "x",
+            &format!(r#"say [plural value="{percents}" other="{percents}"/]"#),
+        ),
+    ] {
+        let shown = after_doubling(seed, rest);
+        assert!(
+            shown.ends_with(": a string has grown past 1 MiB"),
+            "{rest:.50}"
+        );
+    }
+    assert_eq!(after_doubling("%", "say {s}").len(), 1 << 19);
+}
+
+#[test]
 fn mistyped_stage_commands_in_yarn_are_reported() {
     for (command, help) in [
         ("load lfet oda", "did you mean `left`?"),
