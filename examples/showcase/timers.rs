@@ -301,9 +301,7 @@ fn ripple(
 fn shake(mut commands: Commands, discs: Query<(Entity, &Disc)>) {
     for (seed, (entity, disc)) in (0..).zip(&discs) {
         let shake = Tween::translation().shake(vec3(18.0, 18.0, 0.0), 0.9, seed);
-        // This replaces any earlier shake, so go back to the centre first.
-        let tween = Tween::translation().set(disc.center).then(shake);
-        commands.entity(entity).insert(tween.on_clock(disc.clock));
+        commands.entity(entity).insert(shake.on_clock(disc.clock));
     }
 }
 

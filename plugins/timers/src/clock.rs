@@ -99,6 +99,8 @@ pub struct ClockState {
 #[derive(Debug, Default, Clone, Copy)]
 struct Hand {
     now: i64,
+    /// The reading before the latest advance.
+    previous: i64,
     /// The fraction of a unit that scaling left over, so that rounding never adds up.
     carry: f64,
 }
@@ -156,6 +158,10 @@ impl ClockState {
         self.hands[unit as usize].now
     }
 
+    pub(crate) fn previous(&self, unit: Unit) -> i64 {
+        self.hands[unit as usize].previous
+    }
+
     /// The speed, or zero while paused.
     pub(crate) fn rate(&self) -> f64 {
         if self.paused { 0.0 } else { self.speed }
@@ -166,6 +172,7 @@ impl ClockState {
         let rate = self.rate();
         let hand = &mut self.hands[unit as usize];
         let exact = source_units * rate + hand.carry;
+        hand.previous = hand.now;
         hand.now = hand.now.saturating_add(exact as i64).min(NEVER - 1);
         hand.carry = exact.fract();
     }

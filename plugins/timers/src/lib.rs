@@ -80,8 +80,12 @@ pub use save::{SavedTimers, TimerSaveError};
 pub use span::{Seconds, Ticks, TimeSpan};
 pub use timed_event::{MissedPeriods, OwnedTimers, TimedEvent, TimerFired, TimerOf};
 pub use timers::{TimerState, TimerStatus, Timers};
-use tween::player;
-pub use tween::{OwnedTweens, Tween, TweenField, TweenFinished, TweenOf, Tweenable};
+pub use tween::{Additive, OwnedTweens, Tween, TweenField, TweenFinished, TweenOf, Tweenable};
+use tween::{
+    memory::SharedTweenMemory,
+    player,
+    shake::{self, Shakes},
+};
 
 /// The items that most users need.
 pub mod prelude {
@@ -107,7 +111,8 @@ pub enum TimerSystems {
     /// Fires what is due: on real clocks in [`First`], and on game clocks in [`FixedUpdate`].
     Fire,
     /// Plays tweens: for the tick in [`FixedFirst`], for the frame in [`RunFixedMainLoop`] after
-    /// the ticks, and in [`PostUpdate`] those that were started or changed since.
+    /// the ticks, and in [`FixedLast`] and [`PostUpdate`] those that were started or changed since.
+    /// Shakes are laid on in [`PostUpdate`], and lifted in [`First`].
     Tween,
 }
 
@@ -117,6 +122,8 @@ impl Plugin for TimersPlugin {
 
         app.add_plugins(WakePlugin)
             .init_resource::<Timers>()
+            .init_resource::<Shakes>()
+            .init_resource::<SharedTweenMemory>()
             .register_type::<Timers>()
             .register_type::<TimedEvent>()
             .register_type::<TimerOf>()
@@ -132,7 +139,7 @@ impl Plugin for TimersPlugin {
         let late_tweens = late_tweens.before(bevy::ui::UiSystems::Prepare);
         app.configure_sets(
             First,
-            (Advance, Fire)
+            (TimerSystems::Tween, Advance, Fire)
                 .chain()
                 .after(TimeSystems)
                 .after(MessageUpdateSystems)
@@ -150,6 +157,9 @@ impl Plugin for TimersPlugin {
         app.add_systems(
             First,
             (
+                shake::begin_frame
+                    .in_set(TimerSystems::Tween)
+                    .ambiguous_with_all(),
                 driver::advance_real_clocks.in_set(Advance),
                 driver::fire_real_timers.in_set(Fire).ambiguous_with_all(),
             ),
@@ -168,17 +178,23 @@ impl Plugin for TimersPlugin {
             driver::fire_game_timers.in_set(Fire).ambiguous_with_all(),
         )
         .add_systems(
+            FixedLast,
+            player::end_tick
+                .in_set(TimerSystems::Tween)
+                .ambiguous_with_all(),
+        )
+        .add_systems(
             RunFixedMainLoop,
             (
                 driver::note_overstep,
-                player::play_frame::<()>.ambiguous_with_all(),
+                player::play_frame.ambiguous_with_all(),
             )
                 .chain()
                 .in_set(TimerSystems::Tween),
         )
         .add_systems(
             PostUpdate,
-            player::play_frame::<Changed<Tween>>
+            player::end_frame
                 .in_set(TimerSystems::Tween)
                 .ambiguous_with_all(),
         )

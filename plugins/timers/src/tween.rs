@@ -1,10 +1,16 @@
 //! The component that describes and plays an effect.
 
+mod angle;
 mod field;
+mod job;
+pub(crate) mod memory;
+mod offset;
 mod place;
 pub(crate) mod player;
 mod playhead;
+pub(crate) mod shake;
 mod stride;
+mod target;
 mod timeline;
 mod track;
 mod value;
@@ -18,7 +24,7 @@ use bevy::{
     prelude::*,
 };
 pub use field::TweenField;
-pub use value::Tweenable;
+pub use value::{Additive, Tweenable};
 
 use self::{
     playhead::{Playhead, Start},
@@ -35,6 +41,8 @@ use crate::{Clock, Seconds, Timers, action::Action};
 ///
 /// Systems in the fixed loop see the values of the current tick, whatever the frame rate. After
 /// that loop the values are written again for the moment of the frame, so motion is smooth.
+///
+/// A tween stands still while its entity or its target is disabled.
 ///
 /// When tweens are combined, the whole has the clock, speed and pause of the first.
 ///

@@ -1,14 +1,16 @@
 //! Choosing a value to tween, and where it goes.
 
-use std::{fmt, ops::Add};
+use std::fmt;
 
-use bevy::{ecs::component::Mutable, prelude::*};
+use bevy::{ecs::component::Mutable, math::Vec3A, prelude::*};
 
 use super::{
-    Tween, Tweenable,
-    place::Place,
+    Additive, Tween, Tweenable,
+    offset::Axes,
+    place::{Axis, Field, Place, TransformField},
+    shake::Shake,
     timeline::Timeline,
-    track::{Glide, Shake, Track},
+    track::{By, Motion, To, Track, Turn},
 };
 use crate::{Seconds, span::to_duration};
 
@@ -17,13 +19,16 @@ use crate::{Seconds, span::to_duration};
 #[derive(Clone)]
 #[must_use = "call `to`, `by` or `set` to make a tween"]
 pub struct TweenField<V> {
-    place: Place<V>,
+    place: Place,
     start: Option<V>,
 }
 
 impl<V: Tweenable> TweenField<V> {
-    pub(super) fn new(place: Place<V>) -> Self {
-        Self { place, start: None }
+    pub(super) fn new(field: Field) -> Self {
+        Self {
+            place: Place { field, axis: None },
+            start: None,
+        }
     }
 
     /// Starts from `start`, instead of from the value that the field has when its turn comes.
@@ -33,16 +38,12 @@ impl<V: Tweenable> TweenField<V> {
     }
 
     /// Moves to `end`, and stops exactly on it.
+    ///
+    /// It writes over whatever the game does to the field meanwhile. Tweens that move the field
+    /// [by](Self::by) an amount, or shake it, ride on top.
     pub fn to(self, end: V, duration: impl Into<Seconds>) -> Tween {
-        self.glide(end, None, duration.into())
-    }
-
-    /// Moves by `offset` from the start.
-    pub fn by(self, offset: V, duration: impl Into<Seconds>) -> Tween
-    where
-        V: Add<Output = V>,
-    {
-        self.glide(offset, Some(V::add), duration.into())
+        let track = Track::new(self.place, Motion::To(To::new(self.start, end)));
+        Tween::new(Timeline::track(track, duration.into()))
     }
 
     /// Jumps to `value`, taking no time.
@@ -50,48 +51,83 @@ impl<V: Tweenable> TweenField<V> {
         self.to(value, 0.0)
     }
 
-    fn glide(self, end: V, add_start: Option<fn(V, V) -> V>, duration: Seconds) -> Tween {
-        let Self { place, start } = self;
-        let needs_world = place.needs_world();
-        let glide = Glide {
-            place,
-            start,
-            end,
-            add_start,
-        };
-        Tween::new(Timeline::track(Box::new(glide), duration, needs_world))
-    }
-
-    fn shake_with(self, amplitude: V, duration: Seconds, seed: u64, axes: fn(Vec3) -> V) -> Tween
-    where
-        Shake<V>: Track,
-    {
-        let (needs_world, seconds) = (self.place.needs_world(), to_duration(duration.0));
-        let shake = Shake::new(self.place, amplitude, seconds.as_secs_f32(), seed, axes);
-        Tween::new(Timeline::track(Box::new(shake), duration, needs_world))
+    /// A motion that goes on from any value, after a jump to the start if one was given.
+    fn relative(self, motion: Motion, duration: Seconds) -> Tween {
+        let track = Track::new(self.place.clone(), motion);
+        let motion = Tween::new(Timeline::track(track, duration));
+        match self.start.clone() {
+            Some(start) => self.set(start).then(motion),
+            None => motion,
+        }
     }
 }
 
-impl TweenField<Vec3> {
-    /// Shakes by up to `amplitude` on each axis, ever less, and ends exactly where it was.
+impl<V: Additive> TweenField<V> {
+    /// Moves by `offset`, on top of whatever else moves the field: other tweens, or the game's own
+    /// systems.
+    pub fn by(self, offset: V, duration: impl Into<Seconds>) -> Tween {
+        let by = By::new(self.place.widen(offset.to_axes()), self.axes());
+        self.relative(Motion::By(by), duration.into())
+    }
+
+    /// Shakes by up to `amplitude` on each of the first three axes, ever less. It rides on whatever
+    /// else moves the field, and leaves no trace when it ends or is stopped.
     ///
-    /// It rides on anything that *sets* the value before it, such as an earlier part of a
-    /// [parallel](Tween::with) tween. If something *adds* to the value, shake a child instead.
-    pub fn shake(self, amplitude: Vec3, duration: impl Into<Seconds>, seed: u64) -> Tween {
-        self.shake_with(amplitude, duration.into(), seed, |noise| noise)
+    /// On a built-in field a shake is for the eye only. It is there from
+    /// [`TimerSystems::Tween`](crate::TimerSystems::Tween) in [`PostUpdate`] to the start of the
+    /// next frame, so the game's systems find and leave the true value.
+    pub fn shake(self, amplitude: V, duration: impl Into<Seconds>, seed: u64) -> Tween {
+        let duration = duration.into();
+        let seconds = to_duration(duration.0).as_secs_f32();
+        let shake = Shake::new(amplitude.to_axes(), self.axes(), seconds, seed);
+        self.relative(Motion::Shake(shake), duration)
+    }
+
+    /// The conversions of the whole field.
+    fn axes(&self) -> Axes {
+        self.place.axis.map_or(Axes::of::<V>(), |axis| axis.vector)
+    }
+
+    fn axis(self, index: usize) -> TweenField<f32> {
+        let vector = Axes::of::<V>();
+        TweenField {
+            place: Place {
+                axis: Some(Axis { index, vector }),
+                ..self.place
+            },
+            start: self.start.map(|start| start.to_axes()[index] as f32),
+        }
     }
 }
 
-impl TweenField<Vec2> {
-    /// Shakes in two dimensions, as a field of [`Vec3`] does in three.
-    pub fn shake(self, amplitude: Vec2, duration: impl Into<Seconds>, seed: u64) -> Tween {
-        self.shake_with(amplitude, duration.into(), seed, Vec3::truncate)
+impl TweenField<Quat> {
+    /// Turns by `rotation` about the target's own axes, on top of what the game's systems do.
+    pub fn by(self, rotation: Quat, duration: impl Into<Seconds>) -> Tween {
+        self.relative(Motion::Turn(Turn::new(rotation)), duration.into())
     }
 }
+
+macro_rules! axes {
+    ($vector:ty: $($name:ident = $index:literal),+) => {
+        impl TweenField<$vector> {$(
+            #[doc = concat!("Its `", stringify!($name), "` alone. The other axes are left to whatever else moves them.")]
+            pub fn $name(self) -> TweenField<f32> {
+                self.axis($index)
+            }
+        )+}
+    };
+}
+
+axes!(Vec2: x = 0, y = 1);
+axes!(Vec3: x = 0, y = 1, z = 2);
+axes!(Vec3A: x = 0, y = 1, z = 2);
+axes!(Vec4: x = 0, y = 1, z = 2, w = 3);
 
 impl<V: fmt::Debug> fmt::Debug for TweenField<V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("TweenField").field("start", &self.start)).finish_non_exhaustive()
+        f.debug_struct("TweenField")
+            .field("start", &self.start)
+            .finish_non_exhaustive()
     }
 }
 
@@ -112,9 +148,7 @@ impl Tween {
     pub fn component<C: Component<Mutability = Mutable>, V: Tweenable>(
         field: impl Fn(&mut C) -> &mut V + Send + Sync + 'static,
     ) -> TweenField<V> {
-        TweenField::new(Place::component(move |component: &mut C, edit| {
-            edit(field(component));
-        }))
+        TweenField::new(Field::component(field))
     }
 
     /// A value of one of the target's components that is read and written by methods.
@@ -122,18 +156,14 @@ impl Tween {
         get: impl Fn(&C) -> V + Send + Sync + 'static,
         set: impl Fn(&mut C, V) + Send + Sync + 'static,
     ) -> TweenField<V> {
-        TweenField::new(Place::component(move |component: &mut C, edit| {
-            let mut value = get(component);
-            edit(&mut value);
-            set(component, value);
-        }))
+        TweenField::new(Field::property(get, set))
     }
 
     /// A field of a resource.
     pub fn resource<R: Resource<Mutability = Mutable>, V: Tweenable>(
         field: impl Fn(&mut R) -> &mut V + Send + Sync + 'static,
     ) -> TweenField<V> {
-        TweenField::new(Place::resource(field))
+        TweenField::new(Field::resource(field))
     }
 
     /// A field of an asset, such as a material's colour.
@@ -141,7 +171,7 @@ impl Tween {
         handle: Handle<A>,
         field: impl Fn(&mut A) -> &mut V + Send + Sync + 'static,
     ) -> TweenField<V> {
-        TweenField::new(Place::asset(handle, field))
+        TweenField::new(Field::asset(handle, field))
     }
 }
 
@@ -149,24 +179,24 @@ impl Tween {
 impl Tween {
     /// The target's [`Transform::translation`].
     pub fn translation() -> TweenField<Vec3> {
-        TweenField::new(Place::Transform(|transform| &mut transform.translation))
+        TweenField::new(Field::Transform(TransformField::Translation))
     }
 
     /// The target's [`Transform::rotation`], which turns the shorter way round.
     pub fn rotation() -> TweenField<Quat> {
-        TweenField::new(Place::Transform(|transform| &mut transform.rotation))
+        TweenField::new(Field::Transform(TransformField::Rotation))
     }
 
-    /// The target's rotation about Z alone, in radians. It can make whole turns.
+    /// The target's rotation about Z alone, in radians. Any tilt is kept.
+    ///
+    /// It counts whole turns: after a tween to 270°, one to 0° goes all the way back. The count
+    /// starts afresh when something else turns the target.
     pub fn angle() -> TweenField<f32> {
-        Self::property(
-            |transform: &Transform| transform.rotation.to_euler(EulerRot::ZYX).0,
-            |transform, angle| transform.rotation = Quat::from_rotation_z(angle),
-        )
+        TweenField::new(Field::Transform(TransformField::Angle))
     }
 
     /// The target's [`Transform::scale`].
     pub fn scale() -> TweenField<Vec3> {
-        TweenField::new(Place::Transform(|transform| &mut transform.scale))
+        TweenField::new(Field::Transform(TransformField::Scale))
     }
 }

@@ -1,87 +1,268 @@
-//! Where a tweened value lives, with the type of its holder erased.
+//! Where a tweened value lives: a built-in field by name, or one of the user's by a closure.
 
-use std::{any::type_name, sync::Arc};
+use std::{
+    any::{Any, TypeId, type_name},
+    ops::Range,
+    ptr,
+    sync::Arc,
+};
 
-use bevy::{ecs::component::Mutable, prelude::*};
+use bevy::{asset::UntypedAssetId, ecs::component::Mutable, math::DVec4, prelude::*};
 
-/// What a tween can reach while it plays.
-pub(crate) enum Stage<'w> {
-    /// Only its own transform: the common case, which needs no look-up.
-    Transform(Mut<'w, Transform>),
-    /// Everything, and its target.
-    World(&'w mut World, Entity),
+use super::offset::Axes;
+#[cfg(feature = "view")]
+use super::view::ViewField;
+
+/// The name of the component, resource or asset that a tween looked for in vain.
+pub(super) type Missing = &'static str;
+
+/// A field, or one axis of it.
+#[derive(Clone)]
+pub(super) struct Place {
+    pub(super) field: Field,
+    pub(super) axis: Option<Axis>,
 }
-
-/// Finds the value and lends it out, or names the type that is missing.
-type Lend<V> =
-    dyn Fn(&mut World, Entity, &mut dyn FnMut(&mut V)) -> Result<(), &'static str> + Send + Sync;
 
 #[derive(Clone)]
-pub(crate) enum Place<V> {
-    Transform(fn(&mut Transform) -> &mut V),
-    World(Arc<Lend<V>>),
+pub(super) enum Field {
+    Transform(TransformField),
+    #[cfg(feature = "view")]
+    View(ViewField),
+    Custom(Arc<CustomField>),
 }
 
-impl<V> Place<V> {
-    pub(crate) fn component<C: Component<Mutability = Mutable>>(
-        lend: impl Fn(&mut C, &mut dyn FnMut(&mut V)) + Send + Sync + 'static,
-    ) -> Self {
-        Self::World(Arc::new(move |world, target, edit| {
-            lend(
-                &mut *world.get_mut::<C>(target).ok_or_else(type_name::<C>)?,
-                edit,
-            );
-            Ok(())
-        }))
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum TransformField {
+    Translation,
+    Rotation,
+    Angle,
+    Scale,
+}
+
+/// One of the numbers of a vector.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Axis {
+    pub(super) index: usize,
+    pub(super) vector: Axes,
+}
+
+/// Tells apart the fields of one entity, resource or asset.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum FieldId {
+    Transform(TransformField),
+    #[cfg(feature = "view")]
+    View(ViewField),
+    Custom(FieldTypes, Member),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct FieldTypes {
+    holder: TypeId,
+    value: TypeId,
+}
+
+/// Which of a type's members a closure picks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Member {
+    /// The one that many bytes in, whichever closure picks it.
+    At(usize),
+    /// One that lies elsewhere or behind methods, and is known only by the closure's type.
+    PickedBy(TypeId),
+}
+
+/// What holds a field, if not the tween's target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum SharedHolder {
+    Resource(TypeId),
+    Asset(UntypedAssetId),
+}
+
+/// Is lent a value whose type has been erased.
+pub(super) type Edit<'a> = &'a mut dyn FnMut(&mut dyn Any, FieldId);
+
+type Lend = dyn Fn(&mut World, Entity, Edit) -> Result<(), Missing> + Send + Sync;
+
+pub(super) struct CustomField {
+    types: FieldTypes,
+    holder: Option<SharedHolder>,
+    has_setter: bool,
+    pub(super) lend: Box<Lend>,
+}
+
+impl Place {
+    /// Whether both may be, or be in, one field. Which member a closure picks is not known until
+    /// it is called.
+    pub(super) fn may_overlap(&self, other: &Self) -> bool {
+        match (&self.field, &other.field) {
+            (Field::Transform(one), Field::Transform(other)) => one.id() == other.id(),
+            #[cfg(feature = "view")]
+            (Field::View(one), Field::View(other)) => one == other,
+            (Field::Custom(one), Field::Custom(other)) => {
+                (one.types, one.holder) == (other.types, other.holder)
+            }
+            _ => false,
+        }
     }
 
-    pub(crate) fn resource<R: Resource<Mutability = Mutable>>(
-        field: impl Fn(&mut R) -> &mut V + Send + Sync + 'static,
-    ) -> Self {
-        Self::World(Arc::new(move |world, _, edit| {
-            edit(field(
-                &mut *world.get_resource_mut::<R>().ok_or_else(type_name::<R>)?,
-            ));
-            Ok(())
-        }))
+    pub(super) fn shared_holder(&self) -> Option<SharedHolder> {
+        self.custom()?.holder
     }
 
-    pub(crate) fn asset<A: Asset>(
+    /// Whether what is written may not be what is read back.
+    pub(super) fn has_setter(&self) -> bool {
+        self.custom().is_some_and(|field| field.has_setter)
+    }
+
+    pub(super) fn is_custom(&self) -> bool {
+        self.custom().is_some()
+    }
+
+    pub(super) fn transform_field(&self) -> Option<TransformField> {
+        match self.field {
+            Field::Transform(field) => Some(field),
+            _ => None,
+        }
+    }
+
+    /// The axes of the field that this covers.
+    pub(super) fn axes(&self) -> Range<usize> {
+        self.axis
+            .map_or(Axes::ALL, |axis| axis.index..axis.index + 1)
+    }
+
+    /// Puts a `distance` within this place on the axes of the whole field.
+    pub(super) fn widen(&self, distance: DVec4) -> DVec4 {
+        self.axis
+            .map_or(distance, |axis| DVec4::AXES[axis.index] * distance.x)
+    }
+
+    /// Lends the part of the field's `value` that this covers.
+    pub(super) fn narrow(&self, value: &mut dyn Any, edit: impl FnOnce(&mut dyn Any)) {
+        let Some(Axis { index, vector }) = self.axis else {
+            return edit(value);
+        };
+        let mut axes = (vector.read)(value);
+        let mut number = axes[index] as f32;
+        edit(&mut number);
+        axes[index] = number.into();
+        (vector.write)(value, axes);
+    }
+
+    fn custom(&self) -> Option<&CustomField> {
+        match &self.field {
+            Field::Custom(field) => Some(field),
+            _ => None,
+        }
+    }
+}
+
+impl TransformField {
+    pub(super) fn id(self) -> FieldId {
+        FieldId::Transform(match self {
+            Self::Rotation => Self::Angle,
+            field => field,
+        })
+    }
+}
+
+impl Field {
+    pub(super) fn component<C: Component<Mutability = Mutable>, V: Any>(
+        pick: impl Fn(&mut C) -> &mut V + Send + Sync + 'static,
+    ) -> Self {
+        CustomField::new::<C, V>(None, move |world, target, edit| {
+            let mut component = world.get_mut::<C>(target).ok_or_else(type_name::<C>)?;
+            lend_member(&mut *component, &pick, edit);
+            Ok(())
+        })
+        .into()
+    }
+
+    pub(super) fn property<C: Component<Mutability = Mutable>, V: Any>(
+        get: impl Fn(&C) -> V + Send + Sync + 'static,
+        set: impl Fn(&mut C, V) + Send + Sync + 'static,
+    ) -> Self {
+        let id = FieldId::Custom(FieldTypes::of::<C, V>(), Member::PickedBy(get.type_id()));
+        let field = CustomField::new::<C, V>(None, move |world, target, edit| {
+            let mut component = world.get_mut::<C>(target).ok_or_else(type_name::<C>)?;
+            let mut value = get(&component);
+            edit(&mut value, id);
+            set(&mut component, value);
+            Ok(())
+        });
+        Self::from(CustomField {
+            has_setter: true,
+            ..field
+        })
+    }
+
+    pub(super) fn resource<R: Resource<Mutability = Mutable>, V: Any>(
+        pick: impl Fn(&mut R) -> &mut V + Send + Sync + 'static,
+    ) -> Self {
+        let holder = SharedHolder::Resource(TypeId::of::<R>());
+        CustomField::new::<R, V>(Some(holder), move |world, _, edit| {
+            let mut resource = world.get_resource_mut::<R>().ok_or_else(type_name::<R>)?;
+            lend_member(&mut *resource, &pick, edit);
+            Ok(())
+        })
+        .into()
+    }
+
+    pub(super) fn asset<A: Asset, V: Any>(
         handle: Handle<A>,
-        field: impl Fn(&mut A) -> &mut V + Send + Sync + 'static,
+        pick: impl Fn(&mut A) -> &mut V + Send + Sync + 'static,
     ) -> Self {
-        Self::World(Arc::new(move |world, _, edit| {
+        let holder = SharedHolder::Asset(handle.id().untyped());
+        CustomField::new::<A, V>(Some(holder), move |world, _, edit| {
             let mut assets = world
                 .get_resource_mut::<Assets<A>>()
                 .ok_or_else(type_name::<A>)?;
-            edit(field(
-                &mut *assets.get_mut(&handle).ok_or_else(type_name::<A>)?,
-            ));
+            let mut asset = assets.get_mut(&handle).ok_or_else(type_name::<A>)?;
+            lend_member(&mut *asset, &pick, edit);
             Ok(())
-        }))
+        })
+        .into()
     }
+}
 
-    pub(crate) fn needs_world(&self) -> bool {
-        matches!(self, Self::World(_))
+impl From<CustomField> for Field {
+    fn from(field: CustomField) -> Self {
+        Self::Custom(Arc::new(field))
     }
+}
 
-    #[inline]
-    pub(crate) fn edit(
-        &self,
-        stage: &mut Stage,
-        mut edit: impl FnMut(&mut V),
-    ) -> Result<(), &'static str> {
-        match (self, stage) {
-            (Self::Transform(field), Stage::Transform(transform)) => edit(field(transform)),
-            (Self::Transform(field), Stage::World(world, target)) => {
-                let transform = world.get_mut::<Transform>(*target);
-                edit(field(&mut *transform.ok_or_else(type_name::<Transform>)?));
-            }
-            (Self::World(lend), Stage::World(world, target)) => lend(world, *target, &mut edit)?,
-            (Self::World(_), Stage::Transform(_)) => {
-                unreachable!("a tween that needs the world should be given it")
-            }
+impl CustomField {
+    fn new<H: Any, V: Any>(
+        holder: Option<SharedHolder>,
+        lend: impl Fn(&mut World, Entity, Edit) -> Result<(), Missing> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            types: FieldTypes::of::<H, V>(),
+            holder,
+            has_setter: false,
+            lend: Box::new(lend),
         }
-        Ok(())
     }
+}
+
+impl FieldTypes {
+    fn of<H: Any, V: Any>() -> Self {
+        Self {
+            holder: TypeId::of::<H>(),
+            value: TypeId::of::<V>(),
+        }
+    }
+}
+
+fn lend_member<H: Any, V: Any, P: Fn(&mut H) -> &mut V + Any>(
+    holder: &mut H,
+    pick: &P,
+    edit: Edit,
+) {
+    let base = ptr::from_mut(holder).addr();
+    let value = pick(holder);
+    let member = match ptr::from_mut(value).addr().checked_sub(base) {
+        Some(bytes) if bytes < size_of::<H>() => Member::At(bytes),
+        _ => Member::PickedBy(TypeId::of::<P>()),
+    };
+    edit(value, FieldId::Custom(FieldTypes::of::<H, V>(), member));
 }

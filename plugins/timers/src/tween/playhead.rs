@@ -20,6 +20,10 @@ pub(super) struct Playhead {
     ahead: i64,
     speed: f64,
     pub(super) mode: Mode,
+    /// Set when a track has stopped between ticks, ahead of others that may write the same field.
+    /// The next tick then plays that stretch again, so that they write in the same order as they
+    /// would have with no frame in between.
+    pub(super) needs_replay: bool,
     pub(super) start: Option<Start>,
 }
 
@@ -49,6 +53,7 @@ impl Default for Playhead {
             ahead: 0,
             speed: 1.0,
             mode: Mode::Playing,
+            needs_replay: false,
             start: None,
         }
     }
@@ -144,15 +149,16 @@ impl Tween {
         }
     }
 
-    /// Moves the logic on to the clock's reading `now`.
+    /// Moves the logic on to the clock's reading `now`. Any time before `since` that it has not
+    /// counted passed while it was disabled or its systems were held, and is left out.
     #[inline]
-    pub(super) fn advance(&mut self, now: i64) {
+    pub(super) fn advance(&mut self, since: i64, now: i64) {
         let playhead = &mut self.playhead;
         let Some(start) = playhead.start.as_mut().filter(|start| start.counted < now) else {
             return;
         };
-        let passed = now - mem::replace(&mut start.counted, now);
-        if playhead.mode == Mode::Playing {
+        let passed = now - mem::replace(&mut start.counted, now).max(since);
+        if playhead.mode == Mode::Playing && passed > 0 {
             playhead.position = timeline::after(playhead.position, playhead.scale(passed));
             playhead.ahead = 0;
         }
@@ -172,13 +178,15 @@ impl Tween {
     /// on that.
     #[inline]
     pub(super) fn wanted(&self) -> Position {
-        let playhead = &self.playhead;
-        let picture = playhead
-            .position
-            .saturating_add(timeline::before(playhead.ahead));
-        picture
-            .min(playhead.next_cue - 1)
+        self.playhead
+            .picture()
+            .min(self.playhead.next_cue - 1)
             .min(self.timeline.length())
+    }
+
+    /// The position to show for the latest tick itself.
+    pub(super) fn wanted_at_tick(&self) -> Position {
+        self.wanted().min(self.playhead.position)
     }
 
     /// Whether it has reached a cue or its end.
@@ -253,6 +261,12 @@ impl Tween {
 }
 
 impl Playhead {
+    /// Where time alone would have the picture be.
+    #[inline]
+    pub(super) fn picture(&self) -> Position {
+        self.position.saturating_add(timeline::before(self.ahead))
+    }
+
     #[inline]
     fn scale(&self, nanos: i64) -> i64 {
         if self.speed == 1.0 {

@@ -4,15 +4,27 @@ use bevy::prelude::*;
 
 use super::{
     Tweenable,
+    place::TransformField,
     timeline::{self, Facing, Position},
 };
 
 /// A straight way for a transform's translation or scale.
 #[derive(Clone, Copy)]
 pub(crate) struct Line {
-    pub(super) field: fn(&mut Transform) -> &mut Vec3,
-    pub(super) start: Vec3,
-    pub(super) end: Vec3,
+    field: fn(&mut Transform) -> &mut Vec3,
+    start: Vec3,
+    end: Vec3,
+}
+
+impl Line {
+    pub(super) fn new(field: TransformField, start: Vec3, end: Vec3) -> Option<Self> {
+        let field: fn(&mut Transform) -> &mut Vec3 = match field {
+            TransformField::Translation => |transform| &mut transform.translation,
+            TransformField::Scale => |transform| &mut transform.scale,
+            TransformField::Rotation | TransformField::Angle => return None,
+        };
+        Some(Self { field, start, end })
+    }
 }
 
 /// A part of a timeline in which one track alone moves, along a [`Line`].

@@ -1,13 +1,18 @@
 //! The tree of a tween's parts, and what lies where in time.
 
-use std::mem;
+mod sharing;
+
+use std::{cmp::Ordering, ops::BitOr};
 
 use bevy::prelude::*;
 
 use super::{
-    place::Stage,
+    memory::Ledgers,
+    place::TransformField,
+    shake::Displacement,
     stride::Stride,
-    track::{Progress, Track},
+    target::Target,
+    track::{Motion, Progress, Track},
 };
 use crate::{Seconds, action::Action};
 
@@ -44,20 +49,43 @@ pub(crate) fn nanos_rounded_up(distance: Position) -> i64 {
 #[derive(Clone, Default)]
 pub(crate) struct Timeline {
     length: Position,
-    has_cues: bool,
-    needs_world: bool,
+    contents: Contents,
     kind: Kind,
+}
+
+/// What there is anywhere in a timeline, so that a search can pass over the rest.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Contents {
+    has_cues: bool,
+    pub(super) has_shakes: bool,
+    pub(super) has_parallels: bool,
+    goes_to_value: bool,
+    /// It writes to more than its target's transform.
+    pub(super) needs_world: bool,
+    /// It needs its target's [`TweenMemory`](super::memory::TweenMemory).
+    pub(super) needs_memory: bool,
+}
+
+impl BitOr for Contents {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            has_cues: self.has_cues || other.has_cues,
+            has_shakes: self.has_shakes || other.has_shakes,
+            has_parallels: self.has_parallels || other.has_parallels,
+            goes_to_value: self.goes_to_value || other.goes_to_value,
+            needs_world: self.needs_world || other.needs_world,
+            needs_memory: self.needs_memory || other.needs_memory,
+        }
+    }
 }
 
 #[derive(Clone, Default)]
 enum Kind {
     #[default]
     Wait,
-    Track {
-        track: Box<dyn Track>,
-        ease: Option<EaseFunction>,
-        has_warned: bool,
-    },
+    Track(Box<Track>),
     Cue(Action),
     /// Each part with its start.
     Sequence(Vec<(Position, Timeline)>),
@@ -76,24 +104,29 @@ impl Timeline {
         }
     }
 
-    pub(crate) fn track(track: Box<dyn Track>, duration: Seconds, needs_world: bool) -> Self {
+    pub(super) fn track(track: Track, duration: Seconds) -> Self {
+        let field = track.place.transform_field();
         Self {
             length: before(duration.0).max(1),
-            has_cues: false,
-            needs_world,
-            kind: Kind::Track {
-                track,
-                ease: None,
-                has_warned: false,
+            contents: Contents {
+                has_shakes: matches!(track.motion, Motion::Shake(_)),
+                goes_to_value: matches!(track.motion, Motion::To(_)),
+                needs_world: field.is_none(),
+                needs_memory: matches!(track.motion, Motion::By(_))
+                    || field == Some(TransformField::Angle),
+                ..default()
             },
+            kind: Kind::Track(Box::new(track)),
         }
     }
 
     pub(crate) fn cue(action: Action) -> Self {
         Self {
             length: 1,
-            has_cues: true,
-            needs_world: false,
+            contents: Contents {
+                has_cues: true,
+                ..default()
+            },
             kind: Kind::Cue(action),
         }
     }
@@ -109,7 +142,8 @@ impl Timeline {
         })
     }
 
-    pub(crate) fn with(self, other: Self) -> Self {
+    pub(crate) fn with(mut self, other: Self) -> Self {
+        self.contents.has_parallels = true;
         let length = self.length.max(other.length);
         self.join(other, length, |first, other| match first.kind {
             Kind::Parallel(mut parts) => {
@@ -140,7 +174,7 @@ impl Timeline {
     pub(crate) fn ease(&mut self, curve: EaseFunction) {
         match &mut self.kind {
             Kind::Wait | Kind::Cue(_) => {}
-            Kind::Track { ease, .. } => *ease = ease.or(Some(curve)),
+            Kind::Track(track) => track.ease = track.ease.or(Some(curve)),
             Kind::Sequence(parts) => parts.iter_mut().for_each(|(_, part)| part.ease(curve)),
             Kind::Parallel(parts) => parts.iter_mut().for_each(|part| part.ease(curve)),
             Kind::Yoyo(part) | Kind::Repeat(part) => part.ease(curve),
@@ -170,7 +204,7 @@ impl Timeline {
                     length = length.max(part.length);
                 }
             }
-            Kind::Wait | Kind::Track { .. } | Kind::Cue(_) | Kind::Yoyo(_) => return,
+            Kind::Wait | Kind::Track(_) | Kind::Cue(_) | Kind::Yoyo(_) => return,
         }
         self.length = length;
     }
@@ -178,8 +212,7 @@ impl Timeline {
     fn join(self, other: Self, length: Position, kind: impl FnOnce(Self, Self) -> Kind) -> Self {
         Self {
             length,
-            has_cues: self.has_cues || other.has_cues,
-            needs_world: self.needs_world || other.needs_world,
+            contents: self.contents | other.contents,
             kind: kind(self, other),
         }
     }
@@ -190,8 +223,7 @@ impl Timeline {
         }
         Self {
             length,
-            has_cues: self.has_cues,
-            needs_world: self.needs_world,
+            contents: self.contents,
             kind: kind(Box::new(self)),
         }
     }
@@ -203,37 +235,27 @@ impl Timeline {
         self.length
     }
 
-    pub(crate) fn needs_world(&self) -> bool {
-        self.needs_world
+    pub(super) fn contents(&self) -> Contents {
+        self.contents
     }
 
     /// Writes values as if time ran from `from` to `to`, in either direction. Every track on the
     /// way is left at its end, however short it is. Cues are passed over.
-    pub(crate) fn play(&mut self, from: Position, to: Position, stage: &mut Stage) {
+    fn play(&mut self, from: Position, to: Position, target: &mut Target) {
         let (from, to) = (from.min(self.length), to.min(self.length));
         if from == to {
             return;
         }
         match &mut self.kind {
             Kind::Wait | Kind::Cue(_) => {}
-            Kind::Track {
-                track,
-                ease,
-                has_warned,
-            } => {
-                if let Err(missing) = track.show(progress(to, self.length, *ease), stage)
-                    && !mem::replace(has_warned, true)
-                {
-                    warn!("a tween has nothing to move: there is no `{missing}`");
-                }
-            }
+            Kind::Track(track) => track.show(progress(to, self.length, track.ease), target),
             Kind::Sequence(parts) => {
                 let touched = part_at(parts, from.min(to))..=part_at(parts, from.max(to));
                 let mut play = |(start, part): &mut (Position, Self)| {
                     part.play(
                         from.saturating_sub(*start),
                         to.saturating_sub(*start),
-                        stage,
+                        target,
                     );
                 };
                 if from < to {
@@ -243,7 +265,9 @@ impl Timeline {
                 }
             }
             Kind::Parallel(parts) if from < to => {
-                parts.iter_mut().for_each(|part| part.play(from, to, stage));
+                parts
+                    .iter_mut()
+                    .for_each(|part| part.play(from, to, target));
             }
             Kind::Parallel(parts) => {
                 // Parts that have not begun to move at `to` are undone first, so that they do not
@@ -252,57 +276,78 @@ impl Timeline {
                     to == 0 || to > part.length || part.rest(to, Facing::Backward) > 0
                 };
                 for part in parts.iter_mut().rev().filter(|part| is_still(part)) {
-                    part.play(from, to, stage);
+                    part.play(from, to, target);
                 }
                 for part in parts.iter_mut().filter(|part| !is_still(part)) {
-                    part.play(from, to, stage);
+                    part.play(from, to, target);
                 }
             }
             Kind::Yoyo(part) => {
-                let fold = |at: Position| (at > part.length, at.min(self.length - at));
-                let (from, to) = (fold(from), fold(to));
-                part.play_across_rounds(from, to, stage);
+                let fold = |at: Position| at.min(self.length - at);
+                let turn = part.length;
+                if (from > turn) == (to > turn) {
+                    part.play(fold(from), fold(to), target);
+                } else {
+                    part.play(fold(from), turn, target);
+                    part.play(turn, fold(to), target);
+                }
             }
             Kind::Repeat(part) => {
-                let (from, to) = (part.round_at(from), part.round_at(to));
-                part.play_across_rounds(from, to, stage);
+                let ((from_round, from), (to_round, to)) = (part.round_at(from), part.round_at(to));
+                let (leaves, enters) = match from_round.cmp(&to_round) {
+                    Ordering::Equal => return part.play(from, to, target),
+                    Ordering::Less => (part.length, 0),
+                    Ordering::Greater => (0, part.length),
+                };
+                part.play(from, leaves, target);
+                part.play(leaves, enters, target);
+                part.play(enters, to, target);
             }
+        }
+    }
+
+    /// Collects the displacement of each shake that is under way at `at`.
+    pub(super) fn shakes_at(&self, at: Position, shakes: &mut Vec<Displacement>) {
+        if !self.contents.has_shakes || at == 0 || at >= self.length {
+            return;
+        }
+        match &self.kind {
+            Kind::Wait | Kind::Cue(_) => {}
+            Kind::Track(track) => {
+                if let Motion::Shake(shake) = &track.motion {
+                    let t = progress(at, self.length, track.ease).fraction();
+                    shakes.push(shake.at(&track.place, t));
+                }
+            }
+            Kind::Sequence(parts) => {
+                let (start, part) = &parts[part_at(parts, at)];
+                part.shakes_at(at - start, shakes);
+            }
+            Kind::Parallel(parts) => parts.iter().for_each(|part| part.shakes_at(at, shakes)),
+            Kind::Yoyo(part) => part.shakes_at(at.min(self.length - at), shakes),
+            Kind::Repeat(part) => part.shakes_at(part.round_at(at).1, shakes),
         }
     }
 
     /// The stride that reaches up to `at` or beyond it, if a single line is played there.
-    pub(super) fn stride_at(&self, at: Position) -> Option<Stride> {
+    pub(super) fn stride_at(&self, at: Position, ledgers: &Ledgers) -> Option<Stride> {
         match &self.kind {
             Kind::Wait | Kind::Cue(_) | Kind::Parallel(_) => None,
-            Kind::Track { track, ease, .. } => Some(Stride::new(self.length, track.line()?, *ease)),
+            Kind::Track(track) => Some(Stride::new(self.length, track.line(ledgers)?, track.ease)),
             Kind::Sequence(parts) => {
                 let (start, part) = &parts[part_at(parts, at)];
-                Some(part.stride_at(at - start)?.delayed(*start))
+                Some(part.stride_at(at - start, ledgers)?.delayed(*start))
             }
-            Kind::Yoyo(part) if at <= part.length => part.stride_at(at),
+            Kind::Yoyo(part) if at <= part.length => part.stride_at(at, ledgers),
             Kind::Yoyo(part) => Some(
-                part.stride_at(self.length.checked_sub(at)?)?
+                part.stride_at(self.length.checked_sub(at)?, ledgers)?
                     .mirrored(self.length),
             ),
             Kind::Repeat(part) => {
                 let (_, within) = part.round_at(at);
-                Some(part.stride_at(within)?.delayed(at - within))
+                Some(part.stride_at(within, ledgers)?.delayed(at - within))
             }
         }
-    }
-
-    /// Goes by way of the end if the round changes, so that every track has found its start.
-    fn play_across_rounds<R: PartialEq>(
-        &mut self,
-        (from_round, mut from): (R, Position),
-        (to_round, to): (R, Position),
-        stage: &mut Stage,
-    ) {
-        if from_round != to_round {
-            self.play(from, self.length, stage);
-            from = self.length;
-        }
-        self.play(from, to, stage);
     }
 
     /// For a part that repeats: the round that `at` lies in, and where in it. A boundary belongs
@@ -314,11 +359,11 @@ impl Timeline {
 
     /// The end of the first cue that ends later than `at`.
     pub(crate) fn next_cue(&self, at: Position) -> Option<Position> {
-        if !self.has_cues || at >= self.length {
+        if !self.contents.has_cues || at >= self.length {
             return None;
         }
         match &self.kind {
-            Kind::Wait | Kind::Track { .. } => None,
+            Kind::Wait | Kind::Track(_) => None,
             Kind::Cue(_) => Some(self.length),
             Kind::Sequence(parts) => {
                 parts[part_at(parts, at)..]
@@ -342,11 +387,11 @@ impl Timeline {
 
     /// Collects the cues that end at `at`.
     pub(crate) fn cues_at(&self, at: Position, cues: &mut Vec<Action>) {
-        if !self.has_cues || at == 0 || at > self.length {
+        if !self.contents.has_cues || at == 0 || at > self.length {
             return;
         }
         match &self.kind {
-            Kind::Wait | Kind::Track { .. } => {}
+            Kind::Wait | Kind::Track(_) => {}
             Kind::Cue(action) => cues.push(action.clone()),
             Kind::Sequence(parts) => {
                 let (start, part) = &parts[part_at(parts, at - 1)];
@@ -366,7 +411,7 @@ impl Timeline {
             Facing::Backward => at - 1,
         };
         match &self.kind {
-            Kind::Track { .. } | Kind::Cue(_) => 0,
+            Kind::Track(_) | Kind::Cue(_) => 0,
             Kind::Wait if facing == Facing::Forward => self.length - at,
             Kind::Wait => at,
             Kind::Sequence(parts) => {

@@ -1,6 +1,12 @@
 //! The values that a tween can move between.
 
-use bevy::{color::Mix, math::Vec3A, prelude::*};
+use std::any::Any;
+
+use bevy::{
+    color::{ColorToComponents, Mix},
+    math::{DVec4, Vec3A},
+    prelude::*,
+};
 
 /// A value that a tween can move between two ends.
 pub trait Tweenable: Clone + Send + Sync + 'static {
@@ -41,6 +47,70 @@ tweenable!(Transform => |start, end, t| Transform {
 tweenable!(Val => |start, end, t| {
     bevy::math::TryStableInterpolate::try_interpolate_stable(&start, &end, t).unwrap_or(end)
 });
+
+/// A value that is up to four numbers, and so can be moved [by](crate::TweenField::by) an amount.
+///
+/// ```
+/// # use bevy::math::DVec4;
+/// # use bevy_tickwork_timers::{Additive, Tweenable};
+/// #[derive(Clone)]
+/// struct Metres(f32);
+///
+/// impl Tweenable for Metres {
+///     fn tween_to(&self, end: &Self, t: f32) -> Self {
+///         Self(self.0.tween_to(&end.0, t))
+///     }
+/// }
+///
+/// impl Additive for Metres {
+///     fn to_axes(&self) -> DVec4 {
+///         self.0.to_axes()
+///     }
+///
+///     fn from_axes(axes: DVec4) -> Self {
+///         Self(f32::from_axes(axes))
+///     }
+/// }
+/// ```
+pub trait Additive: Tweenable {
+    /// Its numbers, with zero for the axes that it lacks.
+    fn to_axes(&self) -> DVec4;
+
+    /// The nearest value to these numbers.
+    fn from_axes(axes: DVec4) -> Self;
+}
+
+macro_rules! additive {
+    ($($value:ty),+ => |$from:ident| $to_axes:expr, |$axes:ident| $from_axes:expr) => {$(
+        impl Additive for $value {
+            #[inline]
+            fn to_axes(&self) -> DVec4 {
+                let $from = *self;
+                $to_axes
+            }
+
+            #[inline]
+            fn from_axes($axes: DVec4) -> Self {
+                $from_axes
+            }
+        }
+    )+};
+}
+
+additive!(f64 => |number| DVec4::new(number, 0.0, 0.0, 0.0), |axes| axes.x);
+additive!(f32 => |number| f64::from(number).to_axes(), |axes| axes.x as Self);
+additive!(u8, i32, u32, i64, u64, usize => |number| (number as f64).to_axes(), |axes| axes.x.round() as Self);
+additive!(Vec2 => |vector| vector.extend(0.0).to_axes(), |axes| axes.as_vec4().xy());
+additive!(Vec3, Vec3A => |vector| vector.extend(0.0).to_axes(), |axes| Self::from_slice(&axes.as_vec4().to_array()));
+additive!(Vec4 => |vector| vector.as_dvec4(), |axes| axes.as_vec4());
+additive!(LinearRgba, Srgba, Oklaba => |color| color.to_vec4().to_axes(), |axes| Self::from_vec4(axes.as_vec4()));
+
+/// Gives back its type to a value that a field has lent.
+pub(super) fn downcast<V: Any>(value: &mut dyn Any) -> &mut V {
+    value
+        .downcast_mut()
+        .expect("a field should lend the type that it was made for")
+}
 
 #[cfg(test)]
 mod tests {

@@ -4,6 +4,7 @@ use std::{mem, time::Duration};
 
 use bevy::{
     app::FixedMain,
+    ecs::schedule::SingleThreadedExecutor,
     prelude::*,
     tasks::{ComputeTaskPool, TaskPoolBuilder},
     time::TimeUpdateStrategy,
@@ -38,6 +39,10 @@ impl Game {
                     log.0.push((tick.0, *fired));
                 },
             );
+        // Waking threads for so few systems would take most of the tests' time.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         let mut game = Self(app);
         game.frame(Duration::ZERO);
         game
@@ -53,6 +58,15 @@ impl Game {
         for _ in 0..count {
             let timestep = self.world().resource::<Time<Fixed>>().timestep();
             self.frame(timestep);
+        }
+    }
+
+    /// Passes exactly `seconds`, in frames as even as whole nanoseconds allow.
+    pub fn play(&mut self, seconds: f64, fps: u32) {
+        let time = Duration::from_secs_f64(seconds);
+        let frames = (seconds * f64::from(fps)).round() as u32;
+        for frame in 0..frames {
+            self.frame(time * (frame + 1) / frames - time * frame / frames);
         }
     }
 
@@ -72,6 +86,10 @@ impl Game {
         let result = queue(&mut self.world_mut().commands());
         self.world_mut().flush();
         result
+    }
+
+    pub fn start_tween(&mut self, target: Entity, tween: Tween) -> Entity {
+        self.command(|commands| commands.entity(target).start_tween(tween))
     }
 
     pub fn exists(&self, entity: Entity) -> bool {
@@ -99,8 +117,12 @@ impl Game {
             .into_inner()
     }
 
+    pub fn transform(&self, entity: Entity) -> Transform {
+        *self.world().get::<Transform>(entity).unwrap()
+    }
+
     pub fn position(&self, entity: Entity) -> Vec3 {
-        self.world().get::<Transform>(entity).unwrap().translation
+        self.transform(entity).translation
     }
 
     #[track_caller]

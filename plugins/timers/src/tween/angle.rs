@@ -1,0 +1,71 @@
+//! A rotation as an angle about Z that counts whole turns, which a quaternion cannot.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+/// If something else turns a rotation by more than this, its whole turns are forgotten.
+const NUDGE: f32 = 0.01;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Winding {
+    pub(super) angle: f32,
+    /// What `angle` came to when it was last written.
+    written: Quat,
+    /// The rotation that was last read, which has the tilt, and its angle.
+    read: (Quat, f32),
+    /// Whether a tween has brought it here, so that its whole turns are known.
+    is_tweened: bool,
+}
+
+impl Winding {
+    /// The angle of `rotation`: as `earlier` left it, or else within half a turn of zero.
+    pub(super) fn of(rotation: Quat, earlier: Option<Self>) -> Self {
+        if let Some(earlier) = earlier.filter(|earlier| earlier.written == rotation) {
+            return earlier;
+        }
+        let principal = rotation.to_euler(EulerRot::ZYX).0;
+        let continued = earlier.and_then(|earlier| {
+            let angle = principal + TAU * ((earlier.angle - principal) / TAU).round();
+            ((angle - earlier.angle).abs() < NUDGE).then_some((angle, earlier.is_tweened()))
+        });
+        let (angle, is_tweened) = continued.unwrap_or((principal, false));
+        Self {
+            angle,
+            written: rotation,
+            read: (rotation, angle),
+            is_tweened,
+        }
+    }
+
+    /// Prepares to go to `end`.
+    ///
+    /// A rotation that the game made from 200° reads as −160°, but its sign tells the two apart.
+    /// Other ways to make one leave the sign to chance, so it is believed if that is the nearer way.
+    pub(super) fn aim_at(&mut self, end: f32) {
+        let signed = self.angle - TAU.copysign(self.angle);
+        let is_signed = Quat::from_rotation_z(self.angle).dot(self.written) < 0.0;
+        if !self.is_tweened() && is_signed && (end - signed).abs() < (end - self.angle).abs() {
+            self.angle = signed;
+            self.read.1 = signed;
+        }
+        self.is_tweened = true;
+    }
+
+    /// The rotation for the present angle, with the tilt that was read.
+    pub(super) fn write(&mut self) -> Quat {
+        let (rotation, angle) = self.read;
+        self.written = if self.angle == angle {
+            rotation
+        } else if rotation.x == 0.0 && rotation.y == 0.0 {
+            Quat::from_rotation_z(self.angle)
+        } else {
+            (Quat::from_rotation_z(self.angle - angle) * rotation).normalize()
+        };
+        self.written
+    }
+
+    fn is_tweened(&self) -> bool {
+        self.is_tweened || self.angle != self.read.1
+    }
+}

@@ -1,0 +1,175 @@
+//! The sum of the relative motion on a field, which lets tweens share it.
+//!
+//! Offsets are summed in fixed point. The sum is then the same in any order and in any number of
+//! steps, so it does not depend on the frame rate, and what goes there and back leaves no trace.
+
+use std::{
+    any::Any,
+    array,
+    iter::Sum,
+    ops::{Add, Range, Sub},
+};
+
+use bevy::{math::DVec4, prelude::*};
+
+use super::{Additive, value::downcast};
+
+/// A distance along each of four axes, in units of 2⁻⁶⁴.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Offset([i128; 4]);
+
+impl Offset {
+    pub(super) const ZERO: Self = Self([0; 4]);
+    const UNITS: f64 = (1_u128 << 64) as f64;
+
+    /// The nearest offset that lies between zero and `limit` on each axis.
+    pub(super) fn within(self, limit: Self) -> Self {
+        self.zip(limit, |units, limit| {
+            units.clamp(limit.min(0), limit.max(0))
+        })
+    }
+
+    fn zip(self, other: Self, combine: impl Fn(i128, i128) -> i128) -> Self {
+        Self(array::from_fn(|axis| combine(self.0[axis], other.0[axis])))
+    }
+}
+
+impl From<DVec4> for Offset {
+    fn from(distance: DVec4) -> Self {
+        Self(distance.to_array().map(|axis| (axis * Self::UNITS) as i128))
+    }
+}
+
+impl From<Offset> for DVec4 {
+    fn from(offset: Offset) -> Self {
+        Self::from_array(offset.0.map(|units| units as f64 / Offset::UNITS))
+    }
+}
+
+impl Add for Offset {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.zip(other, i128::wrapping_add)
+    }
+}
+
+impl Sub for Offset {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, i128::wrapping_sub)
+    }
+}
+
+impl Sum for Offset {
+    fn sum<I: Iterator<Item = Self>>(offsets: I) -> Self {
+        offsets.fold(Self::ZERO, Add::add)
+    }
+}
+
+/// The conversions of an [`Additive`] type, with that type erased.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Axes {
+    pub(super) read: fn(&mut dyn Any) -> DVec4,
+    pub(super) write: fn(&mut dyn Any, DVec4),
+    /// Rounds to what the type can hold.
+    pub(super) round: fn(DVec4) -> DVec4,
+}
+
+impl Axes {
+    pub(super) const ALL: Range<usize> = 0..4;
+
+    pub(super) fn of<V: Additive>() -> Self {
+        Self {
+            read: |value| downcast::<V>(value).to_axes(),
+            write: |value, axes| *downcast(value) = V::from_axes(axes),
+            round: |axes| V::from_axes(axes).to_axes(),
+        }
+    }
+}
+
+/// A field's value as the place where it was last put, plus the relative motion since.
+#[derive(Debug, Clone)]
+pub(super) struct Ledger {
+    axes: Axes,
+    /// All the relative motion so far.
+    total: Offset,
+    /// Where the game, or a tween that goes to a value, last put each axis.
+    anchor: DVec4,
+    /// The part of `total` that `anchor` already holds.
+    anchored: Offset,
+    /// What the field was left at. An axis that differs has been moved by something else.
+    written: DVec4,
+}
+
+impl Ledger {
+    pub(super) fn new(axes: Axes, value: &mut dyn Any) -> Self {
+        let value = (axes.read)(value);
+        Self {
+            axes,
+            total: Offset::ZERO,
+            anchor: value,
+            anchored: Offset::ZERO,
+            written: value,
+        }
+    }
+
+    pub(super) fn total(&self) -> Offset {
+        self.total
+    }
+
+    /// Moves `value` on by `step`.
+    pub(super) fn add(&mut self, value: &mut dyn Any, step: Offset) {
+        self.follow(value);
+        self.total = self.total + step;
+        self.write(value, self.total);
+    }
+
+    /// Lets `edit` see and set the axes `moved` of `value` as they are without the relative motion
+    /// since the total was `origin`, and then puts that motion back on top.
+    pub(super) fn edit_beneath(
+        &mut self,
+        value: &mut dyn Any,
+        moved: Range<usize>,
+        origin: Offset,
+        edit: impl FnOnce(&mut dyn Any),
+    ) {
+        // A whole rotation shares the ledger of its angle about Z.
+        if let Some(rotation) = value.downcast_mut::<Quat>() {
+            let turn = Quat::from_rotation_z(DVec4::from(self.total - origin).x as f32);
+            *rotation = turn.inverse() * *rotation;
+            edit(rotation);
+            *rotation = turn * *rotation;
+            return;
+        }
+        self.follow(value);
+        self.write(value, origin);
+        edit(value);
+        let edited = (self.axes.read)(value);
+        for axis in moved {
+            self.anchor[axis] = edited[axis];
+            self.anchored.0[axis] = origin.0[axis];
+        }
+        self.write(value, self.total);
+    }
+
+    /// Takes `value` for what was last written, where a setter has rounded or clamped that.
+    pub(super) fn accept(&mut self, value: &mut dyn Any) {
+        self.written = (self.axes.read)(value);
+    }
+
+    /// Anchors each axis that something else has moved.
+    fn follow(&mut self, value: &mut dyn Any) {
+        let value = (self.axes.read)(value);
+        for axis in Axes::ALL.filter(|&axis| value[axis] != self.written[axis]) {
+            self.anchor[axis] = value[axis];
+            self.anchored.0[axis] = self.total.0[axis];
+        }
+    }
+
+    fn write(&mut self, value: &mut dyn Any, total: Offset) {
+        (self.axes.write)(value, self.anchor + DVec4::from(total - self.anchored));
+        self.accept(value);
+    }
+}
