@@ -21,7 +21,7 @@ impl<'a> YarnFile<'_, 'a> {
                 marked(rest.len()),
                 "this `//` starts a comment, so the rest of the line is not shown",
             );
-            let help = "write `\\/\\/` for the slashes themselves";
+            let help = "in an address, write `\\:\\/\\/` for `://`";
             self.builder.report(problem.help(help));
         } else if let Some(tag) = tag_like_text(before, rest) {
             let message = format!("`{tag}` is a tag, so it is not shown");
