@@ -18,6 +18,7 @@ const MAX_PLACES: f64 = 15.0;
 const PATTERN_COST: usize = 20;
 
 impl Machine {
+    #[inline(never)]
     pub(super) fn call_builtin(
         &mut self,
         builtin: Builtin,

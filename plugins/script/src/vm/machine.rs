@@ -113,9 +113,14 @@ impl Machine {
         program: &Program,
         variables: &mut BoundVariables,
     ) -> Result<Exit, String> {
-        let is_watched = self.debugger.is_watching();
+        // One comparison serves both the budget and the debugger, which looks at every instruction.
+        let interrupt_at = if self.debugger.is_watching() {
+            i64::MAX
+        } else {
+            0
+        };
         loop {
-            if (self.meter.is_spent() || is_watched)
+            if self.meter.left() <= interrupt_at
                 && let Some(exit) = self.interruption(program)
             {
                 self.is_past_instruction = false;
@@ -124,11 +129,18 @@ impl Machine {
             self.meter.charge(1);
             let op = program.code[self.now.address as usize];
             self.now.address += 1;
-            if let Some(exit) = self.execute(op, program, variables).transpose() {
+            match self.execute(op, program, variables) {
+                Ok(None) => {}
+                Ok(Some(exit)) => {
+                    self.is_past_instruction = true;
+                    return Ok(exit);
+                }
                 // An instruction that fails has not run.
-                self.is_past_instruction = exit.is_ok();
-                self.now.address -= u32::from(exit.is_err());
-                return exit;
+                Err(message) => {
+                    self.is_past_instruction = false;
+                    self.now.address -= 1;
+                    return Err(message);
+                }
             }
         }
     }
@@ -136,7 +148,7 @@ impl Machine {
     #[cold]
     fn interruption(&mut self, program: &Program) -> Option<Exit> {
         let is_between = self.is_between_statements(program);
-        if self.meter.is_spent() && (is_between || self.meter.is_overrun()) {
+        if self.meter.left() <= 0 && (is_between || self.meter.is_overrun()) {
             return Some(Exit::OutOfBudget);
         }
         (is_between && self.debugger.stops_at(program, self.now.address)).then_some(Exit::Paused)
@@ -167,9 +179,7 @@ impl Machine {
                 self.stack.push(ScriptValue::Bool(!value));
             }
             Op::Binary(operator, precision) => {
-                let right = self.pop();
-                let left = self.stack.last_mut().expect("an operator has two operands");
-                *left = operators::apply(operator, precision, left, &right, &mut self.meter)?;
+                operators::apply(operator, precision, &mut self.stack, &mut self.meter)?;
             }
             Op::Builtin(builtin, precision) => {
                 self.call_builtin(builtin, precision, program, variables)?;
@@ -284,7 +294,7 @@ impl Machine {
     }
 
     /// Also pays for putting the values into the text, which is done when it is shown.
-    #[inline]
+    #[inline(always)]
     fn pop_phrase(&mut self, program: &Program, index: u32) -> Phrase {
         let text = program.text(index);
         let values: SmallVec<_> = match text.values {

@@ -45,8 +45,8 @@ impl Meter {
     }
 
     #[inline]
-    pub fn is_spent(&self) -> bool {
-        self.left <= 0
+    pub fn left(&self) -> i64 {
+        self.left
     }
 
     /// Whether the machine has to stop even in the middle of a statement.

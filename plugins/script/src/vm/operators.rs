@@ -1,6 +1,6 @@
 //! What the binary operators do.
 
-use std::borrow::Cow;
+use std::fmt::Write;
 
 use super::meter::Meter;
 use crate::{
@@ -10,18 +10,27 @@ use crate::{
     value::MAX_TEXT_BYTES,
 };
 
+const TYPICAL_NUMBER_LEN: usize = 16;
+
+/// Replaces the top two values of `stack` with their result.
 #[inline(always)]
 pub(super) fn apply(
     operator: BinaryOp,
     precision: Precision,
-    left: &ScriptValue,
-    right: &ScriptValue,
+    stack: &mut Vec<ScriptValue>,
     meter: &mut Meter,
-) -> Result<ScriptValue, String> {
-    match (left, right) {
-        (&Number(left), &Number(right)) => on_numbers(operator, precision, left, right),
-        _ => on_others(operator, precision, left, right, meter),
+) -> Result<(), String> {
+    let right = stack.pop().expect("an operator has two operands");
+    let left = stack.last_mut().expect("an operator has two operands");
+    match (&mut *left, right) {
+        // Writing just the number saves most of the cost of moving a value.
+        (Number(number), Number(right)) => match on_numbers(operator, precision, *number, right)? {
+            Number(result) => *number = result,
+            result => *left = result,
+        },
+        (_, right) => *left = on_others(operator, precision, left, &right, meter)?,
     }
+    Ok(())
 }
 
 /// A boolean counts as 0 or 1, so that a flag which was never set, and so is 0, equals `false`.
@@ -93,6 +102,7 @@ fn whole(number: f64) -> i64 {
     }
 }
 
+#[inline(never)]
 fn on_others(
     operator: BinaryOp,
     precision: Precision,
@@ -127,15 +137,17 @@ fn join(
     precision: Precision,
     meter: &mut Meter,
 ) -> Result<ScriptValue, String> {
-    let [left, right] = values.map(|value| match value {
-        Text(text) => Cow::Borrowed(&**text),
-        _ => {
+    let len = |value: &ScriptValue| value.as_text().map_or(TYPICAL_NUMBER_LEN, str::len);
+    let mut joined = String::with_capacity(values.into_iter().map(len).sum());
+    for value in values {
+        if let Text(text) = value {
+            joined += text;
+        } else {
             meter.charge_conversion(value);
-            Cow::Owned(Shown(value, precision).to_string())
+            write!(joined, "{}", Shown(value, precision)).expect("a string takes any text");
         }
-    });
-    check_length(left.len() + right.len())?;
-    let joined = [left, right].concat();
+    }
+    check_length(joined.len())?;
     meter.charge_copy(&joined);
     Ok(joined.into())
 }
