@@ -1,4 +1,4 @@
-//! Plays any `.adv` or `.yarn` script, or a folder of them: a visual novel with no Rust.
+//! Plays any `.adv` or `.yarn` script, a `.yarnproject` or a folder: a visual novel with no Rust.
 //!
 //! Edit the script while it runs, and the story keeps its place. F12 opens the debugger.
 
@@ -18,7 +18,7 @@ use example_common::{ExamplePlugins, Story};
 /// Plays a story
 #[derive(Parser, Resource, Clone)]
 struct Args {
-    /// A script, or a folder of scripts [default: the story in assets/]
+    /// A script, a .yarnproject, or a folder of scripts [default: the story in assets/]
     #[arg(value_parser = existing)]
     path: Option<PathBuf>,
     /// The label or node to start at
