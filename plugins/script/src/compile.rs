@@ -19,6 +19,7 @@ use bevy_tickwork_core::decode_text;
 use builder::Builder;
 pub use signature::ScriptParameters;
 pub(crate) use signature::{Signature, Signatures, wrong_count};
+pub(crate) use yarn::find_link;
 
 use crate::{
     Program, ScriptDiagnostic,
@@ -177,7 +178,7 @@ fn adv_name(path: &Path) -> String {
         .to_lowercase()
 }
 
-pub(crate) fn decode(contents: &[u8]) -> Result<String, String> {
+fn decode(contents: &[u8]) -> Result<String, String> {
     let text = decode_text(contents).map_err(|error| error.to_string())?;
     if text.contains('\0') {
         return Err(

@@ -4,6 +4,7 @@ use std::convert::identity;
 
 use crate::{
     Program, ScriptDiagnostic,
+    compile::find_link,
     diagnostic::{Problem, Speller, near_miss},
     program::{Op, TextStyle},
     stage_state::{BadArgument, Direction},
@@ -107,11 +108,14 @@ impl Lint<'_> {
             if matches!(text.style, TextStyle::Verbatim | TextStyle::Command) {
                 continue;
             }
-            match Shape::of(self.program.template(index), text.style) {
+            let template = self.program.template(index);
+            match Shape::of(template, text.style) {
+                // The compiler has given better advice.
+                Err(_) if text.style == TextStyle::Open && find_link(template).is_some() => {}
                 Err(cause) => {
                     self.warn(text.statement, format!("bad markup: {cause}"), |problem| {
                         problem.help("it is shown as it stands; write `\\[` for the bracket itself")
-                    })
+                    });
                 }
                 Ok(shape) => {
                     if let Some(cause) = shape.mistake() {

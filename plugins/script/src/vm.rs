@@ -155,7 +155,7 @@ impl ScriptVm {
                 Ok(Exit::Host(status))
                     if is_endless && matches!(*status, VmStatus::Function(_)) =>
                 {
-                    self.fail_as_endless()
+                    self.fail_as_endless();
                 }
                 Ok(Exit::Host(status)) => self.status = *status,
                 Ok(Exit::Paused) => self.status = VmStatus::Paused,

@@ -15,6 +15,7 @@ use bevy::platform::collections::HashMap;
 use blocks::Blocks;
 use declarations::Declarations;
 use indentation::{Indent, Layout};
+pub(crate) use lost_text::find_link;
 use nodes::Member;
 
 use super::{

@@ -326,7 +326,7 @@ impl Checker<'_> {
                 ) {
                     (ValueType::Text, None | Some(Type::Plain(_))) => argument.term = TEXT,
                     (ValueType::Number, Some(Type::Plain(ValueType::Number))) => {
-                        argument.term = NUMBER
+                        argument.term = NUMBER;
                     }
                     _ => {}
                 }

@@ -137,6 +137,7 @@ fn yarn_1_links_get_their_replacement() {
         assert!(script.program().is_none());
         assert_eq!(script.diagnostics()[0].help(), Some(help));
     }
+    assert_finds("[[Onward|Nowhere]]", 1, "is a Yarn 1 link");
     for text in ["\\[\\[Start\\]\\]", "[nomarkup][[Start]][/nomarkup]"] {
         assert_eq!(findings(text), [""; 0]);
     }
