@@ -133,11 +133,17 @@ fn default_state(name: &str) -> NamedState {
     }
 }
 
+/// Whether that version's palette entries have `id` and `properties`.
+pub(super) fn has_ids(version: Option<i32>) -> bool {
+    version.is_some_and(|version| version >= FIRST_WITH_IDS)
+}
+
 /// Writes a state for the list that [`read_palette`] reads.
 pub(super) fn write_state(state: &NamedState, version: Option<i32>) -> Nbt {
-    let (name_key, properties_key) = match version {
-        Some(FIRST_WITH_IDS..) => ("id", "properties"),
-        _ => ("Name", "Properties"),
+    let (name_key, properties_key) = if has_ids(version) {
+        ("id", "properties")
+    } else {
+        ("Name", "Properties")
     };
     let mut entry = Compound::from([(name_key, Nbt::Text(state.namespaced_name()))]);
     let properties: Compound = state

@@ -87,6 +87,13 @@ impl Palette {
         self.shared.clear();
     }
 
+    /// Has every entry spelled anew when it is written.
+    pub(super) fn forget_originals(&mut self) {
+        for entry in &mut self.entries {
+            entry.original = None;
+        }
+    }
+
     fn push(
         &mut self,
         saved: SavedState,

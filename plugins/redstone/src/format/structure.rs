@@ -5,6 +5,7 @@ use bevy::math::IVec3;
 use super::{
     BuildFormat,
     grid::{Bounds, Grid},
+    java,
     limits::{self, volume},
     region::{Edits, Region},
 };
@@ -88,7 +89,13 @@ impl Structure {
     ///
     /// The oldest is kept: old names need the game's upgrade more than new ones mind it.
     pub(crate) fn include_version(&mut self, version: Option<i32>) {
-        self.data_version = self.data_version.into_iter().chain(version).min();
+        let oldest = self.data_version.into_iter().chain(version).min();
+        if java::has_ids(self.data_version) && !java::has_ids(oldest) {
+            for region in &mut self.regions {
+                region.palette.forget_originals();
+            }
+        }
+        self.data_version = oldest;
     }
 
     /// Cuts it down to the part inside `frame`, entities included.

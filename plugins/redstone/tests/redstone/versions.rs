@@ -3,14 +3,14 @@
 use bevy_tickwork_redstone::{
     Block, BlockPos, Build, BuildError,
     BuildFormat::{self, JavaStructure, Litematic, Mcstructure, Schem},
-    Scenario,
+    Omission, Scenario,
 };
 use fastnbt::{ByteArray, LongArray, Value, nbt};
 
 use crate::{
     keeping::{fixture, pasted, written},
     samples::{open, sample},
-    trees::{assert_same, at, encode, fields, ints},
+    trees::{assert_same, at, decode, encode, fields, ints},
 };
 
 const JAVA_FORMATS: [BuildFormat; 3] = [Schem, Litematic, JavaStructure];
@@ -137,6 +137,23 @@ fn a_palette_of_26_3_may_hold_bare_names_and_grows_in_its_own_style() {
             &nbt!([wrapped.clone(), lamp.clone()])
         );
     }
+}
+
+#[test]
+fn builds_from_two_versions_are_written_for_the_older_and_that_is_reported() {
+    let new = Build::open(fixture("palette_26_3.nbt")).unwrap();
+    let (mut circuit, mut catalog) = pasted(&new, BlockPos::default());
+    let old = one_block(JavaStructure, Some(3465), "glass").unwrap();
+    old.paste(&mut circuit, &mut catalog, BlockPos::new(0, 0, 1));
+
+    let export = Build::capture_all(&circuit, &catalog)
+        .export(JavaStructure)
+        .unwrap();
+    let tree = decode(&export.bytes, JavaStructure);
+    assert_eq!(at(&tree, "DataVersion"), 3465);
+    assert_eq!(at(&tree, "palette/0"), &nbt!({ "Name": "minecraft:stone" }));
+    let subjects: Vec<_> = export.omissions.iter().map(Omission::subject).collect();
+    assert_eq!(subjects, ["data version 5006"]);
 }
 
 #[test]

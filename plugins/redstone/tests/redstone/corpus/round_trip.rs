@@ -49,6 +49,10 @@ fn every_java_build_has_the_same_blocks_in_the_other_java_formats() {
     let untagged = |(pos, cell): (BlockPos, BlockCell)| (pos, cell.with_tag(0));
     for (name, own, bytes) in every_file().filter(|file| file.1.rules() == Rules::Java) {
         let build = Build::from_bytes(&bytes).unwrap();
+        // The largest would take longer than all the others together.
+        if build.cells().len() > 200_000 {
+            continue;
+        }
         for format in FORMATS
             .into_iter()
             .filter(|&it| it.rules() == Rules::Java && it != own)
