@@ -6,16 +6,15 @@ mod run;
 
 use std::{
     fmt,
-    fs::File,
-    io::Read,
     path::{Path, PathBuf},
 };
 
+use bevy_tickwork_core::{decode_text, read_text};
 pub use report::{ScenarioFailure, ScenarioReport};
 
 use crate::{BlockCatalog, BlockCell, BlockPos, Rules, build::Tally, named::NamedState};
 
-const MAX_FILE_MIB: u64 = 64;
+const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// A script that builds or loads a circuit, works its inputs and checks its outputs.
 ///
@@ -86,25 +85,20 @@ enum Command {
 }
 
 impl Scenario {
-    /// Reads the file at `path`, which must be UTF-8 text.
+    /// Reads the file at `path`, which is UTF-8, or UTF-16 with a byte-order mark.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let path = path.as_ref();
-        let error = |cause: &dyn fmt::Display| ScenarioError::new(path, None, cause);
-        let limit = MAX_FILE_MIB << 20;
-        let mut bytes = Vec::new();
-        (File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)))
-            .map_err(|cause| error(&cause))?;
-        if bytes.len() as u64 > limit {
-            return Err(error(&format!("the file is over {MAX_FILE_MIB} MiB")));
-        }
-        let text = String::from_utf8(bytes)
-            .map_err(|cause| error(&format!("the file is not UTF-8 text ({cause})")))?;
-        Self::parse(&text, path)
+        let text = read_text(path, MAX_FILE_BYTES)
+            .map_err(|cause| ScenarioError::new(path, None, cause))?;
+        parse::parse(&text, path)
     }
 
     /// Reads `text` as if it were the file at `path`, which messages name and `load` starts from.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
-        parse::parse(text, path.as_ref())
+        let path = path.as_ref();
+        let text =
+            decode_text(text.as_bytes()).map_err(|cause| ScenarioError::new(path, None, cause))?;
+        parse::parse(&text, path)
     }
 
     /// Its ports, in the order that they are declared.

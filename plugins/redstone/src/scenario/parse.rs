@@ -24,8 +24,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Scenario, ScenarioError> 
         open_repeats: Vec::new(),
         has_started: false,
     };
-    let text = text.trim_start_matches('\u{feff}');
-    for (line, text) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+    for (line, text) in (1..).zip(text.lines()) {
         let code = text.split('#').next().unwrap_or_default().trim();
         if code.is_empty() {
             continue;

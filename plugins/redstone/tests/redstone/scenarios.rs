@@ -154,13 +154,15 @@ fn load_pastes_beside_the_scenario_and_sets_the_rules() {
         assert_eq!(report.into_circuit().0.rules(), rules);
     }
 
-    fs::write(&path, b"\xff\xfet\0i\0c\0k\0").unwrap();
-    assert!(
-        Scenario::open(&path)
-            .unwrap_err()
-            .to_string()
-            .contains("not UTF-8")
-    );
+    let utf_16 = "\u{feff}tick 3\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes);
+    fs::write(&path, utf_16.collect::<Vec<_>>()).unwrap();
+    assert_eq!(Scenario::open(&path).unwrap().run().unwrap().ticks(), 3);
+
+    fs::write(&path, b"tick 3\n# caf\xe9").unwrap();
+    let message = Scenario::open(&path).unwrap_err().to_string();
+    assert!(message.contains("line 2 is not UTF-8"), "{message}");
 }
 
 #[test]
