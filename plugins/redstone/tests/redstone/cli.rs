@@ -154,6 +154,30 @@ fn convert_goes_by_the_extension_and_prints_what_is_left_out() {
 }
 
 #[test]
+fn each_port_of_a_waveform_has_a_legal_name_of_its_own() {
+    let folder = folder();
+    let ports = ["2nd", "größe", "a-b", "a.b", "a_b", "a_b_2", "$end"];
+    let text = ports.map(|name| format!("port {name} 0,0,0\n")).concat() + "tick 1";
+    fs::write(folder.path().join("names.scenario"), text).unwrap();
+    assert_eq!(run(&folder, "test --vcd out.vcd names.scenario").0, 0);
+    let text = fs::read_to_string(folder.path().join("out.vcd")).unwrap();
+    let declarations = text.lines().filter(|line| line.starts_with("$var"));
+    let names: Vec<_> = declarations
+        .filter_map(|line| line.split(' ').nth(4))
+        .collect();
+    let wanted = [
+        "_2nd",
+        "gru00F6u00DFe",
+        "a_b_3",
+        "a_b_4",
+        "a_b",
+        "a_b_2",
+        "_end",
+    ];
+    assert_eq!(names, wanted);
+}
+
+#[test]
 fn the_waveform_has_each_port_at_50_ms_a_tick() {
     let folder = folder();
     assert_eq!(run(&folder, "test --vcd out.vcd bad.scenario").0, 1);

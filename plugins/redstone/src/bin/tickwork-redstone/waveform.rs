@@ -1,6 +1,7 @@
 //! A scenario's ports as a value change dump.
 
 use std::{
+    collections::{HashMap, HashSet},
     error::Error,
     io::{self, BufWriter},
     path::Path,
@@ -38,6 +39,43 @@ pub fn record(scenario: &Scenario, path: &Path) -> Result<ScenarioReport, Box<dy
     Ok(report)
 }
 
+/// A different Verilog identifier for each port: ASCII letters, digits and `_`, with no digit first.
+///
+/// Escaped identifiers would keep more of a name, but viewers still take `[` in one for a range and
+/// `.` for a scope.
+fn identifiers(ports: &[ScenarioPort]) -> Vec<String> {
+    // A name that is legal as it stands is never given to another port.
+    let mut taken: HashSet<_> = ports.iter().map(|port| port.name().to_owned()).collect();
+    let mut copies = HashMap::<String, u32>::new();
+    let mut names = Vec::new();
+    for port in ports {
+        let stem = legal_name(port.name());
+        let mut name = stem.clone();
+        while stem != port.name() && !taken.insert(name.clone()) {
+            let copy = copies.entry(stem.clone()).or_insert(1);
+            *copy += 1;
+            name = format!("{stem}_{copy}");
+        }
+        names.push(name);
+    }
+    names
+}
+
+/// Letters beyond ASCII become their code points, so that names in other scripts stay apart.
+fn legal_name(name: &str) -> String {
+    let spell = |letter: char| match letter {
+        _ if letter.is_ascii_alphanumeric() => letter.to_string(),
+        _ if letter.is_ascii() => "_".to_owned(),
+        _ => format!("u{:04X}", u32::from(letter)),
+    };
+    let prefix = if name.starts_with(|first: char| first.is_ascii_digit()) {
+        "_"
+    } else {
+        ""
+    };
+    prefix.to_owned() + &name.chars().map(spell).collect::<String>()
+}
+
 struct Waveform {
     file: BufWriter<AtomicFile>,
     wires: Vec<Wire>,
@@ -57,9 +95,7 @@ impl Waveform {
         writer.timescale(UNIT_MS, TimescaleUnit::MS)?;
         writer.add_module("circuit")?;
         let mut wires = Vec::new();
-        for port in ports {
-            // To a viewer, `$` begins a keyword, `[` a range and `.` a scope.
-            let name = port.name().replace(|c: char| !c.is_alphanumeric(), "_");
+        for (port, name) in ports.iter().zip(identifiers(ports)) {
             let width = port.bits().len() as u32;
             let (id, value) = (writer.add_wire(width, &name)?, None);
             wires.push(Wire { id, width, value });
