@@ -4,19 +4,26 @@
 //! and out of it on the way out.
 
 mod bedrock;
+mod block_entities;
 mod components;
 mod containers;
 mod materials;
+mod signs;
+mod spelling;
+mod table;
 
 pub(crate) use components::{BadProperty, check_property_names, heading_of, with_dust_shape};
 pub(crate) use containers::Inventory;
 use serde::{Deserialize, Serialize};
+pub(crate) use spelling::{Spelling, spell};
+use table::Fit;
 
 use crate::{
     Block, BlockCell, BlockState, BuildError, Heading, Rules, Substance, WarningKind,
     build::Concern,
+    format::WATERLOGGED,
     named::NamedState,
-    nbt::{self, Compound, Encoding, Nbt},
+    nbt::{self, Compound, Encoding},
 };
 
 /// A block exactly as a file had it.
@@ -37,14 +44,6 @@ pub(crate) struct Meaning {
     pub concerns: Vec<Concern>,
     /// Set for half of a double chest, with the side on which the other half is.
     pub chest_half: Option<(Inventory, Heading)>,
-}
-
-/// A block ready to be written.
-#[derive(Debug)]
-pub(crate) struct Spelling {
-    pub state: NamedState,
-    pub version: Option<i32>,
-    pub data: Option<Compound>,
 }
 
 impl Origin {
@@ -72,9 +71,9 @@ impl Origin {
 
     pub(crate) fn meaning(&self) -> Result<Meaning, BadProperty> {
         let data = self.data().unwrap_or_default();
-        let java = match self.edition {
-            Rules::Bedrock => bedrock::to_java(&self.state, &data),
-            Rules::Java => self.state.clone(),
+        let (mut java, fit) = match self.edition {
+            Rules::Bedrock => self.read_bedrock(&data)?,
+            Rules::Java => (self.state.clone(), Fit::Exact),
         };
         let mut concerns = Vec::from_iter(materials::concern(&java));
         let mut chest_half = None;
@@ -95,12 +94,36 @@ impl Origin {
                 None => Block::Inert(body).into(),
             }
         };
+        // It behaves as its stand-in does, but keeps its own name.
+        if fit == Fit::StandIn {
+            java = java.renamed(self.state.name());
+        }
         Ok(Meaning {
             cell,
             java,
             concerns,
             chest_half,
         })
+    }
+
+    /// A value that cannot be read is refused in a component, whose behaviour would be a guess.
+    fn read_bedrock(&self, data: &Compound) -> Result<(NamedState, Fit), BadProperty> {
+        let translation = bedrock::to_java(&self.state, data);
+        let mut java = translation.state;
+        if let Some(misfit) = translation.misfit
+            && components::read(&java)?.is_some()
+        {
+            return Err(BadProperty::Value {
+                block: self.state.name().to_owned(),
+                key: misfit.key,
+                allowed: format!("one of {}", misfit.allowed.join(", ")),
+                found: misfit.found.to_string(),
+            });
+        }
+        if self.state.is(WATERLOGGED) {
+            java = java.with(WATERLOGGED, true);
+        }
+        Ok((java, translation.fit))
     }
 
     /// Adds what the block state alone does not say.
@@ -126,7 +149,7 @@ impl Origin {
 impl Meaning {
     /// Whether the cell alone is enough to write the block again.
     pub(crate) fn needs_no_origin(&self) -> bool {
-        components::has_one_spelling(self.cell.block) && !self.java.is("waterlogged")
+        components::has_one_spelling(self.cell.block) && !self.java.is(WATERLOGGED)
     }
 
     /// Whether `block` is still the one that was read, though perhaps turned or adjusted.
@@ -156,47 +179,6 @@ fn still_true(origin: Option<&Origin>, block: Block) -> Option<(&Origin, Meaning
 pub(crate) fn java_state(cell: BlockCell, origin: Option<&Origin>) -> NamedState {
     let was = still_true(origin, cell.block).map(|(_, meaning)| meaning.java);
     components::write(cell, was)
-}
-
-/// The cell as a file of `edition` holds it.
-pub(crate) fn spell(cell: BlockCell, origin: Option<&Origin>, edition: Rules) -> Spelling {
-    let is_component = !matches!(cell.block, Block::Inert(_) | Block::Container { .. });
-    let (origin, meaning) = still_true(origin, cell.block).unzip();
-    if let Some(origin) = origin.filter(|origin| origin.edition == edition && !is_component) {
-        return Spelling {
-            state: origin.state.clone(),
-            version: origin.version,
-            data: origin.data(),
-        };
-    }
-
-    let java = components::write(cell, meaning.map(|meaning| meaning.java));
-    let data = match cell.block {
-        Block::Comparator { .. } => Some(comparator_data(cell.state.power, edition)),
-        Block::Container { level, .. } => {
-            let contents = origin.map_or_else(|| Some(containers::filled_to(level)), Origin::data);
-            contents.map(|data| containers::translate(data, &java, edition))
-        }
-        Block::Inert(_) => origin.and_then(Origin::data),
-        _ if edition == Rules::Bedrock => bedrock::component_data(cell),
-        _ => None,
-    };
-    Spelling {
-        state: match edition {
-            Rules::Bedrock => bedrock::from_java(&java),
-            Rules::Java => java,
-        },
-        version: None,
-        data,
-    }
-}
-
-fn comparator_data(signal: u8, edition: Rules) -> Compound {
-    let id = match edition {
-        Rules::Bedrock => "Comparator",
-        Rules::Java => "minecraft:comparator",
-    };
-    Compound::from_iter([("id", id.into()), ("OutputSignal", Nbt::Int(signal.into()))])
 }
 
 /// Whether `name` is among `patterns`, which are apart by blanks and may begin or end with `*`.

@@ -1,6 +1,10 @@
 //! Finds where a build differs from the files that it came from, and writes that into them.
 
-use std::{cell::OnceCell, iter, mem::discriminant};
+use std::{
+    cell::OnceCell,
+    iter,
+    mem::{self, discriminant},
+};
 
 use bevy::platform::collections::HashMap;
 
@@ -9,7 +13,7 @@ use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Circuit, DustShape, Heading,
     OmissionKind, Rules,
     format::{Edits, FIRST_WITH_DOTS, Omissions, Replacement, SavedState, Structure},
-    mapping,
+    mapping::{self, Spelling},
     named::NamedState,
     wiring::Layout,
 };
@@ -60,12 +64,19 @@ pub(super) fn write_into(
             shape,
             previous: previous.filter(|_| is_same_component(was, now)),
         };
-        let index = *known.entry(change).or_insert_with(|| {
-            let (replacement, version) = change.spell(&catalog, edition);
+        let (index, untranslated) = known.entry(change).or_insert_with(|| {
+            let mut spelling = mapping::spell(now, catalog.origin(now.tag), edition);
+            let untranslated = mem::take(&mut spelling.untranslated);
+            let (replacement, version) = change.replacement(spelling, edition);
             oldest = oldest.into_iter().chain(version).min();
-            edits.add(replacement)
+            (edits.add(replacement), untranslated)
         });
-        edits.cells.push((pos.into(), index));
+        edits.cells.push((pos.into(), *index));
+        if let Some(origin) = catalog.origin(now.tag) {
+            for (kind, subject) in untranslated.iter().map(|loss| loss.omission(origin)) {
+                omissions.add(kind, subject, 1);
+            }
+        }
     }
     drop(known);
 
@@ -171,8 +182,7 @@ struct Change<'a> {
 
 impl Change<'_> {
     /// Also returns the version of Java Edition that the spelling is from, if it is an old one.
-    fn spell(self, catalog: &BlockCatalog, edition: Rules) -> (Replacement, Option<i32>) {
-        let spelling = mapping::spell(self.cell, catalog.origin(self.cell.tag), edition);
+    fn replacement(self, spelling: Spelling, edition: Rules) -> (Replacement, Option<i32>) {
         let mut state = spelling.state;
         if let Some(shape) = self.shape {
             state = mapping::with_dust_shape(state, shape);

@@ -32,6 +32,16 @@ pub enum OmissionKind {
     GameVersion,
     /// A field that means nothing outside its own format, such as extra palettes or a mod's data.
     OtherData,
+    /// A mod's block, or one newer than this crate. It is written under the same name, which the
+    /// other edition may not have.
+    UnknownBlock,
+    /// A block that the other edition does not have. A similar one is written in its place.
+    MissingBlock,
+    /// A state that the other edition's block does not have. The nearest is written.
+    BlockProperty,
+    /// A field of a block entity, such as a banner's patterns, that is not put into the other
+    /// edition's form.
+    BlockData,
 }
 
 impl OmissionKind {
@@ -43,6 +53,14 @@ impl OmissionKind {
             Self::Biomes | Self::Position | Self::Metadata => "the file has no place for it",
             Self::Region => "its blocks are kept, but not its name and outline",
             Self::GameVersion => "the file is for the oldest game version that its blocks are from",
+            Self::UnknownBlock => {
+                "it is unknown, so it keeps a name that the other edition may lack"
+            }
+            Self::MissingBlock => {
+                "the other edition has no such block, so a stand-in takes its place"
+            }
+            Self::BlockProperty => "the other edition has no such state, so the nearest is written",
+            Self::BlockData => "not all of it is translated between the editions",
             Self::OtherData => "this field is kept only in the format that it came from",
         }
     }

@@ -54,7 +54,7 @@ pub(crate) enum BadProperty {
     #[error("`{key}` of `{block}` should be {allowed}, not `{found}`")]
     Value {
         block: String,
-        key: &'static str,
+        key: String,
         allowed: String,
         found: String,
     },
@@ -78,7 +78,7 @@ impl Properties<'_> {
         };
         read(found).ok_or_else(|| BadProperty::Value {
             block: self.0.name().to_owned(),
-            key,
+            key: key.to_owned(),
             allowed: allowed(),
             found: found.to_string(),
         })

@@ -1,11 +1,10 @@
 //! What a comparator reads from a block.
 
-use super::{heading_of, is_among, look_up};
+use super::{heading_of, look_up};
 use crate::{
-    Facing, Heading, Rules, WarningKind,
+    Heading, WarningKind,
     build::Concern,
-    format::PAIR_OFFSET,
-    named::{NamedState, namespaced, plain},
+    named::{NamedState, plain},
     nbt::{Compound, Nbt},
 };
 
@@ -104,11 +103,11 @@ impl Inventory {
     }
 }
 
-fn item_name(item: &Compound) -> &str {
+pub(super) fn item_name(item: &Compound) -> &str {
     plain(item.get("id").or(item.get("Name")).unwrap_or("air"))
 }
 
-fn item_count(item: &Compound) -> i32 {
+pub(super) fn item_count(item: &Compound) -> i32 {
     item.get("count").or(item.get("Count")).unwrap_or(1)
 }
 
@@ -187,66 +186,4 @@ pub(super) fn filled_to(level: u8) -> Compound {
         ])
     });
     Compound::from_iter([("Items", Nbt::List(items.collect()))])
-}
-
-/// Respells a container's kind, items and pairing for `edition`. Other fields stay as they are.
-pub(super) fn translate(mut data: Compound, java: &NamedState, edition: Rules) -> Compound {
-    let kind = match java.name() {
-        name if name.ends_with("shulker_box") => "shulker_box",
-        "trapped_chest" if edition == Rules::Java => "trapped_chest",
-        name if is_among(name, "*chest") => "chest",
-        name => name,
-    };
-    let id = match edition {
-        Rules::Java => namespaced(kind),
-        Rules::Bedrock => kind.split('_').map(capitalised).collect(),
-    };
-    data.insert("id", Nbt::Text(id));
-
-    let respell = |item: &Compound| Nbt::Compound(translate_item(item, edition));
-    if data.field("Items").is_some() {
-        let items = data.compounds("Items").map(respell).collect();
-        data.insert("Items", Nbt::List(items));
-    }
-    for key in ["RecordItem", "item"] {
-        if let Some(item) = data.get(key).map(respell) {
-            data.insert(key, item);
-        }
-    }
-
-    for key in PAIR_OFFSET {
-        data.remove(key);
-    }
-    if let Some(side) = other_half(java).filter(|_| edition == Rules::Bedrock) {
-        let offset = Facing::from(side).offset();
-        data.insert(PAIR_OFFSET[0], Nbt::Int(offset.x));
-        data.insert(PAIR_OFFSET[1], Nbt::Int(offset.z));
-        let leads = java.word("type") == Some("right");
-        data.insert("pairlead", Nbt::Byte(leads.into()));
-    }
-    data
-}
-
-fn translate_item(item: &Compound, edition: Rules) -> Compound {
-    let (name, count) = (Nbt::Text(namespaced(item_name(item))), item_count(item));
-    let mut item = item.clone();
-    for key in ["id", "Name", "count"] {
-        item.remove(key);
-    }
-    // Java reads `Count` before 1.20.5 and `count` since, and each ignores the other.
-    item.insert("Count", Nbt::Byte(count.clamp(0, 127) as i8));
-    if edition == Rules::Java {
-        item.insert("id", name);
-        item.insert("count", Nbt::Int(count));
-    } else {
-        item.insert("Name", name);
-        item.insert("Damage", Nbt::Short(0));
-    }
-    item
-}
-
-fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    let first = letters.next().map(|first| first.to_ascii_uppercase());
-    first.into_iter().chain(letters).collect()
 }

@@ -30,14 +30,15 @@ const SUBSTANCES: &[(&str, Substance)] = &[
          *flower *flowers lily_* lilac peony wither_rose *_petals leaf_litter *azalea wheat \
          carrots potatoes beetroots *_crop *melon_stem *pumpkin_stem cocoa sugar_cane cactus \
          bamboo kelp* sea_pickle *_coral *_fan *dripleaf* glow_lichen sculk_vein *blossom \
-         *_amethyst_bud amethyst_cluster pointed_dripstone chorus_plant *_statue",
+         *_amethyst_bud amethyst_cluster pointed_dripstone chorus_plant *_statue golden_dandelion \
+         resin_clump pitcher_plant frogspawn pale_hanging_moss red_shrub sulfur_spike sign",
         Substance::Fragile,
     ),
     (
         "*_slab *_stairs *_fence *_wall *_pane *_bars *chain *_carpet *rail *_rod *_grate \
          *_shelf glowstone ice frosted_ice tnt *chest hopper *cauldron composter brewing_stand \
          lectern stonecutter *anvil *campfire conduit daylight_detector *sculk_sensor \
-         sculk_shrieker farmland dirt_path powder_snow heavy_core",
+         sculk_shrieker farmland dirt_path grass_path powder_snow heavy_core dried_ghast",
         Substance::Slab,
     ),
     (
@@ -47,7 +48,7 @@ const SUBSTANCES: &[(&str, Substance)] = &[
          podzol mycelium *mud clay gravel *sand suspicious_gravel soul_soil *_ice *sponge \
          *bookshelf *_table loom *pumpkin melon *froglight shroomlight ancient_debris sculk \
          sculk_catalyst *mangrove_roots barrel *furnace smoker dispenser dropper crafter jukebox \
-         *shulker_box beehive bee_nest",
+         *shulker_box beehive bee_nest budding_amethyst *sulfur *cinnabar",
         Substance::Solid,
     ),
 ];

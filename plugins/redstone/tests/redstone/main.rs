@@ -7,6 +7,7 @@ mod components;
 mod converting;
 mod corpus;
 mod demos;
+mod editions;
 mod keeping;
 mod naive;
 mod opening;
