@@ -20,6 +20,7 @@ pub use crate::format::{Omission, OmissionKind};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Rules,
     format::{self, Bounds, MAX_FILE_BYTES, limits},
+    graph::Cost,
 };
 
 /// The blocks of a structure file with their saved states, measured from its lowest corner.
@@ -49,6 +50,8 @@ struct Contents {
     cells: Vec<(BlockPos, BlockCell)>,
     catalog: BlockCatalog,
     tally: Tally,
+    /// Of wiring it, if it was read from a file.
+    cost: Cost,
     /// Whether it was captured from a circuit in which time had passed.
     has_run: bool,
 }
@@ -85,6 +88,9 @@ impl Build {
         };
         let mut catalog = BlockCatalog::default();
         let (cells, tally) = import::interpret(&structure, &mut catalog)?;
+        let blocks = cells.iter().map(|&(pos, cell)| (pos, cell.block));
+        let cost = Cost::of(structure.format.rules(), blocks)
+            .map_err(|cause| BuildError::TooLarge(cause.to_string()))?;
         *catalog.sources_mut() = Sources::of(&structure, bytes.to_vec());
         Ok(Self(Arc::new(Contents {
             rules: structure.format.rules(),
@@ -92,6 +98,7 @@ impl Build {
             cells,
             catalog,
             tally,
+            cost,
             has_run: false,
         })))
     }
@@ -138,6 +145,7 @@ impl Build {
             cells,
             catalog,
             tally: Tally::default(),
+            cost: Cost::default(),
             has_run: circuit.now() > 0,
         }))
     }
@@ -187,6 +195,10 @@ impl Build {
     /// Whatever was found in the file that can affect redstone but is not simulated.
     pub fn warnings(&self) -> Vec<BuildWarning> {
         self.0.tally.warnings(self.rules())
+    }
+
+    pub(crate) fn cost(&self) -> Cost {
+        self.0.cost
     }
 
     pub(crate) fn tally(&self) -> &Tally {

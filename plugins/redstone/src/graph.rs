@@ -1,10 +1,12 @@
 //! The blocks as the simulation has them, and the islands of nodes that run them.
 
+mod cost;
 mod maintain;
 mod run;
 mod saved;
 
 use bevy::platform::collections::{HashMap, HashSet};
+pub(crate) use cost::{Cost, TooCostly};
 pub(crate) use maintain::Placement;
 pub(crate) use saved::SavedGraph;
 

@@ -17,6 +17,7 @@ struct Chunk {
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Grid {
     chunks: HashMap<ChunkPos, Box<Chunk>>,
+    bricks: usize,
     filled: usize,
 }
 
@@ -41,7 +42,10 @@ impl Grid {
             })
         });
         let (brick, cell) = indices(pos);
-        let brick = chunk.bricks[brick].get_or_insert_with(|| Box::new([0; 64]));
+        let brick = chunk.bricks[brick].get_or_insert_with(|| {
+            self.bricks += 1;
+            Box::new([0; 64])
+        });
         let old = std::mem::replace(&mut brick[cell], word);
         if old == 0 {
             chunk.filled += 1;
@@ -50,6 +54,7 @@ impl Grid {
             chunk.filled -= 1;
             self.filled -= 1;
             if chunk.filled == 0 {
+                self.bricks -= chunk.bricks.iter().flatten().count();
                 self.chunks.remove(&pos.chunk());
             }
         }
@@ -59,6 +64,14 @@ impl Grid {
     /// How many cells hold something.
     pub fn len(&self) -> usize {
         self.filled
+    }
+
+    pub fn chunk_count(&self) -> usize {
+        self.chunks.len()
+    }
+
+    pub fn brick_count(&self) -> usize {
+        self.bricks
     }
 
     pub fn has_chunk(&self, chunk: ChunkPos) -> bool {
@@ -111,6 +124,9 @@ mod tests {
             assert_eq!(Vec::from_iter(grid.words_in(pos.chunk())), [(pos, 7)]);
             assert_eq!(grid.replace(pos, 0), 7);
         }
-        assert_eq!((grid.len(), grid.chunks().count()), (0, 0));
+        assert_eq!(
+            (grid.len(), grid.chunk_count(), grid.brick_count()),
+            (0, 0, 0)
+        );
     }
 }

@@ -5,6 +5,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use super::{Circuit, EditCounts};
 use crate::{
     Block, BlockCell, BlockPos, BlockState, ChunkPos, DustShape, Rules,
+    graph::{Cost, TooCostly},
     wiring::{Layout, Port, Reach, Search, Surroundings},
 };
 
@@ -192,6 +193,16 @@ impl Circuit {
                 })
             })
             .collect()
+    }
+
+    /// Refuses blocks that would cost too much to wire, queued ones included.
+    pub(crate) fn check_cost(&self) -> Result<(), TooCostly> {
+        let grid = self.graph.grid();
+        let stored = grid.chunks().flat_map(|chunk| self.graph.cells_in(chunk));
+        let stored = stored.map(|(pos, cell)| (pos, cell.block));
+        let queued = self.edits.waiting.iter();
+        let queued = queued.filter_map(|(&pos, edit)| Some((pos, edit.placed?.block)));
+        Cost::of_wiring(&self.layout(), stored.chain(queued)).map(drop)
     }
 
     /// Has the cell's chunk reported as changed.

@@ -5,7 +5,10 @@ use std::{
     ops::Bound,
 };
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 use serde::{Deserialize, Serialize};
 
 use super::Circuit;
@@ -35,6 +38,14 @@ pub(super) struct Stroke {
     direction: Facing,
     /// The head and the blocks, by where they started.
     load: Vec<(BlockPos, BlockCell)>,
+}
+
+impl Stroke {
+    /// The head and the blocks, by where they are going.
+    pub fn arrivals(&self) -> impl Iterator<Item = (BlockPos, BlockCell)> {
+        let load = self.load.iter();
+        load.map(|&(from, cell)| (from.step(self.direction), cell))
+    }
 }
 
 #[derive(Debug, Default, Clone)]
@@ -108,6 +119,39 @@ impl Circuit {
     pub(super) fn is_extended(&self, piston: BlockPos, facing: Facing) -> bool {
         let front = self.block(piston.step(facing));
         matches!(front, Block::PistonHead { facing: way, .. } if way == facing)
+    }
+
+    /// Takes in saved strokes, each of which then ends in time and with blocks that can exist.
+    pub(super) fn restore_strokes(&mut self, strokes: &[(BlockPos, Stroke)]) {
+        for (piston, mut stroke) in strokes.iter().cloned() {
+            stroke.ends_at = stroke.ends_at.min(self.now() + STROKE_TICKS);
+            stroke.load.retain(|(_, cell)| cell.block != Block::Moving);
+            for (_, cell) in &mut stroke.load {
+                *cell = cell.within_range();
+            }
+            self.pistons.strokes.insert(piston, stroke);
+        }
+    }
+
+    /// Among restored `cells`, frees those that are held for no stroke, and has the pistons that
+    /// are in the wrong position move.
+    pub(super) fn resume_pistons(&mut self, cells: impl Iterator<Item = (BlockPos, BlockCell)>) {
+        let awaited: HashSet<_> = self.moving_blocks().map(|moving| moving.to).collect();
+        let of_pistons =
+            cells.filter(|(_, cell)| matches!(cell.block, Block::Moving | Block::Piston { .. }));
+        for (pos, _) in of_pistons {
+            let cell = self.cell(pos);
+            match cell.block {
+                Block::Moving if !awaited.contains(&pos) => self.remove(pos),
+                Block::Piston { facing, .. }
+                    if (cell.state.power > 0) != self.is_extended(pos, facing)
+                        && !self.pistons.strokes.contains_key(&pos) =>
+                {
+                    self.pistons.stir(pos);
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Ends the strokes that are due in the coming tick, and starts new ones in order of position.

@@ -3,20 +3,24 @@
 use std::collections::BTreeSet;
 
 use bevy_tickwork_core::SaveFile;
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::{Circuit, edit::Edit, piston::Stroke};
 use crate::{
     BlockCell, BlockPos,
-    graph::{Graph, SavedGraph},
+    graph::{Cost, Graph, SavedGraph},
 };
 
 /// All of a [`Circuit`] at one moment: blocks, signals under way, queued edits and moving pistons.
 ///
-/// Store it as a [`SaveFile`], or as a field of your own save.
+/// Store it as a [`SaveFile`], or as a field of your own save. One that is beyond the limits of a
+/// [`Build`](crate::Build) on components and wiring is neither written nor read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CircuitSnapshot(Contents);
+
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
-pub struct CircuitSnapshot {
-    #[serde(deserialize_with = "whole_graph")]
+#[serde(rename = "CircuitSnapshot")]
+struct Contents {
     graph: SavedGraph,
     edits: Vec<(BlockPos, Edit)>,
     strokes: Vec<(BlockPos, Stroke)>,
@@ -28,10 +32,50 @@ impl SaveFile for CircuitSnapshot {
     const VERSION: u32 = 1;
 }
 
-fn whole_graph<'de, D: Deserializer<'de>>(input: D) -> Result<SavedGraph, D::Error> {
-    Some(SavedGraph::deserialize(input)?)
-        .filter(SavedGraph::is_palette_whole)
-        .ok_or_else(|| D::Error::custom("a row names a block that is not in the palette"))
+impl Serialize for CircuitSnapshot {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.0.check().map_err(ser::Error::custom)?;
+        self.0.serialize(output)
+    }
+}
+
+impl<'de> Deserialize<'de> for CircuitSnapshot {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let contents = Contents::deserialize(input)?;
+        contents.check().map_err(de::Error::custom)?;
+        Ok(Self(contents))
+    }
+}
+
+impl Contents {
+    /// The stored cells, and then those that wait to replace them.
+    fn cells(&self) -> impl Iterator<Item = (BlockPos, BlockCell)> {
+        let queued = self.edits.iter();
+        let queued = queued.filter_map(|(pos, edit)| Some((*pos, edit.placed?)));
+        self.graph.cells().chain(queued)
+    }
+
+    /// Finds what [`Circuit::restore`] could not put right.
+    fn check(&self) -> Result<(), String> {
+        self.graph.check()?;
+        let check_cost = |cells: &mut dyn Iterator<Item = (BlockPos, BlockCell)>| {
+            Cost::of(
+                self.graph.rules(),
+                cells.map(|(pos, cell)| (pos, cell.block)),
+            )
+            .map_err(|cause| format!("the circuit is too large: {cause}"))
+        };
+        // It is wired as it is stored, and then again as its edits and strokes leave it.
+        check_cost(&mut self.graph.cells())?;
+        if !self.edits.is_empty() || !self.strokes.is_empty() {
+            let arriving = self
+                .strokes
+                .iter()
+                .flat_map(|(_, stroke)| stroke.arrivals());
+            check_cost(&mut self.cells().chain(arriving))?;
+        }
+        Ok(())
+    }
 }
 
 impl Circuit {
@@ -49,16 +93,20 @@ impl Circuit {
             .stirred
             .iter()
             .chain(&self.graph.stirred_pistons);
-        CircuitSnapshot {
+        CircuitSnapshot(Contents {
             graph: self.graph.save(),
             edits,
             strokes: Vec::from_iter(self.pistons.strokes.clone()),
             stirred_pistons: stirred.copied().chain(self.pistons.waiting()).collect(),
-        }
+        })
     }
 
     /// A circuit that goes on exactly as the one that the snapshot was taken of.
+    ///
+    /// What an edited file holds that no circuit could, such as a pressed button with no timer, is
+    /// put right.
     pub fn restore(snapshot: &CircuitSnapshot) -> Self {
+        let snapshot = &snapshot.0;
         let mut circuit = Self::around(Graph::restore(&snapshot.graph));
         for &(pos, mut edit) in &snapshot.edits {
             edit.placed = edit.placed.map(BlockCell::within_range);
@@ -67,8 +115,10 @@ impl Circuit {
             circuit.graph.mark_changed_around(pos);
             circuit.edits.waiting.insert(pos, edit);
         }
-        circuit.pistons.strokes = snapshot.strokes.iter().cloned().collect();
         circuit.pistons.stirred = snapshot.stirred_pistons.clone();
+        circuit.restore_strokes(&snapshot.strokes);
+
+        circuit.resume_pistons(snapshot.cells());
         circuit
     }
 }

@@ -26,9 +26,28 @@ pub(crate) struct SavedGraph {
 }
 
 impl SavedGraph {
-    pub fn is_palette_whole(&self) -> bool {
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = (BlockPos, BlockCell)> {
+        self.rows.iter().flat_map(move |(start, row)| {
+            (0..).zip(row).filter_map(move |(z, &index)| {
+                Some((*start + IVec3::Z * z, *self.palette.get(index as usize)?))
+            })
+        })
+    }
+
+    /// Finds what [`Graph::restore`] could only guess at.
+    pub fn check(&self) -> Result<(), &'static str> {
         let mut indices = self.rows.iter().flat_map(|(_, row)| row);
-        indices.all(|&index| (index as usize) < self.palette.len())
+        if indices.any(|&index| index as usize >= self.palette.len()) {
+            return Err("a row names a block that is not in the palette");
+        }
+        if self.now > LAST_TICK {
+            return Err("`now` is beyond the last tick that a circuit can run");
+        }
+        Ok(())
     }
 }
 
@@ -69,20 +88,15 @@ impl Graph {
     /// Whatever is out of range, or names a block that is not there, is clamped or passed over.
     pub fn restore(saved: &SavedGraph) -> Self {
         let mut graph = Self::new(saved.rules);
-        (graph.burnout, graph.now) = (saved.burnout, saved.now.min(LAST_TICK));
-        for (start, row) in &saved.rows {
-            for (z, &index) in (0..).zip(row) {
-                let cell = saved.palette.get(index as usize).copied();
-                graph.paste(
-                    *start + IVec3::Z * z,
-                    cell.unwrap_or_default().within_range(),
-                );
-            }
+        (graph.burnout, graph.now) = (saved.burnout, saved.now);
+        for (pos, cell) in saved.cells() {
+            graph.paste(pos, cell.within_range());
         }
-        let held_dust = saved.held_dust.iter();
-        graph.held_dust = held_dust
-            .map(|&(pos, it)| (pos, it.min(MAX_POWER)))
-            .collect();
+        // Only Bedrock's steps let go of held dust.
+        if saved.rules == Rules::Bedrock {
+            let held = saved.held_dust.iter();
+            graph.held_dust = held.map(|&(pos, it)| (pos, it.min(MAX_POWER))).collect();
+        }
 
         for island in &saved.islands {
             let id = graph.new_island();
@@ -94,16 +108,19 @@ impl Graph {
                     graph.wake(id).restore_node(home.index, node);
                 }
             }
-            for &(pos, delay, priority) in &island.ticks {
-                graph.for_each_node(&[pos], |it, index| it.restore_tick(index, delay, priority));
-            }
         }
         let nodes = graph.take_nodes_near_paste();
         graph.rewire(&nodes);
-        let stale = mem::take(&mut graph.stale);
-        graph.for_each_node(&stale, Island::resume);
         graph.fresh.clear();
         graph.stirred_pistons.clear();
+
+        // After wiring, as joining islands costs more the more ticks they hold.
+        for &(pos, delay, priority) in saved.islands.iter().flat_map(|island| &island.ticks) {
+            graph.for_each_node(&[pos], |it, index| it.restore_tick(index, delay, priority));
+        }
+        let stale = mem::take(&mut graph.stale);
+        graph.for_each_node(&stale, Island::resume);
+        graph.for_each_node(&stale, Island::catch_up);
         graph
     }
 }

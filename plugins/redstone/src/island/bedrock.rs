@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{
-    Island, Priority,
+    Island, Part, Priority,
     device::full_if,
     edge::{Edge, Swing},
     node::PENDING,
@@ -161,14 +161,9 @@ impl Island {
     /// Counts the steps in which a torch alone decides whether its support is powered.
     fn read_torch(&mut self, index: u32, flickers: &mut Vec<(u32, Swing)>) -> bool {
         let steady_before = self.steady_output(index);
+        let is_self_fed = self.is_self_fed(index);
         let node = &mut self.nodes[index as usize];
         let memory = &mut self.parts[index as usize].memory;
-        let own_edge = self.edges[node.edges()]
-            .iter()
-            .find(|it| it.target == index);
-        let inputs = node.inputs[Port::Main as usize];
-        let is_self_fed = memory.can_burn_out
-            && own_edge.is_some_and(|&edge| inputs.are_only(edge, node.output()));
         let count = if is_self_fed {
             COOLED.min(memory.count + 1)
         } else {
@@ -186,6 +181,38 @@ impl Island {
             );
         }
         is_restless
+    }
+
+    #[inline]
+    fn is_self_fed(&self, torch: u32) -> bool {
+        let node = &self.nodes[torch as usize];
+        let own_edge = self.edges[node.edges()]
+            .iter()
+            .find(|it| it.target == torch);
+        let inputs = node.inputs[Port::Main as usize];
+        self.parts[torch as usize].memory.can_burn_out
+            && own_edge.is_some_and(|&edge| inputs.are_only(edge, node.output()))
+    }
+
+    /// Whether a step would leave the node as it is.
+    pub(super) fn is_at_rest(&self, index: u32) -> bool {
+        let mut node = self.nodes[index as usize];
+        let (output, input) = (node.output(), node.input(Port::Main));
+        let Part { block, memory, .. } = self.parts[index as usize];
+        let is_steady = match block {
+            Block::Torch { .. } if memory.count > 0 => {
+                memory.count == COOLED && output == 0 && self.is_self_fed(index)
+            }
+            Block::Torch { .. } | Block::Repeater { .. } | Block::Comparator { .. } => {
+                !read_gate(&mut node) && node.output() == output
+            }
+            Block::Dust | Block::DustDot => output == input,
+            Block::Observer { .. } => output == full_if(memory.is_active),
+            Block::Lamp => memory.level == input && memory.is_active == (input > 0),
+            _ if block.is_consumer() => memory.level == input,
+            _ => true,
+        };
+        is_steady && (block.is_consumer() || node.previous == output)
     }
 
     /// What a source gives to consumers, for whom a flickering torch is steadily on.

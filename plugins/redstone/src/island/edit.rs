@@ -58,6 +58,11 @@ impl Island {
             self.parts[index as usize] = part;
             index
         } else {
+            // Many islands never have a second node, and a first push would make room for four.
+            if self.nodes.is_empty() {
+                self.nodes.reserve_exact(1);
+                self.parts.reserve_exact(1);
+            }
             self.nodes.push(node);
             self.parts.push(part);
             self.make_room();

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Island, Priority, agenda::HORIZON, bedrock::COOLED};
-use crate::{Block, BlockPos, MAX_POWER};
+use super::{Island, Priority, agenda::HORIZON, bedrock::COOLED, device::full_if};
+use crate::{Block, BlockPos, MAX_POWER, Rules};
 
 /// No timer runs for longer.
 const LONGEST_TIMER: u64 = 160;
@@ -74,14 +74,21 @@ impl Island {
             &mut self.nodes[index as usize],
             &mut self.parts[index as usize],
         );
+        let is_bedrock = self.rules == Rules::Bedrock;
         // The output of anything else is in its block's state.
-        if matches!(part.block, Block::Observer { .. }) || part.block.is_dust() {
-            node.set_output(saved.output.min(MAX_POWER));
+        match part.block {
+            Block::Observer { .. } if is_bedrock => node.set_output(full_if(saved.output > 0)),
+            Block::Dust | Block::DustDot => node.set_output(saved.output.min(MAX_POWER)),
+            _ => {}
         }
         node.previous = saved.shown.min(MAX_POWER);
         node.samples = saved.samples;
         part.memory.level = saved.level.min(MAX_POWER);
-        part.memory.count = saved.count.min(COOLED);
+        part.memory.count = match part.block {
+            Block::Plate(_) => saved.count,
+            Block::Torch { .. } | Block::Lamp if is_bedrock => saved.count.min(COOLED),
+            _ => 0,
+        };
         if !is_default(&saved.turn_offs) {
             part.extra.get_or_insert_default().turn_offs = saved.turn_offs;
         }
@@ -91,9 +98,15 @@ impl Island {
     }
 
     pub fn restore_tick(&mut self, index: u32, delay: u64, priority: Priority) {
-        let longest = match priority {
-            Priority::Timer => LONGEST_TIMER,
-            _ => HORIZON.into(),
+        let block = self.parts[index as usize].block;
+        let longest = match (self.rules, priority, block) {
+            (Rules::Java, Priority::Timer, _)
+            | (_, Priority::Timer, Block::Button { .. } | Block::Target | Block::Plate(_)) => {
+                LONGEST_TIMER
+            }
+            (Rules::Java, ..) | (_, Priority::Normal, Block::Observer { .. }) => HORIZON.into(),
+            // Bedrock's rules schedule nothing else, and would never take it off the agenda.
+            (Rules::Bedrock, ..) => return,
         };
         self.schedule(index, delay.clamp(1, longest), priority);
     }
@@ -102,5 +115,20 @@ impl Island {
     pub fn resume(&mut self, index: u32) {
         self.parts[index as usize].is_stale = false;
         self.parts[index as usize].noticed = self.appearance(index);
+    }
+
+    /// Starts whatever a node's state calls for that is not under way. In a file that was not
+    /// edited, that is nothing.
+    pub fn catch_up(&mut self, index: u32) {
+        let (node, part) = (&self.nodes[index as usize], &self.parts[index as usize]);
+        if matches!(part.block, Block::Plate(_)) && node.output() != part.memory.level {
+            self.start_timer(index, 1);
+        } else if !node.is_pending() {
+            self.start(index);
+        }
+        if self.rules == Rules::Java || !self.is_at_rest(index) {
+            self.refresh(index);
+            self.tell_listeners();
+        }
     }
 }

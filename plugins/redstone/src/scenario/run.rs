@@ -1,11 +1,18 @@
-use std::path::Path;
+use std::{fmt::Display, path::Path};
 
-use bevy::platform::{collections::HashMap, time::Instant};
+use bevy::platform::{
+    collections::{HashMap, HashSet},
+    time::Instant,
+};
 
 use super::{Command, Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
 use crate::{
-    BlockClass, BlockPos, Build, Circuit, MAX_POWER, Rules, build::Tally, circuit::LAST_TICK,
-    mapping, named::NamedState,
+    BlockClass, BlockPos, Build, Circuit, MAX_POWER, Rules,
+    build::Tally,
+    circuit::LAST_TICK,
+    graph::{Cost, TooCostly},
+    mapping,
+    named::NamedState,
 };
 
 /// Game ticks between two clearings of the circuit's events, which would otherwise pile up.
@@ -31,6 +38,8 @@ pub(super) fn run<'a>(
         },
         tally: scenario.tally.clone(),
         rounds_left: Vec::new(),
+        blocks_added: 0,
+        next_cost_check: 1,
         loaded: None,
         trace,
         traced: None,
@@ -42,6 +51,9 @@ pub(super) fn run<'a>(
             .map_err(|cause| ScenarioError::new(&scenario.path, Some(step.line), cause))?;
         index = jump.unwrap_or(index) + 1;
     }
+    runner
+        .check_cost()
+        .map_err(|cause| ScenarioError::new(&scenario.path, None, cause))?;
     let loaded = runner.finish_loading();
 
     let mut report = runner.report;
@@ -52,23 +64,36 @@ pub(super) fn run<'a>(
 }
 
 /// Every file, read once however often it is pasted, and the rules of the first.
+///
+/// All the copies together are held to the limits of one build.
 fn open_builds(
     scenario: &Scenario,
 ) -> Result<(HashMap<&Path, Build>, Option<Rules>), ScenarioError> {
     let (mut builds, mut rules) = (HashMap::new(), None);
+    let (mut copies, mut cost) = (HashSet::new(), Cost::default());
     for step in &scenario.steps {
-        if let Command::Load { file, .. } = &step.command
-            && !builds.contains_key(file.as_path())
-        {
-            let build = Build::open(file).map_err(|cause| {
-                let cause = format!("cannot load `{}`: {cause}", file.display());
-                ScenarioError::new(&scenario.path, Some(step.line), cause)
-            })?;
+        let Command::Load { file, at } = &step.command else {
+            continue;
+        };
+        let error = |cause: &dyn Display| {
+            let cause = format!("cannot load `{}`: {cause}", file.display());
+            ScenarioError::new(&scenario.path, Some(step.line), cause)
+        };
+        if !builds.contains_key(file.as_path()) {
+            let build = Build::open(file).map_err(|cause| error(&cause))?;
             rules.get_or_insert(build.rules());
             builds.insert(file.as_path(), build);
         }
+        if copies.insert((file, at)) {
+            let added = cost.plus(builds[file.as_path()].cost());
+            cost = added.map_err(|cause| error(&too_large(cause)))?;
+        }
     }
     Ok((builds, rules))
+}
+
+fn too_large(cause: TooCostly) -> String {
+    format!("the circuit is too large: {cause}")
 }
 
 struct Runner<'a> {
@@ -78,6 +103,9 @@ struct Runner<'a> {
     tally: Tally,
     /// For each `repeat` that is running, outermost first.
     rounds_left: Vec<u64>,
+    /// By `load` and `place`, including those that replaced another.
+    blocks_added: usize,
+    next_cost_check: usize,
     loaded: Option<Instant>,
     trace: Option<Trace<'a>>,
     /// The values last given to `trace`.
@@ -87,13 +115,28 @@ struct Runner<'a> {
 impl Runner<'_> {
     /// Returns the step to go on after, if that is not this one.
     fn execute(&mut self, command: &Command, line: usize) -> Result<Option<usize>, String> {
+        let only_builds = matches!(
+            command,
+            Command::Load { .. }
+                | Command::Place(..)
+                | Command::Break(_)
+                | Command::Repeat { .. }
+                | Command::End { .. }
+        );
+        if !only_builds {
+            self.check_cost()?;
+        }
         match *command {
             Command::Load { ref file, at } => {
                 let build = &self.builds[file.as_path()];
                 build.paste(&mut self.report.circuit, &mut self.report.catalog, at);
                 self.tally.merge(build.tally(), at);
+                self.blocks_added += build.cells().len();
             }
-            Command::Place(at, cell) => self.report.circuit.set(at, cell),
+            Command::Place(at, cell) => {
+                self.report.circuit.set(at, cell);
+                self.blocks_added += 1;
+            }
             Command::Break(at) => self.report.circuit.remove(at),
             Command::Set { port, value } => self.set(port, value)?,
             Command::Use(at) => {
@@ -116,6 +159,16 @@ impl Runner<'_> {
         }
         self.sample();
         Ok(None)
+    }
+
+    /// Builds that are cheap apart can be dear together, so the whole circuit is checked before it
+    /// is first wired, and whenever it has grown by an eighth.
+    fn check_cost(&mut self) -> Result<(), String> {
+        if self.blocks_added < self.next_cost_check {
+            return Ok(());
+        }
+        self.next_cost_check = self.blocks_added + self.blocks_added.div_ceil(8);
+        self.report.circuit.check_cost().map_err(too_large)
     }
 
     /// Builds the graph, the first time only, and returns when that was done.

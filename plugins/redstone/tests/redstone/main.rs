@@ -9,6 +9,7 @@ mod corpus;
 mod demos;
 mod editions;
 mod keeping;
+mod limits;
 mod naive;
 mod opening;
 mod pistons;

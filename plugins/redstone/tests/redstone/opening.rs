@@ -13,7 +13,7 @@ use crate::writing::build_of;
 #[derive(Resource, Default)]
 struct Outcomes(Vec<String>);
 
-fn app_with_assets_in(folder: &Path) -> App {
+pub fn app_with_assets_in(folder: &Path) -> App {
     let assets = AssetPlugin {
         file_path: folder.display().to_string(),
         ..default()
@@ -33,7 +33,7 @@ fn app_with_assets_in(folder: &Path) -> App {
 }
 
 /// Waits for the threads that do the reading.
-fn next_outcome(app: &mut App) -> String {
+pub fn next_outcome(app: &mut App) -> String {
     for _ in 0..30_000 {
         app.update();
         if let Some(outcome) = app.world_mut().resource_mut::<Outcomes>().0.pop() {

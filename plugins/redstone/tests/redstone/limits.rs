@@ -1,0 +1,145 @@
+//! Small files that would cost too much to wire are refused on every road in.
+
+use std::fs;
+
+use bevy::prelude::*;
+use bevy_tickwork_core::SaveFile;
+use bevy_tickwork_redstone::{BuildError, BuildFormat, CircuitSnapshot, Scenario, prelude::*};
+use fastnbt::{ByteArray, nbt};
+
+use crate::opening::{app_with_assets_in, next_outcome};
+
+const AIR: i8 = 0;
+const DUST: i8 = 1;
+const LAMP: i8 = 2;
+const POWER: i8 = 3;
+const OBSERVER: i8 = 4;
+
+/// A `.schem` with the block that `block_at` gives for each x, y and z.
+fn schem([width, height, length]: [i16; 3], block_at: impl Fn([i16; 3]) -> i8) -> Vec<u8> {
+    let layer = |y| (0..length).flat_map(move |z| (0..width).map(move |x| [x, y, z]));
+    let cells = (0..height).flat_map(layer).map(block_at).collect();
+    let root = nbt!({ "Schematic": {
+        "Version": 3, "DataVersion": 4189, "Width": width, "Height": height, "Length": length,
+        "Blocks": {
+            "Palette": {
+                "air": 0, "redstone_wire": 1, "redstone_lamp": 2, "redstone_block": 3,
+                "observer[facing=down]": 4,
+            },
+            "Data": ByteArray::new(cells),
+        },
+    }});
+    fastnbt::to_bytes(&root).unwrap()
+}
+
+fn sheets(side: i16, layers: &[i8]) -> Vec<u8> {
+    schem([side, layers.len() as i16, side], |[_, y, _]| {
+        layers[y as usize]
+    })
+}
+
+#[track_caller]
+fn assert_names(error: impl ToString, cause: &str) {
+    let message = error.to_string();
+    assert!(
+        message.contains("too large") && message.contains(cause),
+        "{message}"
+    );
+}
+
+#[test]
+fn each_kind_of_cost_has_a_limit() {
+    let every = |step: i16| move |at: [i16; 3]| i8::from(at.iter().all(|it| it % step == 0));
+    for (file, cause) in [
+        (
+            schem([1500, 1, 1500], |_| OBSERVER),
+            "over 2000000 components",
+        ),
+        (sheets(200, &[LAMP, DUST, POWER]), "over 8000000 edges"),
+        (sheets(400, &[DUST, POWER]), "power over 50000000 blocks"),
+        (sheets(250, &[DUST, OBSERVER]), "power over 50000000 blocks"),
+        (schem([5900, 1, 5900], every(16)), "131072 chunks"),
+        (schem([4100, 5, 4100], every(4)), "2097152 cubes"),
+    ] {
+        assert_names(Build::from_bytes(&file).unwrap_err(), cause);
+    }
+    for file in [
+        schem([1400, 1, 1400], |_| OBSERVER),
+        sheets(120, &[LAMP, DUST, POWER]),
+    ] {
+        assert!(Build::from_bytes(&file).is_ok());
+    }
+}
+
+#[test]
+fn a_dimension_refuses_it_as_a_file_and_as_an_asset() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sheets.schem");
+    fs::write(&path, sheets(200, &[LAMP, DUST, POWER])).unwrap();
+    let mut app = app_with_assets_in(folder.path());
+    let asset = app.world().resource::<AssetServer>().load("sheets.schem");
+    for open in [OpenBuild::file(path), OpenBuild::asset(asset)] {
+        app.world_mut().spawn(open);
+        assert_names(next_outcome(&mut app), "edges");
+    }
+}
+
+#[test]
+fn a_scenario_is_charged_for_all_that_it_loads() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, file) in [
+        ("small", sheets(86, &[LAMP, DUST, POWER])),
+        ("lamps", sheets(200, &[LAMP, DUST])),
+        ("power", sheets(200, &[AIR, AIR, POWER])),
+    ] {
+        fs::write(folder.path().join(name).with_extension("schem"), file).unwrap();
+    }
+    let run = |text: &str| {
+        Scenario::parse(text, folder.path().join("a"))
+            .unwrap()
+            .run()
+    };
+
+    let copies = "load small.schem\nload small.schem at 0,9,0\nload small.schem at 0,18,0";
+    let error = run(copies).unwrap_err();
+    assert_eq!(error.line(), Some(3));
+    assert_names(error, "edges");
+    for step in ["", "tick 1", "expect 0,0,0 redstone_lamp"] {
+        let interleaved = format!("load lamps.schem\n{step}\nload power.schem\n{step}");
+        assert_names(run(&interleaved).unwrap_err(), "edges");
+    }
+}
+
+#[test]
+fn what_would_be_refused_is_not_written() {
+    let layers = [Block::Lamp, Block::Dust, Block::RedstoneBlock];
+    let mut circuit = Circuit::default();
+    for (y, block) in (0..).zip(layers) {
+        for index in 0..200 * 200 {
+            circuit.set(BlockPos::new(index / 200, y, index % 200), block);
+        }
+    }
+    assert_names(circuit.snapshot().to_text().unwrap_err(), "edges");
+    let build = Build::capture(&circuit, &default(), circuit.bounds().unwrap());
+    let error = build.to_bytes(BuildFormat::Schem).unwrap_err();
+    assert!(matches!(error, BuildError::TooLarge(_)), "{error}");
+}
+
+#[test]
+fn a_snapshot_is_refused_before_it_is_wired() {
+    let cell = |block| {
+        format!("(block: {block}, state: (power: 0, active: false, locked: false), tag: 0)")
+    };
+    let palette = ["Lamp", "Dust", "RedstoneBlock"].map(cell).join(",");
+    let row = |index: usize| {
+        let (x, y) = (index / 3, index % 3);
+        format!("((x: {x}, y: {y}, z: 0), {:?}),", [y; 200])
+    };
+    let rows: String = (0..3 * 200).map(row).collect();
+    let text = format!(
+        "// tickwork redstone-circuit 1
+        (graph: (rules: Java, burnout: true, now: 0, palette: [{palette}], rows: [{rows}],
+            held_dust: [], islands: []), edits: [], strokes: [], stirred_pistons: [])"
+    );
+    assert_names(CircuitSnapshot::from_text(&text).unwrap_err(), "edges");
+}
