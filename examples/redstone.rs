@@ -16,6 +16,7 @@ Right-click: break
 Shift-click: pick
 Middle-click: copy
 R: turn
+Space: run or pause
 Drag: orbit
 Right-drag: pan
 Wheel: zoom

@@ -1,9 +1,11 @@
 //! The `redstone` tab: the editor, with a choice of our own circuits.
 
+use std::path::Path;
+
 use bevy::{picking::hover::Hovered, prelude::*};
 use bevy_tickwork::{
     prelude::*,
-    redstone::{BuildFormat, EditorCamera, EditorHud, RedstoneEditor},
+    redstone::{BuildFormat, BuildOpened, EditorCamera, EditorHud, RedstoneEditor},
 };
 use example_common::{SceneLoading, palette};
 
@@ -59,7 +61,31 @@ fn show_editor(
         Some(file) => OpenBuild::file(&file.path),
         None => OpenBuild::asset(assets.load(demo_path(DEMOS[0]))),
     };
-    commands.spawn((Name::new("Editor"), RedstoneEditor::default(), open));
+    commands
+        .spawn((Name::new("Editor"), RedstoneEditor::default(), open))
+        .observe(run_demo);
+}
+
+/// The editor opens a build paused, but our own circuits are here to be watched.
+fn run_demo(
+    opened: On<BuildOpened>,
+    mut commands: Commands,
+    open: Single<&OpenBuild, With<RedstoneEditor>>,
+    tab: Res<State<Tab>>,
+) {
+    let is_demo = |path| DEMOS.iter().any(|name| path == Path::new(&demo_path(name)));
+    if !open.path().is_some_and(is_demo) {
+        return;
+    }
+    // As commands, these come after the editor's own observer.
+    let mut editor = commands.entity(opened.entity);
+    if **tab == Tab::Redstone {
+        editor
+            .entry::<RedstoneClock>()
+            .and_modify(|mut clock| clock.resume());
+    } else {
+        editor.insert(Suspended);
+    }
 }
 
 fn hide_editor(
@@ -114,14 +140,12 @@ fn open_demo(
     press: On<Pointer<Press>>,
     mut commands: Commands,
     buttons: Query<&DemoButton>,
-    mut editor: Single<(Entity, &mut RedstoneEditor)>,
+    editor: Single<Entity, With<RedstoneEditor>>,
     assets: Res<AssetServer>,
 ) {
-    if let Ok(DemoButton(name)) = buttons.get(press.entity)
-        && editor.1.confirm_discard()
-    {
+    if let Ok(DemoButton(name)) = buttons.get(press.entity) {
         let open = OpenBuild::asset(assets.load(demo_path(name)));
-        commands.entity(editor.0).insert(open);
+        commands.entity(*editor).insert(open);
     }
 }
 
@@ -129,7 +153,7 @@ fn open_demo(
 fn take_dropped_build(
     mut commands: Commands,
     mut drops: MessageReader<FileDragAndDrop>,
-    mut editor: Query<(Entity, &mut RedstoneEditor)>,
+    editor: Query<Entity, With<RedstoneEditor>>,
     tab: Res<State<Tab>>,
     mut next_tab: ResMut<NextState<Tab>>,
 ) {
@@ -139,19 +163,17 @@ fn take_dropped_build(
             && **tab != Tab::Redstone
         {
             next_tab.set(Tab::Redstone);
-            let Ok((entity, mut editor)) = editor.single_mut() else {
+            if let Ok(editor) = editor.single() {
+                commands.entity(editor).insert(OpenBuild::file(path));
+            } else {
                 commands.insert_resource(OpenFile::new(path.clone()));
-                continue;
-            };
-            if editor.confirm_discard() {
-                commands.entity(entity).insert(OpenBuild::file(path));
             }
         }
     }
 }
 
 fn tint_buttons(
-    open: Single<&OpenBuild, With<RedstoneEditor>>,
+    editor: Single<&RedstoneEditor>,
     mut buttons: Query<(
         &DemoButton,
         &Hovered,
@@ -160,7 +182,9 @@ fn tint_buttons(
     )>,
 ) {
     for (DemoButton(name), hovered, mut background, mut border) in &mut buttons {
-        let is_open = open.path().is_some_and(|path| path == &*demo_path(name));
+        let is_open = editor
+            .path()
+            .is_some_and(|path| Path::new(&demo_path(name)).ends_with(path));
         let fill = if hovered.get() {
             palette::BORDER
         } else {

@@ -1,5 +1,6 @@
 //! One dimension's blocks, and the simulation of them.
 
+mod baseline;
 mod edit;
 mod input;
 mod inspect;
@@ -8,6 +9,7 @@ mod snapshot;
 
 use std::{collections::BTreeMap, fmt};
 
+use baseline::Baseline;
 use bevy::prelude::*;
 pub use edit::EditCounts;
 use edit::EditQueue;
@@ -56,6 +58,8 @@ pub struct Circuit {
     watched: BTreeMap<BlockPos, BlockState>,
     /// Something was done to the circuit since the watched cells were last read.
     is_disturbed: bool,
+    /// Kept only for an editor.
+    baseline: Option<Baseline>,
     pub(crate) published: Published,
 }
 
@@ -127,6 +131,7 @@ impl Circuit {
             pistons: Pistons::default(),
             watched: BTreeMap::new(),
             is_disturbed: false,
+            baseline: None,
             published: Published::default(),
         }
     }

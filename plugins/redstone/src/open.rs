@@ -1,6 +1,6 @@
 //! Builds as assets, and opening one into a dimension without holding up a frame.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{mem, path::PathBuf, sync::Arc};
 
 use bevy::{
     asset::{AssetLoader, AsyncReadExt, LoadContext, LoadState, io::Reader},
@@ -50,7 +50,8 @@ impl AssetLoader for BuildLoader {
 /// Replaces the [`Circuit`] on this entity with a build, which is read and wired in the background.
 ///
 /// [`BuildOpened`] or [`BuildFailed`] follows. Until then, and after a failure, the circuit that
-/// was there keeps running. An asset is opened again whenever it changes.
+/// was there keeps running. An asset is opened again whenever it changes. An editor with unsaved
+/// changes asks first, and neither event follows if the user says no.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -81,9 +82,16 @@ enum Work {
     Waiting,
     Reading(Task<Result<Build, BuildError>>),
     Wiring(Build, Task<Circuit>),
+    Ready(Build, Box<Circuit>),
     Open(Build),
+    #[cfg(feature = "view")]
+    Cancelled,
     Failed,
 }
+
+/// The [`OpenBuild`] on this entity stops at [`OpenStage::Ready`], for its editor to decide.
+#[derive(Component, Default)]
+pub(crate) struct AwaitsConsent;
 
 /// How far an [`OpenBuild`] has come.
 #[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,6 +105,10 @@ pub enum OpenStage {
     Open,
     /// The file could not be read.
     Failed,
+    /// An editor is asking the user whether the build may replace their unsaved changes.
+    Ready,
+    /// The user chose to keep their changes instead.
+    Cancelled,
 }
 
 impl OpenBuild {
@@ -120,7 +132,10 @@ impl OpenBuild {
         match self.work {
             Work::Waiting | Work::Reading(_) => OpenStage::Reading,
             Work::Wiring(..) => OpenStage::Wiring,
+            Work::Ready(..) => OpenStage::Ready,
             Work::Open(_) => OpenStage::Open,
+            #[cfg(feature = "view")]
+            Work::Cancelled => OpenStage::Cancelled,
             Work::Failed => OpenStage::Failed,
         }
     }
@@ -133,7 +148,7 @@ impl OpenBuild {
     /// The build as it was read, once it has been.
     pub fn build(&self) -> Option<&Build> {
         match &self.work {
-            Work::Wiring(build, _) | Work::Open(build) => Some(build),
+            Work::Wiring(build, _) | Work::Ready(build, _) | Work::Open(build) => Some(build),
             _ => None,
         }
     }
@@ -150,6 +165,31 @@ impl OpenBuild {
     #[cfg(feature = "view")]
     pub(crate) fn file_path(&self) -> Option<&std::path::Path> {
         matches!(self.source, Source::File(_)).then(|| self.path())?
+    }
+
+    /// Puts a build that is ready in place of the circuit on `entity`.
+    pub(crate) fn replace_circuit(&mut self, entity: Entity, commands: &mut Commands) {
+        self.work = match mem::take(&mut self.work) {
+            Work::Ready(build, circuit) => {
+                for warning in build.warnings() {
+                    warn!("`{}`: {warning}", self.name());
+                }
+                commands
+                    .entity(entity)
+                    .insert((*circuit, build.catalog().clone()));
+                commands.trigger(BuildOpened {
+                    entity,
+                    build: build.clone(),
+                });
+                Work::Open(build)
+            }
+            work => work,
+        };
+    }
+
+    #[cfg(feature = "view")]
+    pub(crate) fn cancel(&mut self) {
+        self.work = Work::Cancelled;
     }
 
     fn name(&self) -> String {
@@ -179,13 +219,16 @@ pub struct BuildFailed {
 
 type Failure = Arc<dyn std::error::Error + Send + Sync>;
 
-fn advance(
+pub(crate) fn advance(
     mut commands: Commands,
-    mut dimensions: Query<(Entity, &mut OpenBuild)>,
+    mut dimensions: Query<(Entity, &mut OpenBuild, Has<AwaitsConsent>)>,
     builds: Option<Res<Assets<Build>>>,
     server: Option<Res<AssetServer>>,
 ) {
-    for (entity, mut open) in dimensions.iter_mut().filter(|(_, open)| open.is_busy()) {
+    for (entity, mut open, awaits_consent) in &mut dimensions {
+        if !open.is_busy() {
+            continue;
+        }
         let OpenBuild { source, work } = &mut *open;
         let read = match (&mut *work, &*source) {
             (Work::Waiting, Source::File(path)) => {
@@ -202,17 +245,14 @@ fn advance(
             }
             (Work::Wiring(build, task), _) => {
                 if let Some(circuit) = check_ready(task) {
-                    let build = build.clone();
-                    *work = Work::Open(build.clone());
-                    for warning in build.warnings() {
-                        warn!("`{}`: {warning}", open.name());
+                    *work = Work::Ready(build.clone(), Box::new(circuit));
+                    if !awaits_consent {
+                        open.replace_circuit(entity, &mut commands);
                     }
-                    (commands.entity(entity)).insert((circuit, build.catalog().clone()));
-                    commands.trigger(BuildOpened { entity, build });
                 }
                 continue;
             }
-            (Work::Open(_) | Work::Failed, _) => None,
+            _ => None,
         };
         match read {
             Some(Ok(build)) => *work = Work::Wiring(build.clone(), wire(build)),

@@ -63,6 +63,7 @@ impl Circuit {
     pub fn set(&mut self, pos: BlockPos, cell: impl Into<BlockCell>) {
         let cell = cell.into().within_range();
         if self.is_refill(pos, cell.block) {
+            self.note_baseline(pos);
             self.is_disturbed = true;
             self.graph.wire_pasted();
             self.graph.mark_changed_around(pos);
@@ -93,6 +94,7 @@ impl Circuit {
             if cell.block == Block::Air {
                 continue;
             }
+            self.note_baseline(pos);
             if !self.edits.is_empty() {
                 self.edits.waiting.remove(&pos);
             }
@@ -131,6 +133,7 @@ impl Circuit {
         if cell.block == Block::Air && self.block(pos) == Block::Air {
             return;
         }
+        self.note_baseline(pos);
         self.is_disturbed = true;
         self.graph.mark_changed_around(pos);
         self.pistons.notice_edit(pos);

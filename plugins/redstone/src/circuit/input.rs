@@ -161,6 +161,7 @@ impl Circuit {
 
     #[inline]
     fn act(&mut self, pos: BlockPos, action: Action) {
+        self.note_baseline(pos);
         self.is_disturbed = true;
         match self.rules() {
             Rules::Java => self.graph.act(pos, action),

@@ -9,14 +9,23 @@ mod icons;
 mod input;
 mod palette;
 mod placing;
+mod unsaved;
+
+use std::path::Path;
 
 use bevy::prelude::*;
 pub use camera::EditorCamera;
 pub use hud::EditorHud;
 
-use self::{history::History, palette::PALETTE};
+use self::{
+    history::History,
+    palette::PALETTE,
+    unsaved::{Answer, Question},
+};
 use super::{BlockHit, CircuitView};
-use crate::{Block, BlockCatalog, BlockCell, BlockPos, Circuit, RedstoneClock};
+use crate::{
+    Block, BlockCatalog, BlockCell, BlockPos, Circuit, RedstoneClock, open::AwaitsConsent,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<RedstoneEditor>()
@@ -28,6 +37,7 @@ pub(super) fn plugin(app: &mut App) {
             files::plugin,
             hud::plugin,
             input::plugin,
+            unsaved::plugin,
         ));
 }
 
@@ -42,6 +52,9 @@ enum EditorSystems {
 /// There can be one at a time. It takes keys and dropped files only while there is an
 /// [`EditorCamera`], and [`EditorHud`] shows its palette and buttons.
 ///
+/// A build opens paused, as it was saved. With unsaved changes, the editor asks before the window
+/// closes and before an [`OpenBuild`](crate::OpenBuild) replaces the circuit.
+///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_tickwork_redstone::{EditorCamera, EditorHud, OpenBuild, RedstoneEditor};
@@ -54,7 +67,7 @@ enum EditorSystems {
 /// ```
 #[derive(Component, Reflect, Debug, Default)]
 #[reflect(Component, Default)]
-#[require(CircuitView)]
+#[require(CircuitView, AwaitsConsent)]
 pub struct RedstoneEditor {
     /// What a click places. With nothing, a click uses.
     held: Option<BlockCell>,
@@ -64,6 +77,11 @@ pub struct RedstoneEditor {
     history: History,
     #[reflect(ignore)]
     saving: files::Saving,
+    differs_from_saved: bool,
+    /// The user has agreed to lose the changes, and has done nothing since.
+    may_discard: bool,
+    #[reflect(ignore)]
+    question: Option<Question>,
     notice: Option<Notice>,
 }
 
@@ -75,17 +93,29 @@ enum Notice {
 }
 
 impl RedstoneEditor {
-    /// Whether blocks have been edited since the build was opened or saved.
+    /// Whether the blocks differ from those that were opened or last saved: by an edit, a flipped
+    /// lever, a piston or the app's own code. Signals alone do not count.
     pub fn has_unsaved_edits(&self) -> bool {
-        self.history.revision() != self.saving.saved_revision
+        self.differs_from_saved || self.saving.is_behind
     }
 
-    /// Whether to go ahead and replace the circuit. With unsaved edits, the first call warns the
-    /// user and says no, and a second with no action between says yes.
+    /// The file that the circuit was opened from. For an asset, this is only its name.
+    pub fn path(&self) -> Option<&Path> {
+        Some(&self.saving.opened.as_ref()?.path)
+    }
+
+    /// Whether to go ahead and replace the circuit with one of your own. With unsaved edits, the
+    /// first call warns the user and says no, and a second with no action between says yes.
+    ///
+    /// An [`OpenBuild`](crate::OpenBuild) needs no such call, as the editor asks about it.
     pub fn confirm_discard(&mut self) -> bool {
         let warning = "There are unsaved edits. Save them, or do that again to lose them.";
         let warning = Notice::Problem(warning.to_owned());
-        !self.has_unsaved_edits() || self.notice.replace(warning.clone()) == Some(warning)
+        if !self.has_unsaved_edits() {
+            return true;
+        }
+        self.may_discard = self.notice.replace(warning.clone()) == Some(warning);
+        self.may_discard
     }
 }
 
@@ -110,6 +140,7 @@ enum Action {
     Step,
     Frame,
     Save,
+    Answer(Answer),
 }
 
 fn act(
@@ -122,7 +153,7 @@ fn act(
 ) {
     let (editor, mut view, (mut circuit, mut catalog, mut clock)) = dimension.into_inner();
     let editor = editor.into_inner();
-    editor.notice = None;
+    (editor.notice, editor.may_discard) = (None, false);
     let mut edit = |circuit: &mut Circuit, plan| match plan {
         Ok(changes) => editor.history.apply(circuit, changes),
         Err(reason) => editor.notice = Some(Notice::Problem(String::from(reason))),
@@ -177,8 +208,8 @@ fn act(
             clock.pause();
             clock.step(1);
         }
-        // The camera and the files have observers of their own.
-        Action::Frame | Action::Save => {}
+        // These have observers of their own.
+        Action::Frame | Action::Save | Action::Answer(_) => {}
     }
 }
 

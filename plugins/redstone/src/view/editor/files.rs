@@ -11,7 +11,7 @@ use bevy_tickwork_core::{Wake, WakeRequests};
 use super::{Action, EditorCamera, EditorSystems, Notice, RedstoneEditor};
 use crate::{
     BlockCatalog, BlockPos, Build, BuildError, BuildFailed, BuildFormat, BuildOpened, Circuit,
-    CircuitView, Omission, OpenBuild, Rules,
+    CircuitView, Omission, OpenBuild, RedstoneClock, Rules,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -34,10 +34,34 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Saving {
     /// Kept here, because a file that then fails to open replaces the [`OpenBuild`].
     pub opened: Option<Opened>,
-    pub saved_revision: u64,
+    /// The game tick at which the build was opened or last saved.
+    pub saved_at: Option<u64>,
+    /// The last save is still under way, or has failed.
+    pub is_behind: bool,
     target: Option<PathBuf>,
-    /// With the revision that it writes.
-    task: Option<(Task<Result<Vec<Omission>, BuildError>>, u64)>,
+    task: Option<Task<Result<Vec<Omission>, BuildError>>>,
+}
+
+impl Saving {
+    pub fn is_under_way(&self) -> bool {
+        self.task.is_some()
+    }
+
+    /// The file that saving would write.
+    pub fn next_target(&self, rules: Rules) -> PathBuf {
+        // Only a file's own format holds all of it.
+        let format = match (self.opened.as_ref().and_then(|it| it.format), rules) {
+            (Some(own), _) if own.rules() == rules => own,
+            (_, Rules::Bedrock) => BuildFormat::Mcstructure,
+            (_, Rules::Java) => BuildFormat::Schem,
+        };
+        let source = self.opened.as_ref().map_or(Path::new(""), |it| &it.path);
+        let target = match &self.target {
+            Some(target) if BuildFormat::of_path(target) == Some(format) => target.clone(),
+            _ => unused_name(source, format),
+        };
+        std::path::absolute(&target).unwrap_or(target)
+    }
 }
 
 #[derive(Debug)]
@@ -45,13 +69,14 @@ pub(super) struct Opened {
     /// An asset's is its bare name, so that it is saved in the working directory.
     pub path: PathBuf,
     pub warnings: Vec<String>,
+    format: Option<BuildFormat>,
     size: UVec3,
 }
 
 fn open_dropped_file(
     mut commands: Commands,
     mut drops: MessageReader<FileDragAndDrop>,
-    mut editor: Query<(Entity, &mut RedstoneEditor)>,
+    editor: Query<Entity, With<RedstoneEditor>>,
     camera: Query<(), With<EditorCamera>>,
 ) {
     let dropped = drops.read().filter_map(|drop| match drop {
@@ -60,8 +85,7 @@ fn open_dropped_file(
     });
     if let Some(path) = dropped.last()
         && !camera.is_empty()
-        && let Ok((entity, mut editor)) = editor.single_mut()
-        && editor.confirm_discard()
+        && let Ok(entity) = editor.single()
     {
         commands.entity(entity).insert(OpenBuild::file(path));
     }
@@ -69,14 +93,19 @@ fn open_dropped_file(
 
 fn start_afresh(
     opened: On<BuildOpened>,
-    mut editors: Query<(&mut RedstoneEditor, &mut CircuitView, &OpenBuild)>,
+    mut editors: Query<(
+        (&mut RedstoneEditor, &mut CircuitView, &OpenBuild),
+        (&mut Circuit, &mut RedstoneClock),
+    )>,
 ) {
-    let Ok((mut editor, mut view, open)) = editors.get_mut(opened.entity) else {
+    let Ok(((mut editor, mut view, open), (mut circuit, mut clock))) =
+        editors.get_mut(opened.entity)
+    else {
         return;
     };
     (view.top_layer, view.selected) = (None, None);
     // Dropping the task would cancel a save that the user asked for.
-    if let Some((task, _)) = editor.saving.task.take() {
+    if let Some(task) = editor.saving.task.take() {
         task.detach();
     }
     *editor = RedstoneEditor::default();
@@ -84,48 +113,48 @@ fn start_afresh(
     editor.saving.opened = Some(Opened {
         path: (open.file_path().or(bare_name)).map_or_else(default, Path::to_owned),
         warnings: Vec::from_iter(opened.build.warnings().iter().map(ToString::to_string)),
+        format: opened.build.format(),
         size: opened.build.size(),
     });
+    // A build's first ticks can move its pistons.
+    clock.pause();
+    circuit.bypass_change_detection().mark_saved();
+    editor.saving.saved_at = Some(circuit.now());
+    editor.notice = Some(Notice::Done(
+        "Paused as it was saved. Space runs it.".to_owned(),
+    ));
 }
 
 fn report_failure(failed: On<BuildFailed>, mut editors: Query<(&mut RedstoneEditor, &OpenBuild)>) {
     if let Ok((mut editor, open)) = editors.get_mut(failed.entity) {
         let name = open.path().and_then(Path::file_name).unwrap_or_default();
         let message = format!("Cannot open {}: {}", name.display(), failed.error);
-        editor.notice = Some(Notice::Problem(message));
+        (editor.notice, editor.may_discard) = (Some(Notice::Problem(message)), false);
     }
 }
 
 fn start_saving(
     action: On<Action>,
-    dimension: Single<(&mut RedstoneEditor, &Circuit, &BlockCatalog)>,
+    dimension: Single<(&mut RedstoneEditor, &mut Circuit, &BlockCatalog)>,
 ) {
-    let (mut editor, circuit, catalog) = dimension.into_inner();
+    let (mut editor, mut circuit, catalog) = dimension.into_inner();
     if *action != Action::Save || editor.saving.task.is_some() {
         return;
     }
-    let revision = editor.history.revision();
     let saving = &mut editor.saving;
     // The file's box is kept, so that positions in its scenarios still hold.
     let size = saving.opened.as_ref().map_or(UVec3::ONE, |it| it.size);
     let (low, high) = circuit.bounds().unwrap_or_default();
     let low = BlockPos::from(IVec3::from(low).min(IVec3::ZERO));
     let high = BlockPos::from(IVec3::from(high).max(size.as_ivec3() - 1));
-    let build = Build::capture(circuit, catalog, (low, high));
+    let build = Build::capture(&circuit, catalog, (low, high));
+    circuit.bypass_change_detection().mark_saved();
+    (saving.saved_at, saving.is_behind) = (Some(circuit.now()), true);
 
-    // Only a file's own format holds all of it.
-    let format = match (build.format(), circuit.rules()) {
-        (Some(own), rules) if own.rules() == rules => own,
-        (_, Rules::Bedrock) => BuildFormat::Mcstructure,
-        (_, Rules::Java) => BuildFormat::Schem,
-    };
-    let source = saving.opened.as_ref().map_or(Path::new(""), |it| &it.path);
-    let target = (saving.target.take())
-        .filter(|target| BuildFormat::of_path(target) == Some(format))
-        .unwrap_or_else(|| unused_name(source, format));
+    let target = saving.next_target(circuit.rules());
     saving.target = Some(target.clone());
     let task = IoTaskPool::get().spawn(async move { build.save_with_report(target) });
-    saving.task = Some((task, revision));
+    saving.task = Some(task);
 }
 
 /// A name beside `source` that no file has, so that nothing is replaced but the editor's own saves.
@@ -148,17 +177,16 @@ fn finish_saving(mut editor: Single<&mut RedstoneEditor>, requests: Res<WakeRequ
     }
     requests.request("saving a redstone build", Wake::NextFrame);
     let saving = &mut editor.saving;
-    let (Some((task, revision)), Some(target)) = (&mut saving.task, &saving.target) else {
+    let (Some(task), Some(target)) = (&mut saving.task, &saving.target) else {
         return;
     };
     let Some(result) = check_ready(task) else {
         return;
     };
-    let target = std::path::absolute(target).unwrap_or_else(|_| target.clone());
     let notice = match result {
         Ok(omissions) => {
-            saving.saved_revision = *revision;
-            saved_notice(&target, &omissions)
+            saving.is_behind = false;
+            saved_notice(target, &omissions)
         }
         Err(cause) => Notice::Problem(format!("Cannot save {}: {cause}", target.display())),
     };

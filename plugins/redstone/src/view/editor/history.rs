@@ -5,34 +5,21 @@ use crate::{BlockCell, BlockPos, Circuit};
 /// The cells that one action sets.
 pub(super) type Changes = Vec<(BlockPos, BlockCell)>;
 
+/// Each entry takes the circuit one action back, or forward.
 #[derive(Debug, Default)]
 pub(super) struct History {
-    undo: Vec<Entry>,
-    redo: Vec<Entry>,
-    revision: u64,
-    revisions_made: u64,
-}
-
-/// What takes the circuit back, or forward, to another revision.
-#[derive(Debug)]
-struct Entry {
-    changes: Changes,
-    revision: u64,
+    undo: Vec<Changes>,
+    redo: Vec<Changes>,
 }
 
 impl History {
-    /// Differs after an edit, and is the same again once that is undone.
-    pub(super) fn revision(&self) -> u64 {
-        self.revision
-    }
-
     pub(super) fn apply(&mut self, circuit: &mut Circuit, changes: Changes) {
         if !changes.is_empty() {
             self.record(swap(circuit, changes));
         }
     }
 
-    /// Setting a repeater's delay is an edit. Flipping a lever is not.
+    /// Setting a repeater's delay can be undone. A lever is simply flipped back.
     pub(super) fn use_block(&mut self, circuit: &mut Circuit, pos: BlockPos) {
         let before = circuit.get(pos);
         circuit.use_block(pos);
@@ -42,27 +29,18 @@ impl History {
     }
 
     pub(super) fn undo(&mut self, circuit: &mut Circuit) {
-        let reverse = self.undo.pop().map(|entry| self.restore(circuit, entry));
+        let reverse = self.undo.pop().map(|changes| swap(circuit, changes));
         self.redo.extend(reverse);
     }
 
     pub(super) fn redo(&mut self, circuit: &mut Circuit) {
-        let reverse = self.redo.pop().map(|entry| self.restore(circuit, entry));
+        let reverse = self.redo.pop().map(|changes| swap(circuit, changes));
         self.undo.extend(reverse);
     }
 
     fn record(&mut self, changes: Changes) {
-        self.revisions_made += 1;
-        let revision = std::mem::replace(&mut self.revision, self.revisions_made);
-        self.undo.push(Entry { changes, revision });
+        self.undo.push(changes);
         self.redo.clear();
-    }
-
-    fn restore(&mut self, circuit: &mut Circuit, entry: Entry) -> Entry {
-        Entry {
-            changes: swap(circuit, entry.changes),
-            revision: std::mem::replace(&mut self.revision, entry.revision),
-        }
     }
 }
 
@@ -97,16 +75,17 @@ mod tests {
         let (mut circuit, mut history) = (Circuit::default(), History::default());
         let wool = BlockCell::from(Block::SOLID).with_tag(7);
         history.apply(&mut circuit, vec![(HERE, wool)]);
-        let saved = history.revision();
+        circuit.mark_saved();
         history.apply(&mut circuit, vec![(HERE, repeater(1).into())]);
         history.use_block(&mut circuit, HERE);
         assert_eq!(circuit.block(HERE), repeater(2));
 
         history.undo(&mut circuit);
         assert_eq!(circuit.block(HERE), repeater(1));
-        assert_ne!(history.revision(), saved);
+        assert!(circuit.differs_from_saved());
         history.undo(&mut circuit);
-        assert_eq!((circuit.get(HERE), history.revision()), (wool, saved));
+        assert_eq!(circuit.get(HERE), wool);
+        assert!(!circuit.differs_from_saved());
         history.undo(&mut circuit);
         history.undo(&mut circuit);
         assert!(circuit.is_empty());

@@ -1,13 +1,14 @@
 //! The editor's buttons, palette and messages.
 
+mod dialog;
 mod layout;
 
-use std::fmt::Write;
+use std::{borrow::Cow, fmt::Write};
 
 use bevy::{picking::hover::Hovered, prelude::*};
 
 use self::layout::{ACCENT, BORDER, GREEN, MUTED, RED, SURFACE};
-use super::{Action, EditorSystems, Notice, PALETTE, RedstoneEditor};
+use super::{Action, EditorSystems, Notice, PALETTE, RedstoneEditor, unsaved::Answer};
 use crate::{
     Block, BlockCatalog, BlockCell, Circuit, CircuitView, OpenBuild, OpenStage, RedstoneClock,
 };
@@ -20,7 +21,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(layout::spawn)
         .add_systems(
             Update,
-            (write_lines, show_progress, tint_buttons).in_set(EditorSystems::Show),
+            (
+                write_lines,
+                show_progress,
+                (dialog::show, tint_buttons).chain(),
+            )
+                .in_set(EditorSystems::Show),
         );
 }
 
@@ -65,11 +71,12 @@ fn write_lines(
             Line::Title => title(editor),
             Line::Summary => match progress(open, view) {
                 Some((stage, _)) => stage,
-                None => format!("{} blocks, {:?} rules", circuit.len(), circuit.rules()),
+                None => summary(editor, circuit),
             },
             Line::Warnings => warnings(editor),
             Line::Status => {
                 let (words, tint) = match (&editor.notice, hovered_button, view.hovered) {
+                    _ if editor.question.is_some() => (String::new(), MUTED),
                     (Some(Notice::Problem(words)), ..) => (words.clone(), RED),
                     (Some(Notice::Done(words)), ..) => (words.clone(), GREEN),
                     (_, Some((button, _)), _) => (hint(button.0), MUTED),
@@ -98,11 +105,29 @@ fn write_lines(
     }
 }
 
+fn name(editor: &RedstoneEditor) -> Cow<'_, str> {
+    let name = editor.path().and_then(|path| path.file_name());
+    name.map_or("New circuit".into(), |name| name.to_string_lossy())
+}
+
 fn title(editor: &RedstoneEditor) -> String {
-    let name = (editor.saving.opened.as_ref()).and_then(|opened| opened.path.file_name());
-    let name = name.map_or("New circuit".into(), |name| name.to_string_lossy());
     let mark = if editor.has_unsaved_edits() { " *" } else { "" };
-    format!("{name}{mark}")
+    format!("{}{mark}", name(editor))
+}
+
+/// Says too whether a save would now write anything else than the file has.
+fn summary(editor: &RedstoneEditor, circuit: &Circuit) -> String {
+    let state = match editor.saving.saved_at {
+        Some(_) if editor.has_unsaved_edits() => ", changed since saved",
+        Some(tick) if tick == circuit.now() => ", as saved",
+        Some(_) => ", run since saved",
+        None => "",
+    };
+    format!(
+        "{} blocks, {:?} rules{state}",
+        circuit.len(),
+        circuit.rules()
+    )
 }
 
 fn warnings(editor: &RedstoneEditor) -> String {
@@ -169,7 +194,7 @@ fn show_progress(
 }
 
 fn tint_buttons(
-    editor: Single<&RedstoneEditor>,
+    dimension: Single<(&RedstoneEditor, &RedstoneClock)>,
     mut buttons: Query<(
         &ActionButton,
         &Hovered,
@@ -177,10 +202,13 @@ fn tint_buttons(
         &mut BorderColor,
     )>,
 ) {
+    let (editor, clock) = *dimension;
     for (button, hovered, mut background, mut border) in &mut buttons {
         let is_chosen = match button.0 {
             Action::Hold(None) => editor.held.is_none(),
             Action::Hold(slot) => editor.slot == slot,
+            Action::Pause => clock.is_paused(),
+            Action::Answer(answer) => answer == Answer::Save,
             _ => false,
         };
         let fill = if is_chosen || hovered.get() {

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Action, EditorCamera, EditorSystems, PALETTE, RedstoneEditor};
+use super::{Action, EditorCamera, EditorSystems, PALETTE, RedstoneEditor, unsaved::Answer};
 use crate::BlockClicked;
 
 const DIGITS: [KeyCode; 9] = [
@@ -33,10 +33,13 @@ fn is_held(keys: &ButtonInput<Key>, modifier: Key) -> bool {
 fn read_click(
     click: On<BlockClicked>,
     mut commands: Commands,
-    editors: Query<(), With<RedstoneEditor>>,
+    editors: Query<&RedstoneEditor>,
     keys: Res<ButtonInput<Key>>,
 ) {
-    if editors.contains(click.entity) {
+    if editors
+        .get(click.entity)
+        .is_ok_and(|editor| editor.question.is_none())
+    {
         commands.trigger(match click.button {
             PointerButton::Primary if is_held(&keys, Key::Shift) => Action::Select(click.hit.pos),
             PointerButton::Primary => Action::Apply(click.hit),
@@ -53,9 +56,18 @@ fn read_keys(
     editor: Query<&RedstoneEditor>,
     camera: Query<(), With<EditorCamera>>,
 ) {
-    let (Ok(editor), false) = (editor.single(), camera.is_empty()) else {
+    let Ok(editor) = editor.single() else {
         return presses.clear();
     };
+    if editor.question.is_some() {
+        for answer in presses.read().filter_map(answer_for) {
+            commands.trigger(Action::Answer(answer));
+        }
+        return;
+    }
+    if camera.is_empty() {
+        return presses.clear();
+    }
     let control = is_held(&keys, Key::Control) || is_held(&keys, Key::Super);
     let shift = is_held(&keys, Key::Shift);
     let slots = PALETTE.len();
@@ -86,5 +98,16 @@ fn read_keys(
             },
         };
         commands.trigger(action);
+    }
+}
+
+/// A key that was already held when the question came up does not answer it.
+fn answer_for(input: &KeyboardInput) -> Option<Answer> {
+    match &input.logical_key {
+        _ if !input.state.is_pressed() || input.repeat => None,
+        Key::Enter => Some(Answer::Save),
+        Key::Escape => Some(Answer::Cancel),
+        Key::Character(letter) if letter.eq_ignore_ascii_case("d") => Some(Answer::Discard),
+        _ => None,
     }
 }

@@ -14,7 +14,7 @@ pub(super) const MUTED: Color = Color::srgb_u8(0xa9, 0xb1, 0xc2);
 pub(super) const ACCENT: Color = Color::srgb_u8(0xf2, 0xb4, 0x41);
 pub(super) const GREEN: Color = Color::srgb_u8(0x5f, 0xd3, 0x8d);
 pub(super) const RED: Color = Color::srgb_u8(0xef, 0x64, 0x61);
-const TEXT: Color = Color::srgb_u8(0xe6, 0xe9, 0xef);
+pub(super) const TEXT: Color = Color::srgb_u8(0xe6, 0xe9, 0xef);
 /// Behind text that lies over the scene.
 const VEIL: Color = Color::srgba_u8(0x12, 0x15, 0x1c, 0xe0);
 
@@ -77,7 +77,11 @@ pub(super) fn spawn(
     commands.entity(added.entity).observe(press_button);
 }
 
-fn press_button(press: On<Pointer<Press>>, mut commands: Commands, buttons: Query<&ActionButton>) {
+pub(super) fn press_button(
+    press: On<Pointer<Press>>,
+    mut commands: Commands,
+    buttons: Query<&ActionButton>,
+) {
     if let Ok(button) = buttons.get(press.original_event_target())
         && press.button == PointerButton::Primary
     {
@@ -169,7 +173,7 @@ fn row(justify_content: JustifyContent) -> impl Bundle {
     (node, Pickable::IGNORE)
 }
 
-fn button(action: Action, width: f32) -> impl Bundle {
+pub(super) fn button(action: Action, width: f32) -> impl Bundle {
     let node = Node {
         width: px(width),
         height: px(BUTTON_HEIGHT),
@@ -191,7 +195,7 @@ fn picture(image: Handle<Image>) -> impl Bundle {
     (ImageNode::new(image), node, Pickable::IGNORE)
 }
 
-fn label(text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
+pub(super) fn label(text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
     (
         Text::new(text),
         TextFont::from_font_size(size),

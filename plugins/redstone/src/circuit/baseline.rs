@@ -1,0 +1,53 @@
+//! Whether a circuit's blocks are still those that were saved, whoever may have changed them.
+
+use std::collections::BTreeMap;
+
+use super::Circuit;
+use crate::{Block, BlockCell, BlockPos, BlockState};
+
+/// What was in each cell that has been touched since the circuit was saved.
+pub(super) type Baseline = BTreeMap<BlockPos, BlockCell>;
+
+impl Circuit {
+    /// Takes the blocks as they are now to be the saved ones.
+    #[cfg(feature = "view")]
+    pub(crate) fn mark_saved(&mut self) {
+        self.baseline = Some(Baseline::new());
+    }
+
+    /// Whether a block has been placed, broken, moved or set by hand since [`Self::mark_saved`], or
+    /// else since this was first asked, and not put back. Signals do not count.
+    #[cfg(feature = "view")]
+    pub(crate) fn differs_from_saved(&mut self) -> bool {
+        let mut baseline = self.baseline.take().unwrap_or_default();
+        while let Some(first) = baseline.first_entry()
+            && *first.get() == as_built(self.cell(*first.key()))
+        {
+            first.remove();
+        }
+        !self.baseline.insert(baseline).is_empty()
+    }
+
+    /// To be called before the cell at `pos` is changed.
+    #[inline]
+    pub(super) fn note_baseline(&mut self, pos: BlockPos) {
+        if self.baseline.is_some() {
+            let cell = as_built(self.cell(pos));
+            self.baseline
+                .get_or_insert_default()
+                .entry(pos)
+                .or_insert(cell);
+        }
+    }
+}
+
+/// The cell with only as much of its state as a player sets.
+fn as_built(cell: BlockCell) -> BlockCell {
+    cell.with_state(match cell.block {
+        Block::Lever { .. } | Block::Source => cell.state,
+        Block::Door { .. } | Block::Trapdoor { .. } | Block::Gate { .. } => {
+            BlockState::OFF.with_active(cell.state.active)
+        }
+        _ => BlockState::OFF,
+    })
+}
