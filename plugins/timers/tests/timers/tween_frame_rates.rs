@@ -125,3 +125,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_jump_wins_over_a_move_that_ended_earlier_in_the_same_tick() {
+    let jump = Plan::Then(vec![Plan::Wait(16), Plan::To(Vec3::ONE, 0)]);
+    let plans = [(1, Plan::With(vec![jump, Plan::To(Vec3::X, 14)]))];
+    for frames in [2, 200] {
+        let seen = seen_by_ticks(&plans, 0.0, &[frames]);
+        assert_eq!(seen[TICKS - 1].translation, Vec3::ONE);
+    }
+}

@@ -9,7 +9,7 @@ use crate::tween::{
     offset::Offset,
     place::{FieldId, Place},
     target::Target,
-    track::{By, Motion},
+    track::{By, Motion, Track},
 };
 
 /// The relative motion of a timeline on one field.
@@ -57,8 +57,11 @@ impl Timeline {
     ) -> Position {
         while let Some((start, place)) = self.next_start(from, to) {
             let place = place.clone();
-            self.play(from, start, target);
-            from = start;
+            if from < start {
+                self.play(from, start, target);
+                from = start;
+                continue;
+            }
             let is_contested = |rival: &&Self| rival.contests(&place);
             if start >= wait_from && target.rivals(&place).iter().any(is_contested) {
                 return start;
@@ -71,27 +74,44 @@ impl Timeline {
         to
     }
 
-    /// The first track from `from` and before `to` that awaits its start.
+    /// The first track that goes to a value and begins before `to`: either after `from`, or there
+    /// if it awaits its start. Those that have started count, so that a replay stops where the
+    /// first play did.
     fn next_start(&self, from: Position, to: Position) -> Option<(Position, &Place)> {
+        self.first_track(from, to, &|start, track| {
+            from < start || track.awaits_start()
+        })
+    }
+
+    /// The first `wanted` track that goes to a value and begins in `from..to`, in its first round.
+    fn first_track(
+        &self,
+        from: Position,
+        to: Position,
+        wanted: &dyn Fn(Position, &Track) -> bool,
+    ) -> Option<(Position, &Place)> {
         if !self.contents.goes_to_value || from >= to.min(self.length) {
             return None;
         }
         match &self.kind {
             Kind::Wait | Kind::Cue(_) => None,
-            Kind::Track(track) => (from == 0 && track.awaits_start()).then_some((0, &track.place)),
+            Kind::Track(track) => (from == 0 && wanted(0, track)).then_some((0, &track.place)),
             Kind::Sequence(parts) => parts[part_at(parts, from)..]
                 .iter()
                 .take_while(|(start, _)| *start < to)
                 .find_map(|(start, part)| {
-                    let (within, place) =
-                        part.next_start(from.saturating_sub(*start), to - start)?;
+                    let (within, place) = part.first_track(
+                        from.saturating_sub(*start),
+                        to - start,
+                        &|within, track| wanted(start + within, track),
+                    )?;
                     Some((start + within, place))
                 }),
             Kind::Parallel(parts) => parts
                 .iter()
-                .filter_map(|part| part.next_start(from, to))
+                .filter_map(|part| part.first_track(from, to, wanted))
                 .min_by_key(|(start, _)| *start),
-            Kind::Yoyo(part) | Kind::Repeat(part) => part.next_start(from, to),
+            Kind::Yoyo(part) | Kind::Repeat(part) => part.first_track(from, to, wanted),
         }
     }
 
