@@ -37,6 +37,7 @@ mod compile;
 mod diagnostic;
 mod format;
 mod host;
+mod identity;
 mod lint;
 mod program;
 mod runner;

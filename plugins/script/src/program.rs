@@ -10,11 +10,11 @@ use std::sync::{Arc, OnceLock};
 use bevy::platform::collections::HashMap;
 pub(crate) use op::{BinaryOp, Builtin, Op, Precision};
 pub(crate) use outline::{Block, Section, Statement, StatementKind};
-pub(crate) use strings::{Text, TextStyle};
+pub(crate) use strings::{LineIds, Text, TextStyle};
 
 use crate::{
-    MediaKind, ScriptValue, ValueType, anchor::Marks, source::SourceFile, stage_state::Direction,
-    vm::split_command,
+    MediaKind, ScriptValue, ValueType, identity::ProgramOutline, source::SourceFile,
+    stage_state::Direction, vm::split_command,
 };
 
 /// A compiled and linked project. [`Script`](crate::Script) holds one.
@@ -37,8 +37,8 @@ pub struct Program {
     pub(crate) statements: Vec<Statement>,
     pub(crate) starts_at_first_file: bool,
     // Only saves and translations need these two, so compiling does not pay for them.
-    line_ids: OnceLock<Vec<Box<str>>>,
-    marks: OnceLock<Marks>,
+    line_ids: OnceLock<LineIds>,
+    outline: OnceLock<ProgramOutline>,
 }
 
 #[derive(Debug)]
@@ -146,7 +146,7 @@ impl Program {
             .or(Some(0))
     }
 
-    pub(crate) fn marks(&self) -> &Marks {
-        self.marks.get_or_init(|| Marks::of(self))
+    pub(crate) fn outline(&self) -> &ProgramOutline {
+        self.outline.get_or_init(|| ProgramOutline::new(self))
     }
 }

@@ -1,13 +1,13 @@
 //! Variable storage, by name for the host and by slot for the VM.
 
-use std::{
-    mem,
-    sync::{Arc, Weak},
-};
+mod binding;
+
+use std::{mem, sync::Arc};
 
 use bevy::{platform::collections::HashMap, prelude::*};
+use binding::Binding;
 
-use crate::{Program, ScriptValue};
+use crate::{Program, ScriptValue, identity::Ledger};
 
 /// Begins the names of what scripts keep for themselves: visit counts and `once` flags.
 pub(crate) const HIDDEN_PREFIX: char = '#';
@@ -16,14 +16,19 @@ pub(crate) const HIDDEN_PREFIX: char = '#';
 ///
 /// Every [`ScriptRunner`](crate::ScriptRunner) has its own, unless it names another entity's with
 /// [`SharedVariables`](crate::SharedVariables).
+///
+/// They also remember visits and which `once` statements are spent. If you keep them and run an
+/// edited version of the same files with them, those follow their statements.
 #[derive(Component, Reflect, Debug, Clone, Default)]
 #[reflect(opaque)]
 #[reflect(Component, Default)]
 pub struct ScriptVariables {
     by_name: HashMap<Arc<str>, u32>,
     slots: Slots,
-    /// For each program that has run here, the slot of each of its variables.
-    bindings: Vec<(Weak<Program>, Box<[u32]>)>,
+    /// One for each program that has run here.
+    bindings: Vec<Binding>,
+    /// From a save, for the scripts that have not run here since it was loaded.
+    ledgers: Vec<Ledger>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -134,25 +139,12 @@ impl ScriptVariables {
     /// Access by the numbers that `program` uses.
     #[inline]
     pub(crate) fn bind(&mut self, program: &Arc<Program>) -> BoundVariables<'_> {
-        let known = (self.bindings.iter()).position(|(p, _)| p.as_ptr() == Arc::as_ptr(program));
+        let known = self.binding_of(program);
         let binding = known.unwrap_or_else(|| self.add_binding(program));
         BoundVariables {
-            slot_of: &self.bindings[binding].1,
+            slot_of: &self.bindings[binding].slots,
             slots: &mut self.slots,
         }
-    }
-
-    #[cold]
-    fn add_binding(&mut self, program: &Arc<Program>) -> usize {
-        let slots = program.variables.iter().map(|variable| {
-            let slot = self.slot(&variable.name, || variable.initial.clone());
-            self.slots.slots[slot as usize].initial = variable.initial.clone();
-            slot
-        });
-        let binding = (Arc::downgrade(program), slots.collect());
-        self.bindings.retain(|(old, _)| old.strong_count() > 0);
-        self.bindings.push(binding);
-        self.bindings.len() - 1
     }
 
     fn slot(&mut self, name: &str, initial: impl FnOnce() -> ScriptValue) -> u32 {

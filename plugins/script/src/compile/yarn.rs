@@ -145,7 +145,7 @@ impl<'a> YarnFile<'_, 'a> {
     }
 }
 
-/// A variable that scripts keep for themselves. Saves store these names.
+/// A variable that scripts keep for themselves. Saves of version 1 know these only by their names.
 fn hidden(builder: &mut Builder, purpose: &str, key: &str) -> u32 {
     builder.variable(&format!("{HIDDEN_PREFIX}{purpose}:{key}"))
 }

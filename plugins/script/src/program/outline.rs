@@ -34,7 +34,7 @@ impl Section {
     }
 }
 
-/// Saves store these names, and hashes of these numbers.
+/// Saves of version 1 store these names and numbers.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StatementKind {
     Line = 1,

@@ -1,9 +1,14 @@
 //! The texts of lines, menu items and commands, and their ids.
 
+use std::sync::Arc;
+
 use bevy::platform::collections::HashMap;
 
 use super::Program;
 use crate::source::{Span, hash_words};
+
+/// The id of each text of a program.
+pub(crate) type LineIds = Arc<Vec<Box<str>>>;
 
 #[derive(Debug, Default)]
 pub(crate) struct Text {
@@ -60,9 +65,14 @@ impl Program {
         (!text.id.is_empty() && !text.is_shadow).then(|| text.id.of(&self.file_of(statement).text))
     }
 
-    /// The written id, or one made of the section and the words, which other edits leave alone.
+    /// The written id, or one made of the section and the words. Twins in a section are numbered, so
+    /// an edit can pass such an id to another line: only a `Matching` tells lines apart across edits.
     pub(crate) fn line_id(&self, text: u32) -> &str {
-        let ids = self.line_ids.get_or_init(|| {
+        &self.line_ids()[text as usize]
+    }
+
+    pub(crate) fn line_ids(&self) -> &LineIds {
+        self.line_ids.get_or_init(|| {
             let mut repeats = HashMap::<u64, u32>::default();
             let id = |(index, text): (u32, &Text)| {
                 if !text.id.is_empty() {
@@ -80,9 +90,8 @@ impl Program {
                     nth => format!("line:{hash:016x}-{nth}").into(),
                 }
             };
-            (0..).zip(&self.texts).map(id).collect()
-        });
-        &ids[text as usize]
+            Arc::new((0..).zip(&self.texts).map(id).collect())
+        })
     }
 
     pub(crate) fn tags(&self, text: u32) -> impl Iterator<Item = &str> {

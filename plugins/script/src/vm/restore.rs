@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     Program, ResumePlace, ScriptValue, ScriptVariables,
-    anchor::{Anchor, Found},
+    anchor::{Found, Locator},
+    identity::{EntryId, Matching},
     program::{Block, StatementKind},
     text::Phrase,
 };
@@ -20,11 +21,12 @@ use crate::{
 impl ScriptVm {
     /// Goes on from `save`, replacing all of `variables`, and says how well its place was found.
     pub fn load(&mut self, save: &ScriptSave, variables: &mut ScriptVariables) -> ResumePlace {
-        variables.reset();
-        for (name, value) in &save.0.variables {
-            variables.set(name, value.clone());
-        }
-        self.take_up(&save.0, variables)
+        let (contents, program) = (&save.0, self.program.clone());
+        let matching = Matching::new(contents.outline(), &program.outline().outline);
+        let is_guessed =
+            variables.restore(&contents.variables, &contents.scripts, &matching, &program);
+        let place = self.take_up(contents, &matching, variables);
+        place.with_guess(is_guessed)
     }
 
     /// Goes on in an edited `program`, and says how well the place was found. A timed wait, a
@@ -38,28 +40,46 @@ impl ScriptVm {
     ) -> Result<ResumePlace, CannotSave> {
         let contents = self.describe(variables, usize::MAX, true)?;
         let status = mem::replace(&mut self.status, VmStatus::Finished);
-        self.program = program;
-        let place = self.take_up(&contents, variables);
+        let old = mem::replace(&mut self.program, program.clone());
+        let matching = Matching::new(&old.outline().outline, &program.outline().outline);
+        let is_guessed = variables.follow_edit(&old, &matching, &program);
+        let place = self.take_up(&contents, &matching, variables);
         if matches!(contents.now.at, Position::After(_)) && place < ResumePlace::Nearby {
             self.machine.is_past_instruction = true;
             self.status = status;
         }
-        Ok(place)
+        Ok(place.with_guess(is_guessed))
     }
 
-    fn take_up(&mut self, contents: &Contents, variables: &mut ScriptVariables) -> ResumePlace {
+    fn take_up(
+        &mut self,
+        contents: &Contents,
+        matching: &Matching,
+        variables: &mut ScriptVariables,
+    ) -> ResumePlace {
         variables.take_changes(|_, _| {});
         let program = self.program.clone();
         let mut reader = Reader {
             program: &program,
-            anchors: &contents.anchors,
+            locator: Locator {
+                program: &program,
+                matching,
+            },
+            places: &contents.places,
             found: HashMap::default(),
         };
+        let now = reader.moment(&contents.now);
+        // A rollback gives no warning, so it may be approximate only if this resume is.
+        let is_warned = now
+            .as_ref()
+            .is_none_or(|(.., place)| place.is_approximate());
         self.history.clear();
         for past in &contents.history {
             let changes = past.changes.iter().cloned();
             match reader.moment(&past.moment) {
-                Some((moment, pose @ (Pose::Line | Pose::Menu(_) | Pose::Again(_)), _)) => {
+                Some((moment, pose @ (Pose::Line | Pose::Menu(_) | Pose::Again(_)), place))
+                    if is_warned || !place.is_approximate() =>
+                {
                     let chosen = chosen_now(&program, &past.moment.at, past.chosen, &pose);
                     self.history.push(|| Checkpoint {
                         moment,
@@ -76,7 +96,7 @@ impl ScriptVm {
             }
         }
 
-        if let Some((moment, pose, place)) = reader.moment(&contents.now) {
+        if let Some((moment, pose, place)) = now {
             self.enter(moment, pose, variables);
             return place;
         }
@@ -109,39 +129,32 @@ fn chosen_now(
 
 struct Reader<'a> {
     program: &'a Program,
-    anchors: &'a [Anchor],
-    found: HashMap<(AnchorId, bool), Found>,
+    locator: Locator<'a>,
+    places: &'a [EntryId],
+    found: HashMap<AnchorId, Found>,
 }
 
 impl Reader<'_> {
-    fn locate(&mut self, anchor: AnchorId, items_renumbered: bool) -> Found {
-        *(self.found.entry((anchor, items_renumbered)))
-            .or_insert_with(|| self.anchors[anchor].locate(self.program, items_renumbered))
+    fn locate(&mut self, anchor: AnchorId) -> Found {
+        let found = self.found.entry(anchor);
+        *found.or_insert_with(|| self.locator.locate(self.places[anchor]))
     }
 
     /// `None` if its place is gone, with all that was around it.
     fn moment(&mut self, saved: &SavedMoment) -> Option<(Moment, Pose, ResumePlace)> {
-        let choices = self.choices(saved);
-        let is_gone = |choice: &NumberedChoice| choice.item.is_none() && choice.number != 0.0;
-        let mut place = if choices.iter().any(is_gone) {
-            ResumePlace::Nearby
-        } else {
-            ResumePlace::Exact
-        };
-        let renumbered = choices.iter().any(|choice| {
-            choice
-                .item
-                .is_some_and(|item| item_number(self.program, item) != choice.number)
-        });
-
-        let message = (saved.message.as_ref())
-            .and_then(|(line, values)| self.phrase(*line, values, renumbered));
-        let (address, pose) = self.position(&saved.at, message.as_ref(), renumbered, &mut place)?;
+        let mut place = ResumePlace::Exact;
+        let choices = self.choices(saved, &mut place);
+        let message = saved.message.as_ref();
+        let message = message.and_then(|(line, values)| self.phrase(*line, values));
+        let (address, pose) = self.position(&saved.at, message.as_ref(), &mut place)?;
         let calls = saved.calls.iter().filter_map(|call| {
             let mut call_place = ResumePlace::Exact;
-            let found = self.position(call, None, renumbered, &mut call_place);
-            if found.is_none() || call_place == ResumePlace::Nearby {
+            let found = self.position(call, None, &mut call_place);
+            // The reader does not see a call's words, but does see what follows its return.
+            if found.is_none() {
                 place = ResumePlace::Nearby;
+            } else if call_place > ResumePlace::Reworded {
+                place = place.max(call_place);
             }
             found
                 .filter(|(_, pose)| matches!(pose, Pose::Running))
@@ -164,13 +177,12 @@ impl Reader<'_> {
         &mut self,
         position: &Position,
         message: Option<&Phrase>,
-        renumbered: bool,
         place: &mut ResumePlace,
     ) -> Option<(u32, Pose)> {
         let Some(anchor) = position.anchor() else {
             return Some((0, Pose::Finished));
         };
-        let index = match self.locate(anchor, renumbered) {
+        let index = match self.locate(anchor) {
             Found::Same(statement, how) => {
                 *place = how.max(*place);
                 statement
@@ -204,20 +216,14 @@ impl Reader<'_> {
     }
 
     /// The saved values are kept, so that dice are not rolled again, unless other ones are asked for now.
-    fn phrase(
-        &mut self,
-        anchor: AnchorId,
-        values: &[ScriptValue],
-        renumbered: bool,
-    ) -> Option<Phrase> {
-        let Found::Same(line, _) = self.locate(anchor, renumbered) else {
+    fn phrase(&mut self, anchor: AnchorId, values: &[ScriptValue]) -> Option<Phrase> {
+        let Found::Same(line, _) = self.locate(anchor) else {
             return None;
         };
         let text = self.program.statement(line).text?;
+        let source = &self.locator.matching.old.entry(self.places[anchor]).text;
         let is_verbatim = values.is_empty() && self.program.text(text).values == 0;
-        (is_verbatim
-            || braced(self.anchors[anchor].source()).eq(braced(self.program.source_of(line))))
-        .then(|| Phrase {
+        (is_verbatim || braced(source).eq(braced(self.program.source_of(line)))).then(|| Phrase {
             text,
             values: values.into(),
         })
@@ -246,24 +252,32 @@ impl Reader<'_> {
             .filter(|offers| offers.len() == saved.len())
     }
 
-    fn choices(&mut self, saved: &SavedMoment) -> Vec<NumberedChoice> {
+    fn choices(&mut self, saved: &SavedMoment, place: &mut ResumePlace) -> Vec<NumberedChoice> {
         let variables = &self.program.variables;
         let choices = saved.choices.iter().filter_map(|choice| {
-            let item = match choice.item.map(|item| self.locate(item, false)) {
-                Some(Found::Same(item, _)) => Some(item),
+            let variable = variables.iter().position(|it| it.name == choice.variable)? as u32;
+            let (item, is_approximate) = match choice.item.map(|item| self.locate(item)) {
+                Some(Found::Same(item, how)) => {
+                    let is_renumbered = item_number(self.program, item) != choice.number;
+                    (Some(item), how.is_approximate() && is_renumbered)
+                }
+                Some(Found::Near {
+                    replacement: Some(item),
+                    ..
+                }) => (Some(item), true),
                 // The number would now stand for another item.
                 None
                 | Some(Found::Near {
                     is_in_same_block: true,
                     ..
-                }) => None,
+                }) => (None, choice.number != 0.0),
                 Some(_) => return None,
             };
+            if is_approximate {
+                *place = ResumePlace::Nearby;
+            }
             Some(NumberedChoice {
-                variable: variables
-                    .iter()
-                    .position(|known| known.name == choice.variable)?
-                    as u32,
+                variable,
                 number: choice.number,
                 item,
             })

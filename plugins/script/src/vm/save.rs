@@ -1,9 +1,9 @@
-//! The save format, and making a save. It holds no address, only anchors.
+//! The save format, and making a save. It holds no address, only an outline of the script.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, mem, sync::Arc};
 
 use bevy::platform::collections::HashMap;
-use bevy_tickwork_core::SaveFile;
+use bevy_tickwork_core::{OlderSave, SaveError, SaveFile};
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use thiserror::Error;
@@ -14,8 +14,12 @@ use super::{
     machine::{MAX_DEPTH, Moment},
 };
 use crate::{
-    Program, ScriptValue, ScriptVariables, StageState, anchor::Anchor, program::Op,
-    source::hash_words, variables::Change,
+    Program, ScriptValue, ScriptVariables, StageState,
+    anchor::version1::{self, TakenItem},
+    identity::{CounterKind, EntryId, Ledger, Outline},
+    program::Op,
+    source::hash_words,
+    variables::Change,
 };
 
 /// How many earlier lines and menus a save keeps, to roll back to after loading.
@@ -32,7 +36,15 @@ pub struct ScriptSave(pub(super) Box<Contents>);
 
 impl SaveFile for ScriptSave {
     const KIND: &str = "script";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+
+    /// Inside another save there is no version to go by, so deserialising takes either.
+    fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
+        match older.version() {
+            1 => older.parse(),
+            found => Err(SaveError::UnknownVersion { found }),
+        }
+    }
 }
 
 impl ScriptSave {
@@ -44,7 +56,9 @@ impl ScriptSave {
     /// The node, or the file and label, that it was made in. Empty if the script had ended.
     pub fn section(&self) -> &str {
         let anchor = self.0.now.at.anchor();
-        anchor.map_or("", |anchor| self.0.anchors[anchor].section())
+        anchor.map_or("", |anchor| {
+            self.0.outline().section_name(self.0.places[anchor])
+        })
     }
 
     /// What was on stage.
@@ -55,14 +69,15 @@ impl ScriptSave {
 
 impl<'de> Deserialize<'de> for ScriptSave {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let contents = Box::<Contents>::deserialize(deserializer)?;
-        let is_sound = |moment: &SavedMoment| {
-            moment.calls.len() <= MAX_DEPTH && moment.anchors().all(|a| a < contents.anchors.len())
-        };
-        if contents.anchors.iter().all(Anchor::is_well_formed)
-            && is_sound(&contents.now)
-            && contents.history.iter().all(|past| is_sound(&past.moment))
+        let mut contents = Box::<Contents>::deserialize(deserializer)?;
+        let anchors = mem::take(&mut contents.anchors);
+        if contents.scripts.is_empty()
+            && let Some((ledger, places)) =
+                version1::upgrade(&anchors, &contents.taken_items(), &contents.variables)
         {
+            (contents.scripts, contents.places) = (vec![ledger], places);
+        }
+        if contents.is_well_formed() {
             return Ok(Self(contents));
         }
         Err(D::Error::custom(
@@ -83,7 +98,7 @@ pub enum CannotSave {
     Busy,
 }
 
-/// An index into [`Contents::anchors`].
+/// An index into [`Contents::places`].
 pub(super) type AnchorId = usize;
 
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
@@ -92,7 +107,45 @@ pub(super) struct Contents {
     pub variables: BTreeMap<Arc<str>, ScriptValue>,
     pub now: SavedMoment,
     pub history: Vec<SavedCheckpoint>,
-    pub anchors: Vec<Anchor>,
+    /// What version 1 had for the next two. Reading turns it into them.
+    #[serde(default)]
+    anchors: Vec<version1::Anchor>,
+    /// The statements that the moments refer to, in the outline of the first of `scripts`.
+    #[serde(default)]
+    pub places: Vec<EntryId>,
+    /// The script that was running, then any others that share its variables.
+    #[serde(default)]
+    pub scripts: Vec<Ledger>,
+}
+
+impl Contents {
+    pub fn outline(&self) -> &Outline {
+        &self.scripts[0].outline
+    }
+
+    fn taken_items(&self) -> Vec<TakenItem<'_>> {
+        let taken = self.history.iter().filter_map(|past| {
+            let names = past.changes.iter().map(|(name, _)| &**name);
+            let mut flags = names.filter(|name| CounterKind::of(name) == Some(CounterKind::Once));
+            Some(TakenItem {
+                menu: past.moment.at.anchor()?,
+                index: past.chosen?,
+                flag: flags.next().filter(|_| flags.next().is_none())?,
+            })
+        });
+        taken.collect()
+    }
+
+    fn is_well_formed(&self) -> bool {
+        let is_sound = |moment: &SavedMoment| {
+            moment.calls.len() <= MAX_DEPTH && moment.anchors().all(|a| a < self.places.len())
+        };
+        !self.scripts.is_empty()
+            && self.scripts.iter().all(Ledger::is_well_formed)
+            && self.places.iter().all(|&id| self.outline().contains(id))
+            && is_sound(&self.now)
+            && self.history.iter().all(|past| is_sound(&past.moment))
+    }
 }
 
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
@@ -180,10 +233,16 @@ impl ScriptVm {
         contents.variables = (variables.assigned())
             .map(|(name, value)| (name.clone(), value.clone()))
             .collect();
+        let own = variables.ledger(&self.program);
+        contents.scripts = vec![own.cut_down(&mut contents.places)];
+        contents
+            .scripts
+            .extend(variables.other_ledgers(&self.program));
         Ok(ScriptSave(Box::new(contents)))
     }
 
-    /// All of a save but the variables. With `wait_goes_on`, a wait is not to begin again.
+    /// The moments of a save, with their places in the program's whole outline. With `wait_goes_on`,
+    /// a wait is not to begin again.
     pub(super) fn describe(
         &self,
         variables: &ScriptVariables,
@@ -192,7 +251,7 @@ impl ScriptVm {
     ) -> Result<Contents, CannotSave> {
         let mut writer = Writer {
             program: &self.program,
-            anchors: Vec::new(),
+            places: Vec::new(),
             ids: HashMap::default(),
         };
         let at = self
@@ -221,7 +280,9 @@ impl ScriptVm {
             variables: BTreeMap::new(),
             now,
             history,
-            anchors: writer.anchors,
+            anchors: Vec::new(),
+            places: writer.places,
+            scripts: Vec::new(),
         })
     }
 
@@ -246,15 +307,15 @@ impl ScriptVm {
 
 struct Writer<'a> {
     program: &'a Program,
-    anchors: Vec<Anchor>,
+    places: Vec<EntryId>,
     ids: HashMap<u32, AnchorId>,
 }
 
 impl Writer<'_> {
     fn anchor(&mut self, statement: u32) -> AnchorId {
         *self.ids.entry(statement).or_insert_with(|| {
-            self.anchors.push(Anchor::of(self.program, statement));
-            self.anchors.len() - 1
+            self.places.push(self.program.outline().entry_of(statement));
+            self.places.len() - 1
         })
     }
 

@@ -1,5 +1,9 @@
 //! Saving, rolling back and reloading, case by case.
 
+mod counters;
+mod places;
+mod version_1;
+
 use bevy_tickwork_script::{ResumePlace::*, SaveSlots, Script};
 
 use crate::reader::{END, Reader, node, program};
