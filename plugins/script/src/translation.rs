@@ -1,6 +1,7 @@
 //! String tables: a script's lines in another language.
 
 mod lock;
+mod pairing;
 mod review;
 mod spreadsheet;
 mod update;
@@ -9,11 +10,11 @@ use std::{borrow::Cow, fmt, sync::Arc};
 
 use bevy::{
     asset::{AssetLoader, LoadContext, io::Reader},
-    platform::collections::HashMap,
     prelude::*,
     tasks::futures_lite::AsyncReadExt,
 };
 use lock::{is_lock_of, lock, yarn_text};
+use pairing::{Pairings, RowOf};
 use review::Review;
 use spreadsheet::Layout;
 use thiserror::Error;
@@ -36,7 +37,7 @@ struct Table {
     language: String,
     layout: Layout,
     rows: Vec<Row>,
-    by_id: HashMap<String, usize>,
+    pairings: Pairings,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -156,17 +157,25 @@ impl StringTable {
         Self(Arc::new(Table {
             language,
             layout,
-            by_id: rows.iter().map(|row| row.id.clone()).zip(0..).collect(),
             rows,
+            pairings: Pairings::default(),
         }))
     }
 
+    fn row_of(&self, program: &Program, text: u32) -> Option<RowOf> {
+        self.0.pairings.row_of(&self.0.rows, program, text)
+    }
+
     fn look_up(&self, program: &Program, text: u32) -> Result<Cow<'_, str>, Gap> {
-        let row = (self.0.by_id.get(program.line_id(text)))
-            .map(|&index| &self.0.rows[index])
-            .filter(|row| !row.text.is_empty())
-            .ok_or(Gap::Missing)?;
-        if row.text.starts_with(NEEDS_UPDATE.trim_end()) || !row.is_from(program.template(text)) {
+        let RowOf { index, is_certain } = self.row_of(program, text).ok_or(Gap::Missing)?;
+        let row = &self.0.rows[index];
+        if row.text.is_empty() {
+            return Err(Gap::Missing);
+        }
+        if !is_certain
+            || row.text.starts_with(NEEDS_UPDATE.trim_end())
+            || !row.is_from(program.template(text))
+        {
             return Err(Gap::Outdated);
         }
         Review::new(program, text, self.language())

@@ -1,6 +1,8 @@
 //! Bringing a table up to date with its script.
 
-use bevy::platform::collections::{HashMap, HashSet};
+use std::iter;
+
+use bevy::platform::collections::HashSet;
 
 use super::{NEEDS_UPDATE, Row, StringTable, is_lock_of, lock};
 use crate::Program;
@@ -8,52 +10,44 @@ use crate::Program;
 /// What follows this in a comment is ours, and is replaced by each update.
 const NOTE: &str = "[tickwork] ";
 
+/// The note on a row whose line has been cut.
+const GONE: &str = "no longer in the script";
+
 impl StringTable {
     /// The table with a row for each line of `program`, in order. No translation is lost:
     ///
     /// - A new line gets its source text, to be written over.
-    /// - The translation of a changed line gets `(NEEDS UPDATE)` before it.
+    /// - The translation of a changed line gets `(NEEDS UPDATE)` before it. So does one that may
+    ///   be for another line with the same words.
     /// - The translation of a line that is gone is kept at the end.
     #[must_use]
     pub fn updated(&self, program: &Program) -> Self {
-        let mut rows: Vec<_> = program
-            .translatable_texts()
-            .map(|text| fresh_row(program, text))
-            .collect();
-        let ids: HashSet<_> = rows.iter().map(|row| row.id.clone()).collect();
-        let is_orphan = |row: &&Row| !ids.contains(&row.id) && row.has_work();
-        let orphans: Vec<_> = self.0.rows.iter().filter(is_orphan).collect();
+        let mut is_carried = vec![false; self.0.rows.len()];
+        let rows = program.translatable_texts().map(|text| {
+            let mut row = fresh_row(program, text);
+            if let Some(old) = self.row_of(program, text) {
+                row.take_over(&self.0.rows[old.index], old.is_certain);
+                is_carried[old.index] = true;
+            }
+            row
+        });
+        let mut rows: Vec<_> = rows.collect();
 
-        // A line with no written id gets another when it is moved or reworded.
-        let by_words: HashMap<_, _> = orphans.iter().map(|&row| (&row.lock, row)).collect();
-        let by_place: HashMap<_, _> = (orphans.iter())
-            .filter(|row| !row.line.is_empty())
-            .map(|&row| ((&row.node, &row.line), row))
-            .collect();
-        let mut carried = HashSet::<&String>::default();
-        for row in &mut rows {
-            let own = self.0.by_id.get(&row.id).map(|&index| &self.0.rows[index]);
-            let inherited = || {
-                by_words
-                    .get(&row.lock)
-                    .or(by_place.get(&(&row.node, &row.line)))
-                    .copied()
-            };
-            if let Some(old) = own.or_else(inherited) {
-                row.take_over(old);
-                carried.insert(&old.id);
+        let mut ids: HashSet<_> = rows.iter().map(|row| row.id.clone()).collect();
+        for (row, is_carried) in self.0.rows.iter().zip(is_carried) {
+            if !is_carried && row.has_work() {
+                // A twin may have inherited its id.
+                let others = (1_u32..).map(|number| format!("{}-gone{number}", row.id));
+                let mut choices = iter::once(row.id.clone()).chain(others);
+                let id = choices.find(|id| ids.insert(id.clone()));
+                rows.push(Row {
+                    id: id.expect("only so many ids are taken"),
+                    line: String::new(),
+                    comment: noted(row.own_comment(), GONE),
+                    ..row.clone()
+                });
             }
         }
-
-        let gone = orphans
-            .into_iter()
-            .filter(|row| !carried.contains(&row.id))
-            .map(|row| Row {
-                line: String::new(),
-                comment: noted(row.own_comment(), "no longer in the script"),
-                ..row.clone()
-            });
-        rows.extend(gone);
         Self::of(self.0.language.clone(), self.0.layout.clone(), rows)
     }
 }
@@ -76,6 +70,11 @@ impl Row {
         !self.text.is_empty() && !is_lock_of(&self.lock, &self.text)
     }
 
+    /// Whether an update found no line for it.
+    pub(super) fn is_gone(&self) -> bool {
+        self.line.is_empty() && self.comment.contains(GONE)
+    }
+
     fn has_work(&self) -> bool {
         self.is_translated()
             || !self.own_comment().is_empty()
@@ -91,7 +90,7 @@ impl Row {
     }
 
     /// Takes the work in `old` into this row, which is fresh.
-    fn take_over(&mut self, old: &Self) {
+    fn take_over(&mut self, old: &Self, is_certain: bool) {
         self.others.clone_from(&old.others);
         self.comment = old.own_comment().to_owned();
         if !old.is_translated() {
@@ -101,7 +100,7 @@ impl Row {
             .text
             .strip_prefix(NEEDS_UPDATE.trim_end())
             .map(str::trim_start);
-        if unmarked.is_none() && old.is_from(&self.text) {
+        if is_certain && unmarked.is_none() && old.is_from(&self.text) {
             self.text.clone_from(&old.text);
         } else {
             self.comment = noted(&self.comment, &format!("the source is now: {}", self.text));

@@ -1,0 +1,279 @@
+//! Which row of a table belongs to which line.
+//!
+//! A written id settles that. The ids that we make do not, once the script has been edited: twins
+//! are numbered, and an id changes with its line's words and node. But the rows also tell how the
+//! script once ran, which is an outline to match with the script as it is now.
+
+use std::{
+    ptr,
+    sync::{Arc, Mutex, PoisonError, Weak},
+};
+
+use bevy::platform::collections::{HashMap, HashSet};
+
+use super::{Row, lock};
+use crate::{
+    Program,
+    identity::{Certainty, Entry, EntryId, EntryKind, Mark, Matching, Outline},
+};
+
+/// The row of a line.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct RowOf {
+    pub index: usize,
+    /// If not, it is only a hint for the translator.
+    pub is_certain: bool,
+}
+
+/// The row of each text of a program.
+type Pairing = Arc<[Option<RowOf>]>;
+
+/// A table's pairings with the programs that use it, each known by its line ids.
+#[derive(Debug, Default)]
+pub(super) struct Pairings(Mutex<Vec<(Weak<Vec<Box<str>>>, Pairing)>>);
+
+impl Pairings {
+    pub fn row_of(&self, rows: &[Row], program: &Program, text: u32) -> Option<RowOf> {
+        let ids = program.line_ids();
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, pairing)) = known.iter().find(|(it, _)| it.as_ptr() == Arc::as_ptr(ids)) {
+            return pairing[text as usize];
+        }
+        let pairing = Pairer::new(rows, program).pair();
+        known.retain(|(ids, _)| ids.strong_count() > 0);
+        known.push((Arc::downgrade(ids), pairing.clone()));
+        pairing[text as usize]
+    }
+}
+
+struct Pairer<'a> {
+    rows: &'a [Row],
+    program: &'a Program,
+    texts_by_id: HashMap<&'a str, u32>,
+    found: Vec<Option<RowOf>>,
+}
+
+impl<'a> Pairer<'a> {
+    fn new(rows: &'a [Row], program: &'a Program) -> Self {
+        let texts = program.translatable_texts();
+        Self {
+            rows,
+            program,
+            texts_by_id: texts.map(|text| (program.line_id(text), text)).collect(),
+            found: vec![None; program.texts.len()],
+        }
+    }
+
+    fn pair(mut self) -> Pairing {
+        let (placed, loose): (Vec<_>, Vec<_>) =
+            (0..self.rows.len()).partition(|&index| self.rows[index].line_number().is_some());
+        if placed.iter().all(|&index| self.is_up_to_date(index)) {
+            for index in placed {
+                self.give(index, self.texts_by_id[&*self.rows[index].id], true);
+            }
+            self.doubt_doubled_endings();
+        } else {
+            self.pair_by_outline(placed);
+        }
+        self.pair_loose_rows(loose);
+        for (text, shadow) in (0..).zip(&self.program.texts) {
+            if shadow.is_shadow {
+                let source = self.texts_by_id.get(self.program.line_id(text));
+                self.found[text as usize] = source.and_then(|&it| self.found[it as usize]);
+            }
+        }
+        self.found.into()
+    }
+
+    fn give(&mut self, index: usize, text: u32, is_certain: bool) {
+        self.found[text as usize] = Some(RowOf { index, is_certain });
+    }
+
+    /// Line numbers do not vouch for the last rows of a file. If those lines have twins with no rows,
+    /// copies may have been written above them as well as below.
+    fn doubt_doubled_endings(&mut self) {
+        let program = self.program;
+        let texts: Vec<_> = program.translatable_texts().collect();
+        let stem_of = |text| stem(program.line_id(text));
+        let file_of = |text| program.file_of(program.text(text).statement);
+        for file in texts.chunk_by(|&a, &b| ptr::eq(file_of(a), file_of(b))) {
+            let mut without_rows = HashSet::<&str>::default();
+            for &text in file.iter().rev() {
+                let Some(stem) = stem_of(text).filter(|_| program.text(text).id.is_empty()) else {
+                    continue;
+                };
+                match &mut self.found[text as usize] {
+                    None => _ = without_rows.insert(stem),
+                    Some(row) if without_rows.contains(stem) => row.is_certain = false,
+                    Some(_) => break,
+                }
+            }
+        }
+    }
+
+    /// The text that the writer has given the row's id.
+    fn with_written_id(&self, row: &Row) -> Option<u32> {
+        let text = self.texts_by_id.get(&*row.id).copied();
+        text.filter(|&text| !self.program.text(text).id.is_empty())
+    }
+
+    fn is_up_to_date(&self, index: usize) -> bool {
+        let row = &self.rows[index];
+        let line_of = |&text| {
+            self.program
+                .statement(self.program.text(text).statement)
+                .line
+        };
+        self.with_written_id(row).is_some()
+            || self.texts_by_id.get(&*row.id).map(line_of) == row.line_number()
+    }
+
+    fn section_of(&self, text: u32) -> &'a str {
+        let statement = self.program.statement(self.program.text(text).statement);
+        &self.program.section(statement.section).name
+    }
+
+    /// A row does not hold its source text, so words are compared by their locks.
+    fn words_of_text(&self, text: u32) -> Mark {
+        Mark::of(&lock(self.program.template(text)))
+    }
+
+    fn words_of_row(&self, row: &Row) -> Mark {
+        let twin = self.texts_by_id.get(row.stem().unwrap_or(&row.id));
+        match twin {
+            Some(&text) if row.is_from(self.program.template(text)) => self.words_of_text(text),
+            _ if row.lock.is_empty() => Mark::of(&lock(&row.text)),
+            _ => Mark::of(&row.lock.to_ascii_lowercase()),
+        }
+    }
+
+    fn has_written_id(&self, row: &Row) -> bool {
+        row.stem().is_none() || self.with_written_id(row).is_some()
+    }
+
+    fn pair_by_outline(&mut self, mut placed: Vec<usize>) {
+        let (rows, program) = (self.rows, self.program);
+        // The translator may have sorted the rows.
+        let mut first_rows = HashMap::<&str, usize>::default();
+        for &index in &placed {
+            first_rows.entry(&rows[index].node).or_insert(index);
+        }
+        placed.sort_by_cached_key(|&i| (first_rows[&*rows[i].node], rows[i].line_number()));
+        let (old, row_entries) = outline(placed.iter().map(|&index| {
+            let row = &rows[index];
+            let id = self.has_written_id(row).then_some(&*row.id);
+            (&*row.node, self.words_of_row(row), id)
+        }));
+        let texts: Vec<_> = program.translatable_texts().collect();
+        let (new, text_entries) = outline(texts.iter().map(|&text| {
+            let id = (!program.text(text).id.is_empty()).then(|| program.line_id(text));
+            (self.section_of(text), self.words_of_text(text), id)
+        }));
+
+        let matching = Matching::new(&old, &new);
+        for (index, entry) in placed.into_iter().zip(row_entries) {
+            if let Some(pair) = matching.pair(entry)
+                && let Ok(position) = text_entries.binary_search(&pair.to)
+            {
+                self.give(index, texts[position], pair.certainty == Certainty::Sure);
+            }
+        }
+    }
+
+    /// Those that name no place: rows of a table made by hand, and rows of lines that were gone.
+    fn pair_loose_rows(&mut self, mut loose: Vec<usize>) {
+        if loose.is_empty() {
+            return;
+        }
+        let rows = self.rows;
+        let mut surplus = HashMap::<&str, isize>::default();
+        for stem in rows.iter().filter(|it| !it.is_gone()).filter_map(Row::stem) {
+            *surplus.entry(stem).or_default() += 1;
+        }
+        for stem in self.texts_by_id.keys().filter_map(|id| stem(id)) {
+            *surplus.entry(stem).or_default() -= 1;
+        }
+        loose.retain(|&index| {
+            let row = &rows[index];
+            if let Some(text) = self.with_written_id(row) {
+                self.give(index, text, true);
+            } else if let Some(&text) = self.texts_by_id.get(&*row.id)
+                && !row.is_gone()
+                && self.found[text as usize].is_none()
+            {
+                // The numbers of twins hold only while there are as many.
+                self.give(index, text, row.stem().is_some_and(|it| surplus[it] == 0));
+            } else {
+                return true;
+            }
+            false
+        });
+        self.pair_by_words(loose);
+    }
+
+    fn pair_by_words(&mut self, loose: Vec<usize>) {
+        if loose.is_empty() {
+            return;
+        }
+        let mut by_words = HashMap::<Mark, (Vec<usize>, Vec<u32>)>::default();
+        for index in loose {
+            let words = self.words_of_row(&self.rows[index]);
+            by_words.entry(words).or_default().0.push(index);
+        }
+        for text in self.program.translatable_texts() {
+            if let Some((_, texts)) = by_words.get_mut(&self.words_of_text(text)) {
+                texts.push(text);
+            }
+        }
+        for (indices, texts) in by_words.into_values() {
+            let mut vacant = texts
+                .iter()
+                .filter(|&&it| self.found[it as usize].is_none());
+            if let (&[index], Some(&text), None) = (&indices[..], vacant.next(), vacant.next()) {
+                let row = &self.rows[index];
+                let is_certain = texts.len() == 1
+                    && !self.has_written_id(row)
+                    && row.node == self.section_of(text);
+                self.give(index, text, is_certain);
+            }
+        }
+    }
+}
+
+/// The outline of lines that are given by their sections, words and written ids, and the entry of
+/// each line.
+fn outline<'a>(
+    lines: impl Iterator<Item = (&'a str, Mark, Option<&'a str>)>,
+) -> (Outline, Vec<EntryId>) {
+    let (mut entries, mut ids, mut open) = (vec![Entry::root()], Vec::new(), None);
+    for (section, words, id) in lines {
+        if open.replace(section) != Some(section) {
+            entries.push(Entry::section(section));
+        }
+        ids.push(EntryId(entries.len() as u32));
+        entries.push(Entry {
+            id: id.map(Mark::of),
+            ..Entry::new(EntryKind::Line, 2, words)
+        });
+    }
+    (Outline::whole(entries), ids)
+}
+
+/// If `id` is one of those that we make, what it has in common with those of its twins.
+fn stem(id: &str) -> Option<&str> {
+    let stem = id.split('-').next()?;
+    let hash = stem.strip_prefix("line:")?;
+    (hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(stem)
+}
+
+impl Row {
+    fn stem(&self) -> Option<&str> {
+        stem(&self.id)
+    }
+
+    fn line_number(&self) -> Option<u32> {
+        // A spreadsheet may write `12.0`.
+        let whole = self.line.split('.').next()?.trim();
+        whole.parse().ok().filter(|_| !self.node.is_empty())
+    }
+}
