@@ -165,8 +165,15 @@ impl ScriptLine {
         }
     }
 
+    /// The program and the statement that it comes from.
+    #[cfg(feature = "view")]
+    pub(crate) fn statement(&self) -> (&Arc<Program>, u32) {
+        (&self.program, self.program.text(self.text).statement)
+    }
+
     /// `line:` and the id that the writer gave it, or else one made of its node or label and its
-    /// words. It is the same in every language, and after edits to other lines.
+    /// words. It is the same in every language, and after edits to other lines, but for lines with
+    /// the same words in one node or label: those are numbered in order.
     pub fn id(&self) -> &str {
         self.program.line_id(self.text)
     }

@@ -80,7 +80,7 @@ fn start_typing(
     if let Ok((mut message, mut reader, settings)) = stages.get_mut(shown.entity) {
         let (line, interval) = (&shown.line, settings.typing_interval);
         reader.pace.restart();
-        message.was_read = read.mark(line.id());
+        message.was_read = read.mark(line);
         message.typewriter = Typewriter::new(line.text(), interval, &markup::pauses(line));
         message.typing_since = (!message.is_repeat && !interval.is_zero()).then(|| time.elapsed());
     }

@@ -1,15 +1,20 @@
 //! Which lines have ever been shown, in any playthrough. Skip goes through those only.
 
-use std::{collections::BTreeSet, path::PathBuf};
+mod file;
+
+use std::{mem, path::PathBuf, sync::Arc};
 
 use bevy::prelude::*;
 use bevy_tickwork_core::SaveFile;
-use serde::{Deserialize, Serialize};
+use file::{Progress, ReadLinesFile};
 
 use super::{ScriptStage, StageSystems};
-use crate::{SaveSlots, ScriptFinished};
+use crate::{SaveSlots, ScriptFinished, ScriptLine};
 
 const FILE_NAME: &str = "read-lines.ron";
+
+/// How many programs are kept at hand, for stages that take turns.
+const MAX_OPEN: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ReadLines>()
@@ -23,35 +28,52 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct ReadLines {
     file: ReadLinesFile,
     path: Option<PathBuf>,
+    /// The programs that lines were last shown from, oldest first.
+    open: Vec<Progress>,
     has_news: bool,
-}
-
-#[derive(Serialize, Deserialize, Default, Debug, PartialEq)]
-struct ReadLinesFile {
-    ids: BTreeSet<String>,
-}
-
-impl SaveFile for ReadLinesFile {
-    const KIND: &str = "script-read-lines";
-    const VERSION: u32 = 1;
 }
 
 impl ReadLines {
     /// Returns whether the line had been read already.
-    pub fn mark(&mut self, id: &str) -> bool {
-        let is_new = self.file.ids.insert(id.to_owned());
+    pub fn mark(&mut self, line: &ScriptLine) -> bool {
+        let (program, statement) = line.statement();
+        let mut open = self.open.iter();
+        let index = open.position(|progress| Arc::ptr_eq(progress.program(), program));
+        let progress = if let Some(index) = index {
+            &mut self.open[index]
+        } else {
+            // This may be an edit of what was open, which finds its marks in the file.
+            self.store();
+            self.open
+                .drain(..self.open.len().saturating_sub(MAX_OPEN - 1));
+            self.has_news = self.file.has_ids_of(program);
+            self.open.push_mut(self.file.progress_in(program))
+        };
+        let is_new = progress.mark(statement);
         self.has_news |= is_new;
         !is_new
     }
 
     /// Writing waits for the disk, so it is done at pauses in the story and not for each line.
     pub fn store(&mut self) {
-        if let Some(path) = &self.path
-            && std::mem::take(&mut self.has_news)
-            && let Err(error) = self.file.save(path)
-        {
-            warn!("cannot write `{}`: {error}", path.display());
+        if !mem::take(&mut self.has_news) {
+            return;
         }
+        let mut merge = |file: &mut ReadLinesFile| {
+            for progress in &mut self.open {
+                file.merge(progress);
+            }
+        };
+        if let Some(path) = &self.path {
+            match ReadLinesFile::update(path, &mut merge) {
+                Ok(file) => {
+                    self.file = file;
+                    return;
+                }
+                Err(error) => warn!("cannot write `{}`: {error}", path.display()),
+            }
+        }
+        merge(&mut self.file);
     }
 
     fn open(path: PathBuf) -> Self {
@@ -64,6 +86,7 @@ impl ReadLines {
         Self {
             file,
             path: Some(path),
+            open: Vec::new(),
             has_news: false,
         }
     }
@@ -80,31 +103,5 @@ fn follow_slots(slots: If<Res<SaveSlots>>, mut read: ResMut<ReadLines>) {
     if slots.is_changed() {
         read.store();
         *read = ReadLines::open(slots.folder().join(FILE_NAME));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const VERSION_1: &str =
-        "// tickwork script-read-lines 1\n(\n    ids: [\n        \"line:hello\",\n    ],\n)\n";
-
-    #[test]
-    fn lines_are_remembered_between_runs() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join(FILE_NAME);
-        assert!(!ReadLines::open(path.clone()).mark("line:hello"));
-        assert_eq!(std::fs::read_to_string(&path).unwrap(), VERSION_1);
-        assert!(ReadLines::open(path).mark("line:hello"));
-    }
-
-    #[test]
-    fn a_damaged_file_is_left_alone() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join(FILE_NAME);
-        std::fs::write(&path, &VERSION_1[..50]).unwrap();
-        assert!(!ReadLines::open(path.clone()).mark("line:hello"));
-        assert_eq!(std::fs::read_to_string(&path).unwrap(), VERSION_1[..50]);
     }
 }

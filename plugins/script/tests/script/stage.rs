@@ -4,5 +4,6 @@ mod appearance;
 mod pictures;
 mod reading;
 mod resuming;
+mod skipping;
 mod text;
 mod theatre;

@@ -1,0 +1,160 @@
+//! The read-line list as it is stored: marks on the outlines of the scripts that were read.
+
+use std::{collections::BTreeSet, mem, sync::Arc};
+
+use bevy_tickwork_core::{OlderSave, SaveError, SaveFile};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Program,
+    identity::{Certainty, Detail, EntryId, Excerpt, Matching, Outline},
+};
+
+/// How many statements on each side of a read line are kept, to tell it from its twins.
+const REACH: usize = 4;
+
+#[derive(Serialize, Deserialize, Default, Debug)]
+pub(super) struct ReadLinesFile {
+    /// All that version 1 had. An id stays here until a script that has it is read.
+    ids: BTreeSet<String>,
+    #[serde(default)]
+    readings: Vec<Reading>,
+}
+
+impl SaveFile for ReadLinesFile {
+    const KIND: &str = "script-read-lines";
+    const VERSION: u32 = 2;
+
+    fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
+        match older.version() {
+            1 => older.parse(),
+            found => Err(SaveError::UnknownVersion { found }),
+        }
+    }
+}
+
+/// The lines that were read in one version of one script.
+#[derive(Serialize, Deserialize, Debug)]
+struct Reading {
+    lines: Vec<EntryId>,
+    outline: Outline,
+}
+
+/// The lines of a program that have been read.
+pub(super) struct Progress {
+    program: Arc<Program>,
+    lines: BTreeSet<EntryId>,
+}
+
+impl Progress {
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// Returns whether it is read for the first time.
+    pub fn mark(&mut self, statement: u32) -> bool {
+        let entry = self.program.outline().entry_of(statement);
+        self.lines.insert(entry)
+    }
+
+    /// Marks the lines that `reading` has, and returns those that it alone must go on holding.
+    fn take_from(&mut self, reading: &Reading) -> Vec<EntryId> {
+        let (old, new) = (&reading.outline, &*self.program.outline().outline);
+        let matching = Matching::new(old, new);
+        let is_same_story = matching.is_same_story();
+        let mut left = reading.lines.clone();
+        left.retain(|&line| {
+            if !old.contains(line) {
+                return false;
+            }
+            let found = matching
+                .find(line, Certainty::Likely)
+                .filter(|&now| is_same_story || old.section_name(line) == new.section_name(now));
+            self.lines.extend(found);
+            found.is_none() || !is_same_story
+        });
+        left
+    }
+
+    /// Marks the lines that have one of `ids`, and returns those ids.
+    fn take_from_ids(&mut self, ids: &BTreeSet<String>) -> BTreeSet<&str> {
+        let mut found = BTreeSet::new();
+        for (id, statement) in lines_among(ids, &self.program) {
+            self.lines
+                .insert(self.program.outline().entry_of(statement));
+            found.insert(id);
+        }
+        found
+    }
+}
+
+impl ReadLinesFile {
+    pub fn progress_in(&self, program: &Arc<Program>) -> Progress {
+        let mut progress = Progress {
+            program: program.clone(),
+            lines: BTreeSet::new(),
+        };
+        progress.take_from_ids(&self.ids);
+        for reading in &self.readings {
+            progress.take_from(reading);
+        }
+        progress
+    }
+
+    /// Whether it still has bare ids for lines of `program`, which the next edit could mislead.
+    pub fn has_ids_of(&self, program: &Program) -> bool {
+        lines_among(&self.ids, program).next().is_some()
+    }
+
+    /// Gives each the marks of the other. Marks on lines that the program lacks are kept, as they
+    /// may be those of another script, or of another copy of the game.
+    pub fn merge(&mut self, progress: &mut Progress) {
+        for id in progress.take_from_ids(&self.ids) {
+            self.ids.remove(id);
+        }
+        for reading in mem::take(&mut self.readings) {
+            let left = progress.take_from(&reading);
+            if left.is_empty() {
+                continue;
+            }
+            if left.len() == reading.lines.len() {
+                self.readings.push(reading);
+            } else {
+                self.readings.push(Reading::new(&reading.outline, left));
+            }
+        }
+        let lines = progress.lines.iter().copied().collect();
+        let outline = &progress.program.outline().outline;
+        self.readings.push(Reading::new(outline, lines));
+    }
+}
+
+impl Reading {
+    fn new(outline: &Outline, lines: Vec<EntryId>) -> Self {
+        let mut excerpt = Excerpt::new(outline);
+        for &line in &lines {
+            excerpt.add(line, REACH, Detail::Marks);
+        }
+        let (outline, renumber) = excerpt.finish();
+        Self {
+            lines: lines.into_iter().map(renumber).collect(),
+            outline,
+        }
+    }
+}
+
+/// The id and the statement of each line of `program` that has one of `ids`.
+fn lines_among<'p>(
+    ids: &BTreeSet<String>,
+    program: &'p Program,
+) -> impl Iterator<Item = (&'p str, u32)> {
+    let texts = if ids.is_empty() {
+        &[]
+    } else {
+        &program.texts[..]
+    };
+    (0..)
+        .zip(texts)
+        .map(|(index, text)| (program.line_id(index), text.statement))
+        .filter(|(id, _)| ids.contains(*id))
+}
