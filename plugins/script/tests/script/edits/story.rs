@@ -1,160 +1,269 @@
-//! Random branching stories whose parts keep their identity through random edits.
+//! Random branching stories whose parts keep their identity through edits.
 
 use std::collections::HashMap;
 
 use bevy_tickwork_script::Script;
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// Real stories repeat lines like these in many branches.
 const STOCK_LINES: [&str; 3] = ["Yes.", "...", "I see."];
+const STOCK_ITEMS: [&str; 2] = ["Sure", "Never"];
 
-#[derive(Clone)]
-enum Part {
-    Line(u32, String),
-    Menu(u32, Vec<Item>),
-}
+/// Where every story starts.
+pub const FIRST_SECTION: u32 = 1;
 
-#[derive(Clone)]
-struct Item {
-    id: u32,
-    words: String,
-    body: Vec<Part>,
-}
+/// A node that shows the visits to all the others.
+pub const REPORT: &str = "Report";
 
-/// A line or menu, as the story was printed.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Spot {
-    pub id: u32,
-    /// `None` for a menu.
-    pub words: Option<String>,
-    /// The menu and item of each branch around it.
-    pub path: Vec<(u32, u32)>,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
     Adv,
     Yarn,
 }
 
-pub struct Printed {
-    pub text: String,
-    /// By line number.
-    pub spots: HashMap<u32, Spot>,
-    language: Language,
-    lines: u32,
+#[derive(Debug, Clone, Copy)]
+pub struct Style {
+    pub language: Language,
+    /// The chance that a line or a menu has stock words.
+    pub repetition: f64,
+    /// Whether there is more than lines and menus in one section.
+    pub is_rich: bool,
+    /// How many sections, and rounds of statements in each. From 5 up a save holds only an excerpt.
+    pub size: u32,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Story,
+    Section,
+    Line,
+    Menu,
+    Item,
+    /// Holds a branch for the first time, and perhaps one for later times.
+    Once,
+    Branch,
+    /// Holds lines, and shows the one that it has shown least.
+    Group,
+    Pay(u32),
+    Call(u32),
+}
+
+#[derive(Debug, Clone)]
+pub struct Part {
+    pub id: u32,
+    pub kind: Kind,
+    pub words: String,
+    pub is_once: bool,
+    pub has_line_id: bool,
+    pub children: Vec<Part>,
+}
+
+impl Part {
+    /// It and all that is inside it.
+    pub fn all(&self) -> Vec<&Self> {
+        let (mut all, mut to_do) = (Vec::new(), vec![self]);
+        while let Some(part) = to_do.pop() {
+            all.push(part);
+            to_do.extend(part.children.iter().rev());
+        }
+        all
+    }
+
+    /// The parts from this one down to `id`. Empty if that is not inside.
+    pub fn path(&self, id: u32) -> Vec<&Self> {
+        let mut below = self.children.iter().map(|child| child.path(id));
+        match below.find(|path| !path.is_empty()) {
+            None if self.id != id => Vec::new(),
+            path => [vec![self], path.unwrap_or_default()].concat(),
+        }
+    }
+
+    pub fn find(&self, id: u32) -> Option<&Self> {
+        self.path(id).pop()
+    }
+
+    pub fn find_mut(&mut self, id: u32) -> Option<&mut Self> {
+        if self.id == id {
+            return Some(self);
+        }
+        self.children.iter_mut().find_map(|it| it.find_mut(id))
+    }
+
+    pub fn is_sequence(&self) -> bool {
+        matches!(self.kind, Kind::Section | Kind::Item | Kind::Branch)
+    }
+
+    pub fn is_stock(&self) -> bool {
+        STOCK_LINES.contains(&&*self.words) || STOCK_ITEMS.contains(&&*self.words)
+    }
+
+    pub fn has_text(&self) -> bool {
+        matches!(self.kind, Kind::Line | Kind::Item)
+    }
+}
+
+#[derive(Clone)]
 pub struct Story {
     pub rng: Xoshiro256PlusPlus,
-    parts: Vec<Part>,
-    ids: u32,
+    pub style: Style,
+    pub root: Part,
+    last_id: u32,
 }
 
 impl Story {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, style: Style) -> Self {
         let mut story = Self {
             rng: SeedableRng::seed_from_u64(seed),
-            parts: Vec::new(),
-            ids: 0,
+            style,
+            root: bare(0, Kind::Story),
+            last_id: 0,
         };
-        story.parts = (0..3).flat_map(|_| story.block(2)).collect();
+        let count = if style.is_rich { style.size } else { 1 };
+        story.root.children = (0..count).map(|_| story.part(Kind::Section)).collect();
+        for (index, id) in (FIRST_SECTION..=count).enumerate() {
+            let mut parts: Vec<_> = (0..style.size).flat_map(|_| story.block(2)).collect();
+            for callee in id + 1..=count.min(id + 2) {
+                let at = story.rng.random_range(0..=parts.len());
+                parts.insert(at, story.part(Kind::Call(callee)));
+            }
+            story.root.children[index].children = parts;
+        }
         story
     }
 
-    fn id(&mut self) -> u32 {
-        self.ids += 1;
-        self.ids
+    pub fn next_id(&mut self) -> u32 {
+        self.last_id += 1;
+        self.last_id
     }
 
-    fn word(&mut self) -> String {
+    pub fn word(&mut self) -> String {
         (0..5).map(|_| self.rng.random_range('a'..='z')).collect()
     }
 
-    fn sentence(&mut self) -> String {
+    pub fn sentence(&mut self) -> String {
         (0..5).map(|_| self.word()).collect::<Vec<_>>().join(" ")
     }
 
-    fn line(&mut self) -> Part {
-        let stock = STOCK_LINES.get(self.rng.random_range(0..12));
-        let words = stock.map_or_else(|| self.sentence(), |&words| words.to_owned());
-        Part::Line(self.id(), words)
+    pub fn has_own_words(&self, part: &Part) -> bool {
+        let is_twin = |other: &&&Part| other.has_text() && other.words == part.words;
+        part.has_text() && self.root.all().iter().filter(is_twin).count() == 1
     }
 
-    fn item(&mut self, depth: u32) -> Item {
-        Item {
-            id: self.id(),
-            words: self.sentence(),
-            body: self.block(depth),
+    /// A part with nothing inside it.
+    pub fn part(&mut self, kind: Kind) -> Part {
+        let mut part = bare(self.next_id(), kind);
+        let Style {
+            language, is_rich, ..
+        } = self.style;
+        if kind == Kind::Section {
+            part.words = format!("n{}", self.word());
+        } else if part.has_text() {
+            part.words = self.sentence();
+            part.is_once = is_rich && language == Language::Yarn && self.rng.random_bool(0.2);
+            part.has_line_id = is_rich && self.rng.random_bool(0.1);
+        }
+        part
+    }
+
+    pub fn line(&mut self) -> Part {
+        let mut line = self.part(Kind::Line);
+        if self.rng.random_bool(self.style.repetition) {
+            line.words = STOCK_LINES[self.rng.random_range(0..STOCK_LINES.len())].into();
+        }
+        line
+    }
+
+    /// A section, an item or a branch.
+    pub fn holder(&mut self, kind: Kind, depth: u32) -> Part {
+        Part {
+            children: self.block(depth),
+            ..self.part(kind)
         }
     }
 
     fn block(&mut self, depth: u32) -> Vec<Part> {
-        let parts = (0..self.rng.random_range(1..5)).map(|_| {
-            if depth == 0 || self.rng.random_bool(0.65) {
-                return self.line();
-            }
-            let items = (0..self.rng.random_range(2..4))
-                .map(|_| self.item(depth - 1))
-                .collect();
-            Part::Menu(self.id(), items)
-        });
-        parts.collect()
+        let count = self.rng.random_range(1..4);
+        (0..count).map(|_| self.statement(depth)).collect()
     }
 
-    /// Inserts, deletes, rewords or moves something, or reorders a menu.
-    pub fn edit(&mut self) {
-        let (line, item, word) = (self.line(), self.item(0), self.word());
-        let Self { rng, parts, .. } = self;
-        let block = some_block(parts, rng);
-        let (kind, at) = (rng.random_range(0..4), rng.random_range(0..=block.len()));
-        match (kind, block.get_mut(at)) {
-            (0, _) | (_, None) => block.insert(at, line),
-            (1, Some(Part::Line(_, words))) => *words += &format!(" {word}"),
-            (1, Some(Part::Menu(_, items))) => {
-                let index = rng.random_range(0..items.len());
-                match rng.random_range(0..4) {
-                    0 => items.shuffle(rng),
-                    1 => items[index].words += &format!(" {word}"),
-                    2 if items.len() > 1 => drop(items.remove(index)),
-                    _ => items.insert(index, item),
+    pub fn statement(&mut self, depth: u32) -> Part {
+        let Style {
+            language,
+            is_rich,
+            repetition,
+            ..
+        } = self.style;
+        let (kind, children) = match self.rng.random_range(0..12) {
+            0..3 if depth > 0 => {
+                let count = self.rng.random_range(2..4);
+                let items = (0..count).map(|_| self.holder(Kind::Item, depth - 1));
+                let mut items: Vec<_> = items.collect();
+                if is_rich && self.rng.random_bool(repetition) {
+                    items.truncate(STOCK_ITEMS.len());
+                    for (item, words) in items.iter_mut().zip(STOCK_ITEMS) {
+                        item.words = words.into();
+                        item.children.truncate(self.rng.random_range(0..2));
+                    }
                 }
+                (Kind::Menu, items)
             }
-            (2, _) => drop(block.remove(at)),
-            _ => {
-                let moved = block.remove(at);
-                let block = some_block(parts, rng);
-                block.insert(rng.random_range(0..=block.len()), moved);
+            3..5 if is_rich && depth > 0 => {
+                let count = self.rng.random_range(1..3);
+                let branches = (0..count).map(|_| self.holder(Kind::Branch, depth - 1));
+                (Kind::Once, branches.collect())
             }
+            5 if is_rich && repetition > 0.0 => (Kind::Pay(self.rng.random_range(1..4)), vec![]),
+            6 if is_rich && depth > 0 && language == Language::Yarn => {
+                let lines = (0..2).map(|_| Part {
+                    is_once: false,
+                    ..self.line()
+                });
+                (Kind::Group, lines.collect())
+            }
+            _ => return self.line(),
+        };
+        Part {
+            children,
+            ..self.part(kind)
         }
     }
 
-    pub fn print(&self, language: Language) -> Printed {
+    pub fn print(&self) -> Printed {
         let mut printed = Printed {
             text: String::new(),
-            spots: HashMap::new(),
-            language,
+            parts: HashMap::new(),
+            language: self.style.language,
             lines: 0,
         };
-        printed.push(0, "", "title: Start");
-        printed.push(0, "", "---");
-        printed.block(&self.parts, &[]);
-        printed.push(0, "", "===");
+        printed.part(&self.root, &self.root, 0);
+        if self.style.language == Language::Yarn {
+            let sections = self.root.children.iter();
+            let counts = sections.map(|it| format!(" {{visited_count(\"{}\")}}", it.words));
+            let counts: String = counts.collect();
+            let report = format!("<<report{counts} gold {{$gold + 0}}>>");
+            printed.text += &format!("title: {REPORT}\n---\n{report}\n===\n");
+        }
         printed
     }
 }
 
-fn some_block<'a>(parts: &'a mut Vec<Part>, rng: &mut Xoshiro256PlusPlus) -> &'a mut Vec<Part> {
-    let menus = (0..parts.len()).filter(|&index| matches!(parts[index], Part::Menu(..)));
-    let menus: Vec<_> = menus.collect();
-    if menus.is_empty() || rng.random_bool(0.35) {
-        return parts;
+fn bare(id: u32, kind: Kind) -> Part {
+    Part {
+        id,
+        kind,
+        words: String::new(),
+        is_once: false,
+        has_line_id: false,
+        children: Vec::new(),
     }
-    let Part::Menu(_, items) = &mut parts[menus[rng.random_range(0..menus.len())]] else {
-        unreachable!("only menus were listed");
-    };
-    let index = rng.random_range(0..items.len());
-    some_block(&mut items[index].body, rng)
+}
+
+pub struct Printed {
+    pub text: String,
+    /// The part that each line of the text belongs to, by number.
+    pub parts: HashMap<u32, u32>,
+    language: Language,
+    lines: u32,
 }
 
 impl Printed {
@@ -165,42 +274,85 @@ impl Printed {
         }
     }
 
-    fn push(&mut self, depth: usize, adv: &str, yarn: &str) -> u32 {
+    fn push(&mut self, part: &Part, depth: usize, adv: &str, yarn: &str) {
         let line = match self.language {
             Language::Adv => adv,
             Language::Yarn => yarn,
         };
         self.text += &format!("{}{line}\n", "    ".repeat(depth));
         self.lines += 1;
-        self.lines
+        self.parts.insert(self.lines, part.id);
     }
 
-    fn block(&mut self, parts: &[Part], path: &[(u32, u32)]) {
-        let spot = |id, words| Spot {
-            id,
-            words,
-            path: path.to_vec(),
-        };
-        let depth = path.len();
-        for part in parts {
-            match part {
-                Part::Line(id, words) => {
-                    let line = self.push(depth, &format!("say {words}"), words);
-                    self.spots.insert(line, spot(*id, Some(words.clone())));
-                }
-                Part::Menu(menu, items) => {
-                    // In Yarn, the command keeps two menus in a row from running together.
-                    let line = self.push(depth, "choose", "<<set $menus += 1>>");
-                    self.spots.insert(line, spot(*menu, None));
-                    self.spots.insert(line + 1, spot(*menu, None));
-                    for Item { id, words, body } in items {
-                        let head = format!("-> {words}");
-                        self.push(depth, &head, &head);
-                        self.block(body, &[path, &[(*menu, *id)]].concat());
+    fn children(&mut self, root: &Part, part: &Part, depth: usize) {
+        for child in &part.children {
+            self.part(root, child, depth);
+        }
+    }
+
+    fn part(&mut self, root: &Part, part: &Part, depth: usize) {
+        let (id, words) = (part.id, text_of(part));
+        // In Yarn, the command keeps two groups in a row from running together.
+        let (opener, closer) = ("<<set $groups += 1>>", "// It ends.");
+        match part.kind {
+            Kind::Story | Kind::Branch => self.children(root, part, depth),
+            Kind::Section => {
+                self.push(part, 0, &format!("*{words}"), &format!("title: {words}"));
+                self.push(part, 0, "", "---");
+                self.children(root, part, 0);
+                self.push(part, 0, "return", "===");
+            }
+            Kind::Line => self.push(part, depth, &format!("say {words}"), &words),
+            Kind::Menu => {
+                self.push(part, depth, "choose", opener);
+                self.children(root, part, depth);
+                self.push(part, depth, "endchoose", closer);
+            }
+            Kind::Item => {
+                self.push(part, depth, &format!("-> {words}"), &format!("-> {words}"));
+                self.children(root, part, depth + 1);
+            }
+            Kind::Once => {
+                self.push(part, depth, &format!("if seen{id} == 0 then"), "<<once>>");
+                self.push(part, depth, &format!("seen{id} = 1"), "// The first time.");
+                for (index, branch) in part.children.iter().enumerate() {
+                    if index > 0 {
+                        self.push(part, depth, "else", "<<else>>");
                     }
-                    self.push(depth, "endchoose", "// The menu ends.");
+                    self.part(root, branch, depth);
                 }
+                self.push(part, depth, "endif", "<<endonce>>");
+            }
+            Kind::Group => {
+                self.push(part, depth, "", opener);
+                for line in &part.children {
+                    self.push(line, depth, "", &format!("=> {}", text_of(line)));
+                }
+            }
+            Kind::Pay(coins) => {
+                let adv = format!("gold += {coins}");
+                self.push(part, depth, &adv, &format!("<<set ${adv}>>"));
+            }
+            Kind::Call(section) => {
+                let name = &root.find(section).unwrap().words;
+                self.push(
+                    part,
+                    depth,
+                    &format!("call {name}"),
+                    &format!("<<detour {name}>>"),
+                );
             }
         }
     }
+}
+
+fn text_of(part: &Part) -> String {
+    let mut text = part.words.clone();
+    if part.is_once {
+        text += " <<once>>";
+    }
+    if part.has_line_id {
+        text += &format!(" #line:p{}", part.id);
+    }
+    text
 }
