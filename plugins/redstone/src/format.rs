@@ -29,7 +29,7 @@ use std::{
 pub use error::BuildError;
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 pub(crate) use grid::{Bounds, rank};
-pub(crate) use java::FIRST_WITH_DOTS;
+pub(crate) use java::{FIRST_WITH_DOTS, upgrade};
 pub(crate) use limits::MAX_FILE_BYTES;
 pub(crate) use mcstructure::PAIR_OFFSET;
 pub(crate) use omission::Omissions;

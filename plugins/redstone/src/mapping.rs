@@ -21,7 +21,7 @@ use table::Fit;
 use crate::{
     Block, BlockCell, BlockState, BuildError, Heading, Rules, Substance, WarningKind,
     build::Concern,
-    format::WATERLOGGED,
+    format::{self, WATERLOGGED},
     named::NamedState,
     nbt::{self, Compound, Encoding},
 };
@@ -73,13 +73,13 @@ impl Origin {
         let data = self.data().unwrap_or_default();
         let (mut java, fit) = match self.edition {
             Rules::Bedrock => self.read_bedrock(&data)?,
-            Rules::Java => (self.state.clone(), Fit::Exact),
+            Rules::Java => (format::upgrade(&self.state, self.version), Fit::Exact),
         };
         let mut concerns = Vec::from_iter(materials::concern(&java));
         let mut chest_half = None;
 
         let cell = if let Some(cell) = components::read(&java)? {
-            self.refine(cell, &data)
+            with_signal(cell, &data)
         } else {
             let body = materials::substance(&java).unwrap_or_else(|| {
                 let effect = "this block is unknown, and is taken to be solid";
@@ -125,25 +125,16 @@ impl Origin {
         }
         Ok((java, translation.fit))
     }
+}
 
-    /// Adds what the block state alone does not say.
-    fn refine(&self, mut cell: BlockCell, data: &Compound) -> BlockCell {
-        /// 1.16, before which dust with no connections powered all four sides.
-        const FIRST_WITH_DOTS: i32 = 2566;
-
-        match cell.block {
-            Block::Comparator { .. } => {
-                if let Some(signal) = data.get::<i32>("OutputSignal") {
-                    cell.state = BlockState::powered(signal.clamp(0, 15) as u8);
-                }
-            }
-            Block::DustDot if self.version.is_some_and(|v| v < FIRST_WITH_DOTS) => {
-                cell.block = Block::Dust;
-            }
-            _ => {}
-        }
-        cell
+/// Adds a comparator's output, which its block state does not say.
+fn with_signal(mut cell: BlockCell, data: &Compound) -> BlockCell {
+    if let Block::Comparator { .. } = cell.block
+        && let Some(signal) = data.get::<i32>("OutputSignal")
+    {
+        cell.state = BlockState::powered(signal.clamp(0, 15) as u8);
     }
+    cell
 }
 
 impl Meaning {

@@ -24,8 +24,20 @@ const FIRST_FLATTENED: i32 = 1451;
 /// The snapshot of 1.16 before which dust with no connections powered all four sides.
 pub(crate) const FIRST_WITH_DOTS: i32 = 2531;
 
+/// The snapshot of 1.17 in which a cauldron with water became a block of its own.
+const FIRST_WITH_WATER_CAULDRONS: i32 = 2679;
+
 /// The snapshot of 26.3 from which palette entries have `id` and `properties`.
 const FIRST_WITH_IDS: i32 = 5006;
+
+/// The version that renamed a block, its old name and its new one.
+const RENAMED: &[(i32, &str, &str)] = &[
+    (1802, "sign", "oak_sign"),
+    (1802, "wall_sign", "oak_wall_sign"),
+    (1802, "stone_slab", "smooth_stone_slab"),
+    (2680, "grass_path", "dirt_path"),
+    (3692, "grass", "short_grass"),
+];
 
 /// Names that only 1.12 and earlier have.
 const UNFLATTENED: &str = "*powered_repeater *powered_comparator unlit_redstone_torch \
@@ -92,6 +104,29 @@ pub(super) fn too_old() -> BuildError {
         "it is too old, from Minecraft 1.12 or earlier; load it in a later version and save it again"
             .to_owned(),
     )
+}
+
+/// What the game turns a state from an older version into.
+pub(crate) fn upgrade(state: &NamedState, version: Option<i32>) -> NamedState {
+    let is_before = |since| version.is_some_and(|version| version < since);
+    let is_lone = || {
+        DUST_SIDES
+            .iter()
+            .all(|side| state.word(side) == Some("none"))
+    };
+    let name = match state.name() {
+        "redstone_wire" if is_before(FIRST_WITH_DOTS) && is_lone() => {
+            return with_sides(state.clone(), "side");
+        }
+        "cauldron" if is_before(FIRST_WITH_WATER_CAULDRONS) && state.number("level") > Some(0) => {
+            "water_cauldron"
+        }
+        name => RENAMED
+            .iter()
+            .find(|&&(since, old, _)| is_before(since) && old == name)
+            .map_or(name, |&(_, _, new)| new),
+    };
+    state.clone().renamed(name)
 }
 
 fn with_sides(dust: NamedState, reach: &str) -> NamedState {

@@ -10,7 +10,7 @@ use fastnbt::{ByteArray, LongArray, Value, nbt};
 use crate::{
     keeping::{fixture, pasted, written},
     samples::{open, sample},
-    trees::{assert_same, at, decode, encode, fields, ints},
+    trees::{assert_same, at, decode, encode, fields, ints, schem_cells},
 };
 
 const JAVA_FORMATS: [BuildFormat; 3] = [Schem, Litematic, JavaStructure];
@@ -86,6 +86,31 @@ fn lone_dust_is_a_cross_before_1_16_in_every_format_and_after_converting() {
                 let found = [&build, &again].map(|it| it.get(BlockPos::default()).block);
                 assert_eq!(found, [wanted; 2], "{format} of {version:?} to {to}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_block_that_was_renamed_is_known_and_is_written_as_it_came() {
+    for (version, old, new) in [
+        (1631, "wall_sign[facing=east]", "oak_wall_sign[facing=east]"),
+        (1631, "sign", "oak_sign"),
+        (1631, "stone_slab[type=top]", "smooth_stone_slab[type=top]"),
+        (1976, "stone_slab[type=top]", "stone_slab[type=top]"),
+        (2586, "grass_path", "dirt_path"),
+        (2586, "cauldron[level=2]", "water_cauldron[level=2]"),
+    ] {
+        for format in JAVA_FORMATS {
+            let build = one_block(format, Some(version), old).unwrap();
+            let cell = build.get(BlockPos::default());
+            assert_eq!(build.catalog().describe(cell), new);
+            assert!(!cell.block.is_conductor(), "{old}");
+            assert_eq!(build.warnings(), []);
+
+            let mut circuit = build.to_circuit();
+            circuit.set(BlockPos::new(1, 0, 0), cell);
+            let bytes = Build::capture_all(&circuit, build.catalog()).to_bytes(Schem);
+            assert_eq!(schem_cells(&decode(&bytes.unwrap(), Schem)), [old; 2]);
         }
     }
 }
