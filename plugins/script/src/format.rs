@@ -26,18 +26,26 @@ pub(crate) enum FormatError {
 /// Displays a value as a line shows it, in a language whose numbers have this precision.
 pub(crate) struct Shown<'a>(pub &'a ScriptValue, pub Precision);
 
+impl Shown<'_> {
+    /// The text, unless it is just what the value displays as by itself.
+    #[inline]
+    pub fn special_text(&self) -> Option<String> {
+        /// Up to this, 32 bits hold every whole number.
+        const MAX_EXACT: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
+        let Self(&ScriptValue::Number(number), Precision::Single) = *self else {
+            return None;
+        };
+        let is_small_whole = number.abs() <= MAX_EXACT && f64::from(number as i32) == number;
+        (!is_small_whole)
+            .then(|| format_number(number, Precision::Single, "G").expect("`G` suits every number"))
+    }
+}
+
 impl fmt::Display for Shown<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        /// Below this, 32 bits hold every whole number.
-        const MAX_EXACT: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
-        match *self {
-            Self(&ScriptValue::Number(number), Precision::Single)
-                if number.abs() > MAX_EXACT || f64::from(number as i32) != number =>
-            {
-                let text = format_number(number, Precision::Single, "G");
-                f.write_str(&text.expect("`G` suits every number"))
-            }
-            Self(value, _) => value.fmt(f),
+        match self.special_text() {
+            Some(text) => f.write_str(&text),
+            None => self.0.fmt(f),
         }
     }
 }

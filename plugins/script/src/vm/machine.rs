@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 use super::{HostCall, Saliency, VmStatus, debug::Debugger, meter::Meter, operators};
 use crate::{
     Program, ScriptValue, StageState,
-    program::{Op, TextStyle},
+    format::Shown,
+    program::{Op, Precision, TextStyle},
     stage_state::Direction,
     text::{Phrase, fill},
     variables::BoundVariables,
@@ -293,18 +294,27 @@ impl Machine {
         arguments
     }
 
+    /// Writes Yarn's numbers in their own way, as a value does not know its precision.
+    ///
     /// Also pays for putting the values into the text, which is done when it is shown.
     #[inline(always)]
     fn pop_phrase(&mut self, program: &Program, index: u32) -> Phrase {
         let text = program.text(index);
-        let values: SmallVec<_> = match text.values {
+        let mut values: SmallVec<_> = match text.values {
             0 => SmallVec::new(),
             1 => SmallVec::from_buf([self.pop()]),
             count => self.pop_many(count).collect(),
         };
         self.meter.charge(text.template.range().len());
-        for value in &values {
+        let precision = match text.style {
+            TextStyle::Open | TextStyle::Command => Precision::Single,
+            TextStyle::Verbatim | TextStyle::Narration | TextStyle::Speech => Precision::Double,
+        };
+        for value in &mut values {
             self.meter.charge_conversion(value);
+            if let Some(text) = Shown(value, precision).special_text() {
+                *value = text.into();
+            }
         }
         Phrase {
             text: index,

@@ -11,6 +11,31 @@ fn format(pattern: &str, value: &str) -> String {
 }
 
 #[test]
+fn numbers_show_as_in_yarn_spinner() {
+    for (number, text) in [
+        ("45.1", "45.1"),
+        ("-7", "-7"),
+        ("16777217", "16777216"),
+        ("inc(16777216)", "16777216"),
+        ("123456789", "123456790"),
+        ("30000000000", "3E+10"),
+        ("0.0001", "0.0001"),
+        ("0.000012", "1.2E-05"),
+        ("232.390625", "232.39062"),
+        ("1 / 0", "Infinity"),
+        ("-1 / 0", "-Infinity"),
+        ("0 / 0", "NaN"),
+    ] {
+        let body = format!(
+            "{{{number}}}\n{{string({number})}}\n{{format_invariant({number})}}\n\
+             {{format(\"{{0}}\", {number})}}\n<<pay {{{number}}}>>\n-> {{{number}}}"
+        );
+        let (command, menu) = (format!("<<pay {text}>>"), format!("[{text}]"));
+        assert_eq!(read(&body, &[]), [text, text, text, text, &command, &menu]);
+    }
+}
+
+#[test]
 fn standard_formats() {
     for (pattern, value, text) in [
         ("{0:C}", "-1234.5", "(¤1,234.50)"),
@@ -122,4 +147,12 @@ fn a_range_that_is_just_empty_gives_its_start() {
     assert_eq!(rolls("random_range(3, 2)"), [3.0]);
     assert_eq!(rolls("dice(2.6)"), [1.0, 2.0, 3.0]);
     assert!(read("{dice(-1)}", &[])[0].contains("there is no number from 1 up to -1"));
+}
+
+#[test]
+fn any_number_chooses_its_plural() {
+    for (number, text) in [("1.5", "1.5 cats"), ("123456789", "123456790 cats")] {
+        let line = format!("[plural value={{{number}}} one=\"% cat\" other=\"% cats\"/]");
+        assert_eq!(read(&line, &[])[0], text);
+    }
 }
