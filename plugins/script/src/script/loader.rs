@@ -4,7 +4,7 @@ use std::{convert::Infallible, io};
 
 use bevy::{
     asset::{AssetLoader, AssetPath, AssetServerMode, LoadContext, io::Reader},
-    platform::collections::HashMap,
+    platform::collections::{HashMap, HashSet},
     prelude::*,
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
@@ -129,6 +129,7 @@ impl AssetLoader for WatchedFileLoader {
 pub(crate) fn reread_edited(
     mut edits: MessageReader<AssetEvent<WatchedFile>>,
     mut scripts: ResMut<Assets<Script>>,
+    mut stale: Local<HashSet<AssetId<Script>>>,
     mut underway: Local<HashMap<AssetId<Script>, Handle<Script>>>,
     server: Res<AssetServer>,
     requests: Res<WakeRequests>,
@@ -142,23 +143,33 @@ pub(crate) fn reread_edited(
     if !edited.is_empty() {
         for (id, Script { origin, .. }) in scripts.iter() {
             if origin.files.iter().any(|file| edited.contains(&file.id())) {
-                let (reading, paths) = (server.clone(), origin.paths.clone());
-                underway.insert(
-                    id,
-                    server.add_async(async move { read(&reading, paths).await }),
-                );
+                stale.insert(id);
             }
         }
     }
+    // A read that is under way is let finish, or a stream of edits would never show.
+    stale.retain(|&id| {
+        if underway.contains_key(&id) {
+            return true;
+        }
+        if let Some(script) = scripts.get(id) {
+            let (reading, paths) = (server.clone(), script.origin.paths.clone());
+            underway.insert(
+                id,
+                server.add_async(async move { read(&reading, paths).await }),
+            );
+        }
+        false
+    });
     underway.retain(|&id, reread| {
         requests.request("reloading a script", Wake::NextFrame);
         if !scripts.contains(&*reread) {
             return !server.load_state(&*reread).is_failed();
         }
         if let Some(fresh) = scripts.remove(&*reread)
-            && let Some(mut stale) = scripts.get_mut(id)
+            && let Some(mut script) = scripts.get_mut(id)
         {
-            *stale = fresh;
+            *script = fresh;
         }
         false
     });

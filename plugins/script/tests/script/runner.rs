@@ -3,6 +3,7 @@
 mod functions;
 
 use std::{
+    cell::Cell,
     fs,
     time::{Duration, Instant},
 };
@@ -64,6 +65,18 @@ impl Game {
             assert!(start.elapsed() < Duration::from_secs(60));
             self.0.update();
         }
+    }
+
+    /// A file is watched only some frames after its script has loaded, so this asks again, ever
+    /// more seldom so as not to crowd out the reading.
+    fn reload_until(&mut self, path: &'static str, is_done: impl Fn(&mut Self) -> bool) {
+        let frames = Cell::new(0_u32);
+        self.until(|game| {
+            if frames.replace(frames.get() + 1).is_power_of_two() {
+                game.0.world().resource::<AssetServer>().reload(path);
+            }
+            is_done(game)
+        });
     }
 }
 
@@ -232,8 +245,7 @@ fn files_load_as_separate_projects_and_reload() {
     game.until(|game| game.runner(missing).wait() == ScriptWait::Failed);
 
     write("part2.adv", "say In the second part, edited.");
-    game.until(|game| {
-        assets.reload("part2.adv");
+    game.reload_until("part2.adv", |game| {
         game.line(intro) == "In the second part, edited."
     });
 }
@@ -337,8 +349,7 @@ fn a_yarn_project_loads_by_file_or_folder_and_reloads() {
     assert!(fault.contains("outside its asset source"), "{fault}");
 
     write("town/a.yarnproject", &project("draft.yarn"));
-    game.until(|game| {
-        assets.reload("town/a.yarnproject");
+    game.reload_until("town/a.yarnproject", |game| {
         game.runner(by_folder)
             .line()
             .is_some_and(|line| line.text() == "Draft.")
