@@ -120,9 +120,6 @@ fn start_afresh(
     clock.pause();
     circuit.bypass_change_detection().mark_saved();
     editor.saving.saved_at = Some(circuit.now());
-    editor.notice = Some(Notice::Done(
-        "Paused as it was saved. Space runs it.".to_owned(),
-    ));
 }
 
 fn report_failure(failed: On<BuildFailed>, mut editors: Query<(&mut RedstoneEditor, &OpenBuild)>) {

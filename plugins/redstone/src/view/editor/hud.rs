@@ -86,6 +86,7 @@ fn write_lines(
                     }
                     _ => match editor.held {
                         Some(held) => (format!("Holding {}", describe(held, catalog)), MUTED),
+                        None if clock.is_paused() => ("Paused. Space runs it.".to_owned(), ACCENT),
                         None => (String::new(), MUTED),
                     },
                 };
