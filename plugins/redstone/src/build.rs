@@ -20,7 +20,7 @@ pub use crate::format::{Omission, OmissionKind};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Rules,
     format::{self, Bounds, MAX_FILE_BYTES, limits},
-    graph::Cost,
+    graph::{Cost, TooCostly},
 };
 
 /// The blocks of a structure file with their saved states, measured from its lowest corner.
@@ -65,6 +65,12 @@ fn find(cells: &[(BlockPos, BlockCell)], pos: BlockPos) -> Option<usize> {
     (cells.binary_search_by_key(&rank(pos), |cell| rank(cell.0))).ok()
 }
 
+impl From<TooCostly> for BuildError {
+    fn from(cause: TooCostly) -> Self {
+        Self::TooLarge(cause.to_string())
+    }
+}
+
 impl Build {
     /// Reads the file at `path`. Its contents must be in the format that its extension names, if
     /// it names one.
@@ -89,8 +95,7 @@ impl Build {
         let mut catalog = BlockCatalog::default();
         let (cells, tally) = import::interpret(&structure, &mut catalog)?;
         let blocks = cells.iter().map(|&(pos, cell)| (pos, cell.block));
-        let cost = Cost::of(structure.format.rules(), blocks)
-            .map_err(|cause| BuildError::TooLarge(cause.to_string()))?;
+        let cost = Cost::of(structure.format.rules(), blocks)?;
         *catalog.sources_mut() = Sources::of(&structure, bytes.to_vec());
         Ok(Self(Arc::new(Contents {
             rules: structure.format.rules(),

@@ -6,6 +6,7 @@ use super::{Concern, Tally, WarningKind, find, rank};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading,
     format::{PaletteIndex, Structure, TickKind, WATERLOGGED, limits},
+    graph::Cost,
     mapping::{Inventory, Meaning, Origin},
 };
 
@@ -31,6 +32,7 @@ pub(super) fn interpret(
 ) -> Result<(Vec<(BlockPos, BlockCell)>, Tally), BuildError> {
     let found = find_blocks(structure)?;
     let state_numbers = number_states(structure);
+    let mut cost = Cost::default();
     let mut kinds = Vec::new();
     let mut kind_of = HashMap::new();
     let mut chest_halves = HashMap::new();
@@ -68,6 +70,7 @@ pub(super) fn interpret(
         };
         let kind = &mut kinds[index];
         kind.count += 1;
+        cost.count(kind.cell.block)?;
         chest_halves.extend(kind.meaning.chest_half.map(|half| (pos, half)));
         cells.push((pos, kind.cell));
     }

@@ -81,6 +81,12 @@ impl Cost {
         census.finish(layout)
     }
 
+    /// Counts one more block, so that too many components are refused before all are read.
+    pub fn count(&mut self, block: Block) -> Result<(), TooCostly> {
+        self.components += u64::from(block.is_source() || block.is_consumer());
+        self.check()
+    }
+
     /// The cost of both, side by side.
     pub fn plus(self, other: Self) -> Result<Self, TooCostly> {
         let sum = Self {
@@ -94,15 +100,19 @@ impl Cost {
     }
 
     fn check(&self) -> Result<(), TooCostly> {
-        let limits = [
-            (self.components, MAX_COMPONENTS, TooCostly::Components),
-            (self.edges, MAX_EDGES, TooCostly::Edges),
-            (self.search_steps, MAX_SEARCH_STEPS, TooCostly::SearchSteps),
-            (self.chunks, MAX_CHUNKS, TooCostly::Chunks),
-            (self.bricks, MAX_BRICKS, TooCostly::Bricks),
-        ];
-        let exceeded = limits.into_iter().find(|(amount, limit, _)| amount > limit);
-        exceeded.map_or(Ok(()), |(.., cause)| Err(cause))
+        if self.components > MAX_COMPONENTS {
+            Err(TooCostly::Components)
+        } else if self.edges > MAX_EDGES {
+            Err(TooCostly::Edges)
+        } else if self.search_steps > MAX_SEARCH_STEPS {
+            Err(TooCostly::SearchSteps)
+        } else if self.chunks > MAX_CHUNKS {
+            Err(TooCostly::Chunks)
+        } else if self.bricks > MAX_BRICKS {
+            Err(TooCostly::Bricks)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -120,8 +130,7 @@ impl Census {
             self.sources.push(pos);
         }
         self.has_observers |= matches!(block, Block::Observer { .. });
-        self.cost.components += u64::from(block.is_source() || block.is_consumer());
-        self.cost.check()
+        self.cost.count(block)
     }
 
     fn finish(mut self, layout: &impl Layout) -> Result<Cost, TooCostly> {

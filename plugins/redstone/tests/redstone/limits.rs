@@ -15,10 +15,8 @@ const LAMP: i8 = 2;
 const POWER: i8 = 3;
 const OBSERVER: i8 = 4;
 
-/// A `.schem` with the block that `block_at` gives for each x, y and z.
-fn schem([width, height, length]: [i16; 3], block_at: impl Fn([i16; 3]) -> i8) -> Vec<u8> {
-    let layer = |y| (0..length).flat_map(move |z| (0..width).map(move |x| [x, y, z]));
-    let cells = (0..height).flat_map(layer).map(block_at).collect();
+fn schem([width, height, length]: [usize; 3], cells: Vec<i8>) -> Vec<u8> {
+    let [width, height, length] = [width, height, length].map(|side| side as i16);
     let root = nbt!({ "Schematic": {
         "Version": 3, "DataVersion": 4189, "Width": width, "Height": height, "Length": length,
         "Blocks": {
@@ -32,10 +30,24 @@ fn schem([width, height, length]: [i16; 3], block_at: impl Fn([i16; 3]) -> i8) -
     fastnbt::to_bytes(&root).unwrap()
 }
 
-fn sheets(side: i16, layers: &[i8]) -> Vec<u8> {
-    schem([side, layers.len() as i16, side], |[_, y, _]| {
-        layers[y as usize]
-    })
+fn sheets(side: usize, layers: &[i8]) -> Vec<u8> {
+    let cells: Vec<_> = layers
+        .iter()
+        .map(|&block| vec![block; side * side])
+        .collect();
+    schem([side, layers.len(), side], cells.concat())
+}
+
+/// A piece of dust at every `step` cells each way.
+fn scattered(side: usize, height: usize, step: usize) -> Vec<u8> {
+    let mut cells = vec![AIR; side * height * side];
+    let each = |length| (0..length).step_by(step);
+    for (y, z) in each(height).flat_map(|y| each(side).map(move |z| (y, z))) {
+        for x in each(side) {
+            cells[(y * side + z) * side + x] = DUST;
+        }
+    }
+    schem([side, height, side], cells)
 }
 
 #[track_caller]
@@ -49,24 +61,17 @@ fn assert_names(error: impl ToString, cause: &str) {
 
 #[test]
 fn each_kind_of_cost_has_a_limit() {
-    let every = |step: i16| move |at: [i16; 3]| i8::from(at.iter().all(|it| it % step == 0));
     for (file, cause) in [
-        (
-            schem([1500, 1, 1500], |_| OBSERVER),
-            "over 2000000 components",
-        ),
+        (sheets(1420, &[OBSERVER]), "over 2000000 components"),
         (sheets(200, &[LAMP, DUST, POWER]), "over 8000000 edges"),
         (sheets(400, &[DUST, POWER]), "power over 50000000 blocks"),
         (sheets(250, &[DUST, OBSERVER]), "power over 50000000 blocks"),
-        (schem([5900, 1, 5900], every(16)), "131072 chunks"),
-        (schem([4100, 5, 4100], every(4)), "2097152 cubes"),
+        (scattered(5808, 1, 16), "131072 chunks"),
+        (scattered(4100, 5, 4), "2097152 cubes"),
     ] {
         assert_names(Build::from_bytes(&file).unwrap_err(), cause);
     }
-    for file in [
-        schem([1400, 1, 1400], |_| OBSERVER),
-        sheets(120, &[LAMP, DUST, POWER]),
-    ] {
+    for file in [sheets(1000, &[OBSERVER]), sheets(120, &[LAMP, DUST, POWER])] {
         assert!(Build::from_bytes(&file).is_ok());
     }
 }
