@@ -146,6 +146,9 @@ impl ScriptVm {
             self.history.absorb(variables);
             match exit {
                 Ok(Exit::Line | Exit::Menu) if let Err(error) = self.check_growth() => {
+                    // As with any instruction that fails, the fault is at that one.
+                    self.machine.now.address -= 1;
+                    self.machine.is_past_instruction = false;
                     self.fail(error.to_string());
                 }
                 Ok(Exit::Line) => self.present(Pose::Line),

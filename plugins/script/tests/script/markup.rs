@@ -74,7 +74,7 @@ fn no_line_or_menu_grows_past_the_limit_of_a_string() {
     ] {
         let shown = after_doubling(seed, rest);
         assert!(
-            shown.ends_with(": a string has grown past 1 MiB"),
+            shown == "fault: main.adv:6: a string has grown past 1 MiB",
             "{rest:.50}"
         );
     }

@@ -4,7 +4,7 @@ mod files;
 mod plurals;
 mod review;
 
-use bevy_tickwork_script::{ResumePlace, Script, StringTable};
+use bevy_tickwork_script::{ResumePlace, Script, ScriptDiagnostic, StringTable};
 
 use crate::reader::{END, Reader, program};
 
@@ -48,7 +48,7 @@ impl Translated {
         reader.vm.set_translation(Some(table(csv)));
         Self {
             shown: reader.look(),
-            warnings: warnings.iter().map(|warning| warning.message()).collect(),
+            warnings: warnings.iter().map(ScriptDiagnostic::message).collect(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use bevy::{prelude::*, render::render_resource::TextureFormat};
-use bevy_tickwork_script::{MediaKind, ScriptCompiler};
+use bevy_tickwork_script::{MediaKind, ScriptCompiler, ScriptDiagnostic};
 
 use super::theatre::Theatre;
 use crate::reader::Reader;
@@ -64,7 +64,7 @@ fn webp_and_mp3_are_found_and_other_formats_are_named() {
         );
     }
     let found = script.lint();
-    let found: Vec<_> = found.iter().map(|warning| warning.message()).collect();
+    let found: Vec<_> = found.iter().map(ScriptDiagnostic::message).collect();
     assert_eq!(
         found,
         [
