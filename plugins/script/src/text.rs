@@ -24,6 +24,9 @@ const MAX_GROWTH: usize = 1 << 20;
 /// More than any number or boolean takes to show.
 const MAX_NUMBER_LEN: usize = 64;
 
+/// A line this short stays far within [`MAX_GROWTH`] even if it is all `%`, so none are counted.
+const SHORT_LINE_LEN: usize = 256;
+
 /// The characters that a backslash takes the meaning from when a line is shown.
 const ESCAPABLE: [char; 7] = ['\\', '[', ']', ':', '{', '}', '"'];
 
@@ -59,14 +62,21 @@ impl Phrase {
     /// A bound that is found without reading markup: each `%` may stand for the whole line.
     fn most_growth(&self, program: &Program) -> usize {
         let template = program.template(self.text);
-        let mut percents = template.matches('%').count();
-        let mut added = 0_usize;
-        for value in &self.values {
-            let text = value.as_text().unwrap_or_default();
-            percents += text.matches('%').count();
-            added = added.saturating_add(text.len() + MAX_NUMBER_LEN);
-        }
+        let texts = self.values.iter().filter_map(ScriptValue::as_text);
+        let numbers = self.values.len() * MAX_NUMBER_LEN;
+        let added = texts
+            .clone()
+            .map(str::len)
+            .fold(numbers, usize::saturating_add);
         let filled = added.saturating_add(template.len());
+        let percents = if filled <= SHORT_LINE_LEN {
+            filled
+        } else {
+            texts
+                .chain([template])
+                .map(|text| text.matches('%').count())
+                .sum()
+        };
         added.saturating_add(percents.saturating_mul(filled))
     }
 
@@ -100,7 +110,8 @@ impl Phrase {
         if style == TextStyle::Verbatim {
             return Ok(Marked::plain(template.to_owned()));
         }
-        if !self.values.is_empty() && self.text_added_to(template, style) > MAX_GROWTH {
+        let has_text = self.values.iter().any(|value| value.as_text().is_some());
+        if has_text && self.text_added_to(template, style) > MAX_GROWTH {
             return Err(MarkupError::TooLong);
         }
         let filled = fill(template, &self.values, style);
