@@ -21,8 +21,9 @@
 
 use bevy::{app::PluginGroupBuilder, ecs::schedule::InternedSystemSet, prelude::*};
 pub use bevy_tickwork_core::{
-    OlderSave, SaveError, SaveFile, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems,
-    data_dir, ticks_covered,
+    AtomicFile, DecodeError, OlderSave, SaveError, SaveFile, Wake, WakePlugin, WakeRequest,
+    WakeRequests, WakeSystems, data_dir, decode_text, read_bytes, read_text, ticks_covered,
+    write_atomically,
 };
 #[cfg(feature = "inspector")]
 pub use bevy_tickwork_inspector as inspector;
