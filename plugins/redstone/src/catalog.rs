@@ -1,10 +1,10 @@
 //! The names and block data behind the tags of a circuit.
 
+mod stored;
+
 use std::sync::Arc;
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use bevy_tickwork_core::{OlderSave, SaveError, SaveFile};
-use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use crate::{
@@ -30,20 +30,13 @@ use crate::{
 /// assert_eq!(catalog.describe(wool), "red_wool");
 /// # Ok::<(), bevy_tickwork_redstone::ParseBlockError>(())
 /// ```
-#[derive(Component, Reflect, Serialize, Deserialize, Debug, Default, Clone)]
+#[derive(Component, Reflect, Debug, Default, Clone)]
 #[reflect(opaque, Component, Default, Clone)]
-#[serde(from = "StoredCatalog", into = "StoredCatalog")]
 pub struct BlockCatalog {
     /// The entry for tag 1 comes first.
     origins: Vec<Arc<Origin>>,
     tags: HashMap<Arc<Origin>, u32>,
     sources: Sources,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredCatalog {
-    blocks: Vec<Arc<Origin>>,
-    files: Sources,
 }
 
 /// Why some text is not a block.
@@ -117,39 +110,4 @@ pub(crate) fn parse_typed(text: &str) -> Result<(Origin, Meaning), ParseBlockErr
         return Err(error(&format!("there is no block called `{name}`")));
     }
     Ok((origin, meaning))
-}
-
-impl SaveFile for BlockCatalog {
-    const KIND: &str = "redstone-catalog";
-    const VERSION: u32 = 2;
-
-    /// Version 1 has the blocks only.
-    fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
-        match older.version() {
-            1 => Ok(Self::from(StoredCatalog {
-                blocks: older.parse()?,
-                files: Sources::default(),
-            })),
-            found => Err(SaveError::UnknownVersion { found }),
-        }
-    }
-}
-
-impl From<StoredCatalog> for BlockCatalog {
-    fn from(stored: StoredCatalog) -> Self {
-        Self {
-            tags: stored.blocks.iter().cloned().zip(1..).collect(),
-            origins: stored.blocks,
-            sources: stored.files,
-        }
-    }
-}
-
-impl From<BlockCatalog> for StoredCatalog {
-    fn from(catalog: BlockCatalog) -> Self {
-        Self {
-            blocks: catalog.origins,
-            files: catalog.sources,
-        }
-    }
 }

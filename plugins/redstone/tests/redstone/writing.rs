@@ -187,3 +187,24 @@ fn a_version_2_catalog_is_read_with_its_files() {
         "the file in the catalog",
     );
 }
+
+#[test]
+fn a_catalog_of_either_version_is_read_as_a_field_of_a_games_save() {
+    #[derive(serde::Deserialize)]
+    struct GameSave {
+        catalog: BlockCatalog,
+    }
+
+    for fixture in [
+        include_str!("fixtures/catalog-1.ron"),
+        include_str!("fixtures/catalog-2.ron"),
+    ] {
+        let save: GameSave = ron::from_str(&format!("(catalog: {fixture})")).unwrap();
+        let alone = BlockCatalog::from_text(fixture).unwrap();
+        assert_eq!(save.catalog.to_text().unwrap(), alone.to_text().unwrap());
+        assert_ne!(
+            save.catalog.to_text().unwrap(),
+            BlockCatalog::default().to_text().unwrap()
+        );
+    }
+}
