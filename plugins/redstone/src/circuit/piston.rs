@@ -40,14 +40,6 @@ pub(super) struct Stroke {
     load: Vec<(BlockPos, BlockCell)>,
 }
 
-impl Stroke {
-    /// The head and the blocks, by where they are going.
-    pub fn arrivals(&self) -> impl Iterator<Item = (BlockPos, BlockCell)> {
-        let load = self.load.iter();
-        load.map(|&(from, cell)| (from.step(self.direction), cell))
-    }
-}
-
 #[derive(Debug, Default, Clone)]
 pub(super) struct Pistons {
     /// By piston.

@@ -3,24 +3,20 @@
 use std::collections::BTreeSet;
 
 use bevy_tickwork_core::SaveFile;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::{Circuit, edit::Edit, piston::Stroke};
 use crate::{
     BlockCell, BlockPos,
-    graph::{Cost, Graph, SavedGraph},
+    graph::{Graph, SavedGraph},
 };
 
 /// All of a [`Circuit`] at one moment: blocks, signals under way, queued edits and moving pistons.
 ///
-/// Store it as a [`SaveFile`], or as a field of your own save. One that is beyond the limits of a
-/// [`Build`](crate::Build) on components and wiring is neither written nor read.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct CircuitSnapshot(Contents);
-
+/// Store it as a [`SaveFile`], or as a field of your own save.
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
-#[serde(rename = "CircuitSnapshot")]
-struct Contents {
+pub struct CircuitSnapshot {
+    #[serde(deserialize_with = "checked_graph")]
     graph: SavedGraph,
     edits: Vec<(BlockPos, Edit)>,
     strokes: Vec<(BlockPos, Stroke)>,
@@ -32,49 +28,18 @@ impl SaveFile for CircuitSnapshot {
     const VERSION: u32 = 1;
 }
 
-impl Serialize for CircuitSnapshot {
-    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        self.0.check().map_err(ser::Error::custom)?;
-        self.0.serialize(output)
-    }
+fn checked_graph<'de, D: Deserializer<'de>>(input: D) -> Result<SavedGraph, D::Error> {
+    let graph = SavedGraph::deserialize(input)?;
+    graph.check().map_err(D::Error::custom)?;
+    Ok(graph)
 }
 
-impl<'de> Deserialize<'de> for CircuitSnapshot {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let contents = Contents::deserialize(input)?;
-        contents.check().map_err(de::Error::custom)?;
-        Ok(Self(contents))
-    }
-}
-
-impl Contents {
+impl CircuitSnapshot {
     /// The stored cells, and then those that wait to replace them.
     fn cells(&self) -> impl Iterator<Item = (BlockPos, BlockCell)> {
         let queued = self.edits.iter();
         let queued = queued.filter_map(|(pos, edit)| Some((*pos, edit.placed?)));
         self.graph.cells().chain(queued)
-    }
-
-    /// Finds what [`Circuit::restore`] could not put right.
-    fn check(&self) -> Result<(), String> {
-        self.graph.check()?;
-        let check_cost = |cells: &mut dyn Iterator<Item = (BlockPos, BlockCell)>| {
-            Cost::of(
-                self.graph.rules(),
-                cells.map(|(pos, cell)| (pos, cell.block)),
-            )
-            .map_err(|cause| format!("the circuit is too large: {cause}"))
-        };
-        // It is wired as it is stored, and then again as its edits and strokes leave it.
-        check_cost(&mut self.graph.cells())?;
-        if !self.edits.is_empty() || !self.strokes.is_empty() {
-            let arriving = self
-                .strokes
-                .iter()
-                .flat_map(|(_, stroke)| stroke.arrivals());
-            check_cost(&mut self.cells().chain(arriving))?;
-        }
-        Ok(())
     }
 }
 
@@ -93,12 +58,12 @@ impl Circuit {
             .stirred
             .iter()
             .chain(&self.graph.stirred_pistons);
-        CircuitSnapshot(Contents {
+        CircuitSnapshot {
             graph: self.graph.save(),
             edits,
             strokes: Vec::from_iter(self.pistons.strokes.clone()),
             stirred_pistons: stirred.copied().chain(self.pistons.waiting()).collect(),
-        })
+        }
     }
 
     /// A circuit that goes on exactly as the one that the snapshot was taken of.
@@ -106,7 +71,6 @@ impl Circuit {
     /// What an edited file holds that no circuit could, such as a pressed button with no timer, is
     /// put right.
     pub fn restore(snapshot: &CircuitSnapshot) -> Self {
-        let snapshot = &snapshot.0;
         let mut circuit = Self::around(Graph::restore(&snapshot.graph));
         for &(pos, mut edit) in &snapshot.edits {
             edit.placed = edit.placed.map(BlockCell::within_range);

@@ -26,10 +26,6 @@ pub(crate) struct SavedGraph {
 }
 
 impl SavedGraph {
-    pub fn rules(&self) -> Rules {
-        self.rules
-    }
-
     pub fn cells(&self) -> impl Iterator<Item = (BlockPos, BlockCell)> {
         self.rows.iter().flat_map(move |(start, row)| {
             (0..).zip(row).filter_map(move |(z, &index)| {

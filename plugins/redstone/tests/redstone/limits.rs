@@ -3,8 +3,7 @@
 use std::fs;
 
 use bevy::prelude::*;
-use bevy_tickwork_core::SaveFile;
-use bevy_tickwork_redstone::{BuildError, BuildFormat, CircuitSnapshot, Scenario, prelude::*};
+use bevy_tickwork_redstone::{BuildError, BuildFormat, Scenario, prelude::*};
 use fastnbt::{ByteArray, nbt};
 
 use crate::opening::{app_with_assets_in, next_outcome};
@@ -124,27 +123,7 @@ fn what_would_be_refused_is_not_written() {
             circuit.set(BlockPos::new(index / 200, y, index % 200), block);
         }
     }
-    assert_names(circuit.snapshot().to_text().unwrap_err(), "edges");
     let build = Build::capture(&circuit, &default(), circuit.bounds().unwrap());
     let error = build.to_bytes(BuildFormat::Schem).unwrap_err();
     assert!(matches!(error, BuildError::TooLarge(_)), "{error}");
-}
-
-#[test]
-fn a_snapshot_is_refused_before_it_is_wired() {
-    let cell = |block| {
-        format!("(block: {block}, state: (power: 0, active: false, locked: false), tag: 0)")
-    };
-    let palette = ["Lamp", "Dust", "RedstoneBlock"].map(cell).join(",");
-    let row = |index: usize| {
-        let (x, y) = (index / 3, index % 3);
-        format!("((x: {x}, y: {y}, z: 0), {:?}),", [y; 200])
-    };
-    let rows: String = (0..3 * 200).map(row).collect();
-    let text = format!(
-        "// tickwork redstone-circuit 1
-        (graph: (rules: Java, burnout: true, now: 0, palette: [{palette}], rows: [{rows}],
-            held_dust: [], islands: []), edits: [], strokes: [], stirred_pistons: [])"
-    );
-    assert_names(CircuitSnapshot::from_text(&text).unwrap_err(), "edges");
 }
