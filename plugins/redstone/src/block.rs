@@ -1,5 +1,7 @@
 //! What a cell can hold.
 
+pub(crate) mod space;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -41,51 +41,38 @@
 //! This crate is not affiliated with Mojang or Microsoft.
 
 mod block;
-mod build;
-mod catalog;
-mod circuit;
-mod clock;
-mod entities;
-mod format;
-mod graph;
-mod grid;
-mod island;
-mod mapping;
-mod named;
-mod nbt;
-mod open;
-mod plugin;
-mod publish;
+mod ecs;
+#[cfg(feature = "view")]
+mod editor;
+mod files;
 mod scenario;
-mod space;
+mod sim;
 #[cfg(feature = "view")]
 mod view;
-mod wiring;
 
+pub use block::space::{BlockPos, ChunkPos, Facing, Heading};
 pub use block::{
     Block, BlockCell, BlockClass, BlockState, ButtonKind, ComparatorMode, Half, MAX_POWER,
     PlateKind, Rules, Substance,
 };
-pub use build::{Build, BuildExport, BuildWarning, Omission, OmissionKind, WarningKind};
-pub use catalog::{BlockCatalog, ParseBlockError};
-pub use circuit::{
+pub use ecs::clock::{GAME_TICK, RedstoneClock, RedstonePace};
+pub use ecs::entities::{DimensionBlocks, InDimension, MainDimension, UseBlock};
+pub use ecs::open::{BuildFailed, BuildOpened, OpenBuild, OpenStage};
+pub use ecs::plugin::{RedstonePlugin, RedstoneSystems};
+pub use ecs::publish::{ChunkChanged, NotePlayed, PistonMoved, PowerChanged};
+#[cfg(feature = "view")]
+pub use editor::{EditorCamera, EditorHud, RedstoneEditor};
+pub use files::build::{Build, BuildExport, BuildWarning, Omission, OmissionKind, WarningKind};
+pub use files::catalog::{BlockCatalog, ParseBlockError};
+pub use files::format::{BuildError, BuildFormat};
+pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
+pub use sim::circuit::{
     Circuit, CircuitEvent, CircuitEventKind, CircuitSnapshot, CircuitStats, EditCounts,
     MovingBlock, PowerLink, Projectile,
 };
-pub use clock::{GAME_TICK, RedstoneClock, RedstonePace};
-pub use entities::{DimensionBlocks, InDimension, MainDimension, UseBlock};
-pub use format::{BuildError, BuildFormat};
-pub use open::{BuildFailed, BuildOpened, OpenBuild, OpenStage};
-pub use plugin::{RedstonePlugin, RedstoneSystems};
-pub use publish::{ChunkChanged, NotePlayed, PistonMoved, PowerChanged};
-pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
-pub use space::{BlockPos, ChunkPos, Facing, Heading};
+pub use sim::wiring::DustShape;
 #[cfg(feature = "view")]
-pub use view::{
-    BlockClicked, BlockHit, CircuitView, EditorCamera, EditorHud, RedstoneEditor,
-    RedstoneViewPlugin,
-};
-pub use wiring::DustShape;
+pub use view::{BlockClicked, BlockHit, CircuitView, RedstoneViewPlugin};
 
 /// The items that most users need.
 pub mod prelude {

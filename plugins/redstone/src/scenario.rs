@@ -12,7 +12,9 @@ use std::{
 use bevy_tickwork_core::{decode_text, read_text};
 pub use report::{ScenarioFailure, ScenarioReport};
 
-use crate::{BlockCatalog, BlockCell, BlockPos, Rules, build::Tally, named::NamedState};
+use crate::{
+    BlockCatalog, BlockCell, BlockPos, Rules, ecs::named::NamedState, files::build::Tally,
+};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 

@@ -1,17 +1,15 @@
 //! Drawing circuits in 3D, and editing them.
 
-mod atlas;
-mod chunks;
-mod editor;
-mod highlight;
-mod mesher;
-mod models;
-mod picking;
-mod quads;
-mod skin;
+pub(crate) mod atlas;
+pub(crate) mod chunks;
+pub(crate) mod highlight;
+pub(crate) mod mesher;
+pub(crate) mod models;
+pub(crate) mod picking;
+pub(crate) mod quads;
+pub(crate) mod skin;
 
 use bevy::{pbr::PbrPlugin, prelude::*};
-pub use editor::{EditorCamera, EditorHud, RedstoneEditor};
 pub use picking::{BlockClicked, BlockHit};
 
 use crate::{BlockCatalog, BlockPos, Circuit, RedstonePlugin};
@@ -33,7 +31,7 @@ impl Plugin for RedstoneViewPlugin {
             chunks::plugin,
             picking::plugin,
             highlight::plugin,
-            editor::plugin,
+            crate::editor::plugin,
         ));
     }
 }
@@ -63,11 +61,11 @@ pub struct CircuitView {
     pub top_layer: Option<i32>,
     /// The block that is outlined, with arrows from its sources and to its targets.
     pub selected: Option<BlockPos>,
-    hovered: Option<BlockHit>,
-    pressed_at: Option<Vec2>,
+    pub(crate) hovered: Option<BlockHit>,
+    pub(crate) pressed_at: Option<Vec2>,
     /// The height of a plane that can be clicked where there is no block.
-    floor: Option<i32>,
-    progress: f32,
+    pub(crate) floor: Option<i32>,
+    pub(crate) progress: f32,
 }
 
 impl CircuitView {
@@ -81,16 +79,16 @@ impl CircuitView {
         self.progress
     }
 
-    fn shows(&self, pos: BlockPos) -> bool {
+    pub(crate) fn shows(&self, pos: BlockPos) -> bool {
         self.top_layer.is_none_or(|top| pos.y <= top)
     }
 }
 
 /// The lowest corner of a cell, in the space of its view.
-fn corner(pos: BlockPos) -> Vec3 {
+pub(crate) fn corner(pos: BlockPos) -> Vec3 {
     IVec3::from(pos).as_vec3()
 }
 
-fn centre(pos: BlockPos) -> Vec3 {
+pub(crate) fn centre(pos: BlockPos) -> Vec3 {
     corner(pos) + 0.5
 }

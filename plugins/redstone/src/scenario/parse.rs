@@ -3,7 +3,7 @@ use std::path::Path;
 use bevy::platform::collections::HashMap;
 
 use super::{Command, Scenario, ScenarioError, ScenarioPort, Step};
-use crate::{BlockCatalog, BlockPos, Rules, build::Tally, catalog::parse_typed};
+use crate::{BlockCatalog, BlockPos, Rules, files::build::Tally, files::catalog::parse_typed};
 
 const COMMANDS: &str =
     "rules, burnout, load, port, set, use, place, break, tick, expect, repeat, end";

@@ -8,11 +8,11 @@ use bevy::platform::{
 use super::{Command, Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
 use crate::{
     BlockClass, BlockPos, Build, Circuit, MAX_POWER, Rules,
-    build::Tally,
-    circuit::LAST_TICK,
-    graph::{Cost, TooCostly},
-    mapping,
-    named::NamedState,
+    ecs::named::NamedState,
+    files::build::Tally,
+    files::mapping,
+    sim::circuit::LAST_TICK,
+    sim::graph::{Cost, TooCostly},
 };
 
 /// Game ticks between two clearings of the circuit's events, which would otherwise pile up.

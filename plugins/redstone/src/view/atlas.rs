@@ -15,7 +15,7 @@ const MIP_LEVELS: u32 = 5;
 
 /// A pattern, which a quad's colour tints.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Tile {
+pub(crate) enum Tile {
     Flat,
     Block,
     Glass,
@@ -46,18 +46,18 @@ impl Tile {
         Self::Panels,
     ];
 
-    pub(super) fn is_translucent(self) -> bool {
+    pub(crate) fn is_translucent(self) -> bool {
         matches!(self, Self::Glass | Self::Jelly)
     }
 
     /// Where a point of this tile is in the atlas.
-    pub(super) fn atlas_uv(self, uv: Vec2) -> Vec2 {
+    pub(crate) fn atlas_uv(self, uv: Vec2) -> Vec2 {
         let in_slot = (uv * TILE_PIXELS as f32 + MARGIN as f32) / SLOT_PIXELS as f32;
         let slots = Self::ALL.len() as f32;
         Vec2::new((self as usize as f32 + in_slot.x) / slots, in_slot.y)
     }
 
-    pub(super) fn sample(self, uv: Vec2) -> Vec4 {
+    pub(crate) fn sample(self, uv: Vec2) -> Vec4 {
         self.pixel((uv * TILE_PIXELS as f32).as_ivec2())
     }
 
@@ -96,7 +96,7 @@ impl Tile {
     }
 }
 
-pub(super) fn image() -> Image {
+pub(crate) fn image() -> Image {
     let size = IVec2::new(SLOT_PIXELS * Tile::ALL.len() as i32, SLOT_PIXELS);
     let pixel = |at: IVec2| {
         let in_slot = IVec2::new(at.x % SLOT_PIXELS, at.y);
@@ -121,7 +121,7 @@ pub(super) fn image() -> Image {
 }
 
 /// An image of [`srgb_bytes`], with no data yet.
-pub(super) fn blank_image(size: IVec2) -> Image {
+pub(crate) fn blank_image(size: IVec2) -> Image {
     let size = Extent3d {
         width: size.x as u32,
         height: size.y as u32,
@@ -131,11 +131,11 @@ pub(super) fn blank_image(size: IVec2) -> Image {
     Image::new_uninit(size, TextureDimension::D2, format, usage)
 }
 
-pub(super) fn srgb_bytes(linear: Vec4) -> [u8; 4] {
+pub(crate) fn srgb_bytes(linear: Vec4) -> [u8; 4] {
     Srgba::from(LinearRgba::from_vec4(linear)).to_u8_array()
 }
 
 /// Row by row.
-pub(super) fn grid(size: IVec2) -> impl Iterator<Item = IVec2> {
+pub(crate) fn grid(size: IVec2) -> impl Iterator<Item = IVec2> {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
 }

@@ -43,7 +43,7 @@ const PUSH_PER_TICK: f32 = 0.5;
 /// A new mesh reaches the screen this many frames later at most.
 const FRAMES_TO_SCREEN: u8 = 3;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<BlockMaterials>()
         .add_observer(forget_meshes::<Insert, Circuit>)
         .add_observer(forget_meshes::<Remove, CircuitView>)
@@ -60,7 +60,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource)]
-pub(super) struct BlockMaterials {
+pub(crate) struct BlockMaterials {
     opaque: Handle<StandardMaterial>,
     translucent: Handle<StandardMaterial>,
     pub ghost: Handle<StandardMaterial>,
@@ -88,7 +88,7 @@ impl FromWorld for BlockMaterials {
 
 /// What a view has drawn, and what it has yet to.
 #[derive(Component, Default)]
-pub(super) struct ChunkMeshes {
+pub(crate) struct ChunkMeshes {
     chunks: HashMap<ChunkPos, Chunk>,
     /// How many of them have been drawn at least once.
     drawn: usize,
@@ -326,7 +326,7 @@ impl Canvas<'_, '_> {
 }
 
 /// A mesh of [`Quad`]s. Its data goes to the GPU only, so Bevy can neither pick nor measure it.
-pub(super) fn scenery(mesh: Handle<Mesh>, material: Handle<StandardMaterial>) -> impl Bundle {
+pub(crate) fn scenery(mesh: Handle<Mesh>, material: Handle<StandardMaterial>) -> impl Bundle {
     (
         Mesh3d(mesh),
         MeshMaterial3d(material),

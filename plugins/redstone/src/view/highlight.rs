@@ -13,7 +13,7 @@ const TARGET: Color = Color::srgb_u8(0x5f, 0xd3, 0x8d);
 #[derive(GizmoConfigGroup, Reflect, Default)]
 struct ThroughBlocks;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     let config = GizmoConfig {
         depth_bias: -1.0,
         ..default()
@@ -56,7 +56,7 @@ fn draw_selection(
 }
 
 /// Fits the unit cube just around a block.
-pub(super) fn frame_of(pos: BlockPos, block: Block) -> Transform {
+pub(crate) fn frame_of(pos: BlockPos, block: Block) -> Transform {
     let (low, high) = outline(block).unwrap_or((Vec3::ZERO, Vec3::ONE));
     Transform::from_translation(corner(pos) + low.midpoint(high)).with_scale(high - low + 0.02)
 }

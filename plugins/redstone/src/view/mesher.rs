@@ -15,7 +15,7 @@ use crate::{
 /// How much light each solid neighbour takes from a corner.
 const SHADOW: f32 = 0.2;
 
-pub(super) struct Mesher<'a> {
+pub(crate) struct Mesher<'a> {
     pub circuit: &'a Circuit,
     pub catalog: &'a BlockCatalog,
     pub view: &'a CircuitView,
@@ -24,7 +24,7 @@ pub(super) struct Mesher<'a> {
 
 impl Mesher<'_> {
     /// Measured from the chunk's own corner. `None` if nothing is built in it.
-    pub(super) fn chunk(&mut self, chunk: ChunkPos, detail: Detail) -> Option<Quads> {
+    pub(crate) fn chunk(&mut self, chunk: ChunkPos, detail: Detail) -> Option<Quads> {
         let cells = self.circuit.cells_in(chunk);
         if cells.is_empty() {
             return None;
@@ -48,7 +48,7 @@ impl Mesher<'_> {
     }
 
     /// The blocks that pistons are moving, drawn `ahead` of the progress that they have made.
-    pub(super) fn moving_blocks(&mut self, ahead: f32) -> Quads {
+    pub(crate) fn moving_blocks(&mut self, ahead: f32) -> Quads {
         let mut quads = Quads::default();
         for moving in (self.circuit.moving_blocks()).filter(|it| self.view.shows(it.to)) {
             let progress = (moving.progress + ahead).min(1.0);

@@ -17,14 +17,14 @@ const SLIME: u32 = 0x78d060;
 
 /// How much of a model is worth drawing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Detail {
+pub(crate) enum Detail {
     Full,
     /// So far away that a block is a few pixels wide.
     Coarse,
 }
 
 /// The paint of a block that is a plain cube, and so can hide and be hidden by its neighbours.
-pub(super) fn cube_paint(cell: BlockCell, skin: Skin) -> Option<Paint> {
+pub(crate) fn cube_paint(cell: BlockCell, skin: Skin) -> Option<Paint> {
     let lit = cell.state.active;
     let light = |tile, on, off| Paint::new(tile, if lit { on } else { off }).glowing(lit);
     Some(match cell.block {
@@ -41,7 +41,7 @@ pub(super) fn cube_paint(cell: BlockCell, skin: Skin) -> Option<Paint> {
 }
 
 /// Draws a block as if it had no neighbours.
-pub(super) fn draw(brush: &mut Brush, cell: BlockCell, skin: Skin, detail: Detail) {
+pub(crate) fn draw(brush: &mut Brush, cell: BlockCell, skin: Skin, detail: Detail) {
     let BlockCell { block, state, .. } = cell;
     if let Some(paint) = cube_paint(cell, skin) {
         return brush.cuboid([0; 3], [16; 3], paint);
@@ -119,14 +119,14 @@ fn rect(west: f32, north: f32, east: f32, south: f32) -> [[f32; 2]; 4] {
 
 /// How far dust goes towards one side.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(crate) enum Reach {
     None,
     Side,
     UpTheWall,
 }
 
 /// `reach` is in the order of [`Heading::ALL`].
-pub(super) fn dust(brush: &mut Brush, power: u8, reach: [Reach; 4], detail: Detail) {
+pub(crate) fn dust(brush: &mut Brush, power: u8, reach: [Reach; 4], detail: Detail) {
     let [north, east, south, west] = reach.map(|reach| reach != Reach::None);
     let mut layer = |radius: f32, height: f32, paint: Paint| {
         let (near, far) = (8.0 - radius, 8.0 + radius);

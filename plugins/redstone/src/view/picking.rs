@@ -20,7 +20,7 @@ const MAX_STEPS: usize = 4096;
 /// In logical pixels. A press that moves further is a drag.
 const CLICK_TRAVEL: f32 = 5.0;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_observer(note_press)
         .add_observer(report_click)
         .add_systems(
@@ -158,7 +158,7 @@ fn cells_along(ray: Ray3d) -> impl Iterator<Item = BlockPos> {
 }
 
 /// The box that stands for a block, within its cell, so that one can click past the small ones.
-pub(super) fn outline(block: Block) -> Option<(Vec3, Vec3)> {
+pub(crate) fn outline(block: Block) -> Option<(Vec3, Vec3)> {
     let against = |support: Facing, depth: f32, margin: f32| {
         let towards = support.offset().as_vec3();
         let half = (0.5 - margin) * (1.0 - towards.abs());

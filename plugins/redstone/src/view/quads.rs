@@ -13,11 +13,11 @@ use super::atlas::Tile;
 use crate::Facing;
 
 /// Models are measured in sixteenths of a block.
-pub(super) const PIXELS: f32 = 16.0;
+pub(crate) const PIXELS: f32 = 16.0;
 
 /// How a surface looks.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Paint {
+pub(crate) struct Paint {
     pub tile: Tile,
     /// Linear, with alpha.
     pub colour: Vec4,
@@ -26,7 +26,7 @@ pub(super) struct Paint {
 }
 
 impl Paint {
-    pub(super) fn new(tile: Tile, rgb: u32) -> Self {
+    pub(crate) fn new(tile: Tile, rgb: u32) -> Self {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self {
             tile,
@@ -35,27 +35,27 @@ impl Paint {
         }
     }
 
-    pub(super) fn on(self, tile: Tile) -> Self {
+    pub(crate) fn on(self, tile: Tile) -> Self {
         Self { tile, ..self }
     }
 
-    pub(super) fn glowing(self, glows: bool) -> Self {
+    pub(crate) fn glowing(self, glows: bool) -> Self {
         Self { glows, ..self }
     }
 
-    pub(super) fn faded(self, alpha: f32) -> Self {
+    pub(crate) fn faded(self, alpha: f32) -> Self {
         let colour = self.colour.with_w(alpha);
         Self { colour, ..self }
     }
 
-    pub(super) fn is_translucent(self) -> bool {
+    pub(crate) fn is_translucent(self) -> bool {
         self.tile.is_translucent() || self.colour.w < 1.0
     }
 }
 
 /// Corners run anticlockwise as seen from outside.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Quad {
+pub(crate) struct Quad {
     pub corners: [Vec3; 4],
     pub uvs: [Vec2; 4],
     pub colours: [Vec4; 4],
@@ -64,26 +64,26 @@ pub(super) struct Quad {
 
 /// Translucent quads are kept apart, to be drawn after the rest.
 #[derive(Debug, Default)]
-pub(super) struct Quads {
+pub(crate) struct Quads {
     pub opaque: Vec<Quad>,
     pub translucent: Vec<Quad>,
 }
 
 /// Paints in the space of one block, in [`PIXELS`]. A model faces north and stands on the floor.
-pub(super) struct Brush<'a> {
+pub(crate) struct Brush<'a> {
     quads: &'a mut Quads,
     transform: Affine3A,
 }
 
 impl<'a> Brush<'a> {
     /// For the block whose lowest corner is at `corner`.
-    pub(super) fn new(quads: &'a mut Quads, corner: Vec3) -> Self {
+    pub(crate) fn new(quads: &'a mut Quads, corner: Vec3) -> Self {
         let scale = Vec3::splat(PIXELS.recip());
         let transform = Affine3A::from_scale_rotation_translation(scale, Quat::IDENTITY, corner);
         Self { quads, transform }
     }
 
-    pub(super) fn pivoted(&mut self, pivot: [i8; 3], rotation: Quat) -> Brush<'_> {
+    pub(crate) fn pivoted(&mut self, pivot: [i8; 3], rotation: Quat) -> Brush<'_> {
         let pivot = point(pivot);
         let turn = Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot);
         Brush {
@@ -93,32 +93,32 @@ impl<'a> Brush<'a> {
     }
 
     /// Turns the model's north to `facing`.
-    pub(super) fn facing(&mut self, facing: impl Into<Facing>) -> Brush<'_> {
+    pub(crate) fn facing(&mut self, facing: impl Into<Facing>) -> Brush<'_> {
         self.pivoted([8; 3], north_to(facing.into()))
     }
 
     /// Turns the model's floor to `support`.
-    pub(super) fn standing_on(&mut self, support: Facing) -> Brush<'_> {
+    pub(crate) fn standing_on(&mut self, support: Facing) -> Brush<'_> {
         self.pivoted([8; 3], north_to(support) * north_to(Facing::Up))
     }
 
-    pub(super) fn cuboid(&mut self, low: [i8; 3], high: [i8; 3], paint: Paint) {
+    pub(crate) fn cuboid(&mut self, low: [i8; 3], high: [i8; 3], paint: Paint) {
         self.sides(low, high, &Facing::ALL, paint);
     }
 
     /// A box whose underside is never seen.
-    pub(super) fn stand(&mut self, low: [i8; 3], high: [i8; 3], paint: Paint) {
+    pub(crate) fn stand(&mut self, low: [i8; 3], high: [i8; 3], paint: Paint) {
         self.sides(low, high, &Facing::ALL[1..], paint);
     }
 
-    pub(super) fn sides(&mut self, low: [i8; 3], high: [i8; 3], sides: &[Facing], paint: Paint) {
+    pub(crate) fn sides(&mut self, low: [i8; 3], high: [i8; 3], sides: &[Facing], paint: Paint) {
         for &side in sides {
             self.side(point(low), point(high), side, paint, [1.0; 4]);
         }
     }
 
     /// One side of a box, with the light that reaches each of its [`side_corners`].
-    pub(super) fn side(
+    pub(crate) fn side(
         &mut self,
         low: Vec3,
         high: Vec3,
@@ -137,7 +137,7 @@ impl<'a> Brush<'a> {
     }
 
     /// A flat shape facing up, from its corners' x and z.
-    pub(super) fn decal(&mut self, corners: [[f32; 2]; 4], height: f32, paint: Paint) {
+    pub(crate) fn decal(&mut self, corners: [[f32; 2]; 4], height: f32, paint: Paint) {
         let corners = corners.map(|[x, z]| Vec3::new(x, height, z));
         self.quad(corners, [Vec2::splat(0.5); 4], Facing::Up, paint, [1.0; 4]);
     }
@@ -181,7 +181,7 @@ fn north_to(facing: Facing) -> Quat {
 }
 
 /// The corners of one side of the unit cube, anticlockwise as seen from outside.
-pub(super) fn side_corners(side: Facing) -> [IVec3; 4] {
+pub(crate) fn side_corners(side: Facing) -> [IVec3; 4] {
     let outwards = side.offset();
     let (across, along) = (outwards.zxy().abs(), outwards.yzx().abs());
     let first = outwards.max(IVec3::ZERO);
@@ -191,7 +191,7 @@ pub(super) fn side_corners(side: Facing) -> [IVec3; 4] {
     }
 }
 
-pub(super) fn to_mesh(quads: &[Quad]) -> Mesh {
+pub(crate) fn to_mesh(quads: &[Quad]) -> Mesh {
     // Large builds have millions of vertices, and half of the usual precision is plenty.
     const UV: MeshVertexAttribute = MeshVertexAttribute {
         format: VertexFormat::Unorm16x2,

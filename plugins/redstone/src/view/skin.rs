@@ -5,8 +5,8 @@ use bevy::platform::collections::HashMap;
 use super::{atlas::Tile, quads::Paint};
 use crate::{
     Block, BlockCatalog, BlockCell, Half, Heading, Substance,
-    mapping::{heading_of, is_among, look_up},
-    named::NamedState,
+    ecs::named::NamedState,
+    files::mapping::{heading_of, is_among, look_up},
 };
 
 /// Muted, so that powered dust stands out on any of them.
@@ -83,14 +83,14 @@ const MATERIALS: &[(&str, (Tile, u32))] = &[
 const STONE: (Tile, u32) = (Tile::Block, 0x85878c);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Skin {
+pub(crate) struct Skin {
     pub paint: Paint,
     pub shape: Shape,
 }
 
 /// The outline of a block that is not a component.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Cube,
     Slab(Half),
     Stairs(Half, Heading),
@@ -105,16 +105,16 @@ pub(super) enum Shape {
 
 /// Remembers skins, since working one out means searching tables by name.
 #[derive(Debug, Default)]
-pub(super) struct Skins(HashMap<(Block, u32), Skin>);
+pub(crate) struct Skins(HashMap<(Block, u32), Skin>);
 
 impl Skins {
-    pub(super) fn get(&mut self, cell: BlockCell, catalog: &BlockCatalog) -> Skin {
+    pub(crate) fn get(&mut self, cell: BlockCell, catalog: &BlockCatalog) -> Skin {
         *(self.0.entry((cell.block, cell.tag))).or_insert_with(|| Skin::of(cell, catalog))
     }
 }
 
 impl Skin {
-    pub(super) fn of(cell: BlockCell, catalog: &BlockCatalog) -> Self {
+    pub(crate) fn of(cell: BlockCell, catalog: &BlockCatalog) -> Self {
         let state = catalog.java_state(cell);
         let (tile, natural) = look_up(state.name(), MATERIALS).unwrap_or(STONE);
         Self {

@@ -1,0 +1,205 @@
+//! The nodes of the editor's UI.
+
+use bevy::prelude::*;
+
+use super::{ActionButton, EditorHud, Line, ProgressBar};
+use crate::{
+    BlockCatalog,
+    editor::{Action, PALETTE, icons},
+};
+
+pub(super) const SURFACE: Color = Color::srgb_u8(0x1b, 0x20, 0x2b);
+pub(super) const BORDER: Color = Color::srgb_u8(0x2c, 0x34, 0x44);
+pub(super) const MUTED: Color = Color::srgb_u8(0xa9, 0xb1, 0xc2);
+pub(super) const ACCENT: Color = Color::srgb_u8(0xf2, 0xb4, 0x41);
+pub(super) const GREEN: Color = Color::srgb_u8(0x5f, 0xd3, 0x8d);
+pub(super) const RED: Color = Color::srgb_u8(0xef, 0x64, 0x61);
+pub(super) const TEXT: Color = Color::srgb_u8(0xe6, 0xe9, 0xef);
+/// Behind text that lies over the scene.
+const VEIL: Color = Color::srgba_u8(0x12, 0x15, 0x1c, 0xe0);
+
+const BUTTON_HEIGHT: f32 = 32.0;
+
+pub(super) fn root() -> Node {
+    Node {
+        width: percent(100),
+        height: percent(100),
+        flex_direction: FlexDirection::Column,
+        padding: UiRect::all(px(8)),
+        row_gap: px(4),
+        ..default()
+    }
+}
+
+pub(super) fn spawn(
+    added: On<Add, EditorHud>,
+    mut commands: Commands,
+    mut images: ResMut<Assets<Image>>,
+) {
+    let mut catalog = BlockCatalog::default();
+    let slots = Vec::from_iter(PALETTE.iter().enumerate().map(|(index, slot)| {
+        let icon = images.add(icons::icon(slot.cell(&mut catalog), &catalog));
+        (
+            button(Action::Hold(Some(index)), 32.0),
+            children![picture(icon)],
+        )
+    }));
+    let hand = (
+        button(Action::Hold(None), 44.0),
+        children![label("Use", 14.0, TEXT)],
+    );
+
+    commands.entity(added.entity).with_children(|hud| {
+        hud.spawn(progress_bar());
+        hud.spawn((
+            row(JustifyContent::SpaceBetween),
+            children![heading(), toolbar()],
+        ));
+        hud.spawn(banner(
+            Line::Warnings,
+            13.0,
+            ACCENT,
+            AlignSelf::Start,
+            px(0),
+        ));
+        hud.spawn(banner(
+            Line::Status,
+            14.0,
+            MUTED,
+            AlignSelf::Center,
+            Val::Auto,
+        ));
+        hud.spawn((
+            row(JustifyContent::Center),
+            Children::spawn((Spawn(hand), SpawnIter(slots.into_iter()))),
+        ));
+    });
+    commands.entity(added.entity).observe(press_button);
+}
+
+pub(super) fn press_button(
+    press: On<Pointer<Press>>,
+    mut commands: Commands,
+    buttons: Query<&ActionButton>,
+) {
+    if let Ok(button) = buttons.get(press.original_event_target())
+        && press.button == PointerButton::Primary
+    {
+        commands.trigger(button.0);
+    }
+}
+
+fn progress_bar() -> impl Bundle {
+    let node = Node {
+        position_type: PositionType::Absolute,
+        left: px(0),
+        top: px(0),
+        height: px(3),
+        ..default()
+    };
+    (ProgressBar, node, BackgroundColor(ACCENT))
+}
+
+fn heading() -> impl Bundle {
+    (
+        veiled(Node {
+            flex_direction: FlexDirection::Column,
+            ..default()
+        }),
+        Pickable::IGNORE,
+        children![
+            (Line::Title, label("", 17.0, TEXT)),
+            (Line::Summary, label("", 13.0, MUTED)),
+        ],
+    )
+}
+
+fn toolbar() -> impl Bundle {
+    let named = |action, name, width| (button(action, width), children![label(name, 14.0, TEXT)]);
+    let layer = Node {
+        width: px(84),
+        height: px(BUTTON_HEIGHT),
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::Center,
+        ..default()
+    };
+    (
+        row(JustifyContent::End),
+        children![
+            named(Action::Layer(-1), "-", 28.0),
+            (layer, children![(Line::Layer, label("", 13.0, MUTED))]),
+            named(Action::Layer(1), "+", 28.0),
+            named(Action::Frame, "Fit", 40.0),
+            (
+                button(Action::Pause, 56.0),
+                children![(Line::Pause, label("", 14.0, TEXT))]
+            ),
+            named(Action::Step, "Step", 48.0),
+            named(Action::Undo, "Undo", 48.0),
+            named(Action::Redo, "Redo", 48.0),
+            named(Action::Save, "Save", 48.0),
+        ],
+    )
+}
+
+fn banner(line: Line, size: f32, colour: Color, align_self: AlignSelf, above: Val) -> impl Bundle {
+    let node = Node {
+        align_self,
+        margin: UiRect::top(above),
+        max_width: percent(100),
+        ..default()
+    };
+    (line, label("", size, colour), veiled(node))
+}
+
+fn veiled(node: Node) -> impl Bundle {
+    let node = Node {
+        padding: UiRect::axes(px(6), px(2)),
+        border_radius: BorderRadius::all(px(4)),
+        ..node
+    };
+    (node, BackgroundColor(VEIL))
+}
+
+fn row(justify_content: JustifyContent) -> impl Bundle {
+    let node = Node {
+        justify_content,
+        align_items: AlignItems::Start,
+        flex_wrap: FlexWrap::Wrap,
+        column_gap: px(2),
+        row_gap: px(2),
+        ..default()
+    };
+    (node, Pickable::IGNORE)
+}
+
+pub(super) fn button(action: Action, width: f32) -> impl Bundle {
+    let node = Node {
+        width: px(width),
+        height: px(BUTTON_HEIGHT),
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::Center,
+        border: UiRect::all(px(1)),
+        border_radius: BorderRadius::all(px(4)),
+        ..default()
+    };
+    (ActionButton(action), node)
+}
+
+fn picture(image: Handle<Image>) -> impl Bundle {
+    let node = Node {
+        width: px(26),
+        height: px(26),
+        ..default()
+    };
+    (ImageNode::new(image), node, Pickable::IGNORE)
+}
+
+pub(super) fn label(text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
+    (
+        Text::new(text),
+        TextFont::from_font_size(size),
+        TextColor(colour),
+        Pickable::IGNORE,
+    )
+}

@@ -1,0 +1,221 @@
+//! Finds where a build differs from the files that it came from, and writes that into them.
+
+use std::{
+    cell::OnceCell,
+    iter,
+    mem::{self, discriminant},
+};
+
+use bevy::platform::collections::HashMap;
+
+use super::{Contents, find, import, rank};
+use crate::{
+    Block, BlockCatalog, BlockCell, BlockPos, BuildError, Circuit, DustShape, Heading,
+    OmissionKind, Rules,
+    ecs::named::NamedState,
+    files::format::{Edits, FIRST_WITH_DOTS, Omissions, Replacement, SavedState, Structure},
+    files::mapping::{self, Spelling},
+    sim::wiring::Layout,
+};
+
+/// Cells in the order of [`rank`].
+type Cells = [(BlockPos, BlockCell)];
+
+/// Rewrites the cells of `structure` that are no longer what `build` has there.
+pub(super) fn write_into(
+    structure: &mut Structure,
+    build: &Contents,
+    omissions: &mut Omissions,
+) -> Result<(), BuildError> {
+    // Read into the build's own catalog, a block that has not changed gets the same tag again.
+    let mut catalog = build.catalog.clone();
+    let (saved, _) = import::interpret(structure, &mut catalog)?;
+    if saved == build.cells {
+        return Ok(());
+    }
+
+    let edition = structure.format.rules();
+    let mut comparison = Comparison {
+        build,
+        saved: &saved,
+        catalog: &catalog,
+        edition,
+        wired: OnceCell::new(),
+        alike: HashMap::new(),
+    };
+    let is_rebuilt = !iter::zip(&saved, &build.cells)
+        .all(|(was, now)| (was.0, was.1.block) == (now.0, now.1.block))
+        || saved.len() != build.cells.len();
+
+    let mut edits = Edits::default();
+    let mut known = HashMap::new();
+    let (mut oldest, mut dots) = (None, 0);
+    for (pos, was, now) in pair_up(&saved, &build.cells) {
+        let shape = (edition == Rules::Java && now.block.is_dust() && is_rebuilt)
+            .then(|| dust_shape(&build.cells, pos))
+            .filter(|&shape| !was.block.is_dust() || shape != dust_shape(&saved, pos));
+        if shape.is_none() && comparison.is_unchanged(pos, was, now) {
+            continue;
+        }
+        dots += usize::from(shape.is_some_and(is_dot));
+        let previous = structure.state_at(pos.into());
+        let change = Change {
+            cell: now,
+            shape,
+            previous: previous.filter(|_| is_same_component(was, now)),
+        };
+        let (index, untranslated) = known.entry(change).or_insert_with(|| {
+            let mut spelling = mapping::spell(now, catalog.origin(now.tag), edition);
+            let untranslated = mem::take(&mut spelling.untranslated);
+            let (replacement, version) = change.replacement(spelling, edition);
+            oldest = oldest.into_iter().chain(version).min();
+            (edits.add(replacement), untranslated)
+        });
+        edits.cells.push((pos.into(), *index));
+        if let Some(origin) = catalog.origin(now.tag) {
+            for (kind, subject) in untranslated.iter().map(|loss| loss.omission(origin)) {
+                omissions.add(kind, subject, 1);
+            }
+        }
+    }
+    drop(known);
+
+    structure.include_version(oldest);
+    if structure
+        .data_version
+        .is_some_and(|it| it < FIRST_WITH_DOTS)
+    {
+        omissions.add(OmissionKind::GameVersion, "dot of dust", dots);
+    }
+    structure.apply(&edits)
+}
+
+/// Each position at which either list has a block, with the cell of each.
+fn pair_up<'a>(
+    mut saved: &'a Cells,
+    mut current: &'a Cells,
+) -> impl Iterator<Item = (BlockPos, BlockCell, BlockCell)> {
+    iter::from_fn(move || {
+        let firsts = saved.first().into_iter().chain(current.first());
+        let pos = firsts.map(|&(pos, _)| pos).min_by_key(|&pos| rank(pos))?;
+        let [was, now] = [&mut saved, &mut current].map(|cells| match **cells {
+            [(at, cell), ref rest @ ..] if at == pos => {
+                *cells = rest;
+                cell
+            }
+            _ => BlockCell::default(),
+        });
+        Some((pos, was, now))
+    })
+}
+
+/// Tells what was done to a cell from what merely being in a circuit does to it.
+struct Comparison<'a> {
+    build: &'a Contents,
+    saved: &'a Cells,
+    catalog: &'a BlockCatalog,
+    edition: Rules,
+    /// The saved cells as a circuit shows them before its first tick.
+    wired: OnceCell<Vec<(BlockPos, BlockCell)>>,
+    alike: HashMap<(BlockCell, BlockCell), bool>,
+}
+
+impl Comparison<'_> {
+    fn is_unchanged(&mut self, pos: BlockPos, was: BlockCell, now: BlockCell) -> bool {
+        if was.block != now.block {
+            return was.block.is_dust() && now.block.is_dust() && was.state == now.state;
+        }
+        if self.are_written_alike(was, now) {
+            return true;
+        }
+        // A circuit works out the power of dust afresh, without the sources that it leaves out.
+        if self.build.has_run {
+            return false;
+        }
+        let wired = self
+            .wired
+            .get_or_init(|| wire(self.saved, self.build.rules));
+        let wired = find(wired, pos).map(|index| wired[index].1);
+        wired.is_some_and(|wired| self.are_written_alike(wired, now))
+    }
+
+    /// A cell knows more than a file does, such as the power that reaches a lamp.
+    fn are_written_alike(&mut self, a: BlockCell, b: BlockCell) -> bool {
+        a == b
+            || *self.alike.entry((a, b)).or_insert_with(|| {
+                let spell =
+                    |it: BlockCell| mapping::spell(it, self.catalog.origin(it.tag), self.edition);
+                let (a, b) = (spell(a), spell(b));
+                a.state == b.state && a.data == b.data
+            })
+    }
+}
+
+fn wire(cells: &Cells, rules: Rules) -> Vec<(BlockPos, BlockCell)> {
+    let mut circuit = Circuit::new(rules);
+    circuit.paste(cells.iter().copied());
+    circuit.apply_edits();
+    let mut cells: Vec<_> = circuit.cells().collect();
+    cells.sort_unstable_by_key(|&(pos, _)| rank(pos));
+    cells
+}
+
+/// Whether a component has only been powered, turned or adjusted.
+fn is_same_component(was: BlockCell, now: BlockCell) -> bool {
+    !matches!(
+        now.block,
+        Block::Air | Block::Inert(_) | Block::Container { .. }
+    ) && (discriminant(&was.block) == discriminant(&now.block)
+        || was.block.is_dust() && now.block.is_dust())
+        && was.tag == now.tag
+}
+
+/// All that decides how a changed cell is written.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Change<'a> {
+    cell: BlockCell,
+    /// Set for Java's dust, if it lies differently now.
+    shape: Option<DustShape>,
+    /// What the file has for the same component.
+    previous: Option<&'a NamedState>,
+}
+
+impl Change<'_> {
+    /// Also returns the version of Java Edition that the spelling is from, if it is an old one.
+    fn replacement(self, spelling: Spelling, edition: Rules) -> (Replacement, Option<i32>) {
+        let mut state = spelling.state;
+        if let Some(shape) = self.shape {
+            state = mapping::with_dust_shape(state, shape);
+        }
+        let (state, version, data_version) = match edition {
+            Rules::Bedrock => (state, spelling.version, None),
+            Rules::Java => (state.or(self.previous), None, spelling.version),
+        };
+        let replacement = Replacement {
+            saved: Some(SavedState { state, version }),
+            data: spelling.data,
+            is_update: self.previous.is_some(),
+        };
+        (replacement, data_version)
+    }
+}
+
+struct JavaLayout<'a>(&'a Cells);
+
+impl Layout for JavaLayout<'_> {
+    fn rules(&self) -> Rules {
+        Rules::Java
+    }
+
+    fn block(&self, pos: BlockPos) -> Block {
+        find(self.0, pos).map_or(Block::Air, |index| self.0[index].1.block)
+    }
+}
+
+fn dust_shape(cells: &Cells, pos: BlockPos) -> DustShape {
+    DustShape::at(&JavaLayout(cells), pos)
+}
+
+fn is_dot(shape: DustShape) -> bool {
+    !Heading::ALL.into_iter().any(|way| shape.points(way))
+}

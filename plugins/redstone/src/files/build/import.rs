@@ -1,0 +1,173 @@
+//! Turns the named blocks of a file into cells.
+
+use bevy::{math::IVec3, platform::collections::HashMap};
+
+use super::{Concern, Tally, WarningKind, find, rank};
+use crate::{
+    Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading,
+    files::format::{PaletteIndex, Structure, TickKind, WATERLOGGED, limits},
+    files::mapping::{Inventory, Meaning, Origin},
+    sim::graph::Cost,
+};
+
+/// One block state with one block entity, and where it occurs.
+struct Kind {
+    cell: BlockCell,
+    meaning: Meaning,
+    count: usize,
+    first: BlockPos,
+}
+
+/// A block of one of a structure's regions.
+struct Found {
+    pos: IVec3,
+    region: u16,
+    entry: PaletteIndex,
+}
+
+/// The structure's blocks in the order of [`rank`], with tags from `catalog`.
+pub(super) fn interpret(
+    structure: &Structure,
+    catalog: &mut BlockCatalog,
+) -> Result<(Vec<(BlockPos, BlockCell)>, Tally), BuildError> {
+    let found = find_blocks(structure)?;
+    let state_numbers = number_states(structure);
+    let mut cost = Cost::default();
+    let mut kinds = Vec::new();
+    let mut kind_of = HashMap::new();
+    let mut chest_halves = HashMap::new();
+    let mut cells = Vec::with_capacity(found.len());
+    for Found { pos, region, entry } in found {
+        let number = state_numbers[usize::from(region)][usize::from(entry)];
+        let region = &structure.regions[usize::from(region)];
+        let (local, pos) = (pos - region.low, BlockPos::from(pos));
+        let data = region.block_entities.get(&local).map(Origin::encode_data);
+        let is_wet = region.is_waterlogged(local);
+        let key = (number, is_wet, data.transpose()?);
+        let index = match kind_of.get(&key) {
+            Some(&index) => index,
+            None => {
+                limits::KINDS.check(kinds.len() + 1)?;
+                let saved = &region.palette[entry];
+                let mut state = saved.state.clone();
+                if is_wet {
+                    state = state.with(WATERLOGGED, true);
+                }
+                let version = saved.version.or(structure.data_version);
+                let origin = Origin::new(structure.format.rules(), state, version, key.2.clone());
+                let meaning = origin
+                    .meaning()
+                    .map_err(|cause| BuildError::damaged(format!("at {pos}, {cause}")))?;
+                kinds.push(Kind {
+                    cell: catalog.admit(origin, &meaning),
+                    meaning,
+                    count: 0,
+                    first: pos,
+                });
+                kind_of.insert(key, kinds.len() - 1);
+                kinds.len() - 1
+            }
+        };
+        let kind = &mut kinds[index];
+        kind.count += 1;
+        cost.count(kind.cell.block)?;
+        chest_halves.extend(kind.meaning.chest_half.map(|half| (pos, half)));
+        cells.push((pos, kind.cell));
+    }
+    join_neighbours(&mut cells, &chest_halves);
+    Ok((cells, tally(kinds, structure)))
+}
+
+/// The block that counts at each position, in the order of [`rank`].
+fn find_blocks(structure: &Structure) -> Result<Vec<Found>, BuildError> {
+    let mut found = Vec::new();
+    // Reversed, so that the stable sort puts the later of two blocks at one position first.
+    for (index, region) in structure.regions.iter().enumerate().rev() {
+        for (pos, entry) in region.solid_cells() {
+            limits::BLOCKS.check(found.len() + 1)?;
+            found.push(Found {
+                pos: pos + region.low,
+                region: index as u16,
+                entry,
+            });
+        }
+    }
+    found.sort_by_key(|block| rank(block.pos.into()));
+    found.dedup_by_key(|block| block.pos);
+    Ok(found)
+}
+
+/// For each region's palette, numbers that are equal where the states are.
+fn number_states(structure: &Structure) -> Vec<Vec<usize>> {
+    let mut numbers = HashMap::new();
+    let mut number_of = |state| {
+        let next = numbers.len();
+        *numbers.entry(state).or_insert(next)
+    };
+    let palettes = structure.regions.iter().map(|region| &region.palette);
+    palettes
+        .map(|palette| palette.states().map(&mut number_of).collect())
+        .collect()
+}
+
+/// Completes the blocks whose state is partly kept in the next cell.
+fn join_neighbours(
+    cells: &mut [(BlockPos, BlockCell)],
+    chest_halves: &HashMap<BlockPos, (Inventory, Heading)>,
+) {
+    for index in 0..cells.len() {
+        let (pos, mut cell) = cells[index];
+        let beside = |side: Facing| find(cells, pos.step(side)).map(|index| cells[index].1);
+        match cell.block {
+            Block::Piston { facing, sticky } => {
+                let head = Block::PistonHead { facing, sticky };
+                cell.state.active = beside(facing).is_some_and(|it| it.block == head);
+            }
+            // Bedrock keeps a door's direction and state in its lower half only.
+            Block::Door { half, .. } if half == Half::Upper => {
+                if let Some(lower) = beside(Facing::Down)
+                    && let Block::Door {
+                        facing,
+                        half: Half::Lower,
+                    } = lower.block
+                {
+                    cell.block = Block::Door { facing, half };
+                    cell.state = lower.state;
+                }
+            }
+            Block::Container { body, .. } => {
+                if let Some(&(own, side)) = chest_halves.get(&pos)
+                    && let Some(&(other, back)) = chest_halves.get(&pos.step(side))
+                    && back == side.opposite()
+                {
+                    let level = own.joined(other).level();
+                    cell.block = Block::Container { level, body };
+                }
+            }
+            _ => continue,
+        }
+        cells[index].1 = cell;
+    }
+}
+
+fn tally(kinds: Vec<Kind>, structure: &Structure) -> Tally {
+    let mut tally = Tally::default();
+    for kind in kinds {
+        for concern in kind.meaning.concerns {
+            tally.add(concern, kind.count, kind.first);
+        }
+    }
+    for region in &structure.regions {
+        for entity in &region.entities {
+            let effect = "entities are not simulated";
+            let concern = Concern::new(WarningKind::Entity, entity.name(), effect);
+            tally.add(concern, 1, entity.cell().saturating_add(region.low).into());
+        }
+        for tick in region.ticks.iter().filter(|it| it.kind == TickKind::Block) {
+            let effect = "the build was saved while it ran, so a pulse may be lost or late";
+            let concern = Concern::new(WarningKind::PendingTick, "scheduled tick", effect);
+            tally.add(concern, 1, tick.pos.saturating_add(region.low).into());
+        }
+    }
+    tally
+}

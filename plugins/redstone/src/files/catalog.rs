@@ -1,0 +1,113 @@
+//! The names and block data behind the tags of a circuit.
+
+mod stored;
+
+use std::sync::Arc;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use thiserror::Error;
+
+use crate::{
+    BlockCell, Rules, WarningKind,
+    ecs::named::NamedState,
+    files::build::Sources,
+    files::mapping::{self, Meaning, Origin},
+};
+
+/// Remembers what the simulation has no use for: that a conductor is red wool, what a sign says,
+/// what a barrel holds, and the entities and metadata of the files that were pasted.
+///
+/// A cell's [`tag`](BlockCell::tag) is its entry here, so a catalog belongs with one
+/// [`Circuit`](crate::Circuit), on the same entity. Views colour blocks by it, and
+/// [`Build::capture`](crate::Build::capture) writes them back as they came. Save it beside a
+/// snapshot of that circuit.
+///
+/// ```
+/// # use bevy_tickwork_redstone::{Block, BlockCatalog};
+/// let mut catalog = BlockCatalog::default();
+/// let wool = catalog.parse("red_wool")?;
+/// assert_eq!(wool.block, Block::SOLID);
+/// assert_eq!(catalog.describe(wool), "red_wool");
+/// # Ok::<(), bevy_tickwork_redstone::ParseBlockError>(())
+/// ```
+#[derive(Component, Reflect, Debug, Default, Clone)]
+#[reflect(opaque, Component, Default, Clone)]
+pub struct BlockCatalog {
+    /// The entry for tag 1 comes first.
+    origins: Vec<Arc<Origin>>,
+    tags: HashMap<Arc<Origin>, u32>,
+    sources: Sources,
+}
+
+/// Why some text is not a block.
+#[derive(Error, Debug, Clone, PartialEq, Eq)]
+#[error("{0}")]
+pub struct ParseBlockError(String);
+
+impl BlockCatalog {
+    /// The block that `text` names in Java's notation, such as `repeater[delay=2,facing=north]`.
+    ///
+    /// The namespace and any property may be left out.
+    pub fn parse(&mut self, text: &str) -> Result<BlockCell, ParseBlockError> {
+        let (origin, meaning) = parse_typed(text)?;
+        Ok(self.admit(origin, &meaning))
+    }
+
+    /// The cell in Java's notation, without the namespace.
+    pub fn describe(&self, cell: BlockCell) -> String {
+        self.java_state(cell).to_string()
+    }
+
+    pub(crate) fn java_state(&self, cell: BlockCell) -> NamedState {
+        mapping::java_state(cell, self.origin(cell.tag))
+    }
+
+    pub(crate) fn origin(&self, tag: u32) -> Option<&Origin> {
+        let index = tag.checked_sub(1)? as usize;
+        self.origins.get(index).map(Arc::as_ref)
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub(crate) fn sources_mut(&mut self) -> &mut Sources {
+        &mut self.sources
+    }
+
+    /// The cell that `origin` means, tagged if there is more to it than the cell says.
+    pub(crate) fn admit(&mut self, origin: Origin, meaning: &Meaning) -> BlockCell {
+        if meaning.needs_no_origin() {
+            return meaning.cell;
+        }
+        meaning.cell.with_tag(self.intern(Arc::new(origin)))
+    }
+
+    /// Takes in the entries of `other`, and returns the new tag for each of its tags.
+    pub(crate) fn absorb(&mut self, other: &Self) -> Vec<u32> {
+        let tags = other.origins.iter().map(|it| self.intern(it.clone()));
+        std::iter::once(0).chain(tags).collect()
+    }
+
+    fn intern(&mut self, origin: Arc<Origin>) -> u32 {
+        *self.tags.entry(origin).or_insert_with_key(|origin| {
+            self.origins.push(origin.clone());
+            self.origins.len() as u32
+        })
+    }
+}
+
+/// Reads a block that a person typed. Unlike in a file, an unknown word is most likely a slip.
+pub(crate) fn parse_typed(text: &str) -> Result<(Origin, Meaning), ParseBlockError> {
+    let error = |cause: &dyn ToString| ParseBlockError(cause.to_string());
+    let named: NamedState = (text.trim().to_ascii_lowercase().parse()).map_err(|e| error(&e))?;
+    mapping::check_property_names(&named).map_err(|e| error(&e))?;
+    let origin = Origin::new(Rules::Java, named, None, None);
+    let meaning = origin.meaning().map_err(|e| error(&e))?;
+    let name = meaning.java.name();
+    let is_unknown = (meaning.concerns.iter()).any(|it| it.kind == WarningKind::Unknown);
+    if is_unknown && !name.contains(':') {
+        return Err(error(&format!("there is no block called `{name}`")));
+    }
+    Ok((origin, meaning))
+}

@@ -1,0 +1,195 @@
+//! Between the blocks that files name and the blocks that are simulated.
+//!
+//! Java's notation is the common language: Bedrock's states are translated into it on the way in,
+//! and out of it on the way out.
+
+mod bedrock;
+mod block_entities;
+mod components;
+mod containers;
+mod materials;
+mod signs;
+mod spelling;
+mod table;
+
+pub(crate) use components::{BadProperty, check_property_names, heading_of, with_dust_shape};
+pub(crate) use containers::Inventory;
+use serde::{Deserialize, Serialize};
+pub(crate) use spelling::{Spelling, spell};
+use table::Fit;
+
+use crate::{
+    Block, BlockCell, BlockState, BuildError, Heading, Rules, Substance, WarningKind,
+    ecs::named::NamedState,
+    files::build::Concern,
+    files::format::{self, WATERLOGGED},
+    files::nbt::{self, Compound, Encoding},
+};
+
+/// A block exactly as a file had it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    edition: Rules,
+    state: NamedState,
+    version: Option<i32>,
+    /// The block entity as little-endian NBT, which is compact and can be hashed.
+    data: Option<Vec<u8>>,
+}
+
+/// What an [`Origin`] means to a circuit.
+#[derive(Debug)]
+pub(crate) struct Meaning {
+    pub cell: BlockCell,
+    pub java: NamedState,
+    pub concerns: Vec<Concern>,
+    /// Set for half of a double chest, with the side on which the other half is.
+    pub chest_half: Option<(Inventory, Heading)>,
+}
+
+impl Origin {
+    pub(crate) fn new(
+        edition: Rules,
+        state: NamedState,
+        version: Option<i32>,
+        data: Option<Vec<u8>>,
+    ) -> Self {
+        Self {
+            edition,
+            state,
+            version,
+            data,
+        }
+    }
+
+    pub(crate) fn encode_data(data: &Compound) -> Result<Vec<u8>, BuildError> {
+        nbt::write(data, Encoding::Little)
+    }
+
+    fn data(&self) -> Option<Compound> {
+        nbt::read(self.data.as_ref()?, Encoding::Little).ok()
+    }
+
+    pub(crate) fn meaning(&self) -> Result<Meaning, BadProperty> {
+        let data = self.data().unwrap_or_default();
+        let (mut java, fit) = match self.edition {
+            Rules::Bedrock => self.read_bedrock(&data)?,
+            Rules::Java => (format::upgrade(&self.state, self.version), Fit::Exact),
+        };
+        let mut concerns = Vec::from_iter(materials::concern(&java));
+        let mut chest_half = None;
+
+        let cell = if let Some(cell) = components::read(&java)? {
+            with_signal(cell, &data)
+        } else {
+            let body = materials::substance(&java).unwrap_or_else(|| {
+                let effect = "this block is unknown, and is taken to be solid";
+                concerns.push(Concern::new(WarningKind::Unknown, java.name(), effect));
+                Substance::Solid
+            });
+            let inventory = Inventory::read(&java, &data, &mut concerns);
+            chest_half = inventory.zip(containers::other_half(&java));
+            let level = inventory.map(Inventory::level);
+            match level.or_else(|| containers::gauge(&java, &data)) {
+                Some(level) => Block::Container { level, body }.into(),
+                None => Block::Inert(body).into(),
+            }
+        };
+        // It behaves as its stand-in does, but keeps its own name.
+        if fit == Fit::StandIn {
+            java = java.renamed(self.state.name());
+        }
+        Ok(Meaning {
+            cell,
+            java,
+            concerns,
+            chest_half,
+        })
+    }
+
+    /// A value that cannot be read is refused in a component, whose behaviour would be a guess.
+    fn read_bedrock(&self, data: &Compound) -> Result<(NamedState, Fit), BadProperty> {
+        let translation = bedrock::to_java(&self.state, data);
+        let mut java = translation.state;
+        if let Some(misfit) = translation.misfit
+            && components::read(&java)?.is_some()
+        {
+            return Err(BadProperty::Value {
+                block: self.state.name().to_owned(),
+                key: misfit.key,
+                allowed: format!("one of {}", misfit.allowed.join(", ")),
+                found: misfit.found.to_string(),
+            });
+        }
+        if self.state.is(WATERLOGGED) {
+            java = java.with(WATERLOGGED, true);
+        }
+        Ok((java, translation.fit))
+    }
+}
+
+/// Adds a comparator's output, which its block state does not say.
+fn with_signal(mut cell: BlockCell, data: &Compound) -> BlockCell {
+    if let Block::Comparator { .. } = cell.block
+        && let Some(signal) = data.get::<i32>("OutputSignal")
+    {
+        cell.state = BlockState::powered(signal.clamp(0, 15) as u8);
+    }
+    cell
+}
+
+impl Meaning {
+    /// Whether the cell alone is enough to write the block again.
+    pub(crate) fn needs_no_origin(&self) -> bool {
+        components::has_one_spelling(self.cell.block) && !self.java.is(WATERLOGGED)
+    }
+
+    /// Whether `block` is still the one that was read, though perhaps turned or adjusted.
+    fn describes(&self, block: Block) -> bool {
+        match (self.cell.block, block) {
+            (Block::Container { body: was, .. }, Block::Container { body, .. })
+                if self.chest_half.is_some() =>
+            {
+                was == body
+            }
+            (Block::Button { kind: was, .. }, Block::Button { kind, .. }) => was == kind,
+            (Block::Container { .. } | Block::Inert(_) | Block::Plate(_), _) => {
+                self.cell.block == block
+            }
+            (was, _) => std::mem::discriminant(&was) == std::mem::discriminant(&block),
+        }
+    }
+}
+
+/// The origin with its meaning, unless the cell has since become something else.
+fn still_true(origin: Option<&Origin>, block: Block) -> Option<(&Origin, Meaning)> {
+    let meaning = origin?.meaning().ok()?;
+    meaning.describes(block).then_some((origin?, meaning))
+}
+
+/// The cell in Java's notation, without the shape of dust.
+pub(crate) fn java_state(cell: BlockCell, origin: Option<&Origin>) -> NamedState {
+    let was = still_true(origin, cell.block).map(|(_, meaning)| meaning.java);
+    components::write(cell, was)
+}
+
+/// Whether `name` is among `patterns`, which are apart by blanks and may begin or end with `*`.
+pub(crate) fn is_among(name: &str, patterns: &str) -> bool {
+    patterns.split_ascii_whitespace().any(|pattern| {
+        let core = pattern.trim_matches('*');
+        match (pattern.starts_with('*'), pattern.ends_with('*')) {
+            (true, true) => name.contains(core),
+            (true, false) => name.ends_with(core),
+            (false, true) => name.starts_with(core),
+            (false, false) => name == core,
+        }
+    })
+}
+
+/// The value of the first row whose patterns take in `name`.
+pub(crate) fn look_up<T: Copy>(name: &str, table: &[(&str, T)]) -> Option<T> {
+    let row = table.iter().find(|(patterns, _)| is_among(name, patterns));
+    row.map(|&(_, value)| value)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,127 @@
+//! Cells as the files of either edition hold them.
+
+use super::{
+    Origin, WATERLOGGED, bedrock,
+    block_entities::{self, Translator},
+    components, containers, still_true,
+    table::{Fit, Translation},
+};
+use crate::{Block, BlockCell, OmissionKind, Rules, ecs::named::NamedState, files::nbt::Compound};
+
+/// A block ready to be written.
+#[derive(Debug)]
+pub(crate) struct Spelling {
+    pub state: NamedState,
+    pub version: Option<i32>,
+    pub data: Option<Compound>,
+    pub untranslated: Vec<Untranslated>,
+}
+
+/// What a block lost when it was written for the other edition.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Untranslated {
+    /// It is in no table, and keeps its name.
+    Name,
+    /// The other edition has no such block, and a stand-in was written.
+    Block,
+    /// A property with its value, such as `waterlogged=true`.
+    Property(String),
+    /// A field of its block entity.
+    Field(String),
+}
+
+impl Untranslated {
+    /// The kind and the subject of the omission that reports it.
+    pub(crate) fn omission(&self, origin: &Origin) -> (OmissionKind, String) {
+        let block = origin.state.name();
+        match self {
+            Self::Name => (OmissionKind::UnknownBlock, block.to_owned()),
+            Self::Block => (OmissionKind::MissingBlock, block.to_owned()),
+            Self::Property(property) => {
+                (OmissionKind::BlockProperty, format!("{block}[{property}]"))
+            }
+            Self::Field(field) => (OmissionKind::BlockData, format!("`{field}` of {block}")),
+        }
+    }
+}
+
+/// The cell as a file of `edition` holds it.
+pub(crate) fn spell(cell: BlockCell, origin: Option<&Origin>, edition: Rules) -> Spelling {
+    let is_component = !matches!(cell.block, Block::Inert(_) | Block::Container { .. });
+    let (origin, meaning) = still_true(origin, cell.block).unzip();
+    let foreign = origin.filter(|origin| origin.edition != edition);
+    if let Some(origin) = origin.filter(|_| foreign.is_none() && !is_component) {
+        return Spelling {
+            state: origin.state.clone(),
+            version: origin.version,
+            data: origin.data(),
+            untranslated: Vec::new(),
+        };
+    }
+
+    let mut untranslated = Vec::new();
+    let was = match foreign {
+        Some(origin) if edition == Rules::Java => Some(for_java(origin, &mut untranslated)),
+        _ => meaning.map(|meaning| meaning.java),
+    };
+    let java = components::write(cell, was);
+    let (state, fields) = match edition {
+        Rules::Java => (java.clone(), Compound::default()),
+        Rules::Bedrock => {
+            let (translation, fields) = bedrock::from_java(&java);
+            if foreign.is_some() {
+                untranslated.extend(losses(&translation));
+            }
+            (translation.state, fields)
+        }
+    };
+
+    let is_unknown = untranslated.contains(&Untranslated::Name);
+    let translator = Translator {
+        java: &java,
+        edition,
+        version: foreign.and_then(|origin| origin.version),
+        untranslated: &mut untranslated,
+    };
+    let data = match (cell.block, foreign) {
+        _ if is_component => block_entities::of_component(cell, fields, edition),
+        (_, Some(origin)) if is_unknown => origin.data(),
+        (_, Some(origin)) => translator.translate(origin.data().unwrap_or_default(), fields),
+        (Block::Container { level, .. }, None) => {
+            translator.translate(containers::filled_to(level), fields)
+        }
+        (_, None) => None,
+    };
+    Spelling {
+        state,
+        version: None,
+        data,
+        untranslated,
+    }
+}
+
+/// One of Bedrock's blocks, with only what Java allows.
+fn for_java(origin: &Origin, untranslated: &mut Vec<Untranslated>) -> NamedState {
+    let mut java = bedrock::to_java(&origin.state, &origin.data().unwrap_or_default());
+    if java.fit == Fit::Exact && java.state.name().ends_with("item_frame") {
+        (java.state, java.fit) = (NamedState::new("air"), Fit::StandIn);
+    }
+    untranslated.extend(losses(&java));
+    if origin.state.is(WATERLOGGED) && !java.holds_water {
+        let property = format!("{WATERLOGGED}=true");
+        untranslated.push(Untranslated::Property(property));
+    }
+    java.state
+}
+
+fn losses(translation: &Translation) -> Option<Untranslated> {
+    match translation.fit {
+        Fit::Unknown => Some(Untranslated::Name),
+        Fit::StandIn => Some(Untranslated::Block),
+        Fit::Exact => {
+            let misfit = translation.misfit.as_ref()?;
+            let property = format!("{}={}", misfit.key, misfit.found);
+            Some(Untranslated::Property(property))
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Reading a circuit. Edits that are still queued are seen, though not yet their effects.
+
+use bevy::{platform::collections::HashSet, prelude::*};
+
+use super::{Circuit, EditCounts};
+use crate::{
+    Block, BlockCell, BlockPos, BlockState, ChunkPos, DustShape, Rules,
+    sim::graph::{Cost, TooCostly},
+    sim::wiring::{Layout, Port, Reach, Search, Surroundings},
+};
+
+/// The size of a circuit's graph, and the edits that wait for it.
+#[derive(Reflect, Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CircuitStats {
+    /// Cells that are not empty.
+    pub blocks: usize,
+    /// Components that are being run. Dust and unwired consumers need no node.
+    pub nodes: usize,
+    /// Links from a source to a component.
+    pub edges: usize,
+    /// Groups of nodes that have never been wired to each other, and so run apart.
+    pub islands: usize,
+    /// The edits that wait for the next tick.
+    pub pending: EditCounts,
+    /// The last edits that did not have to wait any longer.
+    pub last_applied: EditCounts,
+}
+
+/// One end of a path that power can take.
+#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PowerLink {
+    /// The block at that end.
+    pub pos: BlockPos,
+    /// How much strength is lost on the way.
+    pub loss: u8,
+    /// Whether the path ends at the side of a repeater or comparator.
+    pub side: bool,
+}
+
+/// The blocks with queued edits laid over them.
+pub(super) struct Edited<'a>(&'a Circuit);
+
+impl Layout for Edited<'_> {
+    fn rules(&self) -> Rules {
+        self.0.rules()
+    }
+
+    fn block(&self, pos: BlockPos) -> Block {
+        self.0.block(pos)
+    }
+}
+
+impl Circuit {
+    /// What is at `pos` and what it is doing. An empty cell holds [`Block::Air`].
+    ///
+    /// The strength of dust is traced from its sources on each call. To read much of it,
+    /// [`cells_in`](Self::cells_in) is faster.
+    pub fn get(&self, pos: BlockPos) -> BlockCell {
+        let mut cells = [(pos, self.cell(pos))];
+        self.derive_states(&mut cells);
+        cells[0].1
+    }
+
+    /// What is built at `pos`.
+    #[inline]
+    pub fn block(&self, pos: BlockPos) -> Block {
+        match self.edits.get(pos) {
+            None => self.graph.block(pos),
+            Some(_) => self.cell(pos).block,
+        }
+    }
+
+    /// Every cell that is not empty, chunk by chunk.
+    pub fn cells(&self) -> impl Iterator<Item = (BlockPos, BlockCell)> {
+        let mut placed = Vec::from_iter(self.edits.waiting.keys().copied());
+        placed.sort_unstable_by_key(|pos| pos.chunk().origin());
+        self.chunks().into_iter().flat_map(move |chunk| {
+            let first = placed.partition_point(|pos| pos.chunk().origin() < chunk.origin());
+            let edited = placed[first..]
+                .iter()
+                .take_while(|pos| pos.chunk() == chunk);
+            self.read_chunk(chunk, edited.copied())
+        })
+    }
+
+    /// The cells of one chunk that are not empty, in order of position.
+    pub fn cells_in(&self, chunk: ChunkPos) -> Vec<(BlockPos, BlockCell)> {
+        let waiting = &self.edits.waiting;
+        let volume = ChunkPos::SIZE.pow(3);
+        if waiting.len() < volume as usize {
+            return self.read_chunk(
+                chunk,
+                waiting.keys().copied().filter(|it| it.chunk() == chunk),
+            );
+        }
+        let offset = |it| IVec3::new(it / ChunkPos::SIZE.pow(2), it / ChunkPos::SIZE, it);
+        let all = (0..volume).map(|it| chunk.origin() + offset(it) % ChunkPos::SIZE);
+        self.read_chunk(chunk, all.filter(|pos| waiting.contains_key(pos)))
+    }
+
+    /// The chunks that may hold blocks, in order of position.
+    pub fn chunks(&self) -> Vec<ChunkPos> {
+        let edited = self.edits.waiting.keys().map(|pos| pos.chunk());
+        sorted(self.graph.grid().chunks().chain(edited).collect())
+    }
+
+    /// The lowest and highest corners of the box around all blocks, found by going through them.
+    pub fn bounds(&self) -> Option<(BlockPos, BlockPos)> {
+        let grid = self.graph.grid();
+        let stored = grid.chunks().flat_map(|chunk| grid.words_in(chunk));
+        (stored.map(|(pos, _)| pos))
+            .chain(self.edits.waiting.keys().copied())
+            .filter(|&pos| self.edits.get(pos).is_none() || self.block(pos) != Block::Air)
+            .map(|pos| (IVec3::from(pos), IVec3::from(pos)))
+            .reduce(|(low, high), (pos, _)| (low.min(pos), high.max(pos)))
+            .map(|(low, high)| (low.into(), high.into()))
+    }
+
+    /// How many cells are not empty.
+    pub fn len(&self) -> usize {
+        let pending = self.pending_counts();
+        self.graph.grid().len() + pending.additions - pending.removals
+    }
+
+    /// Whether there are no blocks.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The chunks in which anything may look different from when this was last called.
+    ///
+    /// In an app the plugin calls it, and writes a [`ChunkChanged`](crate::ChunkChanged) for each.
+    pub fn take_changed_chunks(&mut self) -> Vec<ChunkPos> {
+        sorted(self.graph.take_changed_chunks())
+    }
+
+    /// How dust at `pos` lies, or would lie.
+    pub fn dust_shape(&self, pos: BlockPos) -> DustShape {
+        DustShape::at(&self.layout(), pos)
+    }
+
+    /// The size of the graph and of the queues.
+    pub fn stats(&self) -> CircuitStats {
+        let mut stats = CircuitStats {
+            blocks: self.len(),
+            pending: self.pending_counts(),
+            last_applied: self.edits.last_applied,
+            ..default()
+        };
+        for island in self.graph.islands() {
+            stats.nodes += island.len();
+            stats.edges += island.edge_count();
+            stats.islands += 1;
+        }
+        stats
+    }
+
+    /// The components, dust and conductors that the source at `pos` can power, in order of
+    /// position. Queued edits are not taken into account.
+    pub fn targets(&self, pos: BlockPos) -> Vec<PowerLink> {
+        let mut search = Search::default();
+        search.run(&self.graph, pos);
+        let mut reached = Vec::from_iter(self.graph.edges(pos));
+        reached.extend(search.dust.iter().chain(&search.conductors));
+        reached.sort_unstable();
+        reached.dedup_by_key(|reach| (reach.pos, reach.port));
+        let link = |Reach { pos, port, loss }| {
+            let side = port == Port::Side;
+            PowerLink { pos, loss, side }
+        };
+        reached.into_iter().map(link).collect()
+    }
+
+    /// The sources that can power the block at `pos`, in order of position. Queued edits are not
+    /// taken into account.
+    pub fn sources(&self, pos: BlockPos) -> Vec<PowerLink> {
+        let cells = Vec::from_iter(
+            self.graph
+                .block(pos)
+                .powered_through(pos)
+                .into_iter()
+                .chain([pos]),
+        );
+        let candidates = Surroundings::of(&self.graph, &cells).nodes.into_iter();
+        candidates
+            .flat_map(|source| {
+                let links = self.targets(source).into_iter();
+                (links.filter(|link| link.pos == pos)).map(move |link| PowerLink {
+                    pos: source,
+                    ..link
+                })
+            })
+            .collect()
+    }
+
+    /// Refuses blocks that would cost too much to wire, queued ones included.
+    pub(crate) fn check_cost(&self) -> Result<(), TooCostly> {
+        let grid = self.graph.grid();
+        let stored = grid.chunks().flat_map(|chunk| self.graph.cells_in(chunk));
+        let stored = stored.map(|(pos, cell)| (pos, cell.block));
+        let queued = self.edits.waiting.iter();
+        let queued = queued.filter_map(|(&pos, edit)| Some((pos, edit.placed?.block)));
+        Cost::of_wiring(&self.layout(), stored.chain(queued)).map(drop)
+    }
+
+    /// Has the cell's chunk reported as changed.
+    pub(crate) fn mark_changed(&mut self, pos: BlockPos) {
+        self.graph.mark_changed_around(pos);
+    }
+
+    pub(super) fn layout(&self) -> Edited<'_> {
+        Edited(self)
+    }
+
+    /// Like [`get`](Self::get), but without the strength of dust or whether a piston is extended.
+    #[inline]
+    pub(super) fn cell(&self, pos: BlockPos) -> BlockCell {
+        let Some(edit) = self.edits.get(pos) else {
+            return self.graph.cell(pos);
+        };
+        let cell = edit.placed.unwrap_or_else(|| self.graph.cell(pos));
+        edit.action.map_or(cell, |action| action.preview(cell))
+    }
+
+    fn read_chunk(
+        &self,
+        chunk: ChunkPos,
+        edited: impl Iterator<Item = BlockPos>,
+    ) -> Vec<(BlockPos, BlockCell)> {
+        let mut cells = Vec::from_iter(self.graph.cells_in(chunk));
+        cells.retain(|&(pos, _)| self.edits.get(pos).is_none());
+        cells.extend(edited.map(|pos| (pos, self.cell(pos))));
+        cells.retain(|(_, cell)| cell.block != Block::Air);
+        cells.sort_unstable_by_key(|&(pos, _)| pos);
+        self.derive_states(&mut cells);
+        cells
+    }
+
+    fn derive_states(&self, cells: &mut [(BlockPos, BlockCell)]) {
+        let (mut dust, mut states) = (Vec::new(), Vec::new());
+        for (pos, cell) in cells {
+            if let Block::Piston { facing, .. } = cell.block {
+                cell.state.active = self.is_extended(*pos, facing);
+            } else if cell.block.is_dust() && self.edits.get(*pos).is_none() {
+                dust.push(*pos);
+                states.push(&mut cell.state);
+            }
+        }
+        for (state, level) in states.into_iter().zip(self.graph.dust_levels(&dust)) {
+            *state = BlockState::powered(level);
+        }
+    }
+}
+
+fn sorted(chunks: HashSet<ChunkPos>) -> Vec<ChunkPos> {
+    let mut chunks = Vec::from_iter(chunks);
+    chunks.sort_unstable_by_key(|chunk| chunk.origin());
+    chunks
+}

@@ -1,0 +1,88 @@
+//! Saving a circuit in the middle of whatever it is doing.
+
+use std::collections::BTreeSet;
+
+use bevy_tickwork_core::SaveFile;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+
+use super::{Circuit, edit::Edit, piston::Stroke};
+use crate::{
+    BlockCell, BlockPos,
+    sim::graph::{Graph, SavedGraph},
+};
+
+/// All of a [`Circuit`] at one moment: blocks, signals under way, queued edits and moving pistons.
+///
+/// Store it as a [`SaveFile`], or as a field of your own save.
+#[derive(Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
+pub struct CircuitSnapshot {
+    #[serde(deserialize_with = "checked_graph")]
+    graph: SavedGraph,
+    edits: Vec<(BlockPos, Edit)>,
+    strokes: Vec<(BlockPos, Stroke)>,
+    stirred_pistons: BTreeSet<BlockPos>,
+}
+
+impl SaveFile for CircuitSnapshot {
+    const KIND: &'static str = "redstone-circuit";
+    const VERSION: u32 = 1;
+}
+
+fn checked_graph<'de, D: Deserializer<'de>>(input: D) -> Result<SavedGraph, D::Error> {
+    let graph = SavedGraph::deserialize(input)?;
+    graph.check().map_err(D::Error::custom)?;
+    Ok(graph)
+}
+
+impl CircuitSnapshot {
+    /// The stored cells, and then those that wait to replace them.
+    fn cells(&self) -> impl Iterator<Item = (BlockPos, BlockCell)> {
+        let queued = self.edits.iter();
+        let queued = queued.filter_map(|(pos, edit)| Some((*pos, edit.placed?)));
+        self.graph.cells().chain(queued)
+    }
+}
+
+impl Circuit {
+    /// Records everything but the watched cells, and events that have not been drained.
+    pub fn snapshot(&self) -> CircuitSnapshot {
+        if self.graph.has_unwired_paste() {
+            let mut wired = self.clone();
+            wired.graph.wire_pasted();
+            return wired.snapshot();
+        }
+        let mut edits = Vec::from_iter(self.edits.waiting.clone());
+        edits.sort_unstable_by_key(|&(pos, _)| pos);
+        let stirred = self
+            .pistons
+            .stirred
+            .iter()
+            .chain(&self.graph.stirred_pistons);
+        CircuitSnapshot {
+            graph: self.graph.save(),
+            edits,
+            strokes: Vec::from_iter(self.pistons.strokes.clone()),
+            stirred_pistons: stirred.copied().chain(self.pistons.waiting()).collect(),
+        }
+    }
+
+    /// A circuit that goes on exactly as the one that the snapshot was taken of.
+    ///
+    /// What an edited file holds that no circuit could, such as a pressed button with no timer, is
+    /// put right.
+    pub fn restore(snapshot: &CircuitSnapshot) -> Self {
+        let mut circuit = Self::around(Graph::restore(&snapshot.graph));
+        for &(pos, mut edit) in &snapshot.edits {
+            edit.placed = edit.placed.map(BlockCell::within_range);
+            let block = edit.placed.unwrap_or_else(|| circuit.graph.cell(pos)).block;
+            edit.action = edit.action.filter(|action| action.suits(block));
+            circuit.graph.mark_changed_around(pos);
+            circuit.edits.waiting.insert(pos, edit);
+        }
+        circuit.pistons.stirred = snapshot.stirred_pistons.clone();
+        circuit.restore_strokes(&snapshot.strokes);
+
+        circuit.resume_pistons(snapshot.cells());
+        circuit
+    }
+}
