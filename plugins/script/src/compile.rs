@@ -2,9 +2,9 @@
 
 mod adv;
 mod builder;
-mod cursor;
 mod expression;
 mod link;
+mod lint;
 mod signature;
 mod template;
 mod yarn;
@@ -16,15 +16,16 @@ use std::{
 };
 
 use bevy_tickwork_core::decode_text;
-use builder::Builder;
-pub use signature::ScriptParameters;
-pub(crate) use signature::{Signature, Signatures, wrong_count};
-pub(crate) use yarn::find_link;
 
+use self::builder::Builder;
+pub use self::signature::ScriptParameters;
+pub(crate) use self::{
+    lint::lint,
+    signature::{Signature, Signatures, wrong_count},
+};
 use crate::{
-    Program, ScriptDiagnostic,
-    diagnostic::Problem,
-    source::{SourceFile, Span},
+    program::Program,
+    source::{Problem, ScriptDiagnostic, SourceFile, Span},
 };
 
 /// The most text in one project. It keeps every offset and address within 32 bits.

@@ -32,57 +32,45 @@
 //! | Run without an app | [`ScriptCompiler`], [`ScriptVm`] |
 //! | Show a visual novel | `ScriptStage`, with the feature `view` |
 
-mod anchor;
+mod builtins;
 mod compile;
-mod diagnostic;
-mod format;
-mod host;
-mod identity;
-mod lint;
+mod diff;
+mod ecs;
 mod program;
-mod runner;
-mod script;
-mod slots;
+mod project;
+mod save;
 mod source;
-mod stage_state;
+mod stage;
 mod text;
 mod translation;
 mod value;
-mod variables;
 #[cfg(feature = "view")]
 mod view;
 mod vm;
 
-pub use anchor::ResumePlace;
-use bevy::prelude::*;
-use bevy_tickwork_core::{WakePlugin, WakeSystems};
 pub use compile::ScriptParameters;
-pub use diagnostic::{DiagnosticSeverity, ScriptDiagnostic};
-pub use host::{
-    CommandProgress, ScriptAppExt, ScriptArgument, ScriptArguments, ScriptCaller, ScriptInput,
+pub use ecs::{
+    AwaitsSounds, CommandProgress, CommandUnhandled, LineShown, LoadScriptsExt, MenuShown,
+    SaveSlots, Script, ScriptAppExt, ScriptArgument, ScriptArguments, ScriptCaller, ScriptCompiler,
+    ScriptFailed, ScriptFinished, ScriptInput, ScriptPlugin, ScriptResumed, ScriptRunner,
+    ScriptSystems, ScriptWait, SharedVariables, SoundRequested, SystemRequested,
 };
 pub use program::Program;
-pub use runner::{
-    AwaitsSounds, CommandUnhandled, LineShown, MenuShown, ScriptFailed, ScriptFinished,
-    ScriptResumed, ScriptRunner, ScriptWait, SharedVariables, SoundRequested, SystemRequested,
-};
-pub use script::{LoadScriptsExt, Script, ScriptCompiler};
-pub use slots::SaveSlots;
-pub use source::SourcePlace;
-pub use stage_state::{
+pub use save::{CannotSave, ResumePlace, ScriptSave};
+pub use source::{DiagnosticSeverity, ScriptDiagnostic, SourcePlace};
+pub use stage::{
     Blank, MediaKind, StageScene, StageState, StageTransition, SystemRequest, TransitionKind,
 };
 pub use text::{MarkupSpan, MenuItem, ScriptLine};
 pub use translation::{StringTable, StringTableError};
 pub use value::{ScriptValue, ValueType};
-pub use variables::ScriptVariables;
 #[cfg(feature = "view")]
 pub use view::{
     MediaMissing, ScriptStage, ScriptViewPlugin, StageAction, StageInput, StageKeys, StageLabels,
     StageLanguages, StageSettings, StageSystems, StageTheme,
 };
 pub use vm::{
-    CannotSave, ChoiceError, HistoryEntry, HostCall, Saliency, ScriptFault, ScriptSave, ScriptVm,
+    ChoiceError, HistoryEntry, HostCall, Saliency, ScriptFault, ScriptVariables, ScriptVm,
     UnknownSection, VmStatus,
 };
 
@@ -95,50 +83,4 @@ pub mod prelude {
     };
     #[cfg(feature = "view")]
     pub use crate::{ScriptStage, ScriptViewPlugin};
-}
-
-/// Loads scripts and runs every [`ScriptRunner`]. It draws nothing.
-///
-/// Add it after `AssetPlugin`, which is one of `DefaultPlugins`.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct ScriptPlugin {}
-
-impl Plugin for ScriptPlugin {
-    fn build(&self, app: &mut App) {
-        assert!(
-            app.world().contains_resource::<AssetServer>(),
-            "`ScriptPlugin` loads assets: add it after `AssetPlugin` or `DefaultPlugins`"
-        );
-        app.add_plugins((WakePlugin, script::plugin))
-            .init_asset::<StringTable>()
-            .register_asset_loader(translation::StringTableLoader)
-            .init_resource::<host::Host>()
-            .init_resource::<runner::Agenda>()
-            .register_type::<AwaitsSounds>()
-            .register_type::<SaveSlots>()
-            .register_type::<ScriptRunner>()
-            .register_type::<ScriptVariables>()
-            .register_type::<SharedVariables>()
-            .add_systems(Update, runner::run_scripts.in_set(ScriptSystems::Run))
-            .add_systems(
-                Last,
-                (
-                    script::reread_edited,
-                    script::check_host_functions,
-                    runner::wake_for_assets,
-                    runner::request_wake,
-                )
-                    .chain()
-                    .in_set(WakeSystems::Request),
-            );
-    }
-}
-
-/// The work of [`ScriptPlugin`].
-#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ScriptSystems {
-    /// Runs each script that is not waiting, with its host commands and events. Runs in [`Update`].
-    Run,
 }

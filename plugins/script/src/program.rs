@@ -3,18 +3,26 @@
 mod disassemble;
 mod op;
 mod outline;
+mod statements;
 mod strings;
 
 use std::sync::{Arc, OnceLock};
 
 use bevy::platform::collections::HashMap;
-pub(crate) use op::{BinaryOp, Builtin, Op, Precision};
-pub(crate) use outline::{Block, Section, Statement, StatementKind};
-pub(crate) use strings::{LineIds, Text, TextStyle};
 
+pub(crate) use self::{
+    op::{BinaryOp, Builtin, Op, Precision},
+    outline::{Counter, CounterKind},
+    statements::{Block, Section, Statement, StatementKind},
+    strings::{Text, TextStyle},
+};
+use self::{outline::ProgramOutline, strings::LineIds};
 use crate::{
-    MediaKind, ScriptValue, ValueType, identity::ProgramOutline, source::SourceFile,
-    stage_state::Direction, vm::split_command,
+    builtins::Direction,
+    source::SourceFile,
+    stage::MediaKind,
+    value::{ScriptValue, ValueType},
+    vm::split_command,
 };
 
 /// A compiled and linked project. [`Script`](crate::Script) holds one.

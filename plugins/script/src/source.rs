@@ -1,8 +1,17 @@
 //! Script files, and places in them.
 
+mod cursor;
+mod diagnostic;
+
 use std::{
     ops::Range,
     sync::{Arc, OnceLock},
+};
+
+pub use self::diagnostic::{DiagnosticSeverity, ScriptDiagnostic};
+pub(crate) use self::{
+    cursor::{Cursor, Lines, is_word_char},
+    diagnostic::{Problem, Speller, near_miss},
 };
 
 /// A range of bytes in a file or in a program's pool of strings.

@@ -8,15 +8,19 @@ mod shape;
 
 use std::{fmt, fmt::Write, sync::Arc};
 
-pub(crate) use markup::MarkupError;
-pub use markup::MarkupSpan;
-use markup::{Marked, Speaker};
-pub(crate) use plural::Plurals;
-use replacement::{MissingCase, Replacer};
-pub(crate) use shape::Shape;
 use smallvec::SmallVec;
 
-use crate::{Program, ScriptValue, StringTable, program::TextStyle};
+pub use self::markup::MarkupSpan;
+pub(crate) use self::{markup::MarkupError, plural::Plurals, shape::Shape};
+use self::{
+    markup::{Marked, Speaker},
+    replacement::{MissingCase, Replacer},
+};
+use crate::{
+    program::{Program, TextStyle},
+    translation::StringTable,
+    value::ScriptValue,
+};
 
 /// The most bytes that values and replacement markers can add to a line, or to a whole menu.
 const MAX_GROWTH: usize = 1 << 20;

@@ -1,9 +1,9 @@
 //! String tables: a script's lines in another language.
 
+mod csv_file;
 mod lock;
 mod pairing;
 mod review;
-mod spreadsheet;
 mod update;
 
 use std::{borrow::Cow, fmt, sync::Arc};
@@ -13,13 +13,19 @@ use bevy::{
     prelude::*,
     tasks::futures_lite::AsyncReadExt,
 };
-use lock::{is_lock_of, lock, yarn_text};
-use pairing::{Pairings, RowOf};
-use review::Review;
-use spreadsheet::Layout;
 use thiserror::Error;
 
-use crate::{Program, ScriptDiagnostic, compile::MAX_PROJECT_BYTES, diagnostic::Problem};
+use self::{
+    csv_file::Layout,
+    lock::{is_lock_of, yarn_text},
+    pairing::{Pairings, RowOf},
+    review::Review,
+};
+use crate::{
+    compile::MAX_PROJECT_BYTES,
+    program::Program,
+    source::{Problem, ScriptDiagnostic},
+};
 
 /// Begins a translation whose source has changed, until the translator takes it away.
 const NEEDS_UPDATE: &str = "(NEEDS UPDATE) ";

@@ -2,32 +2,42 @@
 
 mod builtins;
 mod debug;
+mod fuel;
 mod history;
-mod machine;
-mod meter;
+mod interpreter;
 mod operators;
-mod restore;
 mod saliency;
-mod save;
 mod status;
+mod variables;
 
 use std::sync::Arc;
 
-pub use history::HistoryEntry;
-use history::{History, Pose};
-use machine::{Exit, Machine};
 use rand::SeedableRng;
-pub use saliency::Saliency;
-pub use save::{CannotSave, ScriptSave};
-pub(crate) use status::split_command;
-pub use status::{ChoiceError, HostCall, ScriptFault, UnknownSection, VmStatus};
 
+use self::{
+    history::History,
+    interpreter::{Exit, Machine},
+};
+pub use self::{
+    history::HistoryEntry,
+    saliency::Saliency,
+    status::{ChoiceError, HostCall, ScriptFault, UnknownSection, VmStatus},
+    variables::ScriptVariables,
+};
+pub(crate) use self::{
+    history::{Checkpoint, Pose, item_number},
+    interpreter::{MAX_DEPTH, Moment, NumberedChoice, Offer, Setting},
+    status::split_command,
+    variables::{Change, HIDDEN_PREFIX, Ledger},
+};
 use crate::{
-    MenuItem, Program, ScriptLine, ScriptValue, ScriptVariables, StageState, StageTransition,
-    StringTable,
-    diagnostic::near_miss,
-    stage_state::{Direction, Reveal},
-    text::{Languages, MarkupError, Phrase},
+    builtins::{Direction, Reveal},
+    program::Program,
+    source::near_miss,
+    stage::{StageState, StageTransition},
+    text::{Languages, MarkupError, MenuItem, Phrase, ScriptLine},
+    translation::StringTable,
+    value::ScriptValue,
 };
 
 /// After this many instructions with no wait, a script is taken to be in an endless loop.
@@ -48,10 +58,10 @@ const ENDLESS_AFTER: u32 = 10_000_000;
 /// ```
 #[derive(Debug, Clone)]
 pub struct ScriptVm {
-    program: Arc<Program>,
-    machine: Machine,
-    status: VmStatus,
-    history: History,
+    pub(crate) program: Arc<Program>,
+    pub(crate) machine: Machine,
+    pub(crate) status: VmStatus,
+    pub(crate) history: History,
     languages: Languages,
     since_wait: u32,
 }

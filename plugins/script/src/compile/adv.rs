@@ -5,21 +5,12 @@ mod dialogue;
 mod labels;
 mod speaker;
 
-use blocks::OpenBlock;
-use labels::Labels;
-use speaker::Speech;
-
-use super::{
-    Language::Adv,
-    builder::Builder,
-    cursor::{Cursor, Lines, is_word_char},
-    expression::compound_assignment,
-};
+use self::{blocks::OpenBlock, labels::Labels, speaker::Speech};
+use super::{Language, builder::Builder, expression::compound_assignment};
 use crate::{
-    diagnostic::{Problem, near_miss},
+    builtins::Direction,
     program::{BinaryOp, Op, StatementKind},
-    source::Span,
-    stage_state::Direction,
+    source::{Cursor, Lines, Problem, Span, is_word_char, near_miss},
 };
 
 /// The commands that are not stage directions.
@@ -148,7 +139,7 @@ impl<'a> AdvFile<'_, 'a> {
                 if line.sees("-") && keyword == "wait" {
                     return Err(line.expected("a number of seconds, 0 or more"));
                 }
-                self.builder.expression(Adv, line)?;
+                self.builder.expression(Language::Adv, line)?;
                 self.builder.emit(
                     if keyword == "wait" {
                         Op::Wait
@@ -164,7 +155,7 @@ impl<'a> AdvFile<'_, 'a> {
                 let arguments = if at_end(line) {
                     0
                 } else {
-                    self.builder.arguments(Adv, line)?
+                    self.builder.arguments(Language::Adv, line)?
                 };
                 self.builder.emit(Op::Command { arguments }, span);
             }
@@ -181,7 +172,8 @@ impl<'a> AdvFile<'_, 'a> {
             None if line.eat("-") => Some(BinaryOp::Subtract),
             None => return Err(line.expected("`=`, `+` or `-`")),
         };
-        self.builder.assignment(Adv, variable, operator, line)
+        self.builder
+            .assignment(Language::Adv, variable, operator, line)
     }
 
     fn direction(

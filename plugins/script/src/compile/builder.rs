@@ -6,11 +6,10 @@ use bevy::platform::collections::HashMap;
 
 use super::MAX_NESTING;
 use crate::{
-    Program, ScriptDiagnostic, ScriptValue,
-    diagnostic::{Problem, Speller},
-    program::{Function, Op, Section, Statement, StatementKind, Variable},
-    source::{SourceFile, Span},
-    stage_state::Direction,
+    builtins::Direction,
+    program::{Function, Op, Program, Section, Statement, StatementKind, Variable},
+    source::{Problem, ScriptDiagnostic, SourceFile, Span, Speller},
+    value::ScriptValue,
 };
 
 const END_OF_CHAIN: u32 = u32::MAX;

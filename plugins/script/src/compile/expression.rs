@@ -3,13 +3,11 @@
 use super::{
     Language,
     builder::{Builder, CaseUse, Waiting},
-    cursor::{Cursor, is_word_char},
-    wrong_count,
+    signature::wrong_count,
 };
 use crate::{
-    diagnostic::Problem,
     program::{BinaryOp, Builtin, Op, Precision},
-    source::Span,
+    source::{Cursor, Problem, Span, is_word_char},
 };
 
 /// Longer symbols come before those that they begin with.

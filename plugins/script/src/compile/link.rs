@@ -5,7 +5,7 @@ use std::mem;
 use bevy::platform::collections::HashMap;
 
 use super::builder::{Builder, Reference, Site};
-use crate::{diagnostic::Problem, program::Op, variables::HIDDEN_PREFIX};
+use crate::{program::Op, source::Problem, vm::HIDDEN_PREFIX};
 
 pub(super) fn link(builder: &mut Builder) {
     for reference in mem::take(&mut builder.references) {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
-use crate::ValueType;
+use crate::value::ValueType;
 
 /// By the function's name.
 pub(crate) type Signatures = BTreeMap<Arc<str>, Signature>;

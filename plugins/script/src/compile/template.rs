@@ -4,11 +4,10 @@ use std::fmt::Write;
 
 use smallvec::SmallVec;
 
-use super::{Language, builder::Builder, cursor::Cursor};
+use super::{Language, builder::Builder};
 use crate::{
-    diagnostic::Problem,
     program::{Op, Text, TextStyle},
-    source::Span,
+    source::{Cursor, Problem, Span},
 };
 
 /// A text that has been read, but whose values are not compiled yet: its condition, which is

@@ -1,29 +1,30 @@
 //! The Yarn front end.
 
 mod blocks;
-mod commands;
 mod declarations;
 mod dialogue;
 mod indentation;
 mod lost_text;
 mod nodes;
+mod statements;
 mod types;
 
 use std::{iter::Peekable, ops::Range};
 
 use bevy::platform::collections::HashMap;
-use blocks::Blocks;
-use declarations::Declarations;
-use indentation::{Indent, Layout};
-pub(crate) use lost_text::find_link;
-use nodes::Member;
 
-use super::{
-    Signatures,
-    builder::Builder,
-    cursor::{Cursor, Lines},
+pub(crate) use self::lost_text::find_link;
+use self::{
+    blocks::Blocks,
+    declarations::Declarations,
+    indentation::{Indent, Layout},
+    nodes::Member,
 };
-use crate::{diagnostic::Problem, source::hash_words, variables::HIDDEN_PREFIX};
+use super::{builder::Builder, signature::Signatures};
+use crate::{
+    source::{Cursor, Lines, Problem, hash_words},
+    vm::HIDDEN_PREFIX,
+};
 
 /// What the Yarn files of a project leave for the link step.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Op, Program};
+use super::{Program, op::Op};
 
 impl Program {
     /// One line of text for each instruction at `addresses`. The wording may change.

@@ -1,6 +1,6 @@
 //! The instruction set of the stack machine.
 
-use crate::ValueType;
+use crate::value::ValueType;
 
 /// An instruction. Its operand is an address or an index into the table that its name suggests.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

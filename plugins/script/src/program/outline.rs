@@ -1,155 +1,158 @@
-//! The shape of the source, kept beside the code: what the debugger shows, and what saves hold on to.
+//! The outline of a compiled program, and the hidden variables that belong to its entries.
 
-use std::{iter, sync::Arc};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Program;
-use crate::source::{SourceFile, SourcePlace, Span};
+use super::{
+    Program,
+    op::Op,
+    statements::{Block, StatementKind},
+};
+use crate::{
+    diff::{Entry, EntryId, Mark, Outline},
+    source::hash_words,
+    vm::HIDDEN_PREFIX,
+};
 
-/// A named place to jump to: a node, a file or a label.
-#[derive(Debug, Default)]
-pub(crate) struct Section {
-    pub name: Arc<str>,
-    pub file: u32,
-    /// Where the name is written.
-    pub span: Span,
-    pub headers: Span,
-    pub address: u32,
-    pub first_statement: u32,
-    /// The variable that counts visits.
-    pub visits: Option<u32>,
-    /// The section that picks among this one and others.
-    pub group: Option<u32>,
-    /// For a group, the formula that says whether any member could be picked.
-    pub probe: Option<u32>,
-    /// A label that nothing refers to.
-    pub is_unused: bool,
+/// What a hidden variable keeps track of.
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum CounterKind {
+    /// Whether a `once` is spent.
+    Once,
+    /// How often a member of a group was picked.
+    Picks,
+    Visits,
 }
 
-impl Section {
-    /// Whether it is the top of an `.adv` file, whose name is written nowhere.
-    pub fn is_file(&self) -> bool {
-        self.span.is_empty()
-    }
-}
-
-/// Saves of version 1 store these names and numbers.
-#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum StatementKind {
-    Line = 1,
-    /// Holds [`Self::Item`]s.
-    Menu = 2,
-    Item = 3,
-    /// Holds [`Self::Branch`]es, of which at most one runs.
-    Fork = 4,
-    Branch = 5,
-    /// Anything else.
-    Action = 6,
-}
-
-impl StatementKind {
-    /// Whether its siblings are alternatives to it, rather than what runs before and after.
-    pub fn is_alternative(self) -> bool {
-        matches!(self, Self::Item | Self::Branch)
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Statement {
-    pub kind: StatementKind,
-    pub section: u32,
-    pub parent: Option<u32>,
-    /// The first statement that is not inside this one.
-    pub next: u32,
-    pub line: u32,
-    /// The words that identify it: for a line or item, only the text.
-    pub span: Span,
-    pub text: Option<u32>,
-    /// The address of its first instruction.
-    pub start: u32,
-    /// The address past its condition. For a menu, the one past the choice.
-    pub body: u32,
-    /// The address past its last instruction, and those of the statements inside it.
-    pub end: u32,
-}
-
-/// What directly holds a run of statements.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Block {
-    Section(u32),
-    Statement(u32),
-}
-
-impl Program {
-    pub(crate) fn section(&self, section: u32) -> &Section {
-        &self.sections[section as usize]
-    }
-
-    pub(crate) fn statement(&self, statement: u32) -> &Statement {
-        &self.statements[statement as usize]
-    }
-
-    pub(crate) fn section_at(&self, address: u32) -> u32 {
-        let after = self
-            .sections
-            .partition_point(|section| section.address <= address);
-        after.saturating_sub(1) as u32
-    }
-
-    /// The innermost statement that the instruction at `address` belongs to.
-    pub(crate) fn statement_at(&self, address: u32) -> Option<u32> {
-        let after = self
-            .statements
-            .partition_point(|statement| statement.start <= address);
-        (self.lineage(after.checked_sub(1)? as u32)).find(|&s| address < self.statement(s).end)
-    }
-
-    /// The innermost statement that begins at `address`.
-    pub(crate) fn statement_starting_at(&self, address: u32) -> Option<u32> {
-        (self.statement_at(address)).filter(|&statement| self.statement(statement).start == address)
-    }
-
-    /// `statement`, then each statement around it.
-    pub(crate) fn lineage(&self, statement: u32) -> impl Iterator<Item = u32> {
-        iter::successors(Some(statement), |&inner| self.statement(inner).parent)
-    }
-
-    pub(crate) fn block_of(&self, statement: u32) -> Block {
-        let statement = self.statement(statement);
-        (statement.parent).map_or(Block::Section(statement.section), Block::Statement)
-    }
-
-    pub(crate) fn children(&self, block: Block) -> impl Iterator<Item = u32> {
-        let (first, end) = match block {
-            Block::Statement(parent) => (parent + 1, self.statement(parent).next),
-            Block::Section(section) => (
-                self.section(section).first_statement,
-                (self.sections.get(section as usize + 1))
-                    .map_or(self.statements.len() as u32, |next| next.first_statement),
-            ),
-        };
-        let within = move |statement: u32| (statement < end).then_some(statement);
-        // A label may stand inside a block, so a section can begin with another's statements.
-        iter::successors(within(first), move |&s| within(self.statement(s).next))
-            .filter(move |&statement| self.block_of(statement) == block)
-    }
-
-    pub(crate) fn file_of(&self, statement: u32) -> &SourceFile {
-        &self.files[self.section(self.statement(statement).section).file as usize]
-    }
-
-    pub(crate) fn source_of(&self, statement: u32) -> &str {
-        self.statement(statement)
-            .span
-            .of(&self.file_of(statement).text)
-    }
-
-    pub(crate) fn place_of(&self, statement: u32) -> SourcePlace {
-        SourcePlace {
-            file: self.file_of(statement).name.clone(),
-            line: self.statement(statement).line,
-            section: self.section(self.statement(statement).section).name.clone(),
+impl CounterKind {
+    /// The kind of the variable called `name`, if it is a counter.
+    pub fn of(name: &str) -> Option<Self> {
+        match name.strip_prefix(HIDDEN_PREFIX)?.split_once(':')?.0 {
+            "once" => Some(Self::Once),
+            "picks" => Some(Self::Picks),
+            "visits" => Some(Self::Visits),
+            _ => None,
         }
+    }
+}
+
+/// A hidden variable, known by the entry that it is about.
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Counter(pub CounterKind, pub EntryId);
+
+/// The whole outline of a program, with the ways between the two.
+#[derive(Debug)]
+pub(crate) struct ProgramOutline {
+    pub outline: Arc<Outline>,
+    /// Each counter, and the program's variable for it.
+    pub counters: Vec<(Counter, u32)>,
+    of_statement: Vec<EntryId>,
+    of_section: Vec<EntryId>,
+}
+
+impl ProgramOutline {
+    pub fn new(program: &Program) -> Self {
+        let mut entries = vec![Entry::root()];
+        let mut of_statement = Vec::<EntryId>::with_capacity(program.statements.len());
+        let mut of_section = Vec::with_capacity(program.sections.len());
+        let mut begin_sections = |entries: &mut Vec<Entry>, count: usize| {
+            for section in program.sections.iter().take(count).skip(of_section.len()) {
+                of_section.push(EntryId(entries.len() as u32));
+                entries.push(Entry::section(&section.name));
+            }
+        };
+        for (index, statement) in (0..).zip(&program.statements) {
+            let depth = if let Some(parent) = statement.parent {
+                entries[of_statement[parent as usize].index()].depth + 1
+            } else {
+                begin_sections(&mut entries, statement.section as usize + 1);
+                2
+            };
+            of_statement.push(EntryId(entries.len() as u32));
+            entries.push(entry(program, index, depth));
+        }
+        begin_sections(&mut entries, program.sections.len());
+
+        // A node group has no statements of its own, so it is known by those of its members.
+        for (statement, id) in program.statements.iter().zip(&of_statement) {
+            if let Some(group) = program.section(statement.section).group {
+                let words = entries[id.index()].words;
+                let contents = &mut entries[of_section[group as usize].index()].contents;
+                *contents = Some(contents.unwrap_or_default().then(words));
+            }
+        }
+        let mut outline = Self {
+            outline: Arc::new(Outline::whole(entries)),
+            counters: Vec::new(),
+            of_statement,
+            of_section,
+        };
+        outline.counters = outline.find_counters(program);
+        outline
+    }
+
+    pub fn entry_of(&self, statement: u32) -> EntryId {
+        self.of_statement[statement as usize]
+    }
+
+    /// The statement or section that `id` is. `None` for the root.
+    pub fn block_of(&self, id: EntryId) -> Option<Block> {
+        let position = |ids: &[EntryId]| ids.binary_search(&id).ok().map(|index| index as u32);
+        let statement = position(&self.of_statement).map(Block::Statement);
+        statement.or_else(|| position(&self.of_section).map(Block::Section))
+    }
+
+    fn find_counters(&self, program: &Program) -> Vec<(Counter, u32)> {
+        // Those of a node group's members are used outside any statement.
+        let owner = |address: u32, in_section: u32| match program.statement_at(address) {
+            Some(statement) => self.entry_of(statement),
+            None => self.of_section[program.section_at(in_section) as usize],
+        };
+        let is_once = |variable: u32| {
+            CounterKind::of(&program.variables[variable as usize].name) == Some(CounterKind::Once)
+        };
+        let in_code = (0..).zip(&program.code).filter_map(|(at, op)| match *op {
+            Op::Store(flag) if is_once(flag) => {
+                Some((Counter(CounterKind::Once, owner(at, at)), flag))
+            }
+            Op::Candidate(candidate) => {
+                let candidate = &program.candidates[candidate as usize];
+                let entry = owner(at, candidate.address);
+                Some((Counter(CounterKind::Picks, entry), candidate.picks))
+            }
+            _ => None,
+        });
+        let sections = program.sections.iter().zip(&self.of_section);
+        let visits = sections.filter_map(|(section, &entry)| {
+            Some((Counter(CounterKind::Visits, entry), section.visits?))
+        });
+        in_code.chain(visits).collect()
+    }
+}
+
+fn entry(program: &Program, index: u32, depth: u16) -> Entry {
+    let (statement, source) = (program.statement(index), program.source_of(index));
+    let hash = |statement| hash_words(0, program.source_of(statement));
+    let mut parts = program.children(Block::Statement(index)).map(hash);
+    let words = match statement.kind {
+        StatementKind::Menu => parts.fold(0, u64::wrapping_add),
+        StatementKind::Fork => parts.next().unwrap_or(0),
+        _ => hash(index),
+    };
+    let contents = match statement.kind {
+        StatementKind::Line | StatementKind::Item => {
+            let rest = &program.file_of(index).text[statement.span.end as usize..];
+            Mark::of(rest.split('\n').next().unwrap_or_default())
+        }
+        // In `.adv`, this names the variable that takes the answer.
+        StatementKind::Menu => Mark::of(source),
+        _ => Mark::EMPTY,
+    };
+    Entry {
+        contents: Some(contents),
+        id: program.written_id(index).map(Mark::of),
+        text: source.into(),
+        ..Entry::new(statement.kind.into(), depth, Mark::of_hash(words))
     }
 }

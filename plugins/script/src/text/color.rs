@@ -2,7 +2,7 @@
 
 use color::{Srgb, parse_color};
 
-use super::MarkupSpan;
+use super::markup::MarkupSpan;
 
 impl MarkupSpan {
     /// The sRGB and alpha of a `color` marker: CSS's name for it, or hexadecimal with or without `#`.

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use thiserror::Error;
 
 use super::{ESCAPABLE, replacement::Replacer};
-use crate::{ScriptValue, program::TextStyle};
+use crate::{program::TextStyle, value::ScriptValue};
 
 /// The most ranges that can be open at once.
 const MAX_OPEN: usize = 100;

@@ -1,7 +1,10 @@
 //! The markers that stand for words: `select`, `plural` and `ordinal`.
 
-use super::{MarkupSpan, markup::MarkupError, plural::Plurals};
-use crate::ScriptValue;
+use super::{
+    markup::{MarkupError, MarkupSpan},
+    plural::Plurals,
+};
+use crate::value::ScriptValue;
 
 /// How replacement markers are carried out.
 #[derive(Debug, Clone, Copy)]

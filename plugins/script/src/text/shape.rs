@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    MarkupSpan, Piece,
-    markup::{Marked, MarkupError, Speaker},
+    Piece,
+    markup::{Marked, MarkupError, MarkupSpan, Speaker},
     pieces,
     plural::category_names,
 };

@@ -11,10 +11,10 @@ use std::{
 
 use bevy::platform::collections::{HashMap, HashSet};
 
-use super::{Row, lock};
+use super::{Row, lock::lock};
 use crate::{
-    Program,
-    identity::{Certainty, Entry, EntryId, EntryKind, Mark, Matching, Outline},
+    diff::{Confidence, Entry, EntryId, EntryKind, Mark, Matching, Outline},
+    program::Program,
 };
 
 /// The row of a line.
@@ -175,7 +175,7 @@ impl<'a> Pairer<'a> {
             if let Some(pair) = matching.pair(entry)
                 && let Ok(position) = text_entries.binary_search(&pair.to)
             {
-                self.give(index, texts[position], pair.certainty == Certainty::Sure);
+                self.give(index, texts[position], pair.confidence == Confidence::Sure);
             }
         }
     }

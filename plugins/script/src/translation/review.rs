@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 
 use crate::{
-    MarkupSpan, Program,
-    program::TextStyle,
-    text::{Piece, Plurals, Shape, pieces},
+    program::{Program, TextStyle},
+    text::{MarkupSpan, Piece, Plurals, Shape, pieces},
 };
 
 /// A source line, to hold translations against.

@@ -4,8 +4,11 @@ use std::iter;
 
 use bevy::platform::collections::HashSet;
 
-use super::{NEEDS_UPDATE, Row, StringTable, is_lock_of, lock};
-use crate::Program;
+use super::{
+    NEEDS_UPDATE, Row, StringTable,
+    lock::{is_lock_of, lock},
+};
+use crate::program::Program;
 
 /// What follows this in a comment is ours, and is replaced by each update.
 const NOTE: &str = "[tickwork] ";

@@ -3,12 +3,10 @@
 use rand::Rng;
 use smallvec::SmallVec;
 
-use super::{machine::Machine, operators};
+use super::{interpreter::Machine, operators, variables::BoundVariables};
 use crate::{
-    Program, ScriptValue,
-    format::{self, Shown},
-    program::{Builtin, Precision},
-    variables::BoundVariables,
+    program::{Builtin, Precision, Program},
+    value::{ScriptValue, Shown, composite},
 };
 
 /// An `f64` has no more decimal digits than this to give.
@@ -90,7 +88,7 @@ impl Machine {
             Builtin::Dec => whole(number(0)?.ceil() - 1.0),
             Builtin::Format => {
                 let pattern = arguments[0].to_text();
-                let text = format::composite(&pattern, &arguments[1], precision)
+                let text = composite(&pattern, &arguments[1], precision)
                     .map_err(|error| error.to_string())?;
                 self.meter.charge(pattern.len() * PATTERN_COST);
                 self.meter.charge_scan(&text);

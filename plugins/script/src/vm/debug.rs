@@ -2,8 +2,8 @@
 
 use std::{mem, sync::Arc};
 
-use super::{ScriptVm, VmStatus};
-use crate::{Program, SourcePlace};
+use super::{ScriptVm, status::VmStatus};
+use crate::{program::Program, source::SourcePlace};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Debugger {
@@ -26,15 +26,15 @@ impl Debugger {
             .any(|(f, l)| (&**f, *l) == (file, line))
     }
 
-    pub(super) fn is_watching(&self) -> bool {
+    pub(crate) fn is_watching(&self) -> bool {
         self.is_pausing || self.has_stopped || !self.breakpoints.is_empty()
     }
 
-    pub(super) fn forget_stop(&mut self) {
+    pub(crate) fn forget_stop(&mut self) {
         self.has_stopped = false;
     }
 
-    pub(super) fn stops_at(&mut self, program: &Program, address: u32) -> bool {
+    pub(crate) fn stops_at(&mut self, program: &Program, address: u32) -> bool {
         if mem::take(&mut self.has_stopped) {
             return false;
         }
@@ -78,7 +78,7 @@ impl ScriptVm {
         (self.status != VmStatus::Finished).then(|| self.machine.now.address - u32::from(is_past))
     }
 
-    pub(super) fn statement(&self) -> Option<u32> {
+    pub(crate) fn statement(&self) -> Option<u32> {
         let formula_user = self.machine.formulas.first().map(|address| address - 1);
         self.program.statement_at(formula_user.or(self.address())?)
     }

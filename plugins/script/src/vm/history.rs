@@ -6,16 +6,18 @@ use bevy::platform::collections::HashSet;
 use smallvec::SmallVec;
 
 use super::{
-    ScriptVm, VmStatus,
-    machine::{Moment, Offer},
+    ScriptVm,
+    interpreter::{Moment, Offer},
+    status::VmStatus,
+    variables::{Change, ScriptVariables},
 };
-use crate::{Program, ScriptLine, ScriptVariables, variables::Change};
+use crate::{program::Program, text::ScriptLine};
 
 const DEFAULT_LIMIT: usize = 500;
 
 /// What the VM does at a [`Moment`].
 #[derive(Debug, Clone)]
-pub(super) enum Pose {
+pub(crate) enum Pose {
     /// Shows the moment's message.
     Line,
     Menu(Vec<Offer>),
@@ -26,7 +28,7 @@ pub(super) enum Pose {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Checkpoint {
+pub(crate) struct Checkpoint {
     pub moment: Moment,
     pub pose: Pose,
     pub chosen: Option<usize>,
@@ -35,7 +37,7 @@ pub(super) struct Checkpoint {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct History {
+pub(crate) struct History {
     pub checkpoints: VecDeque<Checkpoint>,
     limit: usize,
 }
@@ -156,7 +158,7 @@ impl ScriptVm {
     }
 
     /// Takes up an earlier or a saved moment, whose variables are in place.
-    pub(super) fn enter(&mut self, moment: Moment, pose: Pose, variables: &mut ScriptVariables) {
+    pub(crate) fn enter(&mut self, moment: Moment, pose: Pose, variables: &mut ScriptVariables) {
         self.machine.abandon();
         self.machine.now = moment;
         self.renumber_choices(variables);
@@ -177,7 +179,7 @@ impl ScriptVm {
 
     /// Begins to wait at a line or a menu.
     #[inline]
-    pub(super) fn present(&mut self, pose: Pose) {
+    pub(crate) fn present(&mut self, pose: Pose) {
         self.status = if matches!(pose, Pose::Line) {
             VmStatus::Line
         } else {
@@ -208,7 +210,7 @@ impl ScriptVm {
 }
 
 /// The position of an item in its menu, from 1.
-pub(super) fn item_number(program: &Program, item: u32) -> f64 {
+pub(crate) fn item_number(program: &Program, item: u32) -> f64 {
     program
         .children(program.block_of(item))
         .take_while(|&other| other <= item)

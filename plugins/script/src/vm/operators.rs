@@ -2,12 +2,10 @@
 
 use std::fmt::Write;
 
-use super::meter::Meter;
+use super::fuel::Meter;
 use crate::{
-    ScriptValue::{self, Bool, Number, Text},
-    format::Shown,
     program::{BinaryOp, Precision},
-    value::MAX_TEXT_BYTES,
+    value::{MAX_TEXT_BYTES, ScriptValue, Shown},
 };
 
 const TYPICAL_NUMBER_LEN: usize = 16;
@@ -24,10 +22,12 @@ pub(super) fn apply(
     let left = stack.last_mut().expect("an operator has two operands");
     match (&mut *left, right) {
         // Writing just the number saves most of the cost of moving a value.
-        (Number(number), Number(right)) => match on_numbers(operator, precision, *number, right)? {
-            Number(result) => *number = result,
-            result => *left = result,
-        },
+        (ScriptValue::Number(number), ScriptValue::Number(right)) => {
+            match on_numbers(operator, precision, *number, right)? {
+                ScriptValue::Number(result) => *number = result,
+                result => *left = result,
+            }
+        }
         (_, right) => *left = on_others(operator, precision, left, &right, meter)?,
     }
     Ok(())
@@ -36,9 +36,9 @@ pub(super) fn apply(
 /// A boolean counts as 0 or 1, so that a flag which was never set, and so is 0, equals `false`.
 pub(super) fn number(value: &ScriptValue, user: &str) -> Result<f64, String> {
     match *value {
-        Number(number) => Ok(number),
-        Bool(value) => Ok(value.into()),
-        Text(_) => Err(format!(
+        ScriptValue::Number(number) => Ok(number),
+        ScriptValue::Bool(value) => Ok(value.into()),
+        ScriptValue::Text(_) => Err(format!(
             "`{user}` needs a number, but got {}",
             value.quoted()
         )),
@@ -71,25 +71,27 @@ fn on_numbers(
             .ok_or_else(|| "division by zero".to_owned())
     };
     Ok(match operator {
-        BinaryOp::Add => Number(round(left + right)),
-        BinaryOp::Subtract => Number(round(left - right)),
-        BinaryOp::Multiply => Number(round(left * right)),
+        BinaryOp::Add => ScriptValue::Number(round(left + right)),
+        BinaryOp::Subtract => ScriptValue::Number(round(left - right)),
+        BinaryOp::Multiply => ScriptValue::Number(round(left * right)),
         // Scripts that work in 32 bits expect an infinity from dividing by zero.
-        BinaryOp::Divide if precision == Precision::Single => Number(round(left / right)),
-        BinaryOp::Divide => Number(left / divisor(right)?),
-        BinaryOp::Remainder => Number(left % divisor(right)?),
-        BinaryOp::WholeRemainder => {
-            Number((whole(left).wrapping_rem(divisor(whole(right) as f64)? as i64)) as f64)
+        BinaryOp::Divide if precision == Precision::Single => {
+            ScriptValue::Number(round(left / right))
         }
-        BinaryOp::Less => Bool(left < right),
-        BinaryOp::LessOrEqual => Bool(left <= right),
-        BinaryOp::Greater => Bool(left > right),
-        BinaryOp::GreaterOrEqual => Bool(left >= right),
-        BinaryOp::Equal => Bool(left == right),
-        BinaryOp::NotEqual => Bool(left != right),
-        BinaryOp::And => Bool(left != 0.0 && right != 0.0),
-        BinaryOp::Or => Bool(left != 0.0 || right != 0.0),
-        BinaryOp::Xor => Bool((left != 0.0) != (right != 0.0)),
+        BinaryOp::Divide => ScriptValue::Number(left / divisor(right)?),
+        BinaryOp::Remainder => ScriptValue::Number(left % divisor(right)?),
+        BinaryOp::WholeRemainder => ScriptValue::Number(
+            (whole(left).wrapping_rem(divisor(whole(right) as f64)? as i64)) as f64,
+        ),
+        BinaryOp::Less => ScriptValue::Bool(left < right),
+        BinaryOp::LessOrEqual => ScriptValue::Bool(left <= right),
+        BinaryOp::Greater => ScriptValue::Bool(left > right),
+        BinaryOp::GreaterOrEqual => ScriptValue::Bool(left >= right),
+        BinaryOp::Equal => ScriptValue::Bool(left == right),
+        BinaryOp::NotEqual => ScriptValue::Bool(left != right),
+        BinaryOp::And => ScriptValue::Bool(left != 0.0 && right != 0.0),
+        BinaryOp::Or => ScriptValue::Bool(left != 0.0 || right != 0.0),
+        BinaryOp::Xor => ScriptValue::Bool((left != 0.0) != (right != 0.0)),
     })
 }
 
@@ -111,19 +113,22 @@ fn on_others(
     meter: &mut Meter,
 ) -> Result<ScriptValue, String> {
     use BinaryOp::*;
-    let has_text = matches!((left, right), (Text(_), _) | (_, Text(_)));
+    let has_text = matches!(
+        (left, right),
+        (ScriptValue::Text(_), _) | (_, ScriptValue::Text(_))
+    );
     let (left, right) = match (operator, left, right) {
         (And | Or | Xor, ..) => (left.is_true().into(), right.is_true().into()),
         (Add, ..) if has_text => return join([left, right], precision, meter),
         (
             Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual,
-            Text(left),
-            Text(right),
+            ScriptValue::Text(left),
+            ScriptValue::Text(right),
         ) => {
             meter.charge_comparison(left, right);
             (f64::from(left.cmp(right) as i8), 0.0)
         }
-        (Equal | NotEqual, ..) if has_text => return Ok(Bool(operator == NotEqual)),
+        (Equal | NotEqual, ..) if has_text => return Ok(ScriptValue::Bool(operator == NotEqual)),
         _ => (
             number(left, operator.symbol())?,
             number(right, operator.symbol())?,
@@ -140,7 +145,7 @@ fn join(
     let len = |value: &ScriptValue| value.as_text().map_or(TYPICAL_NUMBER_LEN, str::len);
     let mut joined = String::with_capacity(values.into_iter().map(len).sum());
     for value in values {
-        if let Text(text) = value {
+        if let ScriptValue::Text(text) = value {
             joined += text;
         } else {
             meter.charge_conversion(value);

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::machine::Machine;
-use crate::{Program, variables::BoundVariables};
+use super::{interpreter::Machine, variables::BoundVariables};
+use crate::program::Program;
 
 /// How Yarn's line groups and node groups choose among the content whose conditions hold.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

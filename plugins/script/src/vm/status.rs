@@ -4,7 +4,11 @@ use std::{fmt, mem, sync::Arc, time::Duration};
 
 use thiserror::Error;
 
-use crate::{ScriptValue, SourcePlace, StageTransition, SystemRequest, ValueType};
+use crate::{
+    source::SourcePlace,
+    stage::{StageTransition, SystemRequest},
+    value::{ScriptValue, ValueType},
+};
 
 /// What a [`ScriptVm`](crate::ScriptVm) is waiting for. Unless the variant says otherwise,
 /// [`advance`](crate::ScriptVm::advance) ends the wait.

@@ -3,13 +3,11 @@
 use super::{AdvFile, expect_end};
 use crate::{
     compile::{
-        Language::Adv,
+        Language,
         builder::{Alternatives, Builder, Waiting},
-        cursor::Cursor,
     },
-    diagnostic::Problem,
     program::{Op, StatementKind, TextStyle},
-    source::Span,
+    source::{Cursor, Problem, Span},
 };
 
 pub(super) struct OpenBlock {
@@ -50,7 +48,7 @@ impl<'a> AdvFile<'_, 'a> {
     ) -> Result<(), Problem> {
         if ends_in_goto(line) {
             return self.action(keyword, line, |file, line| {
-                file.builder.expression(Adv, line)?;
+                file.builder.expression(Language::Adv, line)?;
                 if !line.eat_keyword("goto") {
                     return Err(line.expected("`then` or `goto`"));
                 }
@@ -93,7 +91,7 @@ impl<'a> AdvFile<'_, 'a> {
         block
             .alternatives
             .begin(self.builder, StatementKind::Branch, keyword);
-        let compiled = self.builder.expression(Adv, line);
+        let compiled = self.builder.expression(Language::Adv, line);
         self.builder.current().span = line.since(keyword.start as usize);
         block
             .alternatives
@@ -137,7 +135,8 @@ impl<'a> AdvFile<'_, 'a> {
         let mut template = self
             .builder
             .begin_template(TextStyle::Narration, line.skip_blanks());
-        self.builder.read_template(Adv, &mut template, &mut line)?;
+        self.builder
+            .read_template(Language::Adv, &mut template, &mut line)?;
         if template.span.is_empty() {
             return Err(line.expected("the item's text"));
         }

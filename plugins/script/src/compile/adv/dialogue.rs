@@ -3,14 +3,12 @@
 use super::{AdvFile, expect_end, name, speaker::Speech};
 use crate::{
     compile::{
-        Language::Adv,
+        Language,
         builder::{Alternatives, Builder, Waiting},
-        cursor::Cursor,
         template::{Template, read_tags},
     },
-    diagnostic::Problem,
     program::{Op, StatementKind, TextStyle},
-    source::Span,
+    source::{Cursor, Problem, Span},
 };
 
 impl<'a> AdvFile<'_, 'a> {
@@ -26,7 +24,8 @@ impl<'a> AdvFile<'_, 'a> {
             .builder
             .begin_template(TextStyle::Speech, speech.name.range().start);
         let mut name = speech.text.over(speech.unquoted_name());
-        self.builder.read_template(Adv, &mut template, &mut name)?;
+        self.builder
+            .read_template(Language::Adv, &mut template, &mut name)?;
         if template
             .text
             .template
@@ -43,7 +42,8 @@ impl<'a> AdvFile<'_, 'a> {
     }
 
     fn show(&mut self, mut template: Template, mut line: Cursor<'a>) -> Result<(), Problem> {
-        self.builder.read_template(Adv, &mut template, &mut line)?;
+        self.builder
+            .read_template(Language::Adv, &mut template, &mut line)?;
         let statement = self.open(StatementKind::Line, template.span);
         let mut skip = Waiting::default();
         if condition(self.builder, &mut line) {
@@ -52,7 +52,7 @@ impl<'a> AdvFile<'_, 'a> {
         }
         let tags = read_tags(&mut template.text, &mut line);
         self.builder.begin_body();
-        self.builder.emit_values(Adv, &template, &line);
+        self.builder.emit_values(Language::Adv, &template, &line);
         self.builder.emit_text(Op::Line, template, statement);
         self.builder.land(&mut skip);
         self.builder.close();
@@ -161,7 +161,7 @@ pub(super) fn item(
 ) -> Result<(), Problem> {
     let span = template.span;
     let statement = items.begin(builder, StatementKind::Item, span);
-    builder.emit_values(Adv, &template, &line);
+    builder.emit_values(Language::Adv, &template, &line);
     if !condition(builder, &mut line) {
         builder.emit_constant(true, span);
     }
@@ -178,7 +178,7 @@ fn condition(builder: &mut Builder, line: &mut Cursor) -> bool {
     }
     let compiled = if line.eat_keyword("if") {
         builder
-            .expression(Adv, line)
+            .expression(Language::Adv, line)
             .and_then(|()| line.expect(">>"))
     } else {
         Err(line

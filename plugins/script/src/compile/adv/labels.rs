@@ -4,11 +4,10 @@ use bevy::platform::collections::HashMap;
 
 use super::{AdvFile, file_name, name};
 use crate::{
-    compile::{builder::Waiting, cursor::Cursor},
-    diagnostic::Problem,
+    builtins::Direction,
+    compile::builder::Waiting,
     program::Op,
-    source::Span,
-    stage_state::Direction,
+    source::{Cursor, Problem, Span},
 };
 
 pub(super) type Labels<'a> = HashMap<&'a str, Label>;

@@ -1,7 +1,10 @@
 //! Telling `Old Man: text` from a command.
 
 use super::KEYWORDS;
-use crate::{compile::cursor::Cursor, diagnostic::near_miss, source::Span, stage_state::Direction};
+use crate::{
+    builtins::Direction,
+    source::{Cursor, Span, near_miss},
+};
 
 /// The colon of Chinese and Japanese keyboards.
 const WIDE_COLON: char = '：';

@@ -2,13 +2,9 @@
 
 use super::{YarnFile, at_end, dialogue::Condition, indentation::Indent};
 use crate::{
-    compile::{
-        builder::{Alternatives, Builder},
-        cursor::Cursor,
-    },
-    diagnostic::Problem,
+    compile::builder::{Alternatives, Builder},
     program::{Op, StatementKind},
-    source::Span,
+    source::{Cursor, Problem, Span},
 };
 
 /// How many lines below `<<once>>` its first statement is looked for.

@@ -5,22 +5,19 @@ use std::ops::Range;
 use bevy::platform::collections::{HashMap, HashSet};
 
 use super::{
-    YarnFile, at_end,
-    commands::{expect_assignment, keyword},
-    expect_end,
+    YarnFile, at_end, expect_end,
+    statements::{expect_assignment, keyword},
 };
 use crate::{
-    ScriptValue, ValueType,
     compile::{
-        Language::Yarn,
+        Language,
         builder::{Builder, Site, Waiting},
-        cursor::Cursor,
         expression::dollar_name,
     },
-    diagnostic::Problem,
     program::Op,
-    source::Span,
-    variables::HIDDEN_PREFIX,
+    source::{Cursor, Problem, Span},
+    value::{ScriptValue, ValueType},
+    vm::HIDDEN_PREFIX,
 };
 
 #[derive(Default)]
@@ -94,7 +91,7 @@ impl<'a> YarnFile<'_, 'a> {
         let (span, mut skip) = (line.rest_span(), Waiting::default());
         self.builder.emit_forward(Op::Jump, &mut skip, span);
         let start = self.builder.here();
-        self.builder.expression(Yarn, line)?;
+        self.builder.expression(Language::Yarn, line)?;
         self.builder.emit(Op::EndFormula, span);
         self.builder.land(&mut skip);
 

@@ -3,14 +3,12 @@
 use super::{YarnFile, blocks::GroupKind, expect_end, hidden, lost_text::HASH_HELP};
 use crate::{
     compile::{
-        Language::Yarn,
+        Language,
         builder::{Builder, Waiting},
-        cursor::Cursor,
         template::{Template, read_tags},
     },
-    diagnostic::Problem,
     program::{BinaryOp, Candidate, Op, Precision, StatementKind, TextStyle},
-    source::Span,
+    source::{Cursor, Problem, Span},
 };
 
 const AND: Op = Op::Binary(BinaryOp::And, Precision::Single);
@@ -38,7 +36,7 @@ impl Condition {
         self.complexity += u32::from(is_once);
         let (start, span) = (builder.here() as usize, line.rest_span());
         let compiled = if has_test {
-            builder.expression(Yarn, line)
+            builder.expression(Language::Yarn, line)
         } else {
             Ok(())
         };
@@ -102,7 +100,7 @@ impl<'a> YarnFile<'_, 'a> {
             Condition::mark_used(self.builder, flag, span);
         }
         self.builder.begin_body();
-        self.builder.emit_values(Yarn, &template, line);
+        self.builder.emit_values(Language::Yarn, &template, line);
         self.last_line = Some(self.builder.program.texts.len() as u32);
         self.builder.emit_text(Op::Line, template, statement);
         self.builder.land(&mut skip);
@@ -117,7 +115,7 @@ impl<'a> YarnFile<'_, 'a> {
         let mut template = self.text(line)?;
         let span = template.span;
         let statement = self.begin_item(GroupKind::Options, span, width)?;
-        self.builder.emit_values(Yarn, &template, line);
+        self.builder.emit_values(Language::Yarn, &template, line);
         let mut condition = self.ending(&mut template, line);
         let key = self.key(&template, condition.is_once, line);
         let flag = condition.finish(self.builder, &key, span);
@@ -153,7 +151,7 @@ impl<'a> YarnFile<'_, 'a> {
         Condition::mark_used(self.builder, flag, span);
 
         let statement = self.builder.open(StatementKind::Line, span);
-        self.builder.emit_values(Yarn, &template, line);
+        self.builder.emit_values(Language::Yarn, &template, line);
         self.builder.emit_text(Op::Line, template, statement);
         self.builder.close();
         Ok(())
@@ -163,7 +161,8 @@ impl<'a> YarnFile<'_, 'a> {
         let mut template = self
             .builder
             .begin_template(TextStyle::Open, line.skip_blanks());
-        self.builder.read_template(Yarn, &mut template, line)?;
+        self.builder
+            .read_template(Language::Yarn, &mut template, line)?;
         if template.span.is_empty() {
             return Err(line.expected("some text"));
         }

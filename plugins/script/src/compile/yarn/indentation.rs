@@ -1,6 +1,6 @@
 //! Indentation as Yarn measures it, and a warning wherever that differs from how it looks.
 
-use crate::{compile::cursor::Cursor, diagnostic::Problem, source::Span};
+use crate::source::{Cursor, Problem, Span};
 
 const TAB_WIDTH: usize = 8;
 

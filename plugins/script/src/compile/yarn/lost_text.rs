@@ -2,10 +2,9 @@
 
 use super::YarnFile;
 use crate::{
-    compile::{builder::Builder, cursor::Cursor, template::Template},
-    diagnostic::Problem,
+    compile::{builder::Builder, template::Template},
     program::{StatementKind, TextStyle},
-    source::Span,
+    source::{Cursor, Problem, Span},
 };
 
 pub(super) const HASH_HELP: &str = "write `\\#` for the sign itself";

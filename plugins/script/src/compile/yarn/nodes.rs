@@ -4,13 +4,9 @@ use bevy::platform::collections::HashMap;
 
 use super::{YarnFile, at_end, dialogue::Condition, expect_end, hidden};
 use crate::{
-    compile::{
-        builder::{Builder, Site},
-        cursor::Cursor,
-    },
-    diagnostic::Problem,
+    compile::builder::{Builder, Site},
     program::{BinaryOp, Candidate, Op, Precision, Section},
-    source::Span,
+    source::{Cursor, Problem, Span},
 };
 
 /// A node with a `when` header.

@@ -1,6 +1,6 @@
 //! Type checking and inference, by running the bytecode on types in place of values.
 
-mod terms;
+mod unify;
 
 use std::{
     mem,
@@ -8,21 +8,20 @@ use std::{
 };
 
 use bevy::platform::collections::HashMap;
-use terms::{Term, Terms, Type};
 
+use self::unify::{Term, Terms, Type};
 use super::{
     Project,
     declarations::{Declaration, Declarations, Declared},
 };
 use crate::{
-    ValueType,
     compile::{
-        Signature, Signatures,
         builder::{Builder, CaseUse, Site},
-        wrong_count,
+        signature::{Signature, Signatures, wrong_count},
     },
-    diagnostic::Problem,
     program::{BinaryOp, Op},
+    source::Problem,
+    value::ValueType,
 };
 
 const NUMBER: Term = Term::of(ValueType::Number);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Program,
-    identity::{Certainty, Detail, EntryId, Excerpt, Matching, Outline},
+    diff::{Confidence, Detail, EntryId, Matching, Outline, Pruner},
 };
 
 /// How many statements on each side of a read line are kept, to tell it from its twins.
@@ -68,7 +68,7 @@ impl Progress {
                 return false;
             }
             let found = matching
-                .find(line, Certainty::Likely)
+                .find(line, Confidence::Likely)
                 .filter(|&now| is_same_story || old.section_name(line) == new.section_name(now));
             self.lines.extend(found);
             found.is_none() || !is_same_story
@@ -131,11 +131,11 @@ impl ReadLinesFile {
 
 impl Reading {
     fn new(outline: &Outline, lines: Vec<EntryId>) -> Self {
-        let mut excerpt = Excerpt::new(outline);
+        let mut pruner = Pruner::new(outline);
         for &line in &lines {
-            excerpt.add(line, REACH, Detail::Marks);
+            pruner.add(line, REACH, Detail::Marks);
         }
-        let (outline, renumber) = excerpt.finish();
+        let (outline, renumber) = pruner.finish();
         Self {
             lines: lines.into_iter().map(renumber).collect(),
             outline,

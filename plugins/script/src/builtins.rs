@@ -1,0 +1,5 @@
+//! The commands and functions that every script has.
+
+mod commands;
+
+pub(crate) use self::commands::{BadArgument, Direction, Layer, Reveal};

@@ -1,0 +1,199 @@
+//! Warnings about a program that compiles. They are found in the bytecode, for both languages.
+
+use std::convert::identity;
+
+use super::yarn::find_link;
+use crate::{
+    builtins::{BadArgument, Direction},
+    program::{Op, Program, TextStyle},
+    source::{Problem, ScriptDiagnostic, Speller, near_miss},
+    text::Shape,
+    vm::{HIDDEN_PREFIX, split_command},
+};
+
+pub(crate) fn lint(program: &Program) -> Vec<ScriptDiagnostic> {
+    let mut lint = Lint {
+        program,
+        found: Vec::new(),
+    };
+    lint.unreachable_statements();
+    lint.unused_labels();
+    lint.unset_variables();
+    lint.bad_markup();
+    lint.mistyped_stage_commands();
+    lint.found
+}
+
+struct Lint<'a> {
+    program: &'a Program,
+    found: Vec<ScriptDiagnostic>,
+}
+
+impl Lint<'_> {
+    fn warn(&mut self, statement: u32, message: String, finish: impl FnOnce(Problem) -> Problem) {
+        let problem = Problem::warning(self.program.statement(statement).span, message);
+        self.found.push(ScriptDiagnostic::new(
+            self.program.file_of(statement),
+            finish(problem),
+        ));
+    }
+
+    /// One warning for each run of them. The host may start at any section, so all are reachable.
+    fn unreachable_statements(&mut self) {
+        let reached = reachable_code(self.program);
+        let mut is_in_run = false;
+        for (index, statement) in (0..).zip(&self.program.statements) {
+            if statement.start == statement.end {
+                continue;
+            }
+            let is_dead = !reached[statement.start as usize];
+            if is_dead && !is_in_run {
+                self.warn(index, "this can never be reached".into(), identity);
+            }
+            is_in_run = is_dead;
+        }
+    }
+
+    fn unused_labels(&mut self) {
+        for section in self
+            .program
+            .sections
+            .iter()
+            .filter(|section| section.is_unused)
+        {
+            let file = &self.program.files[section.file as usize];
+            let message = format!(
+                "nothing goes to the label `{}`",
+                section.span.of(&file.text)
+            );
+            self.found.push(ScriptDiagnostic::new(
+                file,
+                Problem::warning(section.span, message),
+            ));
+        }
+    }
+
+    /// A declaration says that the host may set it.
+    fn unset_variables(&mut self) {
+        let program = self.program;
+        let mut is_set: Vec<_> = (program.variables.iter())
+            .map(|variable| variable.is_declared || variable.name.starts_with(HIDDEN_PREFIX))
+            .collect();
+        for op in &program.code {
+            if let Op::Store(variable) | Op::StoreChoice(variable) = *op {
+                is_set[variable as usize] = true;
+            }
+        }
+        let (mut is_reported, mut speller) = (is_set.clone(), Speller::default());
+        for (address, op) in (0..).zip(&program.code) {
+            if let Op::Load(variable) = *op
+                && !is_reported[variable as usize]
+                && let Some(statement) = program.statement_at(address)
+            {
+                is_reported[variable as usize] = true;
+                let name = &program.variables[variable as usize].name;
+                let set = (program.variables.iter().zip(&is_set))
+                    .map(|(v, &set)| if set { &*v.name } else { "" });
+                let suggestion = speller.near_miss(name, set);
+                let message = format!("`{name}` is read but never set");
+                self.warn(statement, message, |problem| problem.suggest(suggestion));
+            }
+        }
+    }
+
+    fn bad_markup(&mut self) {
+        for (index, text) in (0..).zip(&self.program.texts) {
+            if matches!(text.style, TextStyle::Verbatim | TextStyle::Command) {
+                continue;
+            }
+            let template = self.program.template(index);
+            match Shape::of(template, text.style) {
+                // The compiler has given better advice.
+                Err(_) if text.style == TextStyle::Open && find_link(template).is_some() => {}
+                Err(cause) => {
+                    self.warn(text.statement, format!("bad markup: {cause}"), |problem| {
+                        problem.help("it is shown as it stands; write `\\[` for the bracket itself")
+                    });
+                }
+                Ok(shape) => {
+                    if let Some(cause) = shape.mistake() {
+                        self.warn(text.statement, format!("bad markup: {cause}"), identity);
+                    }
+                }
+            }
+        }
+    }
+
+    /// In `.adv` these are errors. Yarn hands any command to the game, which may own the name.
+    fn mistyped_stage_commands(&mut self) {
+        for (index, text) in (0..).zip(&self.program.texts) {
+            if text.style != TextStyle::Command {
+                continue;
+            }
+            let words = split_command(self.program.template(index));
+            let words: Vec<_> = words.iter().map(String::as_str).collect();
+            let Some((&name, arguments)) = words.split_first() else {
+                continue;
+            };
+            match check_direction(name, arguments) {
+                Some(Ok(())) => {}
+                Some(Err(bad)) => {
+                    let message = format!("the stage cannot do this `{name}`: {}", bad.message);
+                    self.warn(text.statement, message, |problem| {
+                        problem
+                            .help("it does nothing, unless the game has a command of that name")
+                            .suggest(bad.suggestion)
+                    });
+                }
+                None => {
+                    // `<<move Mae>>` is a letter away from `mode`, but no use of it.
+                    let meant = near_miss(name, Direction::NAMES)
+                        .filter(|meant| matches!(check_direction(meant, arguments), Some(Ok(()))));
+                    if meant.is_some() {
+                        let message = format!("`{name}` is not a stage command");
+                        self.warn(text.statement, message, |problem| problem.suggest(meant));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// As [`Direction::parse`], but a `{value}` may turn out to be any words, or none.
+fn check_direction(name: &str, arguments: &[&str]) -> Option<Result<(), BadArgument>> {
+    let first_value = arguments.iter().position(|word| word.contains('{'));
+    Some(match Direction::parse(name, arguments)? {
+        Err(bad) if first_value.is_none_or(|first| bad.index < first) => Err(bad),
+        _ => Ok(()),
+    })
+}
+
+fn reachable_code(program: &Program) -> Vec<bool> {
+    let mut reached = vec![false; program.code.len()];
+    let mut starts: Vec<_> = program
+        .sections
+        .iter()
+        .map(|section| section.address)
+        .collect();
+    while let Some(mut address) = starts.pop() {
+        while let Some(is_reached @ false) = reached.get_mut(address as usize) {
+            *is_reached = true;
+            address = match program.code[address as usize] {
+                Op::Jump(to) => to,
+                Op::JumpNamed | Op::Return | Op::Stop | Op::EndFormula => break,
+                op => {
+                    starts.extend(match op {
+                        Op::JumpIfFalse(to) | Op::Formula(to) => Some(to),
+                        Op::Candidate(index) => Some(program.candidates[index as usize].address),
+                        Op::Offer(text) => {
+                            Some(program.statement(program.text(text).statement).body)
+                        }
+                        _ => None,
+                    });
+                    address + 1
+                }
+            };
+        }
+    }
+    reached
+}

@@ -1,0 +1,278 @@
+//! Pairing the entries of an old outline with those of a new, whole one.
+//!
+//! The strongest evidence is used first:
+//!
+//! 1. What identifies an entry wherever it is: its id, its name, or words that nothing else has.
+//! 2. What is inside it. A block is where most of its statements are.
+//! 3. Its neighbours, which tell twins apart and point to what was reworded: see [`gaps`].
+//!
+//! Then [`grading`] says how far each pair can be trusted. Each pass takes linear time.
+
+mod confidence;
+mod gaps;
+
+use bevy::platform::collections::HashMap;
+
+use super::outline::{Entry, EntryId, EntryKind, Outline};
+
+/// How far a pair can be trusted, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Confidence {
+    /// The new entry only stands where the old one stood.
+    Replaced,
+    /// It may well be the same, but there are other ways to read the edit.
+    Guessed,
+    /// It has changed a good deal, but nothing else can be it.
+    Likely,
+    Sure,
+}
+
+/// What an old entry has become.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Pair {
+    pub to: EntryId,
+    pub confidence: Confidence,
+    /// Whether it has another parent, or has changed places with a statement beside it.
+    pub is_displaced: bool,
+    evidence: Evidence,
+}
+
+/// Why two entries were paired.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Evidence {
+    /// An id, a name, or words that nothing else has.
+    Itself,
+    Children,
+    /// Its parent and its neighbours.
+    Place,
+    /// It was the best of several that are about as good.
+    Tie,
+}
+
+/// How much of a block has to be in another for the two to be paired.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quorum {
+    /// Most of both.
+    Majority,
+    /// More than is anywhere else.
+    Plurality,
+}
+
+/// Which entry of an old outline is which of a new one.
+pub(crate) struct Matching<'a> {
+    pub old: &'a Outline,
+    pub new: &'a Outline,
+    pairs: Vec<Option<Pair>>,
+    /// From the new entries back to the old.
+    origins: HashMap<EntryId, EntryId>,
+}
+
+impl<'a> Matching<'a> {
+    /// `new` has to be a whole outline.
+    pub fn new(old: &'a Outline, new: &'a Outline) -> Self {
+        let mut matching = Self {
+            old,
+            new,
+            pairs: vec![None; old.entries().len()],
+            origins: HashMap::default(),
+        };
+        matching.join(EntryId::ROOT, EntryId::ROOT, Evidence::Itself);
+        if matching.has_same_contents(EntryId::ROOT, EntryId::ROOT) {
+            matching.join_descendants(EntryId::ROOT);
+            return matching;
+        }
+        matching.join_each(Evidence::Itself, Self::by_id);
+        matching.join_each(Evidence::Itself, Self::by_written_name);
+        matching.join_each(Evidence::Itself, Self::by_unique_whole);
+        matching.join_each(Evidence::Itself, Self::by_unique_words);
+        matching.join_by_children(Quorum::Majority);
+        matching.join_each(Evidence::Itself, Self::by_name);
+        matching.fill_gaps(gaps::Effort::Evident);
+        matching.join_by_children(Quorum::Plurality);
+        matching.fill_gaps(gaps::Effort::Utmost);
+        matching.join_last_copies();
+        matching.grade();
+        matching
+    }
+
+    pub fn pair(&self, old: EntryId) -> Option<Pair> {
+        self.pairs[old.index()]
+    }
+
+    /// What `old` has become, if that is at least as certain as `least`.
+    pub fn find(&self, old: EntryId, least: Confidence) -> Option<EntryId> {
+        let pair = self.pair(old)?;
+        (pair.confidence >= least).then_some(pair.to)
+    }
+
+    /// What `new` used to be, if that is at least as certain as `least`.
+    pub fn origin(&self, new: EntryId, least: Confidence) -> Option<EntryId> {
+        let old = *self.origins.get(&new)?;
+        self.find(old, least).map(|_| old)
+    }
+
+    /// Whether so much is the same that the two are versions of one story.
+    pub fn is_same_story(&self) -> bool {
+        let worded = || {
+            let all = self.old.ids();
+            all.filter(|&old| self.old.entry(old).kind.is_worded())
+        };
+        let found = worded().filter_map(|old| self.find(old, Confidence::Likely));
+        2 * found.count() >= worded().count()
+    }
+
+    /// Whether anything that the old outline lists has changed or moved.
+    pub fn shows_edit(&self) -> bool {
+        self.old.ids().any(|old| {
+            self.find(old, Confidence::Sure).is_none_or(|new| {
+                let (then, now) = (self.old.entry(old), self.new.entry(new));
+                then.words != now.words
+                    || (then.kind != EntryKind::Section && then.index != now.index)
+                    || then.child_count.is_some_and(|n| Some(n) != now.child_count)
+            })
+        })
+    }
+
+    fn counterpart(&self, old: EntryId) -> Option<EntryId> {
+        self.pair(old).map(|pair| pair.to)
+    }
+
+    fn is_free(&self, new: EntryId) -> bool {
+        !self.origins.contains_key(&new)
+    }
+
+    fn has_same_contents(&self, old: EntryId, new: EntryId) -> bool {
+        self.old.entry(old).contents == self.new.entry(new).contents
+    }
+
+    /// Pairs the two, unless either is taken or they are of different kinds.
+    fn join(&mut self, old: EntryId, new: EntryId, evidence: Evidence) -> bool {
+        let can_join = self.pair(old).is_none()
+            && self.is_free(new)
+            && self.old.entry(old).kind == self.new.entry(new).kind;
+        if can_join {
+            self.origins.insert(new, old);
+            self.pairs[old.index()] = Some(Pair {
+                to: new,
+                confidence: Confidence::Sure,
+                is_displaced: false,
+                evidence,
+            });
+        }
+        can_join
+    }
+
+    /// Pairs each child of `old` with the one at its index in the counterpart of `old`.
+    fn join_children(&mut self, old: EntryId) {
+        let Some(new) = self.counterpart(old) else {
+            return;
+        };
+        let candidates = self.new.children(new);
+        for &child in self.old.children(old) {
+            if let Some(&same) = candidates.get(self.old.entry(child).index as usize) {
+                self.join(child, same, Evidence::Place);
+            }
+        }
+    }
+
+    fn join_descendants(&mut self, old: EntryId) {
+        self.join_children(old);
+        for inner in self.old.descendants(old) {
+            self.join_children(inner);
+        }
+    }
+
+    fn join_each(&mut self, evidence: Evidence, find: fn(&Self, &Entry) -> Option<EntryId>) {
+        for old in self.old.ids() {
+            if self.pair(old).is_none()
+                && let Some(new) = find(self, self.old.entry(old))
+            {
+                self.join(old, new, evidence);
+            }
+        }
+    }
+
+    fn by_id(&self, entry: &Entry) -> Option<EntryId> {
+        self.new.with_id(entry.id?)
+    }
+
+    fn by_written_name(&self, entry: &Entry) -> Option<EntryId> {
+        self.by_name(entry).filter(|_| !entry.has_generated_name())
+    }
+
+    fn by_name(&self, entry: &Entry) -> Option<EntryId> {
+        only(self.new.with_words(entry.words_key())).filter(|_| entry.kind == EntryKind::Section)
+    }
+
+    fn by_unique_whole(&self, entry: &Entry) -> Option<EntryId> {
+        only(self.new.with_whole(entry.whole_key()?)).filter(|_| entry.is_unique)
+    }
+
+    fn by_unique_words(&self, entry: &Entry) -> Option<EntryId> {
+        only(self.new.with_words(entry.words_key()))
+            .filter(|_| entry.kind.is_worded() && entry.copies == 1)
+    }
+
+    /// Works from the inside out, so that a block that was just paired votes for its own parent.
+    fn join_by_children(&mut self, quorum: Quorum) {
+        for old in self.old.ids().rev() {
+            if self.pair(old).is_none()
+                && let Some(new) = self.elect(old, quorum)
+            {
+                self.join(old, new, Evidence::Children);
+            }
+        }
+    }
+
+    fn elect(&self, old: EntryId, quorum: Quorum) -> Option<EntryId> {
+        let children = self.old.children(old);
+        let mut votes: Vec<_> = children
+            .iter()
+            .filter_map(|&child| self.new.parent(self.counterpart(child)?))
+            .collect();
+        votes.sort_unstable();
+        let most = votes.chunk_by(PartialEq::eq).max_by_key(|run| run.len())?;
+        let (winner, shared) = (most[0], most.len());
+        if !self.is_free(winner) || self.new.entry(winner).kind != self.old.entry(old).kind {
+            return None;
+        }
+        let rivals = self.new.children(winner);
+        let total = match quorum {
+            Quorum::Majority => children.len().max(rivals.len()),
+            Quorum::Plurality => {
+                // Counting further could not change the outcome much, and would not be linear.
+                let counted = rivals.iter().take(64 * shared);
+                let taken = counted.filter(|&&rival| !self.is_free(rival)).count();
+                votes.len().max(taken)
+            }
+        };
+        (2 * shared > total).then_some(winner)
+    }
+
+    /// Guesses that a twin which is gone from its place is the one that has appeared elsewhere.
+    fn join_last_copies(&mut self) {
+        let mut spare_copies = HashMap::new();
+        for old in self.old.ids() {
+            let entry = self.old.entry(old);
+            let Some(key) = entry.whole_key().filter(|_| self.pair(old).is_none()) else {
+                continue;
+            };
+            let spare = *spare_copies.entry(key).or_insert_with(|| {
+                let copies = self.new.with_whole(key).iter().copied();
+                only(&copies.filter(|&new| self.is_free(new)).collect::<Vec<_>>())
+            });
+            // With fewer copies than there were, the spare one is only missing from the excerpt.
+            let spare = spare.filter(|&new| self.new.entry(new).copies >= entry.copies);
+            if spare.is_some_and(|new| self.join(old, new, Evidence::Tie)) {
+                self.join_descendants(old);
+            }
+        }
+    }
+}
+
+fn only(ids: &[EntryId]) -> Option<EntryId> {
+    match ids {
+        &[only] => Some(only),
+        _ => None,
+    }
+}

@@ -1,0 +1,22 @@
+//! The Bevy layer: assets, components, systems and events.
+
+mod events;
+mod host;
+mod plugin;
+mod runner;
+mod script;
+mod slots;
+
+pub use self::{
+    events::{
+        CommandUnhandled, LineShown, MenuShown, ScriptFailed, ScriptFinished, ScriptResumed,
+        SoundRequested, SystemRequested,
+    },
+    host::{
+        CommandProgress, ScriptAppExt, ScriptArgument, ScriptArguments, ScriptCaller, ScriptInput,
+    },
+    plugin::{ScriptPlugin, ScriptSystems},
+    runner::{AwaitsSounds, ScriptRunner, ScriptWait, SharedVariables},
+    script::{LoadScriptsExt, Script, ScriptCompiler},
+    slots::SaveSlots,
+};

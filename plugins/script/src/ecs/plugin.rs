@@ -1,0 +1,64 @@
+//! The plugin and its system sets.
+
+use bevy::prelude::*;
+use bevy_tickwork_core::{WakePlugin, WakeSystems};
+
+use super::{
+    host::Host,
+    runner::{
+        Agenda, AwaitsSounds, ScriptRunner, SharedVariables, request_wake, run_scripts,
+        wake_for_assets,
+    },
+    script::{check_host_functions, loader_plugin, reread_edited},
+    slots::SaveSlots,
+};
+use crate::{
+    translation::{StringTable, StringTableLoader},
+    vm::ScriptVariables,
+};
+
+/// Loads scripts and runs every [`ScriptRunner`]. It draws nothing.
+///
+/// Add it after `AssetPlugin`, which is one of `DefaultPlugins`.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct ScriptPlugin {}
+
+impl Plugin for ScriptPlugin {
+    fn build(&self, app: &mut App) {
+        assert!(
+            app.world().contains_resource::<AssetServer>(),
+            "`ScriptPlugin` loads assets: add it after `AssetPlugin` or `DefaultPlugins`"
+        );
+        app.add_plugins((WakePlugin, loader_plugin))
+            .init_asset::<StringTable>()
+            .register_asset_loader(StringTableLoader)
+            .init_resource::<Host>()
+            .init_resource::<Agenda>()
+            .register_type::<AwaitsSounds>()
+            .register_type::<SaveSlots>()
+            .register_type::<ScriptRunner>()
+            .register_type::<ScriptVariables>()
+            .register_type::<SharedVariables>()
+            .add_systems(Update, run_scripts.in_set(ScriptSystems::Run))
+            .add_systems(
+                Last,
+                (
+                    reread_edited,
+                    check_host_functions,
+                    wake_for_assets,
+                    request_wake,
+                )
+                    .chain()
+                    .in_set(WakeSystems::Request),
+            );
+    }
+}
+
+/// The work of [`ScriptPlugin`].
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ScriptSystems {
+    /// Runs each script that is not waiting, with its host commands and events. Runs in [`Update`].
+    Run,
+}

@@ -1,0 +1,149 @@
+//! Which runners need a turn, and when. The others are never visited.
+
+use std::{
+    cmp::Reverse,
+    collections::BinaryHeap,
+    mem,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use bevy::{
+    asset::UntypedAssetId,
+    ecs::{entity::EntityIndexSet, lifecycle::HookContext, world::DeferredWorld},
+    platform::collections::HashSet,
+    prelude::*,
+};
+use bevy_tickwork_core::{Wake, WakeRequests};
+
+use super::ScriptRunner;
+use crate::{ecs::script::Script, translation::StringTable};
+
+#[derive(Resource, Debug, Default)]
+pub(crate) struct Agenda {
+    ready: Ready,
+    /// By game time. An entry whose wait was cut short costs one needless turn.
+    timers: BinaryHeap<Reverse<(Duration, Entity)>>,
+}
+
+/// Shared with the runners, whose methods cannot reach the world.
+#[derive(Debug, Clone, Default)]
+struct Ready(Arc<Mutex<EntityIndexSet>>);
+
+impl Ready {
+    fn lock(&self) -> MutexGuard<'_, EntityIndexSet> {
+        // A panic cannot leave a set of plain values half written.
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Agenda {
+    pub(super) fn waker(&self, entity: Entity) -> Waker {
+        Waker {
+            ready: self.ready.clone(),
+            entity,
+        }
+    }
+
+    pub(super) fn wake_at(&mut self, time: Duration, entity: Entity) {
+        self.timers.push(Reverse((time, entity)));
+    }
+
+    /// The runners that asked for a turn, in order of asking, then those whose time has come.
+    pub(super) fn take_due(&mut self, now: Duration) -> EntityIndexSet {
+        let mut due = mem::take(&mut *self.ready.lock());
+        while let Some(&Reverse((time, entity))) = self.timers.peek()
+            && time <= now
+        {
+            self.timers.pop();
+            due.insert(entity);
+        }
+        due
+    }
+}
+
+/// Asks for a turn for one entity.
+#[derive(Debug)]
+pub(super) struct Waker {
+    ready: Ready,
+    entity: Entity,
+}
+
+impl Waker {
+    pub fn wake(&self) {
+        self.ready.lock().insert(self.entity);
+    }
+}
+
+/// A runner that is assigned over another runs no hook, so this is how it gets its first turn.
+impl Drop for Waker {
+    fn drop(&mut self) {
+        self.wake();
+    }
+}
+
+pub(super) fn enlist(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let Some(waker) = world
+        .get_resource::<Agenda>()
+        .map(|agenda| agenda.waker(entity))
+    else {
+        return warn!("the `ScriptRunner` on {entity} will not run without `ScriptPlugin`");
+    };
+    waker.wake();
+    if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
+        runner.state.waker = Some(waker);
+    }
+}
+
+/// Wakes the runners whose script or string table has changed, and logs a script's diagnostics.
+pub(crate) fn wake_for_assets(
+    mut script_events: MessageReader<AssetEvent<Script>>,
+    mut table_events: MessageReader<AssetEvent<StringTable>>,
+    scripts: Res<Assets<Script>>,
+    runners: Query<&ScriptRunner>,
+) {
+    let mut changed: HashSet<_> = table_events.read().filter_map(changed_asset).collect();
+    for id in script_events.read().filter_map(changed_asset) {
+        let script = scripts.get(id.typed()).filter(|_| changed.insert(id));
+        for diagnostic in script.into_iter().flat_map(Script::diagnostics) {
+            if diagnostic.is_error() {
+                error!("{diagnostic}");
+            } else {
+                warn!("{diagnostic}");
+            }
+        }
+    }
+    if changed.is_empty() {
+        return;
+    }
+    for runner in &runners {
+        let table = runner.translation.iter().map(|table| table.id().untyped());
+        if table
+            .chain([runner.script.id().untyped()])
+            .any(|id| changed.contains(&id))
+        {
+            runner.state.wake();
+        }
+    }
+}
+
+fn changed_asset<A: Asset>(event: &AssetEvent<A>) -> Option<UntypedAssetId> {
+    match event {
+        AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(id.untyped()),
+        _ => None,
+    }
+}
+
+pub(crate) fn request_wake(
+    agenda: Res<Agenda>,
+    time: Res<Time<Virtual>>,
+    requests: Res<WakeRequests>,
+) {
+    if !agenda.ready.lock().is_empty() {
+        requests.request("running a script", Wake::NextFrame);
+    }
+    if let Some(Reverse((due, _))) = agenda.timers.peek() {
+        let delay = due.saturating_sub(time.elapsed());
+        requests.request("a script's wait", Wake::AfterGameTime(delay));
+    }
+}

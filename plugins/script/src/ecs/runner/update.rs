@@ -1,0 +1,359 @@
+//! A runner's turn: it takes up what has changed, then runs until it has to wait.
+
+use std::{sync::Arc, time::Duration};
+
+use bevy::{asset::LoadState, ecs::system::SystemParam, prelude::*};
+
+use super::{AwaitsSounds, Request, ScriptRunner, SharedVariables, State, scheduler::Agenda};
+use crate::{
+    ecs::{
+        events::{
+            CommandUnhandled, LineShown, MenuShown, ScriptFailed, ScriptFinished, ScriptResumed,
+            SoundRequested, SystemRequested,
+        },
+        host::{CommandProgress, Host},
+        script::Script,
+    },
+    save::ResumePlace,
+    source::near_miss,
+    translation::StringTable,
+    vm::{HostCall, ScriptVariables, VmStatus},
+};
+
+/// Host commands need the whole world, so each turn is a command.
+pub(crate) fn run_scripts(
+    mut commands: Commands,
+    mut agenda: ResMut<Agenda>,
+    time: Res<Time<Virtual>>,
+) {
+    for entity in agenda.take_due(time.elapsed()) {
+        commands.queue(move |world: &mut World| take_turn(world, entity));
+    }
+}
+
+fn take_turn(world: &mut World, entity: Entity) {
+    let Ok(Some(mut budget)) = world.run_system_cached_with(catch_up, entity) else {
+        return;
+    };
+    while let Ok(Some(call)) = world.run_system_cached_with(run, (entity, &mut budget)) {
+        match call {
+            Call::Command(call) => call_command(world, entity, call),
+            Call::Function(call) => call_function(world, entity, &call),
+        }
+    }
+}
+
+enum Call {
+    Command(HostCall),
+    Function(HostCall),
+}
+
+#[derive(SystemParam)]
+struct Runners<'w, 's> {
+    runners: Query<'w, 's, (&'static mut ScriptRunner, Option<&'static SharedVariables>)>,
+    variables: Query<'w, 's, &'static mut ScriptVariables>,
+}
+
+impl Runners<'_, '_> {
+    /// A runner whose variables are gone fails, and has none.
+    fn get(&mut self, entity: Entity) -> Option<(&mut ScriptRunner, Option<&mut ScriptVariables>)> {
+        let (runner, shared) = self.runners.get_mut(entity).ok()?;
+        let (runner, holder) = (
+            runner.into_inner(),
+            shared.map_or(entity, |shared| shared.0),
+        );
+        let variables = self.variables.get_mut(holder).ok().map(Mut::into_inner);
+        if variables.is_none() {
+            runner.fail_once(format!("{holder} has no `ScriptVariables`"));
+        }
+        Some((runner, variables))
+    }
+}
+
+/// Takes up new assets, a load or rollback, and the end of a wait. Returns the turn's budget.
+fn catch_up(
+    In(entity): In<Entity>,
+    mut commands: Commands,
+    mut runners: Runners,
+    mut scripts: ResMut<Assets<Script>>,
+    host: Res<Host>,
+    tables: Res<Assets<StringTable>>,
+    server: Res<AssetServer>,
+    agenda: Res<Agenda>,
+    time: Res<Time<Virtual>>,
+) -> Option<u32> {
+    let (runner, variables) = runners.get(entity)?;
+    runner
+        .state
+        .waker
+        .get_or_insert_with(|| agenda.waker(entity));
+    let Some(variables) = variables else {
+        return Some(0);
+    };
+    let mut resumed = None;
+    if let Some(script) = scripts.get(&runner.script)
+        && !runner.has_taken_up(script)
+        && let Some(script) = scripts.get_mut_untracked(&runner.script)
+    {
+        // A runner can get its turn before `check_host_functions` has heard of the script.
+        script.apply_signatures(&host.signatures);
+        resumed = runner.take_up_script(script, variables);
+    }
+    resumed = runner.state.obey_request(variables).or(resumed);
+    if let Some(place) = resumed {
+        commands.trigger(ScriptResumed { entity, place });
+    }
+    runner.take_up_table(&tables);
+
+    let table = runner
+        .translation
+        .as_ref()
+        .map(|table| server.load_state(table));
+    match server.load_state(&runner.script) {
+        LoadState::Failed(error) if !runner.state.has_started => {
+            runner.fail_once(error.to_string());
+        }
+        script if script.is_loading() || table.is_some_and(|table| table.is_loading()) => {
+            runner.state.wake();
+        }
+        _ => {}
+    }
+
+    let state = &mut runner.state;
+    let is_over = match state.vm.status() {
+        VmStatus::Frame | VmStatus::System(_) => state.is_announced,
+        _ => (state.timer.as_ref()).is_some_and(|timer| timer.end <= time.elapsed()),
+    };
+    if is_over {
+        state.vm.advance();
+        state.moved();
+    }
+    Some(runner.budget)
+}
+
+/// Runs until the script waits, which is announced, or needs the host.
+fn run(
+    (In(entity), InMut(budget)): (In<Entity>, InMut<u32>),
+    mut commands: Commands,
+    mut runners: Runners,
+    awaits_sounds: Query<(), With<AwaitsSounds>>,
+    host: Res<Host>,
+    mut agenda: ResMut<Agenda>,
+    time: Res<Time<Virtual>>,
+) -> Option<Call> {
+    let (ScriptRunner { state, .. }, mut variables) = runners.get(entity)?;
+    loop {
+        if let Some(variables) = &mut variables
+            && state.vm.status() == &VmStatus::Ready
+            && state.request.is_none()
+        {
+            state.vm.run(variables, budget);
+            state.moved();
+        }
+        if state.is_announced || (!state.has_started && state.vm.status() == &VmStatus::Finished) {
+            return None;
+        }
+        if let VmStatus::Command(call) = state.vm.status()
+            && !host.commands.contains_key(call.name())
+            && (variables.as_mut()).is_some_and(|variables| state.vm.perform_command(variables))
+        {
+            continue;
+        }
+        state.is_announced = true;
+        state.render();
+        let mut wait_for = |duration: Duration| {
+            let timer = time.elapsed()..time.elapsed().saturating_add(duration);
+            agenda.wake_at(timer.end, entity);
+            Some(timer)
+        };
+        match state.vm.status().clone() {
+            VmStatus::Command(call) => return Some(Call::Command(call)),
+            VmStatus::Function(call) => return Some(Call::Function(call)),
+            VmStatus::Ready | VmStatus::Frame => state.wake(),
+            VmStatus::Time(duration) => state.timer = wait_for(duration),
+            VmStatus::Transition(transition) => state.timer = wait_for(transition.kind.duration()),
+            VmStatus::Line => {
+                let line = state.line.clone()?;
+                commands.trigger(LineShown { entity, line });
+            }
+            VmStatus::Menu => {
+                let items = state.menu.clone();
+                commands.trigger(MenuShown { entity, items });
+            }
+            VmStatus::Sound(name) => {
+                commands.trigger(SoundRequested { entity, name });
+                if !awaits_sounds.contains(entity) {
+                    state.vm.advance();
+                    continue;
+                }
+            }
+            VmStatus::System(request) => {
+                commands.trigger(SystemRequested { entity, request });
+                state.wake();
+            }
+            VmStatus::Paused => {}
+            VmStatus::Finished => commands.trigger(ScriptFinished { entity }),
+            VmStatus::Failed(fault) => {
+                error!("{fault}");
+                commands.trigger(ScriptFailed { entity, fault });
+            }
+        }
+        return None;
+    }
+}
+
+fn call_command(world: &mut World, entity: Entity, call: HostCall) {
+    let mut host = world.resource_mut::<Host>();
+    let outcome = if let Some(command) = host.commands.get(call.name()).cloned() {
+        command(world, entity, &call)
+    } else {
+        if host.reported.insert(call.name().into()) {
+            warn!(
+                "passing over `{call}`, as {}",
+                unknown("command", &call, host.commands.keys())
+            );
+        }
+        world.trigger(CommandUnhandled { entity, call });
+        Ok(CommandProgress::Done)
+    };
+    let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) else {
+        return;
+    };
+    // The command may have sent the script elsewhere.
+    if matches!(runner.state.vm.status(), VmStatus::Command(_)) {
+        match outcome {
+            Ok(CommandProgress::Done) => runner.state.vm.advance(),
+            Ok(CommandProgress::Running) => runner.state.vm.note_wait(),
+            Err(message) => runner.fail(message),
+        }
+    }
+}
+
+fn call_function(world: &mut World, entity: Entity, call: &HostCall) {
+    let functions = &world.resource::<Host>().functions;
+    let function = (functions.get(call.name()).cloned())
+        .ok_or_else(|| unknown("function", call, functions.keys()));
+    let outcome = function.and_then(|function| function(world, entity, call));
+    if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
+        match outcome {
+            Ok(result) => runner.state.vm.answer(result),
+            Err(message) => runner.state.vm.fail(message),
+        }
+        runner.state.moved();
+    }
+}
+
+fn unknown<'a>(noun: &str, call: &HostCall, known: impl Iterator<Item = &'a Box<str>>) -> String {
+    let hint = near_miss(call.name(), known.map(|name| &**name))
+        .map(|name| format!("; did you mean `{name}`?"));
+    format!(
+        "there is no {noun} `{}`{}",
+        call.name(),
+        hint.unwrap_or_default()
+    )
+}
+
+impl ScriptRunner {
+    fn fail_once(&mut self, message: String) {
+        if self.fault().is_none() {
+            self.state.vm.fail(message);
+            self.state.moved();
+        }
+    }
+
+    fn has_taken_up(&self, script: &Script) -> bool {
+        let known = self.state.compiled.as_ref();
+        known.is_some_and(|known| Arc::ptr_eq(known, &script.compiled))
+    }
+
+    fn take_up_script(
+        &mut self,
+        script: &Script,
+        variables: &mut ScriptVariables,
+    ) -> Option<ResumePlace> {
+        if let Some(language) = self.source_language.as_deref().or(script.source_language()) {
+            self.state.vm.set_source_language(language);
+        }
+        let mut resumed = None;
+        match script.program() {
+            None if self.state.has_started => {}
+            None => self.fail_once("the script has errors".into()),
+            // One edit may be reported twice.
+            Some(program)
+                if self
+                    .program()
+                    .is_some_and(|old| old.files().eq(program.files())) => {}
+            Some(program) if self.state.has_started && self.has_run() => {
+                let state = &mut self.state;
+                let before = state.vm.status().clone();
+                let Ok(place) = state.vm.reload(program.clone(), variables) else {
+                    state.wake();
+                    return None;
+                };
+                if matches!(before, VmStatus::Line | VmStatus::Menu) || state.vm.status() != &before
+                {
+                    state.moved();
+                }
+                state
+                    .request
+                    .take_if(|request| matches!(request, Request::RollBackTo(_)));
+                state.render();
+                resumed = Some(place);
+            }
+            Some(program) => {
+                self.state.has_started = true;
+                self.state.vm.replace_program(program.clone());
+                self.go_to_start();
+                self.state.moved();
+            }
+        }
+        self.state.compiled = Some(script.compiled.clone());
+        self.state.errors = script
+            .diagnostics()
+            .iter()
+            .filter(|d| d.is_error())
+            .cloned()
+            .collect();
+        resumed
+    }
+
+    /// Not if it failed for want of a place to start.
+    fn has_run(&self) -> bool {
+        self.fault().is_none_or(|fault| fault.place().is_some())
+    }
+
+    /// Until a table has loaded, the one before stays.
+    fn take_up_table(&mut self, tables: &Assets<StringTable>) {
+        let state = &mut self.state;
+        let wanted = match &self.translation {
+            Some(handle) if !state.has_started || !tables.contains(handle) => return,
+            handle => handle.as_ref().and_then(|handle| tables.get(handle)),
+        };
+        if wanted.map(StringTable::identity) == state.vm.translation().map(StringTable::identity) {
+            return;
+        }
+        if let Some(table) = wanted {
+            table.log_gaps(state.vm.program());
+        }
+        state.vm.set_translation(wanted.cloned());
+        state.render();
+        if matches!(state.vm.status(), VmStatus::Line | VmStatus::Menu) {
+            state.moved();
+        }
+    }
+}
+
+impl State {
+    fn obey_request(&mut self, variables: &mut ScriptVariables) -> Option<ResumePlace> {
+        let place = match self.request.take_if(|_| self.has_started)? {
+            Request::Load(save) => self.vm.load(&save, variables),
+            Request::RollBackTo(index) => self
+                .vm
+                .roll_back_to(index, variables)
+                .then_some(ResumePlace::Exact)?,
+        };
+        self.moved();
+        self.render();
+        Some(place)
+    }
+}

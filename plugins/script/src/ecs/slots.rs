@@ -1,0 +1,65 @@
+//! Numbered saves in a folder.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod stories;
+
+use std::{
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use bevy::prelude::*;
+use bevy_tickwork_core::{SaveError, SaveFile, data_dir};
+
+use crate::save::ScriptSave;
+
+/// A folder of numbered [`ScriptSave`]s. With this resource, the stage offers saving and loading.
+#[derive(Resource, Reflect, Debug, Clone, PartialEq, Eq)]
+#[reflect(Resource)]
+pub struct SaveSlots {
+    folder: PathBuf,
+}
+
+impl SaveSlots {
+    /// Slots in `folder`, which is created by the first save.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self {
+            folder: folder.into(),
+        }
+    }
+
+    /// Slots in the user's data folder for the app `name`. `None` if the user has no home folder.
+    pub fn for_app(name: &str) -> Option<Self> {
+        Some(Self::new(data_dir(name)?.join("saves")))
+    }
+
+    /// Where the files are.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The file of a slot, whether or not it exists.
+    pub fn path(&self, slot: u32) -> PathBuf {
+        self.folder.join(format!("slot-{slot}.ron"))
+    }
+
+    /// Reads a slot. For an empty one, the error [`is_missing_file`](SaveError::is_missing_file).
+    pub fn read(&self, slot: u32) -> Result<ScriptSave, SaveError> {
+        ScriptSave::load(self.path(slot))
+    }
+
+    /// Writes a slot atomically, unless it holds a damaged or newer file.
+    pub fn write(&self, slot: u32, save: &ScriptSave) -> Result<(), SaveError> {
+        save.save(self.path(slot))
+    }
+
+    /// Writes a slot atomically, whatever it holds.
+    pub fn overwrite(&self, slot: u32, save: &ScriptSave) -> Result<(), SaveError> {
+        save.overwrite(self.path(slot))
+    }
+
+    /// When a slot was written, unless it is empty.
+    pub fn modified(&self, slot: u32) -> Option<SystemTime> {
+        self.path(slot).metadata().ok()?.modified().ok()
+    }
+}

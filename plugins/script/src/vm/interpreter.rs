@@ -1,0 +1,401 @@
+//! The instruction loop.
+
+use std::{sync::Arc, time::Duration};
+
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+use smallvec::SmallVec;
+
+use super::{
+    debug::Debugger,
+    fuel::Meter,
+    operators,
+    saliency::Saliency,
+    status::{HostCall, VmStatus},
+    variables::BoundVariables,
+};
+use crate::{
+    builtins::Direction,
+    program::{Op, Precision, Program, TextStyle},
+    stage::StageState,
+    text::{Phrase, fill},
+    value::{ScriptValue, Shown},
+};
+
+/// The most calls, and the most formulas, that can be under way at once.
+pub(crate) const MAX_DEPTH: usize = 1000;
+
+/// All that a rollback restores, but for the variables.
+#[derive(Debug, Clone)]
+pub(crate) struct Moment {
+    /// Of the next instruction.
+    pub address: u32,
+    /// Return addresses.
+    pub calls: SmallVec<[u32; 4]>,
+    pub random: Xoshiro256PlusPlus,
+    pub message: Option<Phrase>,
+    pub setting: Arc<Setting>,
+}
+
+impl Default for Moment {
+    fn default() -> Self {
+        Self {
+            address: 0,
+            calls: SmallVec::new(),
+            random: Xoshiro256PlusPlus::seed_from_u64(0),
+            message: None,
+            setting: Arc::default(),
+        }
+    }
+}
+
+/// What changes seldom enough for moments to share.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Setting {
+    pub stage: StageState,
+    pub choices: Vec<NumberedChoice>,
+}
+
+/// A variable that holds the number of a menu item. If an edit renumbers the item, it follows.
+#[derive(Debug, Clone)]
+pub(crate) struct NumberedChoice {
+    pub variable: u32,
+    pub number: f64,
+    /// `None` if an edit has removed it.
+    pub item: Option<u32>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Offer {
+    pub phrase: Phrase,
+    pub is_available: bool,
+}
+
+/// Why the loop returned.
+pub(crate) enum Exit {
+    Line,
+    Menu,
+    Direction(Direction),
+    Host(Box<VmStatus>),
+    Paused,
+    OutOfBudget,
+    Finished,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Machine {
+    pub now: Moment,
+    pub stack: Vec<ScriptValue>,
+    /// Return addresses of formulas.
+    pub formulas: Vec<u32>,
+    pub offers: Vec<Offer>,
+    pub candidates: Vec<u32>,
+    pub saliency: Saliency,
+    pub debugger: Debugger,
+    pub meter: Meter,
+    /// Whether it stopped after running the instruction before `now.address`, rather than before
+    /// running the one there.
+    pub is_past_instruction: bool,
+}
+
+impl Machine {
+    /// Drops everything that is half done.
+    pub fn abandon(&mut self) {
+        self.now.calls.clear();
+        self.stack.clear();
+        self.formulas.clear();
+        self.offers.clear();
+        self.candidates.clear();
+        self.debugger.forget_stop();
+        self.is_past_instruction = false;
+    }
+
+    pub fn is_between_statements(&self, program: &Program) -> bool {
+        self.stack.is_empty()
+            && self.formulas.is_empty()
+            && program.statement_starting_at(self.now.address).is_some()
+    }
+
+    pub fn run(
+        &mut self,
+        program: &Program,
+        variables: &mut BoundVariables,
+    ) -> Result<Exit, String> {
+        // One comparison serves both the budget and the debugger, which looks at every instruction.
+        let interrupt_at = if self.debugger.is_watching() {
+            i64::MAX
+        } else {
+            0
+        };
+        loop {
+            if self.meter.left() <= interrupt_at
+                && let Some(exit) = self.interruption(program)
+            {
+                self.is_past_instruction = false;
+                return Ok(exit);
+            }
+            self.meter.charge(1);
+            let op = program.code[self.now.address as usize];
+            self.now.address += 1;
+            match self.execute(op, program, variables) {
+                Ok(None) => {}
+                Ok(Some(exit)) => {
+                    self.is_past_instruction = true;
+                    return Ok(exit);
+                }
+                // An instruction that fails has not run.
+                Err(message) => {
+                    self.is_past_instruction = false;
+                    self.now.address -= 1;
+                    return Err(message);
+                }
+            }
+        }
+    }
+
+    #[cold]
+    fn interruption(&mut self, program: &Program) -> Option<Exit> {
+        let is_between = self.is_between_statements(program);
+        if self.meter.left() <= 0 && (is_between || self.meter.is_overrun()) {
+            return Some(Exit::OutOfBudget);
+        }
+        (is_between && self.debugger.stops_at(program, self.now.address)).then_some(Exit::Paused)
+    }
+
+    #[inline(always)]
+    fn execute(
+        &mut self,
+        op: Op,
+        program: &Program,
+        variables: &mut BoundVariables,
+    ) -> Result<Option<Exit>, String> {
+        match op {
+            Op::Constant(index) => self.stack.push(program.constants[index as usize].clone()),
+            Op::Load(variable) => self.stack.push(variables.get(variable).clone()),
+            Op::Store(variable) => {
+                variables.set(variable, self.pop());
+                self.forget_choice(variable);
+            }
+            Op::StoreChoice(variable) => self.store_choice(program, variables, variable),
+            Op::Pop => drop(self.pop()),
+            Op::Negate => {
+                let number = operators::number(&self.pop(), "-")?;
+                self.stack.push(ScriptValue::Number(-number));
+            }
+            Op::Not => {
+                let value = self.pop().is_true();
+                self.stack.push(ScriptValue::Bool(!value));
+            }
+            Op::Binary(operator, precision) => {
+                operators::apply(operator, precision, &mut self.stack, &mut self.meter)?;
+            }
+            Op::Builtin(builtin, precision) => {
+                self.call_builtin(builtin, precision, program, variables)?;
+            }
+            Op::Function {
+                function,
+                arguments,
+            } => {
+                let function = &program.functions[function as usize];
+                let arguments = self.pop_arguments(arguments);
+                let call = HostCall::new(function.name.clone(), arguments, function.result);
+                return Ok(Some(Exit::Host(Box::new(VmStatus::Function(call)))));
+            }
+            Op::Formula(address) => self.begin_formula(address)?,
+            Op::EndFormula => self.now.address = self.formulas.pop().expect("a formula has begun"),
+
+            Op::Jump(address) => self.now.address = address,
+            Op::JumpIfFalse(address) => {
+                if !self.pop().is_true() {
+                    self.now.address = address;
+                }
+            }
+            Op::Call(address) => self.call(address)?,
+            Op::JumpNamed => self.now.address = self.pop_section_address(program)?,
+            Op::CallNamed => {
+                let address = self.pop_section_address(program)?;
+                self.call(address)?;
+            }
+            Op::Leave(section) => count_visit(program, variables, section),
+            Op::Unwind => {
+                while let Some(address) = self.now.calls.pop() {
+                    count_visit(program, variables, program.section_at(address));
+                }
+            }
+            Op::Return => match self.now.calls.pop() {
+                Some(address) => self.now.address = address,
+                None => return Ok(Some(Exit::Finished)),
+            },
+            Op::Stop => return Ok(Some(Exit::Finished)),
+            Op::Missing(name) => return Err(no_section(&program.constants[name as usize])),
+
+            Op::Line(text) => {
+                self.now.message = Some(self.pop_phrase(program, text));
+                return Ok(Some(Exit::Line));
+            }
+            Op::Offer(text) => {
+                let is_available = self.pop().is_true();
+                let phrase = self.pop_phrase(program, text);
+                self.offers.push(Offer {
+                    phrase,
+                    is_available,
+                });
+            }
+            Op::Menu => return Ok(Some(Exit::Menu)),
+            Op::Candidate(candidate) => {
+                if self.pop().is_true() {
+                    self.candidates.push(candidate);
+                }
+            }
+            Op::Pick => self.pick(program, variables),
+
+            Op::Stage(index) => {
+                return Ok(Some(Exit::Direction(
+                    program.directions[index as usize].clone(),
+                )));
+            }
+            Op::Wait => {
+                let seconds = operators::number(&self.pop(), "wait")?;
+                let time = Duration::try_from_secs_f64(seconds)
+                    .map_err(|_| format!("cannot wait for {seconds} seconds"))?;
+                return Ok(Some(Exit::Direction(Direction::Wait(time))));
+            }
+            Op::Seed => {
+                let seed = operators::number(&self.pop(), "seed")?;
+                self.now.random = Xoshiro256PlusPlus::seed_from_u64(seed as i64 as u64);
+            }
+            Op::Command { arguments } => {
+                let arguments = self.pop_arguments(arguments);
+                let call = HostCall::new(self.pop().to_text(), arguments, None);
+                return Ok(Some(Exit::Host(Box::new(VmStatus::Command(call)))));
+            }
+            Op::CommandText(text) => {
+                let values = self.pop_phrase(program, text).values;
+                let texts = values.iter().filter_map(ScriptValue::as_text);
+                operators::check_length(texts.map(str::len).sum())?;
+                let call =
+                    HostCall::from_text(fill(program.template(text), &values, TextStyle::Command));
+                return Ok(Some(Exit::Host(Box::new(VmStatus::Command(call)))));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> ScriptValue {
+        self.stack
+            .pop()
+            .expect("the compiler pushes whatever is popped")
+    }
+
+    #[inline]
+    pub fn pop_many(&mut self, count: u8) -> impl Iterator<Item = ScriptValue> {
+        self.stack.drain(self.stack.len() - usize::from(count)..)
+    }
+
+    fn pop_arguments(&mut self, count: u8) -> Vec<ScriptValue> {
+        let arguments: Vec<_> = self.pop_many(count).collect();
+        for argument in &arguments {
+            self.meter.charge_conversion(argument);
+        }
+        arguments
+    }
+
+    /// Writes Yarn's numbers in their own way, as a value does not know its precision.
+    ///
+    /// Also pays for putting the values into the text, which is done when it is shown.
+    #[inline(always)]
+    fn pop_phrase(&mut self, program: &Program, index: u32) -> Phrase {
+        let text = program.text(index);
+        let mut values: SmallVec<_> = match text.values {
+            0 => SmallVec::new(),
+            1 => SmallVec::from_buf([self.pop()]),
+            count => self.pop_many(count).collect(),
+        };
+        self.meter.charge(text.template.range().len());
+        let precision = match text.style {
+            TextStyle::Open | TextStyle::Command => Precision::Single,
+            TextStyle::Verbatim | TextStyle::Narration | TextStyle::Speech => Precision::Double,
+        };
+        for value in &mut values {
+            self.meter.charge_conversion(value);
+            if let Some(text) = Shown(value, precision).special_text() {
+                *value = text.into();
+            }
+        }
+        Phrase {
+            text: index,
+            values,
+        }
+    }
+
+    fn pop_section_address(&mut self, program: &Program) -> Result<u32, String> {
+        let name = self.pop();
+        self.meter.charge_conversion(&name);
+        let section = program
+            .section_ids
+            .get(&name.to_text())
+            .ok_or_else(|| no_section(&name))?;
+        Ok(program.section(*section).address)
+    }
+
+    fn call(&mut self, address: u32) -> Result<(), String> {
+        check_depth(self.now.calls.len())?;
+        self.now.calls.push(self.now.address);
+        self.now.address = address;
+        Ok(())
+    }
+
+    pub fn begin_formula(&mut self, address: u32) -> Result<(), String> {
+        check_depth(self.formulas.len())?;
+        self.formulas.push(self.now.address);
+        self.now.address = address;
+        Ok(())
+    }
+
+    fn store_choice(&mut self, program: &Program, variables: &mut BoundVariables, variable: u32) {
+        let number = self.pop().as_number().expect("items are numbered");
+        variables.set(variable, number.into());
+        self.forget_choice(variable);
+        let item = program.statement_at(self.now.address);
+        Arc::make_mut(&mut self.now.setting)
+            .choices
+            .push(NumberedChoice {
+                variable,
+                number,
+                item,
+            });
+    }
+
+    #[inline]
+    fn forget_choice(&mut self, variable: u32) {
+        let mut choices = self.now.setting.choices.iter();
+        if let Some(index) = choices.position(|choice| choice.variable == variable) {
+            Arc::make_mut(&mut self.now.setting).choices.remove(index);
+        }
+    }
+}
+
+fn count_visit(program: &Program, variables: &mut BoundVariables, section: u32) {
+    let section = program.section(section);
+    let group = section
+        .visits
+        .and(section.group)
+        .map(|group| program.section(group));
+    for visits in [section.visits, group.and_then(|group| group.visits)]
+        .into_iter()
+        .flatten()
+    {
+        variables.increment(visits);
+    }
+}
+
+fn check_depth(depth: usize) -> Result<(), String> {
+    if depth < MAX_DEPTH {
+        return Ok(());
+    }
+    Err(format!("more than {MAX_DEPTH} calls are waiting to return"))
+}
+
+fn no_section(name: &ScriptValue) -> String {
+    format!("there is no node, script or label `{name}`")
+}

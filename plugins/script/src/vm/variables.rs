@@ -1,0 +1,193 @@
+//! Variable storage, by name for the host and by slot for the VM.
+
+mod binding;
+mod counters;
+
+use std::{mem, sync::Arc};
+
+use bevy::{platform::collections::HashMap, prelude::*};
+
+use self::binding::Binding;
+pub(crate) use self::counters::Ledger;
+use crate::{program::Program, value::ScriptValue};
+
+/// Begins the names of what scripts keep for themselves: visit counts and `once` flags.
+pub(crate) const HIDDEN_PREFIX: char = '#';
+
+/// The variables of one or more scripts. Yarn's names include their `$`.
+///
+/// Every [`ScriptRunner`](crate::ScriptRunner) has its own, unless it names another entity's with
+/// [`SharedVariables`](crate::SharedVariables).
+///
+/// They also remember visits and which `once` statements are spent. If you keep them and run an
+/// edited version of the same files with them, those follow their statements.
+#[derive(Component, Reflect, Debug, Clone, Default)]
+#[reflect(opaque)]
+#[reflect(Component, Default)]
+pub struct ScriptVariables {
+    by_name: HashMap<Arc<str>, u32>,
+    slots: Slots,
+    /// One for each program that has run here.
+    bindings: Vec<Binding>,
+    /// From a save, for the scripts that have not run here since it was loaded.
+    ledgers: Vec<Ledger>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Slots {
+    slots: Vec<Slot>,
+    /// What each slot held before its first change since the journal was last taken.
+    journal: Vec<(u32, Option<ScriptValue>)>,
+}
+
+#[derive(Debug, Clone)]
+struct Slot {
+    name: Arc<str>,
+    initial: ScriptValue,
+    /// Kept apart from `initial`, so that an edited declaration reaches old saves.
+    assigned: Option<ScriptValue>,
+    in_journal: bool,
+}
+
+/// A variable, and what had been assigned to it before a change.
+pub(crate) type Change = (Arc<str>, Option<ScriptValue>);
+
+impl Slot {
+    fn value(&self) -> &ScriptValue {
+        self.assigned.as_ref().unwrap_or(&self.initial)
+    }
+}
+
+impl Slots {
+    #[inline]
+    fn assign(&mut self, index: u32, value: Option<ScriptValue>) {
+        let slot = &mut self.slots[index as usize];
+        let before = mem::replace(&mut slot.assigned, value);
+        if !slot.in_journal {
+            slot.in_journal = true;
+            self.journal.push((index, before));
+        }
+    }
+}
+
+impl ScriptVariables {
+    /// The value of a variable that has been set, or that a script which ran here mentions.
+    pub fn get(&self, name: &str) -> Option<&ScriptValue> {
+        Some(self.slots.slots[*self.by_name.get(name)? as usize].value())
+    }
+
+    /// Sets a variable, whether or not a script knows it yet.
+    pub fn set(&mut self, name: &str, value: impl Into<ScriptValue>) {
+        let value = value.into();
+        let slot = self.slot(name, || value.value_type().default_value());
+        self.slots.assign(slot, Some(value));
+    }
+
+    /// Every variable, in order of first appearance.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &ScriptValue)> {
+        (self.slots.slots.iter())
+            .filter(|slot| !slot.name.starts_with(HIDDEN_PREFIX))
+            .map(|slot| (&*slot.name, slot.value()))
+    }
+
+    /// Takes in the variables that `program` mentions, at their starting values, as running it does.
+    /// Those that have been set keep their values.
+    pub fn declare_from(&mut self, program: &Arc<Program>) {
+        self.bind(program);
+    }
+
+    /// Returns every variable to its starting value, and forgets visits and `once` flags.
+    pub fn reset(&mut self) {
+        for index in 0..self.slots.slots.len() as u32 {
+            self.slots.assign(index, None);
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.slots.slots.len()
+    }
+
+    pub(crate) fn assigned(&self) -> impl Iterator<Item = (&Arc<str>, &ScriptValue)> {
+        (self.slots.slots.iter()).filter_map(|slot| Some((&slot.name, slot.assigned.as_ref()?)))
+    }
+
+    /// The changes that [`take_changes`](Self::take_changes) would give.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = Change> {
+        let Slots { slots, journal } = &self.slots;
+        (journal.iter()).map(|(slot, before)| (slots[*slot as usize].name.clone(), before.clone()))
+    }
+
+    /// Empties the journal, which has at most one entry for each variable.
+    #[inline]
+    pub(crate) fn take_changes(&mut self, mut keep: impl FnMut(&Arc<str>, Option<ScriptValue>)) {
+        while let Some((index, before)) = self.slots.journal.pop() {
+            let slot = &mut self.slots.slots[index as usize];
+            slot.in_journal = false;
+            keep(&slot.name, before);
+        }
+    }
+
+    /// Takes back `changes`, which are in the order that they were made.
+    pub(crate) fn undo(&mut self, changes: &[Change]) {
+        for (name, before) in changes.iter().rev() {
+            match (before, self.by_name.get(name)) {
+                (Some(value), _) => self.set(name, value.clone()),
+                (None, Some(&slot)) => self.slots.assign(slot, None),
+                (None, None) => {}
+            }
+        }
+    }
+
+    /// Access by the numbers that `program` uses.
+    #[inline]
+    pub(crate) fn bind(&mut self, program: &Arc<Program>) -> BoundVariables<'_> {
+        let known = self.binding_of(program);
+        let binding = known.unwrap_or_else(|| self.add_binding(program));
+        BoundVariables {
+            slot_of: &self.bindings[binding].slots,
+            slots: &mut self.slots,
+        }
+    }
+
+    fn slot(&mut self, name: &str, initial: impl FnOnce() -> ScriptValue) -> u32 {
+        if let Some(&slot) = self.by_name.get(name) {
+            return slot;
+        }
+        let (name, index) = (Arc::<str>::from(name), self.slots.slots.len() as u32);
+        self.by_name.insert(name.clone(), index);
+        self.slots.slots.push(Slot {
+            name,
+            initial: initial(),
+            assigned: None,
+            in_journal: false,
+        });
+        index
+    }
+}
+
+/// [`ScriptVariables`] as one program sees them.
+pub(crate) struct BoundVariables<'a> {
+    slot_of: &'a [u32],
+    slots: &'a mut Slots,
+}
+
+impl BoundVariables<'_> {
+    #[inline]
+    pub fn get(&self, variable: u32) -> &ScriptValue {
+        self.slots.slots[self.slot_of[variable as usize] as usize].value()
+    }
+
+    #[inline]
+    pub fn set(&mut self, variable: u32, value: ScriptValue) {
+        self.slots
+            .assign(self.slot_of[variable as usize], Some(value));
+    }
+
+    pub fn count(&self, variable: u32) -> f64 {
+        self.get(variable).as_number().unwrap_or(0.0)
+    }
+
+    pub fn increment(&mut self, variable: u32) {
+        self.set(variable, ScriptValue::Number(self.count(variable) + 1.0));
+    }
+}

@@ -1,0 +1,228 @@
+//! Which slot each variable of a program has. For counters, that is settled by the version of the
+//! script that ran before.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Weak},
+};
+
+use bevy::platform::collections::HashSet;
+
+use super::{
+    ScriptVariables,
+    counters::{Inheritance, Ledger, Retired},
+};
+use crate::{
+    diff::{EntryId, Matching, Outline},
+    program::{CounterKind, Program},
+    value::ScriptValue,
+};
+
+#[derive(Debug, Clone)]
+pub(super) struct Binding {
+    program: Weak<Program>,
+    /// The slot of each of the program's variables.
+    pub slots: Box<[u32]>,
+    /// A program with counters is held until another version takes them over, as only it can say
+    /// what they are about.
+    latest: Option<Arc<Program>>,
+    retired: Vec<Retired>,
+    is_guessed: bool,
+}
+
+impl ScriptVariables {
+    #[inline]
+    pub(super) fn binding_of(&self, program: &Arc<Program>) -> Option<usize> {
+        let mut bindings = self.bindings.iter();
+        bindings.position(|binding| binding.program.as_ptr() == Arc::as_ptr(program))
+    }
+
+    /// Replaces all values with those of a save. `matching` leads from the first of `ledgers` to
+    /// `program`. Says whether its counters could only be guessed.
+    pub(crate) fn restore(
+        &mut self,
+        values: &BTreeMap<Arc<str>, ScriptValue>,
+        ledgers: &[Ledger],
+        matching: &Matching,
+        program: &Arc<Program>,
+    ) -> bool {
+        self.reset();
+        for (name, value) in values {
+            self.set(name, value.clone());
+        }
+        self.bindings.clear();
+        self.ledgers = ledgers[1..].to_vec();
+        let inheritance = ledgers[0].hand_on(matching, program, &self.counters_in_use());
+        self.insert_binding(program, inheritance).is_guessed
+    }
+
+    /// Hands the counters of `old` on to `new`. Says whether they could only be guessed.
+    pub(crate) fn follow_edit(
+        &mut self,
+        old: &Arc<Program>,
+        matching: &Matching,
+        new: &Arc<Program>,
+    ) -> bool {
+        self.bind(old);
+        let is_old =
+            |binding: &Binding| binding.latest.as_ref().is_some_and(|p| Arc::ptr_eq(p, old));
+        // Another runner that shares these variables may have had its turn first.
+        if let Some(done) = self.binding_of(new)
+            && !self.bindings.iter().any(is_old)
+        {
+            return self.bindings[done].is_guessed;
+        }
+        let inheritance = self
+            .ledger(old)
+            .hand_on(matching, new, &self.counters_in_use());
+        for binding in self.bindings.iter_mut().filter(|binding| is_old(binding)) {
+            binding.latest = None;
+        }
+        self.insert_binding(new, inheritance).is_guessed
+    }
+
+    /// The counters of `program` that have values, in its whole outline.
+    pub(crate) fn ledger(&self, program: &Arc<Program>) -> Ledger {
+        let Some(binding) = self.binding_of(program) else {
+            let mut bound = self.clone();
+            bound.bind(program);
+            return bound.ledger(program);
+        };
+        let Binding { slots, retired, .. } = &self.bindings[binding];
+        let outline = program.outline();
+        let counters = outline.counters.iter().filter_map(|&(counter, variable)| {
+            let slot = &self.slots.slots[slots[variable as usize] as usize];
+            slot.assigned.as_ref().map(|_| (counter, slot.name.clone()))
+        });
+        Ledger {
+            files: file_names(program),
+            counters: counters.collect(),
+            retired: retired.clone(),
+            outline: outline.outline.clone(),
+        }
+    }
+
+    /// What a save of `program` needs to know of the other scripts that use these variables.
+    pub(crate) fn other_ledgers(&self, program: &Arc<Program>) -> impl Iterator<Item = Ledger> {
+        self.latest_programs()
+            .filter(|other| !Arc::ptr_eq(other, program))
+            .map(|other| self.ledger(other))
+            .filter(|ledger| !ledger.counters.is_empty() || !ledger.retired.is_empty())
+            .map(|ledger| ledger.cut_down(&mut []))
+            .chain(self.ledgers.iter().cloned())
+    }
+
+    /// Binds a program that nobody has said to be the edit of another. It may still be one: the
+    /// app may have kept the variables and started a new runner.
+    #[cold]
+    pub(super) fn add_binding(&mut self, program: &Arc<Program>) -> usize {
+        let mut inheritance = Inheritance::default();
+        if has_counters(program) {
+            let files = file_names(program);
+            if let Some((earlier, inherited)) = self.find_earlier_version(program, &files) {
+                inheritance = inherited;
+                if earlier.files == files {
+                    self.supersede(&earlier.outline);
+                }
+            }
+            // Nothing else holds such a program, and its files now say something else.
+            for binding in &mut self.bindings {
+                let is_dead = |old: &mut Arc<Program>| {
+                    Arc::strong_count(old) == 1 && file_names(old) == files
+                };
+                binding.latest.take_if(is_dead);
+            }
+        }
+        self.insert_binding(program, inheritance);
+        self.bindings.len() - 1
+    }
+
+    fn find_earlier_version(
+        &self,
+        program: &Program,
+        files: &[Arc<str>],
+    ) -> Option<(Ledger, Inheritance)> {
+        let live = self.latest_programs();
+        let live = live.filter(|other| is_same_project(&file_names(other), files));
+        let saved = self.ledgers.iter();
+        let saved = saved.filter(|ledger| is_same_project(&ledger.files, files));
+        let mut ledgers: Vec<_> = live
+            .map(|it| self.ledger(it))
+            .chain(saved.cloned())
+            .collect();
+
+        let digest = |outline: &Outline| outline.entry(EntryId::ROOT).contents;
+        ledgers.sort_by_key(|ledger| {
+            let is_edited = digest(&ledger.outline) != digest(&program.outline().outline);
+            (is_edited, ledger.files != files)
+        });
+        ledgers.into_iter().find_map(|ledger| {
+            let matching = Matching::new(&ledger.outline, &program.outline().outline);
+            let inheritance = matching
+                .is_same_story()
+                .then(|| ledger.hand_on(&matching, program, &self.counters_in_use()))?;
+            Some((ledger, inheritance))
+        })
+    }
+
+    fn supersede(&mut self, outline: &Arc<Outline>) {
+        self.ledgers.retain(|it| !Arc::ptr_eq(&it.outline, outline));
+        for binding in &mut self.bindings {
+            let latest = &mut binding.latest;
+            latest.take_if(|program| Arc::ptr_eq(&program.outline().outline, outline));
+        }
+    }
+
+    fn insert_binding(&mut self, program: &Arc<Program>, inheritance: Inheritance) -> &Binding {
+        let slots = (0..).zip(&program.variables).map(|(index, variable)| {
+            let name = inheritance.names.get(&index).unwrap_or(&variable.name);
+            let slot = self.slot(name, || variable.initial.clone());
+            self.slots.slots[slot as usize].initial = variable.initial.clone();
+            slot
+        });
+        let binding = Binding {
+            program: Arc::downgrade(program),
+            slots: slots.collect(),
+            latest: has_counters(program).then(|| program.clone()),
+            retired: inheritance.retired,
+            is_guessed: inheritance.is_guessed,
+        };
+        self.bindings
+            .retain(|old| old.program.strong_count() > 0 && !old.program.ptr_eq(&binding.program));
+        self.bindings.push_mut(binding)
+    }
+
+    fn latest_programs(&self) -> impl Iterator<Item = &Arc<Program>> {
+        self.bindings
+            .iter()
+            .rev()
+            .filter_map(|it| it.latest.as_ref())
+    }
+
+    fn counters_in_use(&self) -> HashSet<&str> {
+        let names = self.assigned().map(|(name, _)| &**name);
+        names
+            .filter(|name| CounterKind::of(name).is_some())
+            .collect()
+    }
+}
+
+fn has_counters(program: &Program) -> bool {
+    let mut variables = program.variables.iter();
+    variables.any(|variable| CounterKind::of(&variable.name).is_some())
+}
+
+/// Sorted.
+fn file_names(program: &Program) -> Vec<Arc<str>> {
+    let mut names: Vec<_> = program.files.iter().map(|file| file.name.clone()).collect();
+    names.sort_unstable();
+    names
+}
+
+/// Whether one has all the files of the other.
+fn is_same_project(one: &[Arc<str>], other: &[Arc<str>]) -> bool {
+    let has_all = |names: &[Arc<str>], of: &[Arc<str>]| {
+        of.iter().all(|name| names.binary_search(name).is_ok())
+    };
+    has_all(one, other) || has_all(other, one)
+}
