@@ -99,7 +99,8 @@ impl PluginGroup for HeadlessTickworkPlugins {
         #[cfg(feature = "timers")]
         let group = group.add(timers::TimersPlugin::default());
         #[cfg(feature = "pacing")]
-        let group = (group.add(pacing::PacingPlugin::default()))
+        let group = group
+            .add(pacing::PacingPlugin::default())
             .add(pacing::PacingDiagnosticsPlugin::default());
         #[cfg(feature = "snake")]
         let group = group.add(snake::SnakePlugin::default());

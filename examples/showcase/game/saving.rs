@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use bevy::{input::common_conditions::input_just_pressed, prelude::*};
 use bevy_tickwork::{
-    OlderSave, SaveError, data_dir, prelude::*, redstone::CircuitSnapshot, script::ScriptSave,
-    snake::SnakeSave,
+    data_dir, prelude::*, redstone::CircuitSnapshot, script::ScriptSave, snake::SnakeSave,
 };
 use example_common::palette;
 use serde::{Deserialize, Serialize};
@@ -25,11 +24,8 @@ pub struct GameSave {
 impl SaveFile for GameSave {
     const KIND: &str = "left-luggage";
     const VERSION: u32 = 2;
-
     /// Each plugin's save reads its own earlier versions.
-    fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
-        older.parse()
-    }
+    const COMPATIBLE_SINCE: u32 = 1;
 }
 
 /// The state of a mini-game. A script that was saved during a command runs that command again,

@@ -7,15 +7,14 @@
 //! - **Files.** Every plugin turns bytes into text with [`decode_text`], and replaces a file
 //!   through an [`AtomicFile`].
 
-mod read;
-mod save;
-mod wake;
-mod write;
+mod ecs;
+mod files;
 
-pub use read::{DecodeError, decode_text, read_bytes, read_text};
-pub use save::{OlderSave, SaveError, SaveFile, data_dir};
-pub use wake::{Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, ticks_covered};
-pub use write::{AtomicFile, write_atomically};
+pub use ecs::{Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, ticks_covered};
+pub use files::{
+    AtomicFile, DecodeError, OlderSave, SaveError, SaveFile, data_dir, decode_text, read_bytes,
+    read_text, write_atomically,
+};
 
 /// The items that most users need.
 pub mod prelude {

@@ -8,7 +8,7 @@ mod version1;
 use std::{collections::BTreeMap, mem, sync::Arc};
 
 use bevy::platform::collections::HashMap;
-use bevy_tickwork_core::{OlderSave, SaveError, SaveFile};
+use bevy_tickwork_core::SaveFile;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use thiserror::Error;
@@ -39,14 +39,8 @@ pub struct ScriptSave(pub(super) Box<Contents>);
 impl SaveFile for ScriptSave {
     const KIND: &str = "script";
     const VERSION: u32 = 2;
-
     /// Inside another save there is no version to go by, so deserialising takes either.
-    fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
-        match older.version() {
-            1 => older.parse(),
-            found => Err(SaveError::UnknownVersion { found }),
-        }
-    }
+    const COMPATIBLE_SINCE: u32 = 1;
 }
 
 impl ScriptSave {

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use bevy_tickwork_core::{OlderSave, SaveError, SaveFile};
+use bevy_tickwork_core::SaveFile;
 use serde::{Deserialize, Serialize};
 
 use super::{Seat, SnakeSession};
@@ -30,13 +30,7 @@ pub struct SnakeSave {
 impl SaveFile for SnakeSave {
     const KIND: &str = "snake-game";
     const VERSION: u32 = 2;
-
-    fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
-        match older.version() {
-            1 => older.parse(),
-            found => Err(SaveError::UnknownVersion { found }),
-        }
-    }
+    const COMPATIBLE_SINCE: u32 = 1;
 }
 
 impl SnakeSession {

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use bevy_tickwork_core::{OlderSave, SaveError, SaveFile};
+use bevy_tickwork_core::SaveFile;
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
     de::{
@@ -23,13 +23,7 @@ struct StoredCatalog {
 impl SaveFile for BlockCatalog {
     const KIND: &str = "redstone-catalog";
     const VERSION: u32 = 2;
-
-    fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
-        match older.version() {
-            1 => older.parse(),
-            found => Err(SaveError::UnknownVersion { found }),
-        }
-    }
+    const COMPATIBLE_SINCE: u32 = 1;
 }
 
 impl Serialize for BlockCatalog {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, mem, sync::Arc};
 
-use bevy_tickwork_core::{OlderSave, SaveError, SaveFile};
+use bevy_tickwork_core::SaveFile;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -24,13 +24,7 @@ pub(super) struct ReadLinesFile {
 impl SaveFile for ReadLinesFile {
     const KIND: &str = "script-read-lines";
     const VERSION: u32 = 2;
-
-    fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
-        match older.version() {
-            1 => older.parse(),
-            found => Err(SaveError::UnknownVersion { found }),
-        }
-    }
+    const COMPATIBLE_SINCE: u32 = 1;
 }
 
 /// The lines that were read in one version of one script.

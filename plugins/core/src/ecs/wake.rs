@@ -67,14 +67,19 @@ impl Wake {
             Self::NextFrame => return Some(Duration::ZERO),
             Self::AfterRealTime(delay) => return Some(delay),
             Self::AfterGameTime(delay) => delay.as_nanos(),
-            Self::AfterTicks(ticks) => (fixed.timestep().as_nanos())
+            Self::AfterTicks(ticks) => fixed
+                .timestep()
+                .as_nanos()
                 .saturating_mul(ticks.into())
                 .saturating_sub(fixed.overstep().as_nanos()),
         };
         let speed = game.relative_speed_f64();
+        if game.is_paused() || speed <= 0.0 {
+            return None;
+        }
         // The cast saturates, at some 584 years.
-        (!game.is_paused() && speed > 0.0)
-            .then(|| Duration::from_nanos((game_nanos as f64 / speed).ceil() as u64))
+        let real_nanos = (game_nanos as f64 / speed).ceil() as u64;
+        Some(Duration::from_nanos(real_nanos))
     }
 }
 

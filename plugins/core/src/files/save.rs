@@ -42,13 +42,18 @@ pub trait SaveFile: Serialize + DeserializeOwned {
     /// What the file holds, as one word such as `snake-scores`.
     const KIND: &'static str;
 
-    /// The format version that is written. Raise it when older files need [`migrate`](Self::migrate).
+    /// The format version that is written. Raise it whenever the format changes.
     const VERSION: u32;
+
+    /// The oldest version that deserialises as `Self`, as when only fields with defaults were added
+    /// since. Older files go to [`migrate`](Self::migrate).
+    const COMPATIBLE_SINCE: u32 = Self::VERSION;
 
     /// The size beyond which a file is neither read nor written.
     const MAX_BYTES: u64 = 4 << 30;
 
-    /// Reads a file of an earlier [`VERSION`](Self::VERSION). By default none is accepted.
+    /// Reads a file from before [`COMPATIBLE_SINCE`](Self::COMPATIBLE_SINCE). By default none is
+    /// accepted.
     fn migrate(older: OlderSave<'_>) -> Result<Self, SaveError> {
         Err(SaveError::UnknownVersion {
             found: older.version(),
@@ -225,7 +230,7 @@ fn from_bytes<T: SaveFile>(bytes: &[u8]) -> Result<T, SaveError> {
             supported: T::VERSION,
         });
     }
-    if version < T::VERSION {
+    if version < T::COMPATIBLE_SINCE {
         return T::migrate(OlderSave { version, text });
     }
     parse(text)
@@ -321,6 +326,25 @@ mod tests {
     #[test]
     fn migrates() {
         assert_eq!(Purse::from_text("// tickwork purse 1\n7").unwrap(), purse());
+    }
+
+    #[test]
+    fn compatible_versions_need_no_migration() {
+        #[derive(Serialize, Deserialize, PartialEq, Debug)]
+        struct Level(u32);
+
+        impl SaveFile for Level {
+            const KIND: &str = "level";
+            const VERSION: u32 = 3;
+            const COMPATIBLE_SINCE: u32 = 2;
+        }
+
+        let read = |version: u32| Level::from_text(&format!("// tickwork level {version}\n(7)"));
+        assert_eq!(read(2).unwrap(), Level(7));
+        assert!(matches!(
+            read(1),
+            Err(SaveError::UnknownVersion { found: 1 })
+        ));
     }
 
     #[test]

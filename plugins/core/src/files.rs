@@ -1,0 +1,9 @@
+//! Reading and writing files. Start with [`SaveFile`], which is built on the other two modules.
+
+mod read;
+mod save;
+mod write;
+
+pub use read::{DecodeError, decode_text, read_bytes, read_text};
+pub use save::{OlderSave, SaveError, SaveFile, data_dir};
+pub use write::{AtomicFile, write_atomically};
