@@ -1,9 +1,6 @@
 //! Our loop beside Bevy's `ScheduleRunnerPlugin` and a `spin_sleep` loop on absolute deadlines.
 //!
-//! All run the same app. Arguments: words that pick workloads by name, and `--seconds N` for how
-//! long each loop is measured (60 by default).
-
-#![expect(clippy::print_stdout, reason = "the figures are the output")]
+//! All run the same app.
 
 use std::{
     hint::spin_loop,
@@ -12,11 +9,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+use bench_harness::{Cost, Filter, report};
 use bevy::{
     app::ScheduleRunnerPlugin, ecs::schedule::SingleThreadedExecutor, prelude::*,
     time::TimeUpdateStrategy,
 };
 use bevy_tickwork_pacing::prelude::*;
+use clap::{Parser, value_parser};
 use cpu_time::ProcessTime;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -24,6 +23,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 const TURN: f64 = 3.0;
 /// The seconds of each turn in which schedules are built and sleep is learnt, and nothing counts.
 const WARM_UP: f64 = 0.25;
+const SPIN_SLEEP_NOTE: &str = "the peer is a `spin_sleep` loop";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Load {
@@ -158,20 +158,18 @@ impl Tally {
     }
 }
 
+#[derive(Parser)]
+struct Options {
+    #[command(flatten)]
+    filter: Filter,
+    /// How long to measure each loop
+    #[arg(long, default_value_t = 60, value_parser = value_parser!(u32).range(2..))]
+    seconds: u32,
+}
+
 fn main() {
-    let mut args: Vec<_> = std::env::args()
-        .skip(1)
-        .filter(|arg| arg != "--bench")
-        .collect();
-    let seconds = args
-        .iter()
-        .position(|arg| arg == "--seconds")
-        .map_or(60.0, |at| {
-            let seconds = args.drain(at..).nth(1).and_then(|text| text.parse().ok());
-            seconds
-                .filter(|&seconds| seconds >= 2.0)
-                .expect("`--seconds N` should come last, with N at least 2")
-        });
+    let options = Options::parse();
+    let seconds = f64::from(options.seconds);
 
     for (hz, load, name) in [
         (60.0, Load::None, "60hz_empty"),
@@ -179,20 +177,21 @@ fn main() {
         (144.0, Load::None, "144hz_empty"),
         (144.0, Load::Uneven, "144hz_uneven"),
     ] {
-        if !args.iter().all(|word| name.contains(word.as_str())) {
+        if !options.filter.picks(name) {
             continue;
         }
-        let report = |measure, [ours, peer]: [f64; 2], scale: f64, unit| {
-            let (ratio, ours, peer) = (peer / ours, ours * scale, peer * scale);
-            println!("{measure}_{name} ours={ours:.2}{unit} peer={peer:.2}{unit} ratio={ratio:.2}");
-        };
 
         let drifts = thread::scope(|scope| {
             [Pacer::Ours, Pacer::Bevy]
                 .map(|pacer| scope.spawn(move || drift(&run(pacer, hz, load, seconds), hz)))
                 .map(|thread| thread.join().unwrap())
         });
-        report("drift", drifts, 1e6, "us");
+        let drifts = drifts.map(Duration::from_secs_f64);
+        report(
+            &format!("drift_{name}"),
+            drifts,
+            "the peer is Bevy's runner",
+        );
 
         let mut tallies = [Tally::default(), Tally::default()];
         for _ in 0..(seconds / TURN).ceil() as u32 {
@@ -200,18 +199,15 @@ fn main() {
                 tally.add(&run(pacer, hz, load, WARM_UP + TURN), hz);
             }
         }
-        let wake = |share| {
-            tallies
+        for (label, share) in [("p50", 0.5), ("p99", 0.99)] {
+            let errors = tallies
                 .each_ref()
-                .map(|it| quantile(it.wake_errors.clone(), share))
-        };
-        report("wake_p50", wake(0.5), 1e6, "us");
-        report("wake_p99", wake(0.99), 1e6, "us");
-        report(
-            "cpu",
-            tallies.map(|it| it.cpu.div_duration_f64(it.time)),
-            100.0,
-            "%",
-        );
+                .map(|tally| quantile(tally.wake_errors.clone(), share));
+            let errors = errors.map(Duration::from_secs_f64);
+            report(&format!("wake_{label}_{name}"), errors, SPIN_SLEEP_NOTE);
+        }
+        let shares = tallies.map(|tally| tally.cpu.div_duration_f64(tally.time));
+        let shares = shares.map(|share| Cost::Amount(share * 100.0, "%"));
+        report(&format!("cpu_{name}"), shares, SPIN_SLEEP_NOTE);
     }
 }

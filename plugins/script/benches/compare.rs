@@ -1,57 +1,19 @@
 //! Our compiler and VM beside the `yarnspinner` crate's, on the same Yarn 2 scripts.
-//!
-//! Arguments pick workloads by name. A ratio above 1 means that ours is better.
-
-#![expect(
-    clippy::print_stdout,
-    reason = "a benchmark reports on standard output"
-)]
 
 #[path = "../tests/script/peer.rs"]
 mod peer;
 
-use std::{
-    env,
-    hint::black_box,
-    time::{Duration, Instant},
-};
+use std::{hint::black_box, time::Duration};
 
+use bench_harness::{medians, report, time, time_with_result};
 use bevy_tickwork_script::{Script, ScriptVariables, ScriptVm, VmStatus};
 use yarnspinner::prelude::{DialogueEvent, YarnLibrary};
 
-/// The two sides take turns, and the median round of each is reported.
 const ROUNDS: usize = 9;
 const TURNS: u32 = 20_000;
 
 fn main() {
-    let picked = Vec::from_iter(env::args().skip(1).filter(|arg| !arg.starts_with('-')));
-    let workloads: [(&str, fn(&str)); 3] =
-        [("compile", compile), ("run", run), ("scaling", scaling)];
-    for (name, workload) in workloads {
-        if picked.is_empty() || picked.iter().any(|pick| name.contains(pick)) {
-            workload(name);
-        }
-    }
-}
-
-fn time<T>(work: impl FnOnce() -> T) -> (Duration, T) {
-    let start = Instant::now();
-    let result = black_box(work());
-    (start.elapsed(), result)
-}
-
-fn medians<const N: usize>(mut round: impl FnMut() -> [Duration; N]) -> [Duration; N] {
-    let rounds = Vec::from_iter((0..ROUNDS).map(|_| round()));
-    std::array::from_fn(|side| {
-        let mut times = Vec::from_iter(rounds.iter().map(|round| round[side]));
-        times.sort();
-        times[ROUNDS / 2]
-    })
-}
-
-fn report(name: &str, [ours, peer]: [Duration; 2], note: &str) {
-    let ratio = peer.div_duration_f64(ours);
-    println!("{name} ours={ours:.2?} peer={peer:.2?} ratio={ratio:.1} ({note})");
+    bench_harness::run(&[("compile", compile), ("run", run), ("scaling", scaling)]);
 }
 
 /// A conversation of 21 lines to the node.
@@ -87,16 +49,16 @@ Mira: Good day to you.
 }
 
 fn compile_ours(name: &str, text: &str) -> Duration {
-    let (took, script) = time(|| Script::compile([(name, text)]));
+    let (took, script) = time_with_result(|| Script::compile([(name, text)]));
     assert_eq!(script.diagnostics(), []);
     took
 }
 
 fn compile(name: &str) {
     let text = conversation(40);
-    let times = medians(|| {
+    let times = medians(ROUNDS, || {
         let peer = time(|| peer::compile([("a.yarn", &*text)], YarnLibrary::standard_library()));
-        [compile_ours("a.yarn", &text), peer.0]
+        [compile_ours("a.yarn", &text), peer]
     });
     report(name, times, &format!("{} lines", text.lines().count()));
 }
@@ -126,10 +88,10 @@ Mira: The sum is {{$sum}}.
     );
     let script = Script::compile([("a.yarn", &text)]);
     let compiled = peer::compile([("a.yarn", &*text)], YarnLibrary::standard_library());
-    let times = medians(|| {
-        let (ours, our_bytes) = time(|| run_ours(&script));
+    let times = medians(ROUNDS, || {
+        let (ours, our_bytes) = time_with_result(|| run_ours(&script));
         let mut dialogue = peer::start(&compiled, YarnLibrary::new(), "Start");
-        let (peer, peer_bytes) = time(|| run_peer(&mut dialogue));
+        let (peer, peer_bytes) = time_with_result(|| run_peer(&mut dialogue));
         assert_eq!(our_bytes, peer_bytes);
         [ours / TURNS, peer / TURNS]
     });
@@ -192,7 +154,7 @@ fn scaling(name: &str) {
         let texts = [write(200_000), write(2_000)];
         let file = format!("a.{language}");
         let per_line = |text: &String| compile_ours(&file, text) / text.lines().count() as u32;
-        let times = medians(|| texts.each_ref().map(per_line));
+        let times = medians(ROUNDS, || texts.each_ref().map(per_line));
         report(
             &format!("{name}_{language}"),
             times,

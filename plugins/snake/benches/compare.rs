@@ -1,14 +1,6 @@
-//! The rules and the champion beside their peers. Arguments pick workloads by name.
-//!
-//! Each line is `NAME ours=… peer=… ratio=…`, where a ratio above 1 is in our favour.
+//! The rules and the champion beside their peers.
 
-#![expect(clippy::print_stdout, reason = "the figures are the output")]
-
-use std::{
-    hint::black_box,
-    ops::Range,
-    time::{Duration, Instant},
-};
+use std::{hint::black_box, ops::Range, time::Duration};
 
 use battlesnake_game_types::{
     compact_representation::StandardCellBoard4Snakes11x11 as PeerBoard,
@@ -18,6 +10,7 @@ use battlesnake_game_types::{
     },
     wire_representation::{Game, Position},
 };
+use bench_harness::{Cost, medians, report, time, time_with_result};
 use bevy_tickwork_snake::{
     Board, ChampionBot, CycleBot, GreedyBot, Heading, Outcome, SnakeBot, SnakeGame, SnakeMap,
     SnakeRules, Square,
@@ -33,65 +26,52 @@ const MOVE_LIMIT: u64 = 810_000;
 /// The champion was tuned on none of these.
 const TRIAL_SEEDS: Range<u64> = 1_000_000..1_001_000;
 
+/// A round takes about a millisecond, so it takes many to outlast a busy moment.
+const ROUNDS: usize = 41;
+
 fn main() {
-    let wanted: Vec<_> = std::env::args()
-        .skip(1)
-        .filter(|arg| !arg.starts_with('-'))
-        .collect();
-    let workloads: [(&str, fn()); 4] = [
+    bench_harness::run(&[
         ("step", step),
         ("fullness", fullness),
-        ("cycle", || trial::<CycleBot>("cycle", EXPECTED_FOR_A_CYCLE)),
-        ("autopilot", || {
-            trial::<ChampionBot>("autopilot", PUBLISHED_BEST);
+        ("cycle", |name| {
+            trial::<CycleBot>(name, EXPECTED_FOR_A_CYCLE);
         }),
-    ];
-    for (name, run) in workloads {
-        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
-            run();
-        }
+        ("autopilot", |name| {
+            trial::<ChampionBot>(name, PUBLISHED_BEST);
+        }),
+    ]);
+}
+
+/// The moves that a bot takes to fill the board, or `None` if it loses.
+fn moves_to_win<B: SnakeBot + Default>(seed: u64) -> Option<f64> {
+    let mut game = SnakeGame::new(SnakeRules::autopilot_trial(), seed).unwrap();
+    let mut bot = B::default();
+    while game.board().outcome().is_none() && game.board().moves() < MOVE_LIMIT {
+        let heading = bot.choose(game.board(), 0);
+        game.step(&[heading]);
     }
+    let board = game.board();
+    (board.outcome() == Some(Outcome::Won { snake: 0 })).then(|| board.moves() as f64)
 }
 
 fn trial<B: SnakeBot + Default>(name: &str, peer: f64) {
-    let began = Instant::now();
-    let mut wins = Vec::new();
-    for seed in TRIAL_SEEDS {
-        let mut game = SnakeGame::new(SnakeRules::autopilot_trial(), seed).unwrap();
-        let mut bot = B::default();
-        while game.board().outcome().is_none() && game.board().moves() < MOVE_LIMIT {
-            let heading = bot.choose(game.board(), 0);
-            game.step(&[heading]);
-        }
-        if game.board().outcome() == Some(Outcome::Won { snake: 0 }) {
-            wins.push(game.board().moves() as f64);
-        }
-    }
-    let (count, total) = (wins.len() as f64, wins.iter().sum::<f64>());
-    let mean = total / count;
-    let deviation =
-        (wins.iter().map(|moves| (moves - mean).powi(2)).sum::<f64>() / (count - 1.0)).sqrt();
-    println!(
-        "{name} ours={mean:.1} peer={peer:.1} ratio={:.3} unit=moves games={} lost={} deviation={deviation:.0} ns_per_move={:.0}",
-        peer / mean,
-        TRIAL_SEEDS.count(),
-        TRIAL_SEEDS.count() - wins.len(),
-        began.elapsed().as_nanos() as f64 / total,
-    );
-}
+    let (took, wins): (_, Vec<_>) =
+        time_with_result(|| TRIAL_SEEDS.filter_map(moves_to_win::<B>).collect());
+    let total: f64 = wins.iter().sum();
+    let mean = total / wins.len() as f64;
+    let squares: f64 = wins.iter().map(|moves| (moves - mean).powi(2)).sum();
+    let deviation = (squares / (wins.len() - 1) as f64).sqrt();
 
-/// The quickest of several rounds for each of two jobs, in nanoseconds. They take turns, so that a
-/// busy moment hits both.
-fn race(mut jobs: [&mut dyn FnMut(); 2]) -> [f64; 2] {
-    let mut best = [Duration::MAX; 2];
-    for _ in 0..40 {
-        for (job, best) in jobs.iter_mut().zip(&mut best) {
-            let began = Instant::now();
-            job();
-            *best = began.elapsed().min(*best);
-        }
-    }
-    best.map(|time| time.as_nanos() as f64)
+    let games = TRIAL_SEEDS.count();
+    let lost = games - wins.len();
+    let per_move = took.div_f64(total);
+    report(
+        name,
+        [mean, peer].map(|moves| Cost::Amount(moves, "")),
+        &format!(
+            "mean moves; {lost} of {games} lost, deviation {deviation:.0}, {per_move:.2?} a move"
+        ),
+    );
 }
 
 #[derive(Debug)]
@@ -137,7 +117,7 @@ impl Sample {
 }
 
 /// A new position from an old one and a move for each of four living snakes, as a search needs.
-fn step() {
+fn step(name: &str) {
     let mut samples = Vec::new();
     for seed in 0..40 {
         let mut game = SnakeGame::new(SnakeRules::battlesnake_standard(4), seed).unwrap();
@@ -160,26 +140,24 @@ fn step() {
             game.step(&moves);
         }
     }
-    samples.iter().for_each(Sample::assert_agreement);
+    for sample in &samples {
+        sample.assert_agreement();
+    }
 
-    let [ours, peer] = race([
-        &mut || {
-            samples
-                .iter()
-                .for_each(|sample| drop(black_box(sample.our_next())));
-        },
-        &mut || {
-            samples
-                .iter()
-                .for_each(|sample| _ = black_box(sample.peer_next()));
-        },
-    ])
-    .map(|time| time / samples.len() as f64);
-    let positions = samples.len();
-    println!(
-        "step ours={ours:.1} peer={peer:.1} ratio={:.2} unit=ns positions={positions}",
-        peer / ours
-    );
+    let times = medians(ROUNDS, || {
+        let ours = time(|| {
+            for sample in &samples {
+                black_box(sample.our_next());
+            }
+        });
+        let peer = time(|| {
+            for sample in &samples {
+                black_box(sample.peer_next());
+            }
+        });
+        [ours, peer].map(|took| took / samples.len() as u32)
+    });
+    report(name, times, &format!("per position, of {}", samples.len()));
 }
 
 fn peer_position(square: Square) -> Position {
@@ -206,7 +184,7 @@ fn to_peer(board: &Board) -> PeerBoard {
 }
 
 /// Our own time per move, food included, over the last moves of a game beside the first.
-fn fullness() {
+fn fullness(name: &str) {
     const MOVES: usize = 20_000;
     let mut rules = SnakeRules::autopilot_trial();
     rules.map = SnakeMap::open(64, 64);
@@ -219,18 +197,22 @@ fn fullness() {
     }
     let play = |from: &SnakeGame, moves: &[Heading]| {
         let mut game = from.clone();
-        moves.chunks(1).for_each(|heading| _ = game.step(heading));
-        black_box(game)
+        for heading in moves.chunks(1) {
+            game.step(heading);
+        }
+        game
     };
     let (before, last) = moves.split_at(moves.len() - MOVES);
     let nearly_full = play(&start, before);
-    let [full, empty] = race([&mut || drop(play(&nearly_full, last)), &mut || {
-        drop(play(&start, &moves[..MOVES]));
-    }])
-    .map(|time| time / MOVES as f64);
+    let times = medians(ROUNDS, || {
+        let full = time(|| play(&nearly_full, last));
+        let empty = time(|| play(&start, &moves[..MOVES]));
+        [full, empty].map(|took| took / MOVES as u32)
+    });
     let length = nearly_full.board().snakes()[0].length();
-    println!(
-        "fullness ours={full:.1} peer={empty:.1} ratio={:.2} unit=ns length={length}",
-        empty / full
+    report(
+        name,
+        times,
+        &format!("per move, with {length} segments and at the start"),
     );
 }

@@ -1,17 +1,8 @@
 //! Our timers and tweens beside their peers, each through a real `App`.
-//!
-//! Arguments pick workloads by name. A ratio above 1 means that ours is better.
 
-#![expect(
-    clippy::print_stdout,
-    reason = "a benchmark reports on standard output"
-)]
+use std::{fs, time::Duration};
 
-use std::{
-    env, fs,
-    time::{Duration, Instant},
-};
-
+use bench_harness::{Cost, medians, report, time};
 use bevy::{
     ecs::schedule::SingleThreadedExecutor,
     prelude::*,
@@ -24,18 +15,13 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 const MILLION: usize = 1_000_000;
 const TICK: Duration = Duration::from_micros(15_625);
 
-/// The two sides take turns, and the median round of each is reported.
 const ROUNDS: usize = 7;
 
 fn main() {
     // A thread for each core, for ours and the peers alike. Of two cores, Bevy would give it one.
     ComputeTaskPool::get_or_init(TaskPool::new);
-    let picked: Vec<_> = env::args()
-        .skip(1)
-        .filter(|arg| !arg.starts_with('-'))
-        .collect();
     // Memory comes first, while the allocator has no freed pages to hand out again.
-    let workloads: [(&str, fn(&str)); 7] = [
+    bench_harness::run(&[
         ("memory", memory),
         ("repeating_1m", repeating),
         ("waiting_1m", waiting),
@@ -43,12 +29,7 @@ fn main() {
         ("tweens_100k", tweens),
         ("worst_tick", worst_tick),
         ("every_tick_1m", every_tick),
-    ];
-    for (name, run) in workloads {
-        if picked.is_empty() || picked.iter().any(|pick| name.contains(pick)) {
-            run(name);
-        }
-    }
+    ]);
 }
 
 #[derive(Resource, Default)]
@@ -109,29 +90,9 @@ fn fired(app: &App) -> u64 {
     app.world().resource::<Fired>().0
 }
 
-fn time(work: impl FnOnce()) -> Duration {
-    let start = Instant::now();
-    work();
-    start.elapsed()
-}
-
 /// The mean time of a frame.
 fn frames(app: &mut App, count: u32) -> Duration {
     time(|| (0..count).for_each(|_| app.update())) / count
-}
-
-fn medians<const N: usize>(mut round: impl FnMut() -> [Duration; N]) -> [Duration; N] {
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
-    std::array::from_fn(|side| {
-        let mut times: Vec<_> = rounds.iter().map(|round| round[side]).collect();
-        times.sort();
-        times[ROUNDS / 2]
-    })
-}
-
-fn report(name: &str, [ours, peer]: [Duration; 2], note: &str) {
-    let ratio = peer.div_duration_f64(ours);
-    println!("{name} ours={ours:.1?} peer={peer:.1?} ratio={ratio:.2} ({note})");
 }
 
 fn repeating(name: &str) {
@@ -148,7 +109,9 @@ fn repeating(name: &str) {
         timer.0.tick(TICK * WARM_UP);
     }
 
-    let times = medians(|| [frames(&mut ours, TICKS), frames(&mut peer, TICKS)]);
+    let times = medians(ROUNDS, || {
+        [frames(&mut ours, TICKS), frames(&mut peer, TICKS)]
+    });
     assert_eq!(fired(&ours), fired(&peer));
     let per_tick = fired(&ours) / (ROUNDS as u64 * u64::from(TICKS));
     report(name, times, &format!("per tick of {per_tick} firings"));
@@ -169,7 +132,7 @@ fn waiting(name: &str) {
     }
     let mut empty = serial_app(());
 
-    let [our_time, peer_time, floor] = medians(|| {
+    let [our_time, peer_time, floor] = medians(ROUNDS, || {
         [
             frames(&mut ours, 2000),
             frames(&mut peer, 30),
@@ -207,7 +170,7 @@ fn churn(name: &str) {
     let delays: Vec<_> = random_seconds(100_000, 1.0, 60.0).collect();
     let (mut ours, mut peer) = (serial_app(TimersPlugin::default()), serial_app(()));
     let peer_timer = |delay| PeerTimer(Timer::new(delay, TimerMode::Once));
-    let times = medians(|| {
+    let times = medians(ROUNDS, || {
         [
             spawn_and_despawn(&mut ours, &delays, TimedEvent::after),
             spawn_and_despawn(&mut peer, &delays, peer_timer),
@@ -261,7 +224,8 @@ fn tweens(name: &str) {
         tween_app.flush();
     }
 
-    let [ours, tweening_time, tween_time] = medians(|| apps.each_mut().map(|app| frames(app, 30)));
+    let [ours, tweening_time, tween_time] =
+        medians(ROUNDS, || apps.each_mut().map(|app| frames(app, 30)));
     let [our_mean, peer_means @ ..] = apps.each_mut().map(|app| {
         let world = app.world_mut();
         let sum: f64 = world
@@ -283,7 +247,7 @@ fn tweens(name: &str) {
 fn worst_tick(name: &str) {
     let periods = || random_seconds(MILLION, 1.0, 60.0);
     let mut peer = peer_timers(periods());
-    let [peer_tick] = medians(|| [frames(&mut peer, 8)]);
+    let [peer_tick] = medians(ROUNDS, || [frames(&mut peer, 8)]);
     drop(peer);
 
     // These all share one bucket, which must move down two levels before any is due.
@@ -323,12 +287,13 @@ fn every_tick(name: &str) {
         our_timers(periods().map(TimedEvent::every)),
         peer_timers(periods()),
     );
-    let times = medians(|| [frames(&mut ours, 2), frames(&mut peer, 2)]);
+    let times = medians(ROUNDS, || [frames(&mut ours, 2), frames(&mut peer, 2)]);
     assert_eq!(fired(&ours), fired(&peer));
     report(name, times, "per tick of a million firings");
 }
 
 /// The growth of the process for a million timers with their entities, once they have run a while.
+/// It is measured on Linux only.
 fn memory(name: &str) {
     fn resident_bytes() -> Option<f64> {
         let status = fs::read_to_string("/proc/self/status").ok()?;
@@ -361,13 +326,8 @@ fn memory(name: &str) {
             periods().map(|period| PeerTimer(Timer::new(period, TimerMode::Repeating))),
         );
     });
-    match ours.zip(peer) {
-        Some(((ours, _), (peer, _))) => {
-            println!(
-                "{name} ours={ours:.0}B peer={peer:.0}B ratio={:.2} (per timer, with its entity)",
-                peer / ours
-            );
-        }
-        None => println!("{name} is measured on Linux only"),
+    if let Some(((ours, _), (peer, _))) = ours.zip(peer) {
+        let costs = [ours, peer].map(|bytes| Cost::Amount(bytes, "B"));
+        report(name, costs, "per timer, with its entity");
     }
 }

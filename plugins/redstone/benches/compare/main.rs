@@ -1,7 +1,6 @@
 //! What edits and ticks cost in large circuits, which are generated here.
 //!
-//! Arguments pick workloads by name. Each line says what its peer is, and a ratio above 1 means
-//! that ours is better. Redpiler is compared through `tickwork-redstone test --time`.
+//! Redpiler is compared through `tickwork-redstone test --time`.
 
 #![expect(
     clippy::print_stdout,
@@ -10,12 +9,9 @@
 
 mod mill;
 
-use std::{
-    env,
-    hint::black_box,
-    time::{Duration, Instant},
-};
+use std::hint::black_box;
 
+use bench_harness::{medians, report, time};
 use bevy::tasks::{ComputeTaskPool, TaskPool};
 use bevy_tickwork_redstone::{BlockClass, Rules, prelude::*};
 use mill::Clocks;
@@ -23,45 +19,16 @@ use mill::Clocks;
 const SMALL: usize = 30_000;
 const LARGE: usize = 2_000_000;
 
-/// The sides take turns, and the median round of each is reported.
 const ROUNDS: usize = 7;
 
 fn main() {
     ComputeTaskPool::get_or_init(TaskPool::new);
-    let picked = Vec::from_iter(env::args().skip(1).filter(|arg| !arg.starts_with('-')));
-    let workloads: [(&str, fn(&str)); 4] = [
+    bench_harness::run(&[
         ("edit", edit),
         ("clear", clear),
         ("settled", settled),
         ("mill", run_mill),
-    ];
-    for (name, workload) in workloads {
-        if picked.is_empty() || picked.iter().any(|pick| name.contains(pick)) {
-            workload(name);
-        }
-    }
-}
-
-fn time<T>(work: impl FnOnce() -> T) -> Duration {
-    let start = Instant::now();
-    let result = work();
-    let took = start.elapsed();
-    drop(black_box(result));
-    took
-}
-
-fn medians<const N: usize>(mut round: impl FnMut() -> [Duration; N]) -> [Duration; N] {
-    let rounds = Vec::from_iter((0..ROUNDS).map(|_| round()));
-    std::array::from_fn(|side| {
-        let mut times = Vec::from_iter(rounds.iter().map(|round| round[side]));
-        times.sort();
-        times[ROUNDS / 2]
-    })
-}
-
-fn report(name: &str, [ours, peer]: [Duration; 2], note: &str) {
-    let ratio = peer.div_duration_f64(ours);
-    println!("{name} ours={ours:.2?} peer={peer:.2?} ratio={ratio:.2} ({note})");
+    ]);
 }
 
 fn at_rest(rules: Rules, blocks: usize) -> Circuit {
@@ -87,7 +54,7 @@ fn edit(name: &str) {
     let cells = mill::cells(LARGE, Clocks::Stopped);
     for rules in [Rules::Bedrock, Rules::Java] {
         let [mut small, mut large] = [SMALL, LARGE].map(|blocks| at_rest(rules, blocks));
-        let [small, large, rebuild] = medians(|| {
+        let [small, large, rebuild] = medians(ROUNDS, || {
             [
                 cost(&mut small),
                 cost(&mut large),
@@ -123,11 +90,15 @@ fn clear(name: &str) {
         took / cells.len() as u32
     };
     let mills = [300_000, SMALL].map(|blocks| at_rest(Rules::Bedrock, blocks));
-    let times = medians(|| mills.each_ref().map(|it| per_block(it, usize::MAX)));
+    let times = medians(ROUNDS, || {
+        mills.each_ref().map(|it| per_block(it, usize::MAX))
+    });
     report(name, times, "per block of 300,000; the peer clears 30,000");
 
     let fans = [14, 4].map(fan);
-    let times = medians(|| fans.each_ref().map(|it| per_block(it, usize::MAX)));
+    let times = medians(ROUNDS, || {
+        fans.each_ref().map(|it| per_block(it, usize::MAX))
+    });
     let [many, few] = fans.map(|it| it.targets(BlockPos::default()).len());
     report(
         &format!("{name}_fan"),
@@ -163,7 +134,7 @@ fn settled(name: &str) {
     let ticks = |circuit: &mut Circuit| {
         time(|| (0..1_000_000).for_each(|_| black_box(&mut *circuit).tick()))
     };
-    let times = medians(|| circuits.each_mut().map(ticks));
+    let times = medians(ROUNDS, || circuits.each_mut().map(ticks));
     report(
         name,
         times,
@@ -178,7 +149,7 @@ fn run_mill(name: &str) {
     let mut circuits = [Rules::Bedrock, Rules::Java].map(|rules| mill::build(rules, &cells));
     circuits.iter_mut().for_each(|circuit| circuit.run(TICKS));
     let rates = circuits.each_ref().map(changes_per_tick);
-    let times = medians(|| {
+    let times = medians(ROUNDS, || {
         circuits
             .each_mut()
             .map(|circuit| time(|| circuit.run(TICKS)))
