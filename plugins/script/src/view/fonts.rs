@@ -1,33 +1,41 @@
 //! Characters that the theme's font lacks.
 //!
-//! Bevy tries one of the system's fonts for each script. What that leaves as a box is looked for in
-//! all the others, and reported if none has it.
+//! Whatever layout leaves as a box is looked for in the app's other fonts, then in the system's,
+//! and is reported if none has it. This file finds the boxes, `fallbacks` chooses fonts for them,
+//! and `system` lists what is installed.
+
+mod fallbacks;
+mod system;
 
 use std::collections::BTreeSet;
 
 use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
-    text::{ComputedTextBlock, FontCx},
+    text::{ComputedTextBlock, FontCx, load_font_assets_into_font_collection},
     ui::{UiSystems, widget::TextUiReader},
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
-use fontique::{Blob, FallbackKey, FamilyId, GenericFamily, QueryStatus, Script};
+use fallbacks::FontFallbacks;
+use fontique::Blob;
 
 use super::{action::Reader, theme::Look};
 
 /// The most characters that one report names.
 const MAX_NAMED: usize = 6;
 
-/// The fallbacks for Han are tried for text in any script.
-const LAST_RESORT: Script = Script::from_bytes(*b"Hani");
-
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<FontsInUse>()
+        .init_resource::<FontFallbacks>()
         .add_systems(Startup, share_font_files)
         .add_systems(
             PostUpdate,
-            (keep_fonts_loaded, find_missing_characters).after(UiSystems::PostLayout),
+            (
+                restore_fallbacks
+                    .after(load_font_assets_into_font_collection)
+                    .before(UiSystems::Content),
+                (keep_fonts_loaded, find_missing_characters).after(UiSystems::PostLayout),
+            ),
         );
 }
 
@@ -35,14 +43,19 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default)]
 pub(super) struct ReportedCharacters(HashSet<char>);
 
-/// Bevy forgets a system font two frames after it was used, and makes a new glyph atlas, which it
-/// never frees, each time that it reads the file again. That would be one for every line.
+/// With `system_font_discovery` on, Bevy forgets a system font two frames after it was used. Each
+/// time that it reads the file again it makes a new glyph atlas, which it never frees.
 #[derive(Resource, Default)]
 struct FontsInUse(HashMap<u64, Blob<u8>>);
 
 /// A shared cache finds a file for as long as anyone holds it.
 fn share_font_files(mut fonts: ResMut<FontCx>) {
     fonts.source_cache.make_shared();
+}
+
+/// Bevy empties its font collection whenever a font asset is removed.
+fn restore_fallbacks(fallbacks: Res<FontFallbacks>, mut fonts: ResMut<FontCx>) {
+    fallbacks.install(&mut fonts.collection);
 }
 
 fn keep_fonts_loaded(
@@ -52,7 +65,10 @@ fn keep_fonts_loaded(
     mut in_use: ResMut<FontsInUse>,
 ) {
     for (entity, block) in &blocks {
-        if !parents.iter_ancestors(entity).any(|e| stages.contains(e)) {
+        if !parents
+            .iter_ancestors(entity)
+            .any(|ancestor| stages.contains(ancestor))
+        {
             continue;
         }
         for line in block.buffer().lines() {
@@ -64,6 +80,14 @@ fn keep_fonts_loaded(
     }
 }
 
+/// The texts of one stage that have boxes in them.
+#[derive(Default)]
+struct IncompleteTexts {
+    /// All of them, joined.
+    text: String,
+    missing: BTreeSet<char>,
+}
+
 fn find_missing_characters(
     mut commands: Commands,
     blocks: Query<(Entity, &ComputedTextBlock), Changed<ComputedTextBlock>>,
@@ -71,48 +95,53 @@ fn find_missing_characters(
     parents: Query<&ChildOf>,
     mut stages: Query<(&mut Reader, &mut ReportedCharacters, &Look)>,
     mut fonts: ResMut<FontCx>,
+    mut fallbacks: ResMut<FontFallbacks>,
     requests: Res<WakeRequests>,
 ) {
-    let mut missing = HashMap::<Entity, BTreeSet<char>>::default();
-    let mut incomplete = Vec::new();
+    let mut by_stage = HashMap::<Entity, IncompleteTexts>::default();
+    let mut incomplete_blocks = Vec::new();
     for (entity, block) in &blocks {
         let mut ancestors = parents.iter_ancestors(entity);
         let Some(stage) = ancestors.find(|&ancestor| stages.contains(ancestor)) else {
             continue;
         };
         let text: String = texts.iter(entity).map(|(_, _, text, ..)| text).collect();
-        let boxes = characters_without_glyphs(block, &text);
-        if !boxes.is_empty() {
-            missing.entry(stage).or_default().extend(boxes);
-            incomplete.push(entity);
+        let missing = characters_without_glyphs(block, &text);
+        if !missing.is_empty() {
+            let incomplete = by_stage.entry(stage).or_default();
+            incomplete.text.push_str(&text);
+            incomplete.missing.extend(missing);
+            incomplete_blocks.push(entity);
         }
     }
 
-    for (stage, mut characters) in missing {
+    for (stage, IncompleteTexts { text, mut missing }) in by_stage {
         let Ok((mut reader, mut reported, look)) = stages.get_mut(stage) else {
             continue;
         };
-        characters.retain(|character| !reported.0.contains(character));
-        if characters.is_empty() {
+        missing.retain(|character| !reported.0.contains(character));
+        if missing.is_empty() {
             continue;
         }
+
         requests.request("looking for fonts", Wake::NextFrame);
-        if add_fallbacks(&mut fonts, &mut characters) {
-            for &entity in &incomplete {
+        if fallbacks.cover(&mut fonts.collection, &text, &mut missing) {
+            for &entity in &incomplete_blocks {
                 commands
                     .entity(entity)
                     .entry::<Text>()
                     .and_modify(|mut text| text.set_changed());
             }
         }
-        if !characters.is_empty() {
-            let (sample, codes) = describe(&characters);
+
+        if !missing.is_empty() {
+            let (sample, codes) = describe(&missing);
             warn!(
                 "no font has the characters {sample} ({codes}), so they show as boxes: install a \
                  font that has them, such as one of the Noto family, or set `StageTheme::font`"
             );
             reader.notice = Some(look.labels.no_font.replace("{}", &codes));
-            reported.0.extend(characters);
+            reported.0.extend(missing);
         }
     }
 }
@@ -126,46 +155,11 @@ fn characters_without_glyphs(block: &ComputedTextBlock, text: &str) -> Vec<char>
                 .clusters()
                 .filter(|cluster| cluster.glyphs().any(|glyph| glyph.id == 0))
                 .filter_map(|cluster| text.get(cluster.text_range()));
-            characters.extend(boxes.flat_map(str::chars).filter(|c| !c.is_control()));
+            characters.extend(boxes.flat_map(str::chars));
         }
     }
+    characters.retain(|character| !character.is_control());
     characters
-}
-
-/// Makes fallbacks of the fonts that have any of `characters`, which it takes out of the set.
-/// Returns whether there are new fallbacks.
-fn add_fallbacks(fonts: &mut FontCx, characters: &mut BTreeSet<char>) -> bool {
-    let context = &mut fonts.context;
-    let collection = &mut context.collection;
-    // The system's own order of preference comes first.
-    let mut families: Vec<FamilyId> = collection
-        .generic_families(GenericFamily::SansSerif)
-        .collect();
-    let names: BTreeSet<String> = collection.family_names().map(String::from).collect();
-    families.extend(names.iter().filter_map(|name| collection.family_id(name)));
-    let key = FallbackKey::new(LAST_RESORT, None);
-    let tried: Vec<_> = collection.fallback_families(key).collect();
-    families.retain(|family| !tried.contains(family));
-
-    let mut found = Vec::new();
-    let mut query = collection.query(&mut context.source_cache);
-    query.set_families(families);
-    query.matches_with(|font| {
-        if let Some(charmap) = font.charmap() {
-            let wanted = characters.len();
-            characters.retain(|&character| charmap.map(character).is_none_or(|glyph| glyph == 0));
-            if characters.len() < wanted {
-                found.push(font.family.0);
-            }
-        }
-        if characters.is_empty() {
-            QueryStatus::Stop
-        } else {
-            QueryStatus::Continue
-        }
-    });
-    drop(query);
-    !found.is_empty() && collection.append_fallbacks(key, found.into_iter())
 }
 
 /// The first few characters as they are, and as code points, which any font can show.

@@ -1,6 +1,7 @@
 //! The stage as a reader meets it: laid out by Bevy UI and driven by keys and clicks, with no GPU.
 
 mod appearance;
+mod fonts;
 mod pictures;
 mod reading;
 mod resuming;

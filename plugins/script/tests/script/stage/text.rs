@@ -1,29 +1,8 @@
-//! Colours, rows and fonts.
+//! Colours and rows.
 
-use bevy::{
-    prelude::{KeyCode::*, *},
-    text::ComputedTextBlock,
-};
+use bevy::prelude::{KeyCode::*, *};
 
 use super::theatre::Theatre;
-
-/// How many characters on the stage are drawn as boxes.
-fn boxes(theatre: &mut Theatre) -> usize {
-    let world = theatre.app.world_mut();
-    let mut count = 0;
-    for block in world.query::<&ComputedTextBlock>().iter(world) {
-        for run in block.buffer().lines().flat_map(|line| line.runs()) {
-            let glyphs = run.clusters().flat_map(|cluster| cluster.glyphs());
-            count += glyphs.filter(|glyph| glyph.id == 0).count();
-        }
-    }
-    count
-}
-
-fn font_notice(theatre: &mut Theatre) -> Option<String> {
-    let mut texts = theatre.texts().into_iter();
-    texts.find(|text| text.starts_with("No font"))
-}
 
 #[test]
 fn colours_go_by_name_or_number() {
@@ -64,27 +43,4 @@ fn a_speakers_name_adds_no_rows_to_the_backlog() {
     });
     assert_eq!(distances[0], distances[1]);
     assert!(distances[0].0 < 70.0, "{distances:?}");
-}
-
-#[test]
-fn characters_that_no_font_has_are_named_once() {
-    let mut theatre = Theatre::new("say Plain.[br/]Text.\nsay 猫 and م\nsay 猫 again");
-    assert_eq!(font_notice(&mut theatre), None);
-    theatre.press([Space]);
-    let notice = font_notice(&mut theatre).unwrap();
-    assert!(notice.contains("U+0645, U+732B. Install"), "{notice}");
-    theatre.press([Space]);
-    assert_eq!(font_notice(&mut theatre), None);
-    assert_eq!(theatre.wake_reasons(), [""; 0]);
-}
-
-#[test]
-fn any_font_supplies_what_the_themes_font_lacks() {
-    let mut theatre = Theatre::new("say Plain.\nsay Grüße, Ода");
-    let font = Font::from_bytes(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
-    let _font = theatre.app.world_mut().add_asset::<Font>(font);
-    theatre.press([Space]);
-    theatre.expect(&["Grüße, Ода"]);
-    assert_eq!((boxes(&mut theatre), font_notice(&mut theatre)), (0, None));
-    assert_eq!(theatre.wake_reasons(), [""; 0]);
 }

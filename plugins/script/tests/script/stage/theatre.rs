@@ -17,7 +17,7 @@ use bevy::{
     picking::pointer::{Location, PointerAction, PointerId, PointerInput},
     prelude::*,
     render::{RenderPlugin, settings::WgpuSettings},
-    text::{ComputedTextBlock, FontCx, TextPlugin},
+    text::{ComputedTextBlock, TextPlugin},
     time::TimeUpdateStrategy,
     ui::UiPlugin,
     ui_render::UiRenderPlugin,
@@ -25,7 +25,6 @@ use bevy::{
 };
 use bevy_tickwork_core::WakeRequests;
 use bevy_tickwork_script::{StageSettings, prelude::*};
-use fontique::{Collection, CollectionOptions};
 use tempfile::TempDir;
 
 pub const FRAME: Duration = Duration::from_millis(20);
@@ -255,11 +254,6 @@ fn app(folder: &TempDir) -> App {
     .add_plugins((ScriptPlugin::default(), ScriptViewPlugin::default()))
     .insert_resource(SaveSlots::new(folder.path().join("saves")))
     .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
-    // No result may depend on which fonts this machine has.
-    app.world_mut().resource_mut::<FontCx>().collection = Collection::new(CollectionOptions {
-        system_fonts: false,
-        ..default()
-    });
     app.finish();
     app.cleanup();
     app
