@@ -2,4 +2,4 @@
 
 mod commands;
 
-pub(crate) use self::commands::{BadArgument, Direction, Layer, Reveal};
+pub(crate) use self::commands::{BadArgument, Effect, Layer, Reveal};

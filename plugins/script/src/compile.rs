@@ -21,7 +21,7 @@ use self::builder::Builder;
 pub use self::signature::ScriptParameters;
 pub(crate) use self::{
     lint::lint,
-    signature::{Signature, Signatures, wrong_count},
+    signature::{Signature, Signatures, argument_count_error},
 };
 use crate::{
     program::Program,
@@ -52,7 +52,7 @@ impl Language {
 
 /// A file of a project.
 #[derive(Debug, Clone)]
-struct Source {
+struct InputFile {
     /// As messages show it.
     name: Arc<str>,
     /// Within the project.
@@ -65,8 +65,8 @@ struct Source {
 #[derive(Default)]
 pub(crate) struct Compilation {
     builder: Builder,
-    yarn: yarn::Project,
-    sources: Vec<Source>,
+    yarn: yarn::YarnState,
+    sources: Vec<InputFile>,
     bytes: usize,
 }
 
@@ -82,14 +82,14 @@ impl Compilation {
             )),
             Some(language) => decode(contents).map(|text| (language, text.into())),
         };
-        self.add_source(Source {
+        self.add_source(InputFile {
             name: name.into(),
             path: path.to_owned(),
             contents,
         });
     }
 
-    fn add_source(&mut self, source: Source) {
+    fn add_source(&mut self, source: InputFile) {
         let builder = &mut self.builder;
         let text = source.contents.as_ref().map(|(_, text)| text.clone());
         builder.begin_file(SourceFile::new(&source.name, text.unwrap_or_default()));
@@ -113,7 +113,7 @@ impl Compilation {
 
     pub fn link(mut self, signatures: &Signatures) -> Compiled {
         let program = &self.builder.program;
-        let is_yarn = |source: &Source| matches!(source.contents, Ok((Language::Yarn, _)));
+        let is_yarn = |source: &InputFile| matches!(source.contents, Ok((Language::Yarn, _)));
         let has_types = self.sources.iter().any(is_yarn);
         let functions = program.functions.iter().filter(|_| has_types);
         let functions = functions
@@ -144,7 +144,7 @@ impl Compilation {
 pub(crate) struct Compiled {
     pub program: Option<Arc<Program>>,
     pub diagnostics: Vec<ScriptDiagnostic>,
-    sources: Vec<Source>,
+    sources: Vec<InputFile>,
     starts_at_first_file: bool,
     /// The functions whose types matter to it, and what it was told of each.
     functions: Vec<(Arc<str>, Option<Signature>)>,

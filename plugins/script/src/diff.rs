@@ -15,6 +15,6 @@ mod similarity;
 
 pub(crate) use self::{
     matching::{Confidence, Matching},
-    outline::{Entry, EntryId, EntryKind, Mark, Outline},
+    outline::{Entry, EntryId, EntryKind, Fingerprint, Outline},
     prune::{Detail, Pruner},
 };

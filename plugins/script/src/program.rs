@@ -11,14 +11,14 @@ use std::sync::{Arc, OnceLock};
 use bevy::platform::collections::HashMap;
 
 pub(crate) use self::{
-    op::{BinaryOp, Builtin, Op, Precision},
+    op::{BinaryOp, BuiltinFunction, Op, Precision},
     outline::{Counter, CounterKind},
     statements::{Block, Section, Statement, StatementKind},
     strings::{Text, TextStyle},
 };
 use self::{outline::ProgramOutline, strings::LineIds};
 use crate::{
-    builtins::Direction,
+    builtins::Effect,
     source::SourceFile,
     stage::MediaKind,
     value::{ScriptValue, ValueType},
@@ -33,7 +33,7 @@ pub struct Program {
     pub(crate) constants: Vec<ScriptValue>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) functions: Vec<Function>,
-    pub(crate) directions: Vec<Direction>,
+    pub(crate) effects: Vec<Effect>,
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) texts: Vec<Text>,
     /// The templates of all `texts`, end to end.
@@ -109,12 +109,12 @@ impl Program {
     pub(crate) fn media_uses(&self) -> impl Iterator<Item = (u32, MediaKind, Arc<str>)> {
         (0..).zip(&self.code).filter_map(|(address, op)| {
             let (kind, name) = match *op {
-                Op::Stage(direction) => self.directions[direction as usize].media(),
-                Op::CommandText(text) if self.text(text).values == 0 => {
+                Op::BuiltinCommand(direction) => self.effects[direction as usize].media(),
+                Op::TextCommand(text) if self.text(text).values == 0 => {
                     let words = split_command(self.template(text));
                     let words: Vec<_> = words.iter().map(String::as_str).collect();
                     let (name, arguments) = words.split_first()?;
-                    Direction::parse(name, arguments)?.ok()?.media()
+                    Effect::parse(name, arguments)?.ok()?.media()
                 }
                 _ => None,
             }?;

@@ -113,12 +113,12 @@ impl<'a> Root<'a> {
     }
 
     /// `relative` in the letter case that it really has, as far as that can be found out.
-    pub async fn respell(&mut self, relative: &str) -> PathBuf {
-        self.respell_in(Path::new(""), relative).await
+    pub async fn fix_case(&mut self, relative: &str) -> PathBuf {
+        self.fix_case_in(Path::new(""), relative).await
     }
 
-    /// As [`respell`](Self::respell), for a path that starts at `folder`.
-    async fn respell_in(&mut self, folder: &Path, relative: &str) -> PathBuf {
+    /// As [`fix_case`](Self::fix_case), for a path that starts at `folder`.
+    async fn fix_case_in(&mut self, folder: &Path, relative: &str) -> PathBuf {
         let mut path = folder.to_owned();
         for part in relative.split('/').filter(|part| !part.is_empty()) {
             let spellings = self
@@ -134,9 +134,9 @@ impl<'a> Root<'a> {
         let (path, shown) = (self.path(relative), self.shown.join(relative));
         let file = self.reader.read(&path).await.map_err(|error| match error {
             bevy::asset::io::AssetReaderError::NotFound(_) => {
-                failure(&shown, "there is no such file")
+                read_error(&shown, "there is no such file")
             }
-            error => failure(&shown, error),
+            error => read_error(&shown, error),
         })?;
         let mut contents = Vec::new();
         let read = file
@@ -144,7 +144,7 @@ impl<'a> Root<'a> {
             .read_to_end(&mut contents)
             .await;
         read.map(|_| contents)
-            .map_err(|error| failure(&shown, error))
+            .map_err(|error| read_error(&shown, error))
     }
 
     /// Whether a script may refer to this file: not if that leads out of the asset source.
@@ -154,7 +154,7 @@ impl<'a> Root<'a> {
     }
 }
 
-pub(crate) fn failure(path: &Path, cause: impl Display) -> io::Error {
+pub(crate) fn read_error(path: &Path, cause: impl Display) -> io::Error {
     io::Error::other(format!("cannot read `{}`: {cause}", path.display()))
 }
 
@@ -192,7 +192,7 @@ pub(crate) async fn read_project(
             compilation.add_file(&name.to_string_lossy(), &relative, &contents);
             files.push(root.asset_path(&relative));
             for wanted in compilation.take_wanted_files() {
-                let wanted = root.respell(&format!("{wanted}.adv")).await;
+                let wanted = root.fix_case(&format!("{wanted}.adv")).await;
                 queue.extend(root.may_reach(&wanted).then_some(wanted));
             }
         }
@@ -218,7 +218,7 @@ pub(crate) fn read_from_disk(
         let shown = shown.as_ref().to_owned();
         let whole = shown
             .canonicalize()
-            .map_err(|error| failure(&shown, error))?;
+            .map_err(|error| read_error(&shown, error))?;
         let drive = whole.ancestors().last().unwrap_or(&whole);
         let within = whole.strip_prefix(drive).unwrap_or(&whole).to_owned();
         places.push((

@@ -21,7 +21,10 @@ use crate::{
     source::hash_words,
     stage::StageState,
     value::ScriptValue,
-    vm::{Change, Ledger, MAX_DEPTH, Moment, Pose, ScriptVariables, ScriptVm, VmStatus},
+    vm::{
+        Activity, Change, CounterTable, MAX_CALL_DEPTH, ScriptVariables, ScriptVm, VmState,
+        VmStatus,
+    },
 };
 
 /// How many earlier lines and menus a save keeps, to roll back to after loading.
@@ -34,7 +37,7 @@ const SAVED_HISTORY: usize = 20;
 /// your own.
 #[derive(Serialize, Debug, Clone, PartialEq)]
 #[serde(transparent)]
-pub struct ScriptSave(pub(super) Box<Contents>);
+pub struct ScriptSave(pub(super) Box<SaveData>);
 
 impl SaveFile for ScriptSave {
     const KIND: &str = "script";
@@ -65,13 +68,13 @@ impl ScriptSave {
 
 impl<'de> Deserialize<'de> for ScriptSave {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut contents = Box::<Contents>::deserialize(deserializer)?;
+        let mut contents = Box::<SaveData>::deserialize(deserializer)?;
         let anchors = mem::take(&mut contents.anchors);
         if contents.scripts.is_empty()
-            && let Some((ledger, places)) =
+            && let Some((counter_table, places)) =
                 version1::upgrade(&anchors, &contents.taken_items(), &contents.variables)
         {
-            (contents.scripts, contents.places) = (vec![ledger], places);
+            (contents.scripts, contents.places) = (vec![counter_table], places);
         }
         if contents.is_well_formed() {
             return Ok(Self(contents));
@@ -94,14 +97,14 @@ pub enum CannotSave {
     Busy,
 }
 
-/// An index into [`Contents::places`].
-pub(super) type AnchorId = usize;
+/// An index into [`SaveData::places`].
+pub(super) type PlaceId = usize;
 
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
-pub(super) struct Contents {
+pub(super) struct SaveData {
     preview: String,
     pub variables: BTreeMap<Arc<str>, ScriptValue>,
-    pub now: SavedMoment,
+    pub now: SavedState,
     pub history: Vec<SavedCheckpoint>,
     /// What version 1 had for the next two. Reading turns it into them.
     #[serde(default)]
@@ -111,10 +114,10 @@ pub(super) struct Contents {
     pub places: Vec<EntryId>,
     /// The script that was running, then any others that share its variables.
     #[serde(default)]
-    pub scripts: Vec<Ledger>,
+    pub scripts: Vec<CounterTable>,
 }
 
-impl Contents {
+impl SaveData {
     pub fn outline(&self) -> &Outline {
         &self.scripts[0].outline
     }
@@ -124,7 +127,7 @@ impl Contents {
             let names = past.changes.iter().map(|(name, _)| &**name);
             let mut flags = names.filter(|name| CounterKind::of(name) == Some(CounterKind::Once));
             Some(TakenItem {
-                menu: past.moment.at.anchor()?,
+                menu: past.state.at.anchor()?,
                 index: past.chosen?,
                 flag: flags.next().filter(|_| flags.next().is_none())?,
             })
@@ -133,31 +136,32 @@ impl Contents {
     }
 
     fn is_well_formed(&self) -> bool {
-        let is_sound = |moment: &SavedMoment| {
-            moment.calls.len() <= MAX_DEPTH && moment.anchors().all(|a| a < self.places.len())
+        let is_sound = |state: &SavedState| {
+            state.calls.len() <= MAX_CALL_DEPTH && state.anchors().all(|a| a < self.places.len())
         };
         !self.scripts.is_empty()
-            && self.scripts.iter().all(Ledger::is_well_formed)
+            && self.scripts.iter().all(CounterTable::is_well_formed)
             && self.places.iter().all(|&id| self.outline().contains(id))
             && is_sound(&self.now)
-            && self.history.iter().all(|past| is_sound(&past.moment))
+            && self.history.iter().all(|past| is_sound(&past.state))
     }
 }
 
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 pub(super) struct SavedCheckpoint {
-    pub moment: SavedMoment,
+    #[serde(rename = "moment")]
+    pub state: SavedState,
     pub chosen: Option<usize>,
     pub changes: Vec<Change>,
 }
 
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
-pub(super) struct SavedMoment {
+pub(super) struct SavedState {
     pub at: Position,
     /// Where each call returns to: [`Position::After`] or [`Position::Before`].
     pub calls: Vec<Position>,
     pub random: Xoshiro256PlusPlus,
-    pub message: Option<(AnchorId, Vec<ScriptValue>)>,
+    pub message: Option<(PlaceId, Vec<ScriptValue>)>,
     pub stage: StageState,
     pub choices: Vec<SavedChoice>,
 }
@@ -165,17 +169,18 @@ pub(super) struct SavedMoment {
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 pub(super) enum Position {
     /// Its values are the message's.
-    Line(AnchorId),
-    Menu(AnchorId, Vec<SavedOffer>),
+    Line(PlaceId),
+    Menu(PlaceId, Vec<SavedOption>),
     /// A line or menu that is to be worked out afresh.
-    Again(AnchorId),
-    Before(AnchorId),
-    After(AnchorId),
+    #[serde(rename = "Again")]
+    Reevaluate(PlaceId),
+    Before(PlaceId),
+    After(PlaceId),
     Finished,
 }
 
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
-pub(super) struct SavedOffer {
+pub(super) struct SavedOption {
     /// See [`item_fingerprint`].
     pub source: u64,
     pub values: Vec<ScriptValue>,
@@ -186,15 +191,15 @@ pub(super) struct SavedOffer {
 pub(super) struct SavedChoice {
     pub variable: Arc<str>,
     pub number: f64,
-    pub item: Option<AnchorId>,
+    pub item: Option<PlaceId>,
 }
 
 impl Position {
-    pub fn anchor(&self) -> Option<AnchorId> {
+    pub fn anchor(&self) -> Option<PlaceId> {
         match *self {
             Self::Line(anchor)
             | Self::Menu(anchor, _)
-            | Self::Again(anchor)
+            | Self::Reevaluate(anchor)
             | Self::Before(anchor)
             | Self::After(anchor) => Some(anchor),
             Self::Finished => None,
@@ -202,8 +207,8 @@ impl Position {
     }
 }
 
-impl SavedMoment {
-    fn anchors(&self) -> impl Iterator<Item = AnchorId> {
+impl SavedState {
+    fn anchors(&self) -> impl Iterator<Item = PlaceId> {
         (self.at.anchor().into_iter())
             .chain(self.calls.iter().filter_map(Position::anchor))
             .chain(self.message.iter().map(|&(anchor, _)| anchor))
@@ -229,11 +234,11 @@ impl ScriptVm {
         contents.variables = (variables.assigned())
             .map(|(name, value)| (name.clone(), value.clone()))
             .collect();
-        let own = variables.ledger(&self.program);
-        contents.scripts = vec![own.cut_down(&mut contents.places)];
+        let own = variables.counter_table(&self.program);
+        contents.scripts = vec![own.pruned(&mut contents.places)];
         contents
             .scripts
-            .extend(variables.other_ledgers(&self.program));
+            .extend(variables.other_counter_tables(&self.program));
         Ok(ScriptSave(Box::new(contents)))
     }
 
@@ -244,8 +249,8 @@ impl ScriptVm {
         variables: &ScriptVariables,
         history_len: usize,
         wait_goes_on: bool,
-    ) -> Result<Contents, CannotSave> {
-        let mut writer = Writer {
+    ) -> Result<SaveData, CannotSave> {
+        let mut writer = StateWriter {
             program: &self.program,
             places: Vec::new(),
             ids: HashMap::default(),
@@ -253,14 +258,14 @@ impl ScriptVm {
         let at = self
             .position(&mut writer, wait_goes_on)
             .ok_or(CannotSave::Busy)?;
-        let now = writer.moment(&self.machine.now, at);
+        let now = writer.state(&self.interpreter.state, at);
 
         let (checkpoints, past) = (&self.history.checkpoints, self.past_len());
         let mut history = Vec::new();
         for checkpoint in checkpoints.range(past.saturating_sub(history_len)..past) {
-            let at = writer.pose(&checkpoint.moment, &checkpoint.pose);
+            let at = writer.activity(&checkpoint.state, &checkpoint.activity);
             history.push(SavedCheckpoint {
-                moment: writer.moment(&checkpoint.moment, at),
+                state: writer.state(&checkpoint.state, at),
                 chosen: checkpoint.chosen,
                 changes: checkpoint.changes.to_vec(),
             });
@@ -271,7 +276,7 @@ impl ScriptVm {
                 .flat_map(|current| current.changes.clone());
             last.changes.extend(at_current.chain(variables.changes()));
         }
-        Ok(Contents {
+        Ok(SaveData {
             preview: String::new(),
             variables: BTreeMap::new(),
             now,
@@ -282,14 +287,18 @@ impl ScriptVm {
         })
     }
 
-    fn position(&self, writer: &mut Writer, wait_goes_on: bool) -> Option<Position> {
-        let now = &self.machine.now;
+    fn position(&self, writer: &mut StateWriter, wait_goes_on: bool) -> Option<Position> {
+        let now = &self.interpreter.state;
         Some(match self.status {
             VmStatus::Finished => Position::Finished,
-            VmStatus::Line => writer.pose(now, &Pose::Line),
-            VmStatus::Menu => writer.pose(now, &Pose::Menu(self.machine.offers.clone())),
+            VmStatus::Line => writer.activity(now, &Activity::Line),
+            VmStatus::Menu => {
+                writer.activity(now, &Activity::Menu(self.interpreter.options.clone()))
+            }
             VmStatus::Function(_) => return None,
-            VmStatus::Ready if !self.machine.is_between_statements(&self.program) => return None,
+            VmStatus::Ready if !self.interpreter.is_between_statements(&self.program) => {
+                return None;
+            }
             VmStatus::Ready | VmStatus::Paused | VmStatus::Failed(_) => {
                 writer.before(self.statement()?)
             }
@@ -301,39 +310,39 @@ impl ScriptVm {
     }
 }
 
-struct Writer<'a> {
+struct StateWriter<'a> {
     program: &'a Program,
     places: Vec<EntryId>,
-    ids: HashMap<u32, AnchorId>,
+    ids: HashMap<u32, PlaceId>,
 }
 
-impl Writer<'_> {
-    fn anchor(&mut self, statement: u32) -> AnchorId {
+impl StateWriter<'_> {
+    fn anchor(&mut self, statement: u32) -> PlaceId {
         *self.ids.entry(statement).or_insert_with(|| {
             self.places.push(self.program.outline().entry_of(statement));
             self.places.len() - 1
         })
     }
 
-    fn pose(&mut self, moment: &Moment, pose: &Pose) -> Position {
+    fn activity(&mut self, state: &VmState, activity: &Activity) -> Position {
         let program = self.program;
         let waiting = || {
             program
-                .statement_at(moment.address - 1)
+                .statement_at(state.address - 1)
                 .expect("only statements wait")
         };
-        match pose {
-            Pose::Line => Position::Line(self.anchor(waiting())),
-            Pose::Menu(offers) => {
-                let offers = offers.iter().map(|offer| SavedOffer {
-                    source: item_fingerprint(program, program.text(offer.phrase.text).statement),
-                    values: offer.phrase.values.to_vec(),
-                    available: offer.is_available,
+        match activity {
+            Activity::Line => Position::Line(self.anchor(waiting())),
+            Activity::Menu(options) => {
+                let options = options.iter().map(|option| SavedOption {
+                    source: item_fingerprint(program, program.text(option.line.text).statement),
+                    values: option.line.values.to_vec(),
+                    available: option.is_available,
                 });
-                Position::Menu(self.anchor(waiting()), offers.collect())
+                Position::Menu(self.anchor(waiting()), options.collect())
             }
-            Pose::Again(statement) => Position::Again(self.anchor(*statement)),
-            Pose::Running | Pose::Finished => Position::Finished,
+            Activity::Reevaluate(statement) => Position::Reevaluate(self.anchor(*statement)),
+            Activity::Running | Activity::Finished => Position::Finished,
         }
     }
 
@@ -363,25 +372,25 @@ impl Writer<'_> {
         Position::Before(self.anchor(whole.unwrap_or(statement)))
     }
 
-    fn moment(&mut self, moment: &Moment, at: Position) -> SavedMoment {
+    fn state(&mut self, state: &VmState, at: Position) -> SavedState {
         let program = self.program;
-        let calls = moment
+        let calls = state
             .calls
             .iter()
             .filter_map(|&address| self.return_point(address))
             .collect();
-        SavedMoment {
+        SavedState {
             at,
             calls,
-            random: moment.random.clone(),
-            message: moment.message.as_ref().map(|message| {
+            random: state.random.clone(),
+            message: state.line.as_ref().map(|message| {
                 (
                     self.anchor(program.text(message.text).statement),
                     message.values.to_vec(),
                 )
             }),
-            stage: moment.setting.stage.clone(),
-            choices: (moment.setting.choices.iter())
+            stage: state.shared.stage.clone(),
+            choices: (state.shared.choices.iter())
                 .map(|choice| SavedChoice {
                     variable: program.variables[choice.variable as usize].name.clone(),
                     number: choice.number,

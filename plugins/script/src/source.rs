@@ -11,7 +11,7 @@ use std::{
 pub use self::diagnostic::{DiagnosticSeverity, ScriptDiagnostic};
 pub(crate) use self::{
     cursor::{Cursor, Lines, is_word_char},
-    diagnostic::{Problem, Speller, near_miss},
+    diagnostic::{Problem, Suggester, closest_name},
 };
 
 /// A range of bytes in a file or in a program's pool of strings.

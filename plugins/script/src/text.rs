@@ -11,9 +11,9 @@ use std::{fmt, fmt::Write, sync::Arc};
 use smallvec::SmallVec;
 
 pub use self::markup::MarkupSpan;
-pub(crate) use self::{markup::MarkupError, plural::Plurals, shape::Shape};
+pub(crate) use self::{markup::MarkupError, plural::Plurals, shape::ParsedTemplate};
 use self::{
-    markup::{Marked, Speaker},
+    markup::{ParsedText, Speaker},
     replacement::{MissingCase, Replacer},
 };
 use crate::{
@@ -36,26 +36,26 @@ const ESCAPABLE: [char; 7] = ['\\', '[', ']', ':', '{', '}', '"'];
 
 /// A text with its values computed, in no language yet.
 #[derive(Debug, Clone)]
-pub(crate) struct Phrase {
+pub(crate) struct RawLine {
     pub text: u32,
     pub values: SmallVec<[ScriptValue; 1]>,
 }
 
-impl Phrase {
+impl RawLine {
     /// Checks that a line, or the items of a menu, stay within [`MAX_GROWTH`] in the source language.
     pub fn check_growth<'a>(
-        phrases: impl Iterator<Item = &'a Self> + Clone,
+        lines: impl Iterator<Item = &'a Self> + Clone,
         program: &Program,
         language: &str,
     ) -> Result<(), MarkupError> {
-        let most = phrases.clone().map(|phrase| phrase.most_growth(program));
+        let most = lines.clone().map(|line| line.most_growth(program));
         if most.fold(0, usize::saturating_add) <= MAX_GROWTH {
             return Ok(());
         }
         let mut growth = 0;
-        for phrase in phrases {
-            let shown = phrase.in_source_language(program, language)?.text.len();
-            growth += shown.saturating_sub(program.template(phrase.text).len());
+        for line in lines {
+            let shown = line.in_source_language(program, language)?.text.len();
+            growth += shown.saturating_sub(program.template(line.text).len());
             if growth > MAX_GROWTH {
                 return Err(MarkupError::TooLong);
             }
@@ -85,19 +85,23 @@ impl Phrase {
     }
 
     /// Text with bad markup is shown as it is. Lint reports it.
-    fn in_source_language(&self, program: &Program, language: &str) -> Result<Marked, MarkupError> {
+    fn in_source_language(
+        &self,
+        program: &Program,
+        language: &str,
+    ) -> Result<ParsedText, MarkupError> {
         let (template, style) = (program.template(self.text), program.text(self.text).style);
         match self.render(template, style, language, MissingCase::UseNearest) {
             Err(MarkupError::Syntax(_)) => {
                 let filled = fill(template, &self.values, style);
-                Ok(Marked::without_markup(filled, style))
+                Ok(ParsedText::without_markup(filled, style))
             }
             rendered => rendered,
         }
     }
 
     /// `None` unless the table has a translation that works with these values.
-    fn translated(&self, program: &Program, table: &StringTable) -> Option<Marked> {
+    fn translated(&self, program: &Program, table: &StringTable) -> Option<ParsedText> {
         let template = table.translate(program, self.text)?;
         let style = program.text(self.text).style;
         self.render(&template, style, table.language(), MissingCase::Fail)
@@ -110,9 +114,9 @@ impl Phrase {
         style: TextStyle,
         language: &str,
         missing_case: MissingCase,
-    ) -> Result<Marked, MarkupError> {
+    ) -> Result<ParsedText, MarkupError> {
         if style == TextStyle::Verbatim {
-            return Ok(Marked::plain(template.to_owned()));
+            return Ok(ParsedText::plain(template.to_owned()));
         }
         let has_text = self.values.iter().any(|value| value.as_text().is_some());
         if has_text && self.text_added_to(template, style) > MAX_GROWTH {
@@ -120,14 +124,14 @@ impl Phrase {
         }
         let filled = fill(template, &self.values, style);
         if !filled.bytes().any(|byte| matches!(byte, b'[' | b'\\')) {
-            return Ok(Marked::without_markup(filled, style));
+            return Ok(ParsedText::without_markup(filled, style));
         }
         let replacer = Replacer {
             language,
             missing_case,
             max_len: template.len() + MAX_GROWTH,
         };
-        Marked::parse(&filled, style, Some(replacer))
+        ParsedText::parse(&filled, style, Some(replacer))
     }
 
     /// The bytes of the strings that filling `template` would put into it.
@@ -161,22 +165,22 @@ impl Default for Languages {
 pub struct ScriptLine {
     program: Arc<Program>,
     text: u32,
-    marked: Marked,
+    parsed: ParsedText,
 }
 
 impl ScriptLine {
-    pub(crate) fn new(program: &Arc<Program>, phrase: &Phrase, languages: &Languages) -> Self {
-        let marked = languages
+    pub(crate) fn new(program: &Arc<Program>, line: &RawLine, languages: &Languages) -> Self {
+        let parsed = languages
             .translation
             .as_ref()
-            .and_then(|table| phrase.translated(program, table))
-            .or_else(|| phrase.in_source_language(program, &languages.source).ok())
+            .and_then(|table| line.translated(program, table))
+            .or_else(|| line.in_source_language(program, &languages.source).ok())
             // It is too long, and the VM has stopped with that error.
             .unwrap_or_default();
         Self {
             program: program.clone(),
-            text: phrase.text,
-            marked,
+            text: line.text,
+            parsed,
         }
     }
 
@@ -195,26 +199,26 @@ impl ScriptLine {
 
     /// Who says it.
     pub fn speaker(&self) -> Option<&str> {
-        match &self.marked.speaker {
+        match &self.parsed.speaker {
             Speaker::Nobody => None,
-            Speaker::Prefix(end) => Some(self.marked.text[..*end].trim()),
+            Speaker::Prefix(end) => Some(self.parsed.text[..*end].trim()),
             Speaker::Named(name) => Some(name),
         }
     }
 
     /// What is said, without the speaker and without markup.
     pub fn text(&self) -> &str {
-        &self.marked.text[self.marked.speech_start..]
+        &self.parsed.text[self.parsed.speech_start..]
     }
 
     /// As [`text`](Self::text), with the speaker before it as it was written.
     pub fn full_text(&self) -> &str {
-        &self.marked.text
+        &self.parsed.text
     }
 
     /// The markup of [`text`](Self::text), in order of opening.
     pub fn markup(&self) -> &[MarkupSpan] {
-        &self.marked.spans
+        &self.parsed.spans
     }
 
     /// Its hashtags without their `#`, and `lastline` if Yarn options follow it directly.
@@ -225,7 +229,7 @@ impl ScriptLine {
 
 impl PartialEq for ScriptLine {
     fn eq(&self, other: &Self) -> bool {
-        self.marked == other.marked && self.id() == other.id()
+        self.parsed == other.parsed && self.id() == other.id()
     }
 }
 

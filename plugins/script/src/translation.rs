@@ -3,8 +3,8 @@
 mod csv_file;
 mod lock;
 mod pairing;
-mod review;
 mod update;
+mod validate;
 
 use std::{borrow::Cow, fmt, sync::Arc};
 
@@ -16,10 +16,10 @@ use bevy::{
 use thiserror::Error;
 
 use self::{
-    csv_file::Layout,
+    csv_file::ExtraCells,
     lock::{is_lock_of, yarn_text},
-    pairing::{Pairings, RowOf},
-    review::Review,
+    pairing::{Pairings, RowMatch},
+    validate::Validator,
 };
 use crate::{
     compile::MAX_PROJECT_BYTES,
@@ -36,12 +36,12 @@ const NEEDS_UPDATE: &str = "(NEEDS UPDATE) ";
 /// [`ScriptRunner::set_translation`](crate::ScriptRunner::set_translation). A line whose entry is
 /// missing, outdated or broken is shown in the source language.
 #[derive(Asset, TypePath, Debug, Clone)]
-pub struct StringTable(Arc<Table>);
+pub struct StringTable(Arc<TableData>);
 
 #[derive(Debug)]
-struct Table {
+struct TableData {
     language: String,
-    layout: Layout,
+    extra_cells: ExtraCells,
     rows: Vec<Row>,
     pairings: Pairings,
 }
@@ -56,7 +56,7 @@ struct Row {
     /// The [`lock()`] of the source text that `text` was made from.
     lock: String,
     comment: String,
-    /// Its cells in [`Layout::other_columns`], up to the last that is not empty.
+    /// Its cells in [`ExtraCells::other_columns`], up to the last that is not empty.
     others: Vec<String>,
 }
 
@@ -67,13 +67,13 @@ pub struct StringTableError(String);
 
 /// Why a line is not shown from a table.
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Gap {
+enum Untranslated {
     Missing,
     Outdated,
     Broken(String),
 }
 
-impl fmt::Display for Gap {
+impl fmt::Display for Untranslated {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Missing => f.write_str("is missing"),
@@ -89,7 +89,7 @@ impl StringTable {
 
     /// An empty table for `language`, a tag such as `de` or `pt-BR`.
     pub fn new(language: &str) -> Self {
-        Self::of(language.to_owned(), Layout::default(), Vec::new())
+        Self::of(language.to_owned(), ExtraCells::default(), Vec::new())
     }
 
     /// The tag of its language, which decides the plural rules. Empty if the file names none.
@@ -100,8 +100,8 @@ impl StringTable {
     /// The same table in `language`, for a file that names none, as those of `ysc compile`.
     #[must_use]
     pub fn with_language(&self, language: &str) -> Self {
-        let (layout, rows) = (self.0.layout.clone(), self.0.rows.clone());
-        Self::of(language.to_owned(), layout, rows)
+        let (extra_cells, rows) = (self.0.extra_cells.clone(), self.0.rows.clone());
+        Self::of(language.to_owned(), extra_cells, rows)
     }
 
     /// A warning for each line of `program` whose entry is missing, outdated or broken, is still
@@ -109,17 +109,17 @@ impl StringTable {
     pub fn check(&self, program: &Program) -> Vec<ScriptDiagnostic> {
         let warnings = program.translatable_texts().filter_map(|text| {
             let source = program.template(text);
-            let gap = match self.look_up(program, text) {
+            let reason = match self.look_up(program, text) {
                 Ok(same) if same == source || same == yarn_text(source) => {
                     "is the source text still".into()
                 }
                 Ok(translation) => {
-                    Review::new(program, text, self.language()).doubt(&translation)?
+                    Validator::new(program, text, self.language()).warning(&translation)?
                 }
-                Err(gap) => gap.to_string(),
+                Err(reason) => reason.to_string(),
             };
             let statement = program.text(text).statement;
-            let message = format!("{} {gap}", self.subject());
+            let message = format!("{} {reason}", self.subject());
             let problem = Problem::warning(program.statement(statement).span, message)
                 .help(format!("its id is `{}`", program.line_id(text)));
             Some(ScriptDiagnostic::new(program.file_of(statement), problem))
@@ -127,14 +127,14 @@ impl StringTable {
         warnings.collect()
     }
 
-    pub(crate) fn log_gaps(&self, program: &Program) {
-        let gaps = |text| Some((text, self.look_up(program, text).err()?));
-        let mut gaps = program.translatable_texts().filter_map(gaps);
-        if let Some((text, gap)) = gaps.next() {
+    pub(crate) fn log_untranslated(&self, program: &Program) {
+        let untranslated = |text| Some((text, self.look_up(program, text).err()?));
+        let mut untranslated = program.translatable_texts().filter_map(untranslated);
+        if let Some((text, reason)) = untranslated.next() {
             let place = program.place_of(program.text(text).statement);
-            let (subject, others) = (self.subject(), gaps.count());
+            let (subject, others) = (self.subject(), untranslated.count());
             warn!(
-                "{}:{}: {subject} {gap}; this line and {others} more stay untranslated",
+                "{}:{}: {subject} {reason}; this line and {others} more stay untranslated",
                 place.file, place.line
             );
         }
@@ -159,34 +159,35 @@ impl StringTable {
         }
     }
 
-    fn of(language: String, layout: Layout, rows: Vec<Row>) -> Self {
-        Self(Arc::new(Table {
+    fn of(language: String, extra_cells: ExtraCells, rows: Vec<Row>) -> Self {
+        Self(Arc::new(TableData {
             language,
-            layout,
+            extra_cells,
             rows,
             pairings: Pairings::default(),
         }))
     }
 
-    fn row_of(&self, program: &Program, text: u32) -> Option<RowOf> {
+    fn row_of(&self, program: &Program, text: u32) -> Option<RowMatch> {
         self.0.pairings.row_of(&self.0.rows, program, text)
     }
 
-    fn look_up(&self, program: &Program, text: u32) -> Result<Cow<'_, str>, Gap> {
-        let RowOf { index, is_certain } = self.row_of(program, text).ok_or(Gap::Missing)?;
+    fn look_up(&self, program: &Program, text: u32) -> Result<Cow<'_, str>, Untranslated> {
+        let RowMatch { index, is_certain } =
+            self.row_of(program, text).ok_or(Untranslated::Missing)?;
         let row = &self.0.rows[index];
         if row.text.is_empty() {
-            return Err(Gap::Missing);
+            return Err(Untranslated::Missing);
         }
         if !is_certain
             || row.text.starts_with(NEEDS_UPDATE.trim_end())
             || !row.is_from(program.template(text))
         {
-            return Err(Gap::Outdated);
+            return Err(Untranslated::Outdated);
         }
-        Review::new(program, text, self.language())
+        Validator::new(program, text, self.language())
             .accept(&row.text)
-            .map_err(Gap::Broken)
+            .map_err(Untranslated::Broken)
     }
 }
 

@@ -7,7 +7,7 @@ use std::{fmt, ops::Range, sync::Arc};
 use bevy::reflect::Reflect;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::format::{Shown, composite};
+pub(crate) use self::format::{DisplayValue, format_composite};
 
 /// The longest string that a script can build, so that doubling one in a loop cannot fill memory.
 pub(crate) const MAX_TEXT_BYTES: usize = 1 << 20;

@@ -16,7 +16,7 @@ use rand::SeedableRng;
 
 use self::{
     history::History,
-    interpreter::{Exit, Machine},
+    interpreter::{Exit, Interpreter},
 };
 pub use self::{
     history::HistoryEntry,
@@ -25,23 +25,23 @@ pub use self::{
     variables::ScriptVariables,
 };
 pub(crate) use self::{
-    history::{Checkpoint, Pose, item_number},
-    interpreter::{MAX_DEPTH, Moment, NumberedChoice, Offer, Setting},
+    history::{Activity, Checkpoint, item_number},
+    interpreter::{MAX_CALL_DEPTH, MenuOption, NumberedChoice, SharedState, VmState},
     status::split_command,
-    variables::{Change, HIDDEN_PREFIX, Ledger},
+    variables::{Change, CounterTable, INTERNAL_PREFIX},
 };
 use crate::{
-    builtins::{Direction, Reveal},
+    builtins::{Effect, Reveal},
     program::Program,
-    source::near_miss,
+    source::closest_name,
     stage::{StageState, StageTransition},
-    text::{Languages, MarkupError, MenuItem, Phrase, ScriptLine},
+    text::{Languages, MarkupError, MenuItem, RawLine, ScriptLine},
     translation::StringTable,
     value::ScriptValue,
 };
 
 /// After this many instructions with no wait, a script is taken to be in an endless loop.
-const ENDLESS_AFTER: u32 = 10_000_000;
+const MAX_WORK_WITHOUT_WAIT: u32 = 10_000_000;
 
 /// Runs a [`Program`] without Bevy: for tools, tests and servers.
 ///
@@ -59,11 +59,11 @@ const ENDLESS_AFTER: u32 = 10_000_000;
 #[derive(Debug, Clone)]
 pub struct ScriptVm {
     pub(crate) program: Arc<Program>,
-    pub(crate) machine: Machine,
+    pub(crate) interpreter: Interpreter,
     pub(crate) status: VmStatus,
     pub(crate) history: History,
     languages: Languages,
-    since_wait: u32,
+    work_since_wait: u32,
 }
 
 /// One with nothing to run.
@@ -80,11 +80,11 @@ impl ScriptVm {
     pub fn new(program: Arc<Program>) -> Self {
         let mut vm = Self {
             program,
-            machine: Machine::default(),
+            interpreter: Interpreter::default(),
             status: VmStatus::Finished,
             history: History::default(),
             languages: Languages::default(),
-            since_wait: 0,
+            work_since_wait: 0,
         };
         vm.go_to(vm.program.default_section());
         vm
@@ -97,12 +97,12 @@ impl ScriptVm {
 
     /// Restarts the random numbers.
     pub fn seed(&mut self, seed: u64) {
-        self.machine.now.random = SeedableRng::seed_from_u64(seed);
+        self.interpreter.state.random = SeedableRng::seed_from_u64(seed);
     }
 
     /// Sets how Yarn's line groups and node groups choose.
     pub fn set_saliency(&mut self, saliency: Saliency) {
-        self.machine.saliency = saliency;
+        self.interpreter.saliency = saliency;
     }
 
     /// Sets the language that the scripts are written in, for its plural rules. The default is `en`.
@@ -124,14 +124,14 @@ impl ScriptVm {
     /// Goes back to where [`new`](Self::new) starts, with an empty stage and no history.
     pub fn restart(&mut self) {
         self.history.clear();
-        self.machine.now.setting = Arc::default();
+        self.interpreter.state.shared = Arc::default();
         self.go_to(self.program.default_section());
     }
 
     /// Ends the script here.
     pub fn stop(&mut self) {
-        self.machine.abandon();
-        self.machine.now.message = None;
+        self.interpreter.clear();
+        self.interpreter.state.line = None;
         if self.stage().music().is_some() {
             self.stage_mut().set_music(None);
         }
@@ -142,29 +142,29 @@ impl ScriptVm {
     /// on strings counts for as many instructions as it is worth.
     pub fn run(&mut self, variables: &mut ScriptVariables, budget: &mut u32) -> &VmStatus {
         while self.status == VmStatus::Ready {
-            let machine = &mut self.machine;
+            let interpreter = &mut self.interpreter;
             // However large the budget, an endless loop is noticed as soon.
-            machine.meter.grant(ENDLESS_AFTER.min(*budget));
-            let exit = machine.run(&self.program, &mut variables.bind(&self.program));
-            if matches!(exit, Ok(Exit::Direction(_) | Exit::Host(_))) {
-                machine.meter.charge_host_call();
+            interpreter.fuel.grant(MAX_WORK_WITHOUT_WAIT.min(*budget));
+            let exit = interpreter.run(&self.program, &mut variables.bind(&self.program));
+            if matches!(exit, Ok(Exit::Effect(_) | Exit::Host(_))) {
+                interpreter.fuel.charge_host_call();
             }
-            let spent = u32::try_from(machine.meter.settle()).unwrap_or(u32::MAX);
+            let spent = u32::try_from(interpreter.fuel.settle()).unwrap_or(u32::MAX);
             *budget = budget.saturating_sub(spent);
-            self.since_wait = self.since_wait.saturating_add(spent.max(1));
-            let is_endless = self.since_wait >= ENDLESS_AFTER;
-            self.history.absorb(variables);
+            self.work_since_wait = self.work_since_wait.saturating_add(spent.max(1));
+            let is_endless = self.work_since_wait >= MAX_WORK_WITHOUT_WAIT;
+            self.history.record_changes(variables);
             match exit {
                 Ok(Exit::Line | Exit::Menu) if let Err(error) = self.check_growth() => {
                     // As with any instruction that fails, the fault is at that one.
-                    self.machine.now.address -= 1;
-                    self.machine.is_past_instruction = false;
+                    self.interpreter.state.address -= 1;
+                    self.interpreter.is_past_instruction = false;
                     self.fail(error.to_string());
                 }
-                Ok(Exit::Line) => self.present(Pose::Line),
-                Ok(Exit::Menu) => self.present(Pose::Menu(self.machine.offers.clone())),
-                Ok(Exit::Direction(_)) if is_endless => self.fail_as_endless(),
-                Ok(Exit::Direction(direction)) => self.perform(direction, variables),
+                Ok(Exit::Line) => self.begin_wait(Activity::Line),
+                Ok(Exit::Menu) => self.begin_wait(Activity::Menu(self.interpreter.options.clone())),
+                Ok(Exit::Effect(_)) if is_endless => self.fail_as_endless(),
+                Ok(Exit::Effect(direction)) => self.perform(direction, variables),
                 Ok(Exit::Host(status))
                     if is_endless && matches!(*status, VmStatus::Function(_)) =>
                 {
@@ -196,7 +196,7 @@ impl ScriptVm {
             | VmStatus::Failed(_) => return,
             // The host may answer these at once, so they do not prove that a loop is not endless.
             VmStatus::Command(_) | VmStatus::Sound(_) => {}
-            _ => self.note_wait(),
+            _ => self.reset_loop_guard(),
         }
         self.status = VmStatus::Ready;
     }
@@ -205,13 +205,13 @@ impl ScriptVm {
     pub fn choose(&mut self, index: Option<usize>) -> Result<(), ChoiceError> {
         self.check_choice(index)?;
         if let Some(index) = index {
-            let phrase = &self.machine.offers[index].phrase;
-            let item = self.program.text(phrase.text).statement;
-            self.machine.now.address = self.program.statement(item).body;
-            self.history.note_choice(index);
+            let line = &self.interpreter.options[index].line;
+            let item = self.program.text(line.text).statement;
+            self.interpreter.state.address = self.program.statement(item).body;
+            self.history.record_choice(index);
         }
-        self.machine.offers.clear();
-        self.note_wait();
+        self.interpreter.options.clear();
+        self.reset_loop_guard();
         self.status = VmStatus::Ready;
         Ok(())
     }
@@ -219,8 +219,8 @@ impl ScriptVm {
     /// Gives the result of the function that it is waiting for, if it is waiting for one.
     pub fn answer(&mut self, result: ScriptValue) {
         if let VmStatus::Function(_) = self.status {
-            self.machine.meter.charge_conversion(&result);
-            self.machine.stack.push(result);
+            self.interpreter.fuel.charge_conversion(&result);
+            self.interpreter.stack.push(result);
             self.status = VmStatus::Ready;
         }
     }
@@ -233,7 +233,7 @@ impl ScriptVm {
         };
         let words: Vec<_> = call.arguments().iter().map(ScriptValue::to_text).collect();
         let words: Vec<_> = words.iter().map(|word| &**word).collect();
-        let Some(Ok(direction)) = Direction::parse(call.name(), &words) else {
+        let Some(Ok(direction)) = Effect::parse(call.name(), &words) else {
             return false;
         };
         self.perform(direction, variables);
@@ -247,25 +247,25 @@ impl ScriptVm {
 
     /// What the message window holds. It stays through menus and other waits.
     pub fn line(&self) -> Option<ScriptLine> {
-        Some(self.render(self.machine.now.message.as_ref()?))
+        Some(self.render(self.interpreter.state.line.as_ref()?))
     }
 
     /// The items of the menu that it is waiting on.
     pub fn menu(&self) -> impl ExactSizeIterator<Item = MenuItem> {
-        let offers = if self.status == VmStatus::Menu {
-            &self.machine.offers[..]
+        let options = if self.status == VmStatus::Menu {
+            &self.interpreter.options[..]
         } else {
             &[]
         };
-        offers.iter().map(|offer| MenuItem {
-            line: self.render(&offer.phrase),
-            is_available: offer.is_available,
+        options.iter().map(|option| MenuItem {
+            line: self.render(&option.line),
+            is_available: option.is_available,
         })
     }
 
     /// The pictures and music.
     pub fn stage(&self) -> &StageState {
-        &self.machine.now.setting.stage
+        &self.interpreter.state.shared.stage
     }
 
     pub(crate) fn find_section(&self, name: &str) -> Result<u32, UnknownSection> {
@@ -274,7 +274,10 @@ impl ScriptVm {
                 .program
                 .sections()
                 .filter_map(|name| name.rsplit('.').next());
-            UnknownSection::new(name, near_miss(name, self.program.sections().chain(labels)))
+            UnknownSection::new(
+                name,
+                closest_name(name, self.program.sections().chain(labels)),
+            )
         })
     }
 
@@ -282,9 +285,9 @@ impl ScriptVm {
         if self.status != VmStatus::Menu {
             return Err(ChoiceError::NoMenu);
         }
-        match index.map(|index| self.machine.offers.get(index)) {
+        match index.map(|index| self.interpreter.options.get(index)) {
             Some(None) => Err(ChoiceError::NoSuchItem),
-            Some(Some(offer)) if !offer.is_available => Err(ChoiceError::Unavailable),
+            Some(Some(option)) if !option.is_available => Err(ChoiceError::Unavailable),
             _ => Ok(()),
         }
     }
@@ -300,13 +303,13 @@ impl ScriptVm {
     }
 
     /// Notes that time has passed outside the script.
-    pub(crate) fn note_wait(&mut self) {
-        self.since_wait = 0;
+    pub(crate) fn reset_loop_guard(&mut self) {
+        self.work_since_wait = 0;
     }
 
     fn fail_as_endless(&mut self) {
         self.fail(format!(
-            "this looks like an endless loop: the work of {ENDLESS_AFTER} instructions with no wait"
+            "this looks like an endless loop: the work of {MAX_WORK_WITHOUT_WAIT} instructions with no wait"
         ));
     }
 
@@ -314,54 +317,54 @@ impl ScriptVm {
         let Some(section) = section else {
             return self.stop();
         };
-        self.machine.abandon();
-        self.machine.now.message = None;
-        self.machine.now.address = self.program.section(section).address;
-        self.note_wait();
+        self.interpreter.clear();
+        self.interpreter.state.line = None;
+        self.interpreter.state.address = self.program.section(section).address;
+        self.reset_loop_guard();
         self.status = VmStatus::Ready;
     }
 
     /// Checks the line or menu that is about to be shown, which is rendered only on demand.
     fn check_growth(&self) -> Result<(), MarkupError> {
-        let offers = self.machine.offers.iter().map(|offer| &offer.phrase);
+        let options = self.interpreter.options.iter().map(|option| &option.line);
         let language = &self.languages.source;
-        Phrase::check_growth(self.machine.now.message.iter(), &self.program, language)?;
-        Phrase::check_growth(offers, &self.program, language)
+        RawLine::check_growth(self.interpreter.state.line.iter(), &self.program, language)?;
+        RawLine::check_growth(options, &self.program, language)
     }
 
-    fn render(&self, phrase: &Phrase) -> ScriptLine {
-        ScriptLine::new(&self.program, phrase, &self.languages)
+    fn render(&self, line: &RawLine) -> ScriptLine {
+        ScriptLine::new(&self.program, line, &self.languages)
     }
 
     fn stage_mut(&mut self) -> &mut StageState {
-        &mut Arc::make_mut(&mut self.machine.now.setting).stage
+        &mut Arc::make_mut(&mut self.interpreter.state.shared).stage
     }
 
-    fn perform(&mut self, direction: Direction, variables: &mut ScriptVariables) {
+    fn perform(&mut self, direction: Effect, variables: &mut ScriptVariables) {
         self.status = VmStatus::Ready;
         match direction {
-            Direction::Prepare(layer, picture) => self.stage_mut().prepare(layer, picture),
-            Direction::ClearText => {
-                self.machine.now.message = None;
+            Effect::Prepare(layer, picture) => self.stage_mut().prepare(layer, picture),
+            Effect::ClearText => {
+                self.interpreter.state.line = None;
                 self.status = VmStatus::Frame;
             }
-            Direction::Show(Reveal::Changes, _)
-                if self.stage().prepared() == self.stage().scene() => {}
-            Direction::Show(reveal, kind) => {
+            Effect::Show(Reveal::Changes, _) if self.stage().prepared() == self.stage().scene() => {
+            }
+            Effect::Show(reveal, kind) => {
                 if let Reveal::Nothing(_) = reveal {
-                    self.machine.now.message = None;
+                    self.interpreter.state.line = None;
                 }
                 let from = self.stage_mut().reveal(reveal);
                 self.status = kind.map_or(VmStatus::Frame, |kind| {
                     VmStatus::Transition(Box::new(StageTransition { kind, from }))
                 });
             }
-            Direction::Music(music) => self.stage_mut().set_music(music),
-            Direction::Sound(name) => self.status = VmStatus::Sound(name),
-            Direction::Wait(time) => self.status = VmStatus::Time(time),
-            Direction::SystemMode(is_on) => self.stage_mut().set_system_mode(is_on),
-            Direction::Request(request) => self.status = VmStatus::System(request),
-            Direction::ClearVariables => variables.reset(),
+            Effect::Music(music) => self.stage_mut().set_music(music),
+            Effect::Sound(name) => self.status = VmStatus::Sound(name),
+            Effect::Wait(time) => self.status = VmStatus::Time(time),
+            Effect::SystemMode(is_on) => self.stage_mut().set_system_mode(is_on),
+            Effect::Request(request) => self.status = VmStatus::System(request),
+            Effect::ClearVariables => variables.reset(),
         }
     }
 }

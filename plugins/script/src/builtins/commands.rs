@@ -3,12 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use crate::{
-    source::near_miss,
+    source::closest_name,
     stage::{Blank, MediaKind, SystemRequest, TransitionKind},
 };
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Direction {
+pub(crate) enum Effect {
     Prepare(Layer, Option<Arc<str>>),
     ClearText,
     /// Without a transition, it is instant.
@@ -74,7 +74,7 @@ const WIPES: [(&str, TransitionKind); 2] = [
     ("2", TransitionKind::Cascade),
 ];
 
-impl Direction {
+impl Effect {
     pub const NAMES: [&str; 19] = [
         "load", "clear", "update", "cutin", "cutout", "fadein", "fadeout", "whitein", "whiteout",
         "wipein", "wipeout", "flash", "shake", "music", "stopm", "sound", "wait", "mode", "system",
@@ -172,7 +172,7 @@ impl Arguments<'_> {
             let keywords: Vec<_> = table.iter().map(|&(keyword, _)| keyword).collect();
             BadArgument {
                 suggestion: (self.words.get(self.used))
-                    .and_then(|word| near_miss(word, keywords.iter().copied())),
+                    .and_then(|word| closest_name(word, keywords.iter().copied())),
                 ..self.bad(format!("expected one of `{}`", keywords.join("`, `")))
             }
         })

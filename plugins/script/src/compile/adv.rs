@@ -5,12 +5,12 @@ mod dialogue;
 mod labels;
 mod speaker;
 
-use self::{blocks::OpenBlock, labels::Labels, speaker::Speech};
+use self::{blocks::AdvBlock, labels::Labels, speaker::Speech};
 use super::{Language, builder::Builder, expression::compound_assignment};
 use crate::{
-    builtins::Direction,
+    builtins::Effect,
     program::{BinaryOp, Op, StatementKind},
-    source::{Cursor, Lines, Problem, Span, is_word_char, near_miss},
+    source::{Cursor, Lines, Problem, Span, closest_name, is_word_char},
 };
 
 /// The commands that are not stage directions.
@@ -35,8 +35,8 @@ const KEYWORDS: [&str; 17] = [
 ];
 
 pub(super) fn compile(builder: &mut Builder, name: &str, text: &str) {
-    builder.begin_section(name, builder.site(Span::default()), "script");
-    let mut file = AdvFile {
+    builder.begin_section(name, builder.location(Span::default()), "script");
+    let mut file = AdvParser {
         builder,
         name,
         lines: Lines::new(text),
@@ -54,16 +54,16 @@ pub(super) fn compile(builder: &mut Builder, name: &str, text: &str) {
     file.check_labels();
 }
 
-struct AdvFile<'f, 'a> {
+struct AdvParser<'f, 'a> {
     builder: &'f mut Builder,
     /// What other scripts call this one.
     name: &'f str,
     lines: Lines<'a>,
     labels: Labels<'a>,
-    blocks: Vec<OpenBlock>,
+    blocks: Vec<AdvBlock>,
 }
 
-impl<'a> AdvFile<'_, 'a> {
+impl<'a> AdvParser<'_, 'a> {
     fn line(&mut self, mut line: Cursor<'a>) -> Result<(), Problem> {
         let start = line.skip_invisible();
         if at_end(&mut line) {
@@ -119,8 +119,8 @@ impl<'a> AdvFile<'_, 'a> {
     ) -> Result<(), Problem> {
         self.open(StatementKind::Action, first_word);
         let compiled = compile(self, &mut line);
-        self.builder.current().span = line.since(first_word.start as usize);
-        self.builder.close();
+        self.builder.current_statement().span = line.since(first_word.start as usize);
+        self.builder.end_statement();
         compiled.and_then(|()| expect_end(&mut line))
     }
 
@@ -157,7 +157,7 @@ impl<'a> AdvFile<'_, 'a> {
                 } else {
                     self.builder.arguments(Language::Adv, line)?
                 };
-                self.builder.emit(Op::Command { arguments }, span);
+                self.builder.emit(Op::HostCommand { arguments }, span);
             }
             _ => self.direction(span, keyword, line)?,
         }
@@ -182,14 +182,14 @@ impl<'a> AdvFile<'_, 'a> {
         keyword: &str,
         line: &mut Cursor<'a>,
     ) -> Result<(), Problem> {
-        if !Direction::NAMES.contains(&keyword) {
+        if !Effect::NAMES.contains(&keyword) {
             let written = line.slice(span);
             return Err(
                 Problem::error(span, format!("`{written}` is not a command"))
                     .help("text is written `say …` or `Name: …`, and a host command `do name …`")
-                    .suggest(near_miss(
+                    .suggest(closest_name(
                         keyword,
-                        KEYWORDS.into_iter().chain(Direction::NAMES),
+                        KEYWORDS.into_iter().chain(Effect::NAMES),
                     )),
             );
         }
@@ -199,7 +199,7 @@ impl<'a> AdvFile<'_, 'a> {
             words.push(word);
             spans.push(span);
         }
-        let parsed = Direction::parse(keyword, &words).expect("the name is a direction's");
+        let parsed = Effect::parse(keyword, &words).expect("the name is a direction's");
         let direction = parsed.map_err(|bad| {
             let span = spans
                 .get(bad.index)
@@ -207,7 +207,7 @@ impl<'a> AdvFile<'_, 'a> {
                 .unwrap_or(line.since(span.start as usize));
             Problem::error(span, bad.message).suggest(bad.suggestion)
         })?;
-        self.builder.emit_direction(direction, span);
+        self.builder.emit_effect(direction, span);
         Ok(())
     }
 }
@@ -230,7 +230,7 @@ fn is_assignment(word: &str, mut rest: Cursor) -> bool {
         && at_end(&mut rest);
     match word {
         "say" | "choose" | "endchoose" | "call" | "return" | "seed" | "do" => is_literal,
-        _ => !KEYWORDS.contains(&word) && !Direction::NAMES.contains(&word),
+        _ => !KEYWORDS.contains(&word) && !Effect::NAMES.contains(&word),
     }
 }
 

@@ -6,9 +6,9 @@ use bevy::platform::collections::HashMap;
 
 use super::MAX_NESTING;
 use crate::{
-    builtins::Direction,
+    builtins::Effect,
     program::{Function, Op, Program, Section, Statement, StatementKind, Variable},
-    source::{Problem, ScriptDiagnostic, SourceFile, Span, Speller},
+    source::{Problem, ScriptDiagnostic, SourceFile, Span, Suggester},
     value::ScriptValue,
 };
 
@@ -17,9 +17,9 @@ const END_OF_CHAIN: u32 = u32::MAX;
 /// Jumps that wait for one address. Each holds the address of the one before, in place of its own
 /// target.
 #[derive(Debug)]
-pub(super) struct Waiting(u32);
+pub(super) struct PatchList(u32);
 
-impl Default for Waiting {
+impl Default for PatchList {
     fn default() -> Self {
         Self(END_OF_CHAIN)
     }
@@ -27,7 +27,7 @@ impl Default for Waiting {
 
 /// A place in some file.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Site {
+pub(super) struct Location {
     pub file: u32,
     pub span: Span,
 }
@@ -43,11 +43,11 @@ pub(super) struct Reference {
 
 /// `Enum.Case` or `.Case`, which is a constant once the enums of all files are known.
 #[derive(Debug)]
-pub(super) struct CaseUse {
+pub(super) struct EnumCaseUse {
     pub constant: u32,
     pub enum_name: Option<String>,
     pub case: String,
-    pub site: Site,
+    pub location: Location,
 }
 
 #[derive(Default)]
@@ -56,11 +56,11 @@ pub(super) struct Builder {
     /// The line being compiled.
     pub line: u32,
     /// Where each instruction comes from.
-    pub sites: Vec<Site>,
+    pub locations: Vec<Location>,
     pub references: Vec<Reference>,
-    pub case_uses: Vec<CaseUse>,
+    pub case_uses: Vec<EnumCaseUse>,
     pub wanted_files: Vec<String>,
-    pub speller: Speller,
+    pub suggester: Suggester,
     pub variable_ids: HashMap<Arc<str>, u32>,
     function_ids: HashMap<Arc<str>, u32>,
     open_statement: Option<u32>,
@@ -89,13 +89,13 @@ impl Builder {
     }
 
     /// `span` in the file being compiled.
-    pub fn site(&self, span: Span) -> Site {
+    pub fn location(&self, span: Span) -> Location {
         let file = self.program.files.len() as u32 - 1;
-        Site { file, span }
+        Location { file, span }
     }
 
     pub fn report(&mut self, problem: Problem) {
-        self.report_in(self.site(Span::default()).file, problem);
+        self.report_in(self.location(Span::default()).file, problem);
     }
 
     pub fn report_in(&mut self, file: u32, problem: Problem) {
@@ -105,7 +105,7 @@ impl Builder {
 
     /// Reports an error at whatever the instruction at `address` was made from.
     pub fn report_at(&mut self, address: u32, message: String) {
-        let Site { file, span } = self.sites[address as usize];
+        let Location { file, span } = self.locations[address as usize];
         self.report_in(file, Problem::error(span, message));
     }
 
@@ -114,29 +114,29 @@ impl Builder {
     pub fn recover(&mut self, expression: Result<(), Problem>) {
         if let Err(problem) = expression {
             self.report(problem);
-            self.emit(Op::Missing(0), Span::default());
+            self.emit(Op::MissingSection(0), Span::default());
         }
     }
 
     /// `file:line`, to point from one message to another place.
-    pub fn describe(&self, site: Site) -> String {
-        let file = &self.program.files[site.file as usize];
-        format!("{}:{}", file.name, file.line_at(site.span.start).0)
+    pub fn describe(&self, location: Location) -> String {
+        let file = &self.program.files[location.file as usize];
+        format!("{}:{}", file.name, file.line_at(location.span.start).0)
     }
 
-    pub fn here(&self) -> u32 {
+    pub fn next_address(&self) -> u32 {
         self.program.code.len() as u32
     }
 
     pub fn emit(&mut self, op: Op, span: Span) {
         self.program.code.push(op);
-        self.sites.push(self.site(span));
+        self.locations.push(self.location(span));
     }
 
     /// Removes the instructions from `address` on.
-    pub fn take_back(&mut self, address: u32) {
+    pub fn truncate_code(&mut self, address: u32) {
         self.program.code.truncate(address as usize);
-        self.sites.truncate(address as usize);
+        self.locations.truncate(address as usize);
     }
 
     pub fn add_constant(&mut self, value: impl Into<ScriptValue>) -> u32 {
@@ -149,14 +149,14 @@ impl Builder {
         self.emit(Op::Constant(constant), span);
     }
 
-    pub fn emit_direction(&mut self, direction: Direction, span: Span) {
-        self.emit(Op::Stage(self.program.directions.len() as u32), span);
-        self.program.directions.push(direction);
+    pub fn emit_effect(&mut self, direction: Effect, span: Span) {
+        self.emit(Op::BuiltinCommand(self.program.effects.len() as u32), span);
+        self.program.effects.push(direction);
     }
 
     /// Emits a jump whose target is not known yet.
-    pub fn emit_forward(&mut self, jump: fn(u32) -> Op, waiting: &mut Waiting, span: Span) {
-        let previous = mem::replace(&mut waiting.0, self.here());
+    pub fn emit_forward(&mut self, jump: fn(u32) -> Op, jumps: &mut PatchList, span: Span) {
+        let previous = mem::replace(&mut jumps.0, self.next_address());
         self.emit(jump(previous), span);
     }
 
@@ -168,7 +168,7 @@ impl Builder {
         noun: &'static str,
         span: Span,
     ) {
-        let address = self.here();
+        let address = self.next_address();
         self.references.push(Reference {
             address,
             name,
@@ -178,8 +178,8 @@ impl Builder {
     }
 
     /// Aims the `waiting` jumps at the next instruction.
-    pub fn land(&mut self, waiting: &mut Waiting) {
-        let (here, mut next) = (self.here(), mem::take(waiting).0);
+    pub fn patch(&mut self, jumps: &mut PatchList) {
+        let (here, mut next) = (self.next_address(), mem::take(jumps).0);
         while next != END_OF_CHAIN {
             let target = self.program.code[next as usize].target_mut();
             next = mem::replace(target.expect("only jumps wait"), here);
@@ -220,7 +220,7 @@ impl Builder {
     }
 
     /// Begins a section here. Its name must not be taken.
-    pub fn begin_section(&mut self, name: &str, site: Site, noun: &str) -> u32 {
+    pub fn begin_section(&mut self, name: &str, location: Location, noun: &str) -> u32 {
         let (name, section) = (Arc::<str>::from(name), self.program.sections.len() as u32);
         let first = *self
             .program
@@ -229,17 +229,21 @@ impl Builder {
             .or_insert(section);
         if first != section {
             let Section { file, span, .. } = *self.program.section(first);
-            let problem =
-                Problem::error(site.span, format!("the {noun} `{name}` is defined twice")).help(
-                    format!("the other is at {}", self.describe(Site { file, span })),
-                );
-            self.report_in(site.file, problem);
+            let problem = Problem::error(
+                location.span,
+                format!("the {noun} `{name}` is defined twice"),
+            )
+            .help(format!(
+                "the other is at {}",
+                self.describe(Location { file, span })
+            ));
+            self.report_in(location.file, problem);
         }
         self.program.sections.push(Section {
             name,
-            file: site.file,
-            span: site.span,
-            address: self.here(),
+            file: location.file,
+            span: location.span,
+            address: self.next_address(),
             first_statement: self.program.statements.len() as u32,
             ..Section::default()
         });
@@ -247,8 +251,8 @@ impl Builder {
     }
 
     /// Begins a statement inside the one that is open.
-    pub fn open(&mut self, kind: StatementKind, span: Span) -> u32 {
-        let (statement, here) = (self.program.statements.len() as u32, self.here());
+    pub fn begin_statement(&mut self, kind: StatementKind, span: Span) -> u32 {
+        let (statement, here) = (self.program.statements.len() as u32, self.next_address());
         self.program.statements.push(Statement {
             kind,
             section: self.program.sections.len() as u32 - 1,
@@ -264,18 +268,18 @@ impl Builder {
         statement
     }
 
-    pub fn current(&mut self) -> &mut Statement {
+    pub fn current_statement(&mut self) -> &mut Statement {
         &mut self.program.statements[self.open_statement.expect("a statement is open") as usize]
     }
 
     /// Notes that the open statement's condition ends here.
     pub fn begin_body(&mut self) {
-        self.current().body = self.here();
+        self.current_statement().body = self.next_address();
     }
 
-    pub fn close(&mut self) {
-        let (end, next) = (self.here(), self.program.statements.len() as u32);
-        let statement = self.current();
+    pub fn end_statement(&mut self) {
+        let (end, next) = (self.next_address(), self.program.statements.len() as u32);
+        let statement = self.current_statement();
         (statement.end, statement.next) = (end, next);
         self.open_statement = statement.parent;
     }
@@ -296,9 +300,9 @@ impl Builder {
 #[derive(Debug, Default)]
 pub(super) struct Alternatives {
     /// To the next alternative's condition.
-    pub to_next: Waiting,
+    pub to_next: PatchList,
     /// From the end of each alternative, past them all.
-    to_end: Waiting,
+    to_end: PatchList,
     is_open: bool,
 }
 
@@ -307,7 +311,7 @@ impl Alternatives {
     pub fn begin(&mut self, builder: &mut Builder, kind: StatementKind, span: Span) -> u32 {
         self.end_alternative(builder);
         self.is_open = true;
-        builder.open(kind, span)
+        builder.begin_statement(kind, span)
     }
 
     /// Ends the head of an alternative. `skip` is the jump that takes the VM past its body.
@@ -320,8 +324,8 @@ impl Alternatives {
     pub fn end_alternative(&mut self, builder: &mut Builder) {
         if mem::take(&mut self.is_open) {
             builder.emit_forward(Op::Jump, &mut self.to_end, Span::default());
-            builder.close();
-            builder.land(&mut self.to_next);
+            builder.end_statement();
+            builder.patch(&mut self.to_next);
         }
     }
 
@@ -335,7 +339,7 @@ impl Alternatives {
     /// Ends the whole construct.
     pub fn end(mut self, builder: &mut Builder) {
         self.end_alternative(builder);
-        builder.land(&mut self.to_end);
-        builder.close();
+        builder.patch(&mut self.to_end);
+        builder.end_statement();
     }
 }

@@ -2,11 +2,11 @@
 
 use super::{
     Language,
-    builder::{Builder, CaseUse, Waiting},
-    signature::wrong_count,
+    builder::{Builder, EnumCaseUse, PatchList},
+    signature::argument_count_error,
 };
 use crate::{
-    program::{BinaryOp, Builtin, Op, Precision},
+    program::{BinaryOp, BuiltinFunction, Op, Precision},
     source::{Cursor, Problem, Span, is_word_char},
 };
 
@@ -28,8 +28,8 @@ const SYMBOLS: [(&str, BinaryOp); 14] = [
     ("^", BinaryOp::Xor),
 ];
 
-const COMPARISON_LEVEL: u8 = 4;
-const UNARY_LEVEL: u8 = 8;
+const COMPARISON_PRECEDENCE: u8 = 4;
+const UNARY_PRECEDENCE: u8 = 8;
 
 impl Language {
     fn word_operator(self, word: &str) -> Option<BinaryOp> {
@@ -53,12 +53,12 @@ impl Language {
     }
 
     /// Higher binds tighter.
-    fn level(self, operator: BinaryOp) -> u8 {
+    fn precedence(self, operator: BinaryOp) -> u8 {
         use BinaryOp::*;
         match operator {
             And if self == Self::Adv => 2,
             And | Or | Xor => 1,
-            Equal | NotEqual => COMPARISON_LEVEL,
+            Equal | NotEqual => COMPARISON_PRECEDENCE,
             Less | LessOrEqual | Greater | GreaterOrEqual => 5,
             Add | Subtract => 6,
             Multiply | Divide | Remainder | WholeRemainder => 7,
@@ -84,12 +84,12 @@ impl Language {
 impl Builder {
     /// Compiles as much as is an expression, and leaves the cursor after it.
     pub fn expression(&mut self, language: Language, cursor: &mut Cursor) -> Result<(), Problem> {
-        Parser::new(self, language, cursor).operations(0)
+        ExpressionParser::new(self, language, cursor).expression(0)
     }
 
     /// Compiles expressions with commas between them, and counts them.
     pub fn arguments(&mut self, language: Language, cursor: &mut Cursor) -> Result<u8, Problem> {
-        Parser::new(self, language, cursor).arguments()
+        ExpressionParser::new(self, language, cursor).arguments()
     }
 
     /// Compiles `variable = expression`, or `variable = variable OPERATOR expression`.
@@ -139,7 +139,7 @@ pub(super) fn dollar_name<'a>(cursor: &mut Cursor<'a>) -> Result<(&'a str, Span)
     Ok((cursor.slice(cursor.since(start)), cursor.since(start)))
 }
 
-struct Parser<'p, 'a> {
+struct ExpressionParser<'p, 'a> {
     builder: &'p mut Builder,
     language: Language,
     cursor: &'p mut Cursor<'a>,
@@ -148,7 +148,7 @@ struct Parser<'p, 'a> {
     prefixes: usize,
 }
 
-impl<'p, 'a> Parser<'p, 'a> {
+impl<'p, 'a> ExpressionParser<'p, 'a> {
     fn new(builder: &'p mut Builder, language: Language, cursor: &'p mut Cursor<'a>) -> Self {
         Self {
             builder,
@@ -159,19 +159,19 @@ impl<'p, 'a> Parser<'p, 'a> {
         }
     }
 
-    fn operations(&mut self, min_level: u8) -> Result<(), Problem> {
+    fn expression(&mut self, min_precedence: u8) -> Result<(), Problem> {
         let start = self.cursor.skip_blanks();
         self.operand()?;
         while let Some((operator, after)) = self.peek_operator() {
-            let level = self.language.level(operator);
-            if level < min_level {
+            let precedence = self.language.precedence(operator);
+            if precedence < min_precedence {
                 break;
             }
             *self.cursor = after;
             if self.language == Language::Adv && matches!(operator, BinaryOp::And | BinaryOp::Or) {
-                self.short_circuit(operator == BinaryOp::Or, level)?;
+                self.short_circuit(operator == BinaryOp::Or, precedence)?;
             } else {
-                self.operations(level + 1)?;
+                self.expression(precedence + 1)?;
                 self.emit(self.language.binary(operator), start);
             }
         }
@@ -179,21 +179,21 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     /// The right side of `and` or `or`, skipped if the left side is `decisive`.
-    fn short_circuit(&mut self, decisive: bool, level: u8) -> Result<(), Problem> {
+    fn short_circuit(&mut self, decisive: bool, precedence: u8) -> Result<(), Problem> {
         let (mut decided, mut done, span) =
-            (Waiting::default(), Waiting::default(), Span::default());
+            (PatchList::default(), PatchList::default(), Span::default());
         if decisive {
             self.builder.emit(Op::Not, span);
         }
         self.builder
             .emit_forward(Op::JumpIfFalse, &mut decided, span);
-        self.operations(level + 1)?;
+        self.expression(precedence + 1)?;
         self.builder.emit(Op::Not, span);
         self.builder.emit(Op::Not, span);
         self.builder.emit_forward(Op::Jump, &mut done, span);
-        self.builder.land(&mut decided);
+        self.builder.patch(&mut decided);
         self.builder.emit_constant(decisive, span);
-        self.builder.land(&mut done);
+        self.builder.patch(&mut done);
         Ok(())
     }
 
@@ -212,13 +212,13 @@ impl<'p, 'a> Parser<'p, 'a> {
     fn operand(&mut self) -> Result<(), Problem> {
         let start = self.cursor.skip_blanks();
         if self.cursor.eat("(") {
-            return self.bracketed(|parser| parser.operations(0));
+            return self.bracketed(|parser| parser.expression(0));
         }
         if self.cursor.eat("-") {
-            return self.unary(Op::Negate, UNARY_LEVEL, start);
+            return self.unary(Op::Negate, UNARY_PRECEDENCE, start);
         }
         if self.cursor.eat("!") {
-            return self.unary(Op::Not, UNARY_LEVEL, start);
+            return self.unary(Op::Not, UNARY_PRECEDENCE, start);
         }
         match (self.language, self.cursor.peek()) {
             (_, Some('"')) => self.string(start),
@@ -242,10 +242,10 @@ impl<'p, 'a> Parser<'p, 'a> {
         Ok(compiled)
     }
 
-    fn unary(&mut self, op: Op, level: u8, start: usize) -> Result<(), Problem> {
+    fn unary(&mut self, op: Op, precedence: u8, start: usize) -> Result<(), Problem> {
         Builder::check_nesting(self.prefixes, self.cursor.since(start))?;
         self.prefixes += 1;
-        self.operations(level)?;
+        self.expression(precedence)?;
         self.prefixes -= 1;
         self.emit(op, start);
         Ok(())
@@ -257,10 +257,10 @@ impl<'p, 'a> Parser<'p, 'a> {
             return self.number(start);
         }
         match (self.language, word) {
-            (Language::Yarn, "not") => return self.unary(Op::Not, UNARY_LEVEL, start),
+            (Language::Yarn, "not") => return self.unary(Op::Not, UNARY_PRECEDENCE, start),
             (Language::Yarn, "true" | "false") => self.builder.emit_constant(word == "true", span),
             (Language::Adv, _) if word.eq_ignore_ascii_case("not") && self.sees_operand() => {
-                return self.unary(Op::Not, COMPARISON_LEVEL, start);
+                return self.unary(Op::Not, COMPARISON_PRECEDENCE, start);
             }
             _ if self.cursor.eat("(") => return self.call(word, start),
             (Language::Adv, _) => self.load(word, start),
@@ -339,11 +339,11 @@ impl<'p, 'a> Parser<'p, 'a> {
         self.cursor.expect(".")?;
         let (case, _) = self.cursor.expect_word("the name of a case")?;
         let constant = self.builder.add_constant(0);
-        self.builder.case_uses.push(CaseUse {
+        self.builder.case_uses.push(EnumCaseUse {
             constant,
             enum_name: enum_name.map(str::to_owned),
             case: case.to_owned(),
-            site: self.builder.site(self.cursor.since(start)),
+            location: self.builder.location(self.cursor.since(start)),
         });
         self.emit(Op::Constant(constant), start);
         Ok(())
@@ -357,16 +357,16 @@ impl<'p, 'a> Parser<'p, 'a> {
                 parser.arguments()
             }
         })?;
-        let op = match Builtin::named(name) {
+        let op = match BuiltinFunction::named(name) {
             Some(builtin) if builtin.parameters().len() == usize::from(arguments) => {
-                Op::Builtin(builtin, self.language.precision())
+                Op::BuiltinFunction(builtin, self.language.precision())
             }
             Some(builtin) => {
                 let count = builtin.parameters().len();
-                let message = wrong_count(name, count..=count, arguments.into());
+                let message = argument_count_error(name, count..=count, arguments.into());
                 return Err(Problem::error(self.cursor.since(start), message));
             }
-            None => Op::Function {
+            None => Op::HostFunction {
                 function: self.builder.function(name),
                 arguments,
             },
@@ -377,7 +377,7 @@ impl<'p, 'a> Parser<'p, 'a> {
 
     fn arguments(&mut self) -> Result<u8, Problem> {
         for count in 1..=u8::MAX {
-            self.operations(0)?;
+            self.expression(0)?;
             if !self.cursor.eat(",") {
                 return Ok(count);
             }

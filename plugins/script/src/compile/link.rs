@@ -4,14 +4,14 @@ use std::mem;
 
 use bevy::platform::collections::HashMap;
 
-use super::builder::{Builder, Reference, Site};
-use crate::{program::Op, source::Problem, vm::HIDDEN_PREFIX};
+use super::builder::{Builder, Location, Reference};
+use crate::{program::Op, source::Problem, vm::INTERNAL_PREFIX};
 
 pub(super) fn link(builder: &mut Builder) {
     for reference in mem::take(&mut builder.references) {
         resolve(builder, &reference);
     }
-    settle_booleans(builder);
+    resolve_boolean_names(builder);
     check_line_ids(builder);
 }
 
@@ -32,16 +32,17 @@ fn resolve(
         *jump.expect("only jumps refer to sections") = section.address;
         return;
     }
-    let Site { file, span } = builder.sites[*address as usize];
+    let Location { file, span } = builder.locations[*address as usize];
     let problem = Problem::warning(span, format!("there is no {noun} `{name}`"))
-        .suggest(builder.speller.near_miss(name, program.sections()));
+        .suggest(builder.suggester.closest_name(name, program.sections()));
     builder.report_in(file, problem);
-    builder.program.code[*address as usize] = Op::Missing(builder.add_constant(name.as_str()));
+    builder.program.code[*address as usize] =
+        Op::MissingSection(builder.add_constant(name.as_str()));
 }
 
 /// In `.adv`, `true` and `false` were ordinary names before they were values, and stay so in a
 /// project that assigns to them.
-fn settle_booleans(builder: &mut Builder) {
+fn resolve_boolean_names(builder: &mut Builder) {
     let mut literals = HashMap::<u32, bool>::default();
     for (index, variable) in (0..).zip(&builder.program.variables) {
         if variable.name.eq_ignore_ascii_case("true") || variable.name.eq_ignore_ascii_case("false")
@@ -59,23 +60,23 @@ fn settle_booleans(builder: &mut Builder) {
     }
     for (variable, value) in literals {
         builder.program.variables[variable as usize].name =
-            format!("{HIDDEN_PREFIX}{value}").into();
+            format!("{INTERNAL_PREFIX}{value}").into();
         builder.declare(variable, value.into());
     }
 }
 
 fn check_line_ids(builder: &mut Builder) {
     let program = &builder.program;
-    let site = |text: u32| Site {
+    let location = |text: u32| Location {
         file: program
             .section(program.statement(program.text(text).statement).section)
             .file,
         span: program.text(text).id,
     };
     let id = |text| {
-        site(text)
+        location(text)
             .span
-            .of(&program.files[site(text).file as usize].text)
+            .of(&program.files[location(text).file as usize].text)
     };
     let (shadows, sources): (Vec<u32>, _) = (0..program.texts.len() as u32)
         .filter(|&text| !program.text(text).id.is_empty())
@@ -86,30 +87,33 @@ fn check_line_ids(builder: &mut Builder) {
         let first = *by_id.entry(id(text)).or_insert(text);
         if first != text {
             let message = format!("the line id `{}` is used twice", id(text));
-            let help = format!("the other is at {}", builder.describe(site(first)));
+            let help = format!("the other is at {}", builder.describe(location(first)));
             problems.push((
-                site(text).file,
-                Problem::error(site(text).span, message).help(help),
+                location(text).file,
+                Problem::error(location(text).span, message).help(help),
             ));
         }
     }
     for text in shadows {
-        let error = |message: String| Problem::error(site(text).span, message);
+        let error = |message: String| Problem::error(location(text).span, message);
         let problem = match by_id.get(id(text)) {
-            None => error(format!("there is no `#line:{}` to shadow", id(text)))
-                .suggest(builder.speller.near_miss(id(text), by_id.keys().copied())),
+            None => error(format!("there is no `#line:{}` to shadow", id(text))).suggest(
+                builder
+                    .suggester
+                    .closest_name(id(text), by_id.keys().copied()),
+            ),
             Some(_) if program.text(text).values > 0 => {
                 error("a shadow line cannot have values in it".into())
             }
             Some(&source) if program.template(source) != program.template(text) => {
                 error("a shadow line must have the same text as its source".into()).help(format!(
                     "the source is at {}",
-                    builder.describe(site(source))
+                    builder.describe(location(source))
                 ))
             }
             Some(_) => continue,
         };
-        problems.push((site(text).file, problem));
+        problems.push((location(text).file, problem));
     }
     drop(by_id);
     for (file, problem) in problems {

@@ -4,11 +4,11 @@ use std::convert::identity;
 
 use super::yarn::find_link;
 use crate::{
-    builtins::{BadArgument, Direction},
+    builtins::{BadArgument, Effect},
     program::{Op, Program, TextStyle},
-    source::{Problem, ScriptDiagnostic, Speller, near_miss},
-    text::Shape,
-    vm::{HIDDEN_PREFIX, split_command},
+    source::{Problem, ScriptDiagnostic, Suggester, closest_name},
+    text::ParsedTemplate,
+    vm::{INTERNAL_PREFIX, split_command},
 };
 
 pub(crate) fn lint(program: &Program) -> Vec<ScriptDiagnostic> {
@@ -77,14 +77,14 @@ impl Lint<'_> {
     fn unset_variables(&mut self) {
         let program = self.program;
         let mut is_set: Vec<_> = (program.variables.iter())
-            .map(|variable| variable.is_declared || variable.name.starts_with(HIDDEN_PREFIX))
+            .map(|variable| variable.is_declared || variable.name.starts_with(INTERNAL_PREFIX))
             .collect();
         for op in &program.code {
             if let Op::Store(variable) | Op::StoreChoice(variable) = *op {
                 is_set[variable as usize] = true;
             }
         }
-        let (mut is_reported, mut speller) = (is_set.clone(), Speller::default());
+        let (mut is_reported, mut suggester) = (is_set.clone(), Suggester::default());
         for (address, op) in (0..).zip(&program.code) {
             if let Op::Load(variable) = *op
                 && !is_reported[variable as usize]
@@ -94,7 +94,7 @@ impl Lint<'_> {
                 let name = &program.variables[variable as usize].name;
                 let set = (program.variables.iter().zip(&is_set))
                     .map(|(v, &set)| if set { &*v.name } else { "" });
-                let suggestion = speller.near_miss(name, set);
+                let suggestion = suggester.closest_name(name, set);
                 let message = format!("`{name}` is read but never set");
                 self.warn(statement, message, |problem| problem.suggest(suggestion));
             }
@@ -107,16 +107,16 @@ impl Lint<'_> {
                 continue;
             }
             let template = self.program.template(index);
-            match Shape::of(template, text.style) {
+            match ParsedTemplate::of(template, text.style) {
                 // The compiler has given better advice.
-                Err(_) if text.style == TextStyle::Open && find_link(template).is_some() => {}
+                Err(_) if text.style == TextStyle::Yarn && find_link(template).is_some() => {}
                 Err(cause) => {
                     self.warn(text.statement, format!("bad markup: {cause}"), |problem| {
                         problem.help("it is shown as it stands; write `\\[` for the bracket itself")
                     });
                 }
                 Ok(shape) => {
-                    if let Some(cause) = shape.mistake() {
+                    if let Some(cause) = shape.lint() {
                         self.warn(text.statement, format!("bad markup: {cause}"), identity);
                     }
                 }
@@ -147,7 +147,7 @@ impl Lint<'_> {
                 }
                 None => {
                     // `<<move Mae>>` is a letter away from `mode`, but no use of it.
-                    let meant = near_miss(name, Direction::NAMES)
+                    let meant = closest_name(name, Effect::NAMES)
                         .filter(|meant| matches!(check_direction(meant, arguments), Some(Ok(()))));
                     if meant.is_some() {
                         let message = format!("`{name}` is not a stage command");
@@ -159,10 +159,10 @@ impl Lint<'_> {
     }
 }
 
-/// As [`Direction::parse`], but a `{value}` may turn out to be any words, or none.
+/// As [`Effect::parse`], but a `{value}` may turn out to be any words, or none.
 fn check_direction(name: &str, arguments: &[&str]) -> Option<Result<(), BadArgument>> {
     let first_value = arguments.iter().position(|word| word.contains('{'));
-    Some(match Direction::parse(name, arguments)? {
+    Some(match Effect::parse(name, arguments)? {
         Err(bad) if first_value.is_none_or(|first| bad.index < first) => Err(bad),
         _ => Ok(()),
     })
@@ -184,8 +184,8 @@ fn reachable_code(program: &Program) -> Vec<bool> {
                 op => {
                     starts.extend(match op {
                         Op::JumpIfFalse(to) | Op::Formula(to) => Some(to),
-                        Op::Candidate(index) => Some(program.candidates[index as usize].address),
-                        Op::Offer(text) => {
+                        Op::AddCandidate(index) => Some(program.candidates[index as usize].address),
+                        Op::AddOption(text) => {
                             Some(program.statement(program.text(text).statement).body)
                         }
                         _ => None,

@@ -57,7 +57,11 @@ impl ScriptParameters {
     }
 }
 
-pub(crate) fn wrong_count(function: &str, expected: RangeInclusive<usize>, found: usize) -> String {
+pub(crate) fn argument_count_error(
+    function: &str,
+    expected: RangeInclusive<usize>,
+    found: usize,
+) -> String {
     let (least, most) = expected.into_inner();
     let (bound, count) = if least == most {
         ("", least)

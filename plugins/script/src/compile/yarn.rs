@@ -17,42 +17,42 @@ pub(crate) use self::lost_text::find_link;
 use self::{
     blocks::Blocks,
     declarations::Declarations,
-    indentation::{Indent, Layout},
-    nodes::Member,
+    indentation::{Indent, IndentChecker},
+    nodes::GroupMember,
 };
 use super::{builder::Builder, signature::Signatures};
 use crate::{
     source::{Cursor, Lines, Problem, hash_words},
-    vm::HIDDEN_PREFIX,
+    vm::INTERNAL_PREFIX,
 };
 
 /// What the Yarn files of a project leave for the link step.
 #[derive(Default)]
-pub(super) struct Project {
+pub(super) struct YarnState {
     /// The code that came from them.
     code: Vec<Range<u32>>,
     declarations: Declarations,
-    members: Vec<Member>,
+    members: Vec<GroupMember>,
     /// How often each hash has been used in a name.
     repeats: HashMap<u64, u32>,
 }
 
-pub(super) fn compile(builder: &mut Builder, project: &mut Project, text: &str) {
-    let start = builder.here();
-    let mut file = YarnFile {
+pub(super) fn compile(builder: &mut Builder, project: &mut YarnState, text: &str) {
+    let start = builder.next_address();
+    let mut file = YarnParser {
         builder,
         project,
         lines: Lines::new(text).peekable(),
         section: 0,
         blocks: Blocks::default(),
-        layout: Layout::default(),
+        indent_checker: IndentChecker::default(),
         last_line: None,
     };
     while file.node() {}
-    project.code.push(start..builder.here());
+    project.code.push(start..builder.next_address());
 }
 
-pub(super) fn link(builder: &mut Builder, project: Project, signatures: &Signatures) {
+pub(super) fn link(builder: &mut Builder, project: YarnState, signatures: &Signatures) {
     if project.code.is_empty() {
         return;
     }
@@ -63,19 +63,19 @@ pub(super) fn link(builder: &mut Builder, project: Project, signatures: &Signatu
     lost_text::check_links(builder);
 }
 
-struct YarnFile<'f, 'a> {
+struct YarnParser<'f, 'a> {
     builder: &'f mut Builder,
-    project: &'f mut Project,
+    project: &'f mut YarnState,
     lines: Peekable<Lines<'a>>,
     /// The node being compiled.
     section: u32,
     blocks: Blocks,
-    layout: Layout<'a>,
+    indent_checker: IndentChecker<'a>,
     /// The text of the previous statement, if that was a line.
     last_line: Option<u32>,
 }
 
-impl<'a> YarnFile<'_, 'a> {
+impl<'a> YarnParser<'_, 'a> {
     /// Compiles up to and including `===`, and says whether there was one.
     fn body(&mut self) -> bool {
         while let Some((number, mut line)) = self.lines.next() {
@@ -83,7 +83,10 @@ impl<'a> YarnFile<'_, 'a> {
             let indent = Indent::read(&mut line);
             let width = indent.width();
             self.follow_indentation(indent, &line);
-            if let Some(problem) = self.layout.check(indent, line, self.blocks.body_count()) {
+            if let Some(problem) = self
+                .indent_checker
+                .check(indent, line, self.blocks.body_count())
+            {
                 self.builder.report(problem);
             }
             if line.eat("===") {
@@ -147,8 +150,8 @@ impl<'a> YarnFile<'_, 'a> {
 }
 
 /// A variable that scripts keep for themselves. Saves of version 1 know these only by their names.
-fn hidden(builder: &mut Builder, purpose: &str, key: &str) -> u32 {
-    builder.variable(&format!("{HIDDEN_PREFIX}{purpose}:{key}"))
+fn internal_variable(builder: &mut Builder, purpose: &str, key: &str) -> u32 {
+    builder.variable(&format!("{INTERNAL_PREFIX}{purpose}:{key}"))
 }
 
 fn at_end(line: &mut Cursor) -> bool {

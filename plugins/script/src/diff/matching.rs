@@ -41,7 +41,7 @@ pub(crate) struct Pair {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Evidence {
     /// An id, a name, or words that nothing else has.
-    Itself,
+    Unique,
     Children,
     /// Its parent and its neighbours.
     Place,
@@ -51,7 +51,7 @@ enum Evidence {
 
 /// How much of a block has to be in another for the two to be paired.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Quorum {
+enum Threshold {
     /// Most of both.
     Majority,
     /// More than is anywhere else.
@@ -76,22 +76,22 @@ impl<'a> Matching<'a> {
             pairs: vec![None; old.entries().len()],
             origins: HashMap::default(),
         };
-        matching.join(EntryId::ROOT, EntryId::ROOT, Evidence::Itself);
+        matching.link(EntryId::ROOT, EntryId::ROOT, Evidence::Unique);
         if matching.has_same_contents(EntryId::ROOT, EntryId::ROOT) {
-            matching.join_descendants(EntryId::ROOT);
+            matching.link_descendants(EntryId::ROOT);
             return matching;
         }
-        matching.join_each(Evidence::Itself, Self::by_id);
-        matching.join_each(Evidence::Itself, Self::by_written_name);
-        matching.join_each(Evidence::Itself, Self::by_unique_whole);
-        matching.join_each(Evidence::Itself, Self::by_unique_words);
-        matching.join_by_children(Quorum::Majority);
-        matching.join_each(Evidence::Itself, Self::by_name);
-        matching.fill_gaps(gaps::Effort::Evident);
-        matching.join_by_children(Quorum::Plurality);
-        matching.fill_gaps(gaps::Effort::Utmost);
-        matching.join_last_copies();
-        matching.grade();
+        matching.link_each(Evidence::Unique, Self::by_id);
+        matching.link_each(Evidence::Unique, Self::by_written_name);
+        matching.link_each(Evidence::Unique, Self::by_unique_whole);
+        matching.link_each(Evidence::Unique, Self::by_unique_words);
+        matching.link_by_children(Threshold::Majority);
+        matching.link_each(Evidence::Unique, Self::by_name);
+        matching.fill_gaps(gaps::Effort::Confident);
+        matching.link_by_children(Threshold::Plurality);
+        matching.fill_gaps(gaps::Effort::Exhaustive);
+        matching.link_last_copies();
+        matching.assign_confidence();
         matching
     }
 
@@ -115,7 +115,7 @@ impl<'a> Matching<'a> {
     pub fn is_same_story(&self) -> bool {
         let worded = || {
             let all = self.old.ids();
-            all.filter(|&old| self.old.entry(old).kind.is_worded())
+            all.filter(|&old| self.old.entry(old).kind.has_text())
         };
         let found = worded().filter_map(|old| self.find(old, Confidence::Likely));
         2 * found.count() >= worded().count()
@@ -146,11 +146,11 @@ impl<'a> Matching<'a> {
     }
 
     /// Pairs the two, unless either is taken or they are of different kinds.
-    fn join(&mut self, old: EntryId, new: EntryId, evidence: Evidence) -> bool {
-        let can_join = self.pair(old).is_none()
+    fn link(&mut self, old: EntryId, new: EntryId, evidence: Evidence) -> bool {
+        let can_link = self.pair(old).is_none()
             && self.is_free(new)
             && self.old.entry(old).kind == self.new.entry(new).kind;
-        if can_join {
+        if can_link {
             self.origins.insert(new, old);
             self.pairs[old.index()] = Some(Pair {
                 to: new,
@@ -159,35 +159,35 @@ impl<'a> Matching<'a> {
                 evidence,
             });
         }
-        can_join
+        can_link
     }
 
     /// Pairs each child of `old` with the one at its index in the counterpart of `old`.
-    fn join_children(&mut self, old: EntryId) {
+    fn link_children(&mut self, old: EntryId) {
         let Some(new) = self.counterpart(old) else {
             return;
         };
         let candidates = self.new.children(new);
         for &child in self.old.children(old) {
             if let Some(&same) = candidates.get(self.old.entry(child).index as usize) {
-                self.join(child, same, Evidence::Place);
+                self.link(child, same, Evidence::Place);
             }
         }
     }
 
-    fn join_descendants(&mut self, old: EntryId) {
-        self.join_children(old);
+    fn link_descendants(&mut self, old: EntryId) {
+        self.link_children(old);
         for inner in self.old.descendants(old) {
-            self.join_children(inner);
+            self.link_children(inner);
         }
     }
 
-    fn join_each(&mut self, evidence: Evidence, find: fn(&Self, &Entry) -> Option<EntryId>) {
+    fn link_each(&mut self, evidence: Evidence, find: fn(&Self, &Entry) -> Option<EntryId>) {
         for old in self.old.ids() {
             if self.pair(old).is_none()
                 && let Some(new) = find(self, self.old.entry(old))
             {
-                self.join(old, new, evidence);
+                self.link(old, new, evidence);
             }
         }
     }
@@ -210,21 +210,21 @@ impl<'a> Matching<'a> {
 
     fn by_unique_words(&self, entry: &Entry) -> Option<EntryId> {
         only(self.new.with_words(entry.words_key()))
-            .filter(|_| entry.kind.is_worded() && entry.copies == 1)
+            .filter(|_| entry.kind.has_text() && entry.copies == 1)
     }
 
     /// Works from the inside out, so that a block that was just paired votes for its own parent.
-    fn join_by_children(&mut self, quorum: Quorum) {
+    fn link_by_children(&mut self, threshold: Threshold) {
         for old in self.old.ids().rev() {
             if self.pair(old).is_none()
-                && let Some(new) = self.elect(old, quorum)
+                && let Some(new) = self.vote_by_children(old, threshold)
             {
-                self.join(old, new, Evidence::Children);
+                self.link(old, new, Evidence::Children);
             }
         }
     }
 
-    fn elect(&self, old: EntryId, quorum: Quorum) -> Option<EntryId> {
+    fn vote_by_children(&self, old: EntryId, threshold: Threshold) -> Option<EntryId> {
         let children = self.old.children(old);
         let mut votes: Vec<_> = children
             .iter()
@@ -236,13 +236,13 @@ impl<'a> Matching<'a> {
         if !self.is_free(winner) || self.new.entry(winner).kind != self.old.entry(old).kind {
             return None;
         }
-        let rivals = self.new.children(winner);
-        let total = match quorum {
-            Quorum::Majority => children.len().max(rivals.len()),
-            Quorum::Plurality => {
+        let new_children = self.new.children(winner);
+        let total = match threshold {
+            Threshold::Majority => children.len().max(new_children.len()),
+            Threshold::Plurality => {
                 // Counting further could not change the outcome much, and would not be linear.
-                let counted = rivals.iter().take(64 * shared);
-                let taken = counted.filter(|&&rival| !self.is_free(rival)).count();
+                let counted = new_children.iter().take(64 * shared);
+                let taken = counted.filter(|&&child| !self.is_free(child)).count();
                 votes.len().max(taken)
             }
         };
@@ -250,21 +250,21 @@ impl<'a> Matching<'a> {
     }
 
     /// Guesses that a twin which is gone from its place is the one that has appeared elsewhere.
-    fn join_last_copies(&mut self) {
-        let mut spare_copies = HashMap::new();
+    fn link_last_copies(&mut self) {
+        let mut unpaired_copies = HashMap::new();
         for old in self.old.ids() {
             let entry = self.old.entry(old);
             let Some(key) = entry.whole_key().filter(|_| self.pair(old).is_none()) else {
                 continue;
             };
-            let spare = *spare_copies.entry(key).or_insert_with(|| {
+            let unpaired = *unpaired_copies.entry(key).or_insert_with(|| {
                 let copies = self.new.with_whole(key).iter().copied();
                 only(&copies.filter(|&new| self.is_free(new)).collect::<Vec<_>>())
             });
             // With fewer copies than there were, the spare one is only missing from the excerpt.
-            let spare = spare.filter(|&new| self.new.entry(new).copies >= entry.copies);
-            if spare.is_some_and(|new| self.join(old, new, Evidence::Tie)) {
-                self.join_descendants(old);
+            let unpaired = unpaired.filter(|&new| self.new.entry(new).copies >= entry.copies);
+            if unpaired.is_some_and(|new| self.link(old, new, Evidence::Tie)) {
+                self.link_descendants(old);
             }
         }
     }

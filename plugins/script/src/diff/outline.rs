@@ -10,9 +10,9 @@ use crate::{program::StatementKind, source::hash_words};
 /// A hash of 44 bits. Files store these, so the way that they are made can never change.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[serde(transparent)]
-pub(crate) struct Mark(pub u64);
+pub(crate) struct Fingerprint(pub u64);
 
-impl Mark {
+impl Fingerprint {
     /// The mark of no words at all.
     pub const EMPTY: Self = Self(0);
 
@@ -30,8 +30,8 @@ impl Mark {
 
     /// The mark of this followed by `next`.
     pub fn then(self, next: Self) -> Self {
-        let stir = |hash: u64| (hash ^ (hash >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        Self::of_hash(stir(stir(!self.0) ^ next.0))
+        let mix = |hash: u64| (hash ^ (hash >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Self::of_hash(mix(mix(!self.0) ^ next.0))
     }
 }
 
@@ -68,7 +68,7 @@ impl EntryKind {
     }
 
     /// Whether it is known by words of its own, rather than by what it holds.
-    pub fn is_worded(self) -> bool {
+    pub fn has_text(self) -> bool {
         matches!(self, Self::Line | Self::Item | Self::Action)
     }
 }
@@ -98,11 +98,11 @@ pub(crate) struct Entry {
     /// `None` if it is not known.
     pub child_count: Option<u32>,
     /// Of its text, a section's name, a menu's items or a fork's first condition.
-    pub words: Mark,
+    pub words: Fingerprint,
     /// Of all else: its condition, its tags and all that is inside it. `None` if it is not known.
-    pub contents: Option<Mark>,
+    pub contents: Option<Fingerprint>,
     /// Of the id that the writer gave it.
-    pub id: Option<Mark>,
+    pub id: Option<Fingerprint>,
     /// How many entries have its [`WordsKey`], or 0 if that is not known, and which of them it is.
     pub copies: u32,
     pub nth: u32,
@@ -113,14 +113,14 @@ pub(crate) struct Entry {
 }
 
 /// The same for entries of one kind with the same words.
-pub(super) type WordsKey = (EntryKind, Mark);
+pub(super) type WordsKey = (EntryKind, Fingerprint);
 
 /// The same for entries that are alike all through, but for a section's name.
-pub(super) type WholeKey = (EntryKind, Mark, Mark);
+pub(super) type WholeKey = (EntryKind, Fingerprint, Fingerprint);
 
 impl Entry {
     /// An entry of which nothing else is known yet.
-    pub fn new(kind: EntryKind, depth: u16, words: Mark) -> Self {
+    pub fn new(kind: EntryKind, depth: u16, words: Fingerprint) -> Self {
         Self {
             kind,
             depth,
@@ -137,13 +137,13 @@ impl Entry {
     }
 
     pub fn root() -> Self {
-        Self::new(EntryKind::Script, 0, Mark::EMPTY)
+        Self::new(EntryKind::Script, 0, Fingerprint::EMPTY)
     }
 
     pub fn section(name: &str) -> Self {
         Self {
             text: name.into(),
-            ..Self::new(EntryKind::Section, 1, Mark::of(name))
+            ..Self::new(EntryKind::Section, 1, Fingerprint::of(name))
         }
     }
 
@@ -153,8 +153,8 @@ impl Entry {
 
     pub(super) fn whole_key(&self) -> Option<WholeKey> {
         match (self.kind, self.contents?) {
-            (EntryKind::Section, Mark::EMPTY) => None,
-            (EntryKind::Section, contents) => Some((self.kind, Mark::EMPTY, contents)),
+            (EntryKind::Section, Fingerprint::EMPTY) => None,
+            (EntryKind::Section, contents) => Some((self.kind, Fingerprint::EMPTY, contents)),
             (kind, contents) => Some((kind, self.words, contents)),
         }
     }
@@ -182,7 +182,7 @@ pub(crate) struct Outline {
 
 #[derive(Debug, Default)]
 struct Lookup {
-    by_id: HashMap<Mark, EntryId>,
+    by_id: HashMap<Fingerprint, EntryId>,
     by_words: HashMap<WordsKey, Vec<EntryId>>,
     by_whole: HashMap<WholeKey, Vec<EntryId>>,
 }
@@ -226,7 +226,7 @@ impl Outline {
                 let child = &mut entries[child.index()];
                 child.index = index;
                 contents = contents
-                    .then(Mark(child.kind as u64))
+                    .then(Fingerprint(child.kind as u64))
                     .then(child.words)
                     .then(child.id.unwrap_or_default())
                     .then(child.contents.unwrap_or_default());
@@ -286,7 +286,7 @@ impl Outline {
     }
 
     /// `id`, then each entry around it.
-    pub fn lineage(&self, id: EntryId) -> impl Iterator<Item = EntryId> {
+    pub fn ancestors(&self, id: EntryId) -> impl Iterator<Item = EntryId> {
         iter::successors(Some(id), |&inner| self.parent(inner))
     }
 
@@ -300,13 +300,13 @@ impl Outline {
 
     /// The name of the section that `id` is in.
     pub fn section_name(&self, id: EntryId) -> &str {
-        self.lineage(id)
+        self.ancestors(id)
             .map(|outer| self.entry(outer))
             .find(|outer| outer.kind == EntryKind::Section)
             .map_or("", |section| &section.text)
     }
 
-    pub(super) fn with_id(&self, id: Mark) -> Option<EntryId> {
+    pub(super) fn with_id(&self, id: Fingerprint) -> Option<EntryId> {
         self.lookup().by_id.get(&id).copied()
     }
 

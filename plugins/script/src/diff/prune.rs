@@ -13,7 +13,7 @@ const TEXT_REACH: usize = 2;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Detail {
     /// Enough to know it again.
-    Marks,
+    Fingerprints,
     /// Enough to know it again after it is reworded.
     Text,
 }
@@ -30,7 +30,7 @@ impl<'a> Pruner<'a> {
     pub fn new(outline: &'a Outline) -> Self {
         Self {
             outline,
-            kept: [(EntryId::ROOT, Detail::Marks)].into(),
+            kept: [(EntryId::ROOT, Detail::Fingerprints)].into(),
             surrounded: HashSet::default(),
         }
     }
@@ -50,11 +50,11 @@ impl<'a> Pruner<'a> {
             let reach = reach as u32;
             for near in (id.0.saturating_sub(reach)..=id.0 + reach).map(EntryId) {
                 if outline.contains(near) {
-                    self.keep(near, Detail::Marks);
+                    self.keep(near, Detail::Fingerprints);
                 }
             }
         }
-        for outer in outline.lineage(id) {
+        for outer in outline.ancestors(id) {
             if !self.surrounded.insert(outer) {
                 break;
             }
@@ -62,7 +62,14 @@ impl<'a> Pruner<'a> {
             let before = before.iter().rev().take(reach).enumerate();
             for (distance, &sibling) in before.chain(after.iter().take(reach).enumerate()) {
                 let is_close = distance < TEXT_REACH;
-                self.keep(sibling, if is_close { detail } else { Detail::Marks });
+                self.keep(
+                    sibling,
+                    if is_close {
+                        detail
+                    } else {
+                        Detail::Fingerprints
+                    },
+                );
             }
         }
     }
@@ -85,7 +92,7 @@ impl<'a> Pruner<'a> {
 
     /// Keeps `id` and the entries around it.
     fn keep(&mut self, id: EntryId, detail: Detail) {
-        for outer in self.outline.lineage(id) {
+        for outer in self.outline.ancestors(id) {
             if self.kept.get(&outer).is_some_and(|&kept| kept >= detail) {
                 break;
             }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 
-use super::outline::{Entry, EntryKind, Mark, Outline};
+use super::outline::{Entry, EntryKind, Fingerprint, Outline};
 
 /// More than the depth of the deepest statement that compiles.
 const MAX_DEPTH: u16 = 256;
@@ -15,9 +15,9 @@ type StoredEntry<'a> = (
     u16,
     u32,
     Option<u32>,
-    Mark,
-    Option<Mark>,
-    Option<Mark>,
+    Fingerprint,
+    Option<Fingerprint>,
+    Option<Fingerprint>,
     u32,
     u32,
     bool,

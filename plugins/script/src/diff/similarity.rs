@@ -20,24 +20,24 @@ const SAMPLE: usize = 6;
 const MAX_LETTERS: usize = 400;
 
 /// The words of an entry, ready to be compared.
-pub(super) struct Wording {
+pub(super) struct Trigrams {
     letters: Vec<char>,
     /// Sorted.
     trigrams: Vec<[char; 3]>,
 }
 
-impl Wording {
+impl Trigrams {
     /// Of its own text or, if it is known by what it holds, of the first statements inside it.
     pub fn of(outline: &Outline, id: EntryId) -> Self {
         let kind = outline.entry(id).kind;
-        let parts: Vec<_> = if kind.is_worded() {
+        let parts: Vec<_> = if kind.has_text() {
             vec![id]
         } else if kind == EntryKind::Menu {
             outline.children(id).iter().copied().take(SAMPLE).collect()
         } else {
             outline
                 .descendants(id)
-                .filter(|&inner| outline.entry(inner).kind.is_worded())
+                .filter(|&inner| outline.entry(inner).kind.has_text())
                 .take(SAMPLE)
                 .collect()
         };
@@ -63,7 +63,7 @@ impl Wording {
     }
 
     /// From 0 to 1: the Sørensen–Dice coefficient of their trigrams, but high for a typo.
-    pub fn likeness(&self, other: &Self) -> f32 {
+    pub fn similarity(&self, other: &Self) -> f32 {
         if self.is_unknown() || other.is_unknown() {
             return 0.0;
         }

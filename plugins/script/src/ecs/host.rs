@@ -10,7 +10,7 @@ use bevy::{
 
 use super::script::Script;
 use crate::{
-    compile::{ScriptParameters, Signature, Signatures, wrong_count},
+    compile::{ScriptParameters, Signature, Signatures, argument_count_error},
     value::{ScriptValue, ValueType},
     vm::HostCall,
 };
@@ -143,7 +143,7 @@ fn handler<I: ScriptInput, O: Into<T> + 'static, T, M>(
         let input = I::read(&mut arguments).map_err(|cause| format!("`{name}`: {cause}"))?;
         let (used, given) = (arguments.used, arguments.values.len());
         if used < given {
-            return Err(wrong_count(name, used..=used, given));
+            return Err(argument_count_error(name, used..=used, given));
         }
         (world.run_system_with(system, input).map(Into::into)).map_err(|error| match error {
             RegisteredSystemError::Skipped(cause) => format!("`{name}` cannot run: {cause}"),

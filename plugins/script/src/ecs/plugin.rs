@@ -6,10 +6,10 @@ use bevy_tickwork_core::{WakePlugin, WakeSystems};
 use super::{
     host::Host,
     runner::{
-        Agenda, AwaitsSounds, ScriptRunner, SharedVariables, request_wake, run_scripts,
+        AwaitsSounds, Scheduler, ScriptRunner, SharedVariables, request_wake, run_scripts,
         wake_for_assets,
     },
-    script::{check_host_functions, loader_plugin, reread_edited},
+    script::{apply_host_signatures, loader_plugin, reload_edited_scripts},
     slots::SaveSlots,
 };
 use crate::{
@@ -34,7 +34,7 @@ impl Plugin for ScriptPlugin {
             .init_asset::<StringTable>()
             .register_asset_loader(StringTableLoader)
             .init_resource::<Host>()
-            .init_resource::<Agenda>()
+            .init_resource::<Scheduler>()
             .register_type::<AwaitsSounds>()
             .register_type::<SaveSlots>()
             .register_type::<ScriptRunner>()
@@ -44,8 +44,8 @@ impl Plugin for ScriptPlugin {
             .add_systems(
                 Last,
                 (
-                    reread_edited,
-                    check_host_functions,
+                    reload_edited_scripts,
+                    apply_host_signatures,
                     wake_for_assets,
                     request_wake,
                 )

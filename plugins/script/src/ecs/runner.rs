@@ -11,7 +11,7 @@ use rand::{Rng, rngs::Xoshiro256PlusPlus};
 
 use self::scheduler::Waker;
 pub(crate) use self::{
-    scheduler::{Agenda, request_wake, wake_for_assets},
+    scheduler::{Scheduler, request_wake, wake_for_assets},
     update::run_scripts,
 };
 use super::script::Script;
@@ -39,7 +39,7 @@ const DEFAULT_BUDGET: u32 = 100_000;
 #[derive(Component, Reflect, Debug)]
 #[reflect(Component, from_reflect = false)]
 #[require(ScriptVariables)]
-#[component(on_insert = scheduler::enlist)]
+#[component(on_insert = scheduler::schedule_new_runner)]
 pub struct ScriptRunner {
     script: Handle<Script>,
     translation: Option<Handle<StringTable>>,
@@ -47,20 +47,20 @@ pub struct ScriptRunner {
     source_language: Option<String>,
     budget: u32,
     #[reflect(ignore)]
-    state: State,
+    state: RunnerState,
 }
 
 #[derive(Debug, Default)]
-struct State {
+struct RunnerState {
     vm: ScriptVm,
     has_started: bool,
     /// The version of the asset that was last taken up, or refused for its errors.
     compiled: Option<Arc<Compiled>>,
     errors: Vec<ScriptDiagnostic>,
     /// These two need the variables, so they wait for the runner's turn.
-    request: Option<Request>,
+    request: Option<PendingRequest>,
     /// Whether the world has been told of the VM's present status.
-    is_announced: bool,
+    is_reported: bool,
     /// The game times that a timed wait or a transition lasts between.
     timer: Option<Range<Duration>>,
     line: Option<ScriptLine>,
@@ -69,7 +69,7 @@ struct State {
 }
 
 #[derive(Debug)]
-enum Request {
+enum PendingRequest {
     Load(ScriptSave),
     RollBackTo(usize),
 }
@@ -122,7 +122,7 @@ impl ScriptRunner {
             start: None,
             source_language: None,
             budget: DEFAULT_BUDGET,
-            state: State::default(),
+            state: RunnerState::default(),
         };
         runner.with_seed(rand::make_rng::<Xoshiro256PlusPlus>().next_u64())
     }
@@ -292,7 +292,7 @@ impl ScriptRunner {
     pub fn jump_to(&mut self, name: &str) -> Result<(), UnknownSection> {
         if self.state.has_started {
             self.state.vm.jump_to(name)?;
-            self.state.redirected();
+            self.state.jumped();
         } else {
             self.start = Some(name.to_owned());
         }
@@ -304,7 +304,7 @@ impl ScriptRunner {
     pub fn restart(&mut self) {
         if self.state.has_started {
             self.go_to_start();
-            self.state.redirected();
+            self.state.jumped();
         }
     }
 
@@ -312,14 +312,14 @@ impl ScriptRunner {
     pub fn stop(&mut self) {
         if self.state.has_started && self.wait() != ScriptWait::Finished {
             self.state.vm.stop();
-            self.state.redirected();
+            self.state.jumped();
         }
     }
 
     /// Stops the script with an error at the current line, as a host command may want to.
     pub fn fail(&mut self, message: impl Into<String>) {
         self.state.vm.fail(message);
-        self.state.redirected();
+        self.state.jumped();
     }
 
     /// The lines and menus shown so far, oldest first, up to and including the current one.
@@ -343,7 +343,7 @@ impl ScriptRunner {
     pub fn roll_back_to(&mut self, index: usize) -> bool {
         let exists = index < self.history().len();
         if exists {
-            self.request(Request::RollBackTo(index));
+            self.request(PendingRequest::RollBackTo(index));
         }
         exists
     }
@@ -351,8 +351,8 @@ impl ScriptRunner {
     /// A save of where it is, with the `variables` that it uses. This works at every wait.
     pub fn save(&self, variables: &ScriptVariables) -> Result<ScriptSave, CannotSave> {
         match &self.state.request {
-            Some(Request::Load(save)) => Ok(save.clone()),
-            Some(Request::RollBackTo(_)) => Err(CannotSave::Busy),
+            Some(PendingRequest::Load(save)) => Ok(save.clone()),
+            Some(PendingRequest::RollBackTo(_)) => Err(CannotSave::Busy),
             None if !self.state.has_started => Err(CannotSave::NotStarted),
             None => self.state.vm.save(variables),
         }
@@ -361,18 +361,18 @@ impl ScriptRunner {
     /// Goes on from `save` once the script has loaded, replacing all of its variables.
     /// [`ScriptResumed`] tells how well the place was found.
     pub fn load(&mut self, save: ScriptSave) {
-        self.request(Request::Load(save));
+        self.request(PendingRequest::Load(save));
     }
 
-    fn request(&mut self, request: Request) {
+    fn request(&mut self, request: PendingRequest) {
         self.state.request = Some(request);
         self.state.wake();
     }
 
     fn previous_entry(&self) -> Option<usize> {
         match self.state.request {
-            Some(Request::Load(_)) => None,
-            Some(Request::RollBackTo(index)) => index.checked_sub(1),
+            Some(PendingRequest::Load(_)) => None,
+            Some(PendingRequest::RollBackTo(index)) => index.checked_sub(1),
             None => self.state.vm.past_len().checked_sub(1),
         }
     }
@@ -380,7 +380,7 @@ impl ScriptRunner {
     fn end_wait(&mut self, waits: &[ScriptWait]) {
         if waits.contains(&self.wait()) {
             self.state.vm.advance();
-            self.state.moved();
+            self.state.status_changed();
             self.state.wake();
         }
     }
@@ -390,7 +390,7 @@ impl ScriptRunner {
             return Err(ChoiceError::NoMenu);
         }
         self.state.vm.choose(index)?;
-        self.state.redirected();
+        self.state.jumped();
         Ok(())
     }
 
@@ -404,7 +404,7 @@ impl ScriptRunner {
     }
 }
 
-impl State {
+impl RunnerState {
     fn wake(&self) {
         if let Some(waker) = &self.waker {
             waker.wake();
@@ -412,14 +412,14 @@ impl State {
     }
 
     /// Notes that the VM has a new status.
-    fn moved(&mut self) {
-        (self.is_announced, self.timer) = (false, None);
+    fn status_changed(&mut self) {
+        (self.is_reported, self.timer) = (false, None);
     }
 
     /// Notes that the app has sent the VM elsewhere.
-    fn redirected(&mut self) {
+    fn jumped(&mut self) {
         self.request = None;
-        self.moved();
+        self.status_changed();
         self.render();
         self.wake();
     }

@@ -8,7 +8,7 @@ use bevy::{asset::AssetPath, prelude::*};
 
 pub use self::loader::LoadScriptsExt;
 use self::loader::Origin;
-pub(crate) use self::loader::{check_host_functions, loader_plugin, reread_edited};
+pub(crate) use self::loader::{apply_host_signatures, loader_plugin, reload_edited_scripts};
 use crate::{
     compile::{Compilation, Compiled, ScriptParameters, Signature, Signatures, lint},
     program::Program,

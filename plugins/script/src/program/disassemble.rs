@@ -23,8 +23,8 @@ impl Program {
             Op::Negate => "negate".into(),
             Op::Not => "not".into(),
             Op::Binary(operator, _) => operator.symbol().into(),
-            Op::Builtin(builtin, _) => format!("builtin {}", builtin.name()),
-            Op::Function {
+            Op::BuiltinFunction(builtin, _) => format!("builtin {}", builtin.name()),
+            Op::HostFunction {
                 function,
                 arguments,
             } => format!(
@@ -38,23 +38,23 @@ impl Program {
             Op::Call(to) => format!("call {to:04}"),
             Op::JumpNamed => "jump by name".into(),
             Op::CallNamed => "call by name".into(),
-            Op::Leave(section) => format!("leave {}", self.section(section).name),
+            Op::CountVisit(section) => format!("leave {}", self.section(section).name),
             Op::Unwind => "unwind".into(),
             Op::Return => "return".into(),
             Op::Stop => "stop".into(),
-            Op::Missing(name) => format!("missing {}", constant(name)),
-            Op::Line(text) => format!("line {:?}", self.template(text)),
-            Op::Offer(text) => format!("offer {:?}", self.template(text)),
-            Op::Menu => "menu".into(),
-            Op::Candidate(index) => {
+            Op::MissingSection(name) => format!("missing {}", constant(name)),
+            Op::ShowLine(text) => format!("line {:?}", self.template(text)),
+            Op::AddOption(text) => format!("offer {:?}", self.template(text)),
+            Op::ShowOptions => "menu".into(),
+            Op::AddCandidate(index) => {
                 format!("candidate {:04}", self.candidates[index as usize].address)
             }
-            Op::Pick => "pick".into(),
-            Op::Stage(index) => format!("stage {:?}", self.directions[index as usize]),
+            Op::SelectCandidate => "pick".into(),
+            Op::BuiltinCommand(index) => format!("stage {:?}", self.effects[index as usize]),
             Op::Wait => "wait".into(),
             Op::Seed => "seed".into(),
-            Op::Command { arguments } => format!("command/{arguments}"),
-            Op::CommandText(text) => format!("command {:?}", self.template(text)),
+            Op::HostCommand { arguments } => format!("command/{arguments}"),
+            Op::TextCommand(text) => format!("command {:?}", self.template(text)),
         }
     }
 }

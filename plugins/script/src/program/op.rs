@@ -1,5 +1,6 @@
 //! The instruction set of the stack machine.
 
+use super::strings::Text;
 use crate::value::ValueType;
 
 /// An instruction. Its operand is an address or an index into the table that its name suggests.
@@ -14,9 +15,9 @@ pub(crate) enum Op {
     Negate,
     Not,
     Binary(BinaryOp, Precision),
-    Builtin(Builtin, Precision),
+    BuiltinFunction(BuiltinFunction, Precision),
     /// Asks the host for a function's result.
-    Function {
+    HostFunction {
         function: u32,
         arguments: u8,
     },
@@ -31,33 +32,33 @@ pub(crate) enum Op {
     JumpNamed,
     CallNamed,
     /// Counts a visit to a section.
-    Leave(u32),
+    CountVisit(u32),
     /// Abandons every call, counting a visit to each caller.
     Unwind,
     Return,
     Stop,
     /// Stands for a jump to a section that does not exist, whose name is this constant.
-    Missing(u32),
+    MissingSection(u32),
 
     /// Shows a text, whose values are on the stack.
-    Line(u32),
+    ShowLine(u32),
     /// Adds a text to the coming menu. On the stack are its values and whether it is available.
-    Offer(u32),
-    Menu,
-    /// Enters a candidate for the coming [`Op::Pick`], if the value on the stack is true.
-    Candidate(u32),
-    Pick,
+    AddOption(u32),
+    ShowOptions,
+    /// Enters a candidate for the coming [`Op::SelectCandidate`], if the value on the stack is true.
+    AddCandidate(u32),
+    SelectCandidate,
 
-    Stage(u32),
+    BuiltinCommand(u32),
     /// Waits for the seconds on the stack.
     Wait,
     Seed,
     /// A host command. On the stack are its name and arguments.
-    Command {
+    HostCommand {
         arguments: u8,
     },
     /// A host command that is written as one text, whose values are on the stack.
-    CommandText(u32),
+    TextCommand(u32),
 }
 
 impl Op {
@@ -133,11 +134,11 @@ macro_rules! builtins {
     ($($variant:ident $name:literal ($($parameter:expr),*) -> $result:ident;)*) => {
         /// A function that every script can call.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub(crate) enum Builtin {
+        pub(crate) enum BuiltinFunction {
             $($variant,)*
         }
 
-        impl Builtin {
+        impl BuiltinFunction {
             pub fn named(name: &str) -> Option<Self> {
                 match name {
                     $($name => Some(Self::$variant),)*

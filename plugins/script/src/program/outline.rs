@@ -10,9 +10,9 @@ use super::{
     statements::{Block, StatementKind},
 };
 use crate::{
-    diff::{Entry, EntryId, Mark, Outline},
+    diff::{Entry, EntryId, Fingerprint, Outline},
     source::hash_words,
-    vm::HIDDEN_PREFIX,
+    vm::INTERNAL_PREFIX,
 };
 
 /// What a hidden variable keeps track of.
@@ -28,7 +28,7 @@ pub(crate) enum CounterKind {
 impl CounterKind {
     /// The kind of the variable called `name`, if it is a counter.
     pub fn of(name: &str) -> Option<Self> {
-        match name.strip_prefix(HIDDEN_PREFIX)?.split_once(':')?.0 {
+        match name.strip_prefix(INTERNAL_PREFIX)?.split_once(':')?.0 {
             "once" => Some(Self::Once),
             "picks" => Some(Self::Picks),
             "visits" => Some(Self::Visits),
@@ -116,7 +116,7 @@ impl ProgramOutline {
             Op::Store(flag) if is_once(flag) => {
                 Some((Counter(CounterKind::Once, owner(at, at)), flag))
             }
-            Op::Candidate(candidate) => {
+            Op::AddCandidate(candidate) => {
                 let candidate = &program.candidates[candidate as usize];
                 let entry = owner(at, candidate.address);
                 Some((Counter(CounterKind::Picks, entry), candidate.picks))
@@ -143,16 +143,16 @@ fn entry(program: &Program, index: u32, depth: u16) -> Entry {
     let contents = match statement.kind {
         StatementKind::Line | StatementKind::Item => {
             let rest = &program.file_of(index).text[statement.span.end as usize..];
-            Mark::of(rest.split('\n').next().unwrap_or_default())
+            Fingerprint::of(rest.split('\n').next().unwrap_or_default())
         }
         // In `.adv`, this names the variable that takes the answer.
-        StatementKind::Menu => Mark::of(source),
-        _ => Mark::EMPTY,
+        StatementKind::Menu => Fingerprint::of(source),
+        _ => Fingerprint::EMPTY,
     };
     Entry {
         contents: Some(contents),
-        id: program.written_id(index).map(Mark::of),
+        id: program.written_id(index).map(Fingerprint::of),
         text: source.into(),
-        ..Entry::new(statement.kind.into(), depth, Mark::of_hash(words))
+        ..Entry::new(statement.kind.into(), depth, Fingerprint::of_hash(words))
     }
 }

@@ -22,7 +22,7 @@ pub(crate) struct Section {
     /// The section that picks among this one and others.
     pub group: Option<u32>,
     /// For a group, the formula that says whether any member could be picked.
-    pub probe: Option<u32>,
+    pub any_content: Option<u32>,
     /// A label that nothing refers to.
     pub is_unused: bool,
 }
@@ -102,7 +102,7 @@ impl Program {
         let after = self
             .statements
             .partition_point(|statement| statement.start <= address);
-        (self.lineage(after.checked_sub(1)? as u32)).find(|&s| address < self.statement(s).end)
+        (self.ancestors(after.checked_sub(1)? as u32)).find(|&s| address < self.statement(s).end)
     }
 
     /// The innermost statement that begins at `address`.
@@ -111,7 +111,7 @@ impl Program {
     }
 
     /// `statement`, then each statement around it.
-    pub(crate) fn lineage(&self, statement: u32) -> impl Iterator<Item = u32> {
+    pub(crate) fn ancestors(&self, statement: u32) -> impl Iterator<Item = u32> {
         iter::successors(Some(statement), |&inner| self.statement(inner).parent)
     }
 

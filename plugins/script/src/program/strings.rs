@@ -38,7 +38,7 @@ pub(crate) enum TextStyle {
     /// As narration, and what precedes the first colon is the speaker.
     Speech,
     /// As speech, but values may hold markup and the colon too.
-    Open,
+    Yarn,
     /// A host command, which is never shown or translated.
     Command,
 }

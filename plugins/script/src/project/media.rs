@@ -11,7 +11,7 @@ use super::Root;
 use crate::{
     ecs::Script,
     program::Program,
-    source::{Problem, ScriptDiagnostic, Speller},
+    source::{Problem, ScriptDiagnostic, Suggester},
     stage::MediaKind,
 };
 
@@ -83,7 +83,7 @@ impl MediaIndex {
             }
             for (kind, subfolder) in &subfolders {
                 for folder in kind.folders() {
-                    let folder = root.respell(&format!("{folder}/{subfolder}")).await;
+                    let folder = root.fix_case(&format!("{folder}/{subfolder}")).await;
                     index.add_folder(root, &folder, *kind, subfolder).await;
                 }
             }
@@ -133,7 +133,7 @@ impl MediaIndex {
 
     /// A warning for each use of a file that is not there.
     pub fn check(&self, program: &Program) -> Vec<ScriptDiagnostic> {
-        let mut speller = Speller::default();
+        let mut suggester = Suggester::default();
         let missing = program
             .media_uses()
             .filter(|(_, kind, name)| self.find(*kind, name).is_none());
@@ -150,7 +150,7 @@ impl MediaIndex {
                     .help(format!(
                         "put it beside the script or in `{folder}`, as {formats}"
                     ))
-                    .suggest(speller.near_miss(&name, known.map(|(_, name)| &**name)))
+                    .suggest(suggester.closest_name(&name, known.map(|(_, name)| &**name)))
             };
             Some(ScriptDiagnostic::new(program.file_of(statement), problem))
         });

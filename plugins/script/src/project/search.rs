@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Root, failure, yarn_project::YarnProject};
+use super::{Root, read_error, yarn_project::YarnProject};
 use crate::compile::Language;
 
 /// The most folders that are searched for scripts. It ends a loop of symbolic links too.
@@ -53,19 +53,19 @@ impl Root<'_> {
             }
         }
         for file in &files {
-            let mut deciders = projects
+            let mut enclosing = projects
                 .iter()
                 .filter_map(|(folder, project)| Some((file.strip_prefix(folder).ok()?, project)));
             let is_selected = match Language::of(file) {
-                Some(Language::Adv) => !deciders.any(|(path, project)| project.excludes(path)),
-                Some(Language::Yarn) => deciders.next().is_none(),
+                Some(Language::Adv) => !enclosing.any(|(path, project)| project.excludes(path)),
+                Some(Language::Yarn) => enclosing.next().is_none(),
                 None => false,
             };
             selection.scripts.extend(is_selected.then(|| file.clone()));
         }
         if selection.scripts.is_empty() {
             let cause = "the folder has no `.adv` or `.yarn` file";
-            return Err(failure(&self.shown, cause));
+            return Err(read_error(&self.shown, cause));
         }
         Ok(())
     }
@@ -77,16 +77,16 @@ impl Root<'_> {
     ) -> io::Result<YarnProject> {
         let shown = self.shown.join(&file);
         let contents = self.read(&file).await?;
-        let project = YarnProject::parse(&contents).map_err(|error| failure(&shown, error))?;
+        let project = YarnProject::parse(&contents).map_err(|error| read_error(&shown, error))?;
         let folder = file.parent().unwrap_or(&file);
         let within = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
 
         let mut scripts = Vec::new();
         for search in &project.searches {
-            let path = self.respell_in(folder, &search.path).await;
+            let path = self.fix_case_in(folder, &search.path).await;
             if !self.may_reach(&path) {
                 let cause = format!("`{}` lies outside its asset source", search.path);
-                return Err(failure(&shown, cause));
+                return Err(read_error(&shown, cause));
             }
             // What is not there is passed over, as Yarn Spinner does.
             if !self.may_exist(&path).await {
@@ -102,7 +102,7 @@ impl Root<'_> {
         scripts.retain(|path| Language::of(path).is_some() && project.includes(&within(path)));
         if scripts.is_empty() {
             let cause = "its `sourceFiles` and `excludeFiles` leave no script";
-            return Err(failure(&shown, cause));
+            return Err(read_error(&shown, cause));
         }
         selection.scripts.extend(scripts);
         selection.projects.push(file);
@@ -133,7 +133,7 @@ impl Root<'_> {
         while let Some((folder, depth)) = folders.pop_front() {
             let shown = self.shown.join(&folder);
             let listing = self.list(&folder).await;
-            let names = listing.ok_or_else(|| failure(&shown, "the folder cannot be listed"))?;
+            let names = listing.ok_or_else(|| read_error(&shown, "the folder cannot be listed"))?;
             let entries: Vec<_> = names
                 .values()
                 .flatten()
@@ -149,7 +149,7 @@ impl Root<'_> {
             }
             if self.listings.len() + folders.len() > MAX_FOLDERS {
                 let cause = format!("it has more than {MAX_FOLDERS} folders");
-                return Err(failure(&self.shown, cause));
+                return Err(read_error(&self.shown, cause));
             }
         }
         Ok(files)

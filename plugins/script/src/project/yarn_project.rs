@@ -147,7 +147,7 @@ impl Pattern {
         }
     }
 
-    fn climbs(&self) -> usize {
+    fn parent_steps(&self) -> usize {
         self.parts.iter().take_while(|&part| part == "..").count()
     }
 }
@@ -155,7 +155,7 @@ impl Pattern {
 struct Patterns {
     globs: GlobSet,
     /// How many `..` each begins with, as no wildcard may stand for one.
-    climbs: Vec<usize>,
+    parent_steps: Vec<usize>,
 }
 
 impl Patterns {
@@ -169,14 +169,16 @@ impl Patterns {
         }
         Ok(Self {
             globs: globs.build()?,
-            climbs: patterns.iter().map(Pattern::climbs).collect(),
+            parent_steps: patterns.iter().map(Pattern::parent_steps).collect(),
         })
     }
 
     fn matches(&self, path: &Path) -> bool {
-        let climbs = path.components().filter(|&it| it == Component::ParentDir);
-        let climbs = climbs.count();
+        let parent_steps = path.components().filter(|&it| it == Component::ParentDir);
+        let parent_steps = parent_steps.count();
         let matching = self.globs.matches(path.to_string_lossy().to_lowercase());
-        matching.iter().any(|&index| self.climbs[index] == climbs)
+        matching
+            .iter()
+            .any(|&index| self.parent_steps[index] == parent_steps)
     }
 }

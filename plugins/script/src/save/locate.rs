@@ -37,7 +37,7 @@ impl Locator<'_> {
             return Found::Same(statement, self.place_of(old));
         }
         let outline = self.matching.old;
-        let nearest = outline.lineage(old).find_map(|lost| {
+        let nearest = outline.ancestors(old).find_map(|lost| {
             let block = self.trusted(outline.parent(lost)?)?;
             Some((lost, self.address_instead(lost, block)?))
         });
@@ -64,14 +64,14 @@ impl Locator<'_> {
         let entry = self.matching.old.entry(old);
         let has_same_words = entry.words == self.matching.new.entry(pair.to).words;
         let is_guessed = pair.confidence == Confidence::Guessed;
-        let will_do = match entry.kind {
+        let is_acceptable = match entry.kind {
             EntryKind::Item => is_guessed && has_same_words,
             EntryKind::Branch => has_same_words,
             EntryKind::Fork => is_guessed || has_same_words,
             _ => is_guessed,
         };
         let parent = self.matching.old.parent(old)?;
-        (will_do && !pair.is_displaced && self.trusted(parent).is_some()).then_some(pair.to)
+        (is_acceptable && !pair.is_displaced && self.trusted(parent).is_some()).then_some(pair.to)
     }
 
     fn place_of(&self, old: EntryId) -> ResumePlace {
@@ -88,7 +88,7 @@ impl Locator<'_> {
                 pair.is_displaced || (is_section && is_reworded(outer, pair.to))
             })
         };
-        if matching.old.lineage(old).any(has_moved) {
+        if matching.old.ancestors(old).any(has_moved) {
             ResumePlace::Moved
         } else if is_reworded(old, new) {
             ResumePlace::Reworded
@@ -127,9 +127,9 @@ impl Locator<'_> {
         let (before, after) = old.siblings(lost);
         let before = &before[before.len().saturating_sub(NEIGHBOURS)..];
         let neighbours = before.iter().chain(after.iter().take(NEIGHBOURS));
-        let steady = self.in_order(neighbours.copied(), block);
-        let previous = steady.iter().rfind(|&&(then, _)| then < lost);
-        let next = steady.iter().find(|&&(then, _)| then > lost);
+        let ordered = self.in_order(neighbours.copied(), block);
+        let previous = ordered.iter().rfind(|&&(then, _)| then < lost);
+        let next = ordered.iter().find(|&&(then, _)| then > lost);
 
         let siblings = new.children(block);
         let end = next.map_or(siblings.len(), |&(_, index)| index);

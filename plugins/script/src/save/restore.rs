@@ -5,19 +5,18 @@ use std::{mem, sync::Arc};
 use bevy::platform::collections::HashMap;
 
 use super::{
-    AnchorId, CannotSave, Contents, Position, SavedMoment, SavedOffer, ScriptSave,
-    item_fingerprint,
+    CannotSave, PlaceId, Position, SaveData, SavedOption, SavedState, ScriptSave, item_fingerprint,
     locate::{Found, Locator},
     resume_place::ResumePlace,
 };
 use crate::{
     diff::{EntryId, Matching},
     program::{Block, Program, StatementKind},
-    text::Phrase,
+    text::RawLine,
     value::ScriptValue,
     vm::{
-        Checkpoint, Moment, NumberedChoice, Offer, Pose, ScriptVariables, ScriptVm, Setting,
-        VmStatus, item_number,
+        Activity, Checkpoint, MenuOption, NumberedChoice, ScriptVariables, ScriptVm, SharedState,
+        VmState, VmStatus, item_number,
     },
 };
 
@@ -28,7 +27,7 @@ impl ScriptVm {
         let matching = Matching::new(contents.outline(), &program.outline().outline);
         let is_guessed =
             variables.restore(&contents.variables, &contents.scripts, &matching, &program);
-        let place = self.take_up(contents, &matching, variables);
+        let place = self.restore_states(contents, &matching, variables);
         place.with_guess(is_guessed)
     }
 
@@ -46,23 +45,23 @@ impl ScriptVm {
         let old = mem::replace(&mut self.program, program.clone());
         let matching = Matching::new(&old.outline().outline, &program.outline().outline);
         let is_guessed = variables.follow_edit(&old, &matching, &program);
-        let place = self.take_up(&contents, &matching, variables);
+        let place = self.restore_states(&contents, &matching, variables);
         if matches!(contents.now.at, Position::After(_)) && place < ResumePlace::Nearby {
-            self.machine.is_past_instruction = true;
+            self.interpreter.is_past_instruction = true;
             self.status = status;
         }
         Ok(place.with_guess(is_guessed))
     }
 
-    fn take_up(
+    fn restore_states(
         &mut self,
-        contents: &Contents,
+        contents: &SaveData,
         matching: &Matching,
         variables: &mut ScriptVariables,
     ) -> ResumePlace {
         variables.take_changes(|_, _| {});
         let program = self.program.clone();
-        let mut reader = Reader {
+        let mut reader = StateReader {
             program: &program,
             locator: Locator {
                 program: &program,
@@ -71,7 +70,7 @@ impl ScriptVm {
             places: &contents.places,
             found: HashMap::default(),
         };
-        let now = reader.moment(&contents.now);
+        let now = reader.state(&contents.now);
         // A rollback gives no warning, so it may be approximate only if this resume is.
         let is_warned = now
             .as_ref()
@@ -79,14 +78,16 @@ impl ScriptVm {
         self.history.clear();
         for past in &contents.history {
             let changes = past.changes.iter().cloned();
-            match reader.moment(&past.moment) {
-                Some((moment, pose @ (Pose::Line | Pose::Menu(_) | Pose::Again(_)), place))
-                    if is_warned || !place.is_approximate() =>
-                {
-                    let chosen = chosen_now(&program, &past.moment.at, past.chosen, &pose);
+            match reader.state(&past.state) {
+                Some((
+                    state,
+                    activity @ (Activity::Line | Activity::Menu(_) | Activity::Reevaluate(_)),
+                    place,
+                )) if is_warned || !place.is_approximate() => {
+                    let chosen = chosen_now(&program, &past.state.at, past.chosen, &activity);
                     self.history.push(|| Checkpoint {
-                        moment,
-                        pose,
+                        state,
+                        activity,
                         chosen,
                         changes: changes.collect(),
                     });
@@ -99,15 +100,15 @@ impl ScriptVm {
             }
         }
 
-        if let Some((moment, pose, place)) = now {
-            self.enter(moment, pose, variables);
+        if let Some((state, activity, place)) = now {
+            self.enter(state, activity, variables);
             return place;
         }
         let last = self.history.checkpoints.len().checked_sub(1);
         if last.is_some_and(|last| self.roll_back_to(last, variables)) {
             return ResumePlace::Earlier;
         }
-        self.machine.now.random = contents.now.random.clone();
+        self.interpreter.state.random = contents.now.random.clone();
         self.restart();
         ResumePlace::Restarted
     }
@@ -118,38 +119,38 @@ fn chosen_now(
     program: &Program,
     then: &Position,
     chosen: Option<usize>,
-    now: &Pose,
+    now: &Activity,
 ) -> Option<usize> {
-    let (Position::Menu(_, saved), Pose::Menu(offers)) = (then, now) else {
+    let (Position::Menu(_, saved), Activity::Menu(options)) = (then, now) else {
         return None;
     };
     let source = saved.get(chosen?)?.source;
-    let item = |offer: &Offer| program.text(offer.phrase.text).statement;
-    offers
+    let item = |option: &MenuOption| program.text(option.line.text).statement;
+    options
         .iter()
-        .position(|offer| item_fingerprint(program, item(offer)) == source)
+        .position(|option| item_fingerprint(program, item(option)) == source)
 }
 
-struct Reader<'a> {
+struct StateReader<'a> {
     program: &'a Program,
     locator: Locator<'a>,
     places: &'a [EntryId],
-    found: HashMap<AnchorId, Found>,
+    found: HashMap<PlaceId, Found>,
 }
 
-impl Reader<'_> {
-    fn locate(&mut self, anchor: AnchorId) -> Found {
+impl StateReader<'_> {
+    fn locate(&mut self, anchor: PlaceId) -> Found {
         let found = self.found.entry(anchor);
         *found.or_insert_with(|| self.locator.locate(self.places[anchor]))
     }
 
     /// `None` if its place is gone, with all that was around it.
-    fn moment(&mut self, saved: &SavedMoment) -> Option<(Moment, Pose, ResumePlace)> {
+    fn state(&mut self, saved: &SavedState) -> Option<(VmState, Activity, ResumePlace)> {
         let mut place = ResumePlace::Exact;
         let choices = self.choices(saved, &mut place);
         let message = saved.message.as_ref();
-        let message = message.and_then(|(line, values)| self.phrase(*line, values));
-        let (address, pose) = self.position(&saved.at, message.as_ref(), &mut place)?;
+        let message = message.and_then(|(line, values)| self.line(*line, values));
+        let (address, activity) = self.position(&saved.at, message.as_ref(), &mut place)?;
         let calls = saved.calls.iter().filter_map(|call| {
             let mut call_place = ResumePlace::Exact;
             let found = self.position(call, None, &mut call_place);
@@ -160,30 +161,30 @@ impl Reader<'_> {
                 place = place.max(call_place);
             }
             found
-                .filter(|(_, pose)| matches!(pose, Pose::Running))
+                .filter(|(_, activity)| matches!(activity, Activity::Running))
                 .map(|(address, _)| address)
         });
-        let moment = Moment {
+        let state = VmState {
             address,
             calls: calls.collect(),
             random: saved.random.clone(),
-            message,
-            setting: Arc::new(Setting {
+            line: message,
+            shared: Arc::new(SharedState {
                 stage: saved.stage.clone(),
                 choices,
             }),
         };
-        Some((moment, pose, place))
+        Some((state, activity, place))
     }
 
     fn position(
         &mut self,
         position: &Position,
-        message: Option<&Phrase>,
+        message: Option<&RawLine>,
         place: &mut ResumePlace,
-    ) -> Option<(u32, Pose)> {
+    ) -> Option<(u32, Activity)> {
         let Some(anchor) = position.anchor() else {
-            return Some((0, Pose::Finished));
+            return Some((0, Activity::Finished));
         };
         let index = match self.locate(anchor) {
             Found::Same(statement, how) => {
@@ -192,7 +193,7 @@ impl Reader<'_> {
             }
             Found::Near { address, .. } => {
                 *place = ResumePlace::Nearby;
-                return Some((address, Pose::Running));
+                return Some((address, Activity::Running));
             }
             Found::Lost => return None,
         };
@@ -200,62 +201,64 @@ impl Reader<'_> {
         Some(match (position, statement.kind) {
             // Only a damaged save waits at one of these.
             (_, StatementKind::Item | StatementKind::Branch) => return None,
-            (Position::After(_), _) => (statement.end, Pose::Running),
+            (Position::After(_), _) => (statement.end, Activity::Running),
             (Position::Line(_), StatementKind::Line)
                 if message.is_some_and(|m| statement.text == Some(m.text)) =>
             {
-                (statement.end, Pose::Line)
+                (statement.end, Activity::Line)
             }
-            (Position::Line(_) | Position::Again(_), StatementKind::Line) => {
-                (statement.body, Pose::Again(index))
+            (Position::Line(_) | Position::Reevaluate(_), StatementKind::Line) => {
+                (statement.body, Activity::Reevaluate(index))
             }
-            (Position::Menu(_, offers), StatementKind::Menu) => (self.offers(index, offers))
-                .map_or((statement.start, Pose::Again(index)), |offers| {
-                    (statement.body, Pose::Menu(offers))
+            (Position::Menu(_, options), StatementKind::Menu) => (self.options(index, options))
+                .map_or((statement.start, Activity::Reevaluate(index)), |options| {
+                    (statement.body, Activity::Menu(options))
                 }),
-            (Position::Again(_), StatementKind::Menu) => (statement.start, Pose::Again(index)),
-            _ => (statement.start, Pose::Running),
+            (Position::Reevaluate(_), StatementKind::Menu) => {
+                (statement.start, Activity::Reevaluate(index))
+            }
+            _ => (statement.start, Activity::Running),
         })
     }
 
     /// The saved values are kept, so that dice are not rolled again, unless other ones are asked for now.
-    fn phrase(&mut self, anchor: AnchorId, values: &[ScriptValue]) -> Option<Phrase> {
+    fn line(&mut self, anchor: PlaceId, values: &[ScriptValue]) -> Option<RawLine> {
         let Found::Same(line, _) = self.locate(anchor) else {
             return None;
         };
         let text = self.program.statement(line).text?;
         let source = &self.locator.matching.old.entry(self.places[anchor]).text;
         let is_verbatim = values.is_empty() && self.program.text(text).values == 0;
-        (is_verbatim || braced(source).eq(braced(self.program.source_of(line)))).then(|| Phrase {
+        (is_verbatim || braced(source).eq(braced(self.program.source_of(line)))).then(|| RawLine {
             text,
             values: values.into(),
         })
     }
 
     /// The saved offers in the menu's present order, if it has just those items still.
-    fn offers(&self, menu: u32, saved: &[SavedOffer]) -> Option<Vec<Offer>> {
-        let mut by_source = HashMap::<u64, Vec<&SavedOffer>>::default();
-        for offer in saved.iter().rev() {
-            by_source.entry(offer.source).or_default().push(offer);
+    fn options(&self, menu: u32, saved: &[SavedOption]) -> Option<Vec<MenuOption>> {
+        let mut by_source = HashMap::<u64, Vec<&SavedOption>>::default();
+        for option in saved.iter().rev() {
+            by_source.entry(option.source).or_default().push(option);
         }
-        let offers = self.program.children(Block::Statement(menu)).map(|item| {
+        let options = self.program.children(Block::Statement(menu)).map(|item| {
             let saved = by_source
                 .get_mut(&item_fingerprint(self.program, item))?
                 .pop()?;
-            Some(Offer {
-                phrase: Phrase {
+            Some(MenuOption {
+                line: RawLine {
                     text: self.program.statement(item).text?,
                     values: saved.values.as_slice().into(),
                 },
                 is_available: saved.available,
             })
         });
-        offers
+        options
             .collect::<Option<Vec<_>>>()
-            .filter(|offers| offers.len() == saved.len())
+            .filter(|options| options.len() == saved.len())
     }
 
-    fn choices(&mut self, saved: &SavedMoment, place: &mut ResumePlace) -> Vec<NumberedChoice> {
+    fn choices(&mut self, saved: &SavedState, place: &mut ResumePlace) -> Vec<NumberedChoice> {
         let variables = &self.program.variables;
         let choices = saved.choices.iter().filter_map(|choice| {
             let variable = variables.iter().position(|it| it.name == choice.variable)? as u32;

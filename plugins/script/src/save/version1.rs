@@ -5,11 +5,11 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    diff::{Entry, EntryId, EntryKind, Mark, Outline},
+    diff::{Entry, EntryId, EntryKind, Fingerprint, Outline},
     program::{Counter, CounterKind, StatementKind},
     source::hash_words,
     value::ScriptValue,
-    vm::Ledger,
+    vm::CounterTable,
 };
 
 /// How many neighbours a step has on each side, unless its block ends first.
@@ -30,7 +30,7 @@ pub(crate) struct Anchor {
     /// From the outermost statement around it down to itself.
     steps: Vec<Step>,
     /// If it is a menu, its items.
-    items: Vec<PackedMark>,
+    items: Vec<PackedFingerprint>,
 }
 
 /// A statement among those of its block.
@@ -38,18 +38,18 @@ pub(crate) struct Anchor {
 struct Step {
     kind: StatementKind,
     source: Box<str>,
-    mark: PackedMark,
+    mark: PackedFingerprint,
     index: u32,
-    before: Vec<PackedMark>,
-    after: Vec<PackedMark>,
+    before: Vec<PackedFingerprint>,
+    after: Vec<PackedFingerprint>,
 }
 
-/// A [`Mark`], a bit that says that no other statement had it, and three for the kind.
+/// A [`Fingerprint`], a bit that says that no other statement had it, and three for the kind.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq)]
 #[serde(transparent)]
-struct PackedMark(u64);
+struct PackedFingerprint(u64);
 
-impl PackedMark {
+impl PackedFingerprint {
     fn entry(self, depth: usize, index: u32) -> Option<Entry> {
         use StatementKind::*;
         let mut kinds = [Line, Menu, Item, Fork, Branch, Action].into_iter();
@@ -57,7 +57,7 @@ impl PackedMark {
         Some(Entry {
             index,
             copies: u32::from(self.0 & 0b1000 != 0),
-            ..Entry::new(kind.into(), depth as u16, Mark(self.0 >> 4))
+            ..Entry::new(kind.into(), depth as u16, Fingerprint(self.0 >> 4))
         })
     }
 }
@@ -86,7 +86,7 @@ pub(crate) fn upgrade(
     anchors: &[Anchor],
     taken: &[TakenItem],
     variables: &BTreeMap<Arc<str>, ScriptValue>,
-) -> Option<(Ledger, Vec<EntryId>)> {
+) -> Option<(CounterTable, Vec<EntryId>)> {
     let mut tree = Tree::default();
     tree.entries.insert(Path::new(), Entry::root());
     let paths = anchors.iter().map(|anchor| tree.add(anchor));
@@ -106,13 +106,13 @@ pub(crate) fn upgrade(
         let has_twin = variables.contains_key(&*format!("{name}-2"));
         (!has_twin).then(|| (Counter(kind, ids[path]), name.clone()))
     });
-    let ledger = Ledger {
+    let counter_table = CounterTable {
         files: Vec::new(),
         counters: counters.collect(),
         retired: Vec::new(),
         outline: Arc::new(Outline::checked(tree.entries.values().cloned().collect())?),
     };
-    Some((ledger, paths.iter().map(|path| ids[path]).collect()))
+    Some((counter_table, paths.iter().map(|path| ids[path]).collect()))
 }
 
 impl Tree {
@@ -144,9 +144,9 @@ impl Tree {
             }
             entry.text.clone_from(&step.source);
             if is_last {
-                (entry.id, entry.copies) = (id.map(Mark::of), anchor.copies);
+                (entry.id, entry.copies) = (id.map(Fingerprint::of), anchor.copies);
             }
-            if entry.kind.is_worded() && id.is_none() {
+            if entry.kind.has_text() && id.is_none() {
                 self.name(&path, &anchor.section, &step.source);
             }
         }
@@ -174,7 +174,7 @@ impl Tree {
         &mut self,
         parent: &Path,
         first: u32,
-        marks: &[PackedMark],
+        marks: &[PackedFingerprint],
         ends_block: bool,
     ) -> Option<()> {
         let end = first.checked_add(marks.len().try_into().ok()?)?;

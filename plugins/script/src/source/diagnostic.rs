@@ -146,7 +146,7 @@ impl Problem {
 }
 
 /// The name that `wrong` is most likely a slip for.
-pub(crate) fn near_miss<'a>(
+pub(crate) fn closest_name<'a>(
     wrong: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
@@ -166,14 +166,14 @@ pub(crate) fn near_miss<'a>(
 /// Finds near misses until it has compared enough names, so that a project with very many wrong
 /// names among very many right ones still compiles in linear time.
 #[derive(Debug, Default)]
-pub(crate) struct Speller {
+pub(crate) struct Suggester {
     compared: usize,
 }
 
-impl Speller {
+impl Suggester {
     const MAX_COMPARISONS: usize = 200_000;
 
-    pub fn near_miss<'a>(
+    pub fn closest_name<'a>(
         &mut self,
         wrong: &str,
         names: impl IntoIterator<Item = &'a str>,
@@ -181,6 +181,6 @@ impl Speller {
         if self.compared > Self::MAX_COMPARISONS {
             return None;
         }
-        near_miss(wrong, names.into_iter().inspect(|_| self.compared += 1))
+        closest_name(wrong, names.into_iter().inspect(|_| self.compared += 1))
     }
 }

@@ -54,7 +54,7 @@ impl MarkupSpan {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Marked {
+pub(super) struct ParsedText {
     pub text: String,
     pub speaker: Speaker,
     pub speech_start: usize,
@@ -70,7 +70,7 @@ pub(super) enum Speaker {
     Named(Arc<str>),
 }
 
-impl Marked {
+impl ParsedText {
     pub fn plain(text: String) -> Self {
         Self {
             text,
@@ -84,21 +84,21 @@ impl Marked {
         style: TextStyle,
         replacer: Option<Replacer>,
     ) -> Result<Self, MarkupError> {
-        let (mut marked, colon) = Reader::read(text, replacer)?;
+        let (mut parsed, colon) = MarkupParser::read(text, replacer)?;
         if style != TextStyle::Narration {
-            marked.split_off_speaker(colon);
+            parsed.split_off_speaker(colon);
         }
-        Ok(marked)
+        Ok(parsed)
     }
 
     /// Reads only the speaker.
     pub fn without_markup(text: String, style: TextStyle) -> Self {
         let colon = text.bytes().position(|byte| byte == b':');
-        let mut marked = Self::plain(text);
+        let mut parsed = Self::plain(text);
         if style != TextStyle::Narration {
-            marked.split_off_speaker(colon);
+            parsed.split_off_speaker(colon);
         }
-        marked
+        parsed
     }
 
     fn split_off_speaker(&mut self, colon: Option<usize>) {
@@ -127,43 +127,43 @@ impl Marked {
     }
 }
 
-struct Reader<'a> {
+struct MarkupParser<'a> {
     rest: &'a str,
     /// `None` when only checking, as the values that choose a replacement are not known.
     replacer: Option<Replacer<'a>>,
-    marked: Marked,
+    parsed: ParsedText,
     open: Vec<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> MarkupParser<'a> {
     /// The result, and the offset in it of the first colon that was not escaped.
     fn read(
         text: &'a str,
         replacer: Option<Replacer<'a>>,
-    ) -> Result<(Marked, Option<usize>), MarkupError> {
-        let mut reader = Self {
+    ) -> Result<(ParsedText, Option<usize>), MarkupError> {
+        let mut parser = Self {
             rest: text,
             replacer,
-            marked: Marked::plain(String::with_capacity(text.len())),
+            parsed: ParsedText::plain(String::with_capacity(text.len())),
             open: Vec::new(),
         };
         let mut colon = None;
-        while let Some((c, is_escaped)) = reader.next_char() {
+        while let Some((c, is_escaped)) = parser.next_char() {
             if c == '[' && !is_escaped {
-                reader.marker()?;
+                parser.marker()?;
                 continue;
             }
             if c == ':' && !is_escaped {
-                colon.get_or_insert(reader.marked.text.len());
+                colon.get_or_insert(parser.parsed.text.len());
             }
-            reader.marked.text.push(c);
+            parser.parsed.text.push(c);
         }
-        match reader.open.last() {
+        match parser.open.last() {
             Some(&span) => {
-                let name = &reader.marked.spans[span].name;
+                let name = &parser.parsed.spans[span].name;
                 Err(syntax(format!("`[{name}]` is never closed")))
             }
-            None => Ok((reader.marked, colon)),
+            None => Ok((parser.parsed, colon)),
         }
     }
 
@@ -203,9 +203,9 @@ impl<'a> Reader<'a> {
     /// Reads what follows a `[`.
     fn marker(&mut self) -> Result<(), MarkupError> {
         if self.eat('/') {
-            return self.closer();
+            return self.closing_marker();
         }
-        let (name, here) = (self.word(), self.marked.text.len());
+        let (name, here) = (self.word(), self.parsed.text.len());
         if name.is_empty() {
             return Err(syntax("expected a name after `[`"));
         }
@@ -232,7 +232,7 @@ impl<'a> Reader<'a> {
         match (name, is_point) {
             (_, true) if span.is_replacement() => return self.replace(span),
             ("br", _) => {
-                self.marked.text.push('\n');
+                self.parsed.text.push('\n');
                 self.rest = self.rest.trim_start();
             }
             ("nomarkup", false) => {
@@ -241,8 +241,8 @@ impl<'a> Reader<'a> {
                     .rest
                     .split_once("[/nomarkup]")
                     .ok_or_else(|| syntax("`[nomarkup]` is never closed"))?;
-                self.marked.text += literal;
-                span.range.end = self.marked.text.len();
+                self.parsed.text += literal;
+                span.range.end = self.parsed.text.len();
             }
             (_, true) if span.property("trimwhitespace") == Some(&false.into()) => {}
             (_, true) => {
@@ -254,13 +254,13 @@ impl<'a> Reader<'a> {
             _ if self.open.len() == MAX_OPEN => {
                 return Err(syntax(format!("more than {MAX_OPEN} ranges are open")));
             }
-            _ => self.open.push(self.marked.spans.len()),
+            _ => self.open.push(self.parsed.spans.len()),
         }
-        self.marked.spans.push(span);
+        self.parsed.spans.push(span);
         Ok(())
     }
 
-    fn closer(&mut self) -> Result<(), MarkupError> {
+    fn closing_marker(&mut self) -> Result<(), MarkupError> {
         let name = self.word();
         self.end_of_marker(name)?;
         let closed = if name.is_empty() {
@@ -269,12 +269,12 @@ impl<'a> Reader<'a> {
             let index = self
                 .open
                 .iter()
-                .rposition(|&span| self.marked.spans[span].name == name)
+                .rposition(|&span| self.parsed.spans[span].name == name)
                 .ok_or_else(|| syntax(format!("`[/{name}]` closes nothing")))?;
             index..index + 1
         };
         for span in self.open.drain(closed) {
-            self.marked.spans[span].range.end = self.marked.text.len();
+            self.parsed.spans[span].range.end = self.parsed.text.len();
         }
         Ok(())
     }
@@ -328,8 +328,8 @@ impl<'a> Reader<'a> {
             .property("value")
             .ok_or_else(|| syntax(format!("`[{}` needs a `value`", marker.name)))?;
         match self.replacer {
-            Some(replacer) => replacer.append(&marker, &value.to_text(), &mut self.marked.text)?,
-            None => self.marked.spans.push(marker),
+            Some(replacer) => replacer.append(&marker, &value.to_text(), &mut self.parsed.text)?,
+            None => self.parsed.spans.push(marker),
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use icu_plurals::{PluralCategory, PluralRuleType, PluralRules};
 
 /// Every category that a language counts with is met among these. The `many` that French and its
 /// neighbours have for millions is not, nor are the categories of fractions.
-const EVERYDAY_NUMBERS: RangeInclusive<u32> = 0..=200;
+const SAMPLE_NUMBERS: RangeInclusive<u32> = 0..=200;
 
 /// ICU4X has data for about half of CLDR's languages. Each of these is followed by the others that
 /// CLDR gives the same rules for counting.
@@ -45,7 +45,7 @@ impl Plurals {
     /// The rules that the marker `plural` or `ordinal` follows. `None` for any other marker, and if
     /// `language` is no language tag. A language that CLDR lacks has only `other`.
     pub fn for_marker(marker: &str, language: &str) -> Option<Self> {
-        let (rule_type, stand_ins) = match marker {
+        let (rule_type, aliases) = match marker {
             "plural" => (PluralRuleType::Cardinal, &SAME_CARDINALS[..]),
             "ordinal" => (PluralRuleType::Ordinal, &SAME_ORDINALS[..]),
             _ => return None,
@@ -55,10 +55,10 @@ impl Plurals {
         if let Some(rules) = rules_outside_icu(language, rule_type) {
             return Some(Self(Rules::WholeNumbers(rules)));
         }
-        let language = stand_ins
+        let language = aliases
             .iter()
             .find(|(_, others)| others.split(' ').any(|other| other == language))
-            .map_or(language, |(stand_in, _)| stand_in);
+            .map_or(language, |(alias, _)| alias);
         // Only Portuguese differs by region. ICU4X would find no rules for `sr-Latn` or `sr-ME`.
         let mut locale = Locale::try_from_str(language).ok()?;
         locale.id.region = tag.region.filter(|_| language == "pt");
@@ -81,9 +81,9 @@ impl Plurals {
     }
 
     /// The categories that a line needs a form for, in CLDR's order. `other` serves for the rest.
-    pub fn everyday_categories(&self) -> impl Iterator<Item = &'static str> {
+    pub fn required_categories(&self) -> impl Iterator<Item = &'static str> {
         let is_met = |category: &PluralCategory| {
-            EVERYDAY_NUMBERS.into_iter().any(|number| match &self.0 {
+            SAMPLE_NUMBERS.into_iter().any(|number| match &self.0 {
                 Rules::Icu(rules) => rules.category_for(number) == *category,
                 Rules::WholeNumbers(rules) => rules(number.into()) == *category,
             })

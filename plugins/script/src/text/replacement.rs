@@ -70,7 +70,7 @@ impl Replacer<'_> {
             Plurals::for_marker(&marker.name, self.language).and_then(|plurals| {
                 let category = plurals.category(value);
                 marker.property(category).or_else(|| {
-                    let is_needed = plurals.everyday_categories().any(|c| c == category);
+                    let is_needed = plurals.required_categories().any(|c| c == category);
                     marker.property("other").filter(|_| !is_needed)
                 })
             })

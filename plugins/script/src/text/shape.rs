@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     Piece,
-    markup::{Marked, MarkupError, MarkupSpan, Speaker},
+    markup::{MarkupError, MarkupSpan, ParsedText, Speaker},
     pieces,
     plural::category_names,
 };
@@ -14,9 +14,9 @@ use crate::program::TextStyle;
 const FIRST_PLACEHOLDER: u32 = 0x10_0000;
 
 /// A template with its markup read, and its replacement markers left as markers.
-pub(crate) struct Shape(Marked);
+pub(crate) struct ParsedTemplate(ParsedText);
 
-impl Shape {
+impl ParsedTemplate {
     pub fn of(template: &str, style: TextStyle) -> Result<Self, MarkupError> {
         let mut sample = String::with_capacity(template.len());
         for piece in pieces(template, style) {
@@ -25,7 +25,7 @@ impl Shape {
                 Piece::Value(index) => sample.extend(u8::try_from(index).ok().map(placeholder)),
             }
         }
-        Marked::parse(&sample, style, None).map(Self)
+        ParsedText::parse(&sample, style, None).map(Self)
     }
 
     pub fn markers(&self) -> &[MarkupSpan] {
@@ -56,7 +56,7 @@ impl Shape {
                 shown.extend(values_in(&case));
                 has_percent |= case.contains('%');
             }
-            shown.extend(marker.chooser().filter(|_| has_percent));
+            shown.extend(marker.selector().filter(|_| has_percent));
         }
         shown
     }
@@ -80,19 +80,19 @@ impl Shape {
     }
 
     /// The first thing in its markup that can be read, but will not do what was meant.
-    pub fn mistake(&self) -> Option<String> {
-        self.markers().iter().find_map(mistake_in)
+    pub fn lint(&self) -> Option<String> {
+        self.markers().iter().find_map(lint_marker)
     }
 }
 
 impl MarkupSpan {
-    /// The value that chooses the case, for a replacement marker of a [`Shape`].
-    pub(crate) fn chooser(&self) -> Option<u8> {
+    /// The value that chooses the case, for a replacement marker of a [`ParsedTemplate`].
+    pub(crate) fn selector(&self) -> Option<u8> {
         values_in(&self.property("value")?.to_text()).next()
     }
 }
 
-fn mistake_in(marker: &MarkupSpan) -> Option<String> {
+fn lint_marker(marker: &MarkupSpan) -> Option<String> {
     let name = &marker.name;
     if name == "color" && marker.color().is_none() {
         let written = marker.property("color")?.to_text();

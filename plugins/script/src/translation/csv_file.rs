@@ -34,7 +34,7 @@ const MAX_PADDED_WIDTH: usize = 256;
 
 /// What people have added around our columns. It is written back as it was.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Layout {
+pub(super) struct ExtraCells {
     /// The rows above the names of the columns.
     title_rows: Vec<Vec<String>>,
     other_columns: Vec<String>,
@@ -57,32 +57,32 @@ impl StringTable {
     /// The table as UTF-8 with a byte-order mark. A text that a spreadsheet would take for a
     /// formula, number or date has an apostrophe before it, which reading takes away.
     pub fn to_csv(&self) -> Vec<u8> {
-        let layout = &self.0.layout;
-        let width = MAX_PADDED_WIDTH.min(COLUMNS.len() + layout.other_columns.len());
+        let extra_cells = &self.0.extra_cells;
+        let width = MAX_PADDED_WIDTH.min(COLUMNS.len() + extra_cells.other_columns.len());
         let mut writer = WriterBuilder::new()
             .flexible(true)
             .from_writer("\u{feff}".as_bytes().to_vec());
         let mut write = |mut cells: Vec<String>, others: &[String]| {
-            cells.extend(others.iter().map(|cell| guard(cell)));
+            cells.extend(others.iter().map(|cell| escape(cell)));
             cells.resize(width.max(cells.len()), String::new());
             writer
                 .write_record(cells)
                 .expect("a vector takes any bytes");
         };
-        for title in &layout.title_rows {
+        for title in &extra_cells.title_rows {
             write(Vec::new(), title);
         }
-        write(COLUMNS.map(String::from).into(), &layout.other_columns);
+        write(COLUMNS.map(String::from).into(), &extra_cells.other_columns);
         for row in &self.0.rows {
             let cells = vec![
-                guard(&self.0.language),
-                guard(&row.id),
-                guard(&row.text),
-                guard(&row.file),
-                guard(&row.node),
-                guard_unless_code(&row.line),
-                guard_unless_code(&row.lock),
-                guard(&row.comment),
+                escape(&self.0.language),
+                escape(&row.id),
+                escape(&row.text),
+                escape(&row.file),
+                escape(&row.node),
+                escape_unless_hex(&row.line),
+                escape_unless_hex(&row.lock),
+                escape(&row.comment),
             ];
             write(cells, &row.others);
         }
@@ -126,14 +126,14 @@ impl<'a> Records<'a> {
         let outcome = self.reader.read_record(&mut self.record);
         if self.reader.get_ref().limit() == 0 {
             let limit = MAX_ROW_BYTES >> 20;
-            return Err(self.fault(format!("a row can be {limit} MiB at most")));
+            return Err(self.error_at_line(format!("a row can be {limit} MiB at most")));
         }
         let has_record = outcome.map_err(|error| error.to_string())?;
 
         // The library lets an open quote swallow the rows below it.
         let written = &rest[..(self.reader.position().byte() - start.byte()) as usize];
         if self.record.as_slice().contains('\n') && written.matches('"').count() % 2 == 1 {
-            return Err(self.fault(
+            return Err(self.error_at_line(
                 "a quote is never closed; write a quote inside a cell twice, and the cell in quotes",
             ));
         }
@@ -165,7 +165,7 @@ impl<'a> Records<'a> {
     fn cell(&self, index: usize) -> String {
         let cell = self.record.get(index).unwrap_or_default().trim();
         cell.strip_prefix('\'')
-            .filter(|rest| needs_guard(rest))
+            .filter(|rest| needs_escape(rest))
             .unwrap_or(cell)
             .to_owned()
     }
@@ -180,7 +180,7 @@ impl<'a> Records<'a> {
         })
     }
 
-    fn fault(&self, cause: impl AsRef<str>) -> String {
+    fn error_at_line(&self, cause: impl AsRef<str>) -> String {
         format!("line {}: {}", self.line, cause.as_ref())
     }
 
@@ -240,23 +240,24 @@ fn read_rows(mut records: Records, title_rows: Vec<Vec<String>>) -> Result<Strin
             continue;
         }
         if filled_width > width {
-            return Err(records
-                .fault("there are more cells than columns; put a text with commas in quotes"));
+            return Err(records.error_at_line(
+                "there are more cells than columns; put a text with commas in quotes",
+            ));
         }
         let [tag, id, text, file, node, line, lock, comment] =
             known.map(|index| index.map(|index| records.cell(index)).unwrap_or_default());
         let [tag, id, lock] = [tag, id, lock].map(|word| word.trim().to_owned());
         if id.is_empty() {
-            return Err(records.fault("the row has no id"));
+            return Err(records.error_at_line("the row has no id"));
         }
         if let Some(first) = lines.insert(id.clone(), records.line) {
-            return Err(records.fault(format!("the id `{id}` is on line {first} too")));
+            return Err(records.error_at_line(format!("the id `{id}` is on line {first} too")));
         }
         if language.is_empty() {
             language = tag;
         } else if !tag.is_empty() && !tag.eq_ignore_ascii_case(&language) {
             let cause = format!("the language is `{tag}` here, but `{language}` above");
-            return Err(records.fault(cause));
+            return Err(records.error_at_line(cause));
         }
         let others = other_cells(&records, filled_width);
         if others.len() > other_columns.len() {
@@ -273,24 +274,24 @@ fn read_rows(mut records: Records, title_rows: Vec<Vec<String>>) -> Result<Strin
             others,
         });
     }
-    let layout = Layout {
+    let extra_cells = ExtraCells {
         title_rows,
         other_columns,
     };
-    Ok(StringTable::of(language, layout, rows))
+    Ok(StringTable::of(language, extra_cells, rows))
 }
 
 /// Other tools read line numbers and locks, and we know them again after a spreadsheet has.
-fn guard_unless_code(cell: &str) -> String {
+fn escape_unless_hex(cell: &str) -> String {
     if cell.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         cell.to_owned()
     } else {
-        guard(cell)
+        escape(cell)
     }
 }
 
-fn guard(cell: &str) -> String {
-    if needs_guard(cell) {
+fn escape(cell: &str) -> String {
+    if needs_escape(cell) {
         format!("'{cell}")
     } else {
         cell.to_owned()
@@ -298,7 +299,7 @@ fn guard(cell: &str) -> String {
 }
 
 /// Whether a spreadsheet, or our own reading, might make something else of this text.
-fn needs_guard(cell: &str) -> bool {
+fn needs_escape(cell: &str) -> bool {
     const MONTHS: [&str; 12] = [
         "january",
         "february",

@@ -47,10 +47,10 @@ fn is_same_lock(cell: &str, lock: &str) -> bool {
         return true;
     }
     let is_intact = cell.len() == LOCK_LEN && cell.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let Some(lock) = Number::read(lock) else {
+    let Some(lock) = WrittenNumber::read(lock) else {
         return false;
     };
-    match Number::read(cell) {
+    match WrittenNumber::read(cell) {
         // `123456e2` comes back as eight digits, but nothing comes back with a bare `e`.
         Some(cell) if is_intact && cell.exponent.is_some() => false,
         Some(cell) => cell.is_rounding_of(&lock) || cell.is_nearest_float_to(&lock),
@@ -62,13 +62,13 @@ fn is_same_lock(cell: &str, lock: &str) -> bool {
 }
 
 /// A number as it is written. The exponent is apart, for a lock's can be far beyond an `f64`.
-struct Number {
+struct WrittenNumber {
     significand: f64,
     decimals: i32,
     exponent: Option<i32>,
 }
 
-impl Number {
+impl WrittenNumber {
     fn read(text: &str) -> Option<Self> {
         let (digits, exponent) = match text.split_once(['e', 'E']) {
             Some((digits, exponent)) => (digits, Some(exponent.parse().ok()?)),

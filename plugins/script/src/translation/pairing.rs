@@ -13,27 +13,27 @@ use bevy::platform::collections::{HashMap, HashSet};
 
 use super::{Row, lock::lock};
 use crate::{
-    diff::{Confidence, Entry, EntryId, EntryKind, Mark, Matching, Outline},
+    diff::{Confidence, Entry, EntryId, EntryKind, Fingerprint, Matching, Outline},
     program::Program,
 };
 
 /// The row of a line.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct RowOf {
+pub(super) struct RowMatch {
     pub index: usize,
     /// If not, it is only a hint for the translator.
     pub is_certain: bool,
 }
 
 /// The row of each text of a program.
-type Pairing = Arc<[Option<RowOf>]>;
+type Pairing = Arc<[Option<RowMatch>]>;
 
 /// A table's pairings with the programs that use it, each known by its line ids.
 #[derive(Debug, Default)]
 pub(super) struct Pairings(Mutex<Vec<(Weak<Vec<Box<str>>>, Pairing)>>);
 
 impl Pairings {
-    pub fn row_of(&self, rows: &[Row], program: &Program, text: u32) -> Option<RowOf> {
+    pub fn row_of(&self, rows: &[Row], program: &Program, text: u32) -> Option<RowMatch> {
         let ids = program.line_ids();
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, pairing)) = known.iter().find(|(it, _)| it.as_ptr() == Arc::as_ptr(ids)) {
@@ -50,7 +50,7 @@ struct Pairer<'a> {
     rows: &'a [Row],
     program: &'a Program,
     texts_by_id: HashMap<&'a str, u32>,
-    found: Vec<Option<RowOf>>,
+    found: Vec<Option<RowMatch>>,
 }
 
 impl<'a> Pairer<'a> {
@@ -65,17 +65,17 @@ impl<'a> Pairer<'a> {
     }
 
     fn pair(mut self) -> Pairing {
-        let (placed, loose): (Vec<_>, Vec<_>) =
+        let (placed, unplaced): (Vec<_>, Vec<_>) =
             (0..self.rows.len()).partition(|&index| self.rows[index].line_number().is_some());
         if placed.iter().all(|&index| self.is_up_to_date(index)) {
             for index in placed {
-                self.give(index, self.texts_by_id[&*self.rows[index].id], true);
+                self.assign(index, self.texts_by_id[&*self.rows[index].id], true);
             }
-            self.doubt_doubled_endings();
+            self.flag_duplicate_endings();
         } else {
             self.pair_by_outline(placed);
         }
-        self.pair_loose_rows(loose);
+        self.pair_unplaced_rows(unplaced);
         for (text, shadow) in (0..).zip(&self.program.texts) {
             if shadow.is_shadow {
                 let source = self.texts_by_id.get(self.program.line_id(text));
@@ -85,13 +85,13 @@ impl<'a> Pairer<'a> {
         self.found.into()
     }
 
-    fn give(&mut self, index: usize, text: u32, is_certain: bool) {
-        self.found[text as usize] = Some(RowOf { index, is_certain });
+    fn assign(&mut self, index: usize, text: u32, is_certain: bool) {
+        self.found[text as usize] = Some(RowMatch { index, is_certain });
     }
 
     /// Line numbers do not vouch for the last rows of a file. If those lines have twins with no rows,
     /// copies may have been written above them as well as below.
-    fn doubt_doubled_endings(&mut self) {
+    fn flag_duplicate_endings(&mut self) {
         let program = self.program;
         let texts: Vec<_> = program.translatable_texts().collect();
         let stem_of = |text| stem(program.line_id(text));
@@ -134,16 +134,16 @@ impl<'a> Pairer<'a> {
     }
 
     /// A row does not hold its source text, so words are compared by their locks.
-    fn words_of_text(&self, text: u32) -> Mark {
-        Mark::of(&lock(self.program.template(text)))
+    fn words_of_text(&self, text: u32) -> Fingerprint {
+        Fingerprint::of(&lock(self.program.template(text)))
     }
 
-    fn words_of_row(&self, row: &Row) -> Mark {
-        let twin = self.texts_by_id.get(row.stem().unwrap_or(&row.id));
-        match twin {
+    fn words_of_row(&self, row: &Row) -> Fingerprint {
+        let duplicate = self.texts_by_id.get(row.stem().unwrap_or(&row.id));
+        match duplicate {
             Some(&text) if row.is_from(self.program.template(text)) => self.words_of_text(text),
-            _ if row.lock.is_empty() => Mark::of(&lock(&row.text)),
-            _ => Mark::of(&row.lock.to_ascii_lowercase()),
+            _ if row.lock.is_empty() => Fingerprint::of(&lock(&row.text)),
+            _ => Fingerprint::of(&row.lock.to_ascii_lowercase()),
         }
     }
 
@@ -175,14 +175,14 @@ impl<'a> Pairer<'a> {
             if let Some(pair) = matching.pair(entry)
                 && let Ok(position) = text_entries.binary_search(&pair.to)
             {
-                self.give(index, texts[position], pair.confidence == Confidence::Sure);
+                self.assign(index, texts[position], pair.confidence == Confidence::Sure);
             }
         }
     }
 
     /// Those that name no place: rows of a table made by hand, and rows of lines that were gone.
-    fn pair_loose_rows(&mut self, mut loose: Vec<usize>) {
-        if loose.is_empty() {
+    fn pair_unplaced_rows(&mut self, mut unplaced: Vec<usize>) {
+        if unplaced.is_empty() {
             return;
         }
         let rows = self.rows;
@@ -193,30 +193,30 @@ impl<'a> Pairer<'a> {
         for stem in self.texts_by_id.keys().filter_map(|id| stem(id)) {
             *surplus.entry(stem).or_default() -= 1;
         }
-        loose.retain(|&index| {
+        unplaced.retain(|&index| {
             let row = &rows[index];
             if let Some(text) = self.with_written_id(row) {
-                self.give(index, text, true);
+                self.assign(index, text, true);
             } else if let Some(&text) = self.texts_by_id.get(&*row.id)
                 && !row.is_gone()
                 && self.found[text as usize].is_none()
             {
                 // The numbers of twins hold only while there are as many.
-                self.give(index, text, row.stem().is_some_and(|it| surplus[it] == 0));
+                self.assign(index, text, row.stem().is_some_and(|it| surplus[it] == 0));
             } else {
                 return true;
             }
             false
         });
-        self.pair_by_words(loose);
+        self.pair_by_words(unplaced);
     }
 
-    fn pair_by_words(&mut self, loose: Vec<usize>) {
-        if loose.is_empty() {
+    fn pair_by_words(&mut self, unplaced: Vec<usize>) {
+        if unplaced.is_empty() {
             return;
         }
-        let mut by_words = HashMap::<Mark, (Vec<usize>, Vec<u32>)>::default();
-        for index in loose {
+        let mut by_words = HashMap::<Fingerprint, (Vec<usize>, Vec<u32>)>::default();
+        for index in unplaced {
             let words = self.words_of_row(&self.rows[index]);
             by_words.entry(words).or_default().0.push(index);
         }
@@ -226,15 +226,17 @@ impl<'a> Pairer<'a> {
             }
         }
         for (indices, texts) in by_words.into_values() {
-            let mut vacant = texts
+            let mut unassigned = texts
                 .iter()
                 .filter(|&&it| self.found[it as usize].is_none());
-            if let (&[index], Some(&text), None) = (&indices[..], vacant.next(), vacant.next()) {
+            if let (&[index], Some(&text), None) =
+                (&indices[..], unassigned.next(), unassigned.next())
+            {
                 let row = &self.rows[index];
                 let is_certain = texts.len() == 1
                     && !self.has_written_id(row)
                     && row.node == self.section_of(text);
-                self.give(index, text, is_certain);
+                self.assign(index, text, is_certain);
             }
         }
     }
@@ -243,7 +245,7 @@ impl<'a> Pairer<'a> {
 /// The outline of lines that are given by their sections, words and written ids, and the entry of
 /// each line.
 fn outline<'a>(
-    lines: impl Iterator<Item = (&'a str, Mark, Option<&'a str>)>,
+    lines: impl Iterator<Item = (&'a str, Fingerprint, Option<&'a str>)>,
 ) -> (Outline, Vec<EntryId>) {
     let (mut entries, mut ids, mut open) = (vec![Entry::root()], Vec::new(), None);
     for (section, words, id) in lines {
@@ -252,7 +254,7 @@ fn outline<'a>(
         }
         ids.push(EntryId(entries.len() as u32));
         entries.push(Entry {
-            id: id.map(Mark::of),
+            id: id.map(Fingerprint::of),
             ..Entry::new(EntryKind::Line, 2, words)
         });
     }

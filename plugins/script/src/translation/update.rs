@@ -29,7 +29,7 @@ impl StringTable {
         let rows = program.translatable_texts().map(|text| {
             let mut row = fresh_row(program, text);
             if let Some(old) = self.row_of(program, text) {
-                row.take_over(&self.0.rows[old.index], old.is_certain);
+                row.carry_over(&self.0.rows[old.index], old.is_certain);
                 is_carried[old.index] = true;
             }
             row
@@ -46,12 +46,12 @@ impl StringTable {
                 rows.push(Row {
                     id: id.expect("only so many ids are taken"),
                     line: String::new(),
-                    comment: noted(row.own_comment(), GONE),
+                    comment: with_note(row.own_comment(), GONE),
                     ..row.clone()
                 });
             }
         }
-        Self::of(self.0.language.clone(), self.0.layout.clone(), rows)
+        Self::of(self.0.language.clone(), self.0.extra_cells.clone(), rows)
     }
 }
 
@@ -93,7 +93,7 @@ impl Row {
     }
 
     /// Takes the work in `old` into this row, which is fresh.
-    fn take_over(&mut self, old: &Self, is_certain: bool) {
+    fn carry_over(&mut self, old: &Self, is_certain: bool) {
         self.others.clone_from(&old.others);
         self.comment = old.own_comment().to_owned();
         if !old.is_translated() {
@@ -106,12 +106,12 @@ impl Row {
         if is_certain && unmarked.is_none() && old.is_from(&self.text) {
             self.text.clone_from(&old.text);
         } else {
-            self.comment = noted(&self.comment, &format!("the source is now: {}", self.text));
+            self.comment = with_note(&self.comment, &format!("the source is now: {}", self.text));
             self.text = format!("{NEEDS_UPDATE}{}", unmarked.unwrap_or(&old.text));
         }
     }
 }
 
-fn noted(comment: &str, note: &str) -> String {
+fn with_note(comment: &str, note: &str) -> String {
     format!("{comment} {NOTE}{note}").trim_start().to_owned()
 }

@@ -11,7 +11,7 @@ use thiserror::Error;
 use super::{MAX_TEXT_BYTES, ScriptValue};
 use crate::program::Precision;
 
-/// Why [`composite`] gives no text.
+/// Why [`format_composite`] gives no text.
 #[derive(Error, Debug, Clone, PartialEq, Eq)]
 pub(crate) enum FormatError {
     #[error("`format` does not understand `{0}`")]
@@ -25,9 +25,9 @@ pub(crate) enum FormatError {
 }
 
 /// Displays a value as a line shows it, in a language whose numbers have this precision.
-pub(crate) struct Shown<'a>(pub &'a ScriptValue, pub Precision);
+pub(crate) struct DisplayValue<'a>(pub &'a ScriptValue, pub Precision);
 
-impl Shown<'_> {
+impl DisplayValue<'_> {
     /// The text, unless it is just what the value displays as by itself.
     #[inline]
     pub fn special_text(&self) -> Option<String> {
@@ -42,7 +42,7 @@ impl Shown<'_> {
     }
 }
 
-impl fmt::Display for Shown<'_> {
+impl fmt::Display for DisplayValue<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.special_text() {
             Some(text) => f.write_str(&text),
@@ -52,7 +52,7 @@ impl fmt::Display for Shown<'_> {
 }
 
 /// Puts `value` in place of each `{0}`, `{0,WIDTH}` and `{0:FORMAT}`. `{{` and `}}` are braces.
-pub(crate) fn composite(
+pub(crate) fn format_composite(
     mut pattern: &str,
     value: &ScriptValue,
     precision: Precision,
@@ -109,7 +109,7 @@ fn format_item(
         ScriptValue::Number(number) if !format.is_empty() => {
             format_number(number, precision, format)?
         }
-        _ => Shown(value, precision).to_string(),
+        _ => DisplayValue(value, precision).to_string(),
     };
     let padding = " ".repeat(width.unsigned_abs().saturating_sub(text.chars().count()));
     Ok(if width < 0 {

@@ -26,7 +26,7 @@ impl Debugger {
             .any(|(f, l)| (&**f, *l) == (file, line))
     }
 
-    pub(crate) fn is_watching(&self) -> bool {
+    pub(crate) fn is_active(&self) -> bool {
         self.is_pausing || self.has_stopped || !self.breakpoints.is_empty()
     }
 
@@ -39,7 +39,7 @@ impl Debugger {
             return false;
         }
         self.is_pausing |= (program.statement_at(address).into_iter())
-            .flat_map(|innermost| program.lineage(innermost))
+            .flat_map(|innermost| program.ancestors(innermost))
             .take_while(|&statement| program.statement(statement).start == address)
             .any(|s| self.has_breakpoint(&program.file_of(s).name, program.statement(s).line));
         self.has_stopped = self.is_pausing;
@@ -55,7 +55,7 @@ impl ScriptVm {
 
     /// [`place`](Self::place), then each call that waits to be returned to, innermost first.
     pub fn call_stack(&self) -> Vec<SourcePlace> {
-        let callers = self.machine.now.calls.iter().rev();
+        let callers = self.interpreter.state.calls.iter().rev();
         (self.statement().into_iter())
             .chain(
                 callers.filter_map(|&address| self.program.statement_at(address.checked_sub(1)?)),
@@ -65,21 +65,22 @@ impl ScriptVm {
     }
 
     pub(crate) fn debugger(&self) -> &Debugger {
-        &self.machine.debugger
+        &self.interpreter.debugger
     }
 
     pub(crate) fn debugger_mut(&mut self) -> &mut Debugger {
-        &mut self.machine.debugger
+        &mut self.interpreter.debugger
     }
 
     /// The address of the instruction that it is waiting at, or about to run.
     pub(crate) fn address(&self) -> Option<u32> {
-        let is_past = self.machine.is_past_instruction && self.status != VmStatus::Ready;
-        (self.status != VmStatus::Finished).then(|| self.machine.now.address - u32::from(is_past))
+        let is_past = self.interpreter.is_past_instruction && self.status != VmStatus::Ready;
+        (self.status != VmStatus::Finished)
+            .then(|| self.interpreter.state.address - u32::from(is_past))
     }
 
     pub(crate) fn statement(&self) -> Option<u32> {
-        let formula_user = self.machine.formulas.first().map(|address| address - 1);
+        let formula_user = self.interpreter.formulas.first().map(|address| address - 1);
         self.program.statement_at(formula_user.or(self.address())?)
     }
 }

@@ -20,7 +20,7 @@ const NUMBER_COST: usize = 20;
 const HOST_COST: usize = 100;
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Meter {
+pub(crate) struct Fuel {
     granted: u32,
     /// Below zero once the budget is overrun.
     left: i64,
@@ -28,7 +28,7 @@ pub(crate) struct Meter {
     overrun: u64,
 }
 
-impl Meter {
+impl Fuel {
     /// Begins a run, which also pays for what has been charged since the last one.
     pub fn grant(&mut self, budget: u32) {
         if budget > 0 {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{
     ScriptVm,
-    interpreter::{Moment, Offer},
+    interpreter::{MenuOption, VmState},
     status::VmStatus,
     variables::{Change, ScriptVariables},
 };
@@ -15,22 +15,22 @@ use crate::{program::Program, text::ScriptLine};
 
 const DEFAULT_LIMIT: usize = 500;
 
-/// What the VM does at a [`Moment`].
+/// What the VM does at a [`VmState`].
 #[derive(Debug, Clone)]
-pub(crate) enum Pose {
+pub(crate) enum Activity {
     /// Shows the moment's message.
     Line,
-    Menu(Vec<Offer>),
+    Menu(Vec<MenuOption>),
     /// Works out this line or menu afresh, as an edit has changed it.
-    Again(u32),
+    Reevaluate(u32),
     Running,
     Finished,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Checkpoint {
-    pub moment: Moment,
-    pub pose: Pose,
+    pub state: VmState,
+    pub activity: Activity,
     pub chosen: Option<usize>,
     /// From this checkpoint up to the next.
     pub changes: SmallVec<[Change; 2]>,
@@ -66,7 +66,7 @@ impl History {
         }
     }
 
-    pub fn note_choice(&mut self, index: usize) {
+    pub fn record_choice(&mut self, index: usize) {
         if let Some(menu) = self.checkpoints.back_mut() {
             menu.chosen = Some(index);
         }
@@ -74,7 +74,7 @@ impl History {
 
     /// Files what has happened to the variables under the last checkpoint.
     #[inline]
-    pub fn absorb(&mut self, variables: &mut ScriptVariables) {
+    pub fn record_changes(&mut self, variables: &mut ScriptVariables) {
         let Some(Checkpoint { changes, .. }) = self.checkpoints.back_mut() else {
             return variables.take_changes(|_, _| {});
         };
@@ -98,19 +98,19 @@ impl HistoryEntry<'_> {
     /// The line, or the item that was chosen. `None` for a menu that has no answer yet, and for
     /// what has been edited since so that it must be worked out again.
     pub fn line(&self) -> Option<ScriptLine> {
-        let phrase = match &self.checkpoint.pose {
-            Pose::Line => self.checkpoint.moment.message.as_ref()?,
-            Pose::Menu(offers) => &offers.get(self.checkpoint.chosen?)?.phrase,
+        let line = match &self.checkpoint.activity {
+            Activity::Line => self.checkpoint.state.line.as_ref()?,
+            Activity::Menu(options) => &options.get(self.checkpoint.chosen?)?.line,
             _ => return None,
         };
-        Some(self.vm.render(phrase))
+        Some(self.vm.render(line))
     }
 
     /// Whether it is a menu.
     pub fn is_choice(&self) -> bool {
-        match self.checkpoint.pose {
-            Pose::Again(statement) => self.vm.program.statement(statement).text.is_none(),
-            ref pose => matches!(pose, Pose::Menu(_)),
+        match self.checkpoint.activity {
+            Activity::Reevaluate(statement) => self.vm.program.statement(statement).text.is_none(),
+            ref activity => matches!(activity, Activity::Menu(_)),
         }
     }
 }
@@ -137,14 +137,16 @@ impl ScriptVm {
         if index >= self.history.checkpoints.len() {
             return false;
         }
-        self.history.absorb(variables);
+        self.history.record_changes(variables);
         let undone = self.history.checkpoints.drain(index..).rev();
         let target = undone
             .inspect(|checkpoint| variables.undo(&checkpoint.changes))
             .last();
-        let Checkpoint { moment, pose, .. } = target.expect("the index is in range");
+        let Checkpoint {
+            state, activity, ..
+        } = target.expect("the index is in range");
         variables.take_changes(|_, _| {});
-        self.enter(moment, pose, variables);
+        self.enter(state, activity, variables);
         true
     }
 
@@ -158,36 +160,41 @@ impl ScriptVm {
     }
 
     /// Takes up an earlier or a saved moment, whose variables are in place.
-    pub(crate) fn enter(&mut self, moment: Moment, pose: Pose, variables: &mut ScriptVariables) {
-        self.machine.abandon();
-        self.machine.now = moment;
+    pub(crate) fn enter(
+        &mut self,
+        state: VmState,
+        activity: Activity,
+        variables: &mut ScriptVariables,
+    ) {
+        self.interpreter.clear();
+        self.interpreter.state = state;
         self.renumber_choices(variables);
-        self.history.absorb(variables);
-        self.note_wait();
-        if let Pose::Menu(offers) = &pose {
-            self.machine.offers.clone_from(offers);
+        self.history.record_changes(variables);
+        self.reset_loop_guard();
+        if let Activity::Menu(options) = &activity {
+            self.interpreter.options.clone_from(options);
         }
-        match pose {
-            Pose::Line | Pose::Menu(_) => {
-                self.machine.is_past_instruction = true;
-                self.present(pose);
+        match activity {
+            Activity::Line | Activity::Menu(_) => {
+                self.interpreter.is_past_instruction = true;
+                self.begin_wait(activity);
             }
-            Pose::Again(_) | Pose::Running => self.status = VmStatus::Ready,
-            Pose::Finished => self.status = VmStatus::Finished,
+            Activity::Reevaluate(_) | Activity::Running => self.status = VmStatus::Ready,
+            Activity::Finished => self.status = VmStatus::Finished,
         }
     }
 
     /// Begins to wait at a line or a menu.
     #[inline]
-    pub(crate) fn present(&mut self, pose: Pose) {
-        self.status = if matches!(pose, Pose::Line) {
+    pub(crate) fn begin_wait(&mut self, activity: Activity) {
+        self.status = if matches!(activity, Activity::Line) {
             VmStatus::Line
         } else {
             VmStatus::Menu
         };
         self.history.push(|| Checkpoint {
-            moment: self.machine.now.clone(),
-            pose,
+            state: self.interpreter.state.clone(),
+            activity,
             chosen: None,
             changes: SmallVec::new(),
         });
@@ -195,7 +202,7 @@ impl ScriptVm {
 
     fn renumber_choices(&mut self, variables: &mut ScriptVariables) {
         let mut variables = variables.bind(&self.program);
-        for choice in &mut Arc::make_mut(&mut self.machine.now.setting).choices {
+        for choice in &mut Arc::make_mut(&mut self.interpreter.state.shared).choices {
             let number = choice
                 .item
                 .map_or(0.0, |item| item_number(&self.program, item));

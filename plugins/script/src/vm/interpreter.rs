@@ -7,50 +7,50 @@ use smallvec::SmallVec;
 
 use super::{
     debug::Debugger,
-    fuel::Meter,
+    fuel::Fuel,
     operators,
     saliency::Saliency,
     status::{HostCall, VmStatus},
     variables::BoundVariables,
 };
 use crate::{
-    builtins::Direction,
+    builtins::Effect,
     program::{Op, Precision, Program, TextStyle},
     stage::StageState,
-    text::{Phrase, fill},
-    value::{ScriptValue, Shown},
+    text::{RawLine, fill},
+    value::{DisplayValue, ScriptValue},
 };
 
 /// The most calls, and the most formulas, that can be under way at once.
-pub(crate) const MAX_DEPTH: usize = 1000;
+pub(crate) const MAX_CALL_DEPTH: usize = 1000;
 
 /// All that a rollback restores, but for the variables.
 #[derive(Debug, Clone)]
-pub(crate) struct Moment {
+pub(crate) struct VmState {
     /// Of the next instruction.
     pub address: u32,
     /// Return addresses.
     pub calls: SmallVec<[u32; 4]>,
     pub random: Xoshiro256PlusPlus,
-    pub message: Option<Phrase>,
-    pub setting: Arc<Setting>,
+    pub line: Option<RawLine>,
+    pub shared: Arc<SharedState>,
 }
 
-impl Default for Moment {
+impl Default for VmState {
     fn default() -> Self {
         Self {
             address: 0,
             calls: SmallVec::new(),
             random: Xoshiro256PlusPlus::seed_from_u64(0),
-            message: None,
-            setting: Arc::default(),
+            line: None,
+            shared: Arc::default(),
         }
     }
 }
 
 /// What changes seldom enough for moments to share.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Setting {
+pub(crate) struct SharedState {
     pub stage: StageState,
     pub choices: Vec<NumberedChoice>,
 }
@@ -65,8 +65,8 @@ pub(crate) struct NumberedChoice {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Offer {
-    pub phrase: Phrase,
+pub(crate) struct MenuOption {
+    pub line: RawLine,
     pub is_available: bool,
 }
 
@@ -74,7 +74,7 @@ pub(crate) struct Offer {
 pub(crate) enum Exit {
     Line,
     Menu,
-    Direction(Direction),
+    Effect(Effect),
     Host(Box<VmStatus>),
     Paused,
     OutOfBudget,
@@ -82,28 +82,28 @@ pub(crate) enum Exit {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Machine {
-    pub now: Moment,
+pub(crate) struct Interpreter {
+    pub state: VmState,
     pub stack: Vec<ScriptValue>,
     /// Return addresses of formulas.
     pub formulas: Vec<u32>,
-    pub offers: Vec<Offer>,
+    pub options: Vec<MenuOption>,
     pub candidates: Vec<u32>,
     pub saliency: Saliency,
     pub debugger: Debugger,
-    pub meter: Meter,
-    /// Whether it stopped after running the instruction before `now.address`, rather than before
+    pub fuel: Fuel,
+    /// Whether it stopped after running the instruction before `state.address`, rather than before
     /// running the one there.
     pub is_past_instruction: bool,
 }
 
-impl Machine {
+impl Interpreter {
     /// Drops everything that is half done.
-    pub fn abandon(&mut self) {
-        self.now.calls.clear();
+    pub fn clear(&mut self) {
+        self.state.calls.clear();
         self.stack.clear();
         self.formulas.clear();
-        self.offers.clear();
+        self.options.clear();
         self.candidates.clear();
         self.debugger.forget_stop();
         self.is_past_instruction = false;
@@ -112,7 +112,7 @@ impl Machine {
     pub fn is_between_statements(&self, program: &Program) -> bool {
         self.stack.is_empty()
             && self.formulas.is_empty()
-            && program.statement_starting_at(self.now.address).is_some()
+            && program.statement_starting_at(self.state.address).is_some()
     }
 
     pub fn run(
@@ -121,21 +121,21 @@ impl Machine {
         variables: &mut BoundVariables,
     ) -> Result<Exit, String> {
         // One comparison serves both the budget and the debugger, which looks at every instruction.
-        let interrupt_at = if self.debugger.is_watching() {
+        let interrupt_at = if self.debugger.is_active() {
             i64::MAX
         } else {
             0
         };
         loop {
-            if self.meter.left() <= interrupt_at
+            if self.fuel.left() <= interrupt_at
                 && let Some(exit) = self.interruption(program)
             {
                 self.is_past_instruction = false;
                 return Ok(exit);
             }
-            self.meter.charge(1);
-            let op = program.code[self.now.address as usize];
-            self.now.address += 1;
+            self.fuel.charge(1);
+            let op = program.code[self.state.address as usize];
+            self.state.address += 1;
             match self.execute(op, program, variables) {
                 Ok(None) => {}
                 Ok(Some(exit)) => {
@@ -145,7 +145,7 @@ impl Machine {
                 // An instruction that fails has not run.
                 Err(message) => {
                     self.is_past_instruction = false;
-                    self.now.address -= 1;
+                    self.state.address -= 1;
                     return Err(message);
                 }
             }
@@ -155,10 +155,10 @@ impl Machine {
     #[cold]
     fn interruption(&mut self, program: &Program) -> Option<Exit> {
         let is_between = self.is_between_statements(program);
-        if self.meter.left() <= 0 && (is_between || self.meter.is_overrun()) {
+        if self.fuel.left() <= 0 && (is_between || self.fuel.is_overrun()) {
             return Some(Exit::OutOfBudget);
         }
-        (is_between && self.debugger.stops_at(program, self.now.address)).then_some(Exit::Paused)
+        (is_between && self.debugger.stops_at(program, self.state.address)).then_some(Exit::Paused)
     }
 
     #[inline(always)]
@@ -186,12 +186,12 @@ impl Machine {
                 self.stack.push(ScriptValue::Bool(!value));
             }
             Op::Binary(operator, precision) => {
-                operators::apply(operator, precision, &mut self.stack, &mut self.meter)?;
+                operators::apply(operator, precision, &mut self.stack, &mut self.fuel)?;
             }
-            Op::Builtin(builtin, precision) => {
+            Op::BuiltinFunction(builtin, precision) => {
                 self.call_builtin(builtin, precision, program, variables)?;
             }
-            Op::Function {
+            Op::HostFunction {
                 function,
                 arguments,
             } => {
@@ -201,75 +201,72 @@ impl Machine {
                 return Ok(Some(Exit::Host(Box::new(VmStatus::Function(call)))));
             }
             Op::Formula(address) => self.begin_formula(address)?,
-            Op::EndFormula => self.now.address = self.formulas.pop().expect("a formula has begun"),
+            Op::EndFormula => {
+                self.state.address = self.formulas.pop().expect("a formula has begun")
+            }
 
-            Op::Jump(address) => self.now.address = address,
+            Op::Jump(address) => self.state.address = address,
             Op::JumpIfFalse(address) => {
                 if !self.pop().is_true() {
-                    self.now.address = address;
+                    self.state.address = address;
                 }
             }
             Op::Call(address) => self.call(address)?,
-            Op::JumpNamed => self.now.address = self.pop_section_address(program)?,
+            Op::JumpNamed => self.state.address = self.pop_section_address(program)?,
             Op::CallNamed => {
                 let address = self.pop_section_address(program)?;
                 self.call(address)?;
             }
-            Op::Leave(section) => count_visit(program, variables, section),
+            Op::CountVisit(section) => count_visit(program, variables, section),
             Op::Unwind => {
-                while let Some(address) = self.now.calls.pop() {
+                while let Some(address) = self.state.calls.pop() {
                     count_visit(program, variables, program.section_at(address));
                 }
             }
-            Op::Return => match self.now.calls.pop() {
-                Some(address) => self.now.address = address,
+            Op::Return => match self.state.calls.pop() {
+                Some(address) => self.state.address = address,
                 None => return Ok(Some(Exit::Finished)),
             },
             Op::Stop => return Ok(Some(Exit::Finished)),
-            Op::Missing(name) => return Err(no_section(&program.constants[name as usize])),
+            Op::MissingSection(name) => return Err(no_section(&program.constants[name as usize])),
 
-            Op::Line(text) => {
-                self.now.message = Some(self.pop_phrase(program, text));
+            Op::ShowLine(text) => {
+                self.state.line = Some(self.pop_line(program, text));
                 return Ok(Some(Exit::Line));
             }
-            Op::Offer(text) => {
+            Op::AddOption(text) => {
                 let is_available = self.pop().is_true();
-                let phrase = self.pop_phrase(program, text);
-                self.offers.push(Offer {
-                    phrase,
-                    is_available,
-                });
+                let line = self.pop_line(program, text);
+                self.options.push(MenuOption { line, is_available });
             }
-            Op::Menu => return Ok(Some(Exit::Menu)),
-            Op::Candidate(candidate) => {
+            Op::ShowOptions => return Ok(Some(Exit::Menu)),
+            Op::AddCandidate(candidate) => {
                 if self.pop().is_true() {
                     self.candidates.push(candidate);
                 }
             }
-            Op::Pick => self.pick(program, variables),
+            Op::SelectCandidate => self.pick(program, variables),
 
-            Op::Stage(index) => {
-                return Ok(Some(Exit::Direction(
-                    program.directions[index as usize].clone(),
-                )));
+            Op::BuiltinCommand(index) => {
+                return Ok(Some(Exit::Effect(program.effects[index as usize].clone())));
             }
             Op::Wait => {
                 let seconds = operators::number(&self.pop(), "wait")?;
                 let time = Duration::try_from_secs_f64(seconds)
                     .map_err(|_| format!("cannot wait for {seconds} seconds"))?;
-                return Ok(Some(Exit::Direction(Direction::Wait(time))));
+                return Ok(Some(Exit::Effect(Effect::Wait(time))));
             }
             Op::Seed => {
                 let seed = operators::number(&self.pop(), "seed")?;
-                self.now.random = Xoshiro256PlusPlus::seed_from_u64(seed as i64 as u64);
+                self.state.random = Xoshiro256PlusPlus::seed_from_u64(seed as i64 as u64);
             }
-            Op::Command { arguments } => {
+            Op::HostCommand { arguments } => {
                 let arguments = self.pop_arguments(arguments);
                 let call = HostCall::new(self.pop().to_text(), arguments, None);
                 return Ok(Some(Exit::Host(Box::new(VmStatus::Command(call)))));
             }
-            Op::CommandText(text) => {
-                let values = self.pop_phrase(program, text).values;
+            Op::TextCommand(text) => {
+                let values = self.pop_line(program, text).values;
                 let texts = values.iter().filter_map(ScriptValue::as_text);
                 operators::check_length(texts.map(str::len).sum())?;
                 let call =
@@ -295,7 +292,7 @@ impl Machine {
     fn pop_arguments(&mut self, count: u8) -> Vec<ScriptValue> {
         let arguments: Vec<_> = self.pop_many(count).collect();
         for argument in &arguments {
-            self.meter.charge_conversion(argument);
+            self.fuel.charge_conversion(argument);
         }
         arguments
     }
@@ -304,25 +301,25 @@ impl Machine {
     ///
     /// Also pays for putting the values into the text, which is done when it is shown.
     #[inline(always)]
-    fn pop_phrase(&mut self, program: &Program, index: u32) -> Phrase {
+    fn pop_line(&mut self, program: &Program, index: u32) -> RawLine {
         let text = program.text(index);
         let mut values: SmallVec<_> = match text.values {
             0 => SmallVec::new(),
             1 => SmallVec::from_buf([self.pop()]),
             count => self.pop_many(count).collect(),
         };
-        self.meter.charge(text.template.range().len());
+        self.fuel.charge(text.template.range().len());
         let precision = match text.style {
-            TextStyle::Open | TextStyle::Command => Precision::Single,
+            TextStyle::Yarn | TextStyle::Command => Precision::Single,
             TextStyle::Verbatim | TextStyle::Narration | TextStyle::Speech => Precision::Double,
         };
         for value in &mut values {
-            self.meter.charge_conversion(value);
-            if let Some(text) = Shown(value, precision).special_text() {
+            self.fuel.charge_conversion(value);
+            if let Some(text) = DisplayValue(value, precision).special_text() {
                 *value = text.into();
             }
         }
-        Phrase {
+        RawLine {
             text: index,
             values,
         }
@@ -330,7 +327,7 @@ impl Machine {
 
     fn pop_section_address(&mut self, program: &Program) -> Result<u32, String> {
         let name = self.pop();
-        self.meter.charge_conversion(&name);
+        self.fuel.charge_conversion(&name);
         let section = program
             .section_ids
             .get(&name.to_text())
@@ -339,16 +336,16 @@ impl Machine {
     }
 
     fn call(&mut self, address: u32) -> Result<(), String> {
-        check_depth(self.now.calls.len())?;
-        self.now.calls.push(self.now.address);
-        self.now.address = address;
+        check_depth(self.state.calls.len())?;
+        self.state.calls.push(self.state.address);
+        self.state.address = address;
         Ok(())
     }
 
     pub fn begin_formula(&mut self, address: u32) -> Result<(), String> {
         check_depth(self.formulas.len())?;
-        self.formulas.push(self.now.address);
-        self.now.address = address;
+        self.formulas.push(self.state.address);
+        self.state.address = address;
         Ok(())
     }
 
@@ -356,8 +353,8 @@ impl Machine {
         let number = self.pop().as_number().expect("items are numbered");
         variables.set(variable, number.into());
         self.forget_choice(variable);
-        let item = program.statement_at(self.now.address);
-        Arc::make_mut(&mut self.now.setting)
+        let item = program.statement_at(self.state.address);
+        Arc::make_mut(&mut self.state.shared)
             .choices
             .push(NumberedChoice {
                 variable,
@@ -368,9 +365,9 @@ impl Machine {
 
     #[inline]
     fn forget_choice(&mut self, variable: u32) {
-        let mut choices = self.now.setting.choices.iter();
+        let mut choices = self.state.shared.choices.iter();
         if let Some(index) = choices.position(|choice| choice.variable == variable) {
-            Arc::make_mut(&mut self.now.setting).choices.remove(index);
+            Arc::make_mut(&mut self.state.shared).choices.remove(index);
         }
     }
 }
@@ -390,10 +387,12 @@ fn count_visit(program: &Program, variables: &mut BoundVariables, section: u32) 
 }
 
 fn check_depth(depth: usize) -> Result<(), String> {
-    if depth < MAX_DEPTH {
+    if depth < MAX_CALL_DEPTH {
         return Ok(());
     }
-    Err(format!("more than {MAX_DEPTH} calls are waiting to return"))
+    Err(format!(
+        "more than {MAX_CALL_DEPTH} calls are waiting to return"
+    ))
 }
 
 fn no_section(name: &ScriptValue) -> String {

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use super::fuel::Meter;
+use super::fuel::Fuel;
 use crate::{
     program::{BinaryOp, Precision},
-    value::{MAX_TEXT_BYTES, ScriptValue, Shown},
+    value::{DisplayValue, MAX_TEXT_BYTES, ScriptValue},
 };
 
 const TYPICAL_NUMBER_LEN: usize = 16;
@@ -16,7 +16,7 @@ pub(super) fn apply(
     operator: BinaryOp,
     precision: Precision,
     stack: &mut Vec<ScriptValue>,
-    meter: &mut Meter,
+    fuel: &mut Fuel,
 ) -> Result<(), String> {
     let right = stack.pop().expect("an operator has two operands");
     let left = stack.last_mut().expect("an operator has two operands");
@@ -28,7 +28,7 @@ pub(super) fn apply(
                 result => *left = result,
             }
         }
-        (_, right) => *left = on_others(operator, precision, left, &right, meter)?,
+        (_, right) => *left = on_others(operator, precision, left, &right, fuel)?,
     }
     Ok(())
 }
@@ -110,7 +110,7 @@ fn on_others(
     precision: Precision,
     left: &ScriptValue,
     right: &ScriptValue,
-    meter: &mut Meter,
+    fuel: &mut Fuel,
 ) -> Result<ScriptValue, String> {
     use BinaryOp::*;
     let has_text = matches!(
@@ -119,13 +119,13 @@ fn on_others(
     );
     let (left, right) = match (operator, left, right) {
         (And | Or | Xor, ..) => (left.is_true().into(), right.is_true().into()),
-        (Add, ..) if has_text => return join([left, right], precision, meter),
+        (Add, ..) if has_text => return join([left, right], precision, fuel),
         (
             Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual,
             ScriptValue::Text(left),
             ScriptValue::Text(right),
         ) => {
-            meter.charge_comparison(left, right);
+            fuel.charge_comparison(left, right);
             (f64::from(left.cmp(right) as i8), 0.0)
         }
         (Equal | NotEqual, ..) if has_text => return Ok(ScriptValue::Bool(operator == NotEqual)),
@@ -140,7 +140,7 @@ fn on_others(
 fn join(
     values: [&ScriptValue; 2],
     precision: Precision,
-    meter: &mut Meter,
+    fuel: &mut Fuel,
 ) -> Result<ScriptValue, String> {
     let len = |value: &ScriptValue| value.as_text().map_or(TYPICAL_NUMBER_LEN, str::len);
     let mut joined = String::with_capacity(values.into_iter().map(len).sum());
@@ -148,11 +148,11 @@ fn join(
         if let ScriptValue::Text(text) = value {
             joined += text;
         } else {
-            meter.charge_conversion(value);
-            write!(joined, "{}", Shown(value, precision)).expect("a string takes any text");
+            fuel.charge_conversion(value);
+            write!(joined, "{}", DisplayValue(value, precision)).expect("a string takes any text");
         }
     }
     check_length(joined.len())?;
-    meter.charge_copy(&joined);
+    fuel.charge_copy(&joined);
     Ok(joined.into())
 }

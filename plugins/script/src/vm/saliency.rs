@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{interpreter::Machine, variables::BoundVariables};
+use super::{interpreter::Interpreter, variables::BoundVariables};
 use crate::program::Program;
 
 /// How Yarn's line groups and node groups choose among the content whose conditions hold.
@@ -20,7 +20,7 @@ pub enum Saliency {
     RandomBestLeastSeen,
 }
 
-impl Machine {
+impl Interpreter {
     /// Goes to one of the candidates. If there is none, the next instruction runs.
     pub(super) fn pick(&mut self, program: &Program, variables: &mut BoundVariables) {
         let saliency = self.saliency;
@@ -56,7 +56,7 @@ impl Machine {
         if counts_picks {
             variables.increment(picked.picks);
         }
-        self.now.address = picked.address;
+        self.state.address = picked.address;
         self.candidates.clear();
     }
 }

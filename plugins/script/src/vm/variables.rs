@@ -8,11 +8,11 @@ use std::{mem, sync::Arc};
 use bevy::{platform::collections::HashMap, prelude::*};
 
 use self::binding::Binding;
-pub(crate) use self::counters::Ledger;
+pub(crate) use self::counters::CounterTable;
 use crate::{program::Program, value::ScriptValue};
 
 /// Begins the names of what scripts keep for themselves: visit counts and `once` flags.
-pub(crate) const HIDDEN_PREFIX: char = '#';
+pub(crate) const INTERNAL_PREFIX: char = '#';
 
 /// The variables of one or more scripts. Yarn's names include their `$`.
 ///
@@ -30,7 +30,7 @@ pub struct ScriptVariables {
     /// One for each program that has run here.
     bindings: Vec<Binding>,
     /// From a save, for the scripts that have not run here since it was loaded.
-    ledgers: Vec<Ledger>,
+    counter_tables: Vec<CounterTable>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -86,7 +86,7 @@ impl ScriptVariables {
     /// Every variable, in order of first appearance.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &ScriptValue)> {
         (self.slots.slots.iter())
-            .filter(|slot| !slot.name.starts_with(HIDDEN_PREFIX))
+            .filter(|slot| !slot.name.starts_with(INTERNAL_PREFIX))
             .map(|slot| (&*slot.name, slot.value()))
     }
 

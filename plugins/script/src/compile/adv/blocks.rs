@@ -1,16 +1,16 @@
 //! `if` and `choose`, which hold other statements.
 
-use super::{AdvFile, expect_end};
+use super::{AdvParser, expect_end};
 use crate::{
     compile::{
         Language,
-        builder::{Alternatives, Builder, Waiting},
+        builder::{Alternatives, Builder, PatchList},
     },
     program::{Op, StatementKind, TextStyle},
     source::{Cursor, Problem, Span},
 };
 
-pub(super) struct OpenBlock {
+pub(super) struct AdvBlock {
     state: BlockState,
     keyword: Span,
     alternatives: Alternatives,
@@ -25,7 +25,7 @@ enum BlockState {
     Item,
 }
 
-impl<'a> AdvFile<'_, 'a> {
+impl<'a> AdvParser<'_, 'a> {
     /// Begins a statement, where one may stand.
     pub(super) fn open(&mut self, kind: StatementKind, span: Span) -> u32 {
         if self
@@ -38,7 +38,7 @@ impl<'a> AdvFile<'_, 'a> {
                 "expected an item, `-> text`, after `choose`",
             ));
         }
-        self.builder.open(kind, span)
+        self.builder.begin_statement(kind, span)
     }
 
     pub(super) fn if_statement(
@@ -52,11 +52,11 @@ impl<'a> AdvFile<'_, 'a> {
                 if !line.eat_keyword("goto") {
                     return Err(line.expected("`then` or `goto`"));
                 }
-                let mut skip = Waiting::default();
+                let mut skip = PatchList::default();
                 file.builder
                     .emit_forward(Op::JumpIfFalse, &mut skip, keyword);
                 file.jump(Op::Jump, line)?;
-                file.builder.land(&mut skip);
+                file.builder.patch(&mut skip);
                 Ok(())
             });
         }
@@ -92,7 +92,7 @@ impl<'a> AdvFile<'_, 'a> {
             .alternatives
             .begin(self.builder, StatementKind::Branch, keyword);
         let compiled = self.builder.expression(Language::Adv, line);
-        self.builder.current().span = line.since(keyword.start as usize);
+        self.builder.current_statement().span = line.since(keyword.start as usize);
         block
             .alternatives
             .begin_body(self.builder, Op::JumpIfFalse, keyword);
@@ -151,7 +151,7 @@ impl<'a> AdvFile<'_, 'a> {
         let mut block = (self.blocks)
             .pop_if(|block| matches!(block.state, BlockState::Choose | BlockState::Item))
             .ok_or_else(|| Problem::error(keyword, "this `endchoose` belongs to no `choose`"))?;
-        block.alternatives.decide(self.builder, Op::Menu);
+        block.alternatives.decide(self.builder, Op::ShowOptions);
         block.alternatives.end(self.builder);
         if block.state == BlockState::Choose {
             return Err(Problem::error(block.keyword, "this `choose` has no items"));
@@ -167,7 +167,7 @@ impl<'a> AdvFile<'_, 'a> {
     ) -> Result<(), Problem> {
         Builder::check_nesting(self.blocks.len(), keyword)?;
         self.open(kind, keyword);
-        self.blocks.push(OpenBlock {
+        self.blocks.push(AdvBlock {
             state,
             keyword,
             alternatives: Alternatives::default(),

@@ -1,17 +1,17 @@
 //! What the reader sees: text and menus.
 
-use super::{AdvFile, expect_end, name, speaker::Speech};
+use super::{AdvParser, expect_end, name, speaker::Speech};
 use crate::{
     compile::{
         Language,
-        builder::{Alternatives, Builder, Waiting},
+        builder::{Alternatives, Builder, PatchList},
         template::{Template, read_tags},
     },
     program::{Op, StatementKind, TextStyle},
     source::{Cursor, Problem, Span},
 };
 
-impl<'a> AdvFile<'_, 'a> {
+impl<'a> AdvParser<'_, 'a> {
     pub(super) fn narration(&mut self, mut line: Cursor<'a>) -> Result<(), Problem> {
         let template = self
             .builder
@@ -45,7 +45,7 @@ impl<'a> AdvFile<'_, 'a> {
         self.builder
             .read_template(Language::Adv, &mut template, &mut line)?;
         let statement = self.open(StatementKind::Line, template.span);
-        let mut skip = Waiting::default();
+        let mut skip = PatchList::default();
         if condition(self.builder, &mut line) {
             self.builder
                 .emit_forward(Op::JumpIfFalse, &mut skip, template.span);
@@ -53,9 +53,9 @@ impl<'a> AdvFile<'_, 'a> {
         let tags = read_tags(&mut template.text, &mut line);
         self.builder.begin_body();
         self.builder.emit_values(Language::Adv, &template, &line);
-        self.builder.emit_text(Op::Line, template, statement);
-        self.builder.land(&mut skip);
-        self.builder.close();
+        self.builder.emit_text(Op::ShowLine, template, statement);
+        self.builder.patch(&mut skip);
+        self.builder.end_statement();
         tags.and_then(|()| expect_end(&mut line))
     }
 
@@ -79,8 +79,8 @@ impl<'a> AdvFile<'_, 'a> {
         }
         let tags = read_tags(&mut template.text, &mut line);
         let statement = self.open(StatementKind::Line, template.span);
-        self.builder.emit_text(Op::Line, template, statement);
-        self.builder.close();
+        self.builder.emit_text(Op::ShowLine, template, statement);
+        self.builder.end_statement();
         tags.and_then(|()| expect_end(&mut line))
     }
 
@@ -116,7 +116,7 @@ impl<'a> AdvFile<'_, 'a> {
             self.builder.emit_constant(number, keyword);
             self.builder.emit(Op::StoreChoice(variable), keyword);
         }
-        items.decide(self.builder, Op::Menu);
+        items.decide(self.builder, Op::ShowOptions);
         self.builder.emit_constant(0, keyword);
         self.builder.emit(Op::Store(variable), keyword);
         items.end(self.builder);
@@ -166,7 +166,7 @@ pub(super) fn item(
         builder.emit_constant(true, span);
     }
     let tags = read_tags(&mut template.text, &mut line);
-    builder.emit_text(Op::Offer, template, statement);
+    builder.emit_text(Op::AddOption, template, statement);
     items.begin_body(builder, Op::Jump, span);
     tags.and_then(|()| expect_end(&mut line))
 }

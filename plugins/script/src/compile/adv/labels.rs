@@ -2,10 +2,10 @@
 
 use bevy::platform::collections::HashMap;
 
-use super::{AdvFile, file_name, name};
+use super::{AdvParser, file_name, name};
 use crate::{
-    builtins::Direction,
-    compile::builder::Waiting,
+    builtins::Effect,
+    compile::builder::PatchList,
     program::Op,
     source::{Cursor, Problem, Span},
 };
@@ -16,18 +16,18 @@ pub(super) type Labels<'a> = HashMap<&'a str, Label>;
 pub(super) struct Label {
     section: Option<u32>,
     /// Jumps that were read before the label, and where each is written.
-    waiting: Waiting,
+    forward_jumps: PatchList,
     early_uses: Vec<Span>,
 }
 
-impl<'a> AdvFile<'_, 'a> {
+impl<'a> AdvParser<'_, 'a> {
     pub(super) fn define_label(&mut self, (name, span): (&'a str, Span)) {
         let full_name = format!("{}.{name}", self.name);
         let section = self
             .builder
-            .begin_section(&full_name, self.builder.site(span), "label");
+            .begin_section(&full_name, self.builder.location(span), "label");
         let label = self.labels.entry(name).or_default();
-        self.builder.land(&mut label.waiting);
+        self.builder.patch(&mut label.forward_jumps);
         self.builder.program.sections[section as usize].is_unused = label.early_uses.is_empty();
         label.section = Some(section);
     }
@@ -41,7 +41,7 @@ impl<'a> AdvFile<'_, 'a> {
         let (first, span) = name(line, "a label")?;
         if line.eat(".") {
             let (label, _) = name(line, "a label")?;
-            let target = format!("{}.{label}", self.want_file(first));
+            let target = format!("{}.{label}", self.request_file(first));
             self.builder
                 .emit_reference(jump, target, "label", line.since(span.start as usize));
             return Ok(());
@@ -54,16 +54,16 @@ impl<'a> AdvFile<'_, 'a> {
             self.builder.emit(jump(address), span);
         } else {
             label.early_uses.push(span);
-            self.builder.emit_forward(jump, &mut label.waiting, span);
+            self.builder
+                .emit_forward(jump, &mut label.forward_jumps, span);
         }
         Ok(())
     }
 
     pub(super) fn exec(&mut self, line: &mut Cursor<'a>) -> Result<(), Problem> {
         let (file, span) = file_name(line)?;
-        let target = self.want_file(file);
-        self.builder
-            .emit_direction(Direction::SystemMode(false), span);
+        let target = self.request_file(file);
+        self.builder.emit_effect(Effect::SystemMode(false), span);
         self.builder.emit(Op::Unwind, span);
         self.builder
             .emit_reference(Op::Jump, target, "script", span);
@@ -71,7 +71,7 @@ impl<'a> AdvFile<'_, 'a> {
     }
 
     /// Asks for the file that is written `path` in this one, and returns its section's name.
-    fn want_file(&mut self, path: &str) -> String {
+    fn request_file(&mut self, path: &str) -> String {
         let path = (path.split_at_checked(path.len().saturating_sub(".adv".len())))
             .filter(|(_, extension)| extension.eq_ignore_ascii_case(".adv"))
             .map_or(path, |(stem, _)| stem);
@@ -98,7 +98,7 @@ impl<'a> AdvFile<'_, 'a> {
         for (name, label) in undefined {
             let defined =
                 (self.labels.iter()).filter_map(|(&name, label)| label.section.and(Some(name)));
-            let suggestion = self.builder.speller.near_miss(name, defined);
+            let suggestion = self.builder.suggester.closest_name(name, defined);
             for &span in &label.early_uses {
                 let problem =
                     Problem::error(span, format!("there is no label `{name}` in this file"));

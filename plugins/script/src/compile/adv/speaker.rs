@@ -2,8 +2,8 @@
 
 use super::KEYWORDS;
 use crate::{
-    builtins::Direction,
-    source::{Cursor, Span, near_miss},
+    builtins::Effect,
+    source::{Cursor, Span, closest_name},
 };
 
 /// The colon of Chinese and Japanese keyboards.
@@ -56,7 +56,7 @@ impl<'a> Speech<'a> {
     pub fn command(&self) -> Option<&'static str> {
         let (first, others) = self.name().split_once(char::is_whitespace)?;
         let is_lower = |word: &str| word.starts_with(char::is_lowercase);
-        let commands = KEYWORDS.into_iter().chain(Direction::NAMES);
+        let commands = KEYWORDS.into_iter().chain(Effect::NAMES);
         if let Some(command) = commands.clone().find(|it| it.eq_ignore_ascii_case(first)) {
             // A label or a file may have a wide colon in its name.
             let is_name = !is_lower(first)
@@ -66,7 +66,7 @@ impl<'a> Speech<'a> {
         }
         let lower_words = others.split_whitespace().filter(|word| is_lower(word));
         if is_lower(first) || lower_words.count() > 1 {
-            near_miss(first, commands)
+            closest_name(first, commands)
         } else {
             None
         }

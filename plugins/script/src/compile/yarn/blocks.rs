@@ -1,6 +1,6 @@
 //! What holds other statements: `if` and `once` by their closing words, groups by indentation.
 
-use super::{YarnFile, at_end, dialogue::Condition, indentation::Indent};
+use super::{YarnParser, at_end, dialogue::Condition, indentation::Indent};
 use crate::{
     compile::builder::{Alternatives, Builder},
     program::{Op, StatementKind},
@@ -12,12 +12,12 @@ const ONCE_LOOKAHEAD: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Blocks {
-    open: Vec<OpenBlock>,
+    open: Vec<YarnBlock>,
     /// The indentation of the previous line, if that began with an arrow.
     arrow_width: Option<usize>,
 }
 
-struct OpenBlock {
+struct YarnBlock {
     kind: BlockKind,
     head: Span,
     alternatives: Alternatives,
@@ -60,7 +60,7 @@ impl Blocks {
     }
 }
 
-impl<'a> YarnFile<'_, 'a> {
+impl<'a> YarnParser<'_, 'a> {
     /// Opens and closes bodies for this line, whatever is on it.
     pub(super) fn follow_indentation(&mut self, indent: Indent, line: &Cursor<'a>) {
         let width = indent.width();
@@ -92,7 +92,7 @@ impl<'a> YarnFile<'_, 'a> {
 
     /// Ends the innermost block if it is a group that only another item could continue.
     pub(super) fn end_finished_group(&mut self) {
-        if self.waiting_group().is_some() {
+        if self.open_group().is_some() {
             self.close_blocks_down_to(self.blocks.open.len() - 1, false);
         }
     }
@@ -112,7 +112,7 @@ impl<'a> YarnFile<'_, 'a> {
             GroupKind::Options => (StatementKind::Menu, StatementKind::Item),
             GroupKind::Lines => (StatementKind::Fork, StatementKind::Branch),
         };
-        if self.waiting_group() != Some(kind) {
+        if self.open_group() != Some(kind) {
             self.end_finished_group();
             self.open_block(BlockKind::Group(kind), whole, span)?;
         }
@@ -172,7 +172,7 @@ impl<'a> YarnFile<'_, 'a> {
     ) -> Result<(), Problem> {
         let block = self.blocks.open.pop_if(|block| block.kind == kind);
         block
-            .ok_or_else(|| stray(kind, keyword, line))?
+            .ok_or_else(|| unmatched(kind, keyword, line))?
             .alternatives
             .end(self.builder);
         line.expect(">>")
@@ -202,7 +202,7 @@ impl<'a> YarnFile<'_, 'a> {
         });
         let head = line.since(keyword.start as usize);
         let flag = condition.finish(self.builder, &key.unwrap_or_default(), head);
-        self.builder.current().span = head;
+        self.builder.current_statement().span = head;
         block
             .alternatives
             .begin_body(self.builder, Op::JumpIfFalse, head);
@@ -222,7 +222,7 @@ impl<'a> YarnFile<'_, 'a> {
             .last()
             .filter(|block| kinds.contains(&block.kind))
         {
-            None => Err(stray(BlockKind::If, keyword, line)),
+            None => Err(unmatched(BlockKind::If, keyword, line)),
             Some(block) if block.has_else => Err(Problem::error(
                 keyword,
                 format!("this `{}` already has an `else`", block.kind.keyword()),
@@ -231,9 +231,9 @@ impl<'a> YarnFile<'_, 'a> {
         }
     }
 
-    fn waiting_group(&self) -> Option<GroupKind> {
+    fn open_group(&self) -> Option<GroupKind> {
         match self.blocks.open.last()? {
-            OpenBlock {
+            YarnBlock {
                 kind: BlockKind::Group(kind),
                 body_width: None,
                 ..
@@ -249,8 +249,8 @@ impl<'a> YarnFile<'_, 'a> {
         head: Span,
     ) -> Result<(), Problem> {
         Builder::check_nesting(self.blocks.open.len(), head)?;
-        self.builder.open(statement, head);
-        self.blocks.open.push(OpenBlock {
+        self.builder.begin_statement(statement, head);
+        self.blocks.open.push(YarnBlock {
             kind,
             head,
             alternatives: Alternatives::default(),
@@ -264,10 +264,10 @@ impl<'a> YarnFile<'_, 'a> {
         for mut block in self.blocks.open.drain(depth..).rev() {
             match block.kind {
                 BlockKind::Group(GroupKind::Options) => {
-                    block.alternatives.decide(self.builder, Op::Menu);
+                    block.alternatives.decide(self.builder, Op::ShowOptions);
                 }
                 BlockKind::Group(GroupKind::Lines) => {
-                    block.alternatives.decide(self.builder, Op::Pick);
+                    block.alternatives.decide(self.builder, Op::SelectCandidate);
                 }
                 kind => {
                     let mut problem = Problem::error(
@@ -288,7 +288,7 @@ impl<'a> YarnFile<'_, 'a> {
     }
 }
 
-fn stray(opener: BlockKind, keyword: Span, line: &Cursor) -> Problem {
+fn unmatched(opener: BlockKind, keyword: Span, line: &Cursor) -> Problem {
     Problem::error(
         keyword,
         format!(

@@ -5,19 +5,19 @@ use std::ops::Range;
 use bevy::platform::collections::{HashMap, HashSet};
 
 use super::{
-    YarnFile, at_end, expect_end,
+    YarnParser, at_end, expect_end,
     statements::{expect_assignment, keyword},
 };
 use crate::{
     compile::{
         Language,
-        builder::{Builder, Site, Waiting},
+        builder::{Builder, Location, PatchList},
         expression::dollar_name,
     },
     program::Op,
     source::{Cursor, Problem, Span},
     value::{ScriptValue, ValueType},
-    vm::HIDDEN_PREFIX,
+    vm::INTERNAL_PREFIX,
 };
 
 #[derive(Default)]
@@ -30,13 +30,13 @@ pub(super) struct Declarations {
 
 pub(super) struct Declaration {
     pub variable: u32,
-    pub site: Site,
-    pub value: Declared,
+    pub location: Location,
+    pub value: DeclaredValue,
     /// What follows `as`.
     pub type_name: Option<(String, Span)>,
 }
 
-pub(super) enum Declared {
+pub(super) enum DeclaredValue {
     Constant(u32),
     /// A smart variable: its code, with the [`Op::EndFormula`].
     Formula(Range<u32>),
@@ -54,12 +54,12 @@ struct Case<'a> {
     raw: Option<ScriptValue>,
 }
 
-impl<'a> YarnFile<'_, 'a> {
+impl<'a> YarnParser<'_, 'a> {
     pub(super) fn declaration(&mut self, line: &mut Cursor<'a>) -> Result<(), Problem> {
         let (name, span) = dollar_name(line)?;
         expect_assignment(line)?;
-        let (variable, site) = (self.builder.variable(name), self.builder.site(span));
-        let (address, value) = (self.builder.here(), self.declared_value(line)?);
+        let (variable, location) = (self.builder.variable(name), self.builder.location(span));
+        let (address, value) = (self.builder.next_address(), self.declared_value(line)?);
         let type_name = line.eat_keyword("as").then(|| line.word()).flatten();
         let type_name = type_name.map(|(name, span)| (name.to_owned(), span));
 
@@ -69,17 +69,17 @@ impl<'a> YarnFile<'_, 'a> {
             ..
         } = &mut self.project.declarations;
         if let Some(&first) = by_variable.get(&variable) {
-            self.builder.take_back(address);
+            self.builder.truncate_code(address);
             let help = format!(
                 "the other is at {}",
-                self.builder.describe(variables[first].site)
+                self.builder.describe(variables[first].location)
             );
             return Err(Problem::error(span, format!("`{name}` is declared twice")).help(help));
         }
         by_variable.insert(variable, variables.len());
         variables.push(Declaration {
             variable,
-            site,
+            location,
             value,
             type_name,
         });
@@ -87,13 +87,13 @@ impl<'a> YarnFile<'_, 'a> {
     }
 
     /// A constant leaves no code. A formula is jumped over.
-    fn declared_value(&mut self, line: &mut Cursor<'a>) -> Result<Declared, Problem> {
-        let (span, mut skip) = (line.rest_span(), Waiting::default());
+    fn declared_value(&mut self, line: &mut Cursor<'a>) -> Result<DeclaredValue, Problem> {
+        let (span, mut skip) = (line.rest_span(), PatchList::default());
         self.builder.emit_forward(Op::Jump, &mut skip, span);
-        let start = self.builder.here();
+        let start = self.builder.next_address();
         self.builder.expression(Language::Yarn, line)?;
         self.builder.emit(Op::EndFormula, span);
-        self.builder.land(&mut skip);
+        self.builder.patch(&mut skip);
 
         let program = &mut self.builder.program;
         let is_case = |constant| {
@@ -112,10 +112,10 @@ impl<'a> YarnFile<'_, 'a> {
                 *number = -*number;
                 constant
             }
-            _ => return Ok(Declared::Formula(start..self.builder.here())),
+            _ => return Ok(DeclaredValue::Formula(start..self.builder.next_address())),
         };
-        self.builder.take_back(start - 1);
-        Ok(Declared::Constant(constant))
+        self.builder.truncate_code(start - 1);
+        Ok(DeclaredValue::Constant(constant))
     }
 
     /// Compiles the rest of `<<enum Name>>`, and the lines up to `<<endenum>>`.
@@ -186,14 +186,14 @@ impl<'a> YarnFile<'_, 'a> {
     fn raw_value(&mut self, line: &mut Cursor<'a>) -> Result<ScriptValue, Problem> {
         let (start, address, case_uses) = (
             line.skip_blanks(),
-            self.builder.here(),
+            self.builder.next_address(),
             self.builder.case_uses.len(),
         );
         let value = self.declared_value(line);
-        self.builder.take_back(address);
+        self.builder.truncate_code(address);
         let is_case = self.builder.case_uses.drain(case_uses..).count() > 0;
         match value? {
-            Declared::Constant(constant) if !is_case => {
+            DeclaredValue::Constant(constant) if !is_case => {
                 Some(&self.builder.program.constants[constant as usize])
             }
             _ => None,
@@ -240,8 +240,8 @@ impl Declarations {
     fn formula(&self, variable: u32) -> Option<(usize, Range<u32>)> {
         let index = *self.by_variable.get(&variable)?;
         match &self.variables[index].value {
-            Declared::Formula(code) => Some((index, code.clone())),
-            Declared::Constant(_) => None,
+            DeclaredValue::Formula(code) => Some((index, code.clone())),
+            DeclaredValue::Constant(_) => None,
         }
     }
 
@@ -287,7 +287,7 @@ impl Declarations {
 
     /// Gives variables their starting values, and turns each read of a smart one into its formula.
     pub fn apply(&self, builder: &mut Builder) {
-        for address in 0..builder.here() {
+        for address in 0..builder.next_address() {
             match builder.program.code[address as usize] {
                 Op::Load(variable) if let Some((_, code)) = self.formula(variable) => {
                     builder.program.code[address as usize] = Op::Formula(code.start);
@@ -309,15 +309,15 @@ impl Declarations {
         } in &self.variables
         {
             match *value {
-                Declared::Constant(constant) => {
+                DeclaredValue::Constant(constant) => {
                     builder.declare(
                         variable,
                         builder.program.constants[constant as usize].clone(),
                     );
                 }
-                Declared::Formula(_) => {
+                DeclaredValue::Formula(_) => {
                     let name = &mut builder.program.variables[variable as usize].name;
-                    *name = format!("{HIDDEN_PREFIX}{name}").into();
+                    *name = format!("{INTERNAL_PREFIX}{name}").into();
                 }
             }
         }

@@ -1,10 +1,10 @@
 //! Lines, options and the items of line groups, with their conditions.
 
-use super::{YarnFile, blocks::GroupKind, expect_end, hidden, lost_text::HASH_HELP};
+use super::{YarnParser, blocks::GroupKind, expect_end, internal_variable, lost_text::HASH_HELP};
 use crate::{
     compile::{
         Language,
-        builder::{Builder, Waiting},
+        builder::{Builder, PatchList},
         template::{Template, read_tags},
     },
     program::{BinaryOp, Candidate, Op, Precision, StatementKind, TextStyle},
@@ -34,7 +34,7 @@ impl Condition {
     ) {
         self.is_once |= is_once;
         self.complexity += u32::from(is_once);
-        let (start, span) = (builder.here() as usize, line.rest_span());
+        let (start, span) = (builder.next_address() as usize, line.rest_span());
         let compiled = if has_test {
             builder.expression(Language::Yarn, line)
         } else {
@@ -55,17 +55,19 @@ impl Condition {
                 .iter()
                 .filter(is_logic)
                 .count() as u32;
-            self.conjoin(builder, span);
+            self.and_with_previous(builder, span);
         }
     }
 
     /// Leaves the verdict on the stack, and returns the `once` flag, which `key` names.
     pub fn finish(&mut self, builder: &mut Builder, key: &str, span: Span) -> Option<u32> {
-        let flag = self.is_once.then(|| hidden(builder, "once", key));
+        let flag = self
+            .is_once
+            .then(|| internal_variable(builder, "once", key));
         if let Some(flag) = flag {
             builder.emit(Op::Load(flag), span);
             builder.emit(Op::Not, span);
-            self.conjoin(builder, span);
+            self.and_with_previous(builder, span);
         } else if !self.has_test {
             builder.emit_constant(true, span);
         }
@@ -79,7 +81,7 @@ impl Condition {
         }
     }
 
-    fn conjoin(&mut self, builder: &mut Builder, span: Span) {
+    fn and_with_previous(&mut self, builder: &mut Builder, span: Span) {
         if self.has_test {
             builder.emit(AND, span);
         }
@@ -87,11 +89,11 @@ impl Condition {
     }
 }
 
-impl<'a> YarnFile<'_, 'a> {
+impl<'a> YarnParser<'_, 'a> {
     pub(super) fn dialogue(&mut self, line: &mut Cursor<'a>) -> Result<(), Problem> {
         let mut template = self.text(line)?;
-        let (span, mut skip) = (template.span, Waiting::default());
-        let statement = self.builder.open(StatementKind::Line, span);
+        let (span, mut skip) = (template.span, PatchList::default());
+        let statement = self.builder.begin_statement(StatementKind::Line, span);
         let mut condition = self.ending(&mut template, line);
         if condition.has_test || condition.is_once {
             let key = self.key(&template, condition.is_once, line);
@@ -102,9 +104,9 @@ impl<'a> YarnFile<'_, 'a> {
         self.builder.begin_body();
         self.builder.emit_values(Language::Yarn, &template, line);
         self.last_line = Some(self.builder.program.texts.len() as u32);
-        self.builder.emit_text(Op::Line, template, statement);
-        self.builder.land(&mut skip);
-        self.builder.close();
+        self.builder.emit_text(Op::ShowLine, template, statement);
+        self.builder.patch(&mut skip);
+        self.builder.end_statement();
         Ok(())
     }
 
@@ -119,7 +121,7 @@ impl<'a> YarnFile<'_, 'a> {
         let mut condition = self.ending(&mut template, line);
         let key = self.key(&template, condition.is_once, line);
         let flag = condition.finish(self.builder, &key, span);
-        self.builder.emit_text(Op::Offer, template, statement);
+        self.builder.emit_text(Op::AddOption, template, statement);
         self.begin_item_body(span);
         Condition::mark_used(self.builder, flag, span);
         Ok(())
@@ -138,35 +140,35 @@ impl<'a> YarnFile<'_, 'a> {
         let key = self.key(&template, true, line);
         let flag = condition.finish(self.builder, &key, span);
         self.builder.emit(
-            Op::Candidate(self.builder.program.candidates.len() as u32),
+            Op::AddCandidate(self.builder.program.candidates.len() as u32),
             span,
         );
         self.begin_item_body(span);
         let candidate = Candidate {
             complexity: condition.complexity,
-            picks: hidden(self.builder, "picks", &key),
-            address: self.builder.here(),
+            picks: internal_variable(self.builder, "picks", &key),
+            address: self.builder.next_address(),
         };
         self.builder.program.candidates.push(candidate);
         Condition::mark_used(self.builder, flag, span);
 
-        let statement = self.builder.open(StatementKind::Line, span);
+        let statement = self.builder.begin_statement(StatementKind::Line, span);
         self.builder.emit_values(Language::Yarn, &template, line);
-        self.builder.emit_text(Op::Line, template, statement);
-        self.builder.close();
+        self.builder.emit_text(Op::ShowLine, template, statement);
+        self.builder.end_statement();
         Ok(())
     }
 
     fn text(&mut self, line: &mut Cursor<'a>) -> Result<Template, Problem> {
         let mut template = self
             .builder
-            .begin_template(TextStyle::Open, line.skip_blanks());
+            .begin_template(TextStyle::Yarn, line.skip_blanks());
         self.builder
             .read_template(Language::Yarn, &mut template, line)?;
         if template.span.is_empty() {
             return Err(line.expected("some text"));
         }
-        self.check_cut(&template, line);
+        self.check_truncation(&template, line);
         Ok(template)
     }
 

@@ -69,7 +69,7 @@ struct Arrow<'a> {
 
 /// The options that the lines so far seem to stand under, to the writer's eye.
 #[derive(Default)]
-pub(super) struct Layout<'a> {
+pub(super) struct IndentChecker<'a> {
     /// Outermost first.
     arrows: Vec<Arrow<'a>>,
     is_after_arrow: bool,
@@ -79,10 +79,10 @@ pub(super) struct Layout<'a> {
     has_warned: bool,
     /// About a line that has fallen out of an option which is certain to be chosen. That changes
     /// nothing unless another option follows at this indentation.
-    held_back: Option<(Indent<'a>, Problem)>,
+    deferred: Option<(Indent<'a>, Problem)>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> IndentChecker<'a> {
     /// Takes in a line which Yarn puts inside the bodies of `depth` options.
     pub fn check(&mut self, indent: Indent<'a>, mut line: Cursor, depth: usize) -> Option<Problem> {
         if super::at_end(&mut line) {
@@ -95,7 +95,7 @@ impl<'a> Layout<'a> {
         }
         let is_arrow = line.sees("->") || line.sees("=>");
         let mut problem = self
-            .held_back
+            .deferred
             .take_if(|(arrow, _)| indent.shown_width() <= arrow.shown_width())
             .filter(|_| is_arrow)
             .map(|(_, problem)| problem);
@@ -105,8 +105,8 @@ impl<'a> Layout<'a> {
             let span = Span::new(indent.span.range().start, line.rest_span().range().end);
             let found = self.explain(indent, span, is_arrow, depth);
             match self.arrows.get(depth..apparent_depth) {
-                Some([left]) if left.is_certain && self.held_back.is_none() => {
-                    self.held_back = Some((left.indent, found));
+                Some([left]) if left.is_certain && self.deferred.is_none() => {
+                    self.deferred = Some((left.indent, found));
                 }
                 _ => problem = problem.or(Some(found)),
             }

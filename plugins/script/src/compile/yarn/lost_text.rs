@@ -1,6 +1,6 @@
 //! Text that Yarn takes for something else, so that the reader would never see it as written.
 
-use super::YarnFile;
+use super::YarnParser;
 use crate::{
     compile::{builder::Builder, template::Template},
     program::{StatementKind, TextStyle},
@@ -9,13 +9,13 @@ use crate::{
 
 pub(super) const HASH_HELP: &str = "write `\\#` for the sign itself";
 
-impl<'a> YarnFile<'_, 'a> {
+impl<'a> YarnParser<'_, 'a> {
     /// Warns if what has ended `template` looks like more of its text.
-    pub(super) fn check_cut(&mut self, template: &Template, line: &Cursor<'a>) {
+    pub(super) fn check_truncation(&mut self, template: &Template, line: &Cursor<'a>) {
         let before = line.slice(Span::new(template.span.range().start, line.at));
         let rest = line.rest();
         let marked = |len: usize| Span::new(line.at, line.at + len);
-        if is_address(before, rest) {
+        if is_url(before, rest) {
             let problem = Problem::warning(
                 marked(rest.len()),
                 "this `//` starts a comment, so the rest of the line is not shown",
@@ -31,7 +31,7 @@ impl<'a> YarnFile<'_, 'a> {
 }
 
 /// Whether the two are the halves of something like `https://example.org`.
-fn is_address(before: &str, rest: &str) -> bool {
+fn is_url(before: &str, rest: &str) -> bool {
     let scheme = before.strip_suffix(':').unwrap_or_default();
     let path = rest.strip_prefix("//").unwrap_or_default();
     scheme.ends_with(|c: char| c.is_ascii_alphanumeric())
@@ -60,7 +60,7 @@ pub(super) fn check_links(builder: &mut Builder) {
     }
     let mut found = Vec::new();
     for text in &program.texts {
-        if text.style != TextStyle::Open {
+        if text.style != TextStyle::Yarn {
             continue;
         }
         let statement = program.statement(text.statement);

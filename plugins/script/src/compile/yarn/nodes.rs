@@ -2,17 +2,17 @@
 
 use bevy::platform::collections::HashMap;
 
-use super::{YarnFile, at_end, dialogue::Condition, expect_end, hidden};
+use super::{YarnParser, at_end, dialogue::Condition, expect_end, internal_variable};
 use crate::{
-    compile::builder::{Builder, Site},
+    compile::builder::{Builder, Location},
     program::{BinaryOp, Candidate, Op, Precision, Section},
     source::{Cursor, Problem, Span},
 };
 
 /// A node with a `when` header.
-pub(super) struct Member {
+pub(super) struct GroupMember {
     title: String,
-    site: Site,
+    location: Location,
     section: u32,
     /// The address of the formula that says whether it can be picked.
     formula: u32,
@@ -28,7 +28,7 @@ struct Headers<'a> {
     is_untracked: bool,
 }
 
-impl<'a> YarnFile<'_, 'a> {
+impl<'a> YarnParser<'_, 'a> {
     /// Compiles a node, and says whether another may follow.
     pub(super) fn node(&mut self) -> bool {
         let Some((headers, opener)) = self.headers() else {
@@ -40,7 +40,7 @@ impl<'a> YarnFile<'_, 'a> {
             self.builder
                 .report(Problem::error(opener, "this node has no `===` to end it"));
         }
-        self.builder.emit(Op::Leave(self.section), opener);
+        self.builder.emit(Op::CountVisit(self.section), opener);
         self.builder.emit(Op::Return, opener);
         is_closed
     }
@@ -78,33 +78,36 @@ impl<'a> YarnFile<'_, 'a> {
 
     fn begin_node(&mut self, headers: &Headers<'a>, opener: Span) {
         let (title, span) = headers.title.unwrap_or(("", opener));
-        let site = self.builder.site(span);
+        let location = self.builder.location(span);
         if headers.title.is_none() {
             self.builder
                 .report(Problem::error(opener, "this node has no `title` header"));
         }
         if headers.when.is_empty() {
-            self.section = self.builder.begin_section(title, site, "node");
+            self.section = self.builder.begin_section(title, location, "node");
         } else {
-            self.begin_member(title, site, headers);
+            self.begin_member(title, location, headers);
         }
         let name = self.builder.program.section(self.section).name.clone();
-        let visits = (!headers.is_untracked).then(|| hidden(self.builder, "visits", &name));
+        let visits =
+            (!headers.is_untracked).then(|| internal_variable(self.builder, "visits", &name));
         let section = &mut self.builder.program.sections[self.section as usize];
         (section.headers, section.visits) = (headers.span, visits);
         self.last_line = None;
     }
 
-    fn begin_member(&mut self, title: &str, site: Site, headers: &Headers<'a>) {
-        let (name, name_site) = match headers.subtitle {
-            Some((subtitle, span)) => (format!("{title}.{subtitle}"), Site { span, ..site }),
+    fn begin_member(&mut self, title: &str, location: Location, headers: &Headers<'a>) {
+        let (name, name_location) = match headers.subtitle {
+            Some((subtitle, span)) => {
+                (format!("{title}.{subtitle}"), Location { span, ..location })
+            }
             None => {
                 let words: Vec<_> = headers.when.iter().map(Cursor::rest).collect();
                 let key = Self::stable_name(&mut self.project.repeats, title, &words.join(" "));
-                (format!("{title}.{key}"), site)
+                (format!("{title}.{key}"), location)
             }
         };
-        let (formula, mut whole) = (self.builder.here(), Condition::default());
+        let (formula, mut whole) = (self.builder.next_address(), Condition::default());
         for mut when in headers.when.iter().copied() {
             if at_end(&mut when) {
                 self.builder
@@ -118,13 +121,13 @@ impl<'a> YarnFile<'_, 'a> {
                 whole.add(self.builder, is_once, has_test, &mut when, expect_end);
             }
         }
-        let flag = whole.finish(self.builder, &name, site.span);
-        self.builder.emit(Op::EndFormula, site.span);
-        self.section = self.builder.begin_section(&name, name_site, "node");
-        Condition::mark_used(self.builder, flag, site.span);
-        self.project.members.push(Member {
+        let flag = whole.finish(self.builder, &name, location.span);
+        self.builder.emit(Op::EndFormula, location.span);
+        self.section = self.builder.begin_section(&name, name_location, "node");
+        Condition::mark_used(self.builder, flag, location.span);
+        self.project.members.push(GroupMember {
             title: title.to_owned(),
-            site,
+            location,
             section: self.section,
             formula,
             complexity: whole.complexity,
@@ -176,8 +179,8 @@ pub(super) fn node_name<'a>(line: &mut Cursor<'a>) -> Result<(&'a str, Span), Pr
 }
 
 /// Gives each group a section that picks one of its members.
-pub(super) fn link_groups(builder: &mut Builder, members: &[Member]) {
-    let mut groups = HashMap::<&str, Vec<&Member>>::default();
+pub(super) fn link_groups(builder: &mut Builder, members: &[GroupMember]) {
+    let mut groups = HashMap::<&str, Vec<&GroupMember>>::default();
     for member in members {
         groups.entry(&member.title).or_default().push(member);
     }
@@ -185,47 +188,55 @@ pub(super) fn link_groups(builder: &mut Builder, members: &[Member]) {
         .iter()
         .filter_map(|member| groups.remove(&*member.title))
     {
-        let Member { title, site, .. } = members[0];
+        let GroupMember {
+            title, location, ..
+        } = members[0];
         if let Some(&plain) = builder.program.section_ids.get(&**title) {
             let Section { file, span, .. } = *builder.program.section(plain);
             let message = format!(
                 "the node `{title}` needs a `when` header, as others of its title have one"
             );
-            let help = format!("one is at {}", builder.describe(*site));
+            let help = format!("one is at {}", builder.describe(*location));
             builder.report_in(file, Problem::error(span, message).help(help));
         } else {
-            link_group(builder, title, *site, &members);
+            link_group(builder, title, *location, &members);
         }
     }
 }
 
-fn link_group(builder: &mut Builder, title: &str, site: Site, members: &[&Member]) {
-    let (group, span) = (builder.begin_section(title, site, "node"), Span::default());
+fn link_group(builder: &mut Builder, title: &str, location: Location, members: &[&GroupMember]) {
+    let (group, span) = (
+        builder.begin_section(title, location, "node"),
+        Span::default(),
+    );
     for member in members {
         let section = &mut builder.program.sections[member.section as usize];
         section.group = Some(group);
         let (name, address) = (section.name.clone(), section.address);
         let candidate = Candidate {
             complexity: member.complexity,
-            picks: hidden(builder, "picks", &name),
+            picks: internal_variable(builder, "picks", &name),
             address,
         };
         builder.emit(Op::Formula(member.formula), span);
-        builder.emit(Op::Candidate(builder.program.candidates.len() as u32), span);
+        builder.emit(
+            Op::AddCandidate(builder.program.candidates.len() as u32),
+            span,
+        );
         builder.program.candidates.push(candidate);
     }
-    for op in [Op::Pick, Op::Leave(group), Op::Return] {
+    for op in [Op::SelectCandidate, Op::CountVisit(group), Op::Return] {
         builder.emit(op, span);
     }
 
-    let probe = builder.here();
+    let any_content = builder.next_address();
     builder.emit_constant(false, span);
     for member in members {
         builder.emit(Op::Formula(member.formula), span);
         builder.emit(Op::Binary(BinaryOp::Or, Precision::Single), span);
     }
     builder.emit(Op::EndFormula, span);
-    let visits = hidden(builder, "visits", title);
+    let visits = internal_variable(builder, "visits", title);
     let section = &mut builder.program.sections[group as usize];
-    (section.probe, section.visits) = (Some(probe), Some(visits));
+    (section.any_content, section.visits) = (Some(any_content), Some(visits));
 }

@@ -1,6 +1,6 @@
 //! Whatever stands in `<< >>` on its own.
 
-use super::{YarnFile, blocks::BlockKind, nodes::node_name};
+use super::{YarnParser, blocks::BlockKind, nodes::node_name};
 use crate::{
     compile::{
         Language,
@@ -11,7 +11,7 @@ use crate::{
     source::{Cursor, Problem, Span},
 };
 
-impl<'a> YarnFile<'_, 'a> {
+impl<'a> YarnParser<'_, 'a> {
     pub(super) fn command(&mut self, line: &mut Cursor<'a>) -> Result<(), Problem> {
         line.expect("<<")?;
         let start = *line;
@@ -31,10 +31,11 @@ impl<'a> YarnFile<'_, 'a> {
             )),
             "local" => Err(Problem::error(keyword, "`local` is reserved")),
             _ => {
-                self.builder.open(StatementKind::Action, keyword);
+                self.builder.begin_statement(StatementKind::Action, keyword);
                 let compiled = self.action(word, keyword, start, line);
-                self.builder.current().span = line.since(start.rest_span().start as usize);
-                self.builder.close();
+                self.builder.current_statement().span =
+                    line.since(start.rest_span().start as usize);
+                self.builder.end_statement();
                 compiled.and_then(|()| line.expect(">>"))
             }
         }?;
@@ -49,7 +50,7 @@ impl<'a> YarnFile<'_, 'a> {
         start: Cursor<'a>,
         line: &mut Cursor<'a>,
     ) -> Result<(), Problem> {
-        let leave = Op::Leave(self.section);
+        let leave = Op::CountVisit(self.section);
         match word {
             "set" => {
                 let variable = dollar_name(line)?;
@@ -65,7 +66,7 @@ impl<'a> YarnFile<'_, 'a> {
                 self.builder.expression(Language::Yarn, line)?;
                 if !matches!(
                     self.builder.program.code.last(),
-                    Some(Op::Function { .. } | Op::Builtin(..))
+                    Some(Op::HostFunction { .. } | Op::BuiltinFunction(..))
                 ) {
                     return Err(Problem::error(
                         call,
@@ -74,8 +75,8 @@ impl<'a> YarnFile<'_, 'a> {
                 }
                 self.builder.emit(Op::Pop, span);
             }
-            "jump" => self.transfer(&[leave, Op::Unwind], Op::Jump, Op::JumpNamed, line)?,
-            "detour" => self.transfer(&[], Op::Call, Op::CallNamed, line)?,
+            "jump" => self.jump(&[leave, Op::Unwind], Op::Jump, Op::JumpNamed, line)?,
+            "detour" => self.jump(&[], Op::Call, Op::CallNamed, line)?,
             "return" if !line.sees(">>") => {
                 let help = "`return` is a keyword, so a host command needs another name";
                 return Err(line.expected("`>>`").help(help));
@@ -95,14 +96,14 @@ impl<'a> YarnFile<'_, 'a> {
                 }
                 self.builder.emit_values(Language::Yarn, &template, line);
                 let statement = self.builder.program.statements.len() as u32 - 1;
-                self.builder.emit_text(Op::CommandText, template, statement);
+                self.builder.emit_text(Op::TextCommand, template, statement);
             }
         }
         Ok(())
     }
 
     /// Compiles the target of `jump` or `detour`: a node's name, or `{expression}`.
-    fn transfer(
+    fn jump(
         &mut self,
         before: &[Op],
         direct: fn(u32) -> Op,

@@ -9,34 +9,34 @@ use std::{
 
 use bevy::platform::collections::HashMap;
 
-use self::unify::{Term, Terms, Type};
+use self::unify::{Type, TypeTable, TypeVar};
 use super::{
-    Project,
-    declarations::{Declaration, Declarations, Declared},
+    YarnState,
+    declarations::{Declaration, Declarations, DeclaredValue},
 };
 use crate::{
     compile::{
-        builder::{Builder, CaseUse, Site},
-        signature::{Signature, Signatures, wrong_count},
+        builder::{Builder, EnumCaseUse, Location},
+        signature::{Signature, Signatures, argument_count_error},
     },
     program::{BinaryOp, Op},
     source::Problem,
     value::ValueType,
 };
 
-const NUMBER: Term = Term::of(ValueType::Number);
-const TEXT: Term = Term::of(ValueType::Text);
-const BOOL: Term = Term::of(ValueType::Bool);
+const NUMBER: TypeVar = TypeVar::of(ValueType::Number);
+const TEXT: TypeVar = TypeVar::of(ValueType::Text);
+const BOOL: TypeVar = TypeVar::of(ValueType::Bool);
 
-pub(super) fn check(builder: &mut Builder, project: &Project, signatures: &Signatures) {
-    let mut terms = Terms::new(project.declarations.enums.len());
+pub(super) fn check(builder: &mut Builder, project: &YarnState, signatures: &Signatures) {
+    let mut types = TypeTable::new(project.declarations.enums.len());
     let cases = mem::take(&mut builder.case_uses);
     let mut checker = Checker {
         variables: builder
             .program
             .variables
             .iter()
-            .map(|_| terms.unknown())
+            .map(|_| types.unknown())
             .collect(),
         functions: builder
             .program
@@ -45,25 +45,25 @@ pub(super) fn check(builder: &mut Builder, project: &Project, signatures: &Signa
             .map(|function| {
                 Some(FunctionType::of(
                     signatures.get(&function.name)?,
-                    &mut terms,
+                    &mut types,
                 ))
             })
             .collect(),
         cases: cases
             .iter()
-            .map(|case| (case.constant, terms.unknown()))
+            .map(|case| (case.constant, types.unknown()))
             .collect(),
         builder,
         declarations: &project.declarations,
-        terms,
+        types,
         formulas: HashMap::default(),
         stack: Vec::new(),
         arguments: Vec::new(),
         sums: Vec::new(),
     };
     // What is stated comes before what is inferred, so that a conflict is reported at the use.
-    let unsettled: Vec<_> = (cases.iter())
-        .filter(|case| !checker.settle_named_case(case))
+    let unresolved: Vec<_> = (cases.iter())
+        .filter(|case| !checker.resolve_named_case(case))
         .collect();
     for declaration in &project.declarations.variables {
         checker.declare(declaration);
@@ -71,7 +71,7 @@ pub(super) fn check(builder: &mut Builder, project: &Project, signatures: &Signa
     for address in project.code.iter().flat_map(Range::clone) {
         checker.run(address);
     }
-    checker.settle_cases_and_arguments(unsettled);
+    checker.resolve_cases_and_arguments(unresolved);
     checker.check_sums();
     checker.store_results(&project.code);
 }
@@ -79,17 +79,21 @@ pub(super) fn check(builder: &mut Builder, project: &Project, signatures: &Signa
 #[derive(Clone)]
 struct FunctionType {
     /// `None` takes any type, and another at each call.
-    parameters: Vec<Option<Term>>,
+    parameters: Vec<Option<TypeVar>>,
     counts: RangeInclusive<usize>,
-    result: Term,
+    result: TypeVar,
 }
 
 impl FunctionType {
-    fn of(Signature { parameters, result }: &Signature, terms: &mut Terms) -> Self {
+    fn of(Signature { parameters, result }: &Signature, types: &mut TypeTable) -> Self {
         Self {
-            parameters: parameters.types.iter().map(|it| it.map(Term::of)).collect(),
+            parameters: parameters
+                .types
+                .iter()
+                .map(|it| it.map(TypeVar::of))
+                .collect(),
             counts: parameters.counts(),
-            result: result.map_or_else(|| terms.unknown(), Term::of),
+            result: result.map_or_else(|| types.unknown(), TypeVar::of),
         }
     }
 }
@@ -97,31 +101,31 @@ impl FunctionType {
 /// A value's type, and where the value is written.
 #[derive(Clone, Copy)]
 struct Operand {
-    term: Term,
-    site: Site,
+    term: TypeVar,
+    location: Location,
 }
 
 struct Checker<'a> {
     builder: &'a mut Builder,
     declarations: &'a Declarations,
-    terms: Terms,
-    variables: Vec<Term>,
+    types: TypeTable,
+    variables: Vec<TypeVar>,
     functions: Vec<Option<FunctionType>>,
     /// By constant.
-    cases: HashMap<u32, Term>,
+    cases: HashMap<u32, TypeVar>,
     /// The smart variables, by the address that ends their formula.
-    formulas: HashMap<u32, Term>,
+    formulas: HashMap<u32, TypeVar>,
     stack: Vec<Operand>,
     /// Each with its parameter. They wait until it is known which of them are enums.
-    arguments: Vec<(Operand, Term)>,
+    arguments: Vec<(Operand, TypeVar)>,
     sums: Vec<Operand>,
 }
 
 impl Checker<'_> {
     fn declare(&mut self, declaration: &Declaration) {
-        let (variable, site) = (
+        let (variable, location) = (
             self.variables[declaration.variable as usize],
-            declaration.site,
+            declaration.location,
         );
         if let Some((name, span)) = &declaration.type_name {
             let plain = [ValueType::Number, ValueType::Text, ValueType::Bool];
@@ -132,73 +136,73 @@ impl Checker<'_> {
                 .declarations
                 .enum_ids
                 .get(name)
-                .map(|&index| Term::of_enum(index));
-            match named.or(plain.map(Term::of)) {
-                Some(term) => self.expect(Operand { term, site }, variable),
+                .map(|&index| TypeVar::of_enum(index));
+            match named.or(plain.map(TypeVar::of)) {
+                Some(term) => self.expect(Operand { term, location }, variable),
                 None => self.error(
-                    Site {
+                    Location {
                         span: *span,
-                        ..site
+                        ..location
                     },
                     format!("there is no type `{name}`"),
                 ),
             }
         }
         match &declaration.value {
-            Declared::Constant(constant) => {
+            DeclaredValue::Constant(constant) => {
                 let term = self.constant(*constant);
-                self.expect(Operand { term, site }, variable);
+                self.expect(Operand { term, location }, variable);
             }
-            Declared::Formula(code) => _ = self.formulas.insert(code.end - 1, variable),
+            DeclaredValue::Formula(code) => _ = self.formulas.insert(code.end - 1, variable),
         }
     }
 
     fn run(&mut self, address: u32) {
-        let site = self.builder.sites[address as usize];
+        let location = self.builder.locations[address as usize];
         let term = match self.builder.program.code[address as usize] {
             Op::Constant(constant) => self.constant(constant),
             Op::Load(variable) => self.variables[variable as usize],
-            Op::Missing(_) => self.terms.unknown(),
+            Op::MissingSection(_) => self.types.unknown(),
             Op::Negate => self.take(NUMBER),
             Op::Not => self.take(BOOL),
-            Op::Binary(operator, _) => self.binary(operator, site),
-            Op::Builtin(builtin, _) => {
+            Op::Binary(operator, _) => self.binary(operator, location),
+            Op::BuiltinFunction(builtin, _) => {
                 for parameter in builtin.parameters().iter().rev() {
                     let argument = self.pop();
                     self.arguments
-                        .extend(parameter.map(|parameter| (argument, Term::of(parameter))));
+                        .extend(parameter.map(|parameter| (argument, TypeVar::of(parameter))));
                 }
-                Term::of(builtin.result())
+                TypeVar::of(builtin.result())
             }
-            Op::Function {
+            Op::HostFunction {
                 function,
                 arguments,
-            } => self.call(function as usize, arguments.into(), site),
+            } => self.call(function as usize, arguments.into(), location),
             op => return self.consume(op, address),
         };
-        self.stack.push(Operand { term, site });
+        self.stack.push(Operand { term, location });
     }
 
     /// Runs an instruction that leaves no value.
     fn consume(&mut self, op: Op, address: u32) {
         let expected = match op {
             Op::Store(variable) => Some(self.variables[variable as usize]),
-            Op::JumpIfFalse(_) | Op::Candidate(_) | Op::Offer(_) => Some(BOOL),
+            Op::JumpIfFalse(_) | Op::AddCandidate(_) | Op::AddOption(_) => Some(BOOL),
             Op::JumpNamed | Op::CallNamed => Some(TEXT),
-            Op::Pop => Some(self.terms.unknown()),
+            Op::Pop => Some(self.types.unknown()),
             Op::EndFormula => Some(self.formulas.get(&address).copied().unwrap_or(BOOL)),
             _ => None,
         };
         if let Some(expected) = expected {
             self.take(expected);
         }
-        if let Op::Line(text) | Op::Offer(text) | Op::CommandText(text) = op {
+        if let Op::ShowLine(text) | Op::AddOption(text) | Op::TextCommand(text) = op {
             let values = self.builder.program.text(text).values.into();
             self.stack.truncate(self.stack.len().saturating_sub(values));
         }
     }
 
-    fn binary(&mut self, operator: BinaryOp, site: Site) -> Term {
+    fn binary(&mut self, operator: BinaryOp, location: Location) -> TypeVar {
         use BinaryOp::*;
         let (operands, result) = match operator {
             Add | Equal | NotEqual => {
@@ -207,7 +211,7 @@ impl Checker<'_> {
                 if operator != Add {
                     return BOOL;
                 }
-                self.sums.push(Operand { site, ..left });
+                self.sums.push(Operand { location, ..left });
                 return left.term;
             }
             Subtract | Multiply | Divide | Remainder | WholeRemainder => (NUMBER, NUMBER),
@@ -219,12 +223,12 @@ impl Checker<'_> {
         result
     }
 
-    fn call(&mut self, function: usize, count: usize, site: Site) -> Term {
-        let terms = &mut self.terms;
+    fn call(&mut self, function: usize, count: usize, location: Location) -> TypeVar {
+        let types = &mut self.types;
         let known = self.functions[function].get_or_insert_with(|| FunctionType {
-            parameters: (0..count).map(|_| Some(terms.unknown())).collect(),
+            parameters: (0..count).map(|_| Some(types.unknown())).collect(),
             counts: count..=count,
-            result: terms.unknown(),
+            result: types.unknown(),
         });
         let FunctionType {
             parameters,
@@ -238,45 +242,45 @@ impl Checker<'_> {
             self.arguments.extend(typed);
         } else {
             let name = &self.builder.program.functions[function].name;
-            self.error(site, wrong_count(name, counts, count));
+            self.error(location, argument_count_error(name, counts, count));
         }
         result
     }
 
     /// Says whether the case names its enum, and so needs nothing inferred.
-    fn settle_named_case(&mut self, case: &CaseUse) -> bool {
+    fn resolve_named_case(&mut self, case: &EnumCaseUse) -> bool {
         let Some(name) = &case.enum_name else {
             return false;
         };
         let known = &self.declarations.enum_ids;
         if let Some(&index) = known.get(name) {
-            self.settle_case(case, index);
+            self.resolve_case(case, index);
         } else {
             let suggestion = self
                 .builder
-                .speller
-                .near_miss(name, known.keys().map(String::as_str));
-            let problem = Problem::error(case.site.span, format!("there is no enum `{name}`"));
+                .suggester
+                .closest_name(name, known.keys().map(String::as_str));
+            let problem = Problem::error(case.location.span, format!("there is no enum `{name}`"));
             self.builder
-                .report_in(case.site.file, problem.suggest(suggestion));
+                .report_in(case.location.file, problem.suggest(suggestion));
         }
         true
     }
 
-    fn settle_case(&mut self, use_: &CaseUse, index: usize) {
+    fn resolve_case(&mut self, use_: &EnumCaseUse, index: usize) {
         let (
-            CaseUse {
+            EnumCaseUse {
                 constant,
                 case,
-                site,
+                location,
                 ..
             },
             defined,
         ) = (use_, &self.declarations.enums[index]);
         self.expect(
             Operand {
-                term: Term::of_enum(index),
-                site: *site,
+                term: TypeVar::of_enum(index),
+                location: *location,
             },
             self.cases[constant],
         );
@@ -285,32 +289,32 @@ impl Checker<'_> {
         } else {
             let suggestion = self
                 .builder
-                .speller
-                .near_miss(case, defined.cases.keys().map(String::as_str));
+                .suggester
+                .closest_name(case, defined.cases.keys().map(String::as_str));
             let problem = Problem::error(
-                site.span,
+                location.span,
                 format!("`{}` has no case `{case}`", defined.name),
             );
             self.builder
-                .report_in(site.file, problem.suggest(suggestion));
+                .report_in(location.file, problem.suggest(suggestion));
         }
     }
 
     /// `.Case` takes its enum from its context, which may be a parameter, or else from its name.
-    fn settle_cases_and_arguments(&mut self, mut cases: Vec<&CaseUse>) {
+    fn resolve_cases_and_arguments(&mut self, mut cases: Vec<&EnumCaseUse>) {
         let mut owners = HashMap::<&str, Vec<usize>>::default();
         for (index, defined) in self.declarations.enums.iter().enumerate() {
             for case in defined.cases.keys() {
                 owners.entry(case).or_default().push(index);
             }
         }
-        let owners = |case: &CaseUse| owners.get(&*case.case).map_or(&[][..], Vec::as_slice);
-        let settle = |checker: &mut Self, case: &CaseUse| {
+        let owners = |case: &EnumCaseUse| owners.get(&*case.case).map_or(&[][..], Vec::as_slice);
+        let settle = |checker: &mut Self, case: &EnumCaseUse| {
             match (
-                checker.terms.type_of(checker.cases[&case.constant]),
+                checker.types.type_of(checker.cases[&case.constant]),
                 owners(case),
             ) {
-                (Some(Type::Enum(index)), _) | (_, &[index]) => checker.settle_case(case, index),
+                (Some(Type::Enum(index)), _) | (_, &[index]) => checker.resolve_case(case, index),
                 _ => return false,
             }
             true
@@ -318,10 +322,10 @@ impl Checker<'_> {
         cases.retain(|case| !settle(self, case));
         for (mut argument, parameter) in mem::take(&mut self.arguments) {
             // A case can be passed as its raw value.
-            if let Some(Type::Enum(index)) = self.terms.type_of(argument.term) {
+            if let Some(Type::Enum(index)) = self.types.type_of(argument.term) {
                 match (
                     self.declarations.enums[index].raw_type,
-                    self.terms.type_of(parameter),
+                    self.types.type_of(parameter),
                 ) {
                     (ValueType::Text, None | Some(Type::Plain(_))) => argument.term = TEXT,
                     (ValueType::Number, Some(Type::Plain(ValueType::Number))) => {
@@ -336,7 +340,7 @@ impl Checker<'_> {
         for case in cases {
             let name = &case.case;
             self.error(
-                case.site,
+                case.location,
                 match owners(case) {
                     [] => format!("no enum has the case `{name}`"),
                     _ => format!("`.{name}` is ambiguous, as several enums have that case"),
@@ -346,12 +350,12 @@ impl Checker<'_> {
     }
 
     fn check_sums(&mut self) {
-        for Operand { term, site } in mem::take(&mut self.sums) {
+        for Operand { term, location } in mem::take(&mut self.sums) {
             if let Some(found @ (Type::Plain(ValueType::Bool) | Type::Enum(_))) =
-                self.terms.type_of(term)
+                self.types.type_of(term)
             {
                 self.error(
-                    site,
+                    location,
                     format!("`+` needs numbers or strings, found {}", self.name(found)),
                 );
             }
@@ -383,50 +387,52 @@ impl Checker<'_> {
             let raw_type = self.raw_type(self.variables[index as usize]);
             let Builder {
                 program,
-                speller,
-                sites,
+                suggester,
+                locations,
                 ..
             } = &mut *self.builder;
             if let Some(raw_type) = raw_type {
                 program.variables[index as usize].initial = raw_type.default_value();
                 continue;
             }
-            let (name, site) = (
+            let (name, location) = (
                 &program.variables[index as usize].name,
-                sites[address as usize],
+                locations[address as usize],
             );
-            let problem = Problem::error(site.span, format!("nothing tells the type of `{name}`"))
-                .help(format!("declare it, as in `<<declare {name} = 0>>`"))
-                .suggest(
-                    speller.near_miss(name, program.variables.iter().map(|other| &*other.name)),
-                );
-            self.builder.report_in(site.file, problem);
+            let problem =
+                Problem::error(location.span, format!("nothing tells the type of `{name}`"))
+                    .help(format!("declare it, as in `<<declare {name} = 0>>`"))
+                    .suggest(
+                        suggester
+                            .closest_name(name, program.variables.iter().map(|other| &*other.name)),
+                    );
+            self.builder.report_in(location.file, problem);
         }
     }
 
-    fn constant(&self, constant: u32) -> Term {
-        let plain = || Term::of(self.builder.program.constants[constant as usize].value_type());
+    fn constant(&self, constant: u32) -> TypeVar {
+        let plain = || TypeVar::of(self.builder.program.constants[constant as usize].value_type());
         self.cases.get(&constant).copied().unwrap_or_else(plain)
     }
 
     /// After a syntax error there may be nothing to pop.
     fn pop(&mut self) -> Operand {
         self.stack.pop().unwrap_or_else(|| Operand {
-            term: self.terms.unknown(),
-            site: self.builder.sites[0],
+            term: self.types.unknown(),
+            location: self.builder.locations[0],
         })
     }
 
-    fn take(&mut self, expected: Term) -> Term {
+    fn take(&mut self, expected: TypeVar) -> TypeVar {
         let operand = self.pop();
         self.expect(operand, expected);
         expected
     }
 
-    fn expect(&mut self, operand: Operand, expected: Term) {
-        if let Err((found, expected)) = self.terms.unify(operand.term, expected) {
+    fn expect(&mut self, operand: Operand, expected: TypeVar) {
+        if let Err((found, expected)) = self.types.unify(operand.term, expected) {
             self.error(
-                operand.site,
+                operand.location,
                 format!(
                     "expected {}, found {}",
                     self.name(expected),
@@ -436,8 +442,8 @@ impl Checker<'_> {
         }
     }
 
-    fn raw_type(&mut self, term: Term) -> Option<ValueType> {
-        Some(match self.terms.type_of(term)? {
+    fn raw_type(&mut self, term: TypeVar) -> Option<ValueType> {
+        Some(match self.types.type_of(term)? {
             Type::Plain(plain) => plain,
             Type::Enum(index) => self.declarations.enums[index].raw_type,
         })
@@ -450,8 +456,8 @@ impl Checker<'_> {
         }
     }
 
-    fn error(&mut self, site: Site, message: String) {
+    fn error(&mut self, location: Location, message: String) {
         self.builder
-            .report_in(site.file, Problem::error(site.span, message));
+            .report_in(location.file, Problem::error(location.span, message));
     }
 }

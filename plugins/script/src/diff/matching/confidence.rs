@@ -3,7 +3,7 @@
 use super::{Confidence, Evidence, Matching, Pair};
 use crate::diff::{
     outline::{EntryId, EntryKind},
-    similarity::{CLOSE, RELATED, SIMILAR, Wording},
+    similarity::{CLOSE, RELATED, SIMILAR, Trigrams},
 };
 
 /// How many statements above a menu its question is looked for.
@@ -13,7 +13,7 @@ const QUESTION_REACH: usize = 2;
 const SEARCH_LIMIT: usize = 64;
 
 impl Matching<'_> {
-    pub(super) fn grade(&mut self) {
+    pub(super) fn assign_confidence(&mut self) {
         for parent in self.old.ids() {
             self.note_displaced_children(parent);
         }
@@ -82,7 +82,7 @@ impl Matching<'_> {
             _ => self.by_children(old, pair.to),
         };
         let most = match (pair.evidence, self.have_other_ids(old, pair.to)) {
-            (Evidence::Itself, true) => Confidence::Likely,
+            (Evidence::Unique, true) => Confidence::Likely,
             (Evidence::Tie, _) | (_, true) => Confidence::Guessed,
             _ => Confidence::Sure,
         };
@@ -97,7 +97,7 @@ impl Matching<'_> {
         if self.has_same_words(old, new) {
             return Confidence::Sure;
         }
-        match Wording::of(self.old, old).likeness(&Wording::of(self.new, new)) {
+        match Trigrams::of(self.old, old).similarity(&Trigrams::of(self.new, new)) {
             CLOSE.. => Confidence::Sure,
             SIMILAR.. => Confidence::Likely,
             RELATED.. => Confidence::Guessed,
@@ -135,15 +135,15 @@ impl Matching<'_> {
         };
         // Statements that went to another such block, or came from one, hint at a split or a merge.
         let kind = self.old.entry(old).kind;
-        let strayed = then.iter().filter_map(|&child| {
+        let moved_out = then.iter().filter_map(|&child| {
             let block = self.new.parent(self.find(child, Confidence::Likely)?)?;
             (block != new && self.new.entry(block).kind == kind).then_some(())
         });
-        let foreign = now.iter().filter_map(|child| {
+        let moved_in = now.iter().filter_map(|child| {
             let block = self.old.parent(*self.origins.get(child)?)?;
             (block != old && self.old.entry(block).kind == kind).then_some(())
         });
-        let exchanged = strayed.count().max(foreign.count());
+        let exchanged = moved_out.count().max(moved_in.count());
         let is_enough = |kept: usize| kept > exchanged && 2 * kept > then.len().min(now.len());
 
         if is_enough(kept(Confidence::Sure)) {
@@ -188,14 +188,14 @@ impl Matching<'_> {
             };
         }
         let by_children = self.by_children(old, new);
-        let is_evident = |(_, pair): (_, Pair)| pair.evidence == Evidence::Itself;
+        let is_unique = |(_, pair): (_, Pair)| pair.evidence == Evidence::Unique;
         if has_same_name {
             by_children.max(Confidence::Guessed)
         } else if self.has_same_contents(old, new) {
             Confidence::Sure
         } else if !self.keeps_text(old, new) && by_children == Confidence::Guessed {
             Confidence::Replaced
-        } else if self.keeps_text(old, new) && self.kept(old, new).any(is_evident) {
+        } else if self.keeps_text(old, new) && self.kept(old, new).any(is_unique) {
             by_children
         } else {
             by_children.min(Confidence::Likely)
@@ -230,9 +230,9 @@ impl Matching<'_> {
             .rev()
             .take(QUESTION_REACH)
             .find(|&&line| self.old.entry(line).kind == EntryKind::Line);
-        let is_twin = self.old.entry(old).copies > 1 || self.new.entry(pair.to).copies > 1;
+        let is_duplicate = self.old.entry(old).copies > 1 || self.new.entry(pair.to).copies > 1;
         let Some(&question) = question else {
-            return is_twin && pair.is_displaced && pair.evidence == Evidence::Place;
+            return is_duplicate && pair.is_displaced && pair.evidence == Evidence::Place;
         };
         let mut lines_now = before_now
             .iter()
@@ -246,18 +246,18 @@ impl Matching<'_> {
             return false;
         }
         let is_new = |&line: &EntryId| self.origin(line, Confidence::Guessed).is_none();
-        is_twin || pair.is_displaced || question_now.is_some_and(is_new)
+        is_duplicate || pair.is_displaced || question_now.is_some_and(is_new)
     }
 
     /// Whether an item's id, or something under an item that is found nowhere else, is still there.
     fn keeps_an_answer(&self, old: EntryId, new: EntryId) -> bool {
         self.old.descendants(old).take(SEARCH_LIMIT).any(|inner| {
-            let is_telling =
+            let is_distinctive =
                 self.old.parent(inner) != Some(old) || self.old.entry(inner).id.is_some();
-            is_telling
+            is_distinctive
                 && self.pair(inner).is_some_and(|pair| {
-                    pair.evidence == Evidence::Itself
-                        && self.new.lineage(pair.to).any(|outer| outer == new)
+                    pair.evidence == Evidence::Unique
+                        && self.new.ancestors(pair.to).any(|outer| outer == new)
                 })
         })
     }

@@ -7,7 +7,7 @@ use bevy::platform::collections::{HashMap, HashSet};
 use super::{Evidence, Matching};
 use crate::diff::{
     outline::{Entry, EntryId, EntryKind},
-    similarity::{RELATED, SIMILAR, Wording},
+    similarity::{RELATED, SIMILAR, Trigrams},
 };
 
 /// How many more entries than it had a gap is searched for, if it has a neighbour on both sides.
@@ -28,9 +28,9 @@ const MARGIN: f32 = 0.15;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effort {
     /// Pairs only entries whose words are the same or alike.
-    Evident,
+    Confident,
     /// Goes on to count blocks, and then to guess.
-    Utmost,
+    Exhaustive,
 }
 
 /// Old siblings in a row that have no pair yet, and the free new entries that may be them.
@@ -46,7 +46,7 @@ enum Bounds {
     /// The neighbours on both sides still have nothing but the new entries between them.
     Closed,
     /// Both neighbours were found, but they have parted.
-    Parted,
+    Split,
     /// The excerpt ends on one side.
     Open,
     /// It ends on both, so the new entries are just those at the same indices.
@@ -60,22 +60,22 @@ impl<'a> Matching<'a> {
     pub(super) fn fill_gaps(&mut self, effort: Effort) {
         for parent in self.old.ids() {
             if self.has_children_in_place(parent) {
-                self.join_children(parent);
+                self.link_children(parent);
             }
             for _ in 0..ROUNDS {
                 let progressed = self.step(parent, Evidence::Place, Self::same_wholes)
                     || self.step(parent, Evidence::Place, Self::same_words)
                     || self.step(parent, Evidence::Place, Self::same_rank)
-                    || self.step(parent, Evidence::Place, Self::clearly_alike);
+                    || self.step(parent, Evidence::Place, Self::clearly_similar);
                 if !progressed {
                     break;
                 }
             }
-            if effort == Effort::Utmost {
+            if effort == Effort::Exhaustive {
                 self.step(parent, Evidence::Place, Self::same_heads);
                 self.step(parent, Evidence::Place, Self::same_words);
-                self.step(parent, Evidence::Tie, Self::first_twins);
-                self.step(parent, Evidence::Tie, Self::most_alike);
+                self.step(parent, Evidence::Tie, Self::first_duplicates);
+                self.step(parent, Evidence::Tie, Self::most_similar);
                 self.step(parent, Evidence::Tie, Self::same_position);
             }
         }
@@ -121,7 +121,7 @@ impl<'a> Matching<'a> {
         let mut progressed = false;
         for (old, new) in proposals {
             if claims[&new] == 1 || evidence == Evidence::Tie {
-                progressed |= self.join(old, new, evidence);
+                progressed |= self.link(old, new, evidence);
             }
         }
         progressed
@@ -178,7 +178,7 @@ impl<'a> Matching<'a> {
         let bounds = if has_both_ends && after == before {
             Bounds::Closed
         } else if has_both_ends {
-            Bounds::Parted
+            Bounds::Split
         } else if following.is_some() || preceding.is_some() {
             Bounds::Open
         } else {
@@ -243,7 +243,7 @@ impl<'a> Matching<'a> {
 
     fn same_words(&self, gap: &Gap) -> Proposals {
         self.by_count(gap, |entry| {
-            entry.kind.is_worded().then(|| entry.words_key())
+            entry.kind.has_text().then(|| entry.words_key())
         })
     }
 
@@ -263,7 +263,7 @@ impl<'a> Matching<'a> {
             let copies = self.new.with_words(entry.words_key());
             let new = *copies.get(entry.nth as usize)?;
             let is_same = entry.contents.is_some()
-                && entry.kind.is_worded()
+                && entry.kind.has_text()
                 && copies.len() == entry.copies as usize
                 && self.new.parent(new) == block;
             is_same.then_some((old, new))
@@ -280,7 +280,7 @@ impl<'a> Matching<'a> {
         }
     }
 
-    fn first_twins(&self, gap: &Gap) -> Proposals {
+    fn first_duplicates(&self, gap: &Gap) -> Proposals {
         let key = |entry: &Entry| Some((entry.whole_key(), entry.words_key()));
         let groups = self.groups(gap, key).into_iter();
         groups
@@ -288,19 +288,19 @@ impl<'a> Matching<'a> {
             .collect()
     }
 
-    fn clearly_alike(&self, gap: &Gap) -> Proposals {
+    fn clearly_similar(&self, gap: &Gap) -> Proposals {
         if gap.bounds == Bounds::Unknown {
             return Vec::new();
         }
         // Twins that could not be counted off would tie with each other.
-        let twins: HashSet<_> = self
+        let duplicates: HashSet<_> = self
             .groups(gap, Entry::whole_key)
             .into_iter()
             .filter(|(_, new)| !new.is_empty())
             .flat_map(|(old, _)| old)
             .collect();
         let mut rest = gap.old.to_vec();
-        rest.retain(|old| !twins.contains(old));
+        rest.retain(|old| !duplicates.contains(old));
         let scores = self.scores(&rest, &gap.new);
 
         let (mut of_old, mut of_new) = (TopTwo::default(), TopTwo::default());
@@ -308,23 +308,23 @@ impl<'a> Matching<'a> {
             of_old.add(old, score);
             of_new.add(new, score);
         }
-        let twin_keys: HashSet<_> = twins
+        let duplicate_keys: HashSet<_> = duplicates
             .iter()
-            .map(|&twin| self.old.entry(twin).whole_key())
+            .map(|&duplicate| self.old.entry(duplicate).whole_key())
             .collect();
         scores
             .into_iter()
             .filter(|&(score, old, new)| {
                 score >= SIMILAR
                     && score - of_old.second(old).max(of_new.second(new)) >= MARGIN
-                    && !twin_keys.contains(&self.new.entry(new).whole_key())
+                    && !duplicate_keys.contains(&self.new.entry(new).whole_key())
             })
             .map(|(_, old, new)| (old, new))
             .collect()
     }
 
     /// The most alike come first, and so have the first pick.
-    fn most_alike(&self, gap: &Gap) -> Proposals {
+    fn most_similar(&self, gap: &Gap) -> Proposals {
         let mut scores = self.scores(gap.old, &gap.new);
         scores.sort_by(|a, b| b.0.total_cmp(&a.0));
         scores.into_iter().map(|(_, old, new)| (old, new)).collect()
@@ -339,19 +339,19 @@ impl<'a> Matching<'a> {
                 position.saturating_sub(BAND)..new.len().min(position + BAND + 1)
             }
         };
-        let mut wordings = HashMap::<EntryId, Wording>::default();
+        let mut trigrams_of_new = HashMap::<EntryId, Trigrams>::default();
         let mut scores = Vec::new();
         for (position, &old) in old.iter().enumerate() {
-            let wording = Wording::of(self.old, old);
-            if wording.is_unknown() {
+            let trigrams = Trigrams::of(self.old, old);
+            if trigrams.is_unknown() {
                 continue;
             }
             for new in candidates(position).map(|position| new[position]) {
                 if self.old.entry(old).kind == self.new.entry(new).kind {
-                    let other = wordings
+                    let other = trigrams_of_new
                         .entry(new)
-                        .or_insert_with(|| Wording::of(self.new, new));
-                    let score = wording.likeness(other);
+                        .or_insert_with(|| Trigrams::of(self.new, new));
+                    let score = trigrams.similarity(other);
                     scores.extend((score >= RELATED).then_some((score, old, new)));
                 }
             }

@@ -20,24 +20,24 @@ use super::ScriptRunner;
 use crate::{ecs::script::Script, translation::StringTable};
 
 #[derive(Resource, Debug, Default)]
-pub(crate) struct Agenda {
-    ready: Ready,
+pub(crate) struct Scheduler {
+    ready: ReadyQueue,
     /// By game time. An entry whose wait was cut short costs one needless turn.
     timers: BinaryHeap<Reverse<(Duration, Entity)>>,
 }
 
 /// Shared with the runners, whose methods cannot reach the world.
 #[derive(Debug, Clone, Default)]
-struct Ready(Arc<Mutex<EntityIndexSet>>);
+struct ReadyQueue(Arc<Mutex<EntityIndexSet>>);
 
-impl Ready {
+impl ReadyQueue {
     fn lock(&self) -> MutexGuard<'_, EntityIndexSet> {
         // A panic cannot leave a set of plain values half written.
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Agenda {
+impl Scheduler {
     pub(super) fn waker(&self, entity: Entity) -> Waker {
         Waker {
             ready: self.ready.clone(),
@@ -65,7 +65,7 @@ impl Agenda {
 /// Asks for a turn for one entity.
 #[derive(Debug)]
 pub(super) struct Waker {
-    ready: Ready,
+    ready: ReadyQueue,
     entity: Entity,
 }
 
@@ -82,10 +82,13 @@ impl Drop for Waker {
     }
 }
 
-pub(super) fn enlist(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+pub(super) fn schedule_new_runner(
+    mut world: DeferredWorld,
+    HookContext { entity, .. }: HookContext,
+) {
     let Some(waker) = world
-        .get_resource::<Agenda>()
-        .map(|agenda| agenda.waker(entity))
+        .get_resource::<Scheduler>()
+        .map(|scheduler| scheduler.waker(entity))
     else {
         return warn!("the `ScriptRunner` on {entity} will not run without `ScriptPlugin`");
     };
@@ -135,14 +138,14 @@ fn changed_asset<A: Asset>(event: &AssetEvent<A>) -> Option<UntypedAssetId> {
 }
 
 pub(crate) fn request_wake(
-    agenda: Res<Agenda>,
+    scheduler: Res<Scheduler>,
     time: Res<Time<Virtual>>,
     requests: Res<WakeRequests>,
 ) {
-    if !agenda.ready.lock().is_empty() {
+    if !scheduler.ready.lock().is_empty() {
         requests.request("running a script", Wake::NextFrame);
     }
-    if let Some(Reverse((due, _))) = agenda.timers.peek() {
+    if let Some(Reverse((due, _))) = scheduler.timers.peek() {
         let delay = due.saturating_sub(time.elapsed());
         requests.request("a script's wait", Wake::AfterGameTime(delay));
     }

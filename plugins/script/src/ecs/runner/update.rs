@@ -4,7 +4,9 @@ use std::{sync::Arc, time::Duration};
 
 use bevy::{asset::LoadState, ecs::system::SystemParam, prelude::*};
 
-use super::{AwaitsSounds, Request, ScriptRunner, SharedVariables, State, scheduler::Agenda};
+use super::{
+    AwaitsSounds, PendingRequest, RunnerState, ScriptRunner, SharedVariables, scheduler::Scheduler,
+};
 use crate::{
     ecs::{
         events::{
@@ -15,7 +17,7 @@ use crate::{
         script::Script,
     },
     save::ResumePlace,
-    source::near_miss,
+    source::closest_name,
     translation::StringTable,
     vm::{HostCall, ScriptVariables, VmStatus},
 };
@@ -23,27 +25,27 @@ use crate::{
 /// Host commands need the whole world, so each turn is a command.
 pub(crate) fn run_scripts(
     mut commands: Commands,
-    mut agenda: ResMut<Agenda>,
+    mut scheduler: ResMut<Scheduler>,
     time: Res<Time<Virtual>>,
 ) {
-    for entity in agenda.take_due(time.elapsed()) {
-        commands.queue(move |world: &mut World| take_turn(world, entity));
+    for entity in scheduler.take_due(time.elapsed()) {
+        commands.queue(move |world: &mut World| update_runner(world, entity));
     }
 }
 
-fn take_turn(world: &mut World, entity: Entity) {
-    let Ok(Some(mut budget)) = world.run_system_cached_with(catch_up, entity) else {
+fn update_runner(world: &mut World, entity: Entity) {
+    let Ok(Some(mut budget)) = world.run_system_cached_with(sync_runner, entity) else {
         return;
     };
     while let Ok(Some(call)) = world.run_system_cached_with(run, (entity, &mut budget)) {
         match call {
-            Call::Command(call) => call_command(world, entity, call),
-            Call::Function(call) => call_function(world, entity, &call),
+            PendingCall::Command(call) => call_command(world, entity, call),
+            PendingCall::Function(call) => call_function(world, entity, &call),
         }
     }
 }
 
-enum Call {
+enum PendingCall {
     Command(HostCall),
     Function(HostCall),
 }
@@ -71,7 +73,7 @@ impl Runners<'_, '_> {
 }
 
 /// Takes up new assets, a load or rollback, and the end of a wait. Returns the turn's budget.
-fn catch_up(
+fn sync_runner(
     In(entity): In<Entity>,
     mut commands: Commands,
     mut runners: Runners,
@@ -79,31 +81,31 @@ fn catch_up(
     host: Res<Host>,
     tables: Res<Assets<StringTable>>,
     server: Res<AssetServer>,
-    agenda: Res<Agenda>,
+    scheduler: Res<Scheduler>,
     time: Res<Time<Virtual>>,
 ) -> Option<u32> {
     let (runner, variables) = runners.get(entity)?;
     runner
         .state
         .waker
-        .get_or_insert_with(|| agenda.waker(entity));
+        .get_or_insert_with(|| scheduler.waker(entity));
     let Some(variables) = variables else {
         return Some(0);
     };
     let mut resumed = None;
     if let Some(script) = scripts.get(&runner.script)
-        && !runner.has_taken_up(script)
+        && !runner.is_running_version_of(script)
         && let Some(script) = scripts.get_mut_untracked(&runner.script)
     {
-        // A runner can get its turn before `check_host_functions` has heard of the script.
+        // A runner can get its turn before `apply_host_signatures` has heard of the script.
         script.apply_signatures(&host.signatures);
-        resumed = runner.take_up_script(script, variables);
+        resumed = runner.apply_script(script, variables);
     }
-    resumed = runner.state.obey_request(variables).or(resumed);
+    resumed = runner.state.apply_request(variables).or(resumed);
     if let Some(place) = resumed {
         commands.trigger(ScriptResumed { entity, place });
     }
-    runner.take_up_table(&tables);
+    runner.apply_translation(&tables);
 
     let table = runner
         .translation
@@ -121,12 +123,12 @@ fn catch_up(
 
     let state = &mut runner.state;
     let is_over = match state.vm.status() {
-        VmStatus::Frame | VmStatus::System(_) => state.is_announced,
+        VmStatus::Frame | VmStatus::System(_) => state.is_reported,
         _ => (state.timer.as_ref()).is_some_and(|timer| timer.end <= time.elapsed()),
     };
     if is_over {
         state.vm.advance();
-        state.moved();
+        state.status_changed();
     }
     Some(runner.budget)
 }
@@ -138,9 +140,9 @@ fn run(
     mut runners: Runners,
     awaits_sounds: Query<(), With<AwaitsSounds>>,
     host: Res<Host>,
-    mut agenda: ResMut<Agenda>,
+    mut scheduler: ResMut<Scheduler>,
     time: Res<Time<Virtual>>,
-) -> Option<Call> {
+) -> Option<PendingCall> {
     let (ScriptRunner { state, .. }, mut variables) = runners.get(entity)?;
     loop {
         if let Some(variables) = &mut variables
@@ -148,9 +150,9 @@ fn run(
             && state.request.is_none()
         {
             state.vm.run(variables, budget);
-            state.moved();
+            state.status_changed();
         }
-        if state.is_announced || (!state.has_started && state.vm.status() == &VmStatus::Finished) {
+        if state.is_reported || (!state.has_started && state.vm.status() == &VmStatus::Finished) {
             return None;
         }
         if let VmStatus::Command(call) = state.vm.status()
@@ -159,16 +161,16 @@ fn run(
         {
             continue;
         }
-        state.is_announced = true;
+        state.is_reported = true;
         state.render();
         let mut wait_for = |duration: Duration| {
             let timer = time.elapsed()..time.elapsed().saturating_add(duration);
-            agenda.wake_at(timer.end, entity);
+            scheduler.wake_at(timer.end, entity);
             Some(timer)
         };
         match state.vm.status().clone() {
-            VmStatus::Command(call) => return Some(Call::Command(call)),
-            VmStatus::Function(call) => return Some(Call::Function(call)),
+            VmStatus::Command(call) => return Some(PendingCall::Command(call)),
+            VmStatus::Function(call) => return Some(PendingCall::Function(call)),
             VmStatus::Ready | VmStatus::Frame => state.wake(),
             VmStatus::Time(duration) => state.timer = wait_for(duration),
             VmStatus::Transition(transition) => state.timer = wait_for(transition.kind.duration()),
@@ -223,7 +225,7 @@ fn call_command(world: &mut World, entity: Entity, call: HostCall) {
     if matches!(runner.state.vm.status(), VmStatus::Command(_)) {
         match outcome {
             Ok(CommandProgress::Done) => runner.state.vm.advance(),
-            Ok(CommandProgress::Running) => runner.state.vm.note_wait(),
+            Ok(CommandProgress::Running) => runner.state.vm.reset_loop_guard(),
             Err(message) => runner.fail(message),
         }
     }
@@ -239,12 +241,12 @@ fn call_function(world: &mut World, entity: Entity, call: &HostCall) {
             Ok(result) => runner.state.vm.answer(result),
             Err(message) => runner.state.vm.fail(message),
         }
-        runner.state.moved();
+        runner.state.status_changed();
     }
 }
 
 fn unknown<'a>(noun: &str, call: &HostCall, known: impl Iterator<Item = &'a Box<str>>) -> String {
-    let hint = near_miss(call.name(), known.map(|name| &**name))
+    let hint = closest_name(call.name(), known.map(|name| &**name))
         .map(|name| format!("; did you mean `{name}`?"));
     format!(
         "there is no {noun} `{}`{}",
@@ -257,16 +259,16 @@ impl ScriptRunner {
     fn fail_once(&mut self, message: String) {
         if self.fault().is_none() {
             self.state.vm.fail(message);
-            self.state.moved();
+            self.state.status_changed();
         }
     }
 
-    fn has_taken_up(&self, script: &Script) -> bool {
+    fn is_running_version_of(&self, script: &Script) -> bool {
         let known = self.state.compiled.as_ref();
         known.is_some_and(|known| Arc::ptr_eq(known, &script.compiled))
     }
 
-    fn take_up_script(
+    fn apply_script(
         &mut self,
         script: &Script,
         variables: &mut ScriptVariables,
@@ -292,11 +294,11 @@ impl ScriptRunner {
                 };
                 if matches!(before, VmStatus::Line | VmStatus::Menu) || state.vm.status() != &before
                 {
-                    state.moved();
+                    state.status_changed();
                 }
                 state
                     .request
-                    .take_if(|request| matches!(request, Request::RollBackTo(_)));
+                    .take_if(|request| matches!(request, PendingRequest::RollBackTo(_)));
                 state.render();
                 resumed = Some(place);
             }
@@ -304,7 +306,7 @@ impl ScriptRunner {
                 self.state.has_started = true;
                 self.state.vm.replace_program(program.clone());
                 self.go_to_start();
-                self.state.moved();
+                self.state.status_changed();
             }
         }
         self.state.compiled = Some(script.compiled.clone());
@@ -323,7 +325,7 @@ impl ScriptRunner {
     }
 
     /// Until a table has loaded, the one before stays.
-    fn take_up_table(&mut self, tables: &Assets<StringTable>) {
+    fn apply_translation(&mut self, tables: &Assets<StringTable>) {
         let state = &mut self.state;
         let wanted = match &self.translation {
             Some(handle) if !state.has_started || !tables.contains(handle) => return,
@@ -333,26 +335,26 @@ impl ScriptRunner {
             return;
         }
         if let Some(table) = wanted {
-            table.log_gaps(state.vm.program());
+            table.log_untranslated(state.vm.program());
         }
         state.vm.set_translation(wanted.cloned());
         state.render();
         if matches!(state.vm.status(), VmStatus::Line | VmStatus::Menu) {
-            state.moved();
+            state.status_changed();
         }
     }
 }
 
-impl State {
-    fn obey_request(&mut self, variables: &mut ScriptVariables) -> Option<ResumePlace> {
+impl RunnerState {
+    fn apply_request(&mut self, variables: &mut ScriptVariables) -> Option<ResumePlace> {
         let place = match self.request.take_if(|_| self.has_started)? {
-            Request::Load(save) => self.vm.load(&save, variables),
-            Request::RollBackTo(index) => self
+            PendingRequest::Load(save) => self.vm.load(&save, variables),
+            PendingRequest::RollBackTo(index) => self
                 .vm
                 .roll_back_to(index, variables)
                 .then_some(ResumePlace::Exact)?,
         };
-        self.moved();
+        self.status_changed();
         self.render();
         Some(place)
     }

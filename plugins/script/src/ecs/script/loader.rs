@@ -12,7 +12,7 @@ use bevy_tickwork_core::{Wake, WakeRequests};
 use super::{Script, ScriptCompiler};
 use crate::{
     ecs::host::Host,
-    project::{Root, failure, read_project},
+    project::{Root, read_error, read_project},
 };
 
 pub(crate) fn loader_plugin(app: &mut App) {
@@ -50,7 +50,7 @@ impl LoadScriptsExt for AssetServer {
         let server = self.clone();
         self.add_async(async move {
             match paths.iter().find(|path| path.is_unapproved()) {
-                Some(path) => Err(failure(path.path(), "it lies outside its asset source")),
+                Some(path) => Err(read_error(path.path(), "it lies outside its asset source")),
                 None => read(&server, paths).await,
             }
         })
@@ -126,7 +126,7 @@ impl AssetLoader for WatchedFileLoader {
 }
 
 /// Reads a script whose file has changed into an asset of its own, then moves that into its place.
-pub(crate) fn reread_edited(
+pub(crate) fn reload_edited_scripts(
     mut edits: MessageReader<AssetEvent<WatchedFile>>,
     mut scripts: ResMut<Assets<Script>>,
     mut stale: Local<HashSet<AssetId<Script>>>,
@@ -176,7 +176,7 @@ pub(crate) fn reread_edited(
 }
 
 /// Gives each new or edited script the types of the app's functions, which no loader can know.
-pub(crate) fn check_host_functions(
+pub(crate) fn apply_host_signatures(
     mut events: MessageReader<AssetEvent<Script>>,
     mut scripts: ResMut<Assets<Script>>,
     host: Res<Host>,

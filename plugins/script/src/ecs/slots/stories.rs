@@ -48,7 +48,8 @@ impl SaveSlots {
         let story = Story::read(story);
         let mut folder = story.mirrored_path();
         let index = root.join(INDEX_FILE);
-        if let Err(error) = Index::update(&index, |index| folder = index.enter(root, &story)) {
+        if let Err(error) = StoryIndex::update(&index, |index| folder = index.record(root, &story))
+        {
             warn!(
                 "saves will not follow a story that moves: `{}`: {error}",
                 index.display()
@@ -59,27 +60,27 @@ impl SaveSlots {
 }
 
 #[derive(Serialize, Deserialize, Default)]
-struct Index {
+struct StoryIndex {
     /// By the folder of its slots, within the root.
-    stories: BTreeMap<PathBuf, Entry>,
+    stories: BTreeMap<PathBuf, StoryEntry>,
 }
 
-impl SaveFile for Index {
+impl SaveFile for StoryIndex {
     const KIND: &str = "script-story-index";
     const VERSION: u32 = 1;
 }
 
 #[derive(Serialize, Deserialize, Default)]
-struct Entry {
+struct StoryEntry {
     /// Where the story was last played. `None` once another has taken its place.
     path: Option<PathBuf>,
     /// The hash and length of some of its lines. Empty if they have never been read.
     sample: Vec<(u64, usize)>,
 }
 
-impl Index {
+impl StoryIndex {
     /// Records `story`, and returns the folder of its slots.
-    fn enter(&mut self, root: &Path, story: &Story) -> PathBuf {
+    fn record(&mut self, root: &Path, story: &Story) -> PathBuf {
         self.add_unlisted_folders(root, story);
         self.stories.retain(|folder, entry| {
             root.join(folder).exists() || entry.path.as_deref().is_some_and(Path::exists)
@@ -98,9 +99,9 @@ impl Index {
         let folder = own
             .clone()
             .filter(has_saves)
-            .or_else(|| self.left_behind(root, story).find(has_saves))
+            .or_else(|| self.orphaned_folders(root, story).find(has_saves))
             .or(own)
-            .or_else(|| self.left_behind(root, story).next())
+            .or_else(|| self.orphaned_folders(root, story).next())
             .unwrap_or_else(|| self.new_folder(story));
 
         let entry = self.stories.entry(folder.clone()).or_default();
@@ -130,7 +131,7 @@ impl Index {
                 } else {
                     Path::new("/").join(&folder)
                 };
-                self.stories.entry(folder).or_insert(Entry {
+                self.stories.entry(folder).or_insert(StoryEntry {
                     path: Some(path),
                     sample: Vec::new(),
                 });
@@ -140,21 +141,21 @@ impl Index {
 
     /// The folders of stories that `story` could be, and that are not where they were; the most
     /// alike first.
-    fn left_behind(&self, root: &Path, story: &Story) -> impl Iterator<Item = PathBuf> {
-        let mut alike = Vec::new();
+    fn orphaned_folders(&self, root: &Path, story: &Story) -> impl Iterator<Item = PathBuf> {
+        let mut similar = Vec::new();
         for (folder, entry) in &self.stories {
             let slots = root.join(folder);
             let share = story.share_of(entry);
-            let is_alike =
+            let is_similar =
                 share >= SAME_STORY || (entry.sample.is_empty() && story.resumes(&slots));
             let is_gone =
                 |path: &PathBuf| !path.exists() || Story::read(path).has_replaced(entry, &slots);
-            if is_alike && entry.path.as_ref().is_none_or(is_gone) {
-                alike.push((share, folder.clone()));
+            if is_similar && entry.path.as_ref().is_none_or(is_gone) {
+                similar.push((share, folder.clone()));
             }
         }
-        alike.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-        alike.into_iter().map(|(_, folder)| folder)
+        similar.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        similar.into_iter().map(|(_, folder)| folder)
     }
 
     /// The mirrored path, with a number after it if a story that has moved away is using that.
@@ -203,7 +204,7 @@ impl Story {
     }
 
     /// How much of the sampled text it has. Going by length keeps "Yes" and "No" from counting much.
-    fn share_of(&self, entry: &Entry) -> f64 {
+    fn share_of(&self, entry: &StoryEntry) -> f64 {
         let (mut shared, mut total) = (0.0, 0.0);
         for (hash, len) in &entry.sample {
             total += *len as f64;
@@ -215,7 +216,7 @@ impl Story {
     }
 
     /// Whether it is plainly not the story that `entry` and the saves in `slots` are of.
-    fn has_replaced(&self, entry: &Entry, slots: &Path) -> bool {
+    fn has_replaced(&self, entry: &StoryEntry, slots: &Path) -> bool {
         self.program.is_some()
             && entry.sample.len() >= MIN_LINES_TO_TELL
             && self.share_of(entry) < OTHER_STORY

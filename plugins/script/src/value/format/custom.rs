@@ -46,11 +46,11 @@ pub(super) fn format(number: f64, precision: Precision, pattern: &str) -> String
     );
 
     let mut index = if number < 0.0 { section(NEGATIVE) } else { 0 };
-    let (digits, exponent) = Picture::new(sections[index]).fit(digits);
+    let (digits, exponent) = FormatSection::new(sections[index]).fit(digits);
     if digits.is_zero() {
         index = section(ZERO);
     }
-    let text = Picture::new(sections[index]).draw(&digits, exponent);
+    let text = FormatSection::new(sections[index]).write(&digits, exponent);
     if number.is_sign_negative() && index == 0 && !text.is_empty() {
         format!("-{text}")
     } else {
@@ -96,7 +96,7 @@ fn tokenize(mut rest: &str) -> Vec<Token<'_>> {
 
 /// One section of a pattern, and what its tokens ask for together.
 #[derive(Default)]
-struct Picture<'a> {
+struct FormatSection<'a> {
     tokens: &'a [Token<'a>],
     /// The placeholders before the point, and how many of them are filled even by zeros.
     whole_len: usize,
@@ -110,9 +110,9 @@ struct Picture<'a> {
     is_scientific: bool,
 }
 
-impl<'a> Picture<'a> {
+impl<'a> FormatSection<'a> {
     fn new(tokens: &'a [Token<'a>]) -> Self {
-        let mut picture = Self {
+        let mut section = Self {
             tokens,
             ..Self::default()
         };
@@ -120,33 +120,33 @@ impl<'a> Picture<'a> {
         for &token in tokens {
             match token {
                 Token::Digit | Token::OptionalDigit if is_past_point => {
-                    picture.decimals += 1;
+                    section.decimals += 1;
                     if token == Token::Digit {
-                        picture.min_decimals = picture.decimals;
+                        section.min_decimals = section.decimals;
                     }
                 }
                 Token::Digit | Token::OptionalDigit => {
-                    picture.whole_len += 1;
-                    if token == Token::Digit || picture.min_whole_len > 0 {
-                        picture.min_whole_len += 1;
+                    section.whole_len += 1;
+                    if token == Token::Digit || section.min_whole_len > 0 {
+                        section.min_whole_len += 1;
                     }
                     if mem::take(&mut commas) > 0 {
-                        picture.grouping = Grouping::Thousands;
+                        section.grouping = Grouping::Thousands;
                     }
                 }
                 Token::Point => is_past_point = true,
-                Token::Comma if picture.whole_len > 0 && !is_past_point => commas += 1,
-                Token::Scale(_, power) => picture.scale += power,
-                Token::Exponent(_) => picture.is_scientific = true,
+                Token::Comma if section.whole_len > 0 && !is_past_point => commas += 1,
+                Token::Scale(_, power) => section.scale += power,
+                Token::Exponent(_) => section.is_scientific = true,
                 Token::Comma | Token::Literal(_) | Token::Separator => {}
             }
         }
-        if picture.is_scientific {
-            picture.min_whole_len = picture.whole_len;
+        if section.is_scientific {
+            section.min_whole_len = section.whole_len;
         }
         // Each comma after the last whole digit divides by a thousand.
-        picture.scale -= 3 * commas;
-        picture
+        section.scale -= 3 * commas;
+        section
     }
 
     /// Scales and rounds a number. Returns its digits, and the exponent to show beside them.
@@ -165,7 +165,7 @@ impl<'a> Picture<'a> {
         (digits.shifted(-carry), exponent + carry)
     }
 
-    fn draw(&self, digits: &Digits, exponent: isize) -> String {
+    fn write(&self, digits: &Digits, exponent: isize) -> String {
         let highest = digits.whole_len().max(self.min_whole_len) as isize - 1;
         let lowest = -(digits.decimals().max(self.min_decimals) as isize);
         // The next placeholder's place, and the next digit's. The first takes all that overflow.

@@ -127,7 +127,7 @@ impl Reading {
     fn new(outline: &Outline, lines: Vec<EntryId>) -> Self {
         let mut pruner = Pruner::new(outline);
         for &line in &lines {
-            pruner.add(line, REACH, Detail::Marks);
+            pruner.add(line, REACH, Detail::Fingerprints);
         }
         let (outline, renumber) = pruner.finish();
         Self {

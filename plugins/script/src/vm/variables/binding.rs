@@ -10,7 +10,7 @@ use bevy::platform::collections::HashSet;
 
 use super::{
     ScriptVariables,
-    counters::{Inheritance, Ledger, Retired},
+    counters::{CounterMapping, CounterTable, RetiredCounter},
 };
 use crate::{
     diff::{EntryId, Matching, Outline},
@@ -26,7 +26,7 @@ pub(super) struct Binding {
     /// A program with counters is held until another version takes them over, as only it can say
     /// what they are about.
     latest: Option<Arc<Program>>,
-    retired: Vec<Retired>,
+    retired: Vec<RetiredCounter>,
     is_guessed: bool,
 }
 
@@ -42,7 +42,7 @@ impl ScriptVariables {
     pub(crate) fn restore(
         &mut self,
         values: &BTreeMap<Arc<str>, ScriptValue>,
-        ledgers: &[Ledger],
+        counter_tables: &[CounterTable],
         matching: &Matching,
         program: &Arc<Program>,
     ) -> bool {
@@ -51,9 +51,9 @@ impl ScriptVariables {
             self.set(name, value.clone());
         }
         self.bindings.clear();
-        self.ledgers = ledgers[1..].to_vec();
-        let inheritance = ledgers[0].hand_on(matching, program, &self.counters_in_use());
-        self.insert_binding(program, inheritance).is_guessed
+        self.counter_tables = counter_tables[1..].to_vec();
+        let mapping = counter_tables[0].remap(matching, program, &self.counters_in_use());
+        self.insert_binding(program, mapping).is_guessed
     }
 
     /// Hands the counters of `old` on to `new`. Says whether they could only be guessed.
@@ -72,21 +72,21 @@ impl ScriptVariables {
         {
             return self.bindings[done].is_guessed;
         }
-        let inheritance = self
-            .ledger(old)
-            .hand_on(matching, new, &self.counters_in_use());
+        let mapping = self
+            .counter_table(old)
+            .remap(matching, new, &self.counters_in_use());
         for binding in self.bindings.iter_mut().filter(|binding| is_old(binding)) {
             binding.latest = None;
         }
-        self.insert_binding(new, inheritance).is_guessed
+        self.insert_binding(new, mapping).is_guessed
     }
 
     /// The counters of `program` that have values, in its whole outline.
-    pub(crate) fn ledger(&self, program: &Arc<Program>) -> Ledger {
+    pub(crate) fn counter_table(&self, program: &Arc<Program>) -> CounterTable {
         let Some(binding) = self.binding_of(program) else {
             let mut bound = self.clone();
             bound.bind(program);
-            return bound.ledger(program);
+            return bound.counter_table(program);
         };
         let Binding { slots, retired, .. } = &self.bindings[binding];
         let outline = program.outline();
@@ -94,7 +94,7 @@ impl ScriptVariables {
             let slot = &self.slots.slots[slots[variable as usize] as usize];
             slot.assigned.as_ref().map(|_| (counter, slot.name.clone()))
         });
-        Ledger {
+        CounterTable {
             files: file_names(program),
             counters: counters.collect(),
             retired: retired.clone(),
@@ -103,24 +103,29 @@ impl ScriptVariables {
     }
 
     /// What a save of `program` needs to know of the other scripts that use these variables.
-    pub(crate) fn other_ledgers(&self, program: &Arc<Program>) -> impl Iterator<Item = Ledger> {
+    pub(crate) fn other_counter_tables(
+        &self,
+        program: &Arc<Program>,
+    ) -> impl Iterator<Item = CounterTable> {
         self.latest_programs()
             .filter(|other| !Arc::ptr_eq(other, program))
-            .map(|other| self.ledger(other))
-            .filter(|ledger| !ledger.counters.is_empty() || !ledger.retired.is_empty())
-            .map(|ledger| ledger.cut_down(&mut []))
-            .chain(self.ledgers.iter().cloned())
+            .map(|other| self.counter_table(other))
+            .filter(|counter_table| {
+                !counter_table.counters.is_empty() || !counter_table.retired.is_empty()
+            })
+            .map(|counter_table| counter_table.pruned(&mut []))
+            .chain(self.counter_tables.iter().cloned())
     }
 
     /// Binds a program that nobody has said to be the edit of another. It may still be one: the
     /// app may have kept the variables and started a new runner.
     #[cold]
     pub(super) fn add_binding(&mut self, program: &Arc<Program>) -> usize {
-        let mut inheritance = Inheritance::default();
+        let mut mapping = CounterMapping::default();
         if has_counters(program) {
             let files = file_names(program);
-            if let Some((earlier, inherited)) = self.find_earlier_version(program, &files) {
-                inheritance = inherited;
+            if let Some((earlier, earlier_mapping)) = self.find_earlier_version(program, &files) {
+                mapping = earlier_mapping;
                 if earlier.files == files {
                     self.supersede(&earlier.outline);
                 }
@@ -133,7 +138,7 @@ impl ScriptVariables {
                 binding.latest.take_if(is_dead);
             }
         }
-        self.insert_binding(program, inheritance);
+        self.insert_binding(program, mapping);
         self.bindings.len() - 1
     }
 
@@ -141,41 +146,42 @@ impl ScriptVariables {
         &self,
         program: &Program,
         files: &[Arc<str>],
-    ) -> Option<(Ledger, Inheritance)> {
+    ) -> Option<(CounterTable, CounterMapping)> {
         let live = self.latest_programs();
         let live = live.filter(|other| is_same_project(&file_names(other), files));
-        let saved = self.ledgers.iter();
-        let saved = saved.filter(|ledger| is_same_project(&ledger.files, files));
-        let mut ledgers: Vec<_> = live
-            .map(|it| self.ledger(it))
+        let saved = self.counter_tables.iter();
+        let saved = saved.filter(|counter_table| is_same_project(&counter_table.files, files));
+        let mut counter_tables: Vec<_> = live
+            .map(|it| self.counter_table(it))
             .chain(saved.cloned())
             .collect();
 
         let digest = |outline: &Outline| outline.entry(EntryId::ROOT).contents;
-        ledgers.sort_by_key(|ledger| {
-            let is_edited = digest(&ledger.outline) != digest(&program.outline().outline);
-            (is_edited, ledger.files != files)
+        counter_tables.sort_by_key(|counter_table| {
+            let is_edited = digest(&counter_table.outline) != digest(&program.outline().outline);
+            (is_edited, counter_table.files != files)
         });
-        ledgers.into_iter().find_map(|ledger| {
-            let matching = Matching::new(&ledger.outline, &program.outline().outline);
-            let inheritance = matching
+        counter_tables.into_iter().find_map(|counter_table| {
+            let matching = Matching::new(&counter_table.outline, &program.outline().outline);
+            let mapping = matching
                 .is_same_story()
-                .then(|| ledger.hand_on(&matching, program, &self.counters_in_use()))?;
-            Some((ledger, inheritance))
+                .then(|| counter_table.remap(&matching, program, &self.counters_in_use()))?;
+            Some((counter_table, mapping))
         })
     }
 
     fn supersede(&mut self, outline: &Arc<Outline>) {
-        self.ledgers.retain(|it| !Arc::ptr_eq(&it.outline, outline));
+        self.counter_tables
+            .retain(|it| !Arc::ptr_eq(&it.outline, outline));
         for binding in &mut self.bindings {
             let latest = &mut binding.latest;
             latest.take_if(|program| Arc::ptr_eq(&program.outline().outline, outline));
         }
     }
 
-    fn insert_binding(&mut self, program: &Arc<Program>, inheritance: Inheritance) -> &Binding {
+    fn insert_binding(&mut self, program: &Arc<Program>, mapping: CounterMapping) -> &Binding {
         let slots = (0..).zip(&program.variables).map(|(index, variable)| {
-            let name = inheritance.names.get(&index).unwrap_or(&variable.name);
+            let name = mapping.names.get(&index).unwrap_or(&variable.name);
             let slot = self.slot(name, || variable.initial.clone());
             self.slots.slots[slot as usize].initial = variable.initial.clone();
             slot
@@ -184,8 +190,8 @@ impl ScriptVariables {
             program: Arc::downgrade(program),
             slots: slots.collect(),
             latest: has_counters(program).then(|| program.clone()),
-            retired: inheritance.retired,
-            is_guessed: inheritance.is_guessed,
+            retired: mapping.retired,
+            is_guessed: mapping.is_guessed,
         };
         self.bindings
             .retain(|old| old.program.strong_count() > 0 && !old.program.ptr_eq(&binding.program));

@@ -9,7 +9,7 @@ use bevy::platform::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    diff::{Confidence, Detail, EntryId, EntryKind, Mark, Matching, Outline, Pruner},
+    diff::{Confidence, Detail, EntryId, EntryKind, Fingerprint, Matching, Outline, Pruner},
     program::{Counter, CounterKind, Program},
 };
 
@@ -23,35 +23,35 @@ const TOTAL_REACH: usize = 1024;
 
 /// Which variable holds each counter of a script.
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
-pub(crate) struct Ledger {
+pub(crate) struct CounterTable {
     /// The names of the script's files.
     pub files: Vec<Arc<str>>,
     /// Those that have values.
     pub counters: Vec<(Counter, Arc<str>)>,
-    pub retired: Vec<Retired>,
+    pub retired: Vec<RetiredCounter>,
     pub outline: Arc<Outline>,
 }
 
 /// A counter whose statement is gone. No other may have its variable, but a statement that was cut
 /// and is pasted back gets it again.
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
-pub(crate) struct Retired {
+pub(crate) struct RetiredCounter {
     pub name: Arc<str>,
     /// Of all of the statement, unless it had a twin.
-    mark: Option<Mark>,
+    mark: Option<Fingerprint>,
 }
 
-/// What a program takes over from a [`Ledger`].
+/// What a program takes over from a [`CounterTable`].
 #[derive(Debug, Default)]
-pub(crate) struct Inheritance {
+pub(crate) struct CounterMapping {
     /// The program's variables that go by another name than the compiler's.
     pub names: HashMap<u32, Arc<str>>,
-    pub retired: Vec<Retired>,
+    pub retired: Vec<RetiredCounter>,
     /// Whether a counter may have gone to the wrong statement, or to none.
     pub is_guessed: bool,
 }
 
-impl Ledger {
+impl CounterTable {
     pub fn is_well_formed(&self) -> bool {
         let mut counters = self.counters.iter();
         counters.all(|&(Counter(_, entry), _)| self.outline.contains(entry))
@@ -59,7 +59,7 @@ impl Ledger {
 
     /// The same with only as much of the outline as it takes to find the counters and `places`,
     /// which are renumbered to match.
-    pub fn cut_down(mut self, places: &mut [EntryId]) -> Self {
+    pub fn pruned(mut self, places: &mut [EntryId]) -> Self {
         let mut pruner = Pruner::new(&self.outline);
         let place_reach = reach(places.len(), MAX_PLACE_REACH);
         for &place in &*places {
@@ -80,31 +80,31 @@ impl Ledger {
 
     /// Finds the counters in `program`, which `matching` leads to. `in_use` has the names of all
     /// the counters that have values.
-    pub fn hand_on(
+    pub fn remap(
         &self,
         matching: &Matching,
         program: &Program,
         in_use: &HashSet<&str>,
-    ) -> Inheritance {
+    ) -> CounterMapping {
         let all = &program.outline().counters;
-        let mut handover = Handover {
+        let mut remapper = Remapper {
             matching,
-            vacant: all.iter().copied().collect(),
-            inheritance: Inheritance::default(),
+            unassigned: all.iter().copied().collect(),
+            mapping: CounterMapping::default(),
         };
         let is_partial = self.is_partial();
         let named: HashSet<_> = all.iter().map(|&(_, v)| name_of(program, v)).collect();
-        let has_twins = |name: &str| {
+        let has_duplicates = |name: &str| {
             let first = name.rsplit_once('-').map_or(name, |(first, _)| first);
             named.contains(&*format!("{first}-2"))
         };
 
         let (mut lost, mut taken) = (Vec::new(), HashSet::<&str>::default());
         for (counter, name) in &self.counters {
-            if is_partial && named.contains(&**name) && !has_twins(name) {
+            if is_partial && named.contains(&**name) && !has_duplicates(name) {
                 continue;
             }
-            if !taken.contains(&**name) && handover.pass(*counter, name) {
+            if !taken.contains(&**name) && remapper.assign_to_match(*counter, name) {
                 taken.insert(name);
             } else if !is_partial {
                 taken.insert(name);
@@ -112,30 +112,30 @@ impl Ledger {
             }
         }
         for (counter, name) in lost {
-            handover.rescue(counter, name);
+            remapper.reassign_or_retire(counter, name);
         }
-        let newcomers = handover.newcomer_kinds();
-        let mut gone = handover.inheritance.retired.iter();
-        let mut is_guessed = gone.any(|it| is_among(&it.name, &newcomers));
+        let new_kinds = remapper.new_counter_kinds();
+        let mut gone = remapper.mapping.retired.iter();
+        let mut is_guessed = gone.any(|it| is_among(&it.name, &new_kinds));
         if is_partial {
             // The rest go by their names, which an edit may have changed or passed to a twin.
             let is_edited = matching.shows_edit();
             is_guessed |= in_use.difference(&taken).any(|&name| {
                 if named.contains(name) {
-                    is_edited && has_twins(name)
+                    is_edited && has_duplicates(name)
                 } else {
-                    is_among(name, &newcomers)
+                    is_among(name, &new_kinds)
                 }
             });
         }
         for retired in self.retired.iter().filter(|it| in_use.contains(&*it.name)) {
             taken.insert(&retired.name);
-            handover.inheritance.retired.push(retired.clone());
+            remapper.mapping.retired.push(retired.clone());
         }
-        handover.revive();
-        handover.name_the_rest(program, &taken);
-        handover.inheritance.is_guessed |= is_guessed;
-        handover.inheritance
+        remapper.restore_retired();
+        remapper.name_new_counters(program, &taken);
+        remapper.mapping.is_guessed |= is_guessed;
+        remapper.mapping
     }
 
     /// Whether it comes from a save of version 1, which names the owners of only some counters.
@@ -144,24 +144,24 @@ impl Ledger {
     }
 }
 
-struct Handover<'a> {
+struct Remapper<'a> {
     matching: &'a Matching<'a>,
     /// The new program's counters that have no name yet, and their variables.
-    vacant: HashMap<Counter, u32>,
-    inheritance: Inheritance,
+    unassigned: HashMap<Counter, u32>,
+    mapping: CounterMapping,
 }
 
-impl Handover<'_> {
-    fn fill(&mut self, counter: Counter, name: &Arc<str>) -> bool {
-        let Some(variable) = self.vacant.remove(&counter) else {
+impl Remapper<'_> {
+    fn assign(&mut self, counter: Counter, name: &Arc<str>) -> bool {
+        let Some(variable) = self.unassigned.remove(&counter) else {
             return false;
         };
-        self.inheritance.names.insert(variable, name.clone());
+        self.mapping.names.insert(variable, name.clone());
         true
     }
 
     /// Gives `name` to what the counter's statement has become, and says whether there is such.
-    fn pass(&mut self, Counter(kind, old): Counter, name: &Arc<str>) -> bool {
+    fn assign_to_match(&mut self, Counter(kind, old): Counter, name: &Arc<str>) -> bool {
         // A save of version 1 lacks the words of items, so it cannot tell reworded from replaced.
         let least = if self.matching.old.entry(old).text.is_empty() {
             Confidence::Replaced
@@ -173,9 +173,9 @@ impl Handover<'_> {
         };
         let is_certain = self.matching.find(old, Confidence::Sure).is_some()
             && !(kind == CounterKind::Once && self.is_split(old, new));
-        let has_passed = self.fill(Counter(kind, new), name);
-        self.inheritance.is_guessed |= has_passed && !is_certain;
-        has_passed
+        let is_assigned = self.assign(Counter(kind, new), name);
+        self.mapping.is_guessed |= is_assigned && !is_certain;
+        is_assigned
     }
 
     /// Whether some of a spent block is now in a block of its own.
@@ -186,7 +186,9 @@ impl Handover<'_> {
             let block = child.and_then(|child| matching.new.parent(child));
             block.is_some_and(|block| {
                 block != new
-                    && self.vacant.contains_key(&Counter(CounterKind::Once, block))
+                    && self
+                        .unassigned
+                        .contains_key(&Counter(CounterKind::Once, block))
                     && matching.origin(block, Confidence::Guessed).is_none()
             })
         })
@@ -194,9 +196,9 @@ impl Handover<'_> {
 
     /// A `once` may have gone from a line to a block around it, or the other way. If not, the
     /// counter is retired.
-    fn rescue(&mut self, Counter(kind, old): Counter, name: &Arc<str>) {
+    fn reassign_or_retire(&mut self, Counter(kind, old): Counter, name: &Arc<str>) {
         let matching = self.matching;
-        let heir = if matching.old.entry(old).kind == EntryKind::Line {
+        let successor = if matching.old.entry(old).kind == EntryKind::Line {
             let line = matching.find(old, Confidence::Likely);
             line.and_then(|line| matching.new.parent(line))
                 .filter(|&block| matching.origin(block, Confidence::Guessed).is_none())
@@ -204,10 +206,10 @@ impl Handover<'_> {
             let first = matching.old.children(old).first();
             first.and_then(|&first| matching.find(first, Confidence::Likely))
         };
-        if heir.is_some_and(|heir| self.fill(Counter(kind, heir), name)) {
-            self.inheritance.is_guessed = true;
+        if successor.is_some_and(|successor| self.assign(Counter(kind, successor), name)) {
+            self.mapping.is_guessed = true;
         } else {
-            self.inheritance.retired.push(Retired {
+            self.mapping.retired.push(RetiredCounter {
                 name: name.clone(),
                 mark: mark(matching.old, Counter(kind, old)),
             });
@@ -215,20 +217,20 @@ impl Handover<'_> {
     }
 
     /// The kinds of counter that belong to statements which may be new.
-    fn newcomer_kinds(&self) -> HashSet<CounterKind> {
+    fn new_counter_kinds(&self) -> HashSet<CounterKind> {
         let is_new = |entry| self.matching.origin(entry, Confidence::Sure).is_none();
-        let vacant = self.vacant.keys();
-        vacant
+        let unassigned = self.unassigned.keys();
+        unassigned
             .filter_map(|&Counter(kind, entry)| is_new(entry).then_some(kind))
             .collect()
     }
 
-    fn revive(&mut self) {
-        if self.inheritance.retired.is_empty() {
+    fn restore_retired(&mut self) {
+        if self.mapping.retired.is_empty() {
             return;
         }
-        let vacant = self.vacant.keys();
-        let by_mark: HashMap<_, _> = vacant
+        let unassigned = self.unassigned.keys();
+        let by_mark: HashMap<_, _> = unassigned
             .filter(|counter| {
                 self.matching
                     .origin(counter.1, Confidence::Likely)
@@ -236,23 +238,23 @@ impl Handover<'_> {
             })
             .filter_map(|&counter| Some((mark(self.matching.new, counter)?, counter)))
             .collect();
-        for retired in std::mem::take(&mut self.inheritance.retired) {
+        for retired in std::mem::take(&mut self.mapping.retired) {
             let counter = retired.mark.and_then(|mark| by_mark.get(&mark));
-            if !counter.is_some_and(|&counter| self.fill(counter, &retired.name)) {
-                self.inheritance.retired.push(retired);
+            if !counter.is_some_and(|&counter| self.assign(counter, &retired.name)) {
+                self.mapping.retired.push(retired);
             }
         }
     }
 
     /// A new counter has the compiler's name, unless an old one has that already.
-    fn name_the_rest(&mut self, program: &Program, taken: &HashSet<&str>) {
-        for &variable in self.vacant.values() {
+    fn name_new_counters(&mut self, program: &Program, taken: &HashSet<&str>) {
+        for &variable in self.unassigned.values() {
             let name = name_of(program, variable);
             if taken.contains(name) {
                 let mut others = (2_u32..).map(|number| format!("{name}~{number}"));
                 let free = others.find(|other| !taken.contains(&**other));
                 let free = free.expect("only so many names are taken");
-                self.inheritance.names.insert(variable, free.into());
+                self.mapping.names.insert(variable, free.into());
             }
         }
     }
@@ -271,7 +273,7 @@ fn is_among(name: &str, kinds: &HashSet<CounterKind>) -> bool {
 }
 
 /// A mark that no other counter of the script has, if there is one.
-fn mark(outline: &Outline, Counter(kind, id): Counter) -> Option<Mark> {
+fn mark(outline: &Outline, Counter(kind, id): Counter) -> Option<Fingerprint> {
     let entry = outline.entry(id);
     let whole = if entry.kind == EntryKind::Section {
         entry.words
@@ -280,5 +282,5 @@ fn mark(outline: &Outline, Counter(kind, id): Counter) -> Option<Mark> {
             .words
             .then(entry.contents.filter(|_| entry.is_unique)?)
     };
-    Some(whole.then(Mark(kind as u64)))
+    Some(whole.then(Fingerprint(kind as u64)))
 }

@@ -12,9 +12,9 @@ pub(super) enum Type {
 
 /// Stands for a type. The first ones are the plain types and the enums themselves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Term(usize);
+pub(super) struct TypeVar(usize);
 
-impl Term {
+impl TypeVar {
     pub const fn of(plain: ValueType) -> Self {
         Self(plain as usize)
     }
@@ -24,35 +24,35 @@ impl Term {
     }
 }
 
-pub(super) struct Terms {
+pub(super) struct TypeTable {
     /// Each term points to an earlier one of the same type, or to itself.
-    parents: Vec<Term>,
+    parents: Vec<TypeVar>,
     known: usize,
 }
 
-impl Terms {
+impl TypeTable {
     pub fn new(enums: usize) -> Self {
         let known = PLAIN.len() + enums;
         Self {
-            parents: (0..known).map(Term).collect(),
+            parents: (0..known).map(TypeVar).collect(),
             known,
         }
     }
 
-    pub fn unknown(&mut self) -> Term {
-        let term = Term(self.parents.len());
+    pub fn unknown(&mut self) -> TypeVar {
+        let term = TypeVar(self.parents.len());
         self.parents.push(term);
         term
     }
 
-    pub fn type_of(&mut self, term: Term) -> Option<Type> {
-        let Term(root) = self.root(term);
+    pub fn type_of(&mut self, term: TypeVar) -> Option<Type> {
+        let TypeVar(root) = self.root(term);
         let plain = PLAIN.get(root).copied().map(Type::Plain);
         plain.or_else(|| (root < self.known).then(|| Type::Enum(root - PLAIN.len())))
     }
 
     /// Makes the two one type, unless they are known to differ.
-    pub fn unify(&mut self, a: Term, b: Term) -> Result<(), (Type, Type)> {
+    pub fn unify(&mut self, a: TypeVar, b: TypeVar) -> Result<(), (Type, Type)> {
         let (a, b) = (self.root(a), self.root(b));
         match self.type_of(a).zip(self.type_of(b)) {
             Some(types) if a != b => return Err(types),
@@ -61,7 +61,7 @@ impl Terms {
         Ok(())
     }
 
-    fn root(&mut self, mut term: Term) -> Term {
+    fn root(&mut self, mut term: TypeVar) -> TypeVar {
         while self.parents[term.0] != term {
             self.parents[term.0] = self.parents[self.parents[term.0].0];
             term = self.parents[term.0];

@@ -4,25 +4,25 @@ use std::borrow::Cow;
 
 use crate::{
     program::{Program, TextStyle},
-    text::{MarkupSpan, Piece, Plurals, Shape, pieces},
+    text::{MarkupSpan, ParsedTemplate, Piece, Plurals, pieces},
 };
 
 /// A source line, to hold translations against.
-pub(super) struct Review<'a> {
+pub(super) struct Validator<'a> {
     source: &'a str,
     /// `None` if the line is shown as it stands, by its style or for its bad markup.
-    shape: Option<Shape>,
+    shape: Option<ParsedTemplate>,
     style: TextStyle,
     values: u8,
     language: &'a str,
 }
 
-impl<'a> Review<'a> {
+impl<'a> Validator<'a> {
     pub fn new(program: &'a Program, text: u32, language: &'a str) -> Self {
         let (source, style) = (program.template(text), program.text(text).style);
         Self {
             source,
-            shape: Shape::of(source, style)
+            shape: ParsedTemplate::of(source, style)
                 .ok()
                 .filter(|_| style != TextStyle::Verbatim),
             style,
@@ -44,7 +44,8 @@ impl<'a> Review<'a> {
                 return Err(format!("the line has no value {{{index}}}"));
             }
         }
-        let shape = Shape::of(&translation, self.style).map_err(|error| error.to_string())?;
+        let shape =
+            ParsedTemplate::of(&translation, self.style).map_err(|error| error.to_string())?;
         self.check_brackets(&translation, &shape)?;
         self.check_markers(&shape)?;
         self.check_values(&shape)?;
@@ -52,9 +53,9 @@ impl<'a> Review<'a> {
     }
 
     /// What is amiss in a translation that was accepted, to follow "the translation".
-    pub fn doubt(&self, translation: &str) -> Option<String> {
+    pub fn warning(&self, translation: &str) -> Option<String> {
         let source = self.shape.as_ref()?;
-        let shape = Shape::of(translation, self.style).ok()?;
+        let shape = ParsedTemplate::of(translation, self.style).ok()?;
         let speaker = match (source.has_speaker(), shape.has_speaker()) {
             (false, true) => Some(
                 "has a colon that gives the line a speaker; write `\\:` for the colon itself"
@@ -66,11 +67,9 @@ impl<'a> Review<'a> {
         let cases = shape
             .replacements()
             .find_map(|marker| self.missing_cases(marker, source));
-        let mistake = shape
-            .mistake()
-            .map(|cause| format!("has bad markup: {cause}"));
-        let doubts: Vec<_> = [cases, mistake, speaker].into_iter().flatten().collect();
-        (!doubts.is_empty()).then(|| doubts.join("; it "))
+        let lint = shape.lint().map(|cause| format!("has bad markup: {cause}"));
+        let warnings: Vec<_> = [cases, lint, speaker].into_iter().flatten().collect();
+        (!warnings.is_empty()).then(|| warnings.join("; it "))
     }
 
     /// Chinese and Japanese keyboards type `｛０｝` for a value, and `：` after the speaker.
@@ -80,7 +79,7 @@ impl<'a> Review<'a> {
         if self.values > 0 && text.contains(is_wide) {
             text = narrow_placeholders(&text).into();
         }
-        if self.shape.as_ref().is_some_and(Shape::has_speaker)
+        if self.shape.as_ref().is_some_and(ParsedTemplate::has_speaker)
             && let Some((speaker, speech)) = text.split_once('：')
             && !speaker.contains(':')
             && !speaker.contains("[character")
@@ -90,7 +89,7 @@ impl<'a> Review<'a> {
         text
     }
 
-    fn check_brackets(&self, translation: &str, shape: &Shape) -> Result<(), String> {
+    fn check_brackets(&self, translation: &str, shape: &ParsedTemplate) -> Result<(), String> {
         let is_meant = |escaped| self.source.contains(escaped) || translation.contains(escaped);
         if shape.shows_any(&['{', '}']) && !is_meant("\\{") && !is_meant("\\}") {
             return Err(
@@ -98,7 +97,7 @@ impl<'a> Review<'a> {
             );
         }
         let opens_marker = |rest: &str| {
-            let mut markers = self.shape.iter().flat_map(Shape::markers);
+            let mut markers = self.shape.iter().flat_map(ParsedTemplate::markers);
             rest.starts_with(['/', '／']) || markers.any(|marker| rest.starts_with(&marker.name))
         };
         if translation.split('［').skip(1).any(opens_marker) {
@@ -107,7 +106,7 @@ impl<'a> Review<'a> {
         Ok(())
     }
 
-    fn check_markers(&self, shape: &Shape) -> Result<(), String> {
+    fn check_markers(&self, shape: &ParsedTemplate) -> Result<(), String> {
         for marker in shape.markers() {
             let name = &marker.name;
             if matches!(&**name, "plural" | "ordinal")
@@ -118,7 +117,7 @@ impl<'a> Review<'a> {
                 ));
             }
             // Any other name would be taken for one of the game's, and its words would vanish.
-            let mut originals = self.shape.iter().flat_map(Shape::markers);
+            let mut originals = self.shape.iter().flat_map(ParsedTemplate::markers);
             if !marker.is_replacement()
                 && marker.property("value").is_some()
                 && !originals.any(|original| original.name == *name)
@@ -131,31 +130,31 @@ impl<'a> Review<'a> {
         Ok(())
     }
 
-    fn check_values(&self, shape: &Shape) -> Result<(), String> {
+    fn check_values(&self, shape: &ParsedTemplate) -> Result<(), String> {
         let expected = match &self.shape {
             Some(source) => source.shown_values(),
             None => (0..self.values).collect(),
         };
         // `{$n} [plural value={$n} …/]` is two values, and either one shows the number.
-        let stand_ins = shape.shown_values().difference(&expected).count();
+        let substitutes = shape.shown_values().difference(&expected).count();
         let dropped: Vec<_> = expected
             .difference(&shape.used_values())
             .map(|index| format!("{{{index}}}"))
             .collect();
-        if dropped.len() > stand_ins {
+        if dropped.len() > substitutes {
             return Err(format!("it drops {}", dropped.join(" and ")));
         }
         Ok(())
     }
 
     /// A plural needs the forms of its language, and a `select` the cases that the source has.
-    fn missing_cases(&self, marker: &MarkupSpan, source: &Shape) -> Option<String> {
+    fn missing_cases(&self, marker: &MarkupSpan, source: &ParsedTemplate) -> Option<String> {
         let mut needed: Vec<&str> = match Plurals::for_marker(&marker.name, self.language) {
-            Some(plurals) => plurals.everyday_categories().collect(),
+            Some(plurals) => plurals.required_categories().collect(),
             None => source
                 .replacements()
                 .find(|original| {
-                    original.name == "select" && original.chooser() == marker.chooser()
+                    original.name == "select" && original.selector() == marker.selector()
                 })?
                 .cases()
                 .map(|(case, _)| case)
