@@ -1,6 +1,8 @@
 //! The bytecode that both languages compile to, and the tables beside it.
 
+mod counters;
 mod disassemble;
+mod ids;
 mod op;
 mod outline;
 mod statements;
@@ -11,12 +13,16 @@ use std::sync::{Arc, OnceLock};
 use bevy::platform::collections::HashMap;
 
 pub(crate) use self::{
+    counters::{Counter, CounterKind, INTERNAL_PREFIX},
+    ids::{
+        Address, CandidateId, ConstantId, FileId, FunctionId, Id, IdVec, SectionId, SlotId,
+        StatementId, TextId, VariableId,
+    },
     op::{BinaryOp, BuiltinFunction, Op, Precision},
-    outline::{Counter, CounterKind},
     statements::{Block, Section, Statement, StatementKind},
     strings::{Text, TextStyle},
 };
-use self::{outline::ProgramOutline, strings::LineIds};
+use self::{ids::EffectId, outline::ProgramOutline, strings::LineIds};
 use crate::{
     builtins::Effect,
     source::SourceFile,
@@ -28,21 +34,21 @@ use crate::{
 /// A compiled and linked project. [`Script`](crate::Script) holds one.
 #[derive(Debug, Default)]
 pub struct Program {
-    pub(crate) files: Vec<SourceFile>,
-    pub(crate) code: Vec<Op>,
-    pub(crate) constants: Vec<ScriptValue>,
-    pub(crate) variables: Vec<Variable>,
-    pub(crate) functions: Vec<Function>,
-    pub(crate) effects: Vec<Effect>,
-    pub(crate) candidates: Vec<Candidate>,
-    pub(crate) texts: Vec<Text>,
+    pub(crate) files: IdVec<FileId, SourceFile>,
+    pub(crate) code: IdVec<Address, Op>,
+    pub(crate) constants: IdVec<ConstantId, ScriptValue>,
+    pub(crate) variables: IdVec<VariableId, Variable>,
+    pub(crate) functions: IdVec<FunctionId, Function>,
+    pub(crate) effects: IdVec<EffectId, Effect>,
+    pub(crate) candidates: IdVec<CandidateId, Candidate>,
+    pub(crate) texts: IdVec<TextId, Text>,
     /// The templates of all `texts`, end to end.
     pub(crate) templates: String,
     /// In order of address.
-    pub(crate) sections: Vec<Section>,
-    pub(crate) section_ids: HashMap<Arc<str>, u32>,
+    pub(crate) sections: IdVec<SectionId, Section>,
+    pub(crate) section_ids: HashMap<Arc<str>, SectionId>,
     /// In source order, each before those that it contains.
-    pub(crate) statements: Vec<Statement>,
+    pub(crate) statements: IdVec<StatementId, Statement>,
     pub(crate) starts_at_first_file: bool,
     // Only saves and translations need these two, so compiling does not pay for them.
     line_ids: OnceLock<LineIds>,
@@ -68,8 +74,8 @@ pub(crate) struct Function {
 pub(crate) struct Candidate {
     pub complexity: u32,
     /// The variable that counts how often it was picked.
-    pub picks: u32,
-    pub address: u32,
+    pub picks: VariableId,
+    pub address: Address,
 }
 
 impl Program {
@@ -81,7 +87,8 @@ impl Program {
     /// The names that a runner can start at or jump to: Yarn nodes, `.adv` files, and labels as
     /// `file.label`.
     pub fn sections(&self) -> impl Iterator<Item = &str> {
-        (self.sections.iter())
+        self.sections
+            .iter()
             .filter(|section| section.group.is_none())
             .map(|section| &*section.name)
     }
@@ -89,7 +96,7 @@ impl Program {
     /// The text of a Yarn node's header, such as `tags`.
     pub fn header(&self, node: &str, key: &str) -> Option<&str> {
         let section = self.section(*self.section_ids.get(node)?);
-        let headers = section.headers.of(&self.files[section.file as usize].text);
+        let headers = section.headers.of(&self.files[section.file].text);
         headers.lines().find_map(|line| {
             let (name, text) = line.split("//").next()?.split_once(':')?;
             (name.trim() == key).then(|| text.trim())
@@ -106,10 +113,10 @@ impl Program {
         self.code.len()
     }
 
-    pub(crate) fn media_uses(&self) -> impl Iterator<Item = (u32, MediaKind, Arc<str>)> {
-        (0..).zip(&self.code).filter_map(|(address, op)| {
+    pub(crate) fn media_uses(&self) -> impl Iterator<Item = (Address, MediaKind, Arc<str>)> {
+        self.code.iter_with_ids().filter_map(|(address, op)| {
             let (kind, name) = match *op {
-                Op::BuiltinCommand(direction) => self.effects[direction as usize].media(),
+                Op::BuiltinCommand(effect) => self.effects[effect].media(),
                 Op::TextCommand(text) if self.text(text).values == 0 => {
                     let words = split_command(self.template(text));
                     let words: Vec<_> = words.iter().map(String::as_str).collect();
@@ -123,35 +130,37 @@ impl Program {
     }
 
     /// The section called `name`, or else the first label of that name in any file.
-    pub(crate) fn find_section(&self, name: &str) -> Option<u32> {
-        let known =
-            (self.section_ids.get(name)).or_else(|| self.section_ids.get(&*name.to_lowercase()));
-        known.copied().or_else(|| {
-            let is_label = |section: &Section| {
-                (section.name.strip_suffix(name)).is_some_and(|file| file.ends_with('.'))
-            };
-            Some(self.sections.iter().position(is_label)? as u32)
+    pub(crate) fn find_section(&self, name: &str) -> Option<SectionId> {
+        let exact = self.section_ids.get(name);
+        if let Some(&section) = exact.or_else(|| self.section_ids.get(&*name.to_lowercase())) {
+            return Some(section);
+        }
+
+        self.first_section_named(|full_name| {
+            let file = full_name.strip_suffix(name);
+            file.is_some_and(|file| file.ends_with('.'))
         })
     }
 
     /// Where a runner starts unless told otherwise. `None` if there are no sections.
-    pub(crate) fn default_section(&self) -> Option<u32> {
-        let first = self.sections.first()?;
+    pub(crate) fn default_section(&self) -> Option<SectionId> {
+        let (first_id, first) = self.sections.iter_with_ids().next()?;
         if self.starts_at_first_file && first.is_file() {
-            return Some(0);
+            return Some(first_id);
         }
-        let named = ["Start", "main"]
+
+        let start = ["Start", "main"]
             .iter()
-            .find_map(|&name| self.section_ids.get(name).copied());
-        let nested = || {
-            (0..)
-                .zip(&self.sections)
-                .find(|(_, s)| s.name.ends_with("/main"))
-        };
-        named
-            .or_else(|| Some(nested()?.0))
-            .or(first.group)
-            .or(Some(0))
+            .find_map(|&name| self.section_ids.get(name).copied())
+            .or_else(|| self.first_section_named(|name| name.ends_with("/main")))
+            .or(first.group);
+        Some(start.unwrap_or(first_id))
+    }
+
+    fn first_section_named(&self, is_wanted: impl Fn(&str) -> bool) -> Option<SectionId> {
+        self.sections
+            .iter_with_ids()
+            .find_map(|(id, section)| is_wanted(&section.name).then_some(id))
     }
 
     pub(crate) fn outline(&self) -> &ProgramOutline {

@@ -17,7 +17,7 @@ pub use self::resume_place::ResumePlace;
 use self::version1::TakenItem;
 use crate::{
     diff::{EntryId, Outline},
-    program::{CounterKind, Op, Program},
+    program::{Address, CounterKind, Op, Program, StatementId},
     source::hash_words,
     stage::StageState,
     value::ScriptValue,
@@ -217,7 +217,7 @@ impl SavedState {
 }
 
 /// Changes when an item's text or condition does.
-pub(super) fn item_fingerprint(program: &Program, item: u32) -> u64 {
+pub(super) fn item_fingerprint(program: &Program, item: StatementId) -> u64 {
     let from_item = &program.file_of(item).text[program.statement(item).span.start as usize..];
     hash_words(0, from_item.lines().next().unwrap_or_default())
 }
@@ -313,11 +313,11 @@ impl ScriptVm {
 struct StateWriter<'a> {
     program: &'a Program,
     places: Vec<EntryId>,
-    ids: HashMap<u32, PlaceId>,
+    ids: HashMap<StatementId, PlaceId>,
 }
 
 impl StateWriter<'_> {
-    fn anchor(&mut self, statement: u32) -> PlaceId {
+    fn anchor(&mut self, statement: StatementId) -> PlaceId {
         *self.ids.entry(statement).or_insert_with(|| {
             self.places.push(self.program.outline().entry_of(statement));
             self.places.len() - 1
@@ -328,7 +328,7 @@ impl StateWriter<'_> {
         let program = self.program;
         let waiting = || {
             program
-                .statement_at(state.address - 1)
+                .statement_at(state.address.previous())
                 .expect("only statements wait")
         };
         match activity {
@@ -347,16 +347,16 @@ impl StateWriter<'_> {
     }
 
     /// That is after a call, unless an edit has removed the call. `None` if nothing is left to run there.
-    fn return_point(&mut self, mut address: u32) -> Option<Position> {
+    fn return_point(&mut self, mut address: Address) -> Option<Position> {
         let program = self.program;
         let before = address
-            .checked_sub(1)
+            .checked_previous()
             .and_then(|last| program.statement_at(last));
         if let Some(call) = before.filter(|&call| program.statement(call).end == address) {
             return Some(Position::After(self.anchor(call)));
         }
         while program.statement_starting_at(address).is_none() {
-            match program.code[address as usize] {
+            match program.code[address] {
                 Op::Jump(past_block) if past_block > address => address = past_block,
                 _ => return None,
             }
@@ -366,7 +366,7 @@ impl StateWriter<'_> {
     }
 
     /// An alternative cannot run without those before it, so its whole menu or fork does.
-    fn before(&mut self, statement: u32) -> Position {
+    fn before(&mut self, statement: StatementId) -> Position {
         let inner = self.program.statement(statement);
         let whole = inner.parent.filter(|_| inner.kind.is_alternative());
         Position::Before(self.anchor(whole.unwrap_or(statement)))
@@ -392,7 +392,7 @@ impl StateWriter<'_> {
             stage: state.shared.stage.clone(),
             choices: (state.shared.choices.iter())
                 .map(|choice| SavedChoice {
-                    variable: program.variables[choice.variable as usize].name.clone(),
+                    variable: program.variables[choice.variable].name.clone(),
                     number: choice.number,
                     item: choice.item.map(|item| self.anchor(item)),
                 })

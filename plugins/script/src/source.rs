@@ -2,6 +2,8 @@
 
 mod cursor;
 mod diagnostic;
+mod hash;
+mod suggest;
 
 use std::{
     ops::Range,
@@ -11,7 +13,9 @@ use std::{
 pub use self::diagnostic::{DiagnosticSeverity, ScriptDiagnostic};
 pub(crate) use self::{
     cursor::{Cursor, Lines, is_word_char},
-    diagnostic::{Problem, Suggester, closest_name},
+    diagnostic::Problem,
+    hash::{GeneratedNames, hash_words, is_generated_name},
+    suggest::{Suggester, closest_name},
 };
 
 /// A range of bytes in a file or in a program's pool of strings.
@@ -81,15 +85,4 @@ pub struct SourcePlace {
     pub line: u32,
     /// The node, or the file and label, that the line is under.
     pub section: Arc<str>,
-}
-
-/// FNV-1a of the words of `text`, whatever the blanks between them.
-///
-/// Saves and string tables store the results, so this can never change.
-pub(crate) fn hash_words(seed: u64, text: &str) -> u64 {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    text.split_whitespace()
-        .fold(0xcbf2_9ce4_8422_2325 ^ seed, |hash, word| {
-            step(word.bytes().fold(hash, step), b' ')
-        })
 }

@@ -17,7 +17,7 @@ use self::{
     replacement::{MissingCase, Replacer},
 };
 use crate::{
-    program::{Program, TextStyle},
+    program::{Program, StatementId, TextId, TextStyle},
     translation::StringTable,
     value::ScriptValue,
 };
@@ -37,7 +37,7 @@ const ESCAPABLE: [char; 7] = ['\\', '[', ']', ':', '{', '}', '"'];
 /// A text with its values computed, in no language yet.
 #[derive(Debug, Clone)]
 pub(crate) struct RawLine {
-    pub text: u32,
+    pub text: TextId,
     pub values: SmallVec<[ScriptValue; 1]>,
 }
 
@@ -164,7 +164,7 @@ impl Default for Languages {
 #[derive(Clone)]
 pub struct ScriptLine {
     program: Arc<Program>,
-    text: u32,
+    text: TextId,
     parsed: ParsedText,
 }
 
@@ -186,7 +186,7 @@ impl ScriptLine {
 
     /// The program and the statement that it comes from.
     #[cfg(feature = "view")]
-    pub(crate) fn statement(&self) -> (&Arc<Program>, u32) {
+    pub(crate) fn statement(&self) -> (&Arc<Program>, StatementId) {
         (&self.program, self.program.text(self.text).statement)
     }
 

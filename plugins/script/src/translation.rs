@@ -23,7 +23,7 @@ use self::{
 };
 use crate::{
     compile::MAX_PROJECT_BYTES,
-    program::Program,
+    program::{Program, TextId},
     source::{Problem, ScriptDiagnostic},
 };
 
@@ -140,7 +140,7 @@ impl StringTable {
         }
     }
 
-    pub(crate) fn translate(&self, program: &Program, text: u32) -> Option<Cow<'_, str>> {
+    pub(crate) fn translate(&self, program: &Program, text: TextId) -> Option<Cow<'_, str>> {
         let translation = self.look_up(program, text).ok()?;
         // A row that is still the source text has the plural forms of the source language.
         (translation != program.template(text)).then_some(translation)
@@ -168,11 +168,11 @@ impl StringTable {
         }))
     }
 
-    fn row_of(&self, program: &Program, text: u32) -> Option<RowMatch> {
+    fn row_of(&self, program: &Program, text: TextId) -> Option<RowMatch> {
         self.0.pairings.row_of(&self.0.rows, program, text)
     }
 
-    fn look_up(&self, program: &Program, text: u32) -> Result<Cow<'_, str>, Untranslated> {
+    fn look_up(&self, program: &Program, text: TextId) -> Result<Cow<'_, str>, Untranslated> {
         let RowMatch { index, is_certain } =
             self.row_of(program, text).ok_or(Untranslated::Missing)?;
         let row = &self.0.rows[index];

@@ -28,11 +28,11 @@ pub(crate) use self::{
     history::{Activity, Checkpoint, item_number},
     interpreter::{MAX_CALL_DEPTH, MenuOption, NumberedChoice, SharedState, VmState},
     status::split_command,
-    variables::{Change, CounterTable, INTERNAL_PREFIX},
+    variables::{Change, CounterTable},
 };
 use crate::{
     builtins::{Effect, Reveal},
-    program::Program,
+    program::{Program, SectionId},
     source::closest_name,
     stage::{StageState, StageTransition},
     text::{Languages, MarkupError, MenuItem, RawLine, ScriptLine},
@@ -157,7 +157,8 @@ impl ScriptVm {
             match exit {
                 Ok(Exit::Line | Exit::Menu) if let Err(error) = self.check_growth() => {
                     // As with any instruction that fails, the fault is at that one.
-                    self.interpreter.state.address -= 1;
+                    let state = &mut self.interpreter.state;
+                    state.address = state.address.previous();
                     self.interpreter.is_past_instruction = false;
                     self.fail(error.to_string());
                 }
@@ -268,7 +269,7 @@ impl ScriptVm {
         &self.interpreter.state.shared.stage
     }
 
-    pub(crate) fn find_section(&self, name: &str) -> Result<u32, UnknownSection> {
+    pub(crate) fn find_section(&self, name: &str) -> Result<SectionId, UnknownSection> {
         self.program.find_section(name).ok_or_else(|| {
             let labels = self
                 .program
@@ -313,7 +314,7 @@ impl ScriptVm {
         ));
     }
 
-    fn go_to(&mut self, section: Option<u32>) {
+    fn go_to(&mut self, section: Option<SectionId>) {
         let Some(section) = section else {
             return self.stop();
         };

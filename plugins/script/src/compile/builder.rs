@@ -7,35 +7,36 @@ use bevy::platform::collections::HashMap;
 use super::MAX_NESTING;
 use crate::{
     builtins::Effect,
-    program::{Function, Op, Program, Section, Statement, StatementKind, Variable},
+    program::{
+        Address, ConstantId, CounterKind, FileId, Function, FunctionId, IdVec, Op, Program,
+        Section, SectionId, Statement, StatementId, StatementKind, Variable, VariableId,
+    },
     source::{Problem, ScriptDiagnostic, SourceFile, Span, Suggester},
     value::ScriptValue,
 };
 
-const END_OF_CHAIN: u32 = u32::MAX;
-
 /// Jumps that wait for one address. Each holds the address of the one before, in place of its own
 /// target.
 #[derive(Debug)]
-pub(super) struct PatchList(u32);
+pub(super) struct PatchList(Address);
 
 impl Default for PatchList {
     fn default() -> Self {
-        Self(END_OF_CHAIN)
+        Self(Address::UNRESOLVED)
     }
 }
 
 /// A place in some file.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Location {
-    pub file: u32,
+    pub file: FileId,
     pub span: Span,
 }
 
 /// A jump or call to a section that any file may define.
 #[derive(Debug)]
 pub(super) struct Reference {
-    pub address: u32,
+    pub address: Address,
     pub name: String,
     /// What is missing if the name is, for the message.
     pub noun: &'static str,
@@ -44,7 +45,7 @@ pub(super) struct Reference {
 /// `Enum.Case` or `.Case`, which is a constant once the enums of all files are known.
 #[derive(Debug)]
 pub(super) struct EnumCaseUse {
-    pub constant: u32,
+    pub constant: ConstantId,
     pub enum_name: Option<String>,
     pub case: String,
     pub location: Location,
@@ -56,14 +57,14 @@ pub(super) struct Builder {
     /// The line being compiled.
     pub line: u32,
     /// Where each instruction comes from.
-    pub locations: Vec<Location>,
+    pub locations: IdVec<Address, Location>,
     pub references: Vec<Reference>,
     pub case_uses: Vec<EnumCaseUse>,
     pub wanted_files: Vec<String>,
     pub suggester: Suggester,
-    pub variable_ids: HashMap<Arc<str>, u32>,
-    function_ids: HashMap<Arc<str>, u32>,
-    open_statement: Option<u32>,
+    pub variable_ids: HashMap<Arc<str>, VariableId>,
+    function_ids: HashMap<Arc<str>, FunctionId>,
+    open_statement: Option<StatementId>,
     diagnostics: Vec<ScriptDiagnostic>,
 }
 
@@ -78,10 +79,10 @@ impl Builder {
         self.diagnostics.dedup_by(|a, b| {
             (a.line(), a.message(), a.file()) == (b.line(), b.message(), b.file())
         });
-        (
-            (!self.has_errors()).then_some(self.program),
-            self.diagnostics,
-        )
+        if self.has_errors() {
+            return (None, self.diagnostics);
+        }
+        (Some(self.program), self.diagnostics)
     }
 
     pub fn has_errors(&self) -> bool {
@@ -90,7 +91,7 @@ impl Builder {
 
     /// `span` in the file being compiled.
     pub fn location(&self, span: Span) -> Location {
-        let file = self.program.files.len() as u32 - 1;
+        let file = self.program.files.last_id().expect("a file has been begun");
         Location { file, span }
     }
 
@@ -98,14 +99,14 @@ impl Builder {
         self.report_in(self.location(Span::default()).file, problem);
     }
 
-    pub fn report_in(&mut self, file: u32, problem: Problem) {
-        let file = &self.program.files[file as usize];
+    pub fn report_in(&mut self, file: FileId, problem: Problem) {
+        let file = &self.program.files[file];
         self.diagnostics.push(ScriptDiagnostic::new(file, problem));
     }
 
     /// Reports an error at whatever the instruction at `address` was made from.
-    pub fn report_at(&mut self, address: u32, message: String) {
-        let Location { file, span } = self.locations[address as usize];
+    pub fn report_at(&mut self, address: Address, message: String) {
+        let Location { file, span } = self.locations[address];
         self.report_in(file, Problem::error(span, message));
     }
 
@@ -114,18 +115,18 @@ impl Builder {
     pub fn recover(&mut self, expression: Result<(), Problem>) {
         if let Err(problem) = expression {
             self.report(problem);
-            self.emit(Op::MissingSection(0), Span::default());
+            self.emit(Op::MissingSection(ConstantId::default()), Span::default());
         }
     }
 
     /// `file:line`, to point from one message to another place.
     pub fn describe(&self, location: Location) -> String {
-        let file = &self.program.files[location.file as usize];
+        let file = &self.program.files[location.file];
         format!("{}:{}", file.name, file.line_at(location.span.start).0)
     }
 
-    pub fn next_address(&self) -> u32 {
-        self.program.code.len() as u32
+    pub fn next_address(&self) -> Address {
+        self.program.code.next_id()
     }
 
     pub fn emit(&mut self, op: Op, span: Span) {
@@ -134,14 +135,13 @@ impl Builder {
     }
 
     /// Removes the instructions from `address` on.
-    pub fn truncate_code(&mut self, address: u32) {
-        self.program.code.truncate(address as usize);
-        self.locations.truncate(address as usize);
+    pub fn truncate_code(&mut self, address: Address) {
+        self.program.code.truncate(address);
+        self.locations.truncate(address);
     }
 
-    pub fn add_constant(&mut self, value: impl Into<ScriptValue>) -> u32 {
-        self.program.constants.push(value.into());
-        self.program.constants.len() as u32 - 1
+    pub fn add_constant(&mut self, value: impl Into<ScriptValue>) -> ConstantId {
+        self.program.constants.push(value.into())
     }
 
     pub fn emit_constant(&mut self, value: impl Into<ScriptValue>, span: Span) {
@@ -149,13 +149,13 @@ impl Builder {
         self.emit(Op::Constant(constant), span);
     }
 
-    pub fn emit_effect(&mut self, direction: Effect, span: Span) {
-        self.emit(Op::BuiltinCommand(self.program.effects.len() as u32), span);
-        self.program.effects.push(direction);
+    pub fn emit_effect(&mut self, effect: Effect, span: Span) {
+        let effect = self.program.effects.push(effect);
+        self.emit(Op::BuiltinCommand(effect), span);
     }
 
     /// Emits a jump whose target is not known yet.
-    pub fn emit_forward(&mut self, jump: fn(u32) -> Op, jumps: &mut PatchList, span: Span) {
+    pub fn emit_forward(&mut self, jump: fn(Address) -> Op, jumps: &mut PatchList, span: Span) {
         let previous = mem::replace(&mut jumps.0, self.next_address());
         self.emit(jump(previous), span);
     }
@@ -163,7 +163,7 @@ impl Builder {
     /// Emits a jump for the linker to aim.
     pub fn emit_reference(
         &mut self,
-        jump: fn(u32) -> Op,
+        jump: fn(Address) -> Op,
         name: String,
         noun: &'static str,
         span: Span,
@@ -174,54 +174,58 @@ impl Builder {
             name,
             noun,
         });
-        self.emit(jump(END_OF_CHAIN), span);
+        self.emit(jump(Address::UNRESOLVED), span);
     }
 
     /// Aims the `waiting` jumps at the next instruction.
     pub fn patch(&mut self, jumps: &mut PatchList) {
-        let (here, mut next) = (self.next_address(), mem::take(jumps).0);
-        while next != END_OF_CHAIN {
-            let target = self.program.code[next as usize].target_mut();
-            next = mem::replace(target.expect("only jumps wait"), here);
+        let here = self.next_address();
+        let PatchList(mut jump) = mem::take(jumps);
+        while jump != Address::UNRESOLVED {
+            let target = self.program.code[jump].target_mut();
+            jump = mem::replace(target.expect("only jumps are patched"), here);
         }
     }
 
-    pub fn variable(&mut self, name: &str) -> u32 {
+    pub fn variable(&mut self, name: &str) -> VariableId {
         if let Some(&variable) = self.variable_ids.get(name) {
             return variable;
         }
-        let (name, variable) = (Arc::<str>::from(name), self.program.variables.len() as u32);
-        self.variable_ids.insert(name.clone(), variable);
-        self.program.variables.push(Variable {
-            name,
+        let name = Arc::<str>::from(name);
+        let variable = self.program.variables.push(Variable {
+            name: name.clone(),
             initial: ScriptValue::Number(0.0),
             is_declared: false,
         });
+        self.variable_ids.insert(name, variable);
         variable
     }
 
-    pub fn declare(&mut self, variable: u32, initial: ScriptValue) {
-        let variable = &mut self.program.variables[variable as usize];
-        (variable.initial, variable.is_declared) = (initial, true);
+    /// The counter of this kind for whatever `key` names.
+    pub fn counter(&mut self, kind: CounterKind, key: &str) -> VariableId {
+        self.variable(&kind.variable_name(key))
     }
 
-    pub fn function(&mut self, name: &str) -> u32 {
-        let functions = &mut self.program.functions;
-        *self
-            .function_ids
-            .entry(name.into())
-            .or_insert_with_key(|name| {
-                functions.push(Function {
-                    name: name.clone(),
-                    result: None,
-                });
-                functions.len() as u32 - 1
+    pub fn declare(&mut self, variable: VariableId, initial: ScriptValue) {
+        let variable = &mut self.program.variables[variable];
+        variable.initial = initial;
+        variable.is_declared = true;
+    }
+
+    pub fn function(&mut self, name: &str) -> FunctionId {
+        let entry = self.function_ids.entry(name.into());
+        *entry.or_insert_with_key(|name| {
+            self.program.functions.push(Function {
+                name: name.clone(),
+                result: None,
             })
+        })
     }
 
     /// Begins a section here. Its name must not be taken.
-    pub fn begin_section(&mut self, name: &str, location: Location, noun: &str) -> u32 {
-        let (name, section) = (Arc::<str>::from(name), self.program.sections.len() as u32);
+    pub fn begin_section(&mut self, name: &str, location: Location, noun: &str) -> SectionId {
+        let name = Arc::<str>::from(name);
+        let section = self.program.sections.next_id();
         let first = *self
             .program
             .section_ids
@@ -229,35 +233,37 @@ impl Builder {
             .or_insert(section);
         if first != section {
             let Section { file, span, .. } = *self.program.section(first);
-            let problem = Problem::error(
-                location.span,
-                format!("the {noun} `{name}` is defined twice"),
-            )
-            .help(format!(
-                "the other is at {}",
-                self.describe(Location { file, span })
-            ));
-            self.report_in(location.file, problem);
+            let message = format!("the {noun} `{name}` is defined twice");
+            let help = format!("the other is at {}", self.describe(Location { file, span }));
+            self.report_in(
+                location.file,
+                Problem::error(location.span, message).help(help),
+            );
         }
+
         self.program.sections.push(Section {
             name,
             file: location.file,
             span: location.span,
             address: self.next_address(),
-            first_statement: self.program.statements.len() as u32,
+            first_statement: self.program.statements.next_id(),
             ..Section::default()
-        });
-        section
+        })
     }
 
     /// Begins a statement inside the one that is open.
-    pub fn begin_statement(&mut self, kind: StatementKind, span: Span) -> u32 {
-        let (statement, here) = (self.program.statements.len() as u32, self.next_address());
+    pub fn begin_statement(&mut self, kind: StatementKind, span: Span) -> StatementId {
+        let statement = self.program.statements.next_id();
+        let here = self.next_address();
         self.program.statements.push(Statement {
             kind,
-            section: self.program.sections.len() as u32 - 1,
+            section: self
+                .program
+                .sections
+                .last_id()
+                .expect("a section has been begun"),
             parent: self.open_statement.replace(statement),
-            next: statement + 1,
+            next: statement.next(),
             line: self.line,
             span,
             text: None,
@@ -269,7 +275,8 @@ impl Builder {
     }
 
     pub fn current_statement(&mut self) -> &mut Statement {
-        &mut self.program.statements[self.open_statement.expect("a statement is open") as usize]
+        let statement = self.open_statement.expect("a statement is open");
+        &mut self.program.statements[statement]
     }
 
     /// Notes that the open statement's condition ends here.
@@ -278,9 +285,11 @@ impl Builder {
     }
 
     pub fn end_statement(&mut self) {
-        let (end, next) = (self.next_address(), self.program.statements.len() as u32);
+        let end = self.next_address();
+        let next = self.program.statements.next_id();
         let statement = self.current_statement();
-        (statement.end, statement.next) = (end, next);
+        statement.end = end;
+        statement.next = next;
         self.open_statement = statement.parent;
     }
 
@@ -308,14 +317,14 @@ pub(super) struct Alternatives {
 
 impl Alternatives {
     /// Ends the alternative before, if any, and begins another.
-    pub fn begin(&mut self, builder: &mut Builder, kind: StatementKind, span: Span) -> u32 {
+    pub fn begin(&mut self, builder: &mut Builder, kind: StatementKind, span: Span) -> StatementId {
         self.end_alternative(builder);
         self.is_open = true;
         builder.begin_statement(kind, span)
     }
 
     /// Ends the head of an alternative. `skip` is the jump that takes the VM past its body.
-    pub fn begin_body(&mut self, builder: &mut Builder, skip: fn(u32) -> Op, span: Span) {
+    pub fn begin_body(&mut self, builder: &mut Builder, skip: fn(Address) -> Op, span: Span) {
         builder.emit_forward(skip, &mut self.to_next, span);
         builder.begin_body();
     }

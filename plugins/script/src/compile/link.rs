@@ -5,7 +5,10 @@ use std::mem;
 use bevy::platform::collections::HashMap;
 
 use super::builder::{Builder, Location, Reference};
-use crate::{program::Op, source::Problem, vm::INTERNAL_PREFIX};
+use crate::{
+    program::{INTERNAL_PREFIX, Op, TextId, VariableId},
+    source::Problem,
+};
 
 pub(super) fn link(builder: &mut Builder) {
     for reference in mem::take(&mut builder.references) {
@@ -16,38 +19,37 @@ pub(super) fn link(builder: &mut Builder) {
 }
 
 /// A missing target is only a warning, so that an unfinished story can be played as far as it goes.
-fn resolve(
-    builder: &mut Builder,
-    Reference {
+fn resolve(builder: &mut Builder, reference: &Reference) {
+    let Reference {
         address,
-        name,
+        ref name,
         noun,
-    }: &Reference,
-) {
+    } = *reference;
     let program = &mut builder.program;
     if let Some(&section) = program.section_ids.get(name.as_str()) {
-        let section = &mut program.sections[section as usize];
+        let section = &mut program.sections[section];
         section.is_unused = false;
-        let jump = program.code[*address as usize].target_mut();
-        *jump.expect("only jumps refer to sections") = section.address;
+        let target = program.code[address].target_mut();
+        *target.expect("only jumps refer to sections") = section.address;
         return;
     }
-    let Location { file, span } = builder.locations[*address as usize];
+
+    let Location { file, span } = builder.locations[address];
     let problem = Problem::warning(span, format!("there is no {noun} `{name}`"))
         .suggest(builder.suggester.closest_name(name, program.sections()));
     builder.report_in(file, problem);
-    builder.program.code[*address as usize] =
-        Op::MissingSection(builder.add_constant(name.as_str()));
+    builder.program.code[address] = Op::MissingSection(builder.add_constant(name.as_str()));
 }
 
 /// In `.adv`, `true` and `false` were ordinary names before they were values, and stay so in a
 /// project that assigns to them.
 fn resolve_boolean_names(builder: &mut Builder) {
-    let mut literals = HashMap::<u32, bool>::default();
-    for (index, variable) in (0..).zip(&builder.program.variables) {
-        if variable.name.eq_ignore_ascii_case("true") || variable.name.eq_ignore_ascii_case("false")
-        {
-            literals.insert(index, variable.name.eq_ignore_ascii_case("true"));
+    let mut literals = HashMap::<VariableId, bool>::default();
+    for (id, variable) in builder.program.variables.iter_with_ids() {
+        if variable.name.eq_ignore_ascii_case("true") {
+            literals.insert(id, true);
+        } else if variable.name.eq_ignore_ascii_case("false") {
+            literals.insert(id, false);
         }
     }
     if literals.is_empty() {
@@ -59,62 +61,67 @@ fn resolve_boolean_names(builder: &mut Builder) {
         }
     }
     for (variable, value) in literals {
-        builder.program.variables[variable as usize].name =
-            format!("{INTERNAL_PREFIX}{value}").into();
+        builder.program.variables[variable].name = format!("{INTERNAL_PREFIX}{value}").into();
         builder.declare(variable, value.into());
     }
 }
 
 fn check_line_ids(builder: &mut Builder) {
     let program = &builder.program;
-    let location = |text: u32| Location {
-        file: program
-            .section(program.statement(program.text(text).statement).section)
-            .file,
-        span: program.text(text).id,
+    let location = |text: TextId| {
+        let text = program.text(text);
+        let section = program.section(program.statement(text.statement).section);
+        Location {
+            file: section.file,
+            span: text.id,
+        }
     };
-    let id = |text| {
-        location(text)
-            .span
-            .of(&program.files[location(text).file as usize].text)
+    let written_id = |text: TextId| {
+        let Location { file, span } = location(text);
+        span.of(&program.files[file].text)
     };
-    let (shadows, sources): (Vec<u32>, _) = (0..program.texts.len() as u32)
+    let (shadows, sources): (Vec<_>, Vec<_>) = program
+        .texts
+        .ids()
         .filter(|&text| !program.text(text).id.is_empty())
         .partition(|&text| program.text(text).is_shadow);
 
-    let (mut by_id, mut problems) = (HashMap::<&str, u32>::default(), Vec::new());
+    let mut by_id = HashMap::<&str, TextId>::default();
+    let mut problems = Vec::new();
     for text in sources {
-        let first = *by_id.entry(id(text)).or_insert(text);
+        let id = written_id(text);
+        let first = *by_id.entry(id).or_insert(text);
         if first != text {
-            let message = format!("the line id `{}` is used twice", id(text));
+            let Location { file, span } = location(text);
+            let message = format!("the line id `{id}` is used twice");
             let help = format!("the other is at {}", builder.describe(location(first)));
-            problems.push((
-                location(text).file,
-                Problem::error(location(text).span, message).help(help),
-            ));
+            problems.push((file, Problem::error(span, message).help(help)));
         }
     }
+
     for text in shadows {
-        let error = |message: String| Problem::error(location(text).span, message);
-        let problem = match by_id.get(id(text)) {
-            None => error(format!("there is no `#line:{}` to shadow", id(text))).suggest(
-                builder
-                    .suggester
-                    .closest_name(id(text), by_id.keys().copied()),
-            ),
+        let id = written_id(text);
+        let Location { file, span } = location(text);
+        let problem = match by_id.get(id) {
+            None => {
+                let suggestion = builder.suggester.closest_name(id, by_id.keys().copied());
+                Problem::error(span, format!("there is no `#line:{id}` to shadow"))
+                    .suggest(suggestion)
+            }
             Some(_) if program.text(text).values > 0 => {
-                error("a shadow line cannot have values in it".into())
+                Problem::error(span, "a shadow line cannot have values in it")
             }
             Some(&source) if program.template(source) != program.template(text) => {
-                error("a shadow line must have the same text as its source".into()).help(format!(
-                    "the source is at {}",
-                    builder.describe(location(source))
-                ))
+                let help = format!("the source is at {}", builder.describe(location(source)));
+                Problem::error(span, "a shadow line must have the same text as its source")
+                    .help(help)
             }
             Some(_) => continue,
         };
-        problems.push((location(text).file, problem));
+        problems.push((file, problem));
     }
+
+    // The map borrows from the builder.
     drop(by_id);
     for (file, problem) in problems {
         builder.report_in(file, problem);

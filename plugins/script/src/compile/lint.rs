@@ -5,10 +5,10 @@ use std::convert::identity;
 use super::yarn::find_link;
 use crate::{
     builtins::{BadArgument, Effect},
-    program::{Op, Program, TextStyle},
+    program::{Address, INTERNAL_PREFIX, IdVec, Op, Program, StatementId, TextStyle},
     source::{Problem, ScriptDiagnostic, Suggester, closest_name},
     text::ParsedTemplate,
-    vm::{INTERNAL_PREFIX, split_command},
+    vm::split_command,
 };
 
 pub(crate) fn lint(program: &Program) -> Vec<ScriptDiagnostic> {
@@ -30,7 +30,12 @@ struct Lint<'a> {
 }
 
 impl Lint<'_> {
-    fn warn(&mut self, statement: u32, message: String, finish: impl FnOnce(Problem) -> Problem) {
+    fn warn(
+        &mut self,
+        statement: StatementId,
+        message: String,
+        finish: impl FnOnce(Problem) -> Problem,
+    ) {
         let problem = Problem::warning(self.program.statement(statement).span, message);
         self.found.push(ScriptDiagnostic::new(
             self.program.file_of(statement),
@@ -42,13 +47,13 @@ impl Lint<'_> {
     fn unreachable_statements(&mut self) {
         let reached = reachable_code(self.program);
         let mut is_in_run = false;
-        for (index, statement) in (0..).zip(&self.program.statements) {
+        for (id, statement) in self.program.statements.iter_with_ids() {
             if statement.start == statement.end {
                 continue;
             }
-            let is_dead = !reached[statement.start as usize];
+            let is_dead = !reached[statement.start];
             if is_dead && !is_in_run {
-                self.warn(index, "this can never be reached".into(), identity);
+                self.warn(id, "this can never be reached".into(), identity);
             }
             is_in_run = is_dead;
         }
@@ -61,7 +66,7 @@ impl Lint<'_> {
             .iter()
             .filter(|section| section.is_unused)
         {
-            let file = &self.program.files[section.file as usize];
+            let file = &self.program.files[section.file];
             let message = format!(
                 "nothing goes to the label `{}`",
                 section.span.of(&file.text)
@@ -76,24 +81,24 @@ impl Lint<'_> {
     /// A declaration says that the host may set it.
     fn unset_variables(&mut self) {
         let program = self.program;
-        let mut is_set: Vec<_> = (program.variables.iter())
-            .map(|variable| variable.is_declared || variable.name.starts_with(INTERNAL_PREFIX))
-            .collect();
+        let mut is_set = program
+            .variables
+            .map(|variable| variable.is_declared || variable.name.starts_with(INTERNAL_PREFIX));
         for op in &program.code {
             if let Op::Store(variable) | Op::StoreChoice(variable) = *op {
-                is_set[variable as usize] = true;
+                is_set[variable] = true;
             }
         }
         let (mut is_reported, mut suggester) = (is_set.clone(), Suggester::default());
-        for (address, op) in (0..).zip(&program.code) {
+        for (address, op) in program.code.iter_with_ids() {
             if let Op::Load(variable) = *op
-                && !is_reported[variable as usize]
+                && !is_reported[variable]
                 && let Some(statement) = program.statement_at(address)
             {
-                is_reported[variable as usize] = true;
-                let name = &program.variables[variable as usize].name;
+                is_reported[variable] = true;
+                let name = &program.variables[variable].name;
                 let set = (program.variables.iter().zip(&is_set))
-                    .map(|(v, &set)| if set { &*v.name } else { "" });
+                    .map(|(other, &is_set)| if is_set { &*other.name } else { "" });
                 let suggestion = suggester.closest_name(name, set);
                 let message = format!("`{name}` is read but never set");
                 self.warn(statement, message, |problem| problem.suggest(suggestion));
@@ -102,11 +107,11 @@ impl Lint<'_> {
     }
 
     fn bad_markup(&mut self) {
-        for (index, text) in (0..).zip(&self.program.texts) {
+        for (id, text) in self.program.texts.iter_with_ids() {
             if matches!(text.style, TextStyle::Verbatim | TextStyle::Command) {
                 continue;
             }
-            let template = self.program.template(index);
+            let template = self.program.template(id);
             match ParsedTemplate::of(template, text.style) {
                 // The compiler has given better advice.
                 Err(_) if text.style == TextStyle::Yarn && find_link(template).is_some() => {}
@@ -126,11 +131,11 @@ impl Lint<'_> {
 
     /// In `.adv` these are errors. Yarn hands any command to the game, which may own the name.
     fn mistyped_stage_commands(&mut self) {
-        for (index, text) in (0..).zip(&self.program.texts) {
+        for (id, text) in self.program.texts.iter_with_ids() {
             if text.style != TextStyle::Command {
                 continue;
             }
-            let words = split_command(self.program.template(index));
+            let words = split_command(self.program.template(id));
             let words: Vec<_> = words.iter().map(String::as_str).collect();
             let Some((&name, arguments)) = words.split_first() else {
                 continue;
@@ -168,31 +173,33 @@ fn check_direction(name: &str, arguments: &[&str]) -> Option<Result<(), BadArgum
     })
 }
 
-fn reachable_code(program: &Program) -> Vec<bool> {
-    let mut reached = vec![false; program.code.len()];
-    let mut starts: Vec<_> = program
+fn reachable_code(program: &Program) -> IdVec<Address, bool> {
+    let mut reached = program.code.map(|_| false);
+    let mut pending: Vec<_> = program
         .sections
         .iter()
         .map(|section| section.address)
         .collect();
-    while let Some(mut address) = starts.pop() {
-        while let Some(is_reached @ false) = reached.get_mut(address as usize) {
-            *is_reached = true;
-            address = match program.code[address as usize] {
-                Op::Jump(to) => to,
-                Op::JumpNamed | Op::Return | Op::Stop | Op::EndFormula => break,
-                op => {
-                    starts.extend(match op {
-                        Op::JumpIfFalse(to) | Op::Formula(to) => Some(to),
-                        Op::AddCandidate(index) => Some(program.candidates[index as usize].address),
-                        Op::AddOption(text) => {
-                            Some(program.statement(program.text(text).statement).body)
-                        }
-                        _ => None,
-                    });
-                    address + 1
-                }
-            };
+    while let Some(address) = pending.pop() {
+        if address >= program.code.next_id() || reached[address] {
+            continue;
+        }
+        reached[address] = true;
+
+        match program.code[address] {
+            Op::JumpNamed | Op::Return | Op::Stop | Op::EndFormula => {}
+            Op::Jump(target) => pending.push(target),
+            Op::JumpIfFalse(target) | Op::Formula(target) => {
+                pending.extend([target, address.next()])
+            }
+            Op::AddCandidate(candidate) => {
+                pending.extend([program.candidates[candidate].address, address.next()])
+            }
+            Op::AddOption(text) => {
+                let item = program.statement(program.text(text).statement);
+                pending.extend([item.body, address.next()]);
+            }
+            _ => pending.push(address.next()),
         }
     }
     reached

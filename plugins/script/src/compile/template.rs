@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Language, builder::Builder};
 use crate::{
-    program::{Op, Text, TextStyle},
+    program::{Op, StatementId, Text, TextId, TextStyle},
     source::{Cursor, Problem, Span},
 };
 
@@ -97,13 +97,12 @@ impl Builder {
     }
 
     /// Emits the instruction that uses a template, for `statement`.
-    pub fn emit_text(&mut self, op: fn(u32) -> Op, template: Template, statement: u32) {
-        let text = self.program.texts.len() as u32;
-        self.program.texts.push(Text {
+    pub fn emit_text(&mut self, op: fn(TextId) -> Op, template: Template, statement: StatementId) {
+        let text = self.program.texts.push(Text {
             statement,
             ..template.text
         });
-        self.program.statements[statement as usize].text = Some(text);
+        self.program.statements[statement].text = Some(text);
         self.emit(op(text), template.span);
     }
 }

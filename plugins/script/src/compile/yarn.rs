@@ -11,8 +11,6 @@ mod types;
 
 use std::{iter::Peekable, ops::Range};
 
-use bevy::platform::collections::HashMap;
-
 pub(crate) use self::lost_text::find_link;
 use self::{
     blocks::Blocks,
@@ -22,19 +20,18 @@ use self::{
 };
 use super::{builder::Builder, signature::Signatures};
 use crate::{
-    source::{Cursor, Lines, Problem, hash_words},
-    vm::INTERNAL_PREFIX,
+    program::{Address, SectionId, TextId},
+    source::{Cursor, GeneratedNames, Lines, Problem},
 };
 
 /// What the Yarn files of a project leave for the link step.
 #[derive(Default)]
 pub(super) struct YarnState {
     /// The code that came from them.
-    code: Vec<Range<u32>>,
+    code: Vec<Range<Address>>,
     declarations: Declarations,
     members: Vec<GroupMember>,
-    /// How often each hash has been used in a name.
-    repeats: HashMap<u64, u32>,
+    names: GeneratedNames,
 }
 
 pub(super) fn compile(builder: &mut Builder, project: &mut YarnState, text: &str) {
@@ -43,7 +40,7 @@ pub(super) fn compile(builder: &mut Builder, project: &mut YarnState, text: &str
         builder,
         project,
         lines: Lines::new(text).peekable(),
-        section: 0,
+        section: SectionId::default(),
         blocks: Blocks::default(),
         indent_checker: IndentChecker::default(),
         last_line: None,
@@ -68,11 +65,11 @@ struct YarnParser<'f, 'a> {
     project: &'f mut YarnState,
     lines: Peekable<Lines<'a>>,
     /// The node being compiled.
-    section: u32,
+    section: SectionId,
     blocks: Blocks,
     indent_checker: IndentChecker<'a>,
     /// The text of the previous statement, if that was a line.
-    last_line: Option<u32>,
+    last_line: Option<TextId>,
 }
 
 impl<'a> YarnParser<'_, 'a> {
@@ -129,29 +126,11 @@ impl<'a> YarnParser<'_, 'a> {
         }
     }
 
-    /// A name for `words` within `scope`, which edits to other words leave alone.
-    fn stable_name(repeats: &mut HashMap<u64, u32>, scope: &str, words: &str) -> String {
-        let hash = hash_words(hash_words(0, scope), words);
-        match repeats
-            .entry(hash)
-            .and_modify(|count| *count += 1)
-            .or_insert(1)
-        {
-            1 => format!("{hash:016x}"),
-            nth => format!("{hash:016x}-{nth}"),
-        }
-    }
-
-    /// As [`stable_name`](Self::stable_name), within the current node.
+    /// A name for `words` within the current node, which edits to other words leave alone.
     fn name_in_node(&mut self, words: &str) -> String {
         let node = &self.builder.program.section(self.section).name;
-        Self::stable_name(&mut self.project.repeats, node, words)
+        self.project.names.generate(node, words)
     }
-}
-
-/// A variable that scripts keep for themselves. Saves of version 1 know these only by their names.
-fn internal_variable(builder: &mut Builder, purpose: &str, key: &str) -> u32 {
-    builder.variable(&format!("{INTERNAL_PREFIX}{purpose}:{key}"))
 }
 
 fn at_end(line: &mut Cursor) -> bool {

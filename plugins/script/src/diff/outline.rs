@@ -5,7 +5,7 @@ use std::{iter, sync::OnceLock};
 use bevy::platform::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{program::StatementKind, source::hash_words};
+use crate::source::{hash_words, is_generated_name};
 
 /// A hash of 44 bits. Files store these, so the way that they are made can never change.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -70,19 +70,6 @@ impl EntryKind {
     /// Whether it is known by words of its own, rather than by what it holds.
     pub fn has_text(self) -> bool {
         matches!(self, Self::Line | Self::Item | Self::Action)
-    }
-}
-
-impl From<StatementKind> for EntryKind {
-    fn from(kind: StatementKind) -> Self {
-        match kind {
-            StatementKind::Line => Self::Line,
-            StatementKind::Menu => Self::Menu,
-            StatementKind::Item => Self::Item,
-            StatementKind::Fork => Self::Fork,
-            StatementKind::Branch => Self::Branch,
-            StatementKind::Action => Self::Action,
-        }
     }
 }
 
@@ -163,10 +150,7 @@ impl Entry {
     /// hash and, among equals, a number.
     pub(super) fn has_generated_name(&self) -> bool {
         let name = self.text.rsplit_once('.').map_or("", |(_, name)| name);
-        let hash = name.split('-').next().unwrap_or_default();
-        self.kind == EntryKind::Section
-            && hash.len() == 16
-            && hash.bytes().all(|byte| byte.is_ascii_hexdigit())
+        self.kind == EntryKind::Section && is_generated_name(name)
     }
 }
 

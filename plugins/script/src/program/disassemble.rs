@@ -2,23 +2,29 @@
 
 use std::ops::Range;
 
-use super::{Program, op::Op};
+use super::{
+    Program,
+    ids::{Address, ConstantId, Id, VariableId},
+    op::Op,
+};
 
 impl Program {
     /// One line of text for each instruction at `addresses`. The wording may change.
     pub fn disassemble(&self, addresses: Range<usize>) -> impl Iterator<Item = String> {
-        (addresses.start..addresses.end.min(self.code.len()))
-            .map(|address| format!("{address:04} {}", self.describe(self.code[address])))
+        let end = addresses.end.min(self.code.len());
+        (addresses.start..end)
+            .map(Address::new)
+            .map(|address| format!("{address} {}", self.describe(self.code[address])))
     }
 
     fn describe(&self, op: Op) -> String {
-        let variable = |index: u32| &self.variables[index as usize].name;
-        let constant = |index: u32| self.constants[index as usize].quoted();
+        let variable = |id: VariableId| &self.variables[id].name;
+        let constant = |id: ConstantId| self.constants[id].quoted();
         match op {
-            Op::Constant(index) => format!("push {}", constant(index)),
-            Op::Load(index) => format!("load {}", variable(index)),
-            Op::Store(index) => format!("store {}", variable(index)),
-            Op::StoreChoice(index) => format!("store choice {}", variable(index)),
+            Op::Constant(id) => format!("push {}", constant(id)),
+            Op::Load(id) => format!("load {}", variable(id)),
+            Op::Store(id) => format!("store {}", variable(id)),
+            Op::StoreChoice(id) => format!("store choice {}", variable(id)),
             Op::Pop => "pop".into(),
             Op::Negate => "negate".into(),
             Op::Not => "not".into(),
@@ -27,15 +33,12 @@ impl Program {
             Op::HostFunction {
                 function,
                 arguments,
-            } => format!(
-                "function {}/{arguments}",
-                self.functions[function as usize].name
-            ),
-            Op::Formula(to) => format!("formula {to:04}"),
+            } => format!("function {}/{arguments}", self.functions[function].name),
+            Op::Formula(to) => format!("formula {to}"),
             Op::EndFormula => "end formula".into(),
-            Op::Jump(to) => format!("jump {to:04}"),
-            Op::JumpIfFalse(to) => format!("jump if false {to:04}"),
-            Op::Call(to) => format!("call {to:04}"),
+            Op::Jump(to) => format!("jump {to}"),
+            Op::JumpIfFalse(to) => format!("jump if false {to}"),
+            Op::Call(to) => format!("call {to}"),
             Op::JumpNamed => "jump by name".into(),
             Op::CallNamed => "call by name".into(),
             Op::CountVisit(section) => format!("leave {}", self.section(section).name),
@@ -46,11 +49,11 @@ impl Program {
             Op::ShowLine(text) => format!("line {:?}", self.template(text)),
             Op::AddOption(text) => format!("offer {:?}", self.template(text)),
             Op::ShowOptions => "menu".into(),
-            Op::AddCandidate(index) => {
-                format!("candidate {:04}", self.candidates[index as usize].address)
+            Op::AddCandidate(id) => {
+                format!("candidate {}", self.candidates[id].address)
             }
             Op::SelectCandidate => "pick".into(),
-            Op::BuiltinCommand(index) => format!("stage {:?}", self.effects[index as usize]),
+            Op::BuiltinCommand(id) => format!("stage {:?}", self.effects[id]),
             Op::Wait => "wait".into(),
             Op::Seed => "seed".into(),
             Op::HostCommand { arguments } => format!("command/{arguments}"),

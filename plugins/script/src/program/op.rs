@@ -1,16 +1,18 @@
 //! The instruction set of the stack machine.
 
-use super::strings::Text;
+use super::ids::{
+    Address, CandidateId, ConstantId, EffectId, FunctionId, SectionId, TextId, VariableId,
+};
 use crate::value::ValueType;
 
-/// An instruction. Its operand is an address or an index into the table that its name suggests.
+/// An instruction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Op {
-    Constant(u32),
-    Load(u32),
-    Store(u32),
+    Constant(ConstantId),
+    Load(VariableId),
+    Store(VariableId),
     /// Stores a menu item's number, and remembers which item that number stood for.
-    StoreChoice(u32),
+    StoreChoice(VariableId),
     Pop,
     Negate,
     Not,
@@ -18,38 +20,38 @@ pub(crate) enum Op {
     BuiltinFunction(BuiltinFunction, Precision),
     /// Asks the host for a function's result.
     HostFunction {
-        function: u32,
+        function: FunctionId,
         arguments: u8,
     },
     /// Evaluates the expression at an address, up to its [`Op::EndFormula`].
-    Formula(u32),
+    Formula(Address),
     EndFormula,
 
-    Jump(u32),
-    JumpIfFalse(u32),
-    Call(u32),
+    Jump(Address),
+    JumpIfFalse(Address),
+    Call(Address),
     /// Jumps to the section whose name is on the stack.
     JumpNamed,
     CallNamed,
     /// Counts a visit to a section.
-    CountVisit(u32),
+    CountVisit(SectionId),
     /// Abandons every call, counting a visit to each caller.
     Unwind,
     Return,
     Stop,
     /// Stands for a jump to a section that does not exist, whose name is this constant.
-    MissingSection(u32),
+    MissingSection(ConstantId),
 
     /// Shows a text, whose values are on the stack.
-    ShowLine(u32),
+    ShowLine(TextId),
     /// Adds a text to the coming menu. On the stack are its values and whether it is available.
-    AddOption(u32),
+    AddOption(TextId),
     ShowOptions,
     /// Enters a candidate for the coming [`Op::SelectCandidate`], if the value on the stack is true.
-    AddCandidate(u32),
+    AddCandidate(CandidateId),
     SelectCandidate,
 
-    BuiltinCommand(u32),
+    BuiltinCommand(EffectId),
     /// Waits for the seconds on the stack.
     Wait,
     Seed,
@@ -58,12 +60,12 @@ pub(crate) enum Op {
         arguments: u8,
     },
     /// A host command that is written as one text, whose values are on the stack.
-    TextCommand(u32),
+    TextCommand(TextId),
 }
 
 impl Op {
     /// The address that this may go to.
-    pub fn target_mut(&mut self) -> Option<&mut u32> {
+    pub fn target_mut(&mut self) -> Option<&mut Address> {
         match self {
             Self::Jump(to) | Self::JumpIfFalse(to) | Self::Call(to) | Self::Formula(to) => Some(to),
             _ => None,

@@ -4,25 +4,28 @@ use std::{iter, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::Program;
+use super::{
+    Program,
+    ids::{Address, FileId, Id, SectionId, StatementId, TextId, VariableId},
+};
 use crate::source::{SourceFile, SourcePlace, Span};
 
 /// A named place to jump to: a node, a file or a label.
 #[derive(Debug, Default)]
 pub(crate) struct Section {
     pub name: Arc<str>,
-    pub file: u32,
+    pub file: FileId,
     /// Where the name is written.
     pub span: Span,
     pub headers: Span,
-    pub address: u32,
-    pub first_statement: u32,
+    pub address: Address,
+    pub first_statement: StatementId,
     /// The variable that counts visits.
-    pub visits: Option<u32>,
+    pub visits: Option<VariableId>,
     /// The section that picks among this one and others.
-    pub group: Option<u32>,
+    pub group: Option<SectionId>,
     /// For a group, the formula that says whether any member could be picked.
-    pub any_content: Option<u32>,
+    pub any_content: Option<Address>,
     /// A label that nothing refers to.
     pub is_unused: bool,
 }
@@ -58,94 +61,101 @@ impl StatementKind {
 #[derive(Debug)]
 pub(crate) struct Statement {
     pub kind: StatementKind,
-    pub section: u32,
-    pub parent: Option<u32>,
+    pub section: SectionId,
+    pub parent: Option<StatementId>,
     /// The first statement that is not inside this one.
-    pub next: u32,
+    pub next: StatementId,
     pub line: u32,
     /// The words that identify it: for a line or item, only the text.
     pub span: Span,
-    pub text: Option<u32>,
+    pub text: Option<TextId>,
     /// The address of its first instruction.
-    pub start: u32,
+    pub start: Address,
     /// The address past its condition. For a menu, the one past the choice.
-    pub body: u32,
+    pub body: Address,
     /// The address past its last instruction, and those of the statements inside it.
-    pub end: u32,
+    pub end: Address,
 }
 
 /// What directly holds a run of statements.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Block {
-    Section(u32),
-    Statement(u32),
+    Section(SectionId),
+    Statement(StatementId),
 }
 
 impl Program {
-    pub(crate) fn section(&self, section: u32) -> &Section {
-        &self.sections[section as usize]
+    pub(crate) fn section(&self, section: SectionId) -> &Section {
+        &self.sections[section]
     }
 
-    pub(crate) fn statement(&self, statement: u32) -> &Statement {
-        &self.statements[statement as usize]
+    pub(crate) fn statement(&self, statement: StatementId) -> &Statement {
+        &self.statements[statement]
     }
 
-    pub(crate) fn section_at(&self, address: u32) -> u32 {
+    pub(crate) fn section_at(&self, address: Address) -> SectionId {
         let after = self
             .sections
             .partition_point(|section| section.address <= address);
-        after.saturating_sub(1) as u32
+        SectionId::new(after.saturating_sub(1))
     }
 
     /// The innermost statement that the instruction at `address` belongs to.
-    pub(crate) fn statement_at(&self, address: u32) -> Option<u32> {
+    pub(crate) fn statement_at(&self, address: Address) -> Option<StatementId> {
         let after = self
             .statements
             .partition_point(|statement| statement.start <= address);
-        (self.ancestors(after.checked_sub(1)? as u32)).find(|&s| address < self.statement(s).end)
+        let last_begun = StatementId::new(after.checked_sub(1)?);
+        self.ancestors(last_begun)
+            .find(|&statement| address < self.statement(statement).end)
     }
 
     /// The innermost statement that begins at `address`.
-    pub(crate) fn statement_starting_at(&self, address: u32) -> Option<u32> {
-        (self.statement_at(address)).filter(|&statement| self.statement(statement).start == address)
+    pub(crate) fn statement_starting_at(&self, address: Address) -> Option<StatementId> {
+        self.statement_at(address)
+            .filter(|&statement| self.statement(statement).start == address)
     }
 
     /// `statement`, then each statement around it.
-    pub(crate) fn ancestors(&self, statement: u32) -> impl Iterator<Item = u32> {
+    pub(crate) fn ancestors(&self, statement: StatementId) -> impl Iterator<Item = StatementId> {
         iter::successors(Some(statement), |&inner| self.statement(inner).parent)
     }
 
-    pub(crate) fn block_of(&self, statement: u32) -> Block {
+    pub(crate) fn block_of(&self, statement: StatementId) -> Block {
         let statement = self.statement(statement);
         (statement.parent).map_or(Block::Section(statement.section), Block::Statement)
     }
 
-    pub(crate) fn children(&self, block: Block) -> impl Iterator<Item = u32> {
+    pub(crate) fn children(&self, block: Block) -> impl Iterator<Item = StatementId> {
         let (first, end) = match block {
-            Block::Statement(parent) => (parent + 1, self.statement(parent).next),
-            Block::Section(section) => (
-                self.section(section).first_statement,
-                (self.sections.get(section as usize + 1))
-                    .map_or(self.statements.len() as u32, |next| next.first_statement),
-            ),
+            Block::Statement(parent) => (parent.next(), self.statement(parent).next),
+            Block::Section(section) => {
+                let end = match self.sections.get(section.index() + 1) {
+                    Some(next) => next.first_statement,
+                    None => self.statements.next_id(),
+                };
+                (self.section(section).first_statement, end)
+            }
         };
-        let within = move |statement: u32| (statement < end).then_some(statement);
+        let within = move |statement: StatementId| (statement < end).then_some(statement);
         // A label may stand inside a block, so a section can begin with another's statements.
-        iter::successors(within(first), move |&s| within(self.statement(s).next))
-            .filter(move |&statement| self.block_of(statement) == block)
+        iter::successors(within(first), move |&child| {
+            within(self.statement(child).next)
+        })
+        .filter(move |&statement| self.block_of(statement) == block)
     }
 
-    pub(crate) fn file_of(&self, statement: u32) -> &SourceFile {
-        &self.files[self.section(self.statement(statement).section).file as usize]
+    pub(crate) fn file_of(&self, statement: StatementId) -> &SourceFile {
+        &self.files[self.section(self.statement(statement).section).file]
     }
 
-    pub(crate) fn source_of(&self, statement: u32) -> &str {
+    pub(crate) fn source_of(&self, statement: StatementId) -> &str {
         self.statement(statement)
             .span
             .of(&self.file_of(statement).text)
     }
 
-    pub(crate) fn place_of(&self, statement: u32) -> SourcePlace {
+    pub(crate) fn place_of(&self, statement: StatementId) -> SourcePlace {
         SourcePlace {
             file: self.file_of(statement).name.clone(),
             line: self.statement(statement).line,

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use bevy::platform::collections::HashMap;
-
-use super::Program;
-use crate::source::{Span, hash_words};
+use super::{
+    Program,
+    ids::{IdVec, StatementId, TextId},
+};
+use crate::source::{GeneratedNames, Span};
 
 /// The id of each text of a program.
-pub(crate) type LineIds = Arc<Vec<Box<str>>>;
+pub(crate) type LineIds = Arc<IdVec<TextId, Box<str>>>;
 
 #[derive(Debug, Default)]
 pub(crate) struct Text {
@@ -16,7 +17,7 @@ pub(crate) struct Text {
     pub template: Span,
     pub values: u8,
     pub style: TextStyle,
-    pub statement: u32,
+    pub statement: StatementId,
     /// In the file: the tags, with their `#`.
     pub tags: Span,
     /// In the file: what follows `#line:` or `#shadow:`.
@@ -44,57 +45,52 @@ pub(crate) enum TextStyle {
 }
 
 impl Program {
-    pub(crate) fn text(&self, text: u32) -> &Text {
-        &self.texts[text as usize]
+    pub(crate) fn text(&self, text: TextId) -> &Text {
+        &self.texts[text]
     }
 
-    pub(crate) fn template(&self, text: u32) -> &str {
+    pub(crate) fn template(&self, text: TextId) -> &str {
         self.text(text).template.of(&self.templates)
     }
 
     /// The texts that a string table has a row for.
-    pub(crate) fn translatable_texts(&self) -> impl Iterator<Item = u32> {
-        ((0..).zip(&self.texts))
+    pub(crate) fn translatable_texts(&self) -> impl Iterator<Item = TextId> {
+        self.texts
+            .iter_with_ids()
             .filter(|(_, text)| text.style != TextStyle::Command && !text.is_shadow)
-            .map(|(index, _)| index)
+            .map(|(id, _)| id)
     }
 
     /// The id that the writer gave to this statement's text, without `line:`.
-    pub(crate) fn written_id(&self, statement: u32) -> Option<&str> {
+    pub(crate) fn written_id(&self, statement: StatementId) -> Option<&str> {
         let text = self.text(self.statement(statement).text?);
         (!text.id.is_empty() && !text.is_shadow).then(|| text.id.of(&self.file_of(statement).text))
     }
 
     /// The written id, or one made of the section and the words. Twins in a section are numbered, so
     /// an edit can pass such an id to another line: only a `Matching` tells lines apart across edits.
-    pub(crate) fn line_id(&self, text: u32) -> &str {
-        &self.line_ids()[text as usize]
+    pub(crate) fn line_id(&self, text: TextId) -> &str {
+        &self.line_ids()[text]
     }
 
     pub(crate) fn line_ids(&self) -> &LineIds {
         self.line_ids.get_or_init(|| {
-            let mut repeats = HashMap::<u64, u32>::default();
-            let id = |(index, text): (u32, &Text)| {
-                if !text.id.is_empty() {
+            let mut names = GeneratedNames::default();
+            let ids = self.texts.map(|text| {
+                if text.id.is_empty() {
+                    let section = self.section(self.statement(text.statement).section);
+                    let name = names.generate(&section.name, text.template.of(&self.templates));
+                    format!("line:{name}").into()
+                } else {
                     let written = text.id.of(&self.file_of(text.statement).text);
-                    return format!("line:{written}").into();
+                    format!("line:{written}").into()
                 }
-                let section = &self.section(self.statement(text.statement).section).name;
-                let hash = hash_words(hash_words(0, section), self.template(index));
-                match repeats
-                    .entry(hash)
-                    .and_modify(|count| *count += 1)
-                    .or_insert(1)
-                {
-                    1 => format!("line:{hash:016x}").into(),
-                    nth => format!("line:{hash:016x}-{nth}").into(),
-                }
-            };
-            Arc::new((0..).zip(&self.texts).map(id).collect())
+            });
+            Arc::new(ids)
         })
     }
 
-    pub(crate) fn tags(&self, text: u32) -> impl Iterator<Item = &str> {
+    pub(crate) fn tags(&self, text: TextId) -> impl Iterator<Item = &str> {
         let text = self.text(text);
         let written = text.tags.of(&self.file_of(text.statement).text);
         (written.split('#').map(str::trim))

@@ -5,7 +5,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use super::resume_place::ResumePlace;
 use crate::{
     diff::{Confidence, EntryId, EntryKind, Matching},
-    program::{Block, Program},
+    program::{Address, Block, Program, StatementId},
 };
 
 /// How many siblings on each side are asked where a lost statement stood.
@@ -13,13 +13,13 @@ const NEIGHBOURS: usize = 32;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Found {
-    Same(u32, ResumePlace),
+    Same(StatementId, ResumePlace),
     /// The statement is gone, and the script should go on at this address.
     Near {
-        address: u32,
+        address: Address,
         is_in_same_block: bool,
         /// The statement that was written in its place.
-        replacement: Option<u32>,
+        replacement: Option<StatementId>,
     },
     /// Its section is gone.
     Lost,
@@ -97,7 +97,7 @@ impl Locator<'_> {
         }
     }
 
-    fn statement(&self, new: EntryId) -> Option<u32> {
+    fn statement(&self, new: EntryId) -> Option<StatementId> {
         match self.program.outline().block_of(new)? {
             Block::Statement(statement) => Some(statement),
             Block::Section(_) => None,
@@ -105,7 +105,7 @@ impl Locator<'_> {
     }
 
     /// Where to go on in `block`, which `lost` was in. `None` for a section.
-    fn address_instead(&self, lost: EntryId, block: EntryId) -> Option<u32> {
+    fn address_instead(&self, lost: EntryId, block: EntryId) -> Option<Address> {
         let (program, new) = (self.program, self.matching.new);
         let statement = |id| self.statement(id).map(|index| program.statement(index));
         if !new.entry(block).kind.is_sequence() {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     diff::{EntryId, Matching},
-    program::{Block, Program, StatementKind},
+    program::{Address, Block, Program, StatementId, StatementKind},
     text::RawLine,
     value::ScriptValue,
     vm::{
@@ -182,9 +182,9 @@ impl StateReader<'_> {
         position: &Position,
         message: Option<&RawLine>,
         place: &mut ResumePlace,
-    ) -> Option<(u32, Activity)> {
+    ) -> Option<(Address, Activity)> {
         let Some(anchor) = position.anchor() else {
-            return Some((0, Activity::Finished));
+            return Some((Address::default(), Activity::Finished));
         };
         let index = match self.locate(anchor) {
             Found::Same(statement, how) => {
@@ -236,7 +236,7 @@ impl StateReader<'_> {
     }
 
     /// The saved offers in the menu's present order, if it has just those items still.
-    fn options(&self, menu: u32, saved: &[SavedOption]) -> Option<Vec<MenuOption>> {
+    fn options(&self, menu: StatementId, saved: &[SavedOption]) -> Option<Vec<MenuOption>> {
         let mut by_source = HashMap::<u64, Vec<&SavedOption>>::default();
         for option in saved.iter().rev() {
             by_source.entry(option.source).or_default().push(option);
@@ -261,7 +261,9 @@ impl StateReader<'_> {
     fn choices(&mut self, saved: &SavedState, place: &mut ResumePlace) -> Vec<NumberedChoice> {
         let variables = &self.program.variables;
         let choices = saved.choices.iter().filter_map(|choice| {
-            let variable = variables.iter().position(|it| it.name == choice.variable)? as u32;
+            let (variable, _) = variables
+                .iter_with_ids()
+                .find(|(_, variable)| variable.name == choice.variable)?;
             let (item, is_approximate) = match choice.item.map(|item| self.locate(item)) {
                 Some(Found::Same(item, how)) => {
                     let is_renumbered = item_number(self.program, item) != choice.number;

@@ -14,7 +14,8 @@ use bevy::platform::collections::{HashMap, HashSet};
 use super::{Row, lock::lock};
 use crate::{
     diff::{Confidence, Entry, EntryId, EntryKind, Fingerprint, Matching, Outline},
-    program::Program,
+    program::{IdVec, Program, TextId},
+    source::is_generated_name,
 };
 
 /// The row of a line.
@@ -26,31 +27,31 @@ pub(super) struct RowMatch {
 }
 
 /// The row of each text of a program.
-type Pairing = Arc<[Option<RowMatch>]>;
+type Pairing = Arc<IdVec<TextId, Option<RowMatch>>>;
 
 /// A table's pairings with the programs that use it, each known by its line ids.
 #[derive(Debug, Default)]
-pub(super) struct Pairings(Mutex<Vec<(Weak<Vec<Box<str>>>, Pairing)>>);
+pub(super) struct Pairings(Mutex<Vec<(Weak<IdVec<TextId, Box<str>>>, Pairing)>>);
 
 impl Pairings {
-    pub fn row_of(&self, rows: &[Row], program: &Program, text: u32) -> Option<RowMatch> {
+    pub fn row_of(&self, rows: &[Row], program: &Program, text: TextId) -> Option<RowMatch> {
         let ids = program.line_ids();
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, pairing)) = known.iter().find(|(it, _)| it.as_ptr() == Arc::as_ptr(ids)) {
-            return pairing[text as usize];
+            return pairing[text];
         }
         let pairing = Pairer::new(rows, program).pair();
         known.retain(|(ids, _)| ids.strong_count() > 0);
         known.push((Arc::downgrade(ids), pairing.clone()));
-        pairing[text as usize]
+        pairing[text]
     }
 }
 
 struct Pairer<'a> {
     rows: &'a [Row],
     program: &'a Program,
-    texts_by_id: HashMap<&'a str, u32>,
-    found: Vec<Option<RowMatch>>,
+    texts_by_id: HashMap<&'a str, TextId>,
+    found: IdVec<TextId, Option<RowMatch>>,
 }
 
 impl<'a> Pairer<'a> {
@@ -60,7 +61,7 @@ impl<'a> Pairer<'a> {
             rows,
             program,
             texts_by_id: texts.map(|text| (program.line_id(text), text)).collect(),
-            found: vec![None; program.texts.len()],
+            found: program.texts.map(|_| None),
         }
     }
 
@@ -76,17 +77,17 @@ impl<'a> Pairer<'a> {
             self.pair_by_outline(placed);
         }
         self.pair_unplaced_rows(unplaced);
-        for (text, shadow) in (0..).zip(&self.program.texts) {
+        for (text, shadow) in self.program.texts.iter_with_ids() {
             if shadow.is_shadow {
                 let source = self.texts_by_id.get(self.program.line_id(text));
-                self.found[text as usize] = source.and_then(|&it| self.found[it as usize]);
+                self.found[text] = source.and_then(|&it| self.found[it]);
             }
         }
-        self.found.into()
+        Arc::new(self.found)
     }
 
-    fn assign(&mut self, index: usize, text: u32, is_certain: bool) {
-        self.found[text as usize] = Some(RowMatch { index, is_certain });
+    fn assign(&mut self, index: usize, text: TextId, is_certain: bool) {
+        self.found[text] = Some(RowMatch { index, is_certain });
     }
 
     /// Line numbers do not vouch for the last rows of a file. If those lines have twins with no rows,
@@ -102,7 +103,7 @@ impl<'a> Pairer<'a> {
                 let Some(stem) = stem_of(text).filter(|_| program.text(text).id.is_empty()) else {
                     continue;
                 };
-                match &mut self.found[text as usize] {
+                match &mut self.found[text] {
                     None => _ = without_rows.insert(stem),
                     Some(row) if without_rows.contains(stem) => row.is_certain = false,
                     Some(_) => break,
@@ -112,7 +113,7 @@ impl<'a> Pairer<'a> {
     }
 
     /// The text that the writer has given the row's id.
-    fn with_written_id(&self, row: &Row) -> Option<u32> {
+    fn with_written_id(&self, row: &Row) -> Option<TextId> {
         let text = self.texts_by_id.get(&*row.id).copied();
         text.filter(|&text| !self.program.text(text).id.is_empty())
     }
@@ -128,13 +129,13 @@ impl<'a> Pairer<'a> {
             || self.texts_by_id.get(&*row.id).map(line_of) == row.line_number()
     }
 
-    fn section_of(&self, text: u32) -> &'a str {
+    fn section_of(&self, text: TextId) -> &'a str {
         let statement = self.program.statement(self.program.text(text).statement);
         &self.program.section(statement.section).name
     }
 
     /// A row does not hold its source text, so words are compared by their locks.
-    fn words_of_text(&self, text: u32) -> Fingerprint {
+    fn words_of_text(&self, text: TextId) -> Fingerprint {
         Fingerprint::of(&lock(self.program.template(text)))
     }
 
@@ -199,7 +200,7 @@ impl<'a> Pairer<'a> {
                 self.assign(index, text, true);
             } else if let Some(&text) = self.texts_by_id.get(&*row.id)
                 && !row.is_gone()
-                && self.found[text as usize].is_none()
+                && self.found[text].is_none()
             {
                 // The numbers of twins hold only while there are as many.
                 self.assign(index, text, row.stem().is_some_and(|it| surplus[it] == 0));
@@ -215,7 +216,7 @@ impl<'a> Pairer<'a> {
         if unplaced.is_empty() {
             return;
         }
-        let mut by_words = HashMap::<Fingerprint, (Vec<usize>, Vec<u32>)>::default();
+        let mut by_words = HashMap::<Fingerprint, (Vec<usize>, Vec<TextId>)>::default();
         for index in unplaced {
             let words = self.words_of_row(&self.rows[index]);
             by_words.entry(words).or_default().0.push(index);
@@ -226,9 +227,7 @@ impl<'a> Pairer<'a> {
             }
         }
         for (indices, texts) in by_words.into_values() {
-            let mut unassigned = texts
-                .iter()
-                .filter(|&&it| self.found[it as usize].is_none());
+            let mut unassigned = texts.iter().filter(|&&it| self.found[it].is_none());
             if let (&[index], Some(&text), None) =
                 (&indices[..], unassigned.next(), unassigned.next())
             {
@@ -264,8 +263,7 @@ fn outline<'a>(
 /// If `id` is one of those that we make, what it has in common with those of its twins.
 fn stem(id: &str) -> Option<&str> {
     let stem = id.split('-').next()?;
-    let hash = stem.strip_prefix("line:")?;
-    (hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(stem)
+    is_generated_name(stem.strip_prefix("line:")?).then_some(stem)
 }
 
 impl Row {

@@ -8,7 +8,7 @@ use super::{
     NEEDS_UPDATE, Row, StringTable,
     lock::{is_lock_of, lock},
 };
-use crate::program::Program;
+use crate::program::{Program, TextId};
 
 /// What follows this in a comment is ours, and is replaced by each update.
 const NOTE: &str = "[tickwork] ";
@@ -55,7 +55,7 @@ impl StringTable {
     }
 }
 
-fn fresh_row(program: &Program, text: u32) -> Row {
+fn fresh_row(program: &Program, text: TextId) -> Row {
     let place = program.place_of(program.text(text).statement);
     Row {
         id: program.line_id(text).to_owned(),

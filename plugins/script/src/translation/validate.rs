@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::{
-    program::{Program, TextStyle},
+    program::{Program, TextId, TextStyle},
     text::{MarkupSpan, ParsedTemplate, Piece, Plurals, pieces},
 };
 
@@ -18,7 +18,7 @@ pub(super) struct Validator<'a> {
 }
 
 impl<'a> Validator<'a> {
-    pub fn new(program: &'a Program, text: u32, language: &'a str) -> Self {
+    pub fn new(program: &'a Program, text: TextId, language: &'a str) -> Self {
         let (source, style) = (program.template(text), program.text(text).style);
         Self {
             source,

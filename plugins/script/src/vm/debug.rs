@@ -3,7 +3,10 @@
 use std::{mem, sync::Arc};
 
 use super::{ScriptVm, status::VmStatus};
-use crate::{program::Program, source::SourcePlace};
+use crate::{
+    program::{Address, Program, StatementId},
+    source::SourcePlace,
+};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Debugger {
@@ -34,7 +37,7 @@ impl Debugger {
         self.has_stopped = false;
     }
 
-    pub(crate) fn stops_at(&mut self, program: &Program, address: u32) -> bool {
+    pub(crate) fn stops_at(&mut self, program: &Program, address: Address) -> bool {
         if mem::take(&mut self.has_stopped) {
             return false;
         }
@@ -55,11 +58,12 @@ impl ScriptVm {
 
     /// [`place`](Self::place), then each call that waits to be returned to, innermost first.
     pub fn call_stack(&self) -> Vec<SourcePlace> {
-        let callers = self.interpreter.state.calls.iter().rev();
-        (self.statement().into_iter())
-            .chain(
-                callers.filter_map(|&address| self.program.statement_at(address.checked_sub(1)?)),
-            )
+        let return_addresses = self.interpreter.state.calls.iter().rev();
+        let callers = return_addresses
+            .filter_map(|address| self.program.statement_at(address.checked_previous()?));
+        self.statement()
+            .into_iter()
+            .chain(callers)
             .map(|statement| self.program.place_of(statement))
             .collect()
     }
@@ -73,14 +77,22 @@ impl ScriptVm {
     }
 
     /// The address of the instruction that it is waiting at, or about to run.
-    pub(crate) fn address(&self) -> Option<u32> {
-        let is_past = self.interpreter.is_past_instruction && self.status != VmStatus::Ready;
-        (self.status != VmStatus::Finished)
-            .then(|| self.interpreter.state.address - u32::from(is_past))
+    pub(crate) fn address(&self) -> Option<Address> {
+        let next = self.interpreter.state.address;
+        match self.status {
+            VmStatus::Finished => None,
+            VmStatus::Ready => Some(next),
+            _ if self.interpreter.is_past_instruction => Some(next.previous()),
+            _ => Some(next),
+        }
     }
 
-    pub(crate) fn statement(&self) -> Option<u32> {
-        let formula_user = self.interpreter.formulas.first().map(|address| address - 1);
-        self.program.statement_at(formula_user.or(self.address())?)
+    /// The statement that it is waiting at, or about to run. Within a formula, the one that uses it.
+    pub(crate) fn statement(&self) -> Option<StatementId> {
+        let address = match self.interpreter.formulas.first() {
+            Some(return_address) => return_address.previous(),
+            None => self.address()?,
+        };
+        self.program.statement_at(address)
     }
 }

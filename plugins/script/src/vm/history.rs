@@ -11,7 +11,10 @@ use super::{
     status::VmStatus,
     variables::{Change, ScriptVariables},
 };
-use crate::{program::Program, text::ScriptLine};
+use crate::{
+    program::{Program, StatementId},
+    text::ScriptLine,
+};
 
 const DEFAULT_LIMIT: usize = 500;
 
@@ -22,7 +25,7 @@ pub(crate) enum Activity {
     Line,
     Menu(Vec<MenuOption>),
     /// Works out this line or menu afresh, as an edit has changed it.
-    Reevaluate(u32),
+    Reevaluate(StatementId),
     Running,
     Finished,
 }
@@ -217,7 +220,7 @@ impl ScriptVm {
 }
 
 /// The position of an item in its menu, from 1.
-pub(crate) fn item_number(program: &Program, item: u32) -> f64 {
+pub(crate) fn item_number(program: &Program, item: StatementId) -> f64 {
     program
         .children(program.block_of(item))
         .take_while(|&other| other <= item)

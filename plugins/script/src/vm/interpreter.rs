@@ -15,7 +15,10 @@ use super::{
 };
 use crate::{
     builtins::Effect,
-    program::{Op, Precision, Program, TextStyle},
+    program::{
+        Address, CandidateId, Op, Precision, Program, SectionId, StatementId, TextId, TextStyle,
+        VariableId,
+    },
     stage::StageState,
     text::{RawLine, fill},
     value::{DisplayValue, ScriptValue},
@@ -28,9 +31,9 @@ pub(crate) const MAX_CALL_DEPTH: usize = 1000;
 #[derive(Debug, Clone)]
 pub(crate) struct VmState {
     /// Of the next instruction.
-    pub address: u32,
+    pub address: Address,
     /// Return addresses.
-    pub calls: SmallVec<[u32; 4]>,
+    pub calls: SmallVec<[Address; 4]>,
     pub random: Xoshiro256PlusPlus,
     pub line: Option<RawLine>,
     pub shared: Arc<SharedState>,
@@ -39,7 +42,7 @@ pub(crate) struct VmState {
 impl Default for VmState {
     fn default() -> Self {
         Self {
-            address: 0,
+            address: Address::default(),
             calls: SmallVec::new(),
             random: Xoshiro256PlusPlus::seed_from_u64(0),
             line: None,
@@ -58,10 +61,10 @@ pub(crate) struct SharedState {
 /// A variable that holds the number of a menu item. If an edit renumbers the item, it follows.
 #[derive(Debug, Clone)]
 pub(crate) struct NumberedChoice {
-    pub variable: u32,
+    pub variable: VariableId,
     pub number: f64,
     /// `None` if an edit has removed it.
-    pub item: Option<u32>,
+    pub item: Option<StatementId>,
 }
 
 #[derive(Debug, Clone)]
@@ -86,9 +89,9 @@ pub(crate) struct Interpreter {
     pub state: VmState,
     pub stack: Vec<ScriptValue>,
     /// Return addresses of formulas.
-    pub formulas: Vec<u32>,
+    pub formulas: Vec<Address>,
     pub options: Vec<MenuOption>,
-    pub candidates: Vec<u32>,
+    pub candidates: Vec<CandidateId>,
     pub saliency: Saliency,
     pub debugger: Debugger,
     pub fuel: Fuel,
@@ -134,8 +137,8 @@ impl Interpreter {
                 return Ok(exit);
             }
             self.fuel.charge(1);
-            let op = program.code[self.state.address as usize];
-            self.state.address += 1;
+            let op = program.code[self.state.address];
+            self.state.address = self.state.address.next();
             match self.execute(op, program, variables) {
                 Ok(None) => {}
                 Ok(Some(exit)) => {
@@ -145,7 +148,7 @@ impl Interpreter {
                 // An instruction that fails has not run.
                 Err(message) => {
                     self.is_past_instruction = false;
-                    self.state.address -= 1;
+                    self.state.address = self.state.address.previous();
                     return Err(message);
                 }
             }
@@ -169,7 +172,7 @@ impl Interpreter {
         variables: &mut BoundVariables,
     ) -> Result<Option<Exit>, String> {
         match op {
-            Op::Constant(index) => self.stack.push(program.constants[index as usize].clone()),
+            Op::Constant(index) => self.stack.push(program.constants[index].clone()),
             Op::Load(variable) => self.stack.push(variables.get(variable).clone()),
             Op::Store(variable) => {
                 variables.set(variable, self.pop());
@@ -195,7 +198,7 @@ impl Interpreter {
                 function,
                 arguments,
             } => {
-                let function = &program.functions[function as usize];
+                let function = &program.functions[function];
                 let arguments = self.pop_arguments(arguments);
                 let call = HostCall::new(function.name.clone(), arguments, function.result);
                 return Ok(Some(Exit::Host(Box::new(VmStatus::Function(call)))));
@@ -228,7 +231,7 @@ impl Interpreter {
                 None => return Ok(Some(Exit::Finished)),
             },
             Op::Stop => return Ok(Some(Exit::Finished)),
-            Op::MissingSection(name) => return Err(no_section(&program.constants[name as usize])),
+            Op::MissingSection(name) => return Err(no_section(&program.constants[name])),
 
             Op::ShowLine(text) => {
                 self.state.line = Some(self.pop_line(program, text));
@@ -248,7 +251,7 @@ impl Interpreter {
             Op::SelectCandidate => self.pick(program, variables),
 
             Op::BuiltinCommand(index) => {
-                return Ok(Some(Exit::Effect(program.effects[index as usize].clone())));
+                return Ok(Some(Exit::Effect(program.effects[index].clone())));
             }
             Op::Wait => {
                 let seconds = operators::number(&self.pop(), "wait")?;
@@ -301,7 +304,7 @@ impl Interpreter {
     ///
     /// Also pays for putting the values into the text, which is done when it is shown.
     #[inline(always)]
-    fn pop_line(&mut self, program: &Program, index: u32) -> RawLine {
+    fn pop_line(&mut self, program: &Program, index: TextId) -> RawLine {
         let text = program.text(index);
         let mut values: SmallVec<_> = match text.values {
             0 => SmallVec::new(),
@@ -325,7 +328,7 @@ impl Interpreter {
         }
     }
 
-    fn pop_section_address(&mut self, program: &Program) -> Result<u32, String> {
+    fn pop_section_address(&mut self, program: &Program) -> Result<Address, String> {
         let name = self.pop();
         self.fuel.charge_conversion(&name);
         let section = program
@@ -335,21 +338,26 @@ impl Interpreter {
         Ok(program.section(*section).address)
     }
 
-    fn call(&mut self, address: u32) -> Result<(), String> {
+    fn call(&mut self, address: Address) -> Result<(), String> {
         check_depth(self.state.calls.len())?;
         self.state.calls.push(self.state.address);
         self.state.address = address;
         Ok(())
     }
 
-    pub fn begin_formula(&mut self, address: u32) -> Result<(), String> {
+    pub fn begin_formula(&mut self, address: Address) -> Result<(), String> {
         check_depth(self.formulas.len())?;
         self.formulas.push(self.state.address);
         self.state.address = address;
         Ok(())
     }
 
-    fn store_choice(&mut self, program: &Program, variables: &mut BoundVariables, variable: u32) {
+    fn store_choice(
+        &mut self,
+        program: &Program,
+        variables: &mut BoundVariables,
+        variable: VariableId,
+    ) {
         let number = self.pop().as_number().expect("items are numbered");
         variables.set(variable, number.into());
         self.forget_choice(variable);
@@ -364,7 +372,7 @@ impl Interpreter {
     }
 
     #[inline]
-    fn forget_choice(&mut self, variable: u32) {
+    fn forget_choice(&mut self, variable: VariableId) {
         let mut choices = self.state.shared.choices.iter();
         if let Some(index) = choices.position(|choice| choice.variable == variable) {
             Arc::make_mut(&mut self.state.shared).choices.remove(index);
@@ -372,7 +380,7 @@ impl Interpreter {
     }
 }
 
-fn count_visit(program: &Program, variables: &mut BoundVariables, section: u32) {
+fn count_visit(program: &Program, variables: &mut BoundVariables, section: SectionId) {
     let section = program.section(section);
     let group = section
         .visits

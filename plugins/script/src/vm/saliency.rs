@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{interpreter::Interpreter, variables::BoundVariables};
-use crate::program::Program;
+use crate::program::{CandidateId, Program};
 
 /// How Yarn's line groups and node groups choose among the content whose conditions hold.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -25,8 +25,8 @@ impl Interpreter {
     pub(super) fn pick(&mut self, program: &Program, variables: &mut BoundVariables) {
         let saliency = self.saliency;
         let counts_picks = !matches!(saliency, Saliency::First | Saliency::Best);
-        let rank = |index: u32| {
-            let candidate = &program.candidates[index as usize];
+        let rank = |index: CandidateId| {
+            let candidate = &program.candidates[index];
             let picks = if counts_picks {
                 variables.count(candidate.picks) as u64
             } else {
@@ -52,7 +52,7 @@ impl Interpreter {
             }
             _ => 0,
         };
-        let picked = &program.candidates[self.candidates[nth] as usize];
+        let picked = &program.candidates[self.candidates[nth]];
         if counts_picks {
             variables.increment(picked.picks);
         }

@@ -9,10 +9,10 @@ use bevy::{platform::collections::HashMap, prelude::*};
 
 use self::binding::Binding;
 pub(crate) use self::counters::CounterTable;
-use crate::{program::Program, value::ScriptValue};
-
-/// Begins the names of what scripts keep for themselves: visit counts and `once` flags.
-pub(crate) const INTERNAL_PREFIX: char = '#';
+use crate::{
+    program::{INTERNAL_PREFIX, Id, IdVec, Program, SlotId, VariableId},
+    value::ScriptValue,
+};
 
 /// The variables of one or more scripts. Yarn's names include their `$`.
 ///
@@ -25,7 +25,7 @@ pub(crate) const INTERNAL_PREFIX: char = '#';
 #[reflect(opaque)]
 #[reflect(Component, Default)]
 pub struct ScriptVariables {
-    by_name: HashMap<Arc<str>, u32>,
+    by_name: HashMap<Arc<str>, SlotId>,
     slots: Slots,
     /// One for each program that has run here.
     bindings: Vec<Binding>,
@@ -35,9 +35,9 @@ pub struct ScriptVariables {
 
 #[derive(Debug, Clone, Default)]
 struct Slots {
-    slots: Vec<Slot>,
+    slots: IdVec<SlotId, Slot>,
     /// What each slot held before its first change since the journal was last taken.
-    journal: Vec<(u32, Option<ScriptValue>)>,
+    journal: Vec<(SlotId, Option<ScriptValue>)>,
 }
 
 #[derive(Debug, Clone)]
@@ -60,12 +60,12 @@ impl Slot {
 
 impl Slots {
     #[inline]
-    fn assign(&mut self, index: u32, value: Option<ScriptValue>) {
-        let slot = &mut self.slots[index as usize];
+    fn assign(&mut self, id: SlotId, value: Option<ScriptValue>) {
+        let slot = &mut self.slots[id];
         let before = mem::replace(&mut slot.assigned, value);
         if !slot.in_journal {
             slot.in_journal = true;
-            self.journal.push((index, before));
+            self.journal.push((id, before));
         }
     }
 }
@@ -73,7 +73,7 @@ impl Slots {
 impl ScriptVariables {
     /// The value of a variable that has been set, or that a script which ran here mentions.
     pub fn get(&self, name: &str) -> Option<&ScriptValue> {
-        Some(self.slots.slots[*self.by_name.get(name)? as usize].value())
+        Some(self.slots.slots[*self.by_name.get(name)?].value())
     }
 
     /// Sets a variable, whether or not a script knows it yet.
@@ -98,8 +98,8 @@ impl ScriptVariables {
 
     /// Returns every variable to its starting value, and forgets visits and `once` flags.
     pub fn reset(&mut self) {
-        for index in 0..self.slots.slots.len() as u32 {
-            self.slots.assign(index, None);
+        for id in self.slots.slots.ids() {
+            self.slots.assign(id, None);
         }
     }
 
@@ -114,14 +114,14 @@ impl ScriptVariables {
     /// The changes that [`take_changes`](Self::take_changes) would give.
     pub(crate) fn changes(&self) -> impl Iterator<Item = Change> {
         let Slots { slots, journal } = &self.slots;
-        (journal.iter()).map(|(slot, before)| (slots[*slot as usize].name.clone(), before.clone()))
+        (journal.iter()).map(|(slot, before)| (slots[*slot].name.clone(), before.clone()))
     }
 
     /// Empties the journal, which has at most one entry for each variable.
     #[inline]
     pub(crate) fn take_changes(&mut self, mut keep: impl FnMut(&Arc<str>, Option<ScriptValue>)) {
-        while let Some((index, before)) = self.slots.journal.pop() {
-            let slot = &mut self.slots.slots[index as usize];
+        while let Some((id, before)) = self.slots.journal.pop() {
+            let slot = &mut self.slots.slots[id];
             slot.in_journal = false;
             keep(&slot.name, before);
         }
@@ -149,45 +149,45 @@ impl ScriptVariables {
         }
     }
 
-    fn slot(&mut self, name: &str, initial: impl FnOnce() -> ScriptValue) -> u32 {
+    fn slot(&mut self, name: &str, initial: impl FnOnce() -> ScriptValue) -> SlotId {
         if let Some(&slot) = self.by_name.get(name) {
             return slot;
         }
-        let (name, index) = (Arc::<str>::from(name), self.slots.slots.len() as u32);
-        self.by_name.insert(name.clone(), index);
-        self.slots.slots.push(Slot {
-            name,
+        let name = Arc::<str>::from(name);
+        let id = self.slots.slots.push(Slot {
+            name: name.clone(),
             initial: initial(),
             assigned: None,
             in_journal: false,
         });
-        index
+        self.by_name.insert(name, id);
+        id
     }
 }
 
 /// [`ScriptVariables`] as one program sees them.
 pub(crate) struct BoundVariables<'a> {
-    slot_of: &'a [u32],
+    slot_of: &'a [SlotId],
     slots: &'a mut Slots,
 }
 
 impl BoundVariables<'_> {
     #[inline]
-    pub fn get(&self, variable: u32) -> &ScriptValue {
-        self.slots.slots[self.slot_of[variable as usize] as usize].value()
+    pub fn get(&self, variable: VariableId) -> &ScriptValue {
+        self.slots.slots[self.slot_of[variable.index()]].value()
     }
 
     #[inline]
-    pub fn set(&mut self, variable: u32, value: ScriptValue) {
+    pub fn set(&mut self, variable: VariableId, value: ScriptValue) {
         self.slots
-            .assign(self.slot_of[variable as usize], Some(value));
+            .assign(self.slot_of[variable.index()], Some(value));
     }
 
-    pub fn count(&self, variable: u32) -> f64 {
+    pub fn count(&self, variable: VariableId) -> f64 {
         self.get(variable).as_number().unwrap_or(0.0)
     }
 
-    pub fn increment(&mut self, variable: u32) {
+    pub fn increment(&mut self, variable: VariableId) {
         self.set(variable, ScriptValue::Number(self.count(variable) + 1.0));
     }
 }

@@ -6,7 +6,7 @@ use crate::{
         Language,
         builder::{Alternatives, Builder, PatchList},
     },
-    program::{Op, StatementKind, TextStyle},
+    program::{Op, StatementId, StatementKind, TextStyle},
     source::{Cursor, Problem, Span},
 };
 
@@ -27,7 +27,7 @@ enum BlockState {
 
 impl<'a> AdvParser<'_, 'a> {
     /// Begins a statement, where one may stand.
-    pub(super) fn open(&mut self, kind: StatementKind, span: Span) -> u32 {
+    pub(super) fn open(&mut self, kind: StatementKind, span: Span) -> StatementId {
         if self
             .blocks
             .last()

@@ -6,7 +6,7 @@ use super::{AdvParser, file_name, name};
 use crate::{
     builtins::Effect,
     compile::builder::PatchList,
-    program::Op,
+    program::{Address, Op, SectionId},
     source::{Cursor, Problem, Span},
 };
 
@@ -14,7 +14,7 @@ pub(super) type Labels<'a> = HashMap<&'a str, Label>;
 
 #[derive(Default)]
 pub(super) struct Label {
-    section: Option<u32>,
+    section: Option<SectionId>,
     /// Jumps that were read before the label, and where each is written.
     forward_jumps: PatchList,
     early_uses: Vec<Span>,
@@ -28,14 +28,14 @@ impl<'a> AdvParser<'_, 'a> {
             .begin_section(&full_name, self.builder.location(span), "label");
         let label = self.labels.entry(name).or_default();
         self.builder.patch(&mut label.forward_jumps);
-        self.builder.program.sections[section as usize].is_unused = label.early_uses.is_empty();
+        self.builder.program.sections[section].is_unused = label.early_uses.is_empty();
         label.section = Some(section);
     }
 
     /// Compiles the target of `goto` or `call`: `label` or `file.label`.
     pub(super) fn jump(
         &mut self,
-        jump: fn(u32) -> Op,
+        jump: fn(Address) -> Op,
         line: &mut Cursor<'a>,
     ) -> Result<(), Problem> {
         let (first, span) = name(line, "a label")?;
@@ -48,7 +48,7 @@ impl<'a> AdvParser<'_, 'a> {
         }
         let label = self.labels.entry(first).or_default();
         if let Some(section) = label.section {
-            let section = &mut self.builder.program.sections[section as usize];
+            let section = &mut self.builder.program.sections[section];
             section.is_unused = false;
             let address = section.address;
             self.builder.emit(jump(address), span);

@@ -3,7 +3,7 @@
 use super::{YarnParser, at_end, dialogue::Condition, indentation::Indent};
 use crate::{
     compile::builder::{Alternatives, Builder},
-    program::{Op, StatementKind},
+    program::{Op, StatementId, StatementKind},
     source::{Cursor, Problem, Span},
 };
 
@@ -107,7 +107,7 @@ impl<'a> YarnParser<'_, 'a> {
         kind: GroupKind,
         span: Span,
         width: usize,
-    ) -> Result<u32, Problem> {
+    ) -> Result<StatementId, Problem> {
         let (whole, item) = match kind {
             GroupKind::Options => (StatementKind::Menu, StatementKind::Item),
             GroupKind::Lines => (StatementKind::Fork, StatementKind::Branch),

@@ -14,22 +14,21 @@ use crate::{
         builder::{Builder, Location, PatchList},
         expression::dollar_name,
     },
-    program::Op,
+    program::{Address, ConstantId, INTERNAL_PREFIX, Op, VariableId},
     source::{Cursor, Problem, Span},
     value::{ScriptValue, ValueType},
-    vm::INTERNAL_PREFIX,
 };
 
 #[derive(Default)]
 pub(super) struct Declarations {
     pub variables: Vec<Declaration>,
-    by_variable: HashMap<u32, usize>,
+    by_variable: HashMap<VariableId, usize>,
     pub enums: Vec<Enum>,
     pub enum_ids: HashMap<String, usize>,
 }
 
 pub(super) struct Declaration {
-    pub variable: u32,
+    pub variable: VariableId,
     pub location: Location,
     pub value: DeclaredValue,
     /// What follows `as`.
@@ -37,9 +36,9 @@ pub(super) struct Declaration {
 }
 
 pub(super) enum DeclaredValue {
-    Constant(u32),
+    Constant(ConstantId),
     /// A smart variable: its code, with the [`Op::EndFormula`].
-    Formula(Range<u32>),
+    Formula(Range<Address>),
 }
 
 pub(super) struct Enum {
@@ -102,19 +101,18 @@ impl<'a> YarnParser<'_, 'a> {
                 .last()
                 .is_some_and(|case| case.constant == constant)
         };
-        let constant = match program.code[start as usize..] {
+        let constant = match *program.code.tail(start) {
             [Op::Constant(constant), _] => constant,
             [Op::Constant(constant), Op::Negate, _]
                 if !is_case(constant)
-                    && let ScriptValue::Number(number) =
-                        &mut program.constants[constant as usize] =>
+                    && let ScriptValue::Number(number) = &mut program.constants[constant] =>
             {
                 *number = -*number;
                 constant
             }
             _ => return Ok(DeclaredValue::Formula(start..self.builder.next_address())),
         };
-        self.builder.truncate_code(start - 1);
+        self.builder.truncate_code(start.previous());
         Ok(DeclaredValue::Constant(constant))
     }
 
@@ -194,7 +192,7 @@ impl<'a> YarnParser<'_, 'a> {
         let is_case = self.builder.case_uses.drain(case_uses..).count() > 0;
         match value? {
             DeclaredValue::Constant(constant) if !is_case => {
-                Some(&self.builder.program.constants[constant as usize])
+                Some(&self.builder.program.constants[constant])
             }
             _ => None,
         }
@@ -236,8 +234,16 @@ impl<'a> YarnParser<'_, 'a> {
     }
 }
 
+/// How far the search for cycles has come with a smart variable.
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    NotYet,
+    UnderWay,
+    Done,
+}
+
 impl Declarations {
-    fn formula(&self, variable: u32) -> Option<(usize, Range<u32>)> {
+    fn formula(&self, variable: VariableId) -> Option<(usize, Range<Address>)> {
         let index = *self.by_variable.get(&variable)?;
         match &self.variables[index].value {
             DeclaredValue::Formula(code) => Some((index, code.clone())),
@@ -247,18 +253,16 @@ impl Declarations {
 
     /// A depth-first search with its own stack, as a chain of formulas may be long.
     pub fn check_cycles(&self, builder: &mut Builder) {
-        #[derive(Clone, Copy, PartialEq)]
-        enum Visit {
-            NotYet,
-            UnderWay,
-            Done,
-        }
         let mut visits = vec![Visit::NotYet; self.variables.len()];
-        for first in &self.variables {
-            let mut path = Vec::from_iter(
-                self.formula(first.variable)
-                    .filter(|(i, _)| visits[*i] == Visit::NotYet),
-            );
+        for declaration in &self.variables {
+            // Each formula that is being searched, with the part of its code that is left.
+            let mut path = Vec::new();
+            if let Some((index, code)) = self.formula(declaration.variable)
+                && visits[index] == Visit::NotYet
+            {
+                path.push((index, Address::each(&code)));
+            }
+
             while let Some((index, code)) = path.last_mut() {
                 visits[*index] = Visit::UnderWay;
                 let Some(address) = code.next() else {
@@ -266,20 +270,20 @@ impl Declarations {
                     path.pop();
                     continue;
                 };
-                if let Op::Load(variable) = builder.program.code[address as usize]
-                    && let Some(used) = self.formula(variable)
-                {
-                    match visits[used.0] {
-                        Visit::NotYet => path.push(used),
-                        Visit::UnderWay => {
-                            let name = &builder.program.variables[variable as usize].name;
-                            builder.report_at(
-                                address,
-                                format!("the smart variable `{name}` depends on itself"),
-                            );
-                        }
-                        Visit::Done => {}
+                let Op::Load(variable) = builder.program.code[address] else {
+                    continue;
+                };
+                let Some((used, used_code)) = self.formula(variable) else {
+                    continue;
+                };
+                match visits[used] {
+                    Visit::NotYet => path.push((used, Address::each(&used_code))),
+                    Visit::UnderWay => {
+                        let name = &builder.program.variables[variable].name;
+                        let message = format!("the smart variable `{name}` depends on itself");
+                        builder.report_at(address, message);
                     }
+                    Visit::Done => {}
                 }
             }
         }
@@ -287,13 +291,13 @@ impl Declarations {
 
     /// Gives variables their starting values, and turns each read of a smart one into its formula.
     pub fn apply(&self, builder: &mut Builder) {
-        for address in 0..builder.next_address() {
-            match builder.program.code[address as usize] {
+        for address in builder.program.code.ids() {
+            match builder.program.code[address] {
                 Op::Load(variable) if let Some((_, code)) = self.formula(variable) => {
-                    builder.program.code[address as usize] = Op::Formula(code.start);
+                    builder.program.code[address] = Op::Formula(code.start);
                 }
                 Op::Store(variable) if self.formula(variable).is_some() => {
-                    let name = &builder.program.variables[variable as usize].name;
+                    let name = &builder.program.variables[variable].name;
                     builder.report_at(
                         address,
                         format!("`{name}` is a smart variable, so it cannot be set"),
@@ -310,13 +314,10 @@ impl Declarations {
         {
             match *value {
                 DeclaredValue::Constant(constant) => {
-                    builder.declare(
-                        variable,
-                        builder.program.constants[constant as usize].clone(),
-                    );
+                    builder.declare(variable, builder.program.constants[constant].clone());
                 }
                 DeclaredValue::Formula(_) => {
-                    let name = &mut builder.program.variables[variable as usize].name;
+                    let name = &mut builder.program.variables[variable].name;
                     *name = format!("{INTERNAL_PREFIX}{name}").into();
                 }
             }

@@ -1,13 +1,15 @@
 //! Lines, options and the items of line groups, with their conditions.
 
-use super::{YarnParser, blocks::GroupKind, expect_end, internal_variable, lost_text::HASH_HELP};
+use super::{YarnParser, blocks::GroupKind, expect_end, lost_text::HASH_HELP};
 use crate::{
     compile::{
         Language,
         builder::{Builder, PatchList},
         template::{Template, read_tags},
     },
-    program::{BinaryOp, Candidate, Op, Precision, StatementKind, TextStyle},
+    program::{
+        BinaryOp, Candidate, CounterKind, Op, Precision, StatementKind, TextStyle, VariableId,
+    },
     source::{Cursor, Problem, Span},
 };
 
@@ -34,7 +36,7 @@ impl Condition {
     ) {
         self.is_once |= is_once;
         self.complexity += u32::from(is_once);
-        let (start, span) = (builder.next_address() as usize, line.rest_span());
+        let (start, span) = (builder.next_address(), line.rest_span());
         let compiled = if has_test {
             builder.expression(Language::Yarn, line)
         } else {
@@ -51,7 +53,10 @@ impl Condition {
                     Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, _)
                 )
             };
-            self.complexity += 1 + builder.program.code[start..]
+            self.complexity += 1 + builder
+                .program
+                .code
+                .tail(start)
                 .iter()
                 .filter(is_logic)
                 .count() as u32;
@@ -60,10 +65,10 @@ impl Condition {
     }
 
     /// Leaves the verdict on the stack, and returns the `once` flag, which `key` names.
-    pub fn finish(&mut self, builder: &mut Builder, key: &str, span: Span) -> Option<u32> {
+    pub fn finish(&mut self, builder: &mut Builder, key: &str, span: Span) -> Option<VariableId> {
         let flag = self
             .is_once
-            .then(|| internal_variable(builder, "once", key));
+            .then(|| builder.counter(CounterKind::Once, key));
         if let Some(flag) = flag {
             builder.emit(Op::Load(flag), span);
             builder.emit(Op::Not, span);
@@ -74,7 +79,7 @@ impl Condition {
         flag
     }
 
-    pub fn mark_used(builder: &mut Builder, flag: Option<u32>, span: Span) {
+    pub fn mark_used(builder: &mut Builder, flag: Option<VariableId>, span: Span) {
         if let Some(flag) = flag {
             builder.emit_constant(true, span);
             builder.emit(Op::Store(flag), span);
@@ -103,7 +108,7 @@ impl<'a> YarnParser<'_, 'a> {
         }
         self.builder.begin_body();
         self.builder.emit_values(Language::Yarn, &template, line);
-        self.last_line = Some(self.builder.program.texts.len() as u32);
+        self.last_line = Some(self.builder.program.texts.next_id());
         self.builder.emit_text(Op::ShowLine, template, statement);
         self.builder.patch(&mut skip);
         self.builder.end_statement();
@@ -112,7 +117,7 @@ impl<'a> YarnParser<'_, 'a> {
 
     pub(super) fn option(&mut self, line: &mut Cursor<'a>, width: usize) -> Result<(), Problem> {
         if let Some(text) = self.last_line.take() {
-            self.builder.program.texts[text as usize].leads_to_menu = true;
+            self.builder.program.texts[text].leads_to_menu = true;
         }
         let mut template = self.text(line)?;
         let span = template.span;
@@ -140,13 +145,13 @@ impl<'a> YarnParser<'_, 'a> {
         let key = self.key(&template, true, line);
         let flag = condition.finish(self.builder, &key, span);
         self.builder.emit(
-            Op::AddCandidate(self.builder.program.candidates.len() as u32),
+            Op::AddCandidate(self.builder.program.candidates.next_id()),
             span,
         );
         self.begin_item_body(span);
         let candidate = Candidate {
             complexity: condition.complexity,
-            picks: internal_variable(self.builder, "picks", &key),
+            picks: self.builder.counter(CounterKind::Picks, &key),
             address: self.builder.next_address(),
         };
         self.builder.program.candidates.push(candidate);

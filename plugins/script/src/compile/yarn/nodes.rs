@@ -2,10 +2,10 @@
 
 use bevy::platform::collections::HashMap;
 
-use super::{YarnParser, at_end, dialogue::Condition, expect_end, internal_variable};
+use super::{YarnParser, at_end, dialogue::Condition, expect_end};
 use crate::{
     compile::builder::{Builder, Location},
-    program::{BinaryOp, Candidate, Op, Precision, Section},
+    program::{Address, BinaryOp, Candidate, CounterKind, Op, Precision, Section, SectionId},
     source::{Cursor, Problem, Span},
 };
 
@@ -13,9 +13,9 @@ use crate::{
 pub(super) struct GroupMember {
     title: String,
     location: Location,
-    section: u32,
+    section: SectionId,
     /// The address of the formula that says whether it can be picked.
-    formula: u32,
+    formula: Address,
     complexity: u32,
 }
 
@@ -90,8 +90,8 @@ impl<'a> YarnParser<'_, 'a> {
         }
         let name = self.builder.program.section(self.section).name.clone();
         let visits =
-            (!headers.is_untracked).then(|| internal_variable(self.builder, "visits", &name));
-        let section = &mut self.builder.program.sections[self.section as usize];
+            (!headers.is_untracked).then(|| self.builder.counter(CounterKind::Visits, &name));
+        let section = &mut self.builder.program.sections[self.section];
         (section.headers, section.visits) = (headers.span, visits);
         self.last_line = None;
     }
@@ -103,7 +103,7 @@ impl<'a> YarnParser<'_, 'a> {
             }
             None => {
                 let words: Vec<_> = headers.when.iter().map(Cursor::rest).collect();
-                let key = Self::stable_name(&mut self.project.repeats, title, &words.join(" "));
+                let key = self.project.names.generate(title, &words.join(" "));
                 (format!("{title}.{key}"), location)
             }
         };
@@ -210,19 +210,16 @@ fn link_group(builder: &mut Builder, title: &str, location: Location, members: &
         Span::default(),
     );
     for member in members {
-        let section = &mut builder.program.sections[member.section as usize];
+        let section = &mut builder.program.sections[member.section];
         section.group = Some(group);
         let (name, address) = (section.name.clone(), section.address);
         let candidate = Candidate {
             complexity: member.complexity,
-            picks: internal_variable(builder, "picks", &name),
+            picks: builder.counter(CounterKind::Picks, &name),
             address,
         };
         builder.emit(Op::Formula(member.formula), span);
-        builder.emit(
-            Op::AddCandidate(builder.program.candidates.len() as u32),
-            span,
-        );
+        builder.emit(Op::AddCandidate(builder.program.candidates.next_id()), span);
         builder.program.candidates.push(candidate);
     }
     for op in [Op::SelectCandidate, Op::CountVisit(group), Op::Return] {
@@ -236,7 +233,7 @@ fn link_group(builder: &mut Builder, title: &str, location: Location, members: &
         builder.emit(Op::Binary(BinaryOp::Or, Precision::Single), span);
     }
     builder.emit(Op::EndFormula, span);
-    let visits = internal_variable(builder, "visits", title);
-    let section = &mut builder.program.sections[group as usize];
+    let visits = builder.counter(CounterKind::Visits, title);
+    let section = &mut builder.program.sections[group];
     (section.any_content, section.visits) = (Some(any_content), Some(visits));
 }

@@ -7,7 +7,7 @@ use crate::{
         expression::{compound_assignment, dollar_name},
         template::read_tags,
     },
-    program::{Op, StatementKind, Text, TextStyle},
+    program::{Address, Op, StatementKind, Text, TextStyle},
     source::{Cursor, Problem, Span},
 };
 
@@ -95,7 +95,12 @@ impl<'a> YarnParser<'_, 'a> {
                     return Err(line.expected("a command"));
                 }
                 self.builder.emit_values(Language::Yarn, &template, line);
-                let statement = self.builder.program.statements.len() as u32 - 1;
+                let statement = self
+                    .builder
+                    .program
+                    .statements
+                    .last_id()
+                    .expect("the command is a statement");
                 self.builder.emit_text(Op::TextCommand, template, statement);
             }
         }
@@ -106,7 +111,7 @@ impl<'a> YarnParser<'_, 'a> {
     fn jump(
         &mut self,
         before: &[Op],
-        direct: fn(u32) -> Op,
+        direct: fn(Address) -> Op,
         computed: Op,
         line: &mut Cursor<'a>,
     ) -> Result<(), Problem> {

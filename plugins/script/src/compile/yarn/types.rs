@@ -19,7 +19,7 @@ use crate::{
         builder::{Builder, EnumCaseUse, Location},
         signature::{Signature, Signatures, argument_count_error},
     },
-    program::{BinaryOp, Op},
+    program::{Address, BinaryOp, ConstantId, FunctionId, IdVec, Op, VariableId},
     source::Problem,
     value::ValueType,
 };
@@ -32,23 +32,11 @@ pub(super) fn check(builder: &mut Builder, project: &YarnState, signatures: &Sig
     let mut types = TypeTable::new(project.declarations.enums.len());
     let cases = mem::take(&mut builder.case_uses);
     let mut checker = Checker {
-        variables: builder
-            .program
-            .variables
-            .iter()
-            .map(|_| types.unknown())
-            .collect(),
-        functions: builder
-            .program
-            .functions
-            .iter()
-            .map(|function| {
-                Some(FunctionType::of(
-                    signatures.get(&function.name)?,
-                    &mut types,
-                ))
-            })
-            .collect(),
+        variables: builder.program.variables.map(|_| types.unknown()),
+        functions: builder.program.functions.map(|function| {
+            let signature = signatures.get(&function.name)?;
+            Some(FunctionType::of(signature, &mut types))
+        }),
         cases: cases
             .iter()
             .map(|case| (case.constant, types.unknown()))
@@ -68,7 +56,7 @@ pub(super) fn check(builder: &mut Builder, project: &YarnState, signatures: &Sig
     for declaration in &project.declarations.variables {
         checker.declare(declaration);
     }
-    for address in project.code.iter().flat_map(Range::clone) {
+    for address in project.code.iter().flat_map(Address::each) {
         checker.run(address);
     }
     checker.resolve_cases_and_arguments(unresolved);
@@ -109,12 +97,11 @@ struct Checker<'a> {
     builder: &'a mut Builder,
     declarations: &'a Declarations,
     types: TypeTable,
-    variables: Vec<TypeVar>,
-    functions: Vec<Option<FunctionType>>,
-    /// By constant.
-    cases: HashMap<u32, TypeVar>,
+    variables: IdVec<VariableId, TypeVar>,
+    functions: IdVec<FunctionId, Option<FunctionType>>,
+    cases: HashMap<ConstantId, TypeVar>,
     /// The smart variables, by the address that ends their formula.
-    formulas: HashMap<u32, TypeVar>,
+    formulas: HashMap<Address, TypeVar>,
     stack: Vec<Operand>,
     /// Each with its parameter. They wait until it is known which of them are enums.
     arguments: Vec<(Operand, TypeVar)>,
@@ -123,10 +110,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn declare(&mut self, declaration: &Declaration) {
-        let (variable, location) = (
-            self.variables[declaration.variable as usize],
-            declaration.location,
-        );
+        let (variable, location) = (self.variables[declaration.variable], declaration.location);
         if let Some((name, span)) = &declaration.type_name {
             let plain = [ValueType::Number, ValueType::Text, ValueType::Bool];
             let plain = plain
@@ -153,15 +137,17 @@ impl Checker<'_> {
                 let term = self.constant(*constant);
                 self.expect(Operand { term, location }, variable);
             }
-            DeclaredValue::Formula(code) => _ = self.formulas.insert(code.end - 1, variable),
+            DeclaredValue::Formula(code) => {
+                self.formulas.insert(code.end.previous(), variable);
+            }
         }
     }
 
-    fn run(&mut self, address: u32) {
-        let location = self.builder.locations[address as usize];
-        let term = match self.builder.program.code[address as usize] {
+    fn run(&mut self, address: Address) {
+        let location = self.builder.locations[address];
+        let term = match self.builder.program.code[address] {
             Op::Constant(constant) => self.constant(constant),
-            Op::Load(variable) => self.variables[variable as usize],
+            Op::Load(variable) => self.variables[variable],
             Op::MissingSection(_) => self.types.unknown(),
             Op::Negate => self.take(NUMBER),
             Op::Not => self.take(BOOL),
@@ -177,16 +163,16 @@ impl Checker<'_> {
             Op::HostFunction {
                 function,
                 arguments,
-            } => self.call(function as usize, arguments.into(), location),
+            } => self.call(function, arguments.into(), location),
             op => return self.consume(op, address),
         };
         self.stack.push(Operand { term, location });
     }
 
     /// Runs an instruction that leaves no value.
-    fn consume(&mut self, op: Op, address: u32) {
+    fn consume(&mut self, op: Op, address: Address) {
         let expected = match op {
-            Op::Store(variable) => Some(self.variables[variable as usize]),
+            Op::Store(variable) => Some(self.variables[variable]),
             Op::JumpIfFalse(_) | Op::AddCandidate(_) | Op::AddOption(_) => Some(BOOL),
             Op::JumpNamed | Op::CallNamed => Some(TEXT),
             Op::Pop => Some(self.types.unknown()),
@@ -223,7 +209,7 @@ impl Checker<'_> {
         result
     }
 
-    fn call(&mut self, function: usize, count: usize, location: Location) -> TypeVar {
+    fn call(&mut self, function: FunctionId, count: usize, location: Location) -> TypeVar {
         let types = &mut self.types;
         let known = self.functions[function].get_or_insert_with(|| FunctionType {
             parameters: (0..count).map(|_| Some(types.unknown())).collect(),
@@ -285,7 +271,7 @@ impl Checker<'_> {
             self.cases[constant],
         );
         if let Some(value) = defined.cases.get(case) {
-            self.builder.program.constants[*constant as usize] = value.clone();
+            self.builder.program.constants[*constant] = value.clone();
         } else {
             let suggestion = self
                 .builder
@@ -363,55 +349,46 @@ impl Checker<'_> {
     }
 
     /// Gives undeclared variables their starting values, and functions their result types.
-    fn store_results(&mut self, code: &[Range<u32>]) {
-        for index in 0..self.functions.len() {
-            let result = self.functions[index]
-                .as_ref()
-                .map(|function| function.result);
-            self.builder.program.functions[index].result =
+    fn store_results(&mut self, code: &[Range<Address>]) {
+        for function in self.functions.ids() {
+            let result = self.functions[function].as_ref().map(|known| known.result);
+            self.builder.program.functions[function].result =
                 result.and_then(|term| self.raw_type(term));
         }
+
         // Any other error may be the reason that a type is unknown.
         if self.builder.has_errors() {
             return;
         }
-        let mut is_done = vec![false; self.variables.len()];
-        for address in code.iter().flat_map(Range::clone) {
-            let (Op::Load(index) | Op::Store(index)) = self.builder.program.code[address as usize]
-            else {
-                continue;
-            };
-            if mem::replace(&mut is_done[index as usize], true) {
-                continue;
+        let mut is_done = self.variables.map(|_| false);
+        for address in code.iter().flat_map(Address::each) {
+            if let Op::Load(variable) | Op::Store(variable) = self.builder.program.code[address]
+                && !is_done[variable]
+            {
+                is_done[variable] = true;
+                self.store_initial_value(variable, address);
             }
-            let raw_type = self.raw_type(self.variables[index as usize]);
-            let Builder {
-                program,
-                suggester,
-                locations,
-                ..
-            } = &mut *self.builder;
-            if let Some(raw_type) = raw_type {
-                program.variables[index as usize].initial = raw_type.default_value();
-                continue;
-            }
-            let (name, location) = (
-                &program.variables[index as usize].name,
-                locations[address as usize],
-            );
-            let problem =
-                Problem::error(location.span, format!("nothing tells the type of `{name}`"))
-                    .help(format!("declare it, as in `<<declare {name} = 0>>`"))
-                    .suggest(
-                        suggester
-                            .closest_name(name, program.variables.iter().map(|other| &*other.name)),
-                    );
-            self.builder.report_in(location.file, problem);
         }
     }
 
-    fn constant(&self, constant: u32) -> TypeVar {
-        let plain = || TypeVar::of(self.builder.program.constants[constant as usize].value_type());
+    fn store_initial_value(&mut self, variable: VariableId, first_use: Address) {
+        if let Some(raw_type) = self.raw_type(self.variables[variable]) {
+            self.builder.program.variables[variable].initial = raw_type.default_value();
+            return;
+        }
+
+        let variables = &self.builder.program.variables;
+        let name = &variables[variable].name;
+        let all_names = variables.iter().map(|other| &*other.name);
+        let Location { file, span } = self.builder.locations[first_use];
+        let problem = Problem::error(span, format!("nothing tells the type of `{name}`"))
+            .help(format!("declare it, as in `<<declare {name} = 0>>`"))
+            .suggest(self.builder.suggester.closest_name(name, all_names));
+        self.builder.report_in(file, problem);
+    }
+
+    fn constant(&self, constant: ConstantId) -> TypeVar {
+        let plain = || TypeVar::of(self.builder.program.constants[constant].value_type());
         self.cases.get(&constant).copied().unwrap_or_else(plain)
     }
 
@@ -419,7 +396,7 @@ impl Checker<'_> {
     fn pop(&mut self) -> Operand {
         self.stack.pop().unwrap_or_else(|| Operand {
             term: self.types.unknown(),
-            location: self.builder.locations[0],
+            location: self.builder.locations[Address::default()],
         })
     }
 

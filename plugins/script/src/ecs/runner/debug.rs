@@ -1,7 +1,7 @@
 //! What a debugger asks of a runner.
 
 use super::{ScriptRunner, ScriptWait};
-use crate::source::SourcePlace;
+use crate::{program::Id, source::SourcePlace};
 
 impl ScriptRunner {
     /// The line that it is waiting at, or about to run.
@@ -16,7 +16,10 @@ impl ScriptRunner {
 
     /// The current instruction, for [`Program::disassemble`](crate::Program::disassemble).
     pub fn address(&self) -> Option<usize> {
-        Some(self.state.vm.address().filter(|_| self.state.has_started)? as usize)
+        if !self.state.has_started {
+            return None;
+        }
+        self.state.vm.address().map(Id::index)
     }
 
     /// Stops before the next statement, and each one after, until [`resume`](Self::resume).

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Program,
     diff::{Confidence, Detail, EntryId, Matching, Outline, Pruner},
+    program::StatementId,
 };
 
 /// How many statements on each side of a read line are kept, to tell it from its twins.
@@ -46,7 +47,7 @@ impl Progress {
     }
 
     /// Returns whether it is read for the first time.
-    pub fn mark(&mut self, statement: u32) -> bool {
+    pub fn mark(&mut self, statement: StatementId) -> bool {
         let entry = self.program.outline().entry_of(statement);
         self.lines.insert(entry)
     }
@@ -141,14 +142,13 @@ impl Reading {
 fn lines_among<'p>(
     ids: &BTreeSet<String>,
     program: &'p Program,
-) -> impl Iterator<Item = (&'p str, u32)> {
-    let texts = if ids.is_empty() {
-        &[]
-    } else {
-        &program.texts[..]
-    };
-    (0..)
-        .zip(texts)
-        .map(|(index, text)| (program.line_id(index), text.statement))
+) -> impl Iterator<Item = (&'p str, StatementId)> {
+    // Line ids are made on demand, and most files have none to compare.
+    let count = if ids.is_empty() { 0 } else { usize::MAX };
+    program
+        .texts
+        .iter_with_ids()
+        .take(count)
+        .map(|(id, text)| (program.line_id(id), text.statement))
         .filter(|(id, _)| ids.contains(*id))
 }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     diff::{EntryId, Matching, Outline},
-    program::{CounterKind, Program},
+    program::{CounterKind, IdVec, Program, SlotId, VariableId},
     value::ScriptValue,
 };
 
@@ -22,7 +22,7 @@ use crate::{
 pub(super) struct Binding {
     program: Weak<Program>,
     /// The slot of each of the program's variables.
-    pub slots: Box<[u32]>,
+    pub slots: IdVec<VariableId, SlotId>,
     /// A program with counters is held until another version takes them over, as only it can say
     /// what they are about.
     latest: Option<Arc<Program>>,
@@ -91,7 +91,7 @@ impl ScriptVariables {
         let Binding { slots, retired, .. } = &self.bindings[binding];
         let outline = program.outline();
         let counters = outline.counters.iter().filter_map(|&(counter, variable)| {
-            let slot = &self.slots.slots[slots[variable as usize] as usize];
+            let slot = &self.slots.slots[slots[variable]];
             slot.assigned.as_ref().map(|_| (counter, slot.name.clone()))
         });
         CounterTable {
@@ -180,10 +180,10 @@ impl ScriptVariables {
     }
 
     fn insert_binding(&mut self, program: &Arc<Program>, mapping: CounterMapping) -> &Binding {
-        let slots = (0..).zip(&program.variables).map(|(index, variable)| {
-            let name = mapping.names.get(&index).unwrap_or(&variable.name);
+        let slots = program.variables.iter_with_ids().map(|(id, variable)| {
+            let name = mapping.names.get(&id).unwrap_or(&variable.name);
             let slot = self.slot(name, || variable.initial.clone());
-            self.slots.slots[slot as usize].initial = variable.initial.clone();
+            self.slots.slots[slot].initial = variable.initial.clone();
             slot
         });
         let binding = Binding {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     diff::{Confidence, Detail, EntryId, EntryKind, Fingerprint, Matching, Outline, Pruner},
-    program::{Counter, CounterKind, Program},
+    program::{Counter, CounterKind, Program, VariableId},
 };
 
 /// How many entries on each side a save keeps around a place, and around a counter.
@@ -45,7 +45,7 @@ pub(crate) struct RetiredCounter {
 #[derive(Debug, Default)]
 pub(crate) struct CounterMapping {
     /// The program's variables that go by another name than the compiler's.
-    pub names: HashMap<u32, Arc<str>>,
+    pub names: HashMap<VariableId, Arc<str>>,
     pub retired: Vec<RetiredCounter>,
     /// Whether a counter may have gone to the wrong statement, or to none.
     pub is_guessed: bool,
@@ -147,7 +147,7 @@ impl CounterTable {
 struct Remapper<'a> {
     matching: &'a Matching<'a>,
     /// The new program's counters that have no name yet, and their variables.
-    unassigned: HashMap<Counter, u32>,
+    unassigned: HashMap<Counter, VariableId>,
     mapping: CounterMapping,
 }
 
@@ -264,8 +264,8 @@ fn reach(count: usize, most: usize) -> usize {
     (TOTAL_REACH / count.max(1)).clamp(MIN_REACH, most)
 }
 
-fn name_of(program: &Program, variable: u32) -> &str {
-    &program.variables[variable as usize].name
+fn name_of(program: &Program, variable: VariableId) -> &str {
+    &program.variables[variable].name
 }
 
 fn is_among(name: &str, kinds: &HashSet<CounterKind>) -> bool {
