@@ -1,7 +1,7 @@
 //! Pause, single-step and speed for the fixed clock.
 
 use bevy::{prelude::*, time::TimeSystems};
-use bevy_egui::egui::{Button, Slider, Ui};
+use bevy_egui::egui::{Button, Slider, SliderClamping, Ui};
 use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -54,7 +54,7 @@ pub fn clock_controls(
         ui.spacing_mut().slider_width = 110.0;
         let slider = Slider::new(&mut speed, 0.05..=16.0)
             .logarithmic(true)
-            .clamping(bevy_egui::egui::SliderClamping::Edits)
+            .clamping(SliderClamping::Edits)
             .suffix("×");
         if ui.add(slider).on_hover_text("Speed of game time").changed() && speed.is_finite() {
             game.set_relative_speed_f64(speed);
@@ -108,7 +108,9 @@ mod tests {
 
     fn ticks_in_five_frames(app: &mut App) -> u32 {
         app.insert_resource(Ticks(0));
-        (0..5).for_each(|_| app.update());
+        for _ in 0..5 {
+            app.update();
+        }
         app.world().resource::<Ticks>().0
     }
 

@@ -25,10 +25,10 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
         (
-            (shield_keyboard, shield_mouse)
+            (block_keyboard, block_mouse)
                 .after(EguiPreUpdateSet::ProcessInput)
                 .before(EguiPreUpdateSet::BeginPass),
-            shield_picking.in_set(PickingSystems::Backend),
+            block_picking.in_set(PickingSystems::Backend),
         ),
     );
 }
@@ -36,10 +36,12 @@ pub(crate) fn plugin(app: &mut App) {
 /// Whether an egui window or popup lies at `position`, in logical pixels.
 fn covers(context: &egui::Context, position: Vec2) -> bool {
     let position = egui::Pos2::from(position.to_array()) / context.zoom_factor();
-    (context.layer_id_at(position)).is_some_and(|layer| layer.order != egui::Order::Background)
+    context
+        .layer_id_at(position)
+        .is_some_and(|layer| layer.order != egui::Order::Background)
 }
 
-fn shield_keyboard(
+fn block_keyboard(
     egui: Single<(&mut EguiContext, &mut EguiInput), With<PrimaryEguiContext>>,
     inspector: Res<Inspector>,
     mut codes: ResMut<ButtonInput<KeyCode>>,
@@ -58,19 +60,15 @@ fn shield_keyboard(
         messages.clear();
     } else if inspector.visible && !context.is_pointer_over_egui() {
         // Otherwise a Tab meant for the game would hand the keyboard to the panel.
-        (input.events).retain(|event| {
-            !matches!(
-                event,
-                egui::Event::Key {
-                    key: egui::Key::Tab,
-                    ..
-                }
-            )
-        });
+        input.events.retain(|event| !is_tab(event));
     }
 }
 
-fn shield_mouse(
+fn is_tab(event: &egui::Event) -> bool {
+    matches!(event, egui::Event::Key { key, .. } if *key == egui::Key::Tab)
+}
+
+fn block_mouse(
     mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
     window: Single<&Window, With<PrimaryWindow>>,
     mut buttons: ResMut<ButtonInput<MouseButton>>,
@@ -109,7 +107,7 @@ where
 }
 
 /// Reports egui as the topmost thing under any pointer that it covers.
-fn shield_picking(
+fn block_picking(
     egui: Single<(Entity, &mut EguiContext), With<PrimaryEguiContext>>,
     pointers: Query<(&PointerId, &PointerLocation)>,
     mut hits: MessageWriter<PointerHits>,
@@ -171,7 +169,7 @@ mod tests {
                 .resource_mut::<ButtonInput<MouseButton>>()
                 .press(MouseButton::Left);
             world.resource_mut::<AccumulatedMouseScroll>().delta = Vec2::Y;
-            world.run_system_once(shield_mouse).unwrap();
+            world.run_system_once(block_mouse).unwrap();
 
             let buttons = world.resource::<ButtonInput<MouseButton>>();
             assert_eq!(buttons.just_pressed(MouseButton::Left), reaches_game);
@@ -189,7 +187,7 @@ mod tests {
             let mut keys = world.resource_mut::<ButtonInput<KeyCode>>();
             keys.press(KeyCode::KeyW);
             keys.press(KeyCode::F12);
-            world.run_system_once(shield_keyboard).unwrap();
+            world.run_system_once(block_keyboard).unwrap();
 
             let keys = world.resource::<ButtonInput<KeyCode>>();
             assert_eq!(keys.just_pressed(KeyCode::KeyW), !typing);

@@ -64,21 +64,8 @@ fn toggle_by_key(keys: Res<ButtonInput<KeyCode>>, mut inspector: ResMut<Inspecto
 fn draw_window(world: &mut World, contexts: &mut SystemState<EguiContexts>) -> Result {
     let context = contexts.get_mut(world)?.ctx_mut()?.clone();
     let window = match world.resource::<Inspector>().dock {
-        Some(dock) => {
-            let [min, max] = [dock.min, dock.max]
-                .map(|corner| egui::Pos2::from(corner.to_array()) / context.zoom_factor());
-            egui::Window::new("Docked inspector")
-                .title_bar(false)
-                .frame(theme::frame())
-                .fixed_rect(egui::Rect::from_min_max(min, max))
-        }
-        None => {
-            let inset = egui::vec2(-FLOATING_SIZE.x - FLOATING_MARGIN, FLOATING_MARGIN);
-            egui::Window::new("Inspector")
-                .frame(theme::frame().corner_radius(6))
-                .default_size(FLOATING_SIZE)
-                .default_pos(context.content_rect().right_top() + inset)
-        }
+        Some(dock) => docked_window(&context, dock),
+        None => floating_window(&context),
     };
     window
         .fade_in(false)
@@ -86,6 +73,23 @@ fn draw_window(world: &mut World, contexts: &mut SystemState<EguiContexts>) -> R
         .and_then(|shown| shown.inner)
         .transpose()?;
     Ok(())
+}
+
+fn docked_window(context: &egui::Context, dock: Rect) -> egui::Window<'static> {
+    let [min, max] = [dock.min, dock.max]
+        .map(|corner| egui::Pos2::from(corner.to_array()) / context.zoom_factor());
+    egui::Window::new("Docked inspector")
+        .title_bar(false)
+        .frame(theme::frame())
+        .fixed_rect(egui::Rect::from_min_max(min, max))
+}
+
+fn floating_window(context: &egui::Context) -> egui::Window<'static> {
+    let inset = egui::vec2(-FLOATING_SIZE.x - FLOATING_MARGIN, FLOATING_MARGIN);
+    egui::Window::new("Inspector")
+        .frame(theme::frame().corner_radius(6))
+        .default_size(FLOATING_SIZE)
+        .default_pos(context.content_rect().right_top() + inset)
 }
 
 fn draw_contents(world: &mut World, ui: &mut Ui) -> Result {

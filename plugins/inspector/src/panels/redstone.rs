@@ -8,7 +8,7 @@ use std::time::Duration;
 use bevy::{ecs::query::QueryData, prelude::*};
 use bevy_egui::egui::{Button, ComboBox, DragValue, Ui};
 use bevy_tickwork_redstone::{
-    BlockCatalog, BlockPos, Circuit, CircuitView, RedstoneClock, RedstonePace,
+    BlockCatalog, BlockPos, Circuit, CircuitView, RedstoneClock, RedstonePace, RedstonePlugin,
 };
 
 use self::scope::Scope;
@@ -17,7 +17,10 @@ use crate::InspectorAppExt;
 /// Half a frame at 60 Hz.
 const FLAT_OUT: RedstonePace = RedstonePace::FlatOut(Duration::from_millis(8));
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
+    if !app.is_plugin_added::<RedstonePlugin>() {
+        return;
+    }
     app.add_plugins(scope::plugin)
         .add_inspector_panel("Redstone", panel);
 }
@@ -35,7 +38,7 @@ struct Dimension {
 }
 
 #[derive(Default)]
-struct Choices {
+struct Selection {
     dimension: Option<Entity>,
     /// In a dimension that has no view to keep it in.
     picked: Option<BlockPos>,
@@ -45,20 +48,23 @@ fn panel(
     InMut(ui): InMut<Ui>,
     mut dimensions: Query<Dimension>,
     mut scope: ResMut<Scope>,
-    mut choices: Local<Choices>,
+    mut selection: Local<Selection>,
 ) {
-    let shown = choose_dimension(ui, &dimensions, &mut choices.dimension);
+    let shown = choose_dimension(ui, &dimensions, &mut selection.dimension);
     let Some(mut dimension) = shown.and_then(|entity| dimensions.get_mut(entity).ok()) else {
         ui.weak("No entity has a circuit.");
         return;
     };
-    clock(ui, &mut dimension.clock);
-    graph(ui, &dimension.circuit, &dimension.clock);
+    show_clock(ui, &mut dimension.clock);
+    show_graph(ui, &dimension.circuit, &dimension.clock);
 
     ui.separator();
     let empty = BlockCatalog::default();
     let catalog = dimension.catalog.unwrap_or(&empty);
-    let mut picked = (dimension.view.as_ref()).map_or(choices.picked, |view| view.selected);
+    let mut picked = dimension
+        .view
+        .as_ref()
+        .map_or(selection.picked, |view| view.selected);
     picked::show(ui, &dimension.circuit, catalog, &mut picked);
 
     ui.separator();
@@ -66,7 +72,7 @@ fn panel(
     match &mut dimension.view {
         Some(view) if view.selected != picked => view.selected = picked,
         Some(_) => {}
-        None => choices.picked = picked,
+        None => selection.picked = picked,
     }
 }
 
@@ -76,9 +82,10 @@ fn choose_dimension(
     dimensions: &Query<Dimension>,
     chosen: &mut Option<Entity>,
 ) -> Option<Entity> {
-    let shown = dimensions.iter().max_by_key(|it| {
-        let is_on_screen = it.visibility.is_some_and(|visible| visible.get());
-        (Some(it.entity) == *chosen, is_on_screen, it.circuit.len())
+    let shown = dimensions.iter().max_by_key(|dimension| {
+        let is_chosen = Some(dimension.entity) == *chosen;
+        let is_on_screen = dimension.visibility.is_some_and(|visible| visible.get());
+        (is_chosen, is_on_screen, dimension.circuit.len())
     })?;
     ui.horizontal(|ui| {
         let choice = ComboBox::from_id_salt("dimension").selected_text(shown.name.to_string());
@@ -93,15 +100,14 @@ fn choose_dimension(
     Some(shown.entity)
 }
 
-fn clock(ui: &mut Ui, clock: &mut Mut<RedstoneClock>) {
+fn show_clock(ui: &mut Ui, clock: &mut Mut<RedstoneClock>) {
     ui.horizontal(|ui| {
-        if (ui.add(Button::new("Hold").selected(clock.is_paused())))
-            .on_hover_text("Pause this dimension alone")
-            .clicked()
-        {
-            match clock.is_paused() {
-                true => clock.resume(),
-                false => clock.pause(),
+        let hold = ui.add(Button::new("Hold").selected(clock.is_paused()));
+        if hold.on_hover_text("Pause this dimension alone").clicked() {
+            if clock.is_paused() {
+                clock.resume();
+            } else {
+                clock.pause();
             }
         }
         if ui
@@ -129,17 +135,19 @@ fn clock(ui: &mut Ui, clock: &mut Mut<RedstoneClock>) {
     });
 }
 
-fn graph(ui: &mut Ui, circuit: &Circuit, clock: &RedstoneClock) {
+fn show_graph(ui: &mut Ui, circuit: &Circuit, clock: &RedstoneClock) {
     let stats = circuit.stats();
     ui.label(format!(
         "Blocks {}   Nodes {}   Edges {}   Islands {}",
         stats.blocks, stats.nodes, stats.edges, stats.islands
     ));
-    ui.weak(match (circuit.is_settled(), clock.pace()) {
-        (true, _) => "Settled".to_owned(),
-        (_, RedstonePace::FlatOut(_)) => format!("{} ticks a frame", clock.ticks_last_frame()),
-        _ => "Unsettled".to_owned(),
-    });
+    if circuit.is_settled() {
+        ui.weak("Settled");
+    } else if let RedstonePace::FlatOut(_) = clock.pace() {
+        ui.weak(format!("{} ticks a frame", clock.ticks_last_frame()));
+    } else {
+        ui.weak("Unsettled");
+    }
 
     let rows = [
         ("Waiting", stats.pending),
@@ -161,7 +169,7 @@ fn graph(ui: &mut Ui, circuit: &Circuit, clock: &RedstoneClock) {
 
 #[cfg(test)]
 mod tests {
-    use bevy_tickwork_redstone::{RedstonePlugin, Scenario};
+    use bevy_tickwork_redstone::Scenario;
     use egui_kittest::{Harness, kittest::Queryable};
 
     use super::*;
@@ -219,10 +227,13 @@ mod tests {
                 .world_mut()
                 .get_mut::<Circuit>(dimension);
             circuit.unwrap().use_block(LEVER);
-            (0..ticks).for_each(|_| click(&mut harness, "Tick"));
+            for _ in 0..ticks {
+                click(&mut harness, "Tick");
+            }
         }
         let scope = harness.state().world().resource::<Scope>();
-        assert_eq!(scope.probes[0].changes, [(2, 0), (3, 15), (9, 0)]);
+        let expected = [(2, 0), (3, 15), (9, 0)].map(|(tick, level)| scope::Change { tick, level });
+        assert_eq!(scope.probes[0].changes, expected);
 
         click(&mut harness, "×");
         assert!(

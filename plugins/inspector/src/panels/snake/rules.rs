@@ -25,7 +25,7 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    fn of(rules: &SnakeRules) -> Self {
+    fn new(rules: &SnakeRules) -> Self {
         Self {
             source: Some(rules.clone()),
             rules: rules.clone(),
@@ -49,9 +49,9 @@ pub(super) fn edit(
     mut draft: Local<Draft>,
 ) {
     if draft.source.as_ref() != Some(&settings.rules) {
-        *draft = Draft::of(&settings.rules);
+        *draft = Draft::new(&settings.rules);
     }
-    let mut is_edited = false;
+    let mut is_preset_chosen = false;
     ui.horizontal_wrapped(|ui| {
         for preset in PRESETS.map(|preset| preset()) {
             if ui
@@ -60,22 +60,24 @@ pub(super) fn edit(
             {
                 *draft = Draft {
                     source: draft.source.take(),
-                    ..Draft::of(&preset)
+                    ..Draft::new(&preset)
                 };
-                is_edited = true;
+                is_preset_chosen = true;
             }
         }
     });
 
     let before = draft.rules.clone();
     let mut seed = settings.seed;
-    Grid::new("numbers").show(ui, |ui| numbers(ui, &mut draft.rules));
-    switches(ui, &mut draft.rules);
+    Grid::new("numbers").show(ui, |ui| edit_numbers(ui, &mut draft.rules));
+    edit_switches(ui, &mut draft.rules);
     ui.horizontal(|ui| {
         let mut is_fixed = seed.is_some();
         ui.checkbox(&mut is_fixed, "Fixed seed");
         seed = is_fixed.then(|| seed.unwrap_or(1));
-        seed.as_mut().map(|seed| ui.add(DragValue::new(seed)));
+        if let Some(seed) = &mut seed {
+            ui.add(DragValue::new(seed));
+        }
     });
     if draft.rules.map != before.map {
         draft.map_text = draft.rules.map.to_string();
@@ -83,26 +85,27 @@ pub(super) fn edit(
     if let Some(problem) = &draft.problem {
         ui.colored_label(ui.visuals().error_fg_color, problem);
     }
-    let mut is_redrawn = false;
+    let mut is_map_edited = false;
     ui.collapsing("Map: . floor, # wall, ~ hazard", |ui| {
         let editor = TextEdit::multiline(&mut draft.map_text)
             .code_editor()
             .id_salt("map");
-        is_redrawn = ui
+        is_map_edited = ui
             .add(editor.lock_focus(false).desired_width(f32::INFINITY))
             .changed();
     });
 
-    if is_redrawn || draft.rules != before {
+    if is_map_edited || draft.rules != before {
         // Keeps a variant's scores out of the preset's tables.
         draft.rules.name = "Custom".into();
-    } else if !is_edited && seed == settings.seed {
+    } else if !is_preset_chosen && seed == settings.seed {
         return;
     }
     settings.seed = seed;
     match draft.finish() {
         Ok(rules) => {
-            (draft.source, draft.problem) = (Some(rules.clone()), None);
+            draft.source = Some(rules.clone());
+            draft.problem = None;
             settings.rules = rules;
             let has_player =
                 (0..settings.rules.snakes).any(|snake| settings.pilot(snake) == Pilot::Player);
@@ -116,7 +119,12 @@ pub(super) fn edit(
     }
 }
 
-fn number<T: Numeric>(ui: &mut Ui, label: &str, value: &mut T, range: RangeInclusive<T>) -> bool {
+fn edit_number<T: Numeric>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut T,
+    range: RangeInclusive<T>,
+) -> bool {
     ui.label(label);
     let drag = DragValue::new(value)
         .range(range)
@@ -125,25 +133,27 @@ fn number<T: Numeric>(ui: &mut Ui, label: &str, value: &mut T, range: RangeInclu
         .changed()
 }
 
-fn numbers(ui: &mut Ui, rules: &mut SnakeRules) {
+fn edit_numbers(ui: &mut Ui, rules: &mut SnakeRules) {
     let (mut width, mut height) = (rules.map.width(), rules.map.height());
     let sides = SnakeMap::MIN_SIDE..=SnakeMap::MAX_SIDE;
-    if number(ui, "Width", &mut width, sides.clone()) | number(ui, "Height", &mut height, sides) {
+    if edit_number(ui, "Width", &mut width, sides.clone())
+        | edit_number(ui, "Height", &mut height, sides)
+    {
         rules.map = SnakeMap::open(width, height);
     }
     ui.end_row();
-    number(ui, "Snakes", &mut rules.snakes, 1..=SnakeRules::MAX_SNAKES);
-    number(ui, "Length", &mut rules.start_length, 1..=u16::MAX);
+    edit_number(ui, "Snakes", &mut rules.snakes, 1..=SnakeRules::MAX_SNAKES);
+    edit_number(ui, "Length", &mut rules.start_length, 1..=u16::MAX);
     ui.end_row();
-    number(ui, "Food", &mut rules.food, 1..=u16::MAX);
-    number(ui, "Extra food %", &mut rules.extra_food_percent, 0..=100);
+    edit_number(ui, "Food", &mut rules.food, 1..=u16::MAX);
+    edit_number(ui, "Extra food %", &mut rules.extra_food_percent, 0..=100);
     ui.end_row();
-    number(ui, "Hunger", &mut rules.hunger, 0..=99);
-    number(ui, "Hazard damage", &mut rules.hazard_damage, 0..=100);
+    edit_number(ui, "Hunger", &mut rules.hunger, 0..=99);
+    edit_number(ui, "Hazard damage", &mut rules.hazard_damage, 0..=100);
     ui.end_row();
 }
 
-fn switches(ui: &mut Ui, rules: &mut SnakeRules) {
+fn edit_switches(ui: &mut Ui, rules: &mut SnakeRules) {
     fn switch<T: PartialEq>(ui: &mut Ui, label: &str, value: &mut T, [off, on]: [T; 2]) {
         let mut is_on = *value == on;
         if ui.checkbox(&mut is_on, label).changed() {

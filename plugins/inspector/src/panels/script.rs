@@ -5,12 +5,17 @@ mod variables;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, CollapsingHeader, ComboBox, RichText, Ui};
-use bevy_tickwork_script::{ScriptRunner, ScriptVariables, ScriptWait, SharedVariables};
+use bevy_tickwork_script::{
+    ScriptPlugin, ScriptRunner, ScriptVariables, ScriptWait, SharedVariables,
+};
 use listing::{Disassembly, SourceView};
 
 use crate::InspectorAppExt;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
+    if !app.is_plugin_added::<ScriptPlugin>() {
+        return;
+    }
     app.add_inspector_panel("Script", panel);
 }
 
@@ -41,16 +46,18 @@ fn panel(
 
     show_status(ui, &runner);
     show_controls(ui, &mut runner);
-    section(ui, "Source", true, |ui| {
+    open_section(ui, "Source", |ui| {
         debugger.source.show(ui, &mut runner);
     });
-    section(ui, "Variables", true, |ui| {
-        match variables.get_mut(shared.map_or(name.entity, |shared| shared.0)) {
-            Ok(mut variables) => variables::show(ui, &mut variables, &mut debugger.variable_filter),
-            Err(_) => drop(ui.weak("The entity that holds them is gone.")),
+    open_section(ui, "Variables", |ui| {
+        let holder = shared.map_or(name.entity, |shared| shared.0);
+        if let Ok(mut variables) = variables.get_mut(holder) {
+            variables::show(ui, &mut variables, &mut debugger.variable_filter);
+        } else {
+            ui.weak("The entity that holds them is gone.");
         }
     });
-    section(ui, "Call stack", true, |ui| {
+    open_section(ui, "Call stack", |ui| {
         for place in runner.call_stack() {
             let text = format!("{}  {}:{}", place.section, place.file, place.line);
             if ui.link(text).clicked() {
@@ -58,14 +65,14 @@ fn panel(
             }
         }
     });
-    section(ui, "Disassembly", false, |ui| {
+    CollapsingHeader::new("Disassembly").show_unindented(ui, |ui| {
         debugger.disassembly.show(ui, &runner);
     });
 }
 
-fn section(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
+fn open_section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     CollapsingHeader::new(title)
-        .default_open(open)
+        .default_open(true)
         .show_unindented(ui, contents);
 }
 
@@ -75,7 +82,8 @@ fn choose_runner(
     chosen: &mut Option<Entity>,
 ) -> Option<Entity> {
     names.sort_unstable_by_key(|(entity, _)| entity.index());
-    let mut position = (names.iter())
+    let mut position = names
+        .iter()
         .position(|&(entity, _)| Some(entity) == *chosen)
         .unwrap_or(0);
     if names.len() > 1 {
@@ -102,9 +110,9 @@ fn show_status(ui: &mut Ui, runner: &ScriptRunner) {
         ScriptWait::Failed => "Stopped by an error",
         _ => "Running",
     });
-    let errors = (runner.errors().iter().map(ToString::to_string))
-        .chain(runner.fault().map(ToString::to_string));
-    for error in errors {
+    let errors = runner.errors().iter().map(ToString::to_string);
+    let fault = runner.fault().map(ToString::to_string);
+    for error in errors.chain(fault) {
         let color = ui.visuals().error_fg_color;
         ui.label(RichText::new(error).monospace().color(color));
     }
@@ -171,7 +179,7 @@ fn show_menu(ui: &mut Ui, runner: &mut Mut<ScriptRunner>) {
 #[cfg(test)]
 mod tests {
     use bevy_egui::egui::accesskit::Role;
-    use bevy_tickwork_script::{Script, ScriptPlugin};
+    use bevy_tickwork_script::Script;
     use egui_kittest::{Harness, kittest::Queryable};
 
     use super::*;

@@ -14,37 +14,37 @@ const MENU_ACTIONS: [SnakeAction; 5] = [
 
 /// The action that the next key is for.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub(super) struct Awaited(Option<SnakeAction>);
+pub(super) struct Rebinding(Option<SnakeAction>);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Awaited>().add_systems(
+    app.init_resource::<Rebinding>().add_systems(
         RunFixedMainLoop,
-        take_key
+        bind_pressed_key
             .before(SnakeSystems::Input)
-            .run_if(|awaited: Res<Awaited>| awaited.is_some()),
+            .run_if(|rebinding: Res<Rebinding>| rebinding.is_some()),
     );
 }
 
 /// Binds the key that was pressed, and keeps that press from the game.
-fn take_key(
-    mut awaited: ResMut<Awaited>,
+fn bind_pressed_key(
+    mut rebinding: ResMut<Rebinding>,
     mut controls: ResMut<SnakeControls>,
     mut keys: ResMut<ButtonInput<KeyCode>>,
     mut messages: ResMut<Messages<KeyboardInput>>,
 ) {
     let pressed = keys.get_just_pressed().next().copied();
-    if let Some((action, key)) = awaited.zip(pressed) {
+    if let Some((action, key)) = rebinding.zip(pressed) {
         controls.rebind(action, key);
         keys.clear_just_pressed(key);
         messages.clear();
-        **awaited = None;
+        **rebinding = None;
     }
 }
 
 pub(super) fn rebind(
     InMut(ui): InMut<Ui>,
     mut controls: ResMut<SnakeControls>,
-    mut awaited: ResMut<Awaited>,
+    mut rebinding: ResMut<Rebinding>,
 ) {
     let steering =
         [0, 1].map(|player| Heading::ALL.map(|heading| SnakeAction::Steer { player, heading }));
@@ -56,14 +56,14 @@ pub(super) fn rebind(
                 }
                 _ => format!("{action:?}"),
             });
-            let is_awaited = **awaited == Some(action);
+            let is_rebinding = **rebinding == Some(action);
             let caption = match controls.key_for(action) {
-                _ if is_awaited => "press a key".into(),
+                _ if is_rebinding => "press a key".into(),
                 Some(key) => format!("{key:?}"),
                 None => "none".into(),
             };
-            if ui.selectable_label(is_awaited, caption).clicked() {
-                **awaited = (!is_awaited).then_some(action);
+            if ui.selectable_label(is_rebinding, caption).clicked() {
+                **rebinding = (!is_rebinding).then_some(action);
             }
             ui.end_row();
         }

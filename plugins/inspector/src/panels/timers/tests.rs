@@ -38,7 +38,9 @@ fn buttons_control_the_selected_timer() {
             .spawn((Name::new("fuse"), TimedEvent::every(10.0)))
             .id();
     });
-    (0..64).for_each(|_| harness.state_mut().update());
+    for _ in 0..64 {
+        harness.state_mut().update();
+    }
     click(&mut harness, "fuse");
     harness.get_by_label("fuse: 10.00 s on game, fired 0");
 
@@ -111,7 +113,7 @@ fn a_long_search_is_spread_over_frames_and_then_rests() {
 #[test]
 fn thousands_are_grouped() {
     assert_eq!(
-        [999, 1000, 1_002_030].map(grouped),
+        [999, 1000, 1_002_030].map(with_commas),
         ["999", "1,000", "1,002,030"]
     );
 }

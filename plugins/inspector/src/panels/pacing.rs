@@ -5,7 +5,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, ComboBox, DragValue, Grid, RichText, Ui};
 use bevy_tickwork_pacing::{
-    FrameLimit, FrameMeasure, FrameRate, FrameStats, Overrun, PacingSettings, Precision,
+    FrameLimit, FrameMeasure, FrameRate, FrameStats, Overrun, PacingPlugin, PacingSettings,
+    Precision,
 };
 use egui_plot::{HLine, Line, LineStyle, Plot};
 
@@ -35,7 +36,10 @@ const PERCENTILES: [(f64, &str); 4] = [
     (100.0, "worst"),
 ];
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
+    if !app.is_plugin_added::<PacingPlugin>() {
+        return;
+    }
     app.add_inspector_panel("Pacing", panel);
 }
 
@@ -61,11 +65,11 @@ fn panel(
         stats.frames(),
         stats.missed_deadlines()
     ));
-    plot(ui, &stats);
-    percentiles(ui, &stats);
+    show_plot(ui, &stats);
+    show_percentiles(ui, &stats);
 
     ui.separator();
-    wake_reasons(ui, &stats);
+    show_wake_reasons(ui, &stats);
 }
 
 fn edit_settings(ui: &mut Ui, settings: &mut PacingSettings) {
@@ -144,7 +148,7 @@ fn millis(duration: Duration) -> f64 {
     duration.as_secs_f64() * 1000.0
 }
 
-fn plot(ui: &mut Ui, stats: &FrameStats) {
+fn show_plot(ui: &mut Ui, stats: &FrameStats) {
     let plot = Plot::new("frames")
         .height(130.0)
         .include_y(0.0)
@@ -169,7 +173,7 @@ fn plot(ui: &mut Ui, stats: &FrameStats) {
     });
 }
 
-fn percentiles(ui: &mut Ui, stats: &FrameStats) {
+fn show_percentiles(ui: &mut Ui, stats: &FrameStats) {
     Grid::new("percentiles")
         .striped(true)
         .min_col_width(58.0)
@@ -190,7 +194,7 @@ fn percentiles(ui: &mut Ui, stats: &FrameStats) {
         });
 }
 
-fn wake_reasons(ui: &mut Ui, stats: &FrameStats) {
+fn show_wake_reasons(ui: &mut Ui, stats: &FrameStats) {
     ui.strong("Keeping the app awake");
     if stats.wake_reasons().next().is_none() {
         ui.weak("Nothing");

@@ -5,15 +5,16 @@ use bevy_egui::egui::{DragValue, Grid, TextEdit, Ui};
 use bevy_tickwork_script::{ScriptValue, ScriptVariables};
 
 /// With more variables than this, a filter is offered.
-const FEW: usize = 8;
-const MOST_ROWS: usize = 200;
+const MAX_UNFILTERED: usize = 8;
+const MAX_ROWS: usize = 200;
 
 pub(super) fn show(ui: &mut Ui, variables: &mut Mut<ScriptVariables>, filter: &mut String) {
-    if variables.iter().count() > FEW || !filter.is_empty() {
+    if variables.iter().count() > MAX_UNFILTERED || !filter.is_empty() {
         ui.add(TextEdit::singleline(filter).hint_text("Filter"));
     }
     let wanted = filter.trim().to_lowercase();
-    let mut rows: Vec<_> = (variables.iter())
+    let mut rows: Vec<_> = variables
+        .iter()
         .filter(|(name, _)| name.to_lowercase().contains(&wanted))
         .collect();
     rows.sort_unstable_by_key(|&(name, _)| name);
@@ -23,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, variables: &mut Mut<ScriptVariables>, filter: &m
 
     let mut edit = None;
     Grid::new("variables").num_columns(2).show(ui, |ui| {
-        for &(name, value) in rows.iter().take(MOST_ROWS) {
+        for &(name, value) in rows.iter().take(MAX_ROWS) {
             ui.monospace(name);
             if let Some(value) = ui.push_id(name, |ui| edit_value(ui, value)).inner {
                 edit = Some((name.to_owned(), value));
@@ -31,8 +32,8 @@ pub(super) fn show(ui: &mut Ui, variables: &mut Mut<ScriptVariables>, filter: &m
             ui.end_row();
         }
     });
-    if rows.len() > MOST_ROWS {
-        ui.weak(format!("and {} more", rows.len() - MOST_ROWS));
+    if rows.len() > MAX_ROWS {
+        ui.weak(format!("and {} more", rows.len() - MAX_ROWS));
     }
     if let Some((name, value)) = edit {
         variables.set(&name, value);

@@ -1,7 +1,7 @@
 //! The picked block, with its sources and its targets.
 
 use bevy_egui::egui::{Button, Color32, DragValue, RichText, ScrollArea, Ui};
-use bevy_tickwork_redstone::{BlockCatalog, BlockPos, Circuit, PowerLink};
+use bevy_tickwork_redstone::{BlockCatalog, BlockPos, Circuit};
 
 /// As they are outlined in the scene.
 const SOURCES: Color32 = Color32::from_rgb(0x5a, 0xa9, 0xe6);
@@ -33,7 +33,10 @@ pub(super) fn show(
     };
 
     let cell = circuit.get(pos);
-    let class = (cell.block.class()).map_or("No part".to_owned(), |class| format!("{class:?}"));
+    let class = cell
+        .block
+        .class()
+        .map_or("No part".to_owned(), |class| format!("{class:?}"));
     let name = name_at(circuit, catalog, pos);
     ui.label(format!("{class}: {name}, power {}", cell.state.power))
         .on_hover_text(catalog.describe(cell));
@@ -47,18 +50,16 @@ pub(super) fn show(
             let block = circuit.block(link.pos);
             (block.is_dust(), block.is_conductor(), link.loss)
         });
-        let list = (ScrollArea::vertical()
+        let list = ScrollArea::vertical()
             .id_salt(title)
-            .auto_shrink([false, true]))
-        .min_scrolled_height(LIST_HEIGHT)
-        .max_height(LIST_HEIGHT);
+            .auto_shrink([false, true])
+            .min_scrolled_height(LIST_HEIGHT)
+            .max_height(LIST_HEIGHT);
         list.show(ui, |ui| {
-            for PowerLink {
-                pos, loss, side, ..
-            } in links
-            {
+            for link in links {
+                let (pos, loss) = (link.pos, link.loss);
                 let name = name_at(circuit, catalog, pos);
-                let side = if side { ", at the side" } else { "" };
+                let side = if link.side { ", at the side" } else { "" };
                 let row = Button::new(format!("{name} at {pos}, loss {loss}{side}"));
                 if ui.add(row.small().frame(false).truncate()).clicked() {
                     *picked = Some(pos);

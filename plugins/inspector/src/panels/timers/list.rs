@@ -16,7 +16,7 @@ use bevy_tickwork_timers::{
     TimedEvent, TimerEntityCommandsExt, TimerOf, TimerState, TimerStatus, Timers,
 };
 
-use super::grouped;
+use super::with_commas;
 
 /// A search reads this many timers each time that the panel is drawn, so a million do not stall it.
 pub(super) const SCAN_BUDGET: usize = 10_000;
@@ -98,13 +98,13 @@ impl TimerList<'_, '_> {
             .show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
                 for &entity in &rows[shown] {
                     let is_selected = *self.selected == Some(entity);
-                    if row(ui, self.titles.get(entity), timers.get(entity), is_selected) {
+                    if show_row(ui, self.titles.get(entity), timers.get(entity), is_selected) {
                         *self.selected = Some(entity);
                     }
                 }
             });
         ui.weak(match (&search.rows, rows.len()) {
-            (None, _) => format!("Searching: {} read", grouped(search.scanned as u64)),
+            (None, _) => format!("Searching: {} read", with_commas(search.scanned as u64)),
             (_, MAX_ROWS) => format!("The first {MAX_ROWS} found"),
             (_, count) => format!("{count} found"),
         });
@@ -116,7 +116,9 @@ impl TimerList<'_, '_> {
         search.was_drawn = true;
         let needle = search.text.trim().to_lowercase();
         // Slices of archetypes can be skipped over at once, as a query's items cannot.
-        let mut unread = (self.archetypes.iter())
+        let mut unread = self
+            .archetypes
+            .iter()
             .filter(|archetype| archetype.contains(self.timer_id.get()))
             .flat_map(Archetype::entities)
             .skip(search.scanned)
@@ -153,7 +155,7 @@ impl TimerList<'_, '_> {
         ui.label(format!(
             "{}: {} on {}, fired {}{times}",
             self.titles.get(entity),
-            brief(timer.period()),
+            format_duration(timer.period()),
             timer.clock(),
             timer.count(),
         ));
@@ -196,12 +198,12 @@ impl TimerList<'_, '_> {
 }
 
 /// Returns whether it was clicked.
-fn row(ui: &mut Ui, title: String, timer: Option<TimerStatus>, is_selected: bool) -> bool {
+fn show_row(ui: &mut Ui, title: String, timer: Option<TimerStatus>, is_selected: bool) -> bool {
     let (progress, caption) = timer.map_or((0.0, "gone".to_owned()), |timer| {
         let caption = match timer.state() {
             TimerState::Finished => "ready".to_owned(),
-            TimerState::Paused => format!("{} held", brief(timer.remaining())),
-            _ => brief(timer.remaining()),
+            TimerState::Paused => format!("{} held", format_duration(timer.remaining())),
+            _ => format_duration(timer.remaining()),
         };
         (timer.progress(), caption)
     });
@@ -221,7 +223,7 @@ fn row(ui: &mut Ui, title: String, timer: Option<TimerStatus>, is_selected: bool
     line.inner
 }
 
-fn brief(time: Duration) -> String {
+fn format_duration(time: Duration) -> String {
     match time.as_secs() {
         u64::MAX => "never".to_owned(),
         0..60 => format!("{:.2} s", time.as_secs_f64()),

@@ -1,13 +1,13 @@
 //! What has fired lately, and what is due.
 
-use std::{collections::VecDeque, mem, time::Duration};
+use std::{collections::VecDeque, time::Duration};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::{Color32, Ui, vec2};
 use bevy_tickwork_timers::Timers;
 use egui_plot::{Bar, BarChart, Plot};
 
-use super::grouped;
+use super::with_commas;
 
 const HISTORY_TICKS: usize = 128;
 const TIMELINE_BINS: usize = 60;
@@ -26,7 +26,8 @@ pub(super) fn record_firings(
         history.0.pop_front();
     }
     let total = timers.total_fired();
-    (history.0).push_back(total.saturating_sub(mem::replace(&mut previous_total, total)));
+    history.0.push_back(total.saturating_sub(*previous_total));
+    *previous_total = total;
 }
 
 #[derive(SystemParam)]
@@ -47,15 +48,15 @@ impl Charts<'_, '_> {
             ui.label("Firings per tick");
             ui.weak(format!(
                 "{} now, {} at most",
-                grouped(history.back().copied().unwrap_or(0)),
-                grouped(history.iter().copied().max().unwrap_or(0)),
+                with_commas(history.back().copied().unwrap_or(0)),
+                with_commas(history.iter().copied().max().unwrap_or(0)),
             ));
         });
         let bars = (HISTORY_TICKS - history.len()..)
             .zip(history)
-            .map(|(place, &firings)| bar(place, firings as f64, ui.visuals().weak_text_color()));
+            .map(|(bin, &firings)| bar(bin, firings as f64, ui.visuals().weak_text_color()));
         let bars = bars.collect();
-        plot(ui, "firings", HISTORY_TICKS, bars);
+        show_bars(ui, "firings", HISTORY_TICKS, bars);
     }
 
     /// Each clock's timers in its colour, stacked.
@@ -65,10 +66,10 @@ impl Charts<'_, '_> {
         let mut bars = Vec::new();
         for (index, state) in timers.clocks().enumerate() {
             let counts = timers.forecast(state.clock(), horizon, TIMELINE_BINS);
-            for (place, count) in counts.into_iter().map(f64::from).enumerate() {
+            for (bin, count) in counts.into_iter().map(f64::from).enumerate() {
                 if count > 0.0 {
-                    bars.push(bar(place, count, clock_color(index)).base_offset(heights[place]));
-                    heights[place] += count;
+                    bars.push(bar(bin, count, clock_color(index)).base_offset(heights[bin]));
+                    heights[bin] += count;
                 }
             }
         }
@@ -77,9 +78,9 @@ impl Charts<'_, '_> {
             for (index, (caption, _)) in HORIZONS.into_iter().enumerate() {
                 ui.selectable_value(&mut *self.horizon, index, caption);
             }
-            ui.weak(grouped(heights.iter().sum::<f64>().round() as u64));
+            ui.weak(with_commas(heights.iter().sum::<f64>().round() as u64));
         });
-        plot(ui, "timeline", TIMELINE_BINS, bars);
+        show_bars(ui, "timeline", TIMELINE_BINS, bars);
     }
 }
 
@@ -95,18 +96,18 @@ pub(super) fn clock_color(index: usize) -> Color32 {
     COLORS[index % COLORS.len()]
 }
 
-fn bar(place: usize, height: f64, color: Color32) -> Bar {
-    Bar::new(place as f64 + 0.5, height)
+fn bar(bin: usize, height: f64, color: Color32) -> Bar {
+    Bar::new(bin as f64 + 0.5, height)
         .width(0.85)
         .fill(color)
         .stroke((0.0, color))
 }
 
-fn plot(ui: &mut Ui, id: &str, places: usize, bars: Vec<Bar>) {
+fn show_bars(ui: &mut Ui, id: &str, bins: usize, bars: Vec<Bar>) {
     Plot::new(id)
         .height(46.0)
         .min_size(vec2(64.0, 46.0))
-        .default_x_bounds(0.0, places as f64)
+        .default_x_bounds(0.0, bins as f64)
         .include_y(0.0)
         .include_y(1.0)
         .set_margin_fraction(vec2(0.0, 0.05))

@@ -8,12 +8,15 @@ mod tests;
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, Grid, Label, RichText, Slider, SliderClamping, Ui};
 use bevy_tickwork_core::WakeSystems;
-use bevy_tickwork_timers::{ClockSource, ClockState, Timers, Tween};
+use bevy_tickwork_timers::{ClockSource, ClockState, Timers, TimersPlugin, Tween};
 
 use self::{charts::Charts, list::TimerList};
 use crate::InspectorAppExt;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
+    if !app.is_plugin_added::<TimersPlugin>() {
+        return;
+    }
     app.init_resource::<charts::FiringHistory>()
         .init_resource::<list::Search>()
         .add_systems(FixedLast, charts::record_firings)
@@ -30,19 +33,19 @@ fn panel(
 ) {
     ui.label(format!(
         "{} timers, {} tweens, {} firings",
-        grouped(timers.len() as u64),
-        grouped(tweens.iter().len() as u64),
-        grouped(timers.total_fired()),
+        with_commas(timers.len() as u64),
+        with_commas(tweens.iter().len() as u64),
+        with_commas(timers.total_fired()),
     ));
     ui.separator();
-    clock_rows(ui, &mut timers);
+    show_clocks(ui, &mut timers);
     ui.separator();
     charts.show(ui, &timers);
     ui.separator();
     list.show(ui, &mut timers);
 }
 
-fn clock_rows(ui: &mut Ui, timers: &mut Timers) {
+fn show_clocks(ui: &mut Ui, timers: &mut Timers) {
     let clocks: Vec<_> = timers.clocks().map(ClockState::clock).collect();
     Grid::new("clocks").min_col_width(62.0).show(ui, |ui| {
         ui.spacing_mut().slider_width = 120.0;
@@ -78,9 +81,9 @@ fn clock_rows(ui: &mut Ui, timers: &mut Timers) {
 }
 
 /// A count with its thousands set apart.
-fn grouped(count: u64) -> String {
+fn with_commas(count: u64) -> String {
     match count / 1000 {
         0 => count.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+        thousands => format!("{},{:03}", with_commas(thousands), count % 1000),
     }
 }

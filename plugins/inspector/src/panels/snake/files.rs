@@ -29,16 +29,18 @@ pub(super) fn save_and_load(
     session: Option<Res<SnakeSession>>,
     mut files: Local<Files>,
 ) {
-    let (session, files) = (session.as_deref(), &mut *files);
+    let session = session.as_deref();
     let game = file_row(
         ui,
-        (&mut files.game, "Save game", "Load"),
+        &mut files.game,
+        ["Save game", "Load"],
         session.map(|session| |path: &Path| session.save().save(path)),
         |save: SnakeSave| commands.trigger(SnakeCommand::Load(save.into())),
     );
     let replay = file_row(
         ui,
-        (&mut files.replay, "Save replay", "Watch"),
+        &mut files.replay,
+        ["Save replay", "Watch"],
         session.map(|session| |path: &Path| session.replay().save(path)),
         |replay: Replay| commands.trigger(SnakeCommand::Watch(replay.into())),
     );
@@ -54,9 +56,10 @@ pub(super) fn save_and_load(
 /// A path with its two buttons. Gives the outcome if one was clicked.
 fn file_row<T: SaveFile>(
     ui: &mut Ui,
-    (path, save_label, load_label): (&mut String, &str, &str),
+    path: &mut String,
+    [save_label, load_label]: [&str; 2],
     save: Option<impl FnOnce(&Path) -> Result<(), SaveError>>,
-    loaded: impl FnOnce(T),
+    on_load: impl FnOnce(T),
 ) -> Option<Result<String, String>> {
     let row = ui.horizontal(|ui| {
         ui.add(TextEdit::singleline(path).desired_width(150.0));
@@ -66,11 +69,17 @@ fn file_row<T: SaveFile>(
         (wants_save, ui.button(load_label).clicked())
     });
     let path = Path::new(path.trim());
-    let (verb, result) = match row.inner {
-        (true, _) => ("Saved", save?(path)),
-        (_, true) => ("Read", T::load(path).map(loaded)),
-        _ => return None,
+    let (wants_save, wants_load) = row.inner;
+    let (verb, result) = if wants_save {
+        ("Saved", save?(path))
+    } else if wants_load {
+        ("Read", T::load(path).map(on_load))
+    } else {
+        return None;
     };
     let path = path.display();
-    Some((result.map(|()| format!("{verb} {path}"))).map_err(|error| format!("{path}: {error}")))
+    Some(match result {
+        Ok(()) => Ok(format!("{verb} {path}")),
+        Err(error) => Err(format!("{path}: {error}")),
+    })
 }

@@ -34,8 +34,15 @@ pub(super) struct Scope {
 pub(super) struct Probe {
     dimension: Entity,
     pos: BlockPos,
-    /// Each level with the tick from which it held, oldest first. Never empty.
-    pub changes: VecDeque<(u64, u8)>,
+    /// Oldest first, and never empty.
+    pub changes: VecDeque<Change>,
+}
+
+/// A level, and the game tick from which it held.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Change {
+    pub tick: u64,
+    pub level: u8,
 }
 
 /// A consumer shows whether it is lit or open, which need not follow its power.
@@ -51,14 +58,10 @@ fn record(change: On<PowerChanged>, mut scope: ResMut<Scope>, circuits: Query<&C
         return;
     };
     let level = level(circuit.block(change.pos), change.new);
-    let is_there = |it: &&mut Probe| (it.dimension, it.pos) == (change.dimension, change.pos);
-    if let Some(Probe { changes, .. }) = scope.probes.iter_mut().find(is_there)
-        && changes.back().is_none_or(|last| last.1 != level)
-    {
-        if changes.len() as u64 > MAX_SPAN {
-            changes.pop_front();
+    for probe in &mut scope.probes {
+        if probe.dimension == change.dimension && probe.pos == change.pos {
+            probe.record(change.tick, level);
         }
-        changes.push_back((change.tick, level));
     }
 }
 
@@ -74,26 +77,32 @@ impl Scope {
         circuit: &mut Mut<Circuit>,
         picked: &mut Option<BlockPos>,
     ) {
-        let here = || self.probes.iter().filter(|it| it.dimension == dimension);
+        let here = || {
+            self.probes
+                .iter()
+                .filter(|probe| probe.dimension == dimension)
+        };
         let unprobed = picked.filter(|&pos| here().all(|probe| probe.pos != pos));
         // The picture stops soon after the last change, so that there is time to read it.
-        let last_change = here().filter_map(|probe| probe.changes.back()).max();
-        let end = last_change.map_or(0, |last| circuit.now().min(last.0 + self.span / 4));
+        let last_change = here()
+            .filter_map(|probe| probe.changes.back())
+            .map(|change| change.tick)
+            .max();
+        let end = last_change.map_or(0, |tick| circuit.now().min(tick + self.span / 4));
 
         ui.horizontal(|ui| {
             ui.strong("Scope");
             let button = ui.add_enabled(unprobed.is_some(), Button::new("Probe picked block"));
             if let Some(pos) = unprobed.filter(|_| button.clicked()) {
                 circuit.watch(pos);
-                let changes = [(
-                    circuit.now(),
-                    level(circuit.block(pos), circuit.get(pos).state),
-                )]
-                .into();
+                let first = Change {
+                    tick: circuit.now(),
+                    level: level(circuit.block(pos), circuit.get(pos).state),
+                };
                 self.probes.push(Probe {
                     dimension,
                     pos,
-                    changes,
+                    changes: VecDeque::from([first]),
                 });
             }
             ui.add(
@@ -103,7 +112,8 @@ impl Scope {
             );
         });
         self.probes.retain(|probe| {
-            let is_removed = probe.dimension == dimension && probe.lane(ui, end, self.span, picked);
+            let is_removed =
+                probe.dimension == dimension && probe.show_lane(ui, end, self.span, picked);
             if is_removed {
                 circuit.unwatch(probe.pos);
             }
@@ -113,8 +123,18 @@ impl Scope {
 }
 
 impl Probe {
+    fn record(&mut self, tick: u64, level: u8) {
+        if self.changes.back().is_some_and(|last| last.level == level) {
+            return;
+        }
+        if self.changes.len() as u64 > MAX_SPAN {
+            self.changes.pop_front();
+        }
+        self.changes.push_back(Change { tick, level });
+    }
+
     /// Draws the `span` ticks up to `end`, and returns whether the user removed the probe.
-    fn lane(&self, ui: &mut Ui, end: u64, span: u64, picked: &mut Option<BlockPos>) -> bool {
+    fn show_lane(&self, ui: &mut Ui, end: u64, span: u64, picked: &mut Option<BlockPos>) -> bool {
         let row = ui.horizontal(|ui| {
             let is_removed = ui.small_button("×").on_hover_text("Remove").clicked();
             let name = Button::selectable(*picked == Some(self.pos), self.pos.to_string());
@@ -137,16 +157,27 @@ impl Probe {
                     area.bottom() - height * area.height(),
                 )
             };
-            let ends = (self.changes.iter().skip(1).map(|next| next.0)).chain([end]);
-            let steps = (self.changes.iter().zip(ends))
+            let ends = self
+                .changes
+                .iter()
+                .skip(1)
+                .map(|next| next.tick)
+                .chain([end]);
+            let steps = self
+                .changes
+                .iter()
+                .zip(ends)
                 .filter(|&(_, until)| until + span > end)
-                .flat_map(|(&(from, level), until)| [point(from, level), point(until, level)]);
+                .flat_map(|(&Change { tick, level }, until)| {
+                    [point(tick, level), point(until, level)]
+                });
             painter.line(steps.collect(), Stroke::new(1.5, TRACE));
 
             if let Some(pointer) = response.hover_pos() {
                 let age = remap(pointer.x, area.x_range(), span as f32..=0.0);
                 let tick = end.saturating_sub(age.ceil() as u64);
-                if let Some((from, level)) = self.changes.iter().rfind(|it| it.0 <= tick) {
+                if let Some(change) = self.changes.iter().rfind(|change| change.tick <= tick) {
+                    let (level, from) = (change.level, change.tick);
                     let reading = format!("Tick {tick}: level {level}, since tick {from}");
                     response.on_hover_text_at_pointer(reading);
                 }

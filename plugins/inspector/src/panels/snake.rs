@@ -10,29 +10,59 @@ use bevy_tickwork_snake::{Death, Pilot, Snake, SnakeBots, prelude::*};
 
 use crate::InspectorAppExt;
 
-type Section = (&'static str, SystemId<InMut<'static, Ui>>);
+/// A collapsing part of the panel.
+struct Section {
+    title: &'static str,
+    system: SystemId<InMut<'static, Ui>>,
+    starts_open: bool,
+}
 
-pub(crate) fn plugin(app: &mut App) {
+impl Section {
+    fn open(title: &'static str, system: SystemId<InMut<'static, Ui>>) -> Self {
+        Self {
+            title,
+            system,
+            starts_open: true,
+        }
+    }
+
+    fn closed(title: &'static str, system: SystemId<InMut<'static, Ui>>) -> Self {
+        Self {
+            title,
+            system,
+            starts_open: false,
+        }
+    }
+
+    fn show(&self, ui: &mut Ui, world: &mut World) {
+        CollapsingHeader::new(self.title)
+            .default_open(self.starts_open)
+            .show(ui, |ui| {
+                if world.run_system_with(self.system, ui).is_err() {
+                    ui.weak("Nothing to show.");
+                }
+            });
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    if !app.is_plugin_added::<SnakePlugin>() {
+        return;
+    }
     keys::plugin(app);
     let world = app.world_mut();
-    let sections: [Section; 7] = [
-        ("Game", world.register_system(game)),
-        ("Snakes", world.register_system(snakes)),
-        ("Replay", world.register_system(replay)),
-        ("Rules", world.register_system(rules::edit)),
-        ("High scores", world.register_system(high_scores)),
-        ("Files", world.register_system(files::save_and_load)),
-        ("Keys", world.register_system(keys::rebind)),
+    let sections = [
+        Section::open("Game", world.register_system(game)),
+        Section::open("Snakes", world.register_system(snakes)),
+        Section::open("Replay", world.register_system(replay)),
+        Section::closed("Rules", world.register_system(rules::edit)),
+        Section::closed("High scores", world.register_system(high_scores)),
+        Section::closed("Files", world.register_system(files::save_and_load)),
+        Section::closed("Keys", world.register_system(keys::rebind)),
     ];
     app.add_inspector_panel("Snake", move |InMut(ui): InMut<Ui>, world: &mut World| {
-        for (index, (title, system)) in sections.into_iter().enumerate() {
-            CollapsingHeader::new(title)
-                .default_open(index < 3)
-                .show(ui, |ui| {
-                    if world.run_system_with(system, ui).is_err() {
-                        ui.weak("Nothing to show.");
-                    }
-                });
+        for section in &sections {
+            section.show(ui, world);
         }
     });
 }
@@ -100,9 +130,9 @@ fn game(
         .checkbox(&mut show_plans, "Draw the bots' plans")
         .changed()
     {
-        views
-            .iter_mut()
-            .for_each(|mut view| view.show_plans = show_plans);
+        for mut view in &mut views {
+            view.show_plans = show_plans;
+        }
     }
 }
 
@@ -118,13 +148,8 @@ fn snakes(
             ui.weak(heading);
         }
         ui.end_row();
-        for (index, (snake, current)) in session
-            .board()
-            .snakes()
-            .iter()
-            .zip(session.pilots())
-            .enumerate()
-        {
+        let snakes = session.board().snakes();
+        for (index, (snake, current)) in snakes.iter().zip(session.pilots()).enumerate() {
             let mut pilot = current.clone();
             ComboBox::from_id_salt(index)
                 .selected_text(current.to_string())
@@ -143,13 +168,13 @@ fn snakes(
             }
             ui.label(snake.length().to_string());
             ui.label(snake.score().to_string());
-            ui.label(condition(snake));
+            ui.label(health_or_death(snake));
             ui.end_row();
         }
     });
 }
 
-fn condition(snake: &Snake) -> String {
+fn health_or_death(snake: &Snake) -> String {
     match snake.death() {
         None => snake.health().to_string(),
         Some(Death::Wall) => "hit a wall".into(),

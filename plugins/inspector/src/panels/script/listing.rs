@@ -31,7 +31,9 @@ impl SourceView {
         let place = runner.place();
         if place != self.followed {
             self.followed.clone_from(&place);
-            place.iter().for_each(|place| self.go_to(place.clone()));
+            if let Some(place) = &place {
+                self.go_to(place.clone());
+            }
         }
         let shown = program.files().find(|&(name, _)| name == &*self.file);
         let Some((file, text)) = shown.or(program.files().next()) else {
@@ -72,10 +74,12 @@ fn gutter(ui: &mut Ui, number: &str, has_breakpoint: bool) -> bool {
     let (spot, dot) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::click());
     let number = RichText::new(number).monospace().weak();
     let gutter = dot | ui.add(Label::new(number).selectable(false).sense(Sense::click()));
-    let color = match (has_breakpoint, gutter.hovered()) {
-        (true, _) => ui.visuals().error_fg_color,
-        (false, true) => ui.visuals().weak_text_color(),
-        (false, false) => Color32::TRANSPARENT,
+    let color = if has_breakpoint {
+        ui.visuals().error_fg_color
+    } else if gutter.hovered() {
+        ui.visuals().weak_text_color()
+    } else {
+        Color32::TRANSPARENT
     };
     ui.painter().circle_filled(spot.center(), 4.5, color);
     gutter.clicked()
