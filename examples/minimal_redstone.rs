@@ -1,15 +1,16 @@
 //! A lever, some dust and a lamp, spawned as entities. Click the lever.
 
 use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
-use bevy_tickwork::{prelude::*, redstone::BlockClicked};
-use example_common::ExamplePlugins;
+use bevy_tickwork::{AutoScreenshotPlugin, prelude::*, redstone::BlockClicked};
 
 fn main() -> AppExit {
     App::new()
-        .add_plugins(ExamplePlugins::from_args())
+        .add_plugins(DefaultPlugins)
         .add_plugins((RedstonePlugin::default(), RedstoneViewPlugin::default()))
         .add_systems(Startup, build_circuit)
         .add_observer(use_clicked_block)
+        // Optional: lets `--screenshot FILE` save a picture and exit.
+        .add_plugins(AutoScreenshotPlugin::from_args())
         .run()
 }
 

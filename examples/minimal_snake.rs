@@ -1,18 +1,19 @@
 //! Snake as a mini-game in a corner of an app that pays a coin for every meal.
 
 use bevy::prelude::*;
-use bevy_tickwork::{prelude::*, snake::SnakeMap};
-use example_common::ExamplePlugins;
+use bevy_tickwork::{AutoScreenshotPlugin, prelude::*, snake::SnakeMap};
 
 #[derive(Component, Default)]
 struct Coins(u32);
 
 fn main() -> AppExit {
     App::new()
-        .add_plugins(ExamplePlugins::from_args())
+        .add_plugins(DefaultPlugins)
         .add_plugins((SnakePlugin::default(), SnakeViewPlugin::default()))
         .add_systems(Startup, set_up)
         .add_observer(pay_for_meal)
+        // Optional: lets `--screenshot FILE` save a picture and exit.
+        .add_plugins(AutoScreenshotPlugin::from_args())
         .run()
 }
 

@@ -1,14 +1,14 @@
 //! A repeating timer drops squares, which bounce, fade and are despawned.
 
 use bevy::prelude::*;
-use bevy_tickwork::timers::prelude::*;
-use example_common::ExamplePlugins;
+use bevy_tickwork::{AutoScreenshotPlugin, timers::prelude::*};
 
 fn main() -> AppExit {
     App::new()
-        // In an app of your own, `DefaultPlugins` takes the place of `ExamplePlugins`.
-        .add_plugins((ExamplePlugins::from_args(), TimersPlugin::default()))
+        .add_plugins((DefaultPlugins, TimersPlugin::default()))
         .add_systems(Startup, setup)
+        // Optional: lets `--screenshot FILE` save a picture and exit.
+        .add_plugins(AutoScreenshotPlugin::from_args())
         .run()
 }
 

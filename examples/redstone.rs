@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
+use bevy_tickwork::SceneLoading;
 use bevy_tickwork::{
     prelude::*,
     redstone::{EditorCamera, EditorHud, RedstoneEditor},
 };
 use clap::Parser;
-use example_common::{ExamplePlugins, SceneLoading, palette};
+use example_common::{ExamplePlugins, palette};
 
 const CONTROLS: &str = "\
 Click: use or place

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use bevy::{picking::hover::Hovered, prelude::*};
+use bevy_tickwork::SceneLoading;
 use bevy_tickwork::{
     prelude::*,
     redstone::{BuildFormat, BuildOpened, EditorCamera, EditorHud, RedstoneEditor},
 };
-use example_common::{SceneLoading, palette};
+use example_common::palette;
 
 use crate::{
     OpenFile, Tab,

@@ -3,7 +3,6 @@
 //! In an app of your own, `DefaultPlugins` takes the place of [`ExamplePlugins`].
 
 pub mod palette;
-mod screenshot;
 mod story;
 
 use std::path::PathBuf;
@@ -11,11 +10,10 @@ use std::path::PathBuf;
 use bevy::{
     asset::UnapprovedPathMode,
     prelude::*,
-    render::RenderPlugin,
     window::{WindowResizeConstraints, WindowResolution},
 };
+use bevy_tickwork::AutoScreenshotPlugin;
 use clap::Parser;
-pub use screenshot::SceneLoading;
 pub use story::Story;
 
 /// Bevy's default plugins, set up for an example.
@@ -59,23 +57,19 @@ impl Plugin for ExamplePlugins {
                     // The examples open whatever file the user names.
                     unapproved_path_mode: UnapprovedPathMode::Allow,
                     ..default()
-                })
-                .set(RenderPlugin {
-                    // Otherwise a screenshot could miss whatever is still being compiled.
-                    synchronous_pipeline_compilation: self.screenshot.is_some(),
-                    ..default()
                 }),
         )
         .insert_resource(ClearColor(palette::BACKGROUND));
 
         // Bevy's own font is monospaced and has only ASCII, so borrow egui's.
         let font = Font::from_bytes(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
-        (app.world_mut().resource_mut::<Assets<Font>>())
+        app.world_mut()
+            .resource_mut::<Assets<Font>>()
             .insert(AssetId::default(), font)
             .expect("the default id should always be valid");
 
-        if let Some(path) = &self.screenshot {
-            screenshot::take_when_ready(app, path.clone());
-        }
+        app.add_plugins(AutoScreenshotPlugin {
+            path: self.screenshot.clone(),
+        });
     }
 }
