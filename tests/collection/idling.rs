@@ -9,8 +9,15 @@ use bevy_tickwork::{
     prelude::*,
 };
 
-/// Runs an idle app at 60 Hz until `E` is triggered. Returns the seconds and frames that took.
-fn until<E: Event>(set_up: impl FnOnce(&mut World)) -> (f64, u64) {
+/// What it took to reach an event.
+#[derive(Clone, Copy)]
+struct Cost {
+    seconds: f64,
+    frames: u64,
+}
+
+/// Runs an idle app at 60 Hz until `E` is triggered.
+fn run_until<E: Event>(set_up: impl FnOnce(&mut World)) -> Cost {
     let settings = PacingSettings::default()
         .with_limit(FrameRate::hz(60.0))
         .with_idle();
@@ -29,43 +36,51 @@ fn until<E: Event>(set_up: impl FnOnce(&mut World)) -> (f64, u64) {
     set_up(app.world_mut());
     app.run();
     let (elapsed, frames) = receiver.try_recv().expect("the app slept for good");
-    (elapsed.as_secs_f64(), frames)
+    Cost {
+        seconds: elapsed.as_secs_f64(),
+        frames,
+    }
 }
 
 #[track_caller]
-fn assert_on_time((seconds, frames): (f64, u64), due: f64, most_frames: u64) {
+fn assert_on_time(cost: Cost, due: f64, most_frames: u64) {
+    let Cost { seconds, frames } = cost;
     assert!((due..due + 0.06).contains(&seconds), "it took {seconds} s");
     assert!(frames <= most_frames, "it took {frames} frames");
 }
 
 #[test]
 fn a_timer_due_in_a_minute() {
-    let found = until::<TimerFired>(|world| _ = world.spawn(TimedEvent::after(60.0)));
-    assert_on_time(found, 60.0, 10);
+    let cost = run_until::<TimerFired>(|world| {
+        world.spawn(TimedEvent::after(60.0));
+    });
+    assert_on_time(cost, 60.0, 10);
 }
 
 #[test]
 fn a_tween_needs_frames_only_while_it_moves() {
     let tween = Tween::translation().by(Vec3::X, 1.0).delayed(30.0);
-    let found = until::<TweenFinished>(|world| _ = world.spawn((Transform::default(), tween)));
-    assert_on_time(found, 31.0, 75);
-    assert!(found.1 >= 60);
+    let cost = run_until::<TweenFinished>(|world| {
+        world.spawn((Transform::default(), tween));
+    });
+    assert_on_time(cost, 31.0, 75);
+    assert!(cost.frames >= 60);
 }
 
 #[test]
 fn a_snake_needs_frames_only_for_its_moves() {
     let mut rules = SnakeRules::classic();
     rules.start_level = 0;
-    let found = until::<SnakeMoved>(|world| {
+    let cost = run_until::<SnakeMoved>(|world| {
         world.insert_resource(SnakeSettings::new(rules).with_seed(1));
         world.trigger(SnakeCommand::Start);
     });
-    assert_on_time(found, 0.4, 10);
+    assert_on_time(cost, 0.4, 10);
 }
 
 #[test]
 fn a_signal_reaches_the_end_of_its_repeaters() {
-    let (seconds, frames) = until::<PowerChanged>(|world| {
+    let Cost { seconds, frames } = run_until::<PowerChanged>(|world| {
         world.spawn((Block::RedstoneBlock, BlockPos::new(0, 0, 0)));
         for x in 1..=5 {
             let (output, delay) = (Heading::East, 4);
@@ -80,10 +95,10 @@ fn a_signal_reaches_the_end_of_its_repeaters() {
 
 #[test]
 fn a_script_that_waits() {
-    let found = until::<LineShown>(|world| {
+    let cost = run_until::<LineShown>(|world| {
         let script = Script::compile([("nap.adv", "wait 45\nsay Awake.")]);
         let script = world.resource_mut::<Assets<Script>>().add(script);
         world.spawn(ScriptRunner::new(script));
     });
-    assert_on_time(found, 45.0, 10);
+    assert_on_time(cost, 45.0, 10);
 }
