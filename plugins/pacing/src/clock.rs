@@ -1,11 +1,13 @@
 use std::{
     collections::BTreeSet,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    thread,
     time::Duration,
 };
 
 use bevy::{platform::time::Instant, prelude::*};
+use spin_sleep::{SpinSleeper, SpinStrategy};
+
+use crate::Precision;
 
 /// Where the pacer reads the time and waits.
 #[derive(Debug, Clone, Default)]
@@ -24,31 +26,17 @@ impl Clock {
         }
     }
 
+    /// Returns at `deadline` or after it, never before.
     #[inline]
-    pub(crate) fn sleep(&self, duration: Duration) {
+    pub(crate) fn sleep_until(&self, deadline: Instant, precision: Precision) {
+        let duration = deadline.saturating_duration_since(self.now());
+        let margin = precision.spin_margin();
         match self {
-            Self::System => thread::sleep(duration),
-            Self::Simulated(clock) => {
-                let mut state = clock.lock();
-                let oversleep = state.oversleep;
-                state.elapsed += duration + oversleep;
-            }
-        }
-    }
-
-    #[inline]
-    pub(crate) fn spin_until(&self, deadline: Instant) {
-        match self {
-            Self::System => {
-                while Instant::now() < deadline {
-                    std::hint::spin_loop();
-                }
-            }
-            Self::Simulated(clock) => {
-                let spin = deadline.saturating_duration_since(self.now());
-                clock.advance(spin);
-                clock.lock().spun += spin;
-            }
+            // Yielding, the default, would give the core away just as the frame is due.
+            Self::System => SpinSleeper::new(margin.subsec_nanos())
+                .with_spin_strategy(SpinStrategy::SpinLoopHint)
+                .sleep(duration),
+            Self::Simulated(clock) => clock.sleep(duration, margin),
         }
     }
 }
@@ -124,6 +112,19 @@ impl SimulatedClock {
         self.lock().interruptions.insert(elapsed);
     }
 
+    /// Does as [`SpinSleeper`] would: sleeps for all but `margin`, and spins for what is left.
+    fn sleep(&self, duration: Duration, margin: Duration) {
+        let mut state = self.lock();
+        let slept = if duration > margin {
+            duration - margin + state.oversleep
+        } else {
+            Duration::ZERO
+        };
+        let spun = duration.saturating_sub(slept);
+        state.elapsed += slept + spun;
+        state.spun += spun;
+    }
+
     /// Passes time until `deadline` or an interruption, whichever is first.
     pub(crate) fn idle(&self, deadline: Option<Instant>) -> IdleEnd {
         let mut state = self.lock();
@@ -151,4 +152,58 @@ pub(crate) enum IdleEnd {
     Deadline,
     Interrupted,
     Never,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const US: Duration = Duration::from_micros(1);
+
+    /// The lateness and the spin of a 16 ms wait.
+    fn wait(precision: Precision, oversleep: Duration) -> (Duration, Duration) {
+        let simulated = SimulatedClock::default();
+        simulated.set_oversleep(oversleep);
+        let clock = Clock::Simulated(simulated.clone());
+
+        let deadline = clock.now() + 16_000 * US;
+        clock.sleep_until(deadline, precision);
+        assert!(clock.now() >= deadline);
+        (clock.now() - deadline, simulated.spun())
+    }
+
+    #[test]
+    fn low_power_never_spins() {
+        assert_eq!(
+            wait(Precision::LowPower, 80 * US),
+            (80 * US, Duration::ZERO)
+        );
+    }
+
+    #[test]
+    fn an_oversleep_within_the_margin_is_made_up_by_spinning() {
+        for (precision, oversleep) in [(Precision::Balanced, 80 * US), (Precision::Exact, 900 * US)]
+        {
+            let spin = precision.spin_margin() - oversleep;
+            assert_eq!(wait(precision, oversleep), (Duration::ZERO, spin));
+        }
+    }
+
+    #[test]
+    fn a_stall_is_late_without_spinning() {
+        let lateness = 9000 * US - Precision::Balanced.spin_margin();
+        assert_eq!(
+            wait(Precision::Balanced, 9000 * US),
+            (lateness, Duration::ZERO)
+        );
+    }
+
+    #[test]
+    fn the_system_clock_never_wakes_early() {
+        for precision in [Precision::LowPower, Precision::Balanced, Precision::Exact] {
+            let deadline = Clock::System.now() + 2500 * US;
+            Clock::System.sleep_until(deadline, precision);
+            assert!(Clock::System.now() >= deadline, "{precision:?}");
+        }
+    }
 }

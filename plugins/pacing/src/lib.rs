@@ -28,10 +28,10 @@ mod frame;
 mod game_time;
 mod grid;
 mod pacer;
+mod precision;
 mod rate;
 mod runner;
 mod settings;
-mod sleeper;
 mod stats;
 #[cfg(feature = "view")]
 mod view;
@@ -43,9 +43,9 @@ use bevy_tickwork_core::WakePlugin;
 pub use clock::SimulatedClock;
 pub use diagnostics::PacingDiagnosticsPlugin;
 pub use grid::Overrun;
+pub use precision::Precision;
 pub use rate::{FrameRate, InvalidFrameRate};
 pub use settings::{FrameLimit, PacingSettings};
-pub use sleeper::Precision;
 pub use stats::{FrameMeasure, FrameStats};
 #[cfg(feature = "view")]
 pub use view::PacingViewPlugin;

@@ -4,10 +4,7 @@ use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
 
-use crate::{
-    FrameRate, PacingSettings, Precision, clock::Clock, grid::FrameGrid, sleeper::Sleeper,
-    waker::Alarm,
-};
+use crate::{FrameRate, PacingSettings, Precision, clock::Clock, grid::FrameGrid, waker::Alarm};
 
 /// An idle loop is roused this long before its deadline, and the precise sleep does the rest.
 const ALARM_LEAD: Duration = Duration::from_millis(1);
@@ -56,7 +53,7 @@ pub(crate) struct FrameStart {
 #[derive(Debug)]
 pub(crate) struct Pacer {
     clock: Clock,
-    sleeper: Sleeper,
+
     precision: Precision,
     grid: Option<FrameGrid>,
     next: NextFrame,
@@ -69,7 +66,7 @@ impl Pacer {
     pub(crate) fn new(clock: Clock) -> Self {
         Self {
             clock,
-            sleeper: default(),
+
             precision: default(),
             grid: None,
             next: NextFrame::Now,
@@ -103,8 +100,7 @@ impl Pacer {
             NextFrame::Idle { earliest, .. } => (earliest > now).then_some(earliest),
         };
         if let Some(deadline) = deadline {
-            self.sleeper
-                .sleep_until(&self.clock, deadline, self.precision);
+            self.clock.sleep_until(deadline, self.precision);
         }
 
         let at = self.clock.now();
