@@ -19,30 +19,32 @@
 //! [`FrameStats`] tells how it is going, and a [`SimulatedClock`] lets a test run hours of it in no
 //! time.
 
-mod assets;
-mod clock;
-#[cfg(any(all(unix, not(target_os = "horizon")), windows))]
-mod ctrl_c;
-mod diagnostics;
-mod frame;
-mod game_time;
-mod grid;
-mod pacer;
-mod precision;
-mod rate;
-mod runner;
-mod settings;
-mod stats;
+mod ecs;
+mod model;
 #[cfg(feature = "view")]
 mod view;
-mod waker;
 
 pub use assets::AwaitedAssets;
 use bevy::prelude::*;
 use bevy_tickwork_core::WakePlugin;
 pub use clock::SimulatedClock;
 pub use diagnostics::PacingDiagnosticsPlugin;
+use ecs::assets;
+use ecs::clock;
+#[cfg(any(all(unix, not(target_os = "horizon")), windows))]
+use ecs::ctrl_c;
+use ecs::diagnostics;
+use ecs::frame;
+use ecs::game_time;
+use ecs::runner;
+use ecs::settings;
+use ecs::stats;
+use ecs::waker;
 pub use grid::Overrun;
+use model::grid;
+use model::pacer;
+use model::precision;
+use model::rate;
 pub use precision::Precision;
 pub use rate::{FrameRate, InvalidFrameRate};
 pub use settings::{FrameLimit, PacingSettings};

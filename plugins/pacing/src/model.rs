@@ -1,0 +1,4 @@
+pub(crate) mod grid;
+pub(crate) mod pacer;
+pub(crate) mod precision;
+pub(crate) mod rate;
