@@ -24,100 +24,22 @@ mod model;
 #[cfg(feature = "view")]
 mod view;
 
-pub use assets::AwaitedAssets;
-use bevy::prelude::*;
-use bevy_tickwork_core::WakePlugin;
-pub use clock::SimulatedClock;
-pub use diagnostics::PacingDiagnosticsPlugin;
-use ecs::assets;
-use ecs::clock;
-#[cfg(any(all(unix, not(target_os = "horizon")), windows))]
-use ecs::ctrl_c;
-use ecs::diagnostics;
-use ecs::frame;
-use ecs::game_time;
-use ecs::runner;
-use ecs::settings;
-use ecs::stats;
-use ecs::waker;
-pub use grid::Overrun;
-use model::grid;
-use model::pacer;
-use model::precision;
-use model::rate;
-pub use precision::Precision;
-pub use rate::{FrameRate, InvalidFrameRate};
-pub use settings::{FrameLimit, PacingSettings};
-pub use stats::{FrameMeasure, FrameStats};
+pub use ecs::{
+    assets::AwaitedAssets, clock::SimulatedClock, diagnostics::PacingDiagnosticsPlugin,
+    plugin::PacingPlugin, settings::PacingSettings, stats::FrameStats, waker::PacingWaker,
+};
+pub use model::{
+    grid::Overrun,
+    precision::Precision,
+    rate::{FrameLimit, FrameRate, InvalidFrameRate},
+    stats::FrameMeasure,
+};
 #[cfg(feature = "view")]
-pub use view::PacingViewPlugin;
-pub use waker::PacingWaker;
-
-use crate::{clock::Clock, frame::FrameLoop};
+pub use view::plugin::PacingViewPlugin;
 
 /// The items that most users need.
 pub mod prelude {
     #[cfg(feature = "view")]
     pub use crate::PacingViewPlugin;
     pub use crate::{FrameLimit, FrameRate, PacingPlugin, PacingSettings};
-}
-
-/// Holds frames to a rate, and idles when told to.
-///
-/// Added after `MinimalPlugins`, it takes over the loop from `ScheduleRunnerPlugin`. A window's
-/// loop is paced by `PacingViewPlugin`. Calling [`App::update`] yourself never sleeps.
-#[derive(Debug, Default)]
-pub struct PacingPlugin {
-    settings: PacingSettings,
-    clock: Clock,
-}
-
-impl PacingPlugin {
-    /// Starts with the given settings.
-    pub fn new(settings: PacingSettings) -> Self {
-        Self {
-            settings,
-            clock: Clock::System,
-        }
-    }
-
-    /// Starts at the given rate, and otherwise with the default settings.
-    pub fn at(rate: FrameRate) -> Self {
-        Self::new(PacingSettings::default().with_limit(rate))
-    }
-
-    /// Makes a headless app pass its time on `clock` instead of sleeping.
-    #[must_use]
-    pub fn with_clock(mut self, clock: SimulatedClock) -> Self {
-        self.clock = Clock::Simulated(clock);
-        self
-    }
-}
-
-impl Plugin for PacingPlugin {
-    fn build(&self, app: &mut App) {
-        let waker = app
-            .world_mut()
-            .get_resource_or_init::<PacingWaker>()
-            .clone();
-        app.insert_resource(self.settings.clone())
-            .insert_resource(FrameLoop::new(self.clock.clone(), waker))
-            .init_resource::<AwaitedAssets>()
-            .init_resource::<FrameStats>()
-            .init_resource::<waker::CloseWakerOnDrop>()
-            .register_type::<PacingSettings>()
-            .add_plugins((WakePlugin, runner::plugin));
-    }
-
-    fn finish(&self, app: &mut App) {
-        if !app.world().contains_resource::<frame::LoopIsPaced>() {
-            warn!(
-                "frames are not paced: add `PacingPlugin` after `MinimalPlugins` or, with a \
-                 window, add `PacingViewPlugin` from the feature `view`"
-            );
-        }
-        assets::watch_loads(app);
-        #[cfg(any(all(unix, not(target_os = "horizon")), windows))]
-        ctrl_c::wake_when_pressed(app);
-    }
 }

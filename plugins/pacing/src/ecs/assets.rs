@@ -1,3 +1,5 @@
+//! Keeps an idle app awake while assets load.
+
 use std::time::Duration;
 
 use bevy::{

@@ -1,3 +1,5 @@
+//! Reading the time and waiting for a deadline, on the system's clock or a simulated one.
+
 use std::{
     collections::BTreeSet,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -130,7 +132,9 @@ impl SimulatedClock {
         let mut state = self.lock();
         let deadline = deadline.map(|at| at.saturating_duration_since(self.origin));
         let interruption = state.interruptions.range(state.elapsed..).next().copied();
-        if let Some(at) = interruption.filter(|&at| deadline.is_none_or(|deadline| at < deadline)) {
+        if let Some(at) = interruption
+            && deadline.is_none_or(|deadline| at < deadline)
+        {
             state.interruptions.remove(&at);
             state.elapsed = at;
             IdleEnd::Interrupted

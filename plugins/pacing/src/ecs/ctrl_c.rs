@@ -19,7 +19,8 @@ pub(crate) fn wake_when_pressed(app: &App) {
         world.init_resource::<Messages<AppExit>>();
         while !waker.is_closed() {
             thread::sleep(POLL_INTERVAL);
-            (world.run_system_cached(TerminalCtrlCHandlerPlugin::exit_on_flag))
+            world
+                .run_system_cached(TerminalCtrlCHandlerPlugin::exit_on_flag)
                 .expect("the system should need only the exit messages");
             if let Some(exit) = world.resource_mut::<Messages<AppExit>>().drain().next() {
                 waker.exit(exit);

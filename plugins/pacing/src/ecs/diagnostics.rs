@@ -1,3 +1,5 @@
+//! The figures of pacing as Bevy diagnostics.
+
 use bevy::{
     diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic},
     ecs::message::MessageUpdateSystems,

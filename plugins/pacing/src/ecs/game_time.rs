@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::{app::FixedMain, prelude::*, time::TimeUpdateStrategy};
 
-use crate::{FrameRate, pacer::FrameStart};
+use crate::{FrameRate, model::pacer::FrameStart};
 
 /// The end of a sleep is left for the waking frame, which so gets an ordinary delta and runs the
 /// tick that was asked for as an ordinary one.
@@ -12,7 +12,7 @@ const WAKING_DELTA: Duration = Duration::from_millis(16);
 
 /// Times the frame from its start, and passes over the time that the app was idle.
 #[inline]
-pub(crate) fn follow(world: &mut World, start: FrameStart) {
+pub(crate) fn start_frame(world: &mut World, start: FrameStart) {
     let mut strategy = world.resource_mut::<TimeUpdateStrategy>();
     if !matches!(
         *strategy,
@@ -28,13 +28,14 @@ pub(crate) fn follow(world: &mut World, start: FrameStart) {
     {
         let idle = idle_until.saturating_duration_since(last_update);
         if idle > WAKING_DELTA {
-            pass_over(world, idle - WAKING_DELTA);
+            skip_idle_time(world, idle - WAKING_DELTA);
         }
     }
 }
 
+/// Moves every clock on by `idle`, with one run of the fixed schedules for all the ticks in it.
 #[cold]
-fn pass_over(world: &mut World, idle: Duration) {
+fn skip_idle_time(world: &mut World, idle: Duration) {
     world
         .resource_mut::<Time<Real>>()
         .update_with_duration(idle);
@@ -63,19 +64,23 @@ fn pass_over(world: &mut World, idle: Duration) {
 /// This keeps the user's value while a slow frame rate needs a larger one.
 #[derive(Default)]
 pub(crate) struct MaxDelta {
-    users: Duration,
-    ours: Duration,
+    /// What the app set.
+    configured: Duration,
+    /// What was last put in its place.
+    applied: Duration,
 }
 
 impl MaxDelta {
     #[inline]
     pub(crate) fn allow_for(&mut self, mut game: Mut<Time<Virtual>>, rate: Option<FrameRate>) {
-        if game.max_delta() != self.ours {
-            self.users = game.max_delta();
+        if game.max_delta() != self.applied {
+            self.configured = game.max_delta();
         }
-        self.ours = rate.map_or(self.users, |rate| self.users.max(2 * rate.period()));
-        if game.max_delta() != self.ours {
-            game.set_max_delta(self.ours);
+        self.applied = rate.map_or(self.configured, |rate| {
+            self.configured.max(2 * rate.period())
+        });
+        if game.max_delta() != self.applied {
+            game.set_max_delta(self.applied);
         }
     }
 }

@@ -5,13 +5,14 @@ use bevy::{
     prelude::*,
 };
 
+use super::{
+    clock::{Clock, IdleEnd},
+    frame_loop::{FrameLoop, LoopIsPaced},
+    settings::WindowState,
+};
 use crate::{
     PacingWaker,
-    clock::{Clock, IdleEnd},
-    frame::{FrameLoop, LoopIsPaced},
-    pacer::NextFrame,
-    settings::Screen,
-    waker::Alarm,
+    model::pacer::{Alarm, NextFrame},
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -34,20 +35,22 @@ fn run(mut app: App) -> AppExit {
         app.finish();
         app.cleanup();
     }
-    let mut frames = (app.world_mut().remove_resource::<FrameLoop>())
+
+    let mut frame_loop = app
+        .world_mut()
+        .remove_resource::<FrameLoop>()
         .expect("`PacingPlugin` should have added it along with this runner");
     loop {
-        frames.begin(app.world_mut());
+        frame_loop.begin(app.world_mut());
         app.update();
-        let next = frames.end(app.world_mut(), Screen::default());
+        let next = frame_loop.end(app.world_mut(), WindowState::default());
         if let Some(exit) = app.should_exit() {
             return exit;
         }
-        if let Some(alarm) = next
-            .alarm()
-            .filter(|_| matches!(next, NextFrame::Idle { .. }))
+        if let NextFrame::Idle { .. } = next
+            && let Some(alarm) = next.alarm()
         {
-            idle(frames.pacer.clock(), &frames.waker, alarm);
+            idle(&frame_loop.clock, &frame_loop.waker, alarm);
         }
     }
 }

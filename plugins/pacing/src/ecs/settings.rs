@@ -1,28 +1,11 @@
+//! The resource that says how frames are paced.
+
 use bevy::prelude::*;
 
-use crate::{FrameRate, Overrun, Precision};
+use crate::{FrameLimit, FrameRate, Overrun, Precision, model::pacer::Policy};
 
 /// What [`FrameLimit::Monitor`] means when no monitor reports a rate.
 const FALLBACK_RATE: FrameRate = FrameRate::hz(60.0);
-
-/// The most frames to run in a second.
-#[derive(Reflect, Debug, Clone, Copy, PartialEq, Default)]
-#[non_exhaustive]
-pub enum FrameLimit {
-    /// The refresh rate of the window's monitor, or 60 Hz if there is none.
-    #[default]
-    Monitor,
-    /// This rate.
-    Rate(FrameRate),
-    /// No limit.
-    Unlimited,
-}
-
-impl From<FrameRate> for FrameLimit {
-    fn from(rate: FrameRate) -> Self {
-        Self::Rate(rate)
-    }
-}
 
 /// How frames are paced. A change applies from the next frame.
 #[derive(Resource, Reflect, Debug, Clone, PartialEq)]
@@ -106,11 +89,23 @@ impl PacingSettings {
         self
     }
 
-    pub(crate) fn rate(&self, screen: Screen) -> Option<FrameRate> {
-        let hidden = self.hidden.filter(|_| screen.hidden);
-        let unfocused = self.unfocused.filter(|_| screen.hidden || screen.unfocused);
-        match hidden.or(unfocused).unwrap_or(self.limit) {
-            FrameLimit::Monitor => Some(screen.refresh_rate.unwrap_or(FALLBACK_RATE)),
+    pub(crate) fn policy(&self, windows: WindowState) -> Policy {
+        Policy {
+            rate: self.rate(windows),
+            overrun: self.overrun,
+            idle_after: self.idle.then_some(self.settle_frames),
+        }
+    }
+
+    /// The most specific limit that applies.
+    pub(crate) fn rate(&self, windows: WindowState) -> Option<FrameRate> {
+        let limit = match (self.hidden, self.unfocused) {
+            (Some(limit), _) if windows.hidden => limit,
+            (_, Some(limit)) if windows.hidden || windows.unfocused => limit,
+            _ => self.limit,
+        };
+        match limit {
+            FrameLimit::Monitor => Some(windows.refresh_rate.unwrap_or(FALLBACK_RATE)),
             FrameLimit::Rate(rate) => Some(rate),
             FrameLimit::Unlimited => None,
         }
@@ -119,7 +114,7 @@ impl PacingSettings {
 
 /// What the windows are doing. The default suits an app without any.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Screen {
+pub(crate) struct WindowState {
     pub(crate) refresh_rate: Option<FrameRate>,
     pub(crate) unfocused: bool,
     pub(crate) hidden: bool,
@@ -131,24 +126,24 @@ mod tests {
 
     #[test]
     fn the_most_specific_limit_holds() {
-        let focused = Screen {
+        let focused = WindowState {
             refresh_rate: Some(FrameRate::hz(144.0)),
             ..default()
         };
-        let screens = [
+        let states = [
             default(),
             focused,
-            Screen {
+            WindowState {
                 unfocused: true,
                 ..focused
             },
-            Screen {
+            WindowState {
                 hidden: true,
                 ..focused
             },
         ];
         let rates = |settings: &PacingSettings| {
-            screens.map(|screen| settings.rate(screen).unwrap().as_hz())
+            states.map(|windows| settings.rate(windows).unwrap().as_hz())
         };
 
         let settings = PacingSettings::default();

@@ -1,3 +1,5 @@
+//! The wait of an idle app, which any thread can interrupt.
+
 use std::{
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     thread,
@@ -5,6 +7,8 @@ use std::{
 };
 
 use bevy::{platform::time::Instant, prelude::*};
+
+use crate::model::pacer::Alarm;
 
 /// Windows rounds a condition variable's timeout up to its 15.6 ms tick, but not a plain sleep.
 const TIMEOUT_ROUNDING: Duration = Duration::from_millis(if cfg!(windows) { 16 } else { 0 });
@@ -30,83 +34,82 @@ pub struct PacingWaker(Arc<Shared>);
 
 #[derive(Debug, Default)]
 struct Shared {
-    signals: Mutex<Signals>,
+    state: Mutex<WakerState>,
     changed: Condvar,
 }
 
 #[derive(Debug, Default)]
-struct Signals {
-    woken: bool,
-    exit: Option<AppExit>,
+struct WakerState {
+    signals: Signals,
     alarm: Option<Alarm>,
     closed: bool,
 }
 
-/// When the waiting loop should go on. A call of [`PacingWaker::exit`] always ends the wait.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Alarm {
-    pub(crate) at: Option<Instant>,
-    /// Whether [`PacingWaker::wake`] ends the wait too.
-    pub(crate) wakeable: bool,
+impl WakerState {
+    /// The time until the alarm goes off, or `None` if only a change of state can set it off.
+    fn time_to_alarm(&self) -> Option<Duration> {
+        let alarm = self.alarm?;
+        if self.signals.exit.is_some() || (alarm.wakeable && self.signals.woken) {
+            return Some(Duration::ZERO);
+        }
+        Some(alarm.at?.saturating_duration_since(Instant::now()))
+    }
+}
+
+/// What other threads have asked of the app.
+#[derive(Debug, Default)]
+pub(crate) struct Signals {
+    pub(crate) woken: bool,
+    pub(crate) exit: Option<AppExit>,
 }
 
 impl PacingWaker {
     /// Makes sure that another frame starts, as soon as the frame rate allows.
     pub fn wake(&self) {
-        self.signal(|signals| signals.woken = true);
+        self.update(|state| state.signals.woken = true);
     }
 
     /// Runs one more frame, in which `exit` is written as a message, and so ends the app.
     pub fn exit(&self, exit: AppExit) {
-        self.signal(|signals| signals.exit = Some(exit));
+        self.update(|state| state.signals.exit = Some(exit));
     }
 
-    /// Whether the app was woken, and told to exit, since the last call.
+    /// The signals since the last call.
     #[inline]
-    pub(crate) fn take_signals(&self) -> (bool, Option<AppExit>) {
-        let mut signals = self.lock();
-        (std::mem::take(&mut signals.woken), signals.exit.take())
+    pub(crate) fn take_signals(&self) -> Signals {
+        std::mem::take(&mut self.lock().signals)
     }
 
     pub(crate) fn is_signalled(&self) -> bool {
-        let signals = self.lock();
-        signals.woken || signals.exit.is_some()
+        let state = self.lock();
+        state.signals.woken || state.signals.exit.is_some()
     }
 
     pub(crate) fn set_alarm(&self, alarm: Option<Alarm>) {
-        self.signal(|signals| signals.alarm = alarm);
+        self.update(|state| state.alarm = alarm);
     }
 
     /// Blocks until an alarm has been set and goes off. Returns `false` once the app is gone.
     pub(crate) fn wait_for_alarm(&self) -> bool {
         loop {
-            let mut signals = self.lock();
-            if signals.closed {
+            let mut state = self.lock();
+            if state.closed {
                 return false;
             }
-            let left = signals.alarm.and_then(|alarm| {
-                if signals.exit.is_some() || (alarm.wakeable && signals.woken) {
-                    return Some(Duration::ZERO);
-                }
-                alarm
-                    .at
-                    .map(|at| at.saturating_duration_since(Instant::now()))
-            });
-            match left {
+            match state.time_to_alarm() {
                 Some(Duration::ZERO) => {
-                    signals.alarm = None;
+                    state.alarm = None;
                     return true;
                 }
                 Some(left) if left <= TIMEOUT_ROUNDING => {
-                    drop(signals);
+                    drop(state);
                     thread::sleep(left);
                 }
-                Some(left) => drop(
-                    self.0
-                        .changed
-                        .wait_timeout(signals, left - TIMEOUT_ROUNDING),
-                ),
-                None => drop(self.0.changed.wait(signals)),
+                Some(left) => {
+                    let timeout = left - TIMEOUT_ROUNDING;
+                    drop(self.0.changed.wait_timeout(state, timeout));
+                }
+                None => drop(self.0.changed.wait(state)),
             }
         }
     }
@@ -115,16 +118,13 @@ impl PacingWaker {
         self.lock().closed
     }
 
-    fn signal(&self, change: impl FnOnce(&mut Signals)) {
+    fn update(&self, change: impl FnOnce(&mut WakerState)) {
         change(&mut self.lock());
         self.0.changed.notify_all();
     }
 
-    fn lock(&self) -> MutexGuard<'_, Signals> {
-        self.0
-            .signals
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, WakerState> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -140,6 +140,6 @@ impl FromWorld for CloseWakerOnDrop {
 
 impl Drop for CloseWakerOnDrop {
     fn drop(&mut self) {
-        self.0.signal(|signals| signals.closed = true);
+        self.0.update(|state| state.closed = true);
     }
 }

@@ -1,6 +1,8 @@
+//! The deadlines of frames at a steady rate.
+
 use std::time::Duration;
 
-use bevy::{platform::time::Instant, prelude::*};
+use bevy::{platform::time::Instant, reflect::Reflect};
 
 use crate::FrameRate;
 
@@ -29,7 +31,8 @@ impl Default for Overrun {
 pub(crate) struct FrameGrid {
     origin: Instant,
     rate: FrameRate,
-    slot: u64,
+    /// The number of the current frame, counted from the origin.
+    frame: u64,
 }
 
 impl FrameGrid {
@@ -38,7 +41,7 @@ impl FrameGrid {
         Self {
             origin,
             rate,
-            slot: 0,
+            frame: 0,
         }
     }
 
@@ -48,25 +51,26 @@ impl FrameGrid {
 
     #[inline]
     pub(crate) fn deadline(&self) -> Instant {
-        self.origin + Duration::from_secs_f64(self.slot as f64 / self.rate.as_hz())
+        self.origin + Duration::from_secs_f64(self.frame as f64 / self.rate.as_hz())
     }
 
-    /// Moves on to the next frame's slot, and counts the deadlines given up or to be met late.
+    /// Moves on to the next frame, and counts the deadlines given up or to be met late.
     #[inline]
     pub(crate) fn advance(&mut self, now: Instant, overrun: Overrun) -> u64 {
-        self.slot += 1;
+        self.frame += 1;
         if now <= self.deadline() {
             return 0;
         }
+
         let elapsed = now.duration_since(self.origin).as_secs_f64();
-        let first_ahead = ((elapsed * self.rate.as_hz()) as u64).max(self.slot) + 1;
-        let may_owe = match overrun {
+        let first_on_time = ((elapsed * self.rate.as_hz()) as u64).max(self.frame) + 1;
+        let max_owed = match overrun {
             Overrun::Skip => 0,
             Overrun::CatchUp { max_frames } => max_frames.into(),
         };
-        let given_up = (first_ahead - self.slot).saturating_sub(may_owe);
-        self.slot += given_up;
-        given_up + u64::from(self.slot < first_ahead)
+        let skipped = (first_on_time - self.frame).saturating_sub(max_owed);
+        self.frame += skipped;
+        skipped + u64::from(self.frame < first_on_time)
     }
 }
 
@@ -75,7 +79,7 @@ mod tests {
     use super::*;
 
     /// The deadlines in ms and the missed counts, when frames end at `ends` on a 10 ms grid.
-    fn follow(overrun: Overrun, ends: &[u64]) -> Vec<(u128, u64)> {
+    fn deadlines_after(overrun: Overrun, ends: &[u64]) -> Vec<(u128, u64)> {
         let origin = Instant::now();
         let mut grid = FrameGrid::new(origin, FrameRate::hz(100.0));
         let step = |&end| {
@@ -88,7 +92,7 @@ mod tests {
     #[test]
     fn skip_returns_to_the_grid() {
         assert_eq!(
-            follow(Overrun::Skip, &[3, 45, 52]),
+            deadlines_after(Overrun::Skip, &[3, 45, 52]),
             [(10, 0), (50, 3), (60, 0)]
         );
     }
@@ -96,7 +100,7 @@ mod tests {
     #[test]
     fn catch_up_owes_no_more_than_its_bound() {
         assert_eq!(
-            follow(Overrun::CatchUp { max_frames: 2 }, &[3, 55, 56, 57]),
+            deadlines_after(Overrun::CatchUp { max_frames: 2 }, &[3, 55, 56, 57]),
             [(10, 0), (40, 3), (50, 1), (60, 0)]
         );
     }

@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
-use bevy::{platform::time::Instant, prelude::*};
+use bevy::platform::time::Instant;
 
-use crate::{FrameRate, PacingSettings, Precision, clock::Clock, grid::FrameGrid, waker::Alarm};
+use super::grid::FrameGrid;
+use crate::{FrameRate, Overrun};
 
-/// An idle loop is roused this long before its deadline, and the precise sleep does the rest.
-const ALARM_LEAD: Duration = Duration::from_millis(1);
+/// An idle loop is woken this long before its deadline, and the precise sleep does the rest.
+const ALARM_MARGIN: Duration = Duration::from_millis(1);
 
 /// When the next frame is due.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum NextFrame {
+    #[default]
     Now,
     At(Instant),
     /// When something wakes the app, but not before `earliest`; or at `latest`.
@@ -22,8 +24,9 @@ pub(crate) enum NextFrame {
 }
 
 impl NextFrame {
+    /// When a loop that waits for this frame should stop waiting, if it waits at all.
     pub(crate) fn alarm(self) -> Option<Alarm> {
-        let ahead_of = |at: Instant| at.checked_sub(ALARM_LEAD).unwrap_or(at);
+        let ahead_of = |at: Instant| at.checked_sub(ALARM_MARGIN).unwrap_or(at);
         match self {
             Self::Now => None,
             Self::At(at) => Some(Alarm {
@@ -38,6 +41,14 @@ impl NextFrame {
     }
 }
 
+/// When the waiting loop should go on. A call of [`exit`](crate::PacingWaker::exit) always ends the wait.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Alarm {
+    pub(crate) at: Option<Instant>,
+    /// Whether [`wake`](crate::PacingWaker::wake) ends the wait too.
+    pub(crate) wakeable: bool,
+}
+
 /// How a frame began.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct FrameStart {
@@ -50,129 +61,126 @@ pub(crate) struct FrameStart {
     pub(crate) idle_until: Option<Instant>,
 }
 
-#[derive(Debug)]
-pub(crate) struct Pacer {
-    clock: Clock,
+/// The settings in force at the end of a frame.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Policy {
+    pub(crate) rate: Option<FrameRate>,
+    pub(crate) overrun: Overrun,
+    /// How many frames run unasked before the app idles, or `None` if it never does.
+    pub(crate) idle_after: Option<u32>,
+}
 
-    precision: Precision,
+/// What the end of a frame decides.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct FrameEnd {
+    pub(crate) next: NextFrame,
+    pub(crate) missed_deadlines: u64,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Pacer {
     grid: Option<FrameGrid>,
     next: NextFrame,
-    start: Option<FrameStart>,
+    current: Option<FrameStart>,
     /// How many frames in a row nothing has asked for.
     quiet_frames: u32,
 }
 
 impl Pacer {
-    pub(crate) fn new(clock: Clock) -> Self {
-        Self {
-            clock,
-
-            precision: default(),
-            grid: None,
-            next: NextFrame::Now,
-            start: None,
-            quiet_frames: 0,
-        }
-    }
-
-    pub(crate) fn clock(&self) -> &Clock {
-        &self.clock
-    }
-
     pub(crate) fn current_frame(&self) -> Option<FrameStart> {
-        self.start
+        self.current
     }
 
-    /// Sleeps through what is left of the wait, and starts a frame.
+    /// Starts a frame. If one is not due `now`, it calls `sleep_until`, which returns the time at
+    /// which it woke.
     #[inline]
-    pub(crate) fn start_frame(&mut self) -> FrameStart {
-        let now = self.clock.now();
+    pub(crate) fn start_frame(
+        &mut self,
+        now: Instant,
+        sleep_until: impl FnOnce(Instant) -> Instant,
+    ) -> FrameStart {
         let deadline = match self.next {
             NextFrame::Now => None,
             NextFrame::At(at) => Some(at),
             NextFrame::Idle {
                 latest: Some(latest),
                 ..
-            } if latest <= now + ALARM_LEAD => {
-                self.stir();
+            } if latest <= now + ALARM_MARGIN => {
+                self.note_activity();
                 Some(latest)
             }
-            NextFrame::Idle { earliest, .. } => (earliest > now).then_some(earliest),
+            NextFrame::Idle { earliest, .. } => Some(earliest),
         };
-        if let Some(deadline) = deadline {
-            self.clock.sleep_until(deadline, self.precision);
-        }
+        // A deadline that has passed already was missed, not overslept.
+        let deadline = deadline.filter(|&deadline| deadline > now);
+        let at = deadline.map_or(now, sleep_until);
 
-        let at = self.clock.now();
-        let idle_until = match self.next {
-            NextFrame::Idle { latest, .. } => Some(latest.map_or(at, |latest| latest.min(at))),
-            _ => None,
+        let (interval, idle_until) = match self.next {
+            NextFrame::Idle { latest, .. } => (None, Some(latest.unwrap_or(at).min(at))),
+            _ => (self.current.map(|previous| at - previous.at), None),
         };
         let start = FrameStart {
             at,
-            interval: self
-                .start
-                .filter(|_| idle_until.is_none())
-                .map(|last| at - last.at),
-            // A deadline that had passed already was missed, not overslept.
-            oversleep: deadline
-                .filter(|&deadline| deadline > now)
-                .map(|deadline| at - deadline),
+            interval,
+            oversleep: deadline.map(|deadline| at - deadline),
             idle_until,
         };
-        *self.start.insert(start)
+        self.current = Some(start);
+        start
     }
 
     /// Notes that something happened, whose effects need their frames to settle.
-    pub(crate) fn stir(&mut self) {
+    pub(crate) fn note_activity(&mut self) {
         self.quiet_frames = 0;
     }
 
-    /// Plans the next frame, and counts the deadlines that this one made it miss.
-    ///
-    /// `needed_in` is how long after `start` the earliest request is due.
+    /// Plans the next frame. `needed_in` is how long after `start` the earliest request is due.
     #[inline]
     pub(crate) fn end_frame(
         &mut self,
         start: FrameStart,
-        settings: &PacingSettings,
-        rate: Option<FrameRate>,
+        now: Instant,
+        policy: Policy,
         needed_in: Option<Duration>,
-    ) -> (NextFrame, u64) {
-        self.precision = settings.precision;
-        let now = self.clock.now();
-        let (slot, missed) = match rate {
-            Some(rate) => {
-                self.grid
-                    .take_if(|grid| grid.rate() != rate || start.idle_until.is_some());
-                let grid = self
-                    .grid
-                    .get_or_insert_with(|| FrameGrid::new(start.at, rate));
-                let missed = grid.advance(now, settings.overrun);
-                (Some(grid.deadline()), missed)
-            }
-            None => {
-                self.grid = None;
-                (None, 0)
-            }
-        };
+    ) -> FrameEnd {
+        let mut missed_deadlines = self.advance_grid(start, now, policy);
+        let deadline = self.grid.as_ref().map(FrameGrid::deadline);
 
-        let earliest = slot.unwrap_or(now);
+        let earliest = deadline.unwrap_or(now);
         let latest = needed_in.and_then(|delay| start.at.checked_add(delay));
         let needed_at_once = latest.is_some_and(|latest| latest <= earliest.max(now));
-        let settled = self.quiet_frames >= settings.settle_frames;
-        self.quiet_frames = if needed_at_once {
-            0
+        let may_idle = policy
+            .idle_after
+            .is_some_and(|frames| self.quiet_frames >= frames);
+        if needed_at_once {
+            self.note_activity();
         } else {
-            self.quiet_frames.saturating_add(1)
-        };
+            self.quiet_frames = self.quiet_frames.saturating_add(1);
+        }
 
-        if settings.idle && settled && !needed_at_once {
+        if may_idle && !needed_at_once {
             self.next = NextFrame::Idle { earliest, latest };
-            (self.next, 0)
+            missed_deadlines = 0;
         } else {
-            self.next = slot.map_or(NextFrame::Now, NextFrame::At);
-            (self.next, missed)
+            self.next = deadline.map_or(NextFrame::Now, NextFrame::At);
+        }
+        FrameEnd {
+            next: self.next,
+            missed_deadlines,
+        }
+    }
+
+    /// Moves the grid on by a frame, and counts the deadlines missed. It starts anew when the rate
+    /// changes, and after idling.
+    #[inline]
+    fn advance_grid(&mut self, start: FrameStart, now: Instant, policy: Policy) -> u64 {
+        let rate_changed = self.grid.as_ref().map(FrameGrid::rate) != policy.rate;
+        if rate_changed || start.idle_until.is_some() {
+            self.grid = policy.rate.map(|rate| FrameGrid::new(start.at, rate));
+        }
+        match &mut self.grid {
+            Some(grid) => grid.advance(now, policy.overrun),
+            None => 0,
         }
     }
 }

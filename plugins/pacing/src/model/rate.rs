@@ -1,6 +1,8 @@
+//! Frame rates, and limits on them.
+
 use std::{fmt, time::Duration};
 
-use bevy::prelude::*;
+use bevy::reflect::Reflect;
 use thiserror::Error;
 
 /// Frames per second, from [`MIN_HZ`](Self::MIN_HZ) to [`MAX_HZ`](Self::MAX_HZ).
@@ -59,6 +61,25 @@ impl fmt::Display for FrameRate {
 #[derive(Error, Debug, Clone, Copy, PartialEq)]
 #[error("{0} is not a frame rate: it must be from {min} to {max} Hz", min = FrameRate::MIN_HZ, max = FrameRate::MAX_HZ)]
 pub struct InvalidFrameRate(f64);
+
+/// The most frames to run in a second.
+#[derive(Reflect, Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
+pub enum FrameLimit {
+    /// The refresh rate of the window's monitor, or 60 Hz if there is none.
+    #[default]
+    Monitor,
+    /// This rate.
+    Rate(FrameRate),
+    /// No limit.
+    Unlimited,
+}
+
+impl From<FrameRate> for FrameLimit {
+    fn from(rate: FrameRate) -> Self {
+        Self::Rate(rate)
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -12,7 +12,7 @@ use crate::PacingWaker;
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Last,
-        (follow_input, follow_redraws).in_set(WakeSystems::Request),
+        (wake_on_input, wake_on_redraw_request).in_set(WakeSystems::Request),
     );
 
     let waker = app.world().resource::<PacingWaker>().clone();
@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     }
 }
 
-fn follow_input(
+fn wake_on_input(
     mut events: MessageReader<WindowEvent>,
     keys: Res<ButtonInput<KeyCode>>,
     buttons: Res<ButtonInput<MouseButton>>,
@@ -37,10 +37,11 @@ fn follow_input(
     // Raw motion also comes while the pointer is over other programs.
     let had_event = events
         .read()
-        .filter(|event| !matches!(event, WindowEvent::MouseMotion(_)))
-        .count()
-        > 0;
-    if had_event || keys.get_pressed().len() > 0 || buttons.get_pressed().len() > 0 {
+        .any(|event| !matches!(event, WindowEvent::MouseMotion(_)));
+    events.clear();
+
+    let is_held = keys.get_pressed().len() > 0 || buttons.get_pressed().len() > 0;
+    if had_event || is_held {
         requests.request("input", Wake::NextFrame);
     }
     // Gamepads are polled each frame, and so cannot wake the loop themselves.
@@ -50,7 +51,10 @@ fn follow_input(
 }
 
 /// winit would act on each of these messages until it is dropped, which a paused game never does.
-fn follow_redraws(mut redraws: ResMut<Messages<RequestRedraw>>, requests: Res<WakeRequests>) {
+fn wake_on_redraw_request(
+    mut redraws: ResMut<Messages<RequestRedraw>>,
+    requests: Res<WakeRequests>,
+) {
     if !redraws.is_empty() {
         redraws.clear();
         requests.request("redraw", Wake::NextFrame);

@@ -1,4 +1,12 @@
-use std::{sync::mpsc, thread};
+//! Idle mode: what wakes the app, and what the clocks read afterwards.
+
+use std::{
+    sync::{
+        atomic::{AtomicBool, Ordering},
+        mpsc,
+    },
+    thread,
+};
 
 use bevy_tickwork_core::{Wake, WakeRequests, ticks_covered};
 use bevy_tickwork_pacing::{AwaitedAssets, PacingWaker};
@@ -167,11 +175,11 @@ fn an_awaited_asset_keeps_the_app_awake_until_it_has_loaded() {
     app.add_plugins((MinimalPlugins, assets, PacingPlugin::default()))
         .init_asset::<Slow>()
         .finish();
-    let done = Arc::new(std::sync::atomic::AtomicBool::new(false));
+    let done = Arc::new(AtomicBool::new(false));
     let is_done = done.clone();
     let server = app.world().resource::<AssetServer>().clone();
     let handle = server.add_async(async move {
-        while !is_done.load(std::sync::atomic::Ordering::Acquire) {
+        while !is_done.load(Ordering::Acquire) {
             bevy::tasks::futures_lite::future::yield_now().await;
         }
         Ok::<_, std::io::Error>(Slow)
@@ -184,7 +192,7 @@ fn an_awaited_asset_keeps_the_app_awake_until_it_has_loaded() {
     };
 
     assert!((0..3).all(|_| is_awake(&mut app)));
-    done.store(true, std::sync::atomic::Ordering::Release);
+    done.store(true, Ordering::Release);
     while !server.is_loaded_with_dependencies(&handle) {
         app.update();
     }

@@ -1,6 +1,8 @@
+//! The frame limit, slow frames and statistics.
+
 use bevy::diagnostic::{DiagnosticsStore, FrameCount};
-use bevy_tickwork_pacing::PacingDiagnosticsPlugin;
-use bevy_tickwork_pacing::{FrameMeasure, FrameStats, Overrun, Precision};
+
+use bevy_tickwork_pacing::{FrameMeasure, FrameStats, Overrun, PacingDiagnosticsPlugin, Precision};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::*;

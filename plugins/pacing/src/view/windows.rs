@@ -6,14 +6,14 @@ use bevy::{
     window::{Monitor, OnMonitor, WindowOccluded},
 };
 
-use crate::{FrameRate, settings::Screen};
+use crate::{FrameRate, ecs::settings::WindowState};
 
-pub(super) fn observe(
+pub(super) fn read_state(
     windows: Query<(Entity, &Window, Option<&OnMonitor>)>,
     monitors: Query<&Monitor>,
     mut occlusions: MessageReader<WindowOccluded>,
     mut covered: Local<EntityHashSet>,
-) -> Screen {
+) -> WindowState {
     for change in occlusions.read() {
         if change.occluded {
             covered.insert(change.window);
@@ -25,10 +25,11 @@ pub(super) fn observe(
         // Windows reports a minimised window by its size alone.
         window.visible && window.physical_width() > 0 && !covered.contains(&entity)
     };
-    let fastest_millihertz = (windows.iter())
+    let fastest_millihertz = windows
+        .iter()
         .filter_map(|(.., monitor)| monitors.get(monitor?.0).ok()?.refresh_rate_millihertz)
         .max();
-    Screen {
+    WindowState {
         refresh_rate: fastest_millihertz
             .and_then(|rate| FrameRate::try_hz(f64::from(rate) / 1000.0).ok()),
         unfocused: !windows.iter().any(|(_, window, _)| window.focused),
@@ -57,18 +58,18 @@ mod tests {
         });
         let monitor = monitor.id();
         let window = world.spawn((Window::default(), OnMonitor(monitor))).id();
-        let mut expected = Screen {
+        let mut expected = WindowState {
             refresh_rate: Some(FrameRate::hz(143.856)),
             ..default()
         };
-        assert_eq!(world.run_system_cached(observe).unwrap(), expected);
+        assert_eq!(world.run_system_cached(read_state).unwrap(), expected);
 
         world.get_mut::<Window>(window).unwrap().focused = false;
         expected.unfocused = true;
         for occluded in [true, false] {
             world.write_message(WindowOccluded { window, occluded });
             expected.hidden = occluded;
-            assert_eq!(world.run_system_cached(observe).unwrap(), expected);
+            assert_eq!(world.run_system_cached(read_state).unwrap(), expected);
         }
     }
 }
