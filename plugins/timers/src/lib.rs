@@ -57,17 +57,8 @@
 //!
 //! `view` adds ready-made tweens of sprites, text and UI.
 
-mod action;
-mod clock;
-mod commands;
-mod driver;
-mod save;
-mod span;
-mod table;
-mod timed_event;
-mod timers;
-mod tween;
-mod wheel;
+mod ecs;
+mod model;
 
 pub use action::TimersAppExt;
 use bevy::{
@@ -76,6 +67,17 @@ use bevy::{
 use bevy_tickwork_core::{WakePlugin, WakeSystems};
 pub use clock::{Clock, ClockSource, ClockState};
 pub use commands::{TimerCommandsExt, TimerEntityCommandsExt};
+use ecs::action;
+use ecs::commands;
+use ecs::driver;
+use ecs::save;
+use ecs::timed_event;
+use ecs::timers;
+use ecs::tween;
+use model::clock;
+use model::span;
+use model::table;
+use model::wheel;
 pub use save::{SavedTimers, TimerSaveError};
 pub use span::{Seconds, Ticks, TimeSpan};
 pub use timed_event::{MissedPeriods, OwnedTimers, TimedEvent, TimerFired, TimerOf};

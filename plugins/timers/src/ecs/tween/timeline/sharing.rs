@@ -48,7 +48,7 @@ impl Timeline {
     ///
     /// From `wait_from` on, it stops for good at a start that depends on how far another tween has
     /// come. That one is for a later call, when they are all at the same tick.
-    pub(in crate::tween) fn advance(
+    pub(in crate::ecs::tween) fn advance(
         &mut self,
         mut from: Position,
         to: Position,
