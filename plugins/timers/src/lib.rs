@@ -59,34 +59,27 @@
 
 mod ecs;
 mod model;
+#[cfg(feature = "view")]
+mod view;
 
-pub use action::TimersAppExt;
-use bevy::{
-    asset::AssetEventSystems, ecs::message::MessageUpdateSystems, prelude::*, time::TimeSystems,
+pub use ecs::{
+    action::TimersAppExt,
+    commands::{TimerCommandsExt, TimerEntityCommandsExt},
+    events::{TimerFired, TweenFinished},
+    plugin::{TimerSystems, TimersPlugin},
+    save::{SavedTimers, TimerSaveError},
+    timers::{
+        Timers,
+        status::TimerStatus,
+        timed_event::{OwnedTimers, TimedEvent, TimerOf, TimerState},
+    },
+    tween::{OwnedTweens, Tween, TweenOf, field::TweenField},
 };
-use bevy_tickwork_core::{WakePlugin, WakeSystems};
-pub use clock::{Clock, ClockSource, ClockState};
-pub use commands::{TimerCommandsExt, TimerEntityCommandsExt};
-use ecs::action;
-use ecs::commands;
-use ecs::driver;
-use ecs::save;
-use ecs::timed_event;
-use ecs::timers;
-use ecs::tween;
-use model::clock;
-use model::span;
-use model::table;
-use model::wheel;
-pub use save::{SavedTimers, TimerSaveError};
-pub use span::{Seconds, Ticks, TimeSpan};
-pub use timed_event::{MissedPeriods, OwnedTimers, TimedEvent, TimerFired, TimerOf};
-pub use timers::{TimerState, TimerStatus, Timers};
-pub use tween::{Additive, OwnedTweens, Tween, TweenField, TweenFinished, TweenOf, Tweenable};
-use tween::{
-    memory::SharedTweenMemory,
-    player,
-    shake::{self, Shakes},
+pub use model::{
+    clock::{Clock, ClockSource, ClockState},
+    span::{Seconds, Ticks, TimeSpan},
+    timers::recurrence::MissedPeriods,
+    tween::value::{Additive, Tweenable},
 };
 
 /// The items that most users need.
@@ -96,122 +89,4 @@ pub mod prelude {
         TimerEntityCommandsExt, TimerFired, TimerOf, TimerState, TimerSystems, Timers,
         TimersAppExt, TimersPlugin, Tween, TweenFinished, TweenOf,
     };
-}
-
-/// Runs [`TimedEvent`]s and [`Tween`]s. It needs Bevy's `TimePlugin`, which is part of
-/// `MinimalPlugins` and `DefaultPlugins`.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct TimersPlugin {}
-
-/// The systems of [`TimersPlugin`], to order your own against.
-#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TimerSystems {
-    /// Moves the clocks on: real ones in [`First`], and game clocks in [`FixedFirst`].
-    Advance,
-    /// Fires what is due: on real clocks in [`First`], and on game clocks in [`FixedUpdate`].
-    Fire,
-    /// Plays tweens: for the tick in [`FixedFirst`], for the frame in [`RunFixedMainLoop`] after
-    /// the ticks, and in [`FixedLast`] and [`PostUpdate`] those that were started or changed since.
-    /// Shakes are laid on in [`PostUpdate`], and lifted in [`First`].
-    Tween,
-}
-
-impl Plugin for TimersPlugin {
-    fn build(&self, app: &mut App) {
-        use TimerSystems::{Advance, Fire};
-
-        app.add_plugins(WakePlugin)
-            .init_resource::<Timers>()
-            .init_resource::<Shakes>()
-            .init_resource::<SharedTweenMemory>()
-            .register_type::<Timers>()
-            .register_type::<TimedEvent>()
-            .register_type::<TimerOf>()
-            .register_type::<OwnedTimers>()
-            .register_type::<Tween>()
-            .register_type::<TweenOf>()
-            .register_type::<OwnedTweens>();
-
-        let late_tweens = TimerSystems::Tween
-            .before(TransformSystems::Propagate)
-            .before(AssetEventSystems);
-        #[cfg(feature = "view")]
-        let late_tweens = late_tweens.before(bevy::ui::UiSystems::Prepare);
-        app.configure_sets(
-            First,
-            (TimerSystems::Tween, Advance, Fire)
-                .chain()
-                .after(TimeSystems)
-                .after(MessageUpdateSystems)
-                .after(WakeSystems::Clear),
-        )
-        .configure_sets(FixedFirst, (Advance, TimerSystems::Tween).chain())
-        .configure_sets(
-            RunFixedMainLoop,
-            TimerSystems::Tween.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
-        )
-        .configure_sets(PostUpdate, late_tweens);
-
-        // Actions and tweens may touch anything, so these systems are exclusive and conflict with
-        // every other. Whoever depends on their outcome orders against the sets.
-        app.add_systems(
-            First,
-            (
-                shake::begin_frame
-                    .in_set(TimerSystems::Tween)
-                    .ambiguous_with_all(),
-                driver::advance_real_clocks.in_set(Advance),
-                driver::fire_real_timers.in_set(Fire).ambiguous_with_all(),
-            ),
-        )
-        .add_systems(
-            FixedFirst,
-            (
-                driver::advance_game_clocks.in_set(Advance),
-                player::play_tick
-                    .in_set(TimerSystems::Tween)
-                    .ambiguous_with_all(),
-            ),
-        )
-        .add_systems(
-            FixedUpdate,
-            driver::fire_game_timers.in_set(Fire).ambiguous_with_all(),
-        )
-        .add_systems(
-            FixedLast,
-            player::end_tick
-                .in_set(TimerSystems::Tween)
-                .ambiguous_with_all(),
-        )
-        .add_systems(
-            RunFixedMainLoop,
-            (
-                driver::note_overstep,
-                player::play_frame.ambiguous_with_all(),
-            )
-                .chain()
-                .in_set(TimerSystems::Tween),
-        )
-        .add_systems(
-            PostUpdate,
-            player::end_frame
-                .in_set(TimerSystems::Tween)
-                .ambiguous_with_all(),
-        )
-        .add_systems(
-            Last,
-            (driver::request_wakes, player::request_wakes)
-                .chain()
-                .in_set(WakeSystems::Request),
-        );
-    }
-
-    fn finish(&self, app: &mut App) {
-        assert!(
-            app.world().contains_resource::<Time<Fixed>>(),
-            "`TimersPlugin` needs `TimePlugin`: add `MinimalPlugins` or `DefaultPlugins`"
-        );
-    }
 }

@@ -4,11 +4,11 @@ use std::sync::Mutex;
 
 use bevy::prelude::*;
 
-use crate::{
-    TimeSpan, TimedEvent, TimerOf, Tween, TweenOf,
+use super::{
     action::{Action, despawn_if_alive},
-    driver::discard,
+    timers::systems::remove_timer,
 };
+use crate::{TimeSpan, TimedEvent, TimerOf, Tween, TweenOf};
 
 /// Delays for [`Commands`].
 pub trait TimerCommandsExt {
@@ -93,22 +93,24 @@ impl TimerEntityCommandsExt for EntityCommands<'_> {
     }
 
     fn append_tween(&mut self, tween: Tween) {
-        self.queue_silenced(
-            |mut entity: EntityWorldMut| match entity.get_mut::<Tween>() {
-                Some(mut playing) => playing.append(tween),
-                None => _ = entity.insert(tween),
-            },
-        );
+        self.queue_silenced(|mut entity: EntityWorldMut| {
+            if let Some(mut playing) = entity.get_mut::<Tween>() {
+                playing.append(tween);
+            } else {
+                entity.insert(tween);
+            }
+        });
     }
 
     fn cancel_timer(&mut self) {
-        self.queue_silenced(discard);
+        self.queue_silenced(remove_timer);
     }
 }
 
 /// Spawns `bundle`, unless the owner is gone by the time that the command runs.
-fn spawn_owned(owner: &mut EntityCommands, bundle: impl Bundle) -> Entity {
-    let (owner, mut commands) = (owner.id(), owner.commands());
+fn spawn_owned(commands: &mut EntityCommands, bundle: impl Bundle) -> Entity {
+    let owner = commands.id();
+    let mut commands = commands.commands();
     let owned = commands.spawn_empty().id();
     commands.queue(move |world: &mut World| {
         if world.get_entity(owner).is_err() {
@@ -120,6 +122,7 @@ fn spawn_owned(owner: &mut EntityCommands, bundle: impl Bundle) -> Entity {
     owned
 }
 
+/// A timer for an action that can be called only once.
 fn once_after(
     delay: impl Into<TimeSpan>,
     action: impl FnOnce(&mut World, Entity) + Send + 'static,

@@ -8,7 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use thiserror::Error;
 
 use self::record::{ActionRecord, ClockRecord, EntityRecord, Records, TimerRecord};
-use crate::{TimedEvent, TimerOf, Timers, action::NamedActions};
+use super::action::NamedActions;
+use crate::{TimedEvent, TimerOf, Timers};
 
 /// Timers and clocks at one moment, with their remaining time and their order.
 ///
@@ -101,8 +102,9 @@ impl SavedTimers {
         let timers = world
             .get_resource::<Timers>()
             .ok_or(TimerSaveError::NoPlugin)?;
-        let mut chosen: Vec<_> = (timers.iter())
-            .filter(|timer| !timer.is_spent() && filter(world.entity(timer.entity())))
+        let mut chosen: Vec<_> = timers
+            .iter()
+            .filter(|timer| !timer.is_done() && filter(world.entity(timer.entity())))
             .collect();
         chosen.sort_unstable_by_key(|status| status.timer.order);
 
@@ -111,10 +113,13 @@ impl SavedTimers {
             world.component_id::<TimerOf>(),
             world.component_id::<Name>(),
         ];
-        let (mut records, mut closures) = (Vec::with_capacity(chosen.len()), Vec::new());
+        let mut records = Vec::with_capacity(chosen.len());
+        let mut closures = Vec::new();
         for timer in chosen {
             let entity = world.entity(timer.entity());
-            let alone = (entity.archetype().iter_components())
+            let alone = entity
+                .archetype()
+                .iter_components()
                 .all(|component| saved_components.contains(&Some(component)));
             let owner = entity
                 .get::<TimerOf>()
@@ -181,14 +186,9 @@ impl SavedTimers {
                 .entity(entity)
                 .try_insert(record.event(clocks[usize::from(record.clock)]));
             world.flush();
-            let mut timers = world.resource_mut::<Timers>();
-            timers.wind(
-                entity,
-                record.state,
-                record.left,
-                record.wait(),
-                record.count,
-            );
+            world
+                .resource_mut::<Timers>()
+                .restore(entity, record.progress());
         }
         Ok(())
     }
@@ -214,19 +214,22 @@ impl SavedTimers {
         // A name that several entities share leads to `None`.
         let mut by_name = HashMap::<&str, Option<Entity>>::new();
         for (entity, name) in names.iter(world) {
-            (by_name.entry(name.as_str()))
+            by_name
+                .entry(name.as_str())
                 .and_modify(|shared| *shared = None)
                 .or_insert(Some(entity));
         }
 
-        let needed = self.0.timers.iter().flat_map(|timer| {
-            let is_needed = !timer.alone || map.contains_key(&timer.entity.id);
-            is_needed
-                .then_some(&timer.entity)
-                .into_iter()
-                .chain(&timer.owner)
-        });
-        let (mut found, mut claimed_by) = (EntityHashMap::new(), EntityHashMap::new());
+        let mut needed = Vec::new();
+        for timer in &self.0.timers {
+            if !timer.alone || map.contains_key(&timer.entity.id) {
+                needed.push(&timer.entity);
+            }
+            needed.extend(&timer.owner);
+        }
+
+        let mut found = EntityHashMap::new();
+        let mut claimed_by = EntityHashMap::new();
         for saved in needed {
             let ambiguous = || TimerSaveError::AmbiguousEntity(saved.to_string());
             let named = saved.name.as_deref().and_then(|name| by_name.get(name));

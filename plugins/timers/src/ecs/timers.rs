@@ -1,30 +1,40 @@
-//! The resource that holds every running timer and every clock.
+//! Timers in an app. This file has the resource that holds every running timer and every clock.
+//!
+//! Start at [`timed_event`], whose hooks hand a timer to that resource. [`systems`] fires them.
 
 mod firing;
-mod outlook;
-mod slots;
-mod status;
+mod forecast;
+mod slab;
+pub(crate) mod status;
+pub(crate) mod systems;
+pub(crate) mod timed_event;
 mod timer;
 
 use std::time::Duration;
 
 use bevy::prelude::*;
-pub(crate) use firing::Firing;
-pub use status::{TimerState, TimerStatus};
 
 use self::{
-    firing::DueQueue,
-    slots::Slots,
-    timer::{Timer, lane},
+    slab::TimerSlab,
+    status::TimerStatus,
+    timed_event::{TimedEvent, TimerState},
+    timer::Timer,
 };
 use crate::{
-    Clock, ClockSource, ClockState, TimeSpan, TimedEvent,
-    span::{UNITS_PER_TICK, Unit},
-    wheel::{Entry, Places, Wheel},
+    Clock, ClockState, TimeSpan,
+    model::{
+        StartOrder,
+        clock::{ClockId, ClockSet},
+        timers::{
+            due_queue::DueQueue,
+            wheel::{Entry, TimerKey},
+            wheel_set::{WheelId, WheelSet},
+        },
+    },
 };
 
 /// How many cancelled timers leave their wheels together, so that the cache misses overlap.
-const SWEEP_GROUP: usize = 128;
+const CANCEL_BATCH: usize = 128;
 
 /// Reads and controls running timers and their clocks.
 ///
@@ -48,44 +58,36 @@ const SWEEP_GROUP: usize = 128;
 #[reflect(Resource, Default)]
 pub struct Timers {
     #[reflect(ignore)]
-    slots: Slots,
+    slab: TimerSlab,
     #[reflect(ignore)]
-    clocks: Vec<ClockState>,
-    /// One for each unit of each clock.
+    pub(crate) clocks: ClockSet,
     #[reflect(ignore)]
-    wheels: Vec<Wheel>,
-    #[reflect(ignore)]
-    places: Places,
+    wheels: WheelSet,
     #[reflect(ignore)]
     due: DueQueue,
-    /// The slot and lane of each timer that is gone, but may still be in its wheel.
+    /// The key and wheel of each timer that is gone, but may still be in its wheel.
     #[reflect(ignore)]
-    cancelled: Vec<(u32, u32)>,
+    cancelled: Vec<(TimerKey, WheelId)>,
     timestep: Duration,
-    /// How far game time is ahead of the latest tick. Zero during a tick.
     #[reflect(ignore)]
-    lead: Duration,
-    #[reflect(ignore)]
-    total_started: u64,
+    last_started: StartOrder,
     total_fired: u64,
 }
 
 impl Default for Timers {
     fn default() -> Self {
         let mut timers = Self {
-            slots: default(),
+            slab: default(),
             clocks: default(),
             wheels: default(),
-            places: default(),
             due: default(),
             cancelled: default(),
             timestep: Time::<Fixed>::default().timestep(),
-            lead: Duration::ZERO,
-            total_started: 0,
+            last_started: StartOrder::NONE,
             total_fired: 0,
         };
-        timers.clock_index(Clock::GAME);
-        timers.clock_index(Clock::REAL);
+        timers.clock_id(Clock::GAME);
+        timers.clock_id(Clock::REAL);
         timers
     }
 }
@@ -93,7 +95,7 @@ impl Default for Timers {
 impl Timers {
     /// The number of timers, paused and finished ones included.
     pub fn len(&self) -> usize {
-        self.slots.len() - self.cancelled.len()
+        self.slab.len() - self.cancelled.len()
     }
 
     /// Whether there are no timers.
@@ -108,13 +110,13 @@ impl Timers {
 
     /// Every timer, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = TimerStatus<'_>> {
-        self.slots.iter().map(|timer| TimerStatus::new(self, timer))
+        self.slab.iter().map(|timer| TimerStatus::new(self, timer))
     }
 
     /// The timer on `entity`.
     pub fn get(&self, entity: Entity) -> Option<TimerStatus<'_>> {
-        let slot = self.slots.find(entity)?;
-        Some(TimerStatus::new(self, &self.slots[slot]))
+        let key = self.slab.find(entity)?;
+        Some(TimerStatus::new(self, &self.slab[key]))
     }
 
     /// Short for [`TimerStatus::remaining`].
@@ -141,32 +143,32 @@ impl Timers {
 
     /// Stops a running timer, keeping the time that it has left.
     pub fn pause(&mut self, entity: Entity) -> bool {
-        self.edit(entity, |timers, slot| {
-            let status = TimerStatus::new(timers, &timers.slots[slot]);
+        self.edit(entity, |timers, key| {
+            let status = TimerStatus::new(timers, &timers.slab[key]);
             if status.state() == TimerState::Running {
                 let left = status.left();
-                timers.set(slot, TimerState::Paused, left);
+                timers.set_state(key, TimerState::Paused, left);
             }
         })
     }
 
     /// Lets a paused timer run on.
     pub fn resume(&mut self, entity: Entity) -> bool {
-        self.edit(entity, |timers, slot| {
-            let timer = &timers.slots[slot];
+        self.edit(entity, |timers, key| {
+            let timer = &timers.slab[key];
             if timer.state == TimerState::Paused {
-                timers.set(slot, TimerState::Running, timer.deadline);
+                timers.set_state(key, TimerState::Running, timer.deadline);
             }
         })
     }
 
     /// Starts a timer over, with its first delay and its full count. A paused one stays paused.
     pub fn reset(&mut self, entity: Entity) -> bool {
-        self.edit(entity, |timers, slot| {
-            let timer = &mut timers.slots[slot];
+        self.edit(entity, |timers, key| {
+            let timer = &mut timers.slab[key];
             timer.count = 0;
             let wait = timer.event.first_wait();
-            timers.begin_wait(slot, wait);
+            timers.begin_wait(key, wait);
         })
     }
 
@@ -174,22 +176,22 @@ impl Timers {
     ///
     /// A paused timer stays paused, and a finished one fires once more.
     pub fn reschedule(&mut self, entity: Entity, delay: impl Into<TimeSpan>) -> bool {
-        self.edit(entity, |timers, slot| {
-            let timer = &mut timers.slots[slot];
+        self.edit(entity, |timers, key| {
+            let timer = &mut timers.slab[key];
             timer.count = timer.count.min(timer.event.times.saturating_sub(1));
             let wait = delay.into().length_in(timer.event.unit, timers.timestep);
-            timers.begin_wait(slot, wait);
+            timers.begin_wait(key, wait);
         })
     }
 
     /// Every clock that has been used, in the order of first use.
     pub fn clocks(&self) -> impl Iterator<Item = &ClockState> {
-        self.clocks.iter()
+        self.clocks.iter().map(|(_, state)| state)
     }
 
     /// The state of `clock`, if it has been used.
     pub fn clock(&self, clock: Clock) -> Option<&ClockState> {
-        self.find_clock(clock).map(|index| &self.clocks[index])
+        self.clocks.find(clock).map(|id| &self.clocks[id])
     }
 
     /// The controls of `clock`.
@@ -198,29 +200,39 @@ impl Timers {
     ///
     /// If this would be more than 65,536 clocks.
     pub fn clock_mut(&mut self, clock: Clock) -> &mut ClockState {
-        let index = self.clock_index(clock);
-        &mut self.clocks[usize::from(index)]
+        let id = self.clock_id(clock);
+        &mut self.clocks[id]
     }
+}
+
+/// How far a timer had come when it was saved.
+pub(crate) struct TimerProgress {
+    pub(crate) state: TimerState,
+    pub(crate) left: i64,
+    pub(crate) wait: i64,
+    pub(crate) count: u32,
 }
 
 impl Timers {
     #[inline]
-    pub(crate) fn start(&mut self, entity: Entity, mut event: TimedEvent) {
+    fn start(&mut self, entity: Entity, mut event: TimedEvent) {
         event.unify_units(self.timestep);
-        let clock = (event.options.as_ref()).map_or(0, |options| self.clock_index(options.clock));
-        let (state, unit, wait) = (event.starts, event.unit, event.first_wait());
-        let deadline = match state {
-            TimerState::Running => {
-                let clock = self.clock_at(clock);
-                clock
-                    .now(unit)
-                    .saturating_add(self.left_of_new_wait(wait, clock, unit))
-            }
-            _ => wait.max(1),
+        let clock = match &event.options {
+            Some(options) => self.clock_id(options.clock),
+            None => ClockId::GAME,
         };
-        let order = self.next_order();
-        let (key, place) = self.slots.claim(entity);
-        *place = Some(Timer {
+        let (state, unit) = (event.initial_state, event.unit);
+        let wait = event.first_wait();
+        let deadline = if state == TimerState::Running {
+            let left = self.clocks.end_of_wait(clock, unit, wait);
+            self.clocks[clock].now(unit).saturating_add(left)
+        } else {
+            wait.max(1)
+        };
+
+        let order = self.next_start_order();
+        let (key, slot) = self.slab.allocate(entity);
+        *slot = Some(Timer {
             entity,
             event,
             deadline,
@@ -231,50 +243,44 @@ impl Timers {
             state,
         });
         if state == TimerState::Running {
-            let entry = Entry { deadline, key };
-            self.wheels[lane(clock.into(), unit)].insert(entry, &mut self.places);
+            self.wheels
+                .insert(WheelId::new(clock, unit), Entry { deadline, key });
         }
     }
 
     #[inline]
-    pub(crate) fn forget(&mut self, entity: Entity) {
-        if let Some(slot) = self.slots.find(entity) {
-            let lane = self.slots[slot].lane();
-            self.slots.vacate(slot);
-            self.cancelled.push((slot, lane as u32));
-            if self.cancelled.len() == SWEEP_GROUP {
-                self.sweep();
-            }
+    fn cancel(&mut self, entity: Entity) {
+        let Some(key) = self.slab.find(entity) else {
+            return;
+        };
+        let wheel = self.slab[key].wheel();
+        self.slab.vacate(key);
+        self.cancelled.push((key, wheel));
+        if self.cancelled.len() == CANCEL_BATCH {
+            self.flush_cancelled();
         }
     }
 
-    /// Takes cancelled timers out of their wheels, and lets their slots be used again.
-    pub(crate) fn sweep(&mut self) {
-        for (slot, lane) in self.cancelled.drain(..) {
-            self.wheels[lane as usize].remove(slot, &mut self.places);
-            self.slots.release(slot);
+    /// Takes cancelled timers out of their wheels, and lets their keys be used again.
+    fn flush_cancelled(&mut self) {
+        for (key, wheel) in self.cancelled.drain(..) {
+            self.wheels.remove(wheel, key);
+            self.slab.release(key);
         }
     }
 
     /// Puts a timer that has just been started back where a save left it.
-    pub(crate) fn wind(
-        &mut self,
-        entity: Entity,
-        state: TimerState,
-        left: i64,
-        wait: i64,
-        count: u32,
-    ) {
-        self.edit(entity, |timers, slot| {
-            timers.slots[slot].wait = wait;
-            timers.slots[slot].count = count;
-            timers.set(slot, state, left);
+    pub(crate) fn restore(&mut self, entity: Entity, progress: TimerProgress) {
+        self.edit(entity, |timers, key| {
+            timers.slab[key].wait = progress.wait;
+            timers.slab[key].count = progress.count;
+            timers.set_state(key, progress.state, progress.left);
         });
     }
 
-    pub(crate) fn next_order(&mut self) -> u64 {
-        self.total_started += 1;
-        self.total_started
+    pub(crate) fn next_start_order(&mut self) -> StartOrder {
+        self.last_started = self.last_started.next();
+        self.last_started
     }
 
     pub(crate) fn timestep(&self) -> Duration {
@@ -285,110 +291,63 @@ impl Timers {
         self.timestep = timestep;
     }
 
-    pub(crate) fn set_lead(&mut self, lead: Duration) {
-        self.lead = lead;
-    }
-
-    pub(crate) fn advance_clocks(&mut self, source: ClockSource, time: Duration, ticks: f64) {
-        for clock in &mut self.clocks {
-            if clock.clock().source() == source {
-                clock.advance(Unit::Nanos, time.as_nanos() as f64);
-                clock.advance(Unit::TickFractions, ticks * UNITS_PER_TICK as f64);
-            }
+    /// Finds `clock`, or adds it.
+    pub(crate) fn clock_id(&mut self, clock: Clock) -> ClockId {
+        if let Some(id) = self.clocks.find(clock) {
+            return id;
         }
+        self.wheels.add_clock();
+        self.clocks.add(clock)
     }
 
-    pub(crate) fn clock_index(&mut self, clock: Clock) -> u16 {
-        let index = self.find_clock(clock).unwrap_or_else(|| {
-            self.clocks.push(ClockState::new(clock));
-            self.wheels.extend(Unit::ALL.map(|_| Wheel::default()));
-            self.clocks.len() - 1
-        });
-        u16::try_from(index).expect("there should be at most 65,536 clocks")
-    }
-
-    pub(crate) fn clock_at(&self, index: u16) -> &ClockState {
-        &self.clocks[usize::from(index)]
-    }
-
-    /// What a clock would read in nanoseconds, were it not held to whole ticks.
-    pub(crate) fn present(&self, clock: &ClockState) -> i64 {
-        clock.now(Unit::Nanos).saturating_add(self.lead_of(clock))
-    }
-
-    fn lead_of(&self, clock: &ClockState) -> i64 {
-        match clock.clock().source() {
-            ClockSource::Game if !self.lead.is_zero() => {
-                (self.lead.as_secs_f64() * 1e9 * clock.rate()).round() as i64
-            }
-            _ => 0,
-        }
-    }
-
-    fn find_clock(&self, clock: Clock) -> Option<usize> {
-        self.clocks.iter().position(|state| state.clock() == clock)
-    }
-
-    fn edit(&mut self, entity: Entity, edit: impl FnOnce(&mut Self, u32)) -> bool {
-        self.slots
-            .find(entity)
-            .map(|slot| edit(self, slot))
-            .is_some()
-    }
-
-    fn begin_wait(&mut self, slot: u32, wait: i64) {
-        self.slots[slot].wait = wait;
-        let timer = &self.slots[slot];
-        if timer.state == TimerState::Paused {
-            self.set(slot, TimerState::Paused, wait.max(1));
-        } else {
-            let left = self.left_of_new_wait(wait, self.clock_at(timer.clock), timer.event.unit);
-            self.set(slot, TimerState::Running, left);
-        }
-    }
-
-    /// From the latest tick to the end of a wait that begins to run now.
-    fn left_of_new_wait(&self, wait: i64, clock: &ClockState, unit: Unit) -> i64 {
-        // Counting from the tick itself would fire early, by up to a frame.
-        let lead = match unit {
-            Unit::Nanos => self.lead_of(clock),
-            Unit::TickFractions => 0,
+    /// Calls `edit` if `entity` has a timer, and says whether it has.
+    fn edit(&mut self, entity: Entity, edit: impl FnOnce(&mut Self, TimerKey)) -> bool {
+        let Some(key) = self.slab.find(entity) else {
+            return false;
         };
-        // Never zero, or timers that start each other could keep one tick from ending.
-        wait.saturating_add(lead).max(1)
+        edit(self, key);
+        true
     }
 
+    fn begin_wait(&mut self, key: TimerKey, wait: i64) {
+        let timer = &mut self.slab[key];
+        timer.wait = wait;
+        if timer.state == TimerState::Paused {
+            self.set_state(key, TimerState::Paused, wait.max(1));
+        } else {
+            let left = self.clocks.end_of_wait(timer.clock, timer.event.unit, wait);
+            self.set_state(key, TimerState::Running, left);
+        }
+    }
+
+    /// `left` is the time from the latest tick until it fires.
     #[inline]
-    fn set(&mut self, slot: u32, state: TimerState, left: i64) {
-        self.unfile(slot);
-        let timer = &mut self.slots[slot];
+    fn set_state(&mut self, key: TimerKey, state: TimerState, left: i64) {
+        let timer = &mut self.slab[key];
+        if timer.state == TimerState::Running {
+            self.wheels.remove(timer.wheel(), key);
+        }
+
+        timer.state = state;
         match state {
             TimerState::Running => {
-                let now = self.clocks[usize::from(timer.clock)].now(timer.event.unit);
+                let now = self.clocks[timer.clock].now(timer.event.unit);
                 timer.deadline = now.saturating_add(left);
-                self.file(slot);
+                self.schedule(key);
             }
-            TimerState::Paused => (timer.state, timer.deadline) = (TimerState::Paused, left),
-            TimerState::Finished => timer.state = TimerState::Finished,
+            TimerState::Paused => timer.deadline = left,
+            TimerState::Finished => {}
         }
     }
 
+    /// Puts a running timer in its wheel, at its deadline.
     #[inline]
-    fn file(&mut self, slot: u32) {
-        let timer = &mut self.slots[slot];
-        timer.state = TimerState::Running;
+    fn schedule(&mut self, key: TimerKey) {
+        let timer = &self.slab[key];
         let entry = Entry {
             deadline: timer.deadline,
-            key: slot,
+            key,
         };
-        self.wheels[timer.lane()].insert(entry, &mut self.places);
-    }
-
-    #[inline]
-    fn unfile(&mut self, slot: u32) {
-        let timer = &self.slots[slot];
-        if timer.state == TimerState::Running {
-            self.wheels[timer.lane()].remove(slot, &mut self.places);
-        }
+        self.wheels.insert(timer.wheel(), entry);
     }
 }

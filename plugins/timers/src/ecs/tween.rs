@@ -1,43 +1,45 @@
-//! The component that describes and plays an effect.
+//! Tweens in an app. This file has the component that describes and plays an effect.
+//!
+//! A [`field`] builds a [`track`], which writes through a [`lens`] to its [`target`]. Start at
+//! [`playback`] for the systems. [`blending`] lets several tracks share a field.
+//!
+//! A new ready-made field is one method: in [`field`], or in `view/fields.rs` if it is drawn.
 
-mod angle;
-mod field;
-mod job;
-pub(crate) mod memory;
-mod offset;
-mod place;
-pub(crate) mod player;
-mod playhead;
+pub(crate) mod blend_state;
+mod blending;
+pub(crate) mod field;
+pub(crate) mod lens;
+pub(crate) mod playback;
+mod segment;
 pub(crate) mod shake;
-mod stride;
 mod target;
-mod timeline;
 mod track;
-mod value;
-#[cfg(feature = "view")]
-mod view;
+pub(crate) mod wake;
 
-use std::fmt;
+use std::{fmt, time::Duration};
 
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
-pub use field::TweenField;
-pub use value::{Additive, Tweenable};
 
-use self::{
-    playhead::{Playhead, Start},
-    stride::Stride,
-    timeline::Timeline,
+use self::{segment::Segment, track::Track};
+use super::action::Action;
+use crate::{
+    Clock, Seconds, Timers,
+    model::tween::{
+        player::{Player, Start},
+        timeline::Timeline,
+    },
 };
-use crate::{Clock, Seconds, Timers, action::Action};
+
+type TweenTimeline = Timeline<Track, Action>;
 
 /// An effect: values that move over time, with waits and events between them.
 ///
 /// Inserting it starts it, and removing it stops it where it is. At its end it triggers
-/// [`TweenFinished`] and is removed. Its *target* is its own entity, or the one named by
-/// [`TweenOf`], which is how one entity gets several.
+/// [`TweenFinished`](crate::TweenFinished) and is removed. Its *target* is its own entity, or the
+/// one named by [`TweenOf`], which is how one entity gets several.
 ///
 /// Systems in the fixed loop see the values of the current tick, whatever the frame rate. After
 /// that loop the values are written again for the moment of the frame, so motion is smooth.
@@ -61,10 +63,9 @@ use crate::{Clock, Seconds, Timers, action::Action};
 #[reflect(opaque, Component, Clone, Debug)]
 #[must_use = "a tween starts when it is inserted on an entity"]
 pub struct Tween {
-    timeline: Timeline,
-    playhead: Playhead,
+    player: Player<Track, Action>,
     /// Dropped whenever the timeline changes.
-    stride: Option<Stride>,
+    segment: Option<Segment>,
     clock: Clock,
     despawns_target: bool,
 }
@@ -84,17 +85,17 @@ impl Tween {
     where
         E: for<'a> Event<Trigger<'a>: Default>,
     {
-        Self::new(Timeline::cue(Action::trigger(event)))
+        Self::new(Timeline::event(Action::trigger(event)))
     }
 
     /// Writes a copy of `message`.
     pub fn write_message(message: impl Message + Clone) -> Self {
-        Self::new(Timeline::cue(Action::message(message)))
+        Self::new(Timeline::event(Action::message(message)))
     }
 
     /// Calls `action` with the world and the target.
     pub fn run(action: impl Fn(&mut World, Entity) + Send + Sync + 'static) -> Self {
-        Self::new(Timeline::cue(Action::closure(action)))
+        Self::new(Timeline::event(Action::closure(action)))
     }
 }
 
@@ -125,13 +126,13 @@ impl Tween {
     /// Like [`then`](Self::then), for a tween that may already be playing.
     pub fn append(&mut self, next: Self) {
         self.despawns_target |= next.despawns_target;
-        self.reshape(|timeline| timeline.then(next.timeline));
+        self.reshape(|timeline| timeline.then(next.player.timeline));
     }
 
     /// Plays `other` alongside all of this.
     pub fn with(mut self, other: Self) -> Self {
         self.despawns_target |= other.despawns_target;
-        self.map(|timeline| timeline.with(other.timeline))
+        self.map(|timeline| timeline.with(other.player.timeline))
     }
 
     /// Waits for `delay` first.
@@ -156,9 +157,61 @@ impl Tween {
 
     /// Eases each part that has not been given a curve. Without one, motion is linear.
     pub fn ease(mut self, curve: EaseFunction) -> Self {
-        self.timeline.ease(curve);
-        self.stride = None;
+        self.player.timeline.ease(curve);
+        self.segment = None;
         self
+    }
+}
+
+/// # Control
+impl Tween {
+    /// Stops until [`resume`](Self::resume).
+    pub fn pause(&mut self) {
+        self.player.pause();
+    }
+
+    /// Carries on after [`pause`](Self::pause).
+    pub fn resume(&mut self) {
+        self.player.resume();
+    }
+
+    /// Whether this tween is paused, whatever its clock does.
+    pub fn is_paused(&self) -> bool {
+        self.player.is_paused()
+    }
+
+    /// How fast it plays, on top of its clock's speed; 1 at first.
+    pub fn speed(&self) -> f64 {
+        self.player.speed()
+    }
+
+    /// Sets the speed, within the same limits as [a clock's](crate::ClockState::set_speed).
+    pub fn set_speed(&mut self, speed: f64) {
+        self.player.set_speed(speed);
+    }
+
+    /// Jumps to `time` from the start, forwards or backwards. The events in between do not happen;
+    /// those from there on do, even if they have before.
+    pub fn seek(&mut self, time: impl Into<Seconds>) {
+        self.player.seek(time);
+    }
+
+    /// Jumps to the end, even if paused. The remaining events happen, in order, by the next tick.
+    ///
+    /// A part that repeats forever ends with its current round.
+    pub fn finish(&mut self) {
+        self.player.finish();
+        self.segment = None;
+    }
+
+    /// How far it has played, as of the latest tick.
+    pub fn elapsed(&self) -> Duration {
+        self.player.elapsed()
+    }
+
+    /// How long it takes at normal speed, or `None` if it repeats forever.
+    pub fn duration(&self) -> Option<Duration> {
+        self.player.duration()
     }
 }
 
@@ -181,7 +234,8 @@ impl Tween {
         self
     }
 
-    /// Despawns the target at the end of the whole tween, after [`TweenFinished`].
+    /// Despawns the target at the end of the whole tween, after
+    /// [`TweenFinished`](crate::TweenFinished).
     pub fn then_despawn(self) -> Self {
         Self {
             despawns_target: true,
@@ -196,19 +250,23 @@ impl Tween {
 }
 
 impl Tween {
-    fn new(timeline: Timeline) -> Self {
+    fn new(timeline: TweenTimeline) -> Self {
         Self {
-            timeline,
-            playhead: default(),
-            stride: None,
+            player: Player::new(timeline),
+            segment: None,
             clock: Clock::GAME,
             despawns_target: false,
         }
     }
 
-    fn map(mut self, change: impl FnOnce(Timeline) -> Timeline) -> Self {
+    fn map(mut self, change: impl FnOnce(TweenTimeline) -> TweenTimeline) -> Self {
         self.reshape(change);
         self
+    }
+
+    fn reshape(&mut self, change: impl FnOnce(TweenTimeline) -> TweenTimeline) {
+        self.player.reshape(change);
+        self.segment = None;
     }
 }
 
@@ -219,8 +277,23 @@ impl fmt::Debug for Tween {
             .field("elapsed", &self.elapsed())
             .field("duration", &self.duration())
             .field("speed", &self.speed())
-            .field("mode", &self.playhead.mode)
+            .field("mode", &self.player.mode)
             .finish_non_exhaustive()
+    }
+}
+
+/// The entity that the tween on `entity` moves.
+fn target_of(world: &World, entity: Entity) -> Entity {
+    world.get::<TweenOf>(entity).map_or(entity, |owner| owner.0)
+}
+
+/// What a tween on `clock` learns if it starts at this moment.
+fn start_now(timers: &mut Timers, clock: Clock) -> Start {
+    let clock = timers.clock_id(clock);
+    Start {
+        clock,
+        order: timers.next_start_order(),
+        counted: timers.clocks.frame_time(clock),
     }
 }
 
@@ -232,22 +305,10 @@ fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
         error_once!("a `Tween` will never play: add `TimersPlugin`");
         return;
     };
-    let start = Start::now(&mut timers, clock);
+    let start = start_now(&mut timers, clock);
     if let Some(mut tween) = world.get_mut::<Tween>(entity) {
-        tween.begin(start);
+        tween.player.begin(start);
     }
-}
-
-/// Triggered on the entity of a [`Tween`] when it has ended, with every value at its end.
-///
-/// The tween is removed afterwards, unless an observer [rewinds](Tween::seek) or replaces it.
-#[derive(EntityEvent, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TweenFinished {
-    /// The entity that has the [`Tween`].
-    pub entity: Entity,
-    /// The entity that it moved.
-    pub target: Entity,
 }
 
 /// Makes this entity a tween of another, which can have any number of them.

@@ -1,11 +1,15 @@
 //! Named clocks, which pause and scale everything on them at once.
 
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    ops::{Index, IndexMut},
+    time::Duration,
+};
 
-use bevy::prelude::*;
+use bevy::{reflect::Reflect, utils::default};
 use serde::{Deserialize, Serialize};
 
-use crate::span::{NEVER, Unit, to_duration};
+use super::span::{NEVER, UNITS_PER_TICK, Unit, to_duration};
 
 /// The name of a clock that timers and tweens can run on.
 ///
@@ -39,12 +43,12 @@ impl Clock {
     /// A clock that keeps going while the game is paused, for menus.
     pub const REAL: Self = Self::real("real");
 
-    /// A clock that follows the fixed tick, and so stops when [`Virtual`] time does.
+    /// A clock that follows the fixed tick, and so stops when [`Virtual`](bevy::time::Virtual) time does.
     pub const fn game(name: &'static str) -> Self {
         Self::new(name, ClockSource::Game)
     }
 
-    /// A clock that follows [`Real`] time, and advances once a frame.
+    /// A clock that follows [`Real`](bevy::time::Real) time, and advances once a frame.
     pub const fn real(name: &'static str) -> Self {
         Self::new(name, ClockSource::Real)
     }
@@ -80,9 +84,9 @@ impl fmt::Display for Clock {
 #[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ClockSource {
-    /// [`Fixed`] time.
+    /// [`Fixed`](bevy::time::Fixed) time.
     Game,
-    /// [`Real`] time.
+    /// [`Real`](bevy::time::Real) time.
     Real,
 }
 
@@ -92,12 +96,12 @@ pub struct ClockState {
     clock: Clock,
     paused: bool,
     speed: f64,
-    /// One for each [`Unit`], because they part ways when the fixed rate changes.
-    hands: [Hand; 2],
+    /// One for each [`Unit`], because they diverge when the fixed rate changes.
+    counters: [Counter; 2],
 }
 
 #[derive(Debug, Default, Clone, Copy)]
-struct Hand {
+struct Counter {
     now: i64,
     /// The reading before the latest advance.
     previous: i64,
@@ -114,7 +118,7 @@ impl ClockState {
             clock,
             paused: false,
             speed: 1.0,
-            hands: default(),
+            counters: default(),
         }
     }
 
@@ -151,15 +155,15 @@ impl ClockState {
     /// Sets the speed, up to [`MAX_SPEED`](Self::MAX_SPEED). Negative numbers and NaN count as
     /// zero.
     pub fn set_speed(&mut self, speed: f64) {
-        self.speed = valid_speed(speed);
+        self.speed = clamp_speed(speed);
     }
 
     pub(crate) fn now(&self, unit: Unit) -> i64 {
-        self.hands[unit as usize].now
+        self.counters[unit as usize].now
     }
 
     pub(crate) fn previous(&self, unit: Unit) -> i64 {
-        self.hands[unit as usize].previous
+        self.counters[unit as usize].previous
     }
 
     /// The speed, or zero while paused.
@@ -170,25 +174,123 @@ impl ClockState {
     /// Moves on by as much as its source did.
     pub(crate) fn advance(&mut self, unit: Unit, source_units: f64) {
         let rate = self.rate();
-        let hand = &mut self.hands[unit as usize];
-        let exact = source_units * rate + hand.carry;
-        hand.previous = hand.now;
-        hand.now = hand.now.saturating_add(exact as i64).min(NEVER - 1);
-        hand.carry = exact.fract();
+        let counter = &mut self.counters[unit as usize];
+        let exact = source_units * rate + counter.carry;
+        counter.previous = counter.now;
+        counter.now = counter.now.saturating_add(exact as i64).min(NEVER - 1);
+        counter.carry = exact.fract();
     }
 
     /// How far its source must move for a running clock to reach `moment`.
     pub(crate) fn source_units_until(&self, unit: Unit, moment: i64) -> f64 {
-        let hand = self.hands[unit as usize];
-        (moment.saturating_sub(hand.now) as f64 - hand.carry).max(0.0) / self.speed
+        let counter = self.counters[unit as usize];
+        (moment.saturating_sub(counter.now) as f64 - counter.carry).max(0.0) / self.speed
     }
 }
 
-pub(crate) fn valid_speed(speed: f64) -> f64 {
+pub(crate) fn clamp_speed(speed: f64) -> f64 {
     if speed > 0.0 {
         speed.min(ClockState::MAX_SPEED)
     } else {
         0.0
+    }
+}
+
+/// A clock's place in a [`ClockSet`], which is the order of first use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ClockId(u16);
+
+impl ClockId {
+    /// [`Clock::GAME`], which is always used first.
+    pub(crate) const GAME: Self = Self(0);
+
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// Every clock that has been used.
+#[derive(Debug, Default)]
+pub(crate) struct ClockSet {
+    states: Vec<ClockState>,
+    /// How far game time is ahead of the latest tick. Zero during a tick.
+    overstep: Duration,
+}
+
+impl ClockSet {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ClockId, &ClockState)> {
+        (0..=u16::MAX).map(ClockId).zip(&self.states)
+    }
+
+    pub(crate) fn find(&self, clock: Clock) -> Option<ClockId> {
+        let index = self.states.iter().position(|state| state.clock == clock)?;
+        Some(ClockId(index as u16))
+    }
+
+    pub(crate) fn add(&mut self, clock: Clock) -> ClockId {
+        let index =
+            u16::try_from(self.states.len()).expect("there should be at most 65,536 clocks");
+        self.states.push(ClockState::new(clock));
+        ClockId(index)
+    }
+
+    pub(crate) fn set_overstep(&mut self, overstep: Duration) {
+        self.overstep = overstep;
+    }
+
+    /// Moves the clocks of `source` on by `time`, which is that many fixed `ticks`.
+    pub(crate) fn advance(&mut self, source: ClockSource, time: Duration, ticks: f64) {
+        for state in &mut self.states {
+            if state.clock.source == source {
+                state.advance(Unit::Nanos, time.as_nanos() as f64);
+                state.advance(Unit::TickFractions, ticks * UNITS_PER_TICK as f64);
+            }
+        }
+    }
+
+    /// What a clock would read in nanoseconds, were it not held to whole ticks.
+    pub(crate) fn frame_time(&self, id: ClockId) -> i64 {
+        self[id]
+            .now(Unit::Nanos)
+            .saturating_add(self.overstep_nanos(id))
+    }
+
+    /// From the latest tick to the end of a `wait` that begins now.
+    #[inline]
+    pub(crate) fn end_of_wait(&self, id: ClockId, unit: Unit, wait: i64) -> i64 {
+        // Counting from the tick itself would fire early, by up to a frame.
+        let overstep = match unit {
+            Unit::Nanos => self.overstep_nanos(id),
+            Unit::TickFractions => 0,
+        };
+        // Never zero, or timers that start each other could keep one tick from ending.
+        wait.saturating_add(overstep).max(1)
+    }
+
+    #[inline]
+    fn overstep_nanos(&self, id: ClockId) -> i64 {
+        let state = &self[id];
+        if state.clock.source == ClockSource::Real || self.overstep.is_zero() {
+            return 0;
+        }
+        (self.overstep.as_secs_f64() * 1e9 * state.rate()).round() as i64
+    }
+}
+
+impl Index<ClockId> for ClockSet {
+    type Output = ClockState;
+
+    #[inline]
+    fn index(&self, id: ClockId) -> &ClockState {
+        &self.states[id.index()]
+    }
+}
+
+impl IndexMut<ClockId> for ClockSet {
+    #[inline]
+    fn index_mut(&mut self, id: ClockId) -> &mut ClockState {
+        &mut self.states[id.index()]
     }
 }
 
@@ -208,7 +310,7 @@ mod tests {
 
     #[test]
     fn odd_speeds() {
-        let speeds = [-1.0, f64::NAN, f64::INFINITY].map(valid_speed);
+        let speeds = [-1.0, f64::NAN, f64::INFINITY].map(clamp_speed);
         assert_eq!(speeds, [0.0, 0.0, ClockState::MAX_SPEED]);
     }
 }

@@ -83,7 +83,8 @@ impl<T: Into<Seconds>> From<T> for TimeSpan {
 impl From<Ticks> for TimeSpan {
     fn from(Ticks(ticks): Ticks) -> Self {
         Self {
-            length: i64::try_from(ticks).map_or(NEVER, |n| n.saturating_mul(UNITS_PER_TICK)),
+            length: i64::try_from(ticks)
+                .map_or(NEVER, |ticks| ticks.saturating_mul(UNITS_PER_TICK)),
             unit: Unit::TickFractions,
         }
     }

@@ -187,7 +187,7 @@ impl Model {
         }
         let mut firings = Vec::new();
         loop {
-            (self.timers).sort_by_key(|timer| {
+            self.timers.sort_by_key(|timer| {
                 (
                     timer.plan.clock,
                     timer.plan.in_ticks,

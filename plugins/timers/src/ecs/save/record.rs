@@ -10,12 +10,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Clock, ClockSource, ClockState, MissedPeriods, TimeSpan, TimedEvent, TimerState, TimerStatus,
-    action::Action,
-    span::{NEVER, Unit},
-    timed_event::{FOREVER, Jitter, Options, WhenDone},
+    ecs::{
+        action::Action,
+        timers::{
+            TimerProgress,
+            timed_event::{TimerOptions, WhenDone},
+        },
+    },
+    model::{
+        span::{NEVER, Unit},
+        timers::recurrence::{FOREVER, Jitter},
+    },
 };
 
-/// The most clocks that a save may hold.
+/// The max clocks that a save may hold.
 const MAX_CLOCKS: usize = 4096;
 
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
@@ -145,10 +153,10 @@ pub(super) struct TimerRecord {
     missed: MissedPeriods,
     when_done: WhenDone,
     pub(super) actions: Vec<ActionRecord>,
-    pub(super) state: TimerState,
-    pub(super) count: u32,
+    state: TimerState,
+    count: u32,
     wait: u64,
-    pub(super) left: i64,
+    left: i64,
 }
 
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
@@ -165,9 +173,10 @@ impl TimerRecord {
         owner: Option<EntityRecord>,
         alone: bool,
     ) -> Option<Self> {
-        let (timer, event) = (status.timer, &status.timer.event);
-        let none = Options::default();
-        let options = event.options.as_deref().unwrap_or(&none);
+        let timer = status.timer;
+        let event = &timer.event;
+        let no_options = TimerOptions::default();
+        let options = event.options.as_deref().unwrap_or(&no_options);
         let actions = options.actions.iter().map(|action| match action {
             Action::Despawn => Some(ActionRecord::Despawn),
             Action::Named(name) => Some(ActionRecord::Named(name.to_string())),
@@ -177,13 +186,13 @@ impl TimerRecord {
             entity,
             alone,
             owner,
-            clock: timer.clock,
+            clock: timer.clock.index() as u16,
             unit: event.unit,
             period: event.period.unsigned_abs(),
             first: options.first.map(|first| first.length.unsigned_abs()),
             jitter: options
                 .jitter
-                .map(|jitter| (jitter.most.length.unsigned_abs(), jitter.seed)),
+                .map(|jitter| (jitter.max.length.unsigned_abs(), jitter.seed)),
             times: status.times(),
             missed: event.missed,
             when_done: event.when_done,
@@ -195,8 +204,13 @@ impl TimerRecord {
         })
     }
 
-    pub(super) fn wait(&self) -> i64 {
-        self.span(self.wait).length
+    pub(super) fn progress(&self) -> TimerProgress {
+        TimerProgress {
+            state: self.state,
+            left: self.left,
+            wait: self.span(self.wait).length,
+            count: self.count,
+        }
     }
 
     pub(super) fn event(&self, clock: Clock) -> TimedEvent {
@@ -204,11 +218,11 @@ impl TimerRecord {
             ActionRecord::Despawn => Action::Despawn,
             ActionRecord::Named(name) => Action::Named(name.clone().into()),
         });
-        let options = Options {
+        let options = TimerOptions {
             clock,
             first: self.first.map(|first| self.span(first)),
-            jitter: self.jitter.map(|(most, seed)| Jitter {
-                most: self.span(most),
+            jitter: self.jitter.map(|(max, seed)| Jitter {
+                max: self.span(max),
                 seed,
             }),
             actions: actions.collect(),

@@ -3,26 +3,16 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::{Timers, timer::Timer};
+use super::{
+    Timers,
+    timed_event::{TimerState, WhenDone},
+    timer::Timer,
+};
 use crate::{
     Clock, TimeSpan,
-    span::NEVER,
-    timed_event::{FOREVER, WhenDone},
+    model::{span::NEVER, timers::recurrence::FOREVER},
 };
-
-/// Whether a timer is counting.
-#[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TimerState {
-    /// It counts whenever its clock does.
-    Running,
-    /// It waits for [`Timers::resume`].
-    Paused,
-    /// It has fired for the last time. For a cooldown, this is being ready.
-    Finished,
-}
 
 /// One timer, as seen through [`Timers::get`].
 ///
@@ -38,7 +28,7 @@ impl<'a> TimerStatus<'a> {
     pub(super) fn new(timers: &Timers, timer: &'a Timer) -> Self {
         Self {
             timer,
-            now: timers.clocks[usize::from(timer.clock)].now(timer.event.unit),
+            now: timers.clocks[timer.clock].now(timer.event.unit),
             timestep: timers.timestep,
         }
     }
@@ -93,11 +83,14 @@ impl<'a> TimerStatus<'a> {
 
     /// The number of periods after which it ends, if it does.
     pub fn times(&self) -> Option<u32> {
-        Some(self.timer.event.times).filter(|&times| times != FOREVER)
+        match self.timer.event.times {
+            FOREVER => None,
+            times => Some(times),
+        }
     }
 
     /// Whether it is in its last firing, and about to be removed.
-    pub(crate) fn is_spent(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.state() == TimerState::Finished && self.timer.event.when_done != WhenDone::Keep
     }
 

@@ -4,37 +4,57 @@ use std::fmt;
 
 use bevy::{ecs::component::Mutable, math::Vec3A, prelude::*};
 
+#[cfg(feature = "view")]
+use super::lens::{Accessor, NamedField};
 use super::{
-    Additive, Tween, Tweenable,
-    offset::Axes,
-    place::{Axis, Field, Place, TransformField},
-    shake::Shake,
-    timeline::Timeline,
-    track::{By, Motion, To, Track, Turn},
+    Tween,
+    lens::{Field, Lens, TransformField},
+    track::Track,
 };
-use crate::{Seconds, span::to_duration};
+use crate::{
+    Additive, Seconds, Tweenable,
+    model::{
+        span::to_duration,
+        tween::{
+            axes::{Axes, AxisConversions},
+            motion::{Motion, MoveBy, MoveTo, RotateBy},
+            shake::Shake,
+        },
+    },
+};
 
 /// A value that can be tweened, such as [`Tween::translation`]. Say where it goes to get a
 /// [`Tween`].
 #[derive(Clone)]
 #[must_use = "call `to`, `by` or `set` to make a tween"]
 pub struct TweenField<V> {
-    place: Place,
+    lens: Lens,
     start: Option<V>,
 }
 
 impl<V: Tweenable> TweenField<V> {
-    pub(super) fn new(field: Field) -> Self {
+    /// A built-in field. Tweens know that they share it by its `name`.
+    #[cfg(feature = "view")]
+    pub(crate) fn named(name: &'static str, access: Accessor) -> Self {
+        Self::new(Field::Named(NamedField { name, access }))
+    }
+
+    fn new(field: Field) -> Self {
         Self {
-            place: Place { field, axis: None },
+            lens: Lens {
+                field,
+                axes: Axes::All,
+            },
             start: None,
         }
     }
 
     /// Starts from `start`, instead of from the value that the field has when its turn comes.
     pub fn from(self, start: V) -> Self {
-        let start = Some(start);
-        Self { start, ..self }
+        Self {
+            start: Some(start),
+            ..self
+        }
     }
 
     /// Moves to `end`, and stops exactly on it.
@@ -42,8 +62,8 @@ impl<V: Tweenable> TweenField<V> {
     /// It writes over whatever the game does to the field meanwhile. Tweens that move the field
     /// [by](Self::by) an amount, or shake it, ride on top.
     pub fn to(self, end: V, duration: impl Into<Seconds>) -> Tween {
-        let track = Track::new(self.place, Motion::To(To::new(self.start, end)));
-        Tween::new(Timeline::track(track, duration.into()))
+        let track = Track::new(self.lens, Motion::To(MoveTo::new(self.start, end)));
+        Tween::new(track.into_timeline(duration.into()))
     }
 
     /// Jumps to `value`, taking no time.
@@ -53,8 +73,8 @@ impl<V: Tweenable> TweenField<V> {
 
     /// A motion that goes on from any value, after a jump to the start if one was given.
     fn relative(self, motion: Motion, duration: Seconds) -> Tween {
-        let track = Track::new(self.place.clone(), motion);
-        let motion = Tween::new(Timeline::track(track, duration));
+        let track = Track::new(self.lens.clone(), motion);
+        let motion = Tween::new(track.into_timeline(duration));
         match self.start.clone() {
             Some(start) => self.set(start).then(motion),
             None => motion,
@@ -66,7 +86,7 @@ impl<V: Additive> TweenField<V> {
     /// Moves by `offset`, on top of whatever else moves the field: other tweens, or the game's own
     /// systems.
     pub fn by(self, offset: V, duration: impl Into<Seconds>) -> Tween {
-        let by = By::new(self.place.widen(offset.to_axes()), self.axes());
+        let by = MoveBy::new(self.lens.axes.widen(offset.to_axes()), self.conversions());
         self.relative(Motion::By(by), duration.into())
     }
 
@@ -79,21 +99,24 @@ impl<V: Additive> TweenField<V> {
     pub fn shake(self, amplitude: V, duration: impl Into<Seconds>, seed: u64) -> Tween {
         let duration = duration.into();
         let seconds = to_duration(duration.0).as_secs_f32();
-        let shake = Shake::new(amplitude.to_axes(), self.axes(), seconds, seed);
+        let shake = Shake::new(amplitude.to_axes(), self.conversions(), seconds, seed);
         self.relative(Motion::Shake(shake), duration)
     }
 
     /// The conversions of the whole field.
-    fn axes(&self) -> Axes {
-        self.place.axis.map_or(Axes::of::<V>(), |axis| axis.vector)
+    fn conversions(&self) -> AxisConversions {
+        match self.lens.axes {
+            Axes::All => AxisConversions::of::<V>(),
+            Axes::One { vector, .. } => vector,
+        }
     }
 
     fn axis(self, index: usize) -> TweenField<f32> {
-        let vector = Axes::of::<V>();
+        let vector = AxisConversions::of::<V>();
         TweenField {
-            place: Place {
-                axis: Some(Axis { index, vector }),
-                ..self.place
+            lens: Lens {
+                axes: Axes::One { index, vector },
+                ..self.lens
             },
             start: self.start.map(|start| start.to_axes()[index] as f32),
         }
@@ -103,7 +126,7 @@ impl<V: Additive> TweenField<V> {
 impl TweenField<Quat> {
     /// Turns by `rotation` about the target's own axes, on top of what the game's systems do.
     pub fn by(self, rotation: Quat, duration: impl Into<Seconds>) -> Tween {
-        self.relative(Motion::Turn(Turn::new(rotation)), duration.into())
+        self.relative(Motion::Rotate(RotateBy::new(rotation)), duration.into())
     }
 }
 
@@ -172,6 +195,17 @@ impl Tween {
         field: impl Fn(&mut A) -> &mut V + Send + Sync + 'static,
     ) -> TweenField<V> {
         TweenField::new(Field::asset(handle, field))
+    }
+}
+
+impl Tweenable for Transform {
+    #[inline]
+    fn tween_to(&self, end: &Self, t: f32) -> Self {
+        Self {
+            translation: self.translation.tween_to(&end.translation, t),
+            rotation: self.rotation.tween_to(&end.rotation, t),
+            scale: self.scale.tween_to(&end.scale, t),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Shakes, which are laid over a value and lifted off again, and so leave no trace in it.
+//! Shakes, which are added to a value and taken off again, and so leave no trace in it.
 //!
 //! Nothing can tell whether a system that finds a shaken value has added to it or set it anew. So
 //! the built-in fields, which only the renderer needs to see shaken, are shaken only between the
@@ -7,67 +7,43 @@
 use std::{collections::BTreeMap, mem};
 
 use bevy::{math::DVec4, prelude::*};
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::{Tween, TweenOf, offset::Axes, place::Place, target::Target};
+use super::{
+    Tween,
+    lens::{Lens, Missing},
+    target::Target,
+    target_of,
+};
+use crate::model::{
+    StartOrder,
+    tween::{axes::AxisConversions, motion::Motion},
+};
 
-const TURNS_PER_SECOND: f32 = 25.0;
-
-/// Noise that fades.
-#[derive(Clone)]
-pub(super) struct Shake {
-    amplitude: DVec4,
-    axes: Axes,
-    turns: f32,
-    seed: u64,
-}
-
-impl Shake {
-    pub(super) fn new(amplitude: DVec4, axes: Axes, seconds: f32, seed: u64) -> Self {
-        Self {
-            amplitude,
-            axes,
-            turns: (seconds * TURNS_PER_SECOND).max(2.0),
-            seed,
-        }
-    }
-
-    /// How far it displaces the value at `place` when `t` of it has passed.
-    pub(super) fn at(&self, place: &Place, t: f32) -> Displacement {
-        let t = t.clamp(0.0, 1.0);
-        let noise = noise(self.seed, t * self.turns) * (1.0 - t);
-        Displacement {
-            place: place.clone(),
-            axes: self.axes,
-            distance: place.widen(self.amplitude * noise.extend(0.0).as_dvec4()),
-        }
-    }
-}
-
-pub(super) struct Displacement {
-    place: Place,
-    axes: Axes,
-    distance: DVec4,
-}
-
-/// Which shakes to lay.
+/// Which shakes to apply.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Audience {
+pub(super) enum ShakeScope {
     /// Those on the user's own fields, which any of the game's systems may be waiting to read.
-    Systems,
-    /// All of them.
-    Renderer,
+    CustomFields,
+    /// All of them, for the renderer.
+    AllFields,
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct Shakes {
-    /// The playing tweens that have a shake in them, by the order of their start.
-    pub(super) tweens: BTreeMap<u64, Entity>,
-    laid: Vec<Laid>,
+    /// The playing tweens that have a shake in them.
+    pub(super) tweens: BTreeMap<StartOrder, Entity>,
+    applied: Vec<AppliedShake>,
+}
+
+/// How far one shake moves one field at this moment.
+struct Displacement {
+    lens: Lens,
+    conversions: AxisConversions,
+    distance: DVec4,
 }
 
 /// A displacement that is in a value.
-struct Laid {
+struct AppliedShake {
     tween: Entity,
     target: Entity,
     displacement: Displacement,
@@ -77,90 +53,95 @@ struct Laid {
 
 /// Takes the shakes off the built-in fields before any of the game's systems run.
 pub(crate) fn begin_frame(world: &mut World) {
-    lift(world);
-    lay(world, Audience::Systems);
+    revert(world);
+    apply(world, ShakeScope::CustomFields);
 }
 
 /// Puts back each shaken value, keeping whatever has been added to it meanwhile.
-pub(super) fn lift(world: &mut World) {
-    let laid = mem::take(&mut world.resource_mut::<Shakes>().laid);
-    for laid in laid.into_iter().rev() {
-        let Displacement { place, axes, .. } = &laid.displacement;
-        Target::in_world(world, laid.tween, laid.target, |target| {
-            // What is gone need not be put back.
-            target
-                .edit(place, |value, _, _| {
-                    let added = (axes.read)(value) - laid.after;
-                    (axes.write)(value, laid.before + added);
-                })
-                .ok();
+pub(super) fn revert(world: &mut World) {
+    let applied = mem::take(&mut world.resource_mut::<Shakes>().applied);
+    for shake in applied.into_iter().rev() {
+        let Displacement {
+            lens, conversions, ..
+        } = &shake.displacement;
+        let reverted = Target::in_world(world, shake.tween, shake.target, |target| {
+            target.edit(lens, |value, _, _| {
+                let added = (conversions.read)(value) - shake.after;
+                (conversions.write)(value, shake.before + added);
+            })
         });
+        // What is gone need not be put back.
+        reverted.ok();
     }
 }
 
 /// Displaces each value that is in the middle of a shake.
-pub(super) fn lay(world: &mut World, audience: Audience) {
+pub(super) fn apply(world: &mut World, scope: ShakeScope) {
     let tweens = mem::take(&mut world.resource_mut::<Shakes>().tweens);
-    let mut laid = Vec::new();
+    let mut applied = Vec::new();
     for &entity in tweens.values() {
         let Some(tween) = world.get::<Tween>(entity) else {
             continue;
         };
-        let mut displacements = Vec::new();
-        tween
-            .timeline
-            .shakes_at(tween.playhead.shown, &mut displacements);
-        displacements.retain(|shake| audience == Audience::Renderer || shake.place.is_custom());
-        let target = world.get::<TweenOf>(entity).map_or(entity, |owner| owner.0);
-        for displacement in displacements {
-            laid.extend(displace(world, entity, target, displacement));
+        for displacement in displacements(tween, scope) {
+            match displace(world, entity, displacement) {
+                Ok(shake) => applied.push(shake),
+                Err(missing) => warn_once!("a tween has nothing to shake: {missing}"),
+            }
         }
     }
-    *world.resource_mut::<Shakes>() = Shakes { tweens, laid };
+    *world.resource_mut::<Shakes>() = Shakes { tweens, applied };
+}
+
+fn displacements(tween: &Tween, scope: ShakeScope) -> Vec<Displacement> {
+    let mut displacements = Vec::new();
+    let player = &tween.player;
+    player
+        .timeline
+        .visit_shakes(player.applied, &mut |track, progress| {
+            if let Motion::Shake(shake) = &track.motion
+                && (scope == ShakeScope::AllFields || track.lens.is_custom())
+            {
+                let distance = shake.displacement(progress.fraction());
+                displacements.push(Displacement {
+                    lens: track.lens.clone(),
+                    conversions: shake.conversions,
+                    distance: track.lens.axes.widen(distance),
+                });
+            }
+        });
+    displacements
 }
 
 fn displace(
     world: &mut World,
     tween: Entity,
-    target: Entity,
     displacement: Displacement,
-) -> Option<Laid> {
+) -> Result<AppliedShake, Missing> {
     let Displacement {
-        place,
-        axes,
+        lens,
+        conversions,
         distance,
     } = &displacement;
+    let target = target_of(world, tween);
     let (mut before, mut after) = (DVec4::ZERO, DVec4::ZERO);
-    let written = Target::in_world(world, tween, target, |target| {
-        target.edit(place, |value, _, _| {
-            before = (axes.read)(value);
-            (axes.write)(value, before + *distance);
+    Target::in_world(world, tween, target, |target| {
+        target.edit(lens, |value, _, _| {
+            before = (conversions.read)(value);
+            (conversions.write)(value, before + *distance);
+            after = (conversions.read)(value);
         })?;
         // A setter may have rounded or clamped it.
-        target.edit(place, |value, _, _| after = (axes.read)(value))
-    });
-    if let Err(missing) = written {
-        warn_once!("a tween has nothing to shake: there is no `{missing}`");
-        return None;
-    }
-    Some(Laid {
+        if lens.has_setter() {
+            target.edit(lens, |value, _, _| after = (conversions.read)(value))?;
+        }
+        Ok(())
+    })?;
+    Ok(AppliedShake {
         tween,
         target,
         displacement,
         before,
         after,
     })
-}
-
-/// A smooth path from the origin through a random point of the unit cube at each whole `x`.
-fn noise(seed: u64, x: f32) -> Vec3 {
-    let point = |n: u64| {
-        if n == 0 {
-            return Vec3::ZERO;
-        }
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ (n << 32));
-        Vec3::from_array([(); 3].map(|()| rng.random::<f32>() * 2.0 - 1.0))
-    };
-    let blend = EaseFunction::SmoothStep.sample_unchecked(x.fract());
-    point(x as u64).lerp(point(x as u64 + 1), blend)
 }

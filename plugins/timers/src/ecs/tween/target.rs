@@ -1,23 +1,19 @@
 //! What a tween can reach while it plays.
 
-use std::{
-    any::{Any, type_name},
-    mem,
-};
+use std::{any::Any, mem};
 
 use bevy::prelude::*;
 
 use super::{
-    OwnedTweens, Tween,
-    angle::Winding,
-    memory::{Ledgers, SharedTweenMemory, TweenMemory},
-    place::{Edit, Field, FieldId, Missing, Place, TransformField},
-    timeline::Timeline,
+    OwnedTweens, Tween, TweenTimeline,
+    blend_state::{Accumulators, BlendState, SharedBlendState},
+    lens::{EditFn, Field, FieldId, Lens, Missing, TransformField},
 };
+use crate::model::tween::angle::UnwrappedAngle;
 
 pub(super) struct Target<'w> {
     access: Access<'w>,
-    memory: &'w mut TweenMemory,
+    blend_state: &'w mut BlendState,
     /// Set when a track that goes to a value reaches either of its ends.
     pub(super) has_ended_track: bool,
 }
@@ -33,8 +29,11 @@ enum Access<'w> {
 }
 
 impl<'w> Target<'w> {
-    pub(super) fn transform(transform: Mut<'w, Transform>, memory: &'w mut TweenMemory) -> Self {
-        Self::new(Access::Transform(transform), memory)
+    pub(super) fn transform(
+        transform: Mut<'w, Transform>,
+        blend_state: &'w mut BlendState,
+    ) -> Self {
+        Self::new(Access::Transform(transform), blend_state)
     }
 
     /// Calls `play` with the whole world in reach of `tween`.
@@ -44,67 +43,73 @@ impl<'w> Target<'w> {
         target: Entity,
         play: impl FnOnce(&mut Target) -> T,
     ) -> T {
-        let stored = world.get_mut::<TweenMemory>(target);
-        let mut memory = stored.map_or_else(default, |mut stored| mem::take(&mut *stored));
+        let mut blend_state = match world.get_mut::<BlendState>(target) {
+            Some(mut stored) => mem::take(&mut *stored),
+            None => default(),
+        };
         let access = Access::World {
             world: &mut *world,
             tween,
             target,
         };
-        let result = play(&mut Target::new(access, &mut memory));
-        if let Some(mut stored) = world.get_mut::<TweenMemory>(target) {
-            *stored = memory;
+        let result = play(&mut Target::new(access, &mut blend_state));
+        if let Some(mut stored) = world.get_mut::<BlendState>(target) {
+            *stored = blend_state;
         }
         result
     }
 
-    fn new(access: Access<'w>, memory: &'w mut TweenMemory) -> Self {
+    fn new(access: Access<'w>, blend_state: &'w mut BlendState) -> Self {
         Self {
             access,
-            memory,
+            blend_state,
             has_ended_track: false,
         }
     }
 
-    /// Lends the whole field that `place` is in, with the ledgers of its holder.
+    /// Calls `edit` with the whole field that `lens` is in, and the accumulators of its holder.
     pub(super) fn edit(
         &mut self,
-        place: &Place,
-        mut edit: impl FnMut(&mut dyn Any, FieldId, &mut Ledgers),
+        lens: &Lens,
+        mut edit: impl FnMut(&mut dyn Any, FieldId, &mut Accumulators),
     ) -> Result<(), Missing> {
-        let TweenMemory { ledgers, winding } = &mut *self.memory;
+        let BlendState {
+            accumulators,
+            angle,
+        } = &mut *self.blend_state;
         let (Some(holder), Access::World { world, tween, .. }) =
-            (place.shared_holder(), &mut self.access)
+            (lens.shared_holder(), &mut self.access)
         else {
-            return self.access.lend(&place.field, winding, &mut |value, id| {
-                edit(value, id, ledgers);
+            return self.access.edit(&lens.field, angle, &mut |value, id| {
+                edit(value, id, accumulators);
             });
         };
 
-        let mut shared = world.resource_mut::<SharedTweenMemory>();
+        let mut shared = world.resource_mut::<SharedBlendState>();
         let entry = shared.entry(holder);
         entry.tweens.insert(*tween);
-        let mut ledgers = mem::take(&mut entry.ledgers);
-        let result = self.access.lend(&place.field, winding, &mut |value, id| {
-            edit(value, id, &mut ledgers);
+        let mut accumulators = mem::take(&mut entry.accumulators);
+        let result = self.access.edit(&lens.field, angle, &mut |value, id| {
+            edit(value, id, &mut accumulators);
         });
         if let Access::World { world, .. } = &mut self.access {
-            let mut shared = world.resource_mut::<SharedTweenMemory>();
-            shared.entry(holder).ledgers = ledgers;
+            let mut shared = world.resource_mut::<SharedBlendState>();
+            shared.entry(holder).accumulators = accumulators;
         }
         result
     }
 
     /// Settles how many whole turns the angle has, before it goes to `end`.
     pub(super) fn aim_angle_at(&mut self, end: f32) -> Result<(), Missing> {
-        let mut winding = Winding::of(self.access.transform()?.rotation, self.memory.winding);
-        winding.aim_at(end);
-        self.memory.winding = Some(winding);
+        let mut angle =
+            UnwrappedAngle::of(self.access.transform()?.rotation, self.blend_state.angle);
+        angle.aim_at(end);
+        self.blend_state.angle = Some(angle);
         Ok(())
     }
 
-    /// The timelines of the other tweens that can reach `place`.
-    pub(super) fn rivals(&self, place: &Place) -> Vec<&Timeline> {
+    /// The timelines of the other tweens that can reach `lens`.
+    pub(super) fn other_timelines(&self, lens: &Lens) -> Vec<&TweenTimeline> {
         let &Access::World {
             ref world,
             tween,
@@ -113,8 +118,8 @@ impl<'w> Target<'w> {
         else {
             return Vec::new();
         };
-        let entities: Vec<Entity> = if let Some(holder) = place.shared_holder() {
-            let entry = world.resource::<SharedTweenMemory>().get(holder);
+        let entities: Vec<Entity> = if let Some(holder) = lens.shared_holder() {
+            let entry = world.resource::<SharedBlendState>().get(holder);
             entry
                 .iter()
                 .flat_map(|entry| &entry.tweens)
@@ -128,29 +133,29 @@ impl<'w> Target<'w> {
         entities
             .into_iter()
             .filter(|&entity| entity != tween)
-            .filter_map(|entity| Some(&world.get::<Tween>(entity)?.timeline))
+            .filter_map(|entity| Some(&world.get::<Tween>(entity)?.player.timeline))
             .collect()
     }
 }
 
 impl Access<'_> {
-    fn lend(
+    fn edit(
         &mut self,
         field: &Field,
-        winding: &mut Option<Winding>,
-        edit: Edit,
+        angle: &mut Option<UnwrappedAngle>,
+        edit: EditFn,
     ) -> Result<(), Missing> {
         match (field, self) {
             (Field::Transform(field), access) => {
-                lend_transform(access.transform()?, *field, winding, edit);
+                edit_transform(access.transform()?, *field, angle, edit);
                 Ok(())
             }
-            #[cfg(feature = "view")]
-            (Field::View(field), Access::World { world, target, .. }) => {
-                field.lend(world, *target, edit)
+            (Field::Named(field), Access::World { world, target, .. }) => {
+                let id = FieldId::Named(field.name);
+                (field.access)(world, *target, &mut |value| edit(value, id))
             }
             (Field::Custom(field), Access::World { world, target, .. }) => {
-                (field.lend)(world, *target, edit)
+                (field.access)(world, *target, edit)
             }
             (_, Access::Transform(_)) => {
                 unreachable!("a tween that needs the world should be given it")
@@ -164,26 +169,26 @@ impl Access<'_> {
             Self::World { world, target, .. } => world
                 .get_mut::<Transform>(*target)
                 .map(Mut::into_inner)
-                .ok_or_else(type_name::<Transform>),
+                .ok_or_else(Missing::of::<Transform>),
         }
     }
 }
 
-fn lend_transform(
+fn edit_transform(
     transform: &mut Transform,
     field: TransformField,
-    winding: &mut Option<Winding>,
-    edit: Edit,
+    angle: &mut Option<UnwrappedAngle>,
+    edit: EditFn,
 ) {
     match field {
         TransformField::Translation => edit(&mut transform.translation, field.id()),
         TransformField::Rotation => edit(&mut transform.rotation, field.id()),
         TransformField::Scale => edit(&mut transform.scale, field.id()),
         TransformField::Angle => {
-            let current = Winding::of(transform.rotation, *winding);
-            let winding = winding.insert(current);
-            edit(&mut winding.angle, field.id());
-            transform.rotation = winding.write();
+            let current = UnwrappedAngle::of(transform.rotation, *angle);
+            let angle = angle.insert(current);
+            edit(&mut angle.angle, field.id());
+            transform.rotation = angle.write();
         }
     }
 }

@@ -10,20 +10,20 @@ use std::{
     ops::{Add, Range, Sub},
 };
 
-use bevy::{math::DVec4, prelude::*};
+use bevy::math::{DVec4, Quat};
 
-use super::{Additive, value::downcast};
+use super::axes::{Axes, AxisConversions};
 
 /// A distance along each of four axes, in units of 2⁻⁶⁴.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Offset([i128; 4]);
+pub(crate) struct Offset([i128; 4]);
 
 impl Offset {
-    pub(super) const ZERO: Self = Self([0; 4]);
+    pub(crate) const ZERO: Self = Self([0; 4]);
     const UNITS: f64 = (1_u128 << 64) as f64;
 
     /// The nearest offset that lies between zero and `limit` on each axis.
-    pub(super) fn within(self, limit: Self) -> Self {
+    pub(crate) fn within(self, limit: Self) -> Self {
         self.zip(limit, |units, limit| {
             units.clamp(limit.min(0), limit.max(0))
         })
@@ -68,31 +68,10 @@ impl Sum for Offset {
     }
 }
 
-/// The conversions of an [`Additive`] type, with that type erased.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Axes {
-    pub(super) read: fn(&mut dyn Any) -> DVec4,
-    pub(super) write: fn(&mut dyn Any, DVec4),
-    /// Rounds to what the type can hold.
-    pub(super) round: fn(DVec4) -> DVec4,
-}
-
-impl Axes {
-    pub(super) const ALL: Range<usize> = 0..4;
-
-    pub(super) fn of<V: Additive>() -> Self {
-        Self {
-            read: |value| downcast::<V>(value).to_axes(),
-            write: |value, axes| *downcast(value) = V::from_axes(axes),
-            round: |axes| V::from_axes(axes).to_axes(),
-        }
-    }
-}
-
 /// A field's value as the place where it was last put, plus the relative motion since.
 #[derive(Debug, Clone)]
-pub(super) struct Ledger {
-    axes: Axes,
+pub(crate) struct Accumulator {
+    conversions: AxisConversions,
     /// All the relative motion so far.
     total: Offset,
     /// Where the game, or a tween that goes to a value, last put each axis.
@@ -103,11 +82,11 @@ pub(super) struct Ledger {
     written: DVec4,
 }
 
-impl Ledger {
-    pub(super) fn new(axes: Axes, value: &mut dyn Any) -> Self {
-        let value = (axes.read)(value);
+impl Accumulator {
+    pub(crate) fn new(conversions: AxisConversions, value: &mut dyn Any) -> Self {
+        let value = (conversions.read)(value);
         Self {
-            axes,
+            conversions,
             total: Offset::ZERO,
             anchor: value,
             anchored: Offset::ZERO,
@@ -115,27 +94,27 @@ impl Ledger {
         }
     }
 
-    pub(super) fn total(&self) -> Offset {
+    pub(crate) fn total(&self) -> Offset {
         self.total
     }
 
     /// Moves `value` on by `step`.
-    pub(super) fn add(&mut self, value: &mut dyn Any, step: Offset) {
-        self.follow(value);
+    pub(crate) fn add(&mut self, value: &mut dyn Any, step: Offset) {
+        self.anchor_outside_changes(value);
         self.total = self.total + step;
         self.write(value, self.total);
     }
 
     /// Lets `edit` see and set the axes `moved` of `value` as they are without the relative motion
     /// since the total was `origin`, and then puts that motion back on top.
-    pub(super) fn edit_beneath(
+    pub(crate) fn edit_beneath(
         &mut self,
         value: &mut dyn Any,
         moved: Range<usize>,
         origin: Offset,
         edit: impl FnOnce(&mut dyn Any),
     ) {
-        // A whole rotation shares the ledger of its angle about Z.
+        // A whole rotation shares the accumulator of its angle about Z.
         if let Some(rotation) = value.downcast_mut::<Quat>() {
             let turn = Quat::from_rotation_z(DVec4::from(self.total - origin).x as f32);
             *rotation = turn.inverse() * *rotation;
@@ -143,10 +122,10 @@ impl Ledger {
             *rotation = turn * *rotation;
             return;
         }
-        self.follow(value);
+        self.anchor_outside_changes(value);
         self.write(value, origin);
         edit(value);
-        let edited = (self.axes.read)(value);
+        let edited = (self.conversions.read)(value);
         for axis in moved {
             self.anchor[axis] = edited[axis];
             self.anchored.0[axis] = origin.0[axis];
@@ -155,21 +134,23 @@ impl Ledger {
     }
 
     /// Takes `value` for what was last written, where a setter has rounded or clamped that.
-    pub(super) fn accept(&mut self, value: &mut dyn Any) {
-        self.written = (self.axes.read)(value);
+    pub(crate) fn accept(&mut self, value: &mut dyn Any) {
+        self.written = (self.conversions.read)(value);
     }
 
     /// Anchors each axis that something else has moved.
-    fn follow(&mut self, value: &mut dyn Any) {
-        let value = (self.axes.read)(value);
-        for axis in Axes::ALL.filter(|&axis| value[axis] != self.written[axis]) {
-            self.anchor[axis] = value[axis];
-            self.anchored.0[axis] = self.total.0[axis];
+    fn anchor_outside_changes(&mut self, value: &mut dyn Any) {
+        let value = (self.conversions.read)(value);
+        for axis in Axes::All.indices() {
+            if value[axis] != self.written[axis] {
+                self.anchor[axis] = value[axis];
+                self.anchored.0[axis] = self.total.0[axis];
+            }
         }
     }
 
     fn write(&mut self, value: &mut dyn Any, total: Offset) {
-        (self.axes.write)(value, self.anchor + DVec4::from(total - self.anchored));
+        (self.conversions.write)(value, self.anchor + DVec4::from(total - self.anchored));
         self.accept(value);
     }
 }

@@ -1,26 +1,25 @@
 //! What has to be known of a field beyond its value, for as long as tweens share it.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, mem};
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{
     Tween,
-    angle::Winding,
-    offset::Ledger,
-    place::{FieldId, SharedHolder},
+    lens::{FieldId, SharedHolder},
 };
+use crate::model::tween::{angle::UnwrappedAngle, offset::Accumulator};
 
-/// The ledger of each field, of one entity, resource or asset, that has had relative motion.
+/// For one entity, resource or asset: the accumulator of each field that has had relative motion.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Ledgers(Vec<(FieldId, Ledger)>);
+pub(super) struct Accumulators(Vec<(FieldId, Accumulator)>);
 
-impl Ledgers {
-    pub(super) fn get(&self, field: FieldId) -> Option<&Ledger> {
+impl Accumulators {
+    pub(super) fn get(&self, field: FieldId) -> Option<&Accumulator> {
         Some(&self.0[self.index_of(field)?].1)
     }
 
-    pub(super) fn get_mut(&mut self, field: FieldId) -> Option<&mut Ledger> {
+    pub(super) fn get_mut(&mut self, field: FieldId) -> Option<&mut Accumulator> {
         let index = self.index_of(field)?;
         Some(&mut self.0[index].1)
     }
@@ -28,12 +27,12 @@ impl Ledgers {
     pub(super) fn get_or_insert_with(
         &mut self,
         field: FieldId,
-        ledger: impl FnOnce() -> Ledger,
-    ) -> &mut Ledger {
+        create: impl FnOnce() -> Accumulator,
+    ) -> &mut Accumulator {
         let index = self.index_of(field).unwrap_or_else(|| {
             // Most entities only ever have one.
             self.0.reserve_exact(1);
-            self.0.push((field, ledger()));
+            self.0.push((field, create()));
             self.0.len() - 1
         });
         &mut self.0[index].1
@@ -47,22 +46,22 @@ impl Ledgers {
 /// Given to a target by its first tween that is relative or turns an angle. It outlasts that tween,
 /// as the next one goes on from the same angle.
 #[derive(Component, Debug, Clone, Default)]
-pub(crate) struct TweenMemory {
-    pub(super) ledgers: Ledgers,
-    pub(super) winding: Option<Winding>,
+pub(crate) struct BlendState {
+    pub(super) accumulators: Accumulators,
+    pub(super) angle: Option<UnwrappedAngle>,
 }
 
 /// The same for resources and assets, which the tweens of any entity can move.
 #[derive(Resource, Debug, Default)]
-pub(crate) struct SharedTweenMemory(HashMap<SharedHolder, SharedEntry>);
+pub(crate) struct SharedBlendState(HashMap<SharedHolder, SharedEntry>);
 
 #[derive(Debug, Default)]
 pub(super) struct SharedEntry {
     pub(super) tweens: BTreeSet<Entity>,
-    pub(super) ledgers: Ledgers,
+    pub(super) accumulators: Accumulators,
 }
 
-impl SharedTweenMemory {
+impl SharedBlendState {
     pub(super) fn get(&self, holder: SharedHolder) -> Option<&SharedEntry> {
         self.0.get(&holder)
     }
@@ -76,7 +75,7 @@ impl SharedTweenMemory {
         if world.resource::<Self>().0.is_empty() {
             return;
         }
-        let mut entries = std::mem::take(&mut world.resource_mut::<Self>().0);
+        let mut entries = mem::take(&mut world.resource_mut::<Self>().0);
         entries.retain(|_, entry| {
             let tweens = &mut entry.tweens;
             tweens.retain(|&entity| world.get::<Tween>(entity).is_some());

@@ -3,9 +3,8 @@
 use std::any::Any;
 
 use bevy::{
-    color::{ColorToComponents, Mix},
-    math::{DVec4, Vec3A},
-    prelude::*,
+    color::prelude::*,
+    math::{DVec4, prelude::*},
 };
 
 /// A value that a tween can move between two ends.
@@ -37,16 +36,6 @@ tweenable!(Quat, Rot2, Dir2, Dir3 => |start, end, t| {
 tweenable!(LinearRgba, Srgba, Hsla, Hsva, Oklaba, Oklcha => |start, end, t| start.mix(&end, t));
 // `mix` works in the colour space of its receiver, and the end is the one that the user wrote.
 tweenable!(Color => |start, end, t| end.mix(&start, 1.0 - t));
-tweenable!(Transform => |start, end, t| Transform {
-    translation: start.translation.tween_to(&end.translation, t),
-    rotation: start.rotation.tween_to(&end.rotation, t),
-    scale: start.scale.tween_to(&end.scale, t),
-});
-// Between different units there is no way, so the value jumps.
-#[cfg(feature = "view")]
-tweenable!(Val => |start, end, t| {
-    bevy::math::TryStableInterpolate::try_interpolate_stable(&start, &end, t).unwrap_or(end)
-});
 
 /// A value that is up to four numbers, and so can be moved [by](crate::TweenField::by) an amount.
 ///
@@ -105,11 +94,11 @@ additive!(Vec3, Vec3A => |vector| vector.extend(0.0).to_axes(), |axes| Self::fro
 additive!(Vec4 => |vector| vector.as_dvec4(), |axes| axes.as_vec4());
 additive!(LinearRgba, Srgba, Oklaba => |color| color.to_vec4().to_axes(), |axes| Self::from_vec4(axes.as_vec4()));
 
-/// Gives back its type to a value that a field has lent.
-pub(super) fn downcast<V: Any>(value: &mut dyn Any) -> &mut V {
+/// Gives back its type to a value whose type was erased.
+pub(crate) fn downcast<V: Any>(value: &mut dyn Any) -> &mut V {
     value
         .downcast_mut()
-        .expect("a field should lend the type that it was made for")
+        .expect("a field should hold the type that it was made for")
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The component that describes a timer, and the event that it triggers.
+//! The component that describes a timer.
 
 use std::{borrow::Cow, sync::Arc, time::Duration};
 
@@ -8,19 +8,25 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Clock, TimeSpan, TimerState, Timers, action::Action, span::Unit};
+use super::Timers;
+use crate::{
+    Clock, MissedPeriods, TimeSpan,
+    ecs::action::Action,
+    model::{
+        span::Unit,
+        timers::recurrence::{FOREVER, Jitter, Recurrence},
+    },
+};
 
-/// The `times` of a timer that never ends.
-pub(crate) const FOREVER: u32 = u32::MAX;
-
-/// A timer: triggers [`TimerFired`] on its entity after a delay, once or repeatedly.
+/// A timer: triggers [`TimerFired`](crate::TimerFired) on its entity after a delay, once or
+/// repeatedly.
 ///
 /// Inserting it starts the timer, and removing it or despawning the entity cancels it. After the
 /// last firing it is removed. The running timer is read and controlled through [`Timers`].
 ///
 /// An entity holds one `TimedEvent`. For more, spawn them with [`TimerOf`]. Actions such as
 /// [`run`](Self::run) are given the timer's *target*: that owner, or else the timer's own entity.
-/// They run in the order that they were added, after the observers of [`TimerFired`].
+/// They run in the order that they were added, after the observers of `TimerFired`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -42,23 +48,30 @@ pub struct TimedEvent {
     pub(crate) times: u32,
     pub(crate) missed: MissedPeriods,
     pub(crate) when_done: WhenDone,
-    pub(crate) starts: TimerState,
+    pub(crate) initial_state: TimerState,
     /// Out of line and shared between clones, so that plain timers stay small.
-    pub(crate) options: Option<Arc<Options>>,
+    pub(crate) options: Option<Arc<TimerOptions>>,
 }
 
+/// The parts of a [`TimedEvent`] that most timers lack.
 #[derive(Debug, Default, Clone)]
-pub(crate) struct Options {
+pub(crate) struct TimerOptions {
     pub(crate) clock: Clock,
     pub(crate) first: Option<TimeSpan>,
     pub(crate) jitter: Option<Jitter>,
     pub(crate) actions: Vec<Action>,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Jitter {
-    pub(crate) most: TimeSpan,
-    pub(crate) seed: u64,
+/// Whether a timer is counting.
+#[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TimerState {
+    /// It counts whenever its clock does.
+    Running,
+    /// It waits for [`Timers::resume`].
+    Paused,
+    /// It has fired for the last time. For a cooldown, this is being ready.
+    Finished,
 }
 
 /// What becomes of a timer after its last firing. The variants' names are part of the save format.
@@ -67,28 +80,6 @@ pub(crate) enum WhenDone {
     Remove,
     Despawn,
     Keep,
-}
-
-/// What a repeating timer does when several of its periods end within one tick.
-///
-/// Whichever is chosen, later firings stay on the original grid.
-#[derive(Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum MissedPeriods {
-    /// Fires for each, up to [`MAX_FIRINGS`](Self::MAX_FIRINGS) times in a tick. Beyond that, the
-    /// first firing stands for the excess too.
-    #[default]
-    All,
-    /// Fires once for all of them, and says how many in [`TimerFired::periods`]. Each counts
-    /// towards [`TimedEvent::times`].
-    Once,
-    /// Fires once and forgets the others, which count for nothing.
-    Skip,
-}
-
-impl MissedPeriods {
-    /// The most times that one timer fires in one tick.
-    pub const MAX_FIRINGS: u32 = 1024;
 }
 
 impl TimedEvent {
@@ -108,7 +99,7 @@ impl TimedEvent {
             times: FOREVER,
             missed: default(),
             when_done: WhenDone::Remove,
-            starts: TimerState::Running,
+            initial_state: TimerState::Running,
             options: None,
         }
     }
@@ -118,7 +109,7 @@ impl TimedEvent {
     /// It fires on becoming ready again, and stays on its entity.
     pub fn cooldown(length: impl Into<TimeSpan>) -> Self {
         Self {
-            starts: TimerState::Finished,
+            initial_state: TimerState::Finished,
             ..Self::after(length).keep_when_done()
         }
     }
@@ -134,12 +125,12 @@ impl TimedEvent {
         self
     }
 
-    /// Puts off each firing by a random time below `most`, without moving later ones.
+    /// Puts off each firing by a random time below `max`, without moving later ones.
     ///
     /// The same seed gives the same delays. A repeating timer is put off by less than its period.
-    pub fn with_jitter(mut self, most: impl Into<TimeSpan>, seed: u64) -> Self {
-        let most = most.into();
-        self.options_mut().jitter = Some(Jitter { most, seed });
+    pub fn with_jitter(mut self, max: impl Into<TimeSpan>, seed: u64) -> Self {
+        let max = max.into();
+        self.options_mut().jitter = Some(Jitter { max, seed });
         self
     }
 
@@ -156,20 +147,26 @@ impl TimedEvent {
 
     /// Waits for [`Timers::resume`] before it starts.
     pub fn paused(self) -> Self {
-        let starts = TimerState::Paused;
-        Self { starts, ..self }
+        Self {
+            initial_state: TimerState::Paused,
+            ..self
+        }
     }
 
     /// Despawns the timer's own entity after the last firing, as is the default with [`TimerOf`].
     pub fn despawn_when_done(self) -> Self {
-        let when_done = WhenDone::Despawn;
-        Self { when_done, ..self }
+        Self {
+            when_done: WhenDone::Despawn,
+            ..self
+        }
     }
 
     /// Stays on its entity after the last firing, so that it can be [reset](Timers::reset).
     pub fn keep_when_done(self) -> Self {
-        let when_done = WhenDone::Keep;
-        Self { when_done, ..self }
+        Self {
+            when_done: WhenDone::Keep,
+            ..self
+        }
     }
 
     /// On firing, triggers the event that `event` makes from the target. Cannot be saved.
@@ -218,26 +215,52 @@ impl TimedEvent {
             .map_or(Clock::GAME, |options| options.clock)
     }
 
-    /// Converts the first delay and the jitter into the period's unit.
-    pub(crate) fn unify_units(&mut self, timestep: Duration) {
-        let (unit, Some(options)) = (self.unit, &mut self.options) else {
-            return;
-        };
-        let spans = [options.first, options.jitter.map(|jitter| jitter.most)];
-        if spans.iter().flatten().all(|span| span.unit == unit) {
-            return;
-        }
-        let Options { first, jitter, .. } = Arc::make_mut(options);
-        for span in first
-            .iter_mut()
-            .chain(jitter.iter_mut().map(|jitter| &mut jitter.most))
-        {
-            let length = span.length_in(unit, timestep);
-            *span = TimeSpan { length, unit };
+    #[inline]
+    pub(super) fn recurrence(&self) -> Recurrence<'_> {
+        Recurrence {
+            period: self.period,
+            times: self.times,
+            missed: self.missed,
+            jitter: self
+                .options
+                .as_ref()
+                .and_then(|options| options.jitter.as_ref()),
         }
     }
 
-    fn options_mut(&mut self) -> &mut Options {
+    /// From its start to its first firing.
+    #[inline]
+    pub(super) fn first_wait(&self) -> i64 {
+        let first = self.options.as_ref().and_then(|options| options.first);
+        let delay = first.map_or(self.period, |first| first.length);
+        delay.saturating_add(self.recurrence().jitter_after(0))
+    }
+
+    /// Converts the first delay and the jitter into the period's unit.
+    pub(crate) fn unify_units(&mut self, timestep: Duration) {
+        let unit = self.unit;
+        let Some(options) = &mut self.options else {
+            return;
+        };
+        let spans = [options.first, options.jitter.map(|jitter| jitter.max)];
+        if spans.iter().flatten().all(|span| span.unit == unit) {
+            return;
+        }
+
+        let options = Arc::make_mut(options);
+        let convert = |span: &mut TimeSpan| {
+            let length = span.length_in(unit, timestep);
+            *span = TimeSpan { length, unit };
+        };
+        if let Some(first) = &mut options.first {
+            convert(first);
+        }
+        if let Some(jitter) = &mut options.jitter {
+            convert(&mut jitter.max);
+        }
+    }
+
+    fn options_mut(&mut self) -> &mut TimerOptions {
         Arc::make_mut(self.options.get_or_insert_default())
     }
 }
@@ -247,9 +270,13 @@ fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
         return;
     };
     // The rate may have been set since the last tick, as it often is at start-up.
-    let timestep = (event.unit != Unit::Nanos || event.options.is_some())
-        .then(|| world.get_resource().map(Time::<Fixed>::timestep))
-        .flatten();
+    let needs_timestep = event.unit != Unit::Nanos || event.options.is_some();
+    let timestep = if needs_timestep {
+        world.get_resource().map(Time::<Fixed>::timestep)
+    } else {
+        None
+    };
+
     let Some(mut timers) = world.get_resource_mut::<Timers>() else {
         error_once!("a `TimedEvent` will never fire: add `TimersPlugin` before inserting one");
         return;
@@ -262,22 +289,8 @@ fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 
 fn cancel(mut world: DeferredWorld, context: HookContext) {
     if let Some(mut timers) = world.get_resource_mut::<Timers>() {
-        timers.forget(context.entity);
+        timers.cancel(context.entity);
     }
-}
-
-/// Triggered on the entity of a [`TimedEvent`] each time that it fires.
-#[derive(EntityEvent, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TimerFired {
-    /// The entity that has the [`TimedEvent`].
-    pub entity: Entity,
-    /// The periods counted so far, this firing's included: 1 on the first.
-    pub count: u32,
-    /// How many periods this firing stands for: 1, unless some were [missed](MissedPeriods).
-    pub periods: u32,
-    /// Whether this is the last firing.
-    pub is_last: bool,
 }
 
 /// Makes this entity a timer of another, which can have any number of them.

@@ -9,47 +9,58 @@ use std::{array, iter, mem};
 
 use prefetch_index::prefetch_index;
 
-use crate::table::make_room;
+use super::huge_pages::make_room;
 
 /// A bucket of the lowest level spans 2^24 units, which is about one fixed tick.
 const GRANULE_BITS: u32 = 24;
 const LEVEL_BITS: u32 = 6;
-const RING: u64 = 2 << LEVEL_BITS;
+const BUCKETS_PER_LEVEL: u64 = 2 << LEVEL_BITS;
 
 /// The most entries that a query reads from one bucket.
 const SCAN_LIMIT: usize = 64;
 /// The most entries that an emptied bucket keeps room for.
-const KEPT_ROOM: usize = 2048;
-const ENTRIES_PER_LINE: usize = 64 / size_of::<Entry>();
+const KEPT_CAPACITY: usize = 2048;
+const ENTRIES_PER_CACHE_LINE: usize = 64 / size_of::<Entry>();
+
+/// Names a timer. Keys are small numbers, and are used again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TimerKey(pub(crate) u32);
+
+impl TimerKey {
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Entry {
     pub(crate) deadline: i64,
-    pub(crate) key: u32,
+    pub(crate) key: TimerKey,
 }
 
 /// Where each key is, so that removal needs no search. Wheels with distinct keys share one.
 #[derive(Debug, Default)]
-pub(crate) struct Places(Vec<Place>);
+pub(crate) struct Locations(Vec<Location>);
 
-impl Places {
-    /// Whether a wheel has handed the key out as due, and it has not been filed or removed since.
+impl Locations {
+    /// Whether a wheel has handed the key out as due, and it has not been inserted or removed since.
     #[inline]
-    pub(crate) fn is_due(&self, key: u32) -> bool {
-        matches!(self.0[key as usize], Place::Due)
+    pub(crate) fn is_due(&self, key: TimerKey) -> bool {
+        matches!(self.0[key.index()], Location::Due)
     }
 
     #[inline]
-    pub(crate) fn prefetch(&self, key: u32) {
-        prefetch_index(&self.0, key as usize);
+    pub(crate) fn prefetch(&self, key: TimerKey) {
+        prefetch_index(&self.0, key.index());
     }
 }
 
 #[derive(Debug, Default, Clone, Copy)]
-enum Place {
+enum Location {
     #[default]
-    Nowhere,
-    Filed {
+    Absent,
+    Bucket {
         level: u8,
         bucket: u8,
         index: u32,
@@ -68,7 +79,7 @@ pub(crate) struct Wheel {
 struct Level {
     /// A bit for each bucket that has entries.
     occupied: u128,
-    buckets: [Vec<Entry>; RING as usize],
+    buckets: [Vec<Entry>; BUCKETS_PER_LEVEL as usize],
 }
 
 impl Level {
@@ -81,21 +92,23 @@ impl Level {
 
     /// The occupied buckets among the `count` from number `first` on, in order of time.
     fn occupied_from(&self, first: u64, count: u64) -> impl Iterator<Item = u64> + use<> {
-        let mut ahead = self.occupied.rotate_right((first % RING) as u32);
+        let mut ahead = self
+            .occupied
+            .rotate_right((first % BUCKETS_PER_LEVEL) as u32);
         iter::from_fn(move || {
             let offset = u64::from(ahead.trailing_zeros());
             ahead &= ahead.wrapping_sub(1);
-            (offset < count.min(RING)).then_some(first + offset)
+            (offset < count.min(BUCKETS_PER_LEVEL)).then_some(first + offset)
         })
     }
 
     fn bucket(&self, number: u64) -> &[Entry] {
-        &self.buckets[(number % RING) as usize]
+        &self.buckets[(number % BUCKETS_PER_LEVEL) as usize]
     }
 
-    /// Takes the last `count` entries of a bucket, leaving the others in their places.
+    /// Takes the last `count` entries of a bucket, leaving the others in their locations.
     fn take(&mut self, number: u64, count: usize) -> Vec<Entry> {
-        let position = (number % RING) as usize;
+        let position = (number % BUCKETS_PER_LEVEL) as usize;
         let bucket = &mut self.buckets[position];
         if count < bucket.len() {
             return bucket.split_off(bucket.len() - count);
@@ -106,10 +119,11 @@ impl Level {
 }
 
 impl Wheel {
-    /// Files a key that is in no wheel. A deadline in the past is due at the next advance.
+    /// Inserts a key that is in no wheel. A deadline in the past is due at the next advance.
     #[inline]
-    pub(crate) fn insert(&mut self, entry: Entry, places: &mut Places) {
-        let (mut number, mut current) = (granule(entry.deadline).max(self.cursor), self.cursor);
+    pub(crate) fn insert(&mut self, entry: Entry, locations: &mut Locations) {
+        let mut number = granule(entry.deadline).max(self.cursor);
+        let mut current = self.cursor;
         let mut depth = 0;
         while (number >> LEVEL_BITS) > (current >> LEVEL_BITS) + 1 {
             number >>= LEVEL_BITS;
@@ -117,43 +131,44 @@ impl Wheel {
             depth += 1;
         }
         if depth >= self.levels.len() {
-            self.deepen(depth);
+            self.add_levels(depth);
         }
-        let key = entry.key as usize;
-        if key >= places.0.len() {
-            make_room(&mut places.0, key + 1);
-            places.0.resize(key + 1, Place::default());
+        let key = entry.key.index();
+        if key >= locations.0.len() {
+            make_room(&mut locations.0, key + 1);
+            locations.0.resize(key + 1, Location::default());
         }
 
-        let (level, position) = (&mut self.levels[depth], (number % RING) as usize);
+        let level = &mut self.levels[depth];
+        let position = (number % BUCKETS_PER_LEVEL) as usize;
         let entries = &mut level.buckets[position];
-        places.0[key] = Place::Filed {
+        locations.0[key] = Location::Bucket {
             level: depth as u8,
             bucket: position as u8,
             index: entries.len() as u32,
         };
         entries.push(entry);
         // There are too many buckets for the processor to guess which one fills next.
-        prefetch_index(&entries, entries.len() + ENTRIES_PER_LINE);
+        prefetch_index(&entries, entries.len() + ENTRIES_PER_CACHE_LINE);
         level.occupied |= 1 << position;
     }
 
     #[cold]
-    fn deepen(&mut self, depth: usize) {
+    fn add_levels(&mut self, depth: usize) {
         self.levels.resize_with(depth + 1, Level::new);
     }
 
-    /// Removes a key that is in this wheel, is due, or is nowhere.
+    /// Removes a key that is in this wheel, is due, or is absent.
     #[inline]
-    pub(crate) fn remove(&mut self, key: u32, places: &mut Places) {
-        let Some(place) = places.0.get_mut(key as usize).map(mem::take) else {
+    pub(crate) fn remove(&mut self, key: TimerKey, locations: &mut Locations) {
+        let Some(location) = locations.0.get_mut(key.index()).map(mem::take) else {
             return;
         };
-        let Place::Filed {
+        let Location::Bucket {
             level,
             bucket,
             index,
-        } = place
+        } = location
         else {
             return;
         };
@@ -162,21 +177,29 @@ impl Wheel {
         let removed = entries.swap_remove(index as usize);
         debug_assert_eq!(removed.key, key, "the key should be in this wheel");
         if let Some(moved) = entries.get(index as usize) {
-            places.0[moved.key as usize] = place;
+            locations.0[moved.key.index()] = location;
             // Timers are often cancelled in bulk, and in the order that they were started.
-            prefetch_index(&entries, index as usize + ENTRIES_PER_LINE);
-            prefetch_index(&entries, entries.len().wrapping_sub(ENTRIES_PER_LINE + 1));
-            places.prefetch(entries[entries.len() - 1].key);
+            prefetch_index(&entries, index as usize + ENTRIES_PER_CACHE_LINE);
+            prefetch_index(
+                &entries,
+                entries.len().wrapping_sub(ENTRIES_PER_CACHE_LINE + 1),
+            );
+            locations.prefetch(entries[entries.len() - 1].key);
         } else if entries.is_empty() {
             // Where timers were cancelled, others tend to be started.
-            entries.shrink_to(KEPT_ROOM);
+            entries.shrink_to(KEPT_CAPACITY);
             level.occupied &= !(1 << bucket);
         }
     }
 
     /// Takes out every entry whose deadline is `now` or earlier and gives it to `on_due`, in no
     /// particular order. The cost does not depend on how far the wheel moves.
-    pub(crate) fn advance(&mut self, now: i64, places: &mut Places, mut on_due: impl FnMut(Entry)) {
+    pub(crate) fn advance(
+        &mut self,
+        now: i64,
+        locations: &mut Locations,
+        mut on_due: impl FnMut(Entry),
+    ) {
         let previous = mem::replace(&mut self.cursor, granule(now));
         // From the bottom up, so that entries move down into rings that are already current.
         for depth in 0..self.levels.len() {
@@ -185,25 +208,39 @@ impl Wheel {
             for number in self.levels[depth].occupied_from(first, current - first + 1) {
                 for entry in self.levels[depth].take(number, usize::MAX) {
                     if entry.deadline <= now {
-                        places.0[entry.key as usize] = Place::Due;
+                        locations.0[entry.key.index()] = Location::Due;
                         on_due(entry);
                     } else {
-                        self.insert(entry, places);
+                        self.insert(entry, locations);
                     }
                 }
             }
 
-            let next = current + 1;
-            let waiting = self.levels[depth].bucket(next).len() as u128;
-            if depth > 0 && waiting > 0 {
-                let (passed, allowed) = (self.cursor - previous, (next << shift) - previous);
-                let share = (waiting * u128::from(passed)).div_ceil(allowed.into());
-                let moving = self.levels[depth].take(next, share as usize);
-                moving.iter().for_each(|entry| places.prefetch(entry.key));
-                for entry in moving {
-                    self.insert(entry, places);
-                }
+            if depth > 0 {
+                self.cascade(depth, previous, locations);
             }
+        }
+    }
+
+    /// Moves a share of a level's next bucket down: as large a share as the advance from the granule
+    /// `previous` was of the time that remained.
+    fn cascade(&mut self, depth: usize, previous: u64, locations: &mut Locations) {
+        let shift = depth as u32 * LEVEL_BITS;
+        let next = (self.cursor >> shift) + 1;
+        let waiting = self.levels[depth].bucket(next).len() as u128;
+        if waiting == 0 {
+            return;
+        }
+
+        let passed = self.cursor - previous;
+        let remaining = (next << shift) - previous;
+        let share = (waiting * u128::from(passed)).div_ceil(remaining.into());
+        let moving = self.levels[depth].take(next, share as usize);
+        for entry in &moving {
+            locations.prefetch(entry.key);
+        }
+        for entry in moving {
+            self.insert(entry, locations);
         }
     }
 
@@ -212,11 +249,14 @@ impl Wheel {
     pub(crate) fn next_deadline(&self) -> Option<i64> {
         let earliest_of_level = |(depth, level): (usize, &Level)| {
             let shift = depth as u32 * LEVEL_BITS;
-            let number = level.occupied_from(self.cursor >> shift, RING).next()?;
-            match level.bucket(number) {
-                few if few.len() <= SCAN_LIMIT => few.iter().map(|entry| entry.deadline).min(),
-                _ => Some((number << shift << GRANULE_BITS) as i64),
+            let number = level
+                .occupied_from(self.cursor >> shift, BUCKETS_PER_LEVEL)
+                .next()?;
+            let bucket = level.bucket(number);
+            if bucket.len() > SCAN_LIMIT {
+                return Some((number << shift << GRANULE_BITS) as i64);
             }
+            bucket.iter().map(|entry| entry.deadline).min()
         };
         let levels = self.levels.iter().enumerate();
         levels.filter_map(earliest_of_level).min()
@@ -235,6 +275,7 @@ impl Wheel {
     }
 }
 
+/// The number of the lowest-level bucket that `moment` lies in.
 fn granule(moment: i64) -> u64 {
     moment.max(0).unsigned_abs() >> GRANULE_BITS
 }
@@ -251,30 +292,34 @@ mod tests {
     fn agrees_with_a_map_at_every_scale() {
         for seed in 0..200 {
             let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-            let (mut wheel, mut places) = (Wheel::default(), Places::default());
-            let mut model = BTreeMap::new();
+            let (mut wheel, mut locations) = (Wheel::default(), Locations::default());
+            let mut expected = BTreeMap::new();
             let widest = rng.random_range(24..54);
             let mut now = 0;
             for _ in 0..400 {
-                let key = rng.random_range(0..150);
+                let key = TimerKey(rng.random_range(0..150));
                 let bits = rng.random_range(20..=widest);
                 let distance = rng.random_range(0..1_i64 << bits);
                 if rng.random_ratio(1, 4) {
                     now += distance / 8;
                     let mut due = Vec::new();
-                    wheel.advance(now, &mut places, |entry| due.push(entry.key));
+                    wheel.advance(now, &mut locations, |entry| due.push(entry.key));
                     due.sort_unstable();
-                    let expected = model.extract_if(.., |_, deadline| *deadline <= now);
-                    assert_eq!(due, expected.map(|(key, _)| key).collect::<Vec<_>>());
-                } else if model.remove(&key).is_some() {
-                    wheel.remove(key, &mut places);
+                    let expired = expected.extract_if(.., |_, deadline| *deadline <= now);
+                    assert_eq!(due, expired.map(|(key, _)| key).collect::<Vec<_>>());
+                } else if expected.remove(&key).is_some() {
+                    wheel.remove(key, &mut locations);
                 } else {
-                    let deadline = if key == 0 { i64::MAX } else { now + distance };
-                    wheel.insert(Entry { deadline, key }, &mut places);
-                    model.insert(key, deadline);
+                    let deadline = if key == TimerKey(0) {
+                        i64::MAX
+                    } else {
+                        now + distance
+                    };
+                    wheel.insert(Entry { deadline, key }, &mut locations);
+                    expected.insert(key, deadline);
                 }
-                let earliest = model.values().min().copied();
-                if model.len() <= SCAN_LIMIT {
+                let earliest = expected.values().min().copied();
+                if expected.len() <= SCAN_LIMIT {
                     assert_eq!(wheel.next_deadline(), earliest);
                 } else {
                     assert!(
@@ -291,10 +336,10 @@ mod tests {
     fn a_crowded_bucket_moves_down_in_shares() {
         const COUNT: u32 = 6400;
         const DUE: i64 = 3 * 4096;
-        let (mut wheel, mut places) = (Wheel::default(), Places::default());
+        let (mut wheel, mut locations) = (Wheel::default(), Locations::default());
         let deadline = DUE << GRANULE_BITS;
-        for key in 0..COUNT {
-            wheel.insert(Entry { deadline, key }, &mut places);
+        for key in (0..COUNT).map(TimerKey) {
+            wheel.insert(Entry { deadline, key }, &mut locations);
         }
         let sizes = |wheel: &Wheel| -> Vec<usize> {
             let size = |level: &Level| level.buckets.iter().map(Vec::len).sum();
@@ -304,12 +349,12 @@ mod tests {
 
         for tick in 1..DUE {
             let before = sizes(&wheel);
-            wheel.advance(tick << GRANULE_BITS, &mut places, |_| panic!("early"));
+            wheel.advance(tick << GRANULE_BITS, &mut locations, |_| panic!("early"));
             let moved = iter::zip(before, sizes(&wheel)).map(|(old, new)| old.abs_diff(new));
             assert!(moved.max().unwrap() <= COUNT as usize / 60, "tick {tick}");
         }
         let mut due = 0;
-        wheel.advance(deadline, &mut places, |_| due += 1);
+        wheel.advance(deadline, &mut locations, |_| due += 1);
         assert_eq!(due, COUNT);
     }
 }

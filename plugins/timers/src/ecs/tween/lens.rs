@@ -2,34 +2,54 @@
 
 use std::{
     any::{Any, TypeId, type_name},
-    ops::Range,
     ptr,
     sync::Arc,
 };
 
-use bevy::{asset::UntypedAssetId, ecs::component::Mutable, math::DVec4, prelude::*};
+use bevy::{asset::UntypedAssetId, ecs::component::Mutable, prelude::*};
+use thiserror::Error;
 
-use super::offset::Axes;
-#[cfg(feature = "view")]
-use super::view::ViewField;
+use crate::model::tween::axes::Axes;
 
-/// The name of the component, resource or asset that a tween looked for in vain.
-pub(super) type Missing = &'static str;
+/// The component, resource or asset that a tween looked for in vain.
+#[derive(Error, Debug, Clone, Copy)]
+#[error("there is no `{0}`")]
+pub(crate) struct Missing(&'static str);
+
+impl Missing {
+    pub(crate) fn of<T>() -> Self {
+        Self(type_name::<T>())
+    }
+}
 
 /// A field, or one axis of it.
 #[derive(Clone)]
-pub(super) struct Place {
+pub(super) struct Lens {
     pub(super) field: Field,
-    pub(super) axis: Option<Axis>,
+    pub(super) axes: Axes,
 }
 
 #[derive(Clone)]
 pub(super) enum Field {
     Transform(TransformField),
-    #[cfg(feature = "view")]
-    View(ViewField),
+    #[cfg_attr(
+        not(feature = "view"),
+        expect(dead_code, reason = "all of them are drawn")
+    )]
+    Named(NamedField),
     Custom(Arc<CustomField>),
 }
+
+/// A built-in field of any component but [`Transform`].
+#[derive(Clone, Copy)]
+pub(super) struct NamedField {
+    pub(super) name: &'static str,
+    pub(super) access: Accessor,
+}
+
+/// Finds a built-in field on an entity, and calls the function with it.
+pub(crate) type Accessor =
+    fn(&mut World, Entity, &mut dyn FnMut(&mut dyn Any)) -> Result<(), Missing>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum TransformField {
@@ -39,19 +59,11 @@ pub(super) enum TransformField {
     Scale,
 }
 
-/// One of the numbers of a vector.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Axis {
-    pub(super) index: usize,
-    pub(super) vector: Axes,
-}
-
 /// Tells apart the fields of one entity, resource or asset.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum FieldId {
     Transform(TransformField),
-    #[cfg(feature = "view")]
-    View(ViewField),
+    Named(&'static str),
     Custom(FieldTypes, Member),
 }
 
@@ -77,26 +89,26 @@ pub(super) enum SharedHolder {
     Asset(UntypedAssetId),
 }
 
-/// Is lent a value whose type has been erased.
-pub(super) type Edit<'a> = &'a mut dyn FnMut(&mut dyn Any, FieldId);
+/// Is called with a field whose type has been erased, and its id.
+pub(super) type EditFn<'a> = &'a mut dyn FnMut(&mut dyn Any, FieldId);
 
-type Lend = dyn Fn(&mut World, Entity, Edit) -> Result<(), Missing> + Send + Sync;
+type CustomAccessor = dyn Fn(&mut World, Entity, EditFn) -> Result<(), Missing> + Send + Sync;
 
+/// A field that the user picks with a closure.
 pub(super) struct CustomField {
     types: FieldTypes,
     holder: Option<SharedHolder>,
     has_setter: bool,
-    pub(super) lend: Box<Lend>,
+    pub(super) access: Box<CustomAccessor>,
 }
 
-impl Place {
+impl Lens {
     /// Whether both may be, or be in, one field. Which member a closure picks is not known until
     /// it is called.
     pub(super) fn may_overlap(&self, other: &Self) -> bool {
         match (&self.field, &other.field) {
             (Field::Transform(one), Field::Transform(other)) => one.id() == other.id(),
-            #[cfg(feature = "view")]
-            (Field::View(one), Field::View(other)) => one == other,
+            (Field::Named(one), Field::Named(other)) => one.name == other.name,
             (Field::Custom(one), Field::Custom(other)) => {
                 (one.types, one.holder) == (other.types, other.holder)
             }
@@ -124,30 +136,6 @@ impl Place {
         }
     }
 
-    /// The axes of the field that this covers.
-    pub(super) fn axes(&self) -> Range<usize> {
-        self.axis
-            .map_or(Axes::ALL, |axis| axis.index..axis.index + 1)
-    }
-
-    /// Puts a `distance` within this place on the axes of the whole field.
-    pub(super) fn widen(&self, distance: DVec4) -> DVec4 {
-        self.axis
-            .map_or(distance, |axis| DVec4::AXES[axis.index] * distance.x)
-    }
-
-    /// Lends the part of the field's `value` that this covers.
-    pub(super) fn narrow(&self, value: &mut dyn Any, edit: impl FnOnce(&mut dyn Any)) {
-        let Some(Axis { index, vector }) = self.axis else {
-            return edit(value);
-        };
-        let mut axes = (vector.read)(value);
-        let mut number = axes[index] as f32;
-        edit(&mut number);
-        axes[index] = number.into();
-        (vector.write)(value, axes);
-    }
-
     fn custom(&self) -> Option<&CustomField> {
         match &self.field {
             Field::Custom(field) => Some(field),
@@ -157,6 +145,7 @@ impl Place {
 }
 
 impl TransformField {
+    /// A rotation and its angle count as one field.
     pub(super) fn id(self) -> FieldId {
         FieldId::Transform(match self {
             Self::Rotation => Self::Angle,
@@ -170,8 +159,8 @@ impl Field {
         pick: impl Fn(&mut C) -> &mut V + Send + Sync + 'static,
     ) -> Self {
         CustomField::new::<C, V>(None, move |world, target, edit| {
-            let mut component = world.get_mut::<C>(target).ok_or_else(type_name::<C>)?;
-            lend_member(&mut *component, &pick, edit);
+            let mut component = world.get_mut::<C>(target).ok_or_else(Missing::of::<C>)?;
+            edit_member(&mut *component, &pick, edit);
             Ok(())
         })
         .into()
@@ -183,7 +172,7 @@ impl Field {
     ) -> Self {
         let id = FieldId::Custom(FieldTypes::of::<C, V>(), Member::PickedBy(get.type_id()));
         let field = CustomField::new::<C, V>(None, move |world, target, edit| {
-            let mut component = world.get_mut::<C>(target).ok_or_else(type_name::<C>)?;
+            let mut component = world.get_mut::<C>(target).ok_or_else(Missing::of::<C>)?;
             let mut value = get(&component);
             edit(&mut value, id);
             set(&mut component, value);
@@ -200,8 +189,8 @@ impl Field {
     ) -> Self {
         let holder = SharedHolder::Resource(TypeId::of::<R>());
         CustomField::new::<R, V>(Some(holder), move |world, _, edit| {
-            let mut resource = world.get_resource_mut::<R>().ok_or_else(type_name::<R>)?;
-            lend_member(&mut *resource, &pick, edit);
+            let mut resource = world.get_resource_mut::<R>().ok_or_else(Missing::of::<R>)?;
+            edit_member(&mut *resource, &pick, edit);
             Ok(())
         })
         .into()
@@ -215,9 +204,9 @@ impl Field {
         CustomField::new::<A, V>(Some(holder), move |world, _, edit| {
             let mut assets = world
                 .get_resource_mut::<Assets<A>>()
-                .ok_or_else(type_name::<A>)?;
-            let mut asset = assets.get_mut(&handle).ok_or_else(type_name::<A>)?;
-            lend_member(&mut *asset, &pick, edit);
+                .ok_or_else(Missing::of::<A>)?;
+            let mut asset = assets.get_mut(&handle).ok_or_else(Missing::of::<A>)?;
+            edit_member(&mut *asset, &pick, edit);
             Ok(())
         })
         .into()
@@ -233,13 +222,13 @@ impl From<CustomField> for Field {
 impl CustomField {
     fn new<H: Any, V: Any>(
         holder: Option<SharedHolder>,
-        lend: impl Fn(&mut World, Entity, Edit) -> Result<(), Missing> + Send + Sync + 'static,
+        access: impl Fn(&mut World, Entity, EditFn) -> Result<(), Missing> + Send + Sync + 'static,
     ) -> Self {
         Self {
             types: FieldTypes::of::<H, V>(),
             holder,
             has_setter: false,
-            lend: Box::new(lend),
+            access: Box::new(access),
         }
     }
 }
@@ -253,10 +242,10 @@ impl FieldTypes {
     }
 }
 
-fn lend_member<H: Any, V: Any, P: Fn(&mut H) -> &mut V + Any>(
+fn edit_member<H: Any, V: Any, P: Fn(&mut H) -> &mut V + Any>(
     holder: &mut H,
     pick: &P,
-    edit: Edit,
+    edit: EditFn,
 ) {
     let base = ptr::from_mut(holder).addr();
     let value = pick(holder);

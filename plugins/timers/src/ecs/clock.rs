@@ -1,0 +1,43 @@
+//! The systems that move the clocks on.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_tickwork_core::ticks_covered;
+
+use crate::{ClockSource, Timers};
+
+/// Runs before anything else in the frame, so that nothing started in it is credited with the
+/// time before it: that may have been a long sleep.
+pub(crate) fn advance_real_clocks(
+    real: Res<Time<Real>>,
+    game: Res<Time<Virtual>>,
+    fixed: Res<Time<Fixed>>,
+    mut timers: ResMut<Timers>,
+    mut previous: Local<Duration>,
+) {
+    let time = real.elapsed().saturating_sub(*previous);
+    *previous = real.elapsed();
+
+    timers.set_timestep(fixed.timestep());
+    timers.clocks.set_overstep(fixed.overstep() + game.delta());
+    timers.clocks.advance(
+        ClockSource::Real,
+        time,
+        time.div_duration_f64(fixed.timestep()),
+    );
+}
+
+pub(crate) fn advance_game_clocks(fixed: Res<Time<Fixed>>, mut timers: ResMut<Timers>) {
+    timers.set_timestep(fixed.timestep());
+    timers.clocks.set_overstep(Duration::ZERO);
+    timers.clocks.advance(
+        ClockSource::Game,
+        fixed.delta(),
+        ticks_covered(&fixed) as f64,
+    );
+}
+
+pub(crate) fn update_overstep(fixed: Res<Time<Fixed>>, mut timers: ResMut<Timers>) {
+    timers.clocks.set_overstep(fixed.overstep());
+}

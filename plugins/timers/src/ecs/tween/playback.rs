@@ -1,0 +1,100 @@
+//! The systems that play tweens.
+//!
+//! Each is one pass, in two halves. The [`parallel`] half visits every tween through a query, and
+//! moves those that have a transform to themselves. The [`exclusive`] half plays the others with
+//! the whole world, in the order that they were started.
+
+mod exclusive;
+mod parallel;
+
+use bevy::{
+    ecs::{query::QueryFilter, system::SystemState},
+    prelude::*,
+};
+
+use self::parallel::Params;
+use super::{
+    Tween,
+    blend_state::SharedBlendState,
+    shake::{self, ShakeScope},
+};
+use crate::model::{StartOrder, tween::position::Position};
+
+/// Like any query, this leaves out the entities that are disabled.
+pub(super) type Enabled<'w, 's> = Query<'w, 's, ()>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    Tick,
+    TickEnd,
+    Frame,
+    FrameEnd,
+}
+
+impl Pass {
+    fn moment(self) -> Moment {
+        match self {
+            Self::Tick | Self::TickEnd => Moment::Tick,
+            Self::Frame | Self::FrameEnd => Moment::Frame,
+        }
+    }
+}
+
+/// A tween that needs the whole world in this pass.
+struct DeferredTween {
+    order: StartOrder,
+    entity: Entity,
+    /// Where it was at the last tick, if it has to be applied there first: it is new, or
+    /// [needs a replay](crate::model::tween::player::Player::needs_replay).
+    restart_at: Option<Position>,
+    runs_events: bool,
+}
+
+/// The moment that values are written for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Moment {
+    Tick,
+    Frame,
+}
+
+/// Whether game time is moving, so that another fixed tick will come.
+pub(super) fn will_tick(game: &Time<Virtual>) -> bool {
+    !game.is_paused() && game.relative_speed_f64() > 0.0
+}
+
+/// Brings the tweens on game clocks to the current tick, and runs their events.
+pub(crate) fn play_tick(world: &mut World, params: &mut SystemState<Params<()>>) {
+    play(world, params, Pass::Tick);
+}
+
+/// Lets the tweens that were started or changed in this tick begin from this tick's values.
+pub(crate) fn end_tick(world: &mut World, params: &mut SystemState<Params<Changed<Tween>>>) {
+    play(world, params, Pass::TickEnd);
+}
+
+/// Shows the tweens on game clocks as they are between ticks, and plays those on real clocks.
+pub(crate) fn play_frame(world: &mut World, params: &mut SystemState<Params<()>>) {
+    play(world, params, Pass::Frame);
+}
+
+/// Does the same for the tweens that were started or changed since, and applies every shake.
+pub(crate) fn end_frame(world: &mut World, params: &mut SystemState<Params<Changed<Tween>>>) {
+    play(world, params, Pass::FrameEnd);
+}
+
+fn play<F: QueryFilter + 'static>(
+    world: &mut World,
+    params: &mut SystemState<Params<F>>,
+    pass: Pass,
+) {
+    shake::revert(world);
+    let deferred = parallel::advance_all(world, params, pass);
+    exclusive::play_all(world, deferred, pass.moment());
+
+    let scope = match pass {
+        Pass::FrameEnd => ShakeScope::AllFields,
+        _ => ShakeScope::CustomFields,
+    };
+    shake::apply(world, scope);
+    SharedBlendState::prune(world);
+}
