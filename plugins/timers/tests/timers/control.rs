@@ -5,17 +5,17 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_tickwork_timers::prelude::*;
 
-use crate::game::{Game, MS};
+use crate::test_app::{MS, TestApp};
 
 #[test]
 fn every_way_to_cancel() {
-    let mut game = Game::new();
+    let mut app = TestApp::new();
     let [removed, despawned, cancelled, replaced] =
-        [(); 4].map(|()| game.spawn(TimedEvent::after(0.05)));
-    let [owner, survivor] = [(); 2].map(|()| game.spawn(()));
-    game.spawn((TimedEvent::after(0.05), TimerOf(owner)));
-    let owned = game.spawn((TimedEvent::after(0.05), TimerOf(survivor)));
-    game.command(|commands| {
+        [(); 4].map(|()| app.spawn(TimedEvent::after(0.05)));
+    let [owner, survivor] = [(); 2].map(|()| app.spawn(()));
+    app.spawn((TimedEvent::after(0.05), TimerOf(owner)));
+    let owned = app.spawn((TimedEvent::after(0.05), TimerOf(survivor)));
+    app.command(|commands| {
         commands.entity(removed).remove::<TimedEvent>();
         commands.entity(despawned).despawn();
         commands.entity(cancelled).cancel_timer();
@@ -23,69 +23,69 @@ fn every_way_to_cancel() {
         commands.entity(owner).despawn();
         commands.entity(owned).cancel_timer();
     });
-    assert!(!game.timers().pause(removed));
-    game.ticks(10);
-    assert_eq!(game.fired(), [(8, replaced)]);
+    assert!(!app.timers().pause(removed));
+    app.ticks(10);
+    assert_eq!(app.fired(), [(8, replaced)]);
     assert_eq!(
-        [cancelled, survivor, owned].map(|entity| game.exists(entity)),
+        [cancelled, survivor, owned].map(|entity| app.exists(entity)),
         [true, true, false]
     );
 }
 
 #[test]
 fn pause_keeps_the_time_left() {
-    let mut game = Game::new();
-    let timer = game.spawn(TimedEvent::after(0.1).paused());
-    game.ticks(20);
-    game.timers().resume(timer);
-    game.ticks(4);
-    game.timers().pause(timer);
-    game.ticks(20);
-    let status = game.timers().get(timer).unwrap();
+    let mut app = TestApp::new();
+    let timer = app.spawn(TimedEvent::after(0.1).paused());
+    app.ticks(20);
+    app.timers().resume(timer);
+    app.ticks(4);
+    app.timers().pause(timer);
+    app.ticks(20);
+    let status = app.timers().get(timer).unwrap();
     assert_eq!(
         (status.state(), status.remaining(), status.progress()),
         (TimerState::Paused, 60 * MS, 0.4)
     );
-    game.timers().resume(timer);
-    game.ticks(20);
-    assert_eq!(game.fired_ticks(), [50]);
+    app.timers().resume(timer);
+    app.ticks(20);
+    assert_eq!(app.fired_ticks(), [50]);
 }
 
 #[test]
 fn reset_starts_over_and_reschedule_moves_the_grid() {
-    let mut game = Game::new();
-    let timer = game.spawn(TimedEvent::every(0.1).first_after(0.02).times(3));
-    game.ticks(15);
-    game.timers().reset(timer);
-    game.ticks(5);
-    game.timers().reschedule(timer, Ticks(1));
-    game.ticks(30);
-    assert_eq!(game.fired_ticks(), [2, 12, 17, 21, 31]);
+    let mut app = TestApp::new();
+    let timer = app.spawn(TimedEvent::every(0.1).first_after(0.02).times(3));
+    app.ticks(15);
+    app.timers().reset(timer);
+    app.ticks(5);
+    app.timers().reschedule(timer, Ticks(1));
+    app.ticks(30);
+    assert_eq!(app.fired_ticks(), [2, 12, 17, 21, 31]);
 }
 
 #[test]
 fn cooldown() {
-    let mut game = Game::new();
-    let dash = game.spawn(TimedEvent::cooldown(0.05));
-    assert_eq!(game.timers().progress(dash), Some(1.0));
+    let mut app = TestApp::new();
+    let dash = app.spawn(TimedEvent::cooldown(0.05));
+    assert_eq!(app.timers().progress(dash), Some(1.0));
     let mut used = Vec::new();
     for tick in 0..12 {
-        if game.timers().try_use(dash) {
+        if app.timers().try_use(dash) {
             used.push(tick);
         }
-        game.ticks(1);
+        app.ticks(1);
     }
     assert_eq!(used, [0, 5, 10]);
-    assert_eq!(game.fired_ticks(), [5, 10]);
-    assert!(!game.timers().is_ready(dash));
-    assert_eq!(game.timers().remaining(dash), Some(30 * MS));
+    assert_eq!(app.fired_ticks(), [5, 10]);
+    assert!(!app.timers().is_ready(dash));
+    assert_eq!(app.timers().remaining(dash), Some(30 * MS));
 }
 
 #[test]
 fn an_observer_can_stop_a_timer_that_is_due_in_the_same_tick() {
-    let mut game = Game::new();
-    let [first, despawned, paused] = [(); 3].map(|()| game.spawn(TimedEvent::after(0.01)));
-    game.world_mut().entity_mut(first).observe(
+    let mut app = TestApp::new();
+    let [first, despawned, paused] = [(); 3].map(|()| app.spawn(TimedEvent::after(0.01)));
+    app.world_mut().entity_mut(first).observe(
         move |_: On<TimerFired>, mut commands: Commands, mut timers: ResMut<Timers>| {
             commands.entity(despawned).despawn();
             // It takes the slot that was just freed, and must not take its turn.
@@ -93,30 +93,30 @@ fn an_observer_can_stop_a_timer_that_is_due_in_the_same_tick() {
             timers.pause(paused);
         },
     );
-    game.ticks(3);
-    game.timers().resume(paused);
-    game.ticks(3);
-    assert_eq!(game.fired(), [(1, first), (4, paused)]);
+    app.ticks(3);
+    app.timers().resume(paused);
+    app.ticks(3);
+    assert_eq!(app.fired(), [(1, first), (4, paused)]);
 }
 
 #[test]
 fn a_last_firing_can_restart_or_replace_its_timer() {
-    let mut game = Game::new();
-    let again = game.spawn(TimedEvent::after(0.0).run(|world, entity| {
+    let mut app = TestApp::new();
+    let again = app.spawn(TimedEvent::after(0.0).run(|world, entity| {
         world
             .resource_mut::<Timers>()
             .reschedule(entity, Duration::ZERO);
     }));
-    let replaced = game.spawn(
+    let replaced = app.spawn(
         TimedEvent::after(0.005)
             .despawn_when_done()
             .run(|world, entity| {
                 world.entity_mut(entity).insert(TimedEvent::after(0.015));
             }),
     );
-    game.ticks(3);
+    app.ticks(3);
     assert_eq!(
-        game.fired(),
+        app.fired(),
         [
             (1, again),
             (1, replaced),
@@ -125,29 +125,29 @@ fn a_last_firing_can_restart_or_replace_its_timer() {
             (3, replaced)
         ]
     );
-    assert!(game.exists(replaced));
+    assert!(app.exists(replaced));
 }
 
 #[test]
 fn a_timer_can_despawn_itself_while_catching_up() {
-    let mut game = Game::new();
-    game.spawn(TimedEvent::every(MS).run(|world, entity| {
+    let mut app = TestApp::new();
+    app.spawn(TimedEvent::every(MS).run(|world, entity| {
         world.despawn(entity);
     }));
-    game.ticks(2);
-    assert_eq!(game.fired_ticks(), [1]);
+    app.ticks(2);
+    assert_eq!(app.fired_ticks(), [1]);
 }
 
 #[test]
 fn forecast_counts_next_firings() {
-    let mut game = Game::new();
-    game.spawn(TimedEvent::after(0.5));
-    game.spawn(TimedEvent::every(Ticks(250)));
-    game.spawn(TimedEvent::after(0.5).paused());
-    game.spawn(TimedEvent::after(99.0));
-    game.world_mut()
+    let mut app = TestApp::new();
+    app.spawn(TimedEvent::after(0.5));
+    app.spawn(TimedEvent::every(Ticks(250)));
+    app.spawn(TimedEvent::after(0.5).paused());
+    app.spawn(TimedEvent::after(99.0));
+    app.world_mut()
         .spawn_batch((0..6400).map(|_| TimedEvent::after(3.5)));
-    let counts = game
+    let counts = app
         .timers()
         .forecast(Clock::GAME, Duration::from_secs(4), 4);
     assert_eq!(counts, [1.0, 0.0, 1.0, 6400.0]);
@@ -156,9 +156,11 @@ fn forecast_counts_next_firings() {
 #[test]
 fn a_firing_can_replace_hundreds_that_are_due_after_it() {
     const CROWD: usize = 300;
-    let mut game = Game::new();
-    let first = game.spawn(());
-    let crowd = Vec::from_iter((0..CROWD).map(|_| game.spawn(TimedEvent::after(0.02))));
+    let mut app = TestApp::new();
+    let first = app.spawn(());
+    let crowd: Vec<_> = (0..CROWD)
+        .map(|_| app.spawn(TimedEvent::after(0.02)))
+        .collect();
     let replaced = crowd.clone();
     let replace = TimedEvent::after(0.015).run(move |world, _| {
         for &entity in &replaced {
@@ -167,18 +169,18 @@ fn a_firing_can_replace_hundreds_that_are_due_after_it() {
         let timers = world.resource::<Timers>();
         assert_eq!(timers.len(), CROWD + 1);
     });
-    game.command(|commands| _ = commands.entity(first).insert(replace));
-    game.ticks(5);
+    app.world_mut().entity_mut(first).insert(replace);
+    app.ticks(5);
     let later = crowd.into_iter().map(|entity| (3, entity));
-    let expected = Vec::from_iter([(2, first)].into_iter().chain(later));
-    assert_eq!(game.fired(), expected);
+    let expected: Vec<_> = [(2, first)].into_iter().chain(later).collect();
+    assert_eq!(app.fired(), expected);
 }
 
 #[test]
 fn a_cancelled_timer_leaves_the_count_and_the_forecast_at_once() {
-    let mut game = Game::new();
-    let [cancelled, _] = [0.25, 0.75].map(|delay| game.spawn(TimedEvent::after(delay)));
-    game.command(|commands| commands.entity(cancelled).despawn());
-    let forecast = game.timers().forecast(Clock::GAME, 1000 * MS, 2);
-    assert_eq!((game.timers().len(), forecast), (1, vec![0.0, 1.0]));
+    let mut app = TestApp::new();
+    let [cancelled, _] = [0.25, 0.75].map(|delay| app.spawn(TimedEvent::after(delay)));
+    app.command(|commands| commands.entity(cancelled).despawn());
+    let forecast = app.timers().forecast(Clock::GAME, 1000 * MS, 2);
+    assert_eq!((app.timers().len(), forecast), (1, vec![0.0, 1.0]));
 }

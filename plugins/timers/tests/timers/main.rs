@@ -3,12 +3,8 @@
 mod clocks;
 mod control;
 mod firing;
-mod game;
-mod model;
+mod reference;
 mod saves;
-mod tween_angles;
-mod tween_control;
-mod tween_frame_rates;
-mod tween_sharing;
+mod test_app;
 mod tweens;
 mod waking;

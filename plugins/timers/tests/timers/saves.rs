@@ -4,7 +4,7 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_tickwork_core::SaveFile;
 use bevy_tickwork_timers::{TimerSaveError, prelude::*};
 
-use crate::game::{Game, MS, Tick};
+use crate::test_app::{MS, TestApp, Tick};
 
 const FIXTURE: &str = include_str!("fixtures/timers-v1.ron");
 const ENEMIES: Clock = Clock::game("enemies");
@@ -16,9 +16,9 @@ struct Dashing;
 struct Log(Vec<(u64, String)>);
 
 /// An app with the entities that saves refer to, and a log of firings by name.
-fn scene() -> Game {
-    let mut game = Game::new();
-    game.init_resource::<Log>()
+fn scene() -> TestApp {
+    let mut app = TestApp::new();
+    app.init_resource::<Log>()
         .add_timer_action(
             "burn",
             |In(target): In<Entity>, names: Query<&Name>, mut log: ResMut<Log>| {
@@ -31,67 +31,66 @@ fn scene() -> Game {
                 log.push((tick.0, format!("{name} {} {}", fired.count, fired.periods)));
             },
         );
-    game.spawn(Name::new("troll"));
-    game.spawn((Name::new("dash"), Dashing));
-    game
+    app.spawn(Name::new("troll"));
+    app.spawn((Name::new("dash"), Dashing));
+    app
 }
 
-fn named(game: &mut Game, name: &str) -> Entity {
-    let mut names = game.world_mut().query::<(Entity, &Name)>();
+fn named(app: &mut TestApp, name: &str) -> Entity {
+    let mut names = app.world_mut().query::<(Entity, &Name)>();
     names
-        .iter(game.world())
+        .iter(app.world())
         .find(|(_, found)| found.as_str() == name)
         .unwrap()
         .0
 }
 
 /// Thirteen ticks into a game with every kind of timer that can be saved.
-fn midway() -> Game {
-    let mut game = scene();
-    let [troll, dash] = ["troll", "dash"].map(|name| named(&mut game, name));
-    game.timers().clock_mut(ENEMIES).set_speed(0.5);
-    let recycled = game.spawn(TimedEvent::after(1.0));
-    game.spawn((Name::new("older"), TimedEvent::every(0.2)));
-    game.world_mut().despawn(recycled);
-    game.spawn((Name::new("younger \"twin\""), TimedEvent::every(0.2)));
+fn midway() -> TestApp {
+    let mut app = scene();
+    let [troll, dash] = ["troll", "dash"].map(|name| named(&mut app, name));
+    app.timers().clock_mut(ENEMIES).set_speed(0.5);
+    let recycled = app.spawn(TimedEvent::after(1.0));
+    app.spawn((Name::new("older"), TimedEvent::every(0.2)));
+    app.world_mut().despawn(recycled);
+    app.spawn((Name::new("younger \"twin\""), TimedEvent::every(0.2)));
     let burn = TimedEvent::every(Ticks(5))
         .times(4)
         .on_clock(ENEMIES)
         .run_named("burn");
-    game.spawn((Name::new("burn"), burn, TimerOf(troll)));
+    app.spawn((Name::new("burn"), burn, TimerOf(troll)));
     let drip = TimedEvent::every(0.17)
         .first_after(0.01)
         .with_jitter(0.1, 42);
-    game.spawn((
+    app.spawn((
         Name::new("drip"),
         drip.with_missed_periods(MissedPeriods::Once),
     ));
-    game.spawn((
+    app.spawn((
         Name::new("held"),
         TimedEvent::after(0.3).paused().despawn_when_done(),
     ));
-    game.spawn((
+    app.spawn((
         Name::new("menu"),
         TimedEvent::after(0.25).on_clock(Clock::REAL),
     ));
-    game.world_mut()
+    app.world_mut()
         .entity_mut(dash)
         .insert(TimedEvent::cooldown(0.3));
-    game.command(|commands| commands.entity(troll).despawn_after(0.5));
-    game.ticks(13);
-    game
+    app.command(|commands| commands.entity(troll).despawn_after(0.5));
+    app.ticks(13);
+    app
 }
 
-fn play_on(game: &mut Game) -> Vec<(u64, String)> {
-    game.insert_resource(Tick(0))
-        .insert_resource(Log::default());
-    let [held, dash] = ["held", "dash"].map(|name| named(game, name));
-    assert!(game.timers().try_use(dash));
-    game.ticks(5);
-    game.timers().resume(held);
-    game.ticks(55);
-    assert!(!game.exists(held));
-    game.world().resource::<Log>().to_vec()
+fn play_on(app: &mut TestApp) -> Vec<(u64, String)> {
+    app.insert_resource(Tick(0)).insert_resource(Log::default());
+    let [held, dash] = ["held", "dash"].map(|name| named(app, name));
+    assert!(app.timers().try_use(dash));
+    app.ticks(5);
+    app.timers().resume(held);
+    app.ticks(55);
+    assert!(!app.exists(held));
+    app.world().resource::<Log>().to_vec()
 }
 
 #[test]
@@ -122,12 +121,12 @@ fn a_resumed_game_goes_on_as_the_original_does() {
 
 #[test]
 fn closures_are_refused_unless_left_out() {
-    let mut game = midway();
-    let closure = game.spawn((Name::new("confetti"), TimedEvent::after(1.0).run(|_, _| {})));
-    let error = SavedTimers::capture(game.world()).unwrap_err();
+    let mut app = midway();
+    let closure = app.spawn((Name::new("confetti"), TimedEvent::after(1.0).run(|_, _| {})));
+    let error = SavedTimers::capture(app.world()).unwrap_err();
     assert!(matches!(&error, TimerSaveError::Closures { timers, .. } if *timers == [closure]));
     assert!(error.to_string().contains("`confetti`"), "{error}");
-    SavedTimers::capture_where(game.world(), |entity| entity.id() != closure).unwrap();
+    SavedTimers::capture_where(app.world(), |entity| entity.id() != closure).unwrap();
 }
 
 #[test]
@@ -135,14 +134,14 @@ fn a_save_from_inside_a_firing_keeps_those_still_due() {
     #[derive(Resource)]
     struct Autosave(SavedTimers);
 
-    let mut game = Game::new();
-    game.spawn(TimedEvent::after(MS).run(|world, _| {
+    let mut app = TestApp::new();
+    app.spawn(TimedEvent::after(MS).run(|world, _| {
         world.insert_resource(Autosave(SavedTimers::capture(world).unwrap()));
     }));
-    game.spawn(TimedEvent::every(8 * MS).times(3));
-    game.ticks(1);
-    let mut resumed = Game::new();
-    game.world()
+    app.spawn(TimedEvent::every(8 * MS).times(3));
+    app.ticks(1);
+    let mut resumed = TestApp::new();
+    app.world()
         .resource::<Autosave>()
         .0
         .restore(resumed.world_mut())
@@ -154,35 +153,35 @@ fn a_save_from_inside_a_firing_keeps_those_still_due() {
 #[test]
 fn a_failed_restore_says_why_and_changes_nothing() {
     let saved = SavedTimers::from_text(FIXTURE).unwrap();
-    let refusal = |mut game: Game| {
-        let message = saved.restore(game.world_mut()).unwrap_err().to_string();
-        assert!(game.timers().is_empty() && game.timers().clock(ENEMIES).is_none());
+    let refusal = |mut app: TestApp| {
+        let message = saved.restore(app.world_mut()).unwrap_err().to_string();
+        assert!(app.timers().is_empty() && app.timers().clock(ENEMIES).is_none());
         message
     };
-    assert!(refusal(Game::new()).contains("the action `burn`"));
+    assert!(refusal(TestApp::new()).contains("the action `burn`"));
 
-    let mut game = scene();
-    let dash = named(&mut game, "dash");
-    game.world_mut().despawn(dash);
-    assert!(refusal(game).contains("needs the entity `dash`"));
+    let mut app = scene();
+    let dash = named(&mut app, "dash");
+    app.world_mut().despawn(dash);
+    assert!(refusal(app).contains("needs the entity `dash`"));
 
-    let mut game = scene();
-    game.spawn(Name::new("troll"));
-    assert!(refusal(game).contains("cannot be told from another"));
+    let mut app = scene();
+    app.spawn(Name::new("troll"));
+    assert!(refusal(app).contains("cannot be told from another"));
 }
 
 #[test]
 fn a_timer_is_not_parted_from_its_observers() {
-    let mut game = Game::new();
-    let old = game
+    let mut app = TestApp::new();
+    let old = app
         .world_mut()
         .spawn(TimedEvent::after(0.05))
         .observe(|_: On<TimerFired>| {})
         .id();
-    game.world_mut().flush();
-    let saved = SavedTimers::capture(game.world()).unwrap();
+    app.world_mut().flush();
+    let saved = SavedTimers::capture(app.world()).unwrap();
 
-    let mut resumed = Game::new();
+    let mut resumed = TestApp::new();
     assert!(matches!(
         saved.restore(resumed.world_mut()),
         Err(TimerSaveError::MissingEntity(_))
@@ -222,15 +221,15 @@ fn extreme_numbers_in_a_file_neither_panic_nor_hang() {
         ("wait: 200000000", "wait: 0".to_owned()),
     ] {
         assert!(FIXTURE.contains(from), "{from}");
-        let mut game = scene();
+        let mut app = scene();
         let saved = SavedTimers::from_text(&FIXTURE.replace(from, &to)).unwrap();
-        saved.restore(game.world_mut()).unwrap();
-        game.ticks(20);
+        saved.restore(app.world_mut()).unwrap();
+        app.ticks(20);
         assert!(
-            game.timers()
+            app.timers()
                 .iter()
                 .all(|timer| (0.0..=1.0).contains(&timer.progress()))
         );
-        assert!(game.firings().len() < 3000, "{to}");
+        assert!(app.firings().len() < 3000, "{to}");
     }
 }

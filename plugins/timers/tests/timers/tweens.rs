@@ -1,40 +1,45 @@
 //! What tweens move, and how they combine.
 
+mod angles;
+mod blending;
+mod control;
+mod frame_rates;
+
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_tickwork_timers::prelude::*;
 
-use crate::game::{Game, MS, Tick, slide};
+use crate::test_app::{MS, TestApp, Tick, slide};
 
 /// The X after each tick, of a tween on the entity itself. One on an entity of its own, which is
 /// played by other code, must agree.
 fn path(tween: Tween, ticks: u64) -> Vec<i32> {
-    let mut game = Game::new();
-    let direct = game.spawn((Transform::default(), tween.clone()));
-    let owner = game.spawn(Transform::default());
-    game.spawn((tween, TweenOf(owner)));
+    let mut app = TestApp::new();
+    let direct = app.spawn((Transform::default(), tween.clone()));
+    let owner = app.spawn(Transform::default());
+    app.spawn((tween, TweenOf(owner)));
     let step = |_| {
-        game.ticks(1);
-        assert_eq!(game.position(direct), game.position(owner));
-        game.position(direct).x.round() as i32
+        app.ticks(1);
+        assert_eq!(app.position(direct), app.position(owner));
+        app.position(direct).x.round() as i32
     };
     (0..ticks).map(step).collect()
 }
 
 #[test]
 fn eases_and_ends_exactly() {
-    let mut game = Game::new();
+    let mut app = TestApp::new();
     let (start, end) = (vec3(1e6, 0.1, -7.3), vec3(0.1, 0.7, 1e-3));
     let tween = Tween::translation()
         .to(end, 0.095)
         .ease(EaseFunction::ElasticOut);
-    let mover = game.spawn((Transform::from_translation(start), tween));
-    game.ticks(9);
-    assert!(game.has::<Tween>(mover));
-    game.ticks(1);
-    assert_eq!(game.position(mover), end);
-    assert!(!game.has::<Tween>(mover));
+    let mover = app.spawn((Transform::from_translation(start), tween));
+    app.ticks(9);
+    assert!(app.has::<Tween>(mover));
+    app.ticks(1);
+    assert_eq!(app.position(mover), end);
+    assert!(!app.has::<Tween>(mover));
 
     assert_eq!(
         path(slide(0.04).ease(EaseFunction::QuadraticIn), 4),
@@ -52,22 +57,23 @@ fn a_crowd_moves_as_one_tween_does_and_ends_in_order() {
         .delayed(0.01)
         .yoyo()
         .repeat(2);
-    let mut game = Game::new();
-    game.init_resource::<Ended>()
+    let mut app = TestApp::new();
+    app.init_resource::<Ended>()
         .add_observer(|end: On<TweenFinished>, mut ended: ResMut<Ended>| ended.0.push(end.entity));
-    let crowd =
-        Vec::from_iter((0..5000).map(|_| game.spawn((Transform::default(), tween.clone()))));
-    let owner = game.spawn(Transform::default());
-    game.spawn((tween, TweenOf(owner)));
+    let crowd: Vec<_> = (0..5000)
+        .map(|_| app.spawn((Transform::default(), tween.clone())))
+        .collect();
+    let owner = app.spawn(Transform::default());
+    app.spawn((tween, TweenOf(owner)));
     for _ in 0..30 {
-        game.frame(7 * MS);
+        app.frame(7 * MS);
         assert!(
             crowd
                 .iter()
-                .all(|&one| game.position(one) == game.position(owner))
+                .all(|&one| app.position(one) == app.position(owner))
         );
     }
-    assert_eq!(game.world().resource::<Ended>().0[..crowd.len()], crowd);
+    assert_eq!(app.world().resource::<Ended>().0[..crowd.len()], crowd);
 }
 
 #[test]
@@ -124,22 +130,22 @@ fn odd_durations() {
 
 #[test]
 fn parallel_parts_and_several_tweens_share_an_entity() {
-    let mut game = Game::new();
+    let mut app = TestApp::new();
     let both = slide(0.1).with(Tween::scale().to(Vec3::splat(3.0), 0.2));
-    let mover = game.spawn((Transform::default(), both));
-    let spin = game.command(|commands| {
+    let mover = app.spawn((Transform::default(), both));
+    let spin = app.command(|commands| {
         commands
             .entity(mover)
             .start_tween(Tween::angle().by(TAU, 0.4))
     });
-    game.ticks(10);
-    let transform = *game.world().get::<Transform>(mover).unwrap();
+    app.ticks(10);
+    let transform = *app.world().get::<Transform>(mover).unwrap();
     assert_eq!((transform.translation.x, transform.scale.x), (100.0, 2.0));
     assert!((transform.rotation * Vec3::X).abs_diff_eq(Vec3::Y, 1e-5));
-    game.ticks(10);
-    assert!(!game.has::<Tween>(mover) && game.exists(spin));
-    game.ticks(20);
-    assert!(game.exists(mover) && !game.exists(spin));
+    app.ticks(10);
+    assert!(!app.has::<Tween>(mover) && app.exists(spin));
+    app.ticks(20);
+    assert!(app.exists(mover) && !app.exists(spin));
 }
 
 #[test]
@@ -151,10 +157,10 @@ fn components_resources_and_assets() {
     #[derive(Asset, TypePath)]
     struct Paint(Color);
 
-    let mut game = Game::new();
+    let mut app = TestApp::new();
     let mut paints = Assets::<Paint>::default();
     let paint = paints.add(Paint(Color::srgb(0.0, 0.0, 0.0)));
-    game.insert_resource(paints).insert_resource(Volume(1.0));
+    app.insert_resource(paints).insert_resource(Volume(1.0));
     let all = Tween::parallel([
         Tween::component(|score: &mut Score| &mut score.0)
             .from(100)
@@ -164,17 +170,39 @@ fn components_resources_and_assets() {
         // There is no transform, which is worth a warning and no more.
         slide(0.04),
     ]);
-    let entity = game.spawn((Score(0), all.then_despawn()));
-    game.ticks(1);
-    let world = game.world();
+    let entity = app.spawn((Score(0), all.then_despawn()));
+    app.ticks(1);
+    let world = app.world();
     assert_eq!(world.get::<Score>(entity).unwrap().0, 125);
     assert_eq!(world.resource::<Volume>().0, 0.75);
     assert_eq!(
         world.resource::<Assets<Paint>>().get(&paint).unwrap().0,
         Color::srgb(0.25, 0.0, 0.0)
     );
-    game.ticks(3);
-    assert!(!game.exists(entity));
+    app.ticks(3);
+    assert!(!app.exists(entity));
+}
+
+#[cfg(feature = "view")]
+#[test]
+fn ready_made_fields_of_one_component_are_told_apart() {
+    let mut app = TestApp::new();
+    let tween = Tween::parallel([
+        Tween::ui_offset().to(vec2(8.0, 4.0), 0.04),
+        Tween::ui_offset().by(vec2(4.0, 0.0), 0.02),
+        Tween::ui_scale().by(Vec2::ONE, 0.04),
+        Tween::ui_width().from(px(10)).to(px(20), 0.08),
+        Tween::text_alpha().to(0.0, 0.08),
+    ]);
+    let label = app.spawn((Node::default(), TextColor::WHITE, tween));
+    app.ticks(4);
+
+    let label = app.world().entity(label);
+    let transform = label.get::<UiTransform>().unwrap();
+    assert_eq!(transform.translation, Val2::px(12.0, 4.0));
+    assert_eq!(transform.scale, Vec2::splat(2.0));
+    assert_eq!(label.get::<Node>().unwrap().width, px(15));
+    assert_eq!(label.get::<TextColor>().unwrap().alpha(), 0.5);
 }
 
 #[test]
@@ -192,32 +220,32 @@ fn shake_rides_on_a_move_and_leaves_no_trace() {
         .map(|(x, offset)| x + offset);
     assert_eq!(moving, expected.collect::<Vec<_>>());
 
-    let mut game = Game::new();
+    let mut app = TestApp::new();
     let home = vec3(0.1, 1e-7, 3.3);
-    let mover = game.spawn((Transform::from_translation(home), shake(1)));
-    (0..60).for_each(|_| game.frame(7 * MS));
-    assert_eq!(game.position(mover), home);
+    let mover = app.spawn((Transform::from_translation(home), shake(1)));
+    app.frames(60, 7 * MS);
+    assert_eq!(app.position(mover), home);
 }
 
 #[test]
 fn frames_between_ticks_are_smooth_across_parts() {
-    let mut game = Game::new();
-    game.frame(4 * MS);
+    let mut app = TestApp::new();
+    app.frame(4 * MS);
     let tween = Tween::sequence(
         [0.013, 0.024, 0.063]
             .map(|seconds| Tween::translation().by(Vec3::X * 1000.0 * seconds, seconds)),
     );
-    let mover = game.spawn((Transform::default(), tween));
+    let mover = app.spawn((Transform::default(), tween));
     for frame in 1..=40 {
-        game.frame(3 * MS);
-        game.assert_x(mover, (frame as f32 * 3.0).min(100.0));
+        app.frame(3 * MS);
+        app.assert_x(mover, (frame as f32 * 3.0).min(100.0));
     }
 }
 
 #[test]
 fn a_tween_started_in_update_shows_its_start_in_that_frame() {
-    let mut game = Game::new();
-    let mover = game.spawn(Transform::default());
+    let mut app = TestApp::new();
+    let mover = app.spawn(Transform::default());
     let start = move |mut commands: Commands| {
         commands.entity(mover).insert(
             Tween::translation()
@@ -225,9 +253,9 @@ fn a_tween_started_in_update_shows_its_start_in_that_frame() {
                 .to(Vec3::ZERO, 0.1),
         );
     };
-    game.add_systems(Update, start.run_if(run_once));
-    game.frame(37 * MS);
-    game.assert_x(mover, 50.0);
+    app.add_systems(Update, start.run_if(run_once));
+    app.frame(37 * MS);
+    app.assert_x(mover, 50.0);
 }
 
 #[test]
@@ -256,13 +284,13 @@ fn ticks_see_the_same_values_at_any_frame_rate() {
     }
 
     let run = |frames: &[u32]| {
-        let mut game = Game::new();
+        let mut app = TestApp::new();
         let watch = |mover: Single<&Transform>, mut seen: ResMut<Seen>| seen.0.push(**mover);
-        game.init_resource::<Seen>()
+        app.init_resource::<Seen>()
             .add_systems(FixedUpdate, (watch, start).chain());
         for &frame in frames.iter().cycle() {
-            game.frame(frame * MS);
-            if let Some(seen) = game.world().resource::<Seen>().0.get(..150) {
+            app.frame(frame * MS);
+            if let Some(seen) = app.world().resource::<Seen>().0.get(..150) {
                 return seen.to_vec();
             }
         }
@@ -276,16 +304,16 @@ fn ticks_see_the_same_values_at_any_frame_rate() {
 
 #[test]
 fn a_waiting_tween_marks_nothing_as_changed() {
-    let mut game = Game::new();
-    let mover = game.spawn((Transform::default(), slide(0.1).delayed(1.0)));
-    let changed = |game: &Game| {
-        game.world()
+    let mut app = TestApp::new();
+    let mover = app.spawn((Transform::default(), slide(0.1).delayed(1.0)));
+    let changed = |app: &TestApp| {
+        app.world()
             .entity(mover)
             .get_ref::<Transform>()
             .unwrap()
             .last_changed()
     };
-    let before = changed(&game);
-    game.ticks(20);
-    assert_eq!(changed(&game), before);
+    let before = changed(&app);
+    app.ticks(20);
+    assert_eq!(changed(&app), before);
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_tickwork_timers::prelude::*;
 
-use crate::game::Game;
+use crate::test_app::TestApp;
 
 fn to(degrees: f32) -> Tween {
     Tween::angle().to(degrees.to_radians(), 0.5)
@@ -18,22 +18,22 @@ fn at(degrees: f32) -> Quat {
 }
 
 /// How far the entity turns about Z while `tween` plays, in whole degrees.
-fn sweep(game: &mut Game, entity: Entity, tween: Tween) -> i32 {
-    game.start_tween(entity, tween);
+fn sweep(app: &mut TestApp, entity: Entity, tween: Tween) -> i32 {
+    app.start_tween(entity, tween);
     let mut swept = 0.0;
     for _ in 0..55 {
-        let before = game.transform(entity).rotation;
-        game.ticks(1);
-        let step = game.transform(entity).rotation * before.inverse();
+        let before = app.transform(entity).rotation;
+        app.ticks(1);
+        let step = app.transform(entity).rotation * before.inverse();
         swept += step.to_euler(EulerRot::ZYX).0;
     }
     swept.to_degrees().round() as i32
 }
 
 fn sweeps<const N: usize>(start: Quat, tweens: [Tween; N]) -> [i32; N] {
-    let mut game = Game::new();
-    let hand = game.spawn(Transform::from_rotation(start));
-    tweens.map(|tween| sweep(&mut game, hand, tween))
+    let mut app = TestApp::new();
+    let hand = app.spawn(Transform::from_rotation(start));
+    tweens.map(|tween| sweep(&mut app, hand, tween))
 }
 
 #[track_caller]
@@ -62,13 +62,13 @@ fn an_angle_that_the_game_set_takes_the_nearer_reading() {
     assert_eq!(sweeps(at(350.0), [to(0.0)]), [10]);
     assert_eq!(sweeps(at(10.0), [to(370.0)]), [360]);
 
-    let mut game = Game::new();
-    let hand = game.spawn(Transform::default());
-    sweep(&mut game, hand, to(600.0));
-    game.world_mut()
+    let mut app = TestApp::new();
+    let hand = app.spawn(Transform::default());
+    sweep(&mut app, hand, to(600.0));
+    app.world_mut()
         .entity_mut(hand)
         .insert(Transform::default());
-    assert_eq!(sweep(&mut game, hand, to(90.0)), 90);
+    assert_eq!(sweep(&mut app, hand, to(90.0)), 90);
 }
 
 #[test]
@@ -80,10 +80,10 @@ fn a_tilt_is_kept() {
         Quat::from_euler(EulerRot::ZYX, 0.3, -0.6, 2.0),
     ];
     for tilt in tilts {
-        let mut game = Game::new();
-        let turret = game.spawn((Transform::from_rotation(tilt), by(60.0)));
-        game.play(1.0, 144);
-        assert_same(game.transform(turret).rotation, at(60.0) * tilt);
+        let mut app = TestApp::new();
+        let turret = app.spawn((Transform::from_rotation(tilt), by(60.0)));
+        app.play(1.0, 144);
+        assert_same(app.transform(turret).rotation, at(60.0) * tilt);
     }
 }
 
@@ -112,17 +112,17 @@ fn turns_add_to_each_other_and_to_the_games() {
         ),
     ];
     for (tween, end) in cases {
-        let mut game = Game::new();
-        let alone = game.spawn((Transform::default(), tween));
-        game.play(1.0, 144);
-        assert_same(game.transform(alone).rotation, end);
+        let mut app = TestApp::new();
+        let alone = app.spawn((Transform::default(), tween));
+        app.play(1.0, 144);
+        assert_same(app.transform(alone).rotation, end);
     }
 
-    let mut game = Game::new();
-    game.add_systems(FixedUpdate, |mut wheel: Single<&mut Transform>| {
+    let mut app = TestApp::new();
+    app.add_systems(FixedUpdate, |mut wheel: Single<&mut Transform>| {
         wheel.rotate_z(3_f32.to_radians());
     });
-    let wheel = game.spawn((Transform::from_rotation(tilt), by(100.0)));
-    game.play(1.0, 144);
-    assert_same(game.transform(wheel).rotation, at(400.0) * tilt);
+    let wheel = app.spawn((Transform::from_rotation(tilt), by(100.0)));
+    app.play(1.0, 144);
+    assert_same(app.transform(wheel).rotation, at(400.0) * tilt);
 }

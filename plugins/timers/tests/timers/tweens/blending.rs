@@ -9,7 +9,7 @@ use bevy::{
 };
 use bevy_tickwork_timers::{Additive, Tweenable, prelude::*};
 
-use crate::game::{Game, MS, slide};
+use crate::test_app::{MS, TestApp, slide};
 
 const FRAME_RATES: [u32; 4] = [24, 30, 120, 144];
 
@@ -30,33 +30,33 @@ fn shake(seed: u64) -> Tween {
 fn end_of(start: Vec3, tweens: &[Tween]) -> Vec3 {
     let mut ends = Vec::new();
     for fps in FRAME_RATES {
-        let mut game = Game::new();
+        let mut app = TestApp::new();
         let mut movers = Vec::new();
         for tweens in [tweens.to_vec(), tweens.iter().rev().cloned().collect()] {
             let at_start = Transform::from_translation(start);
             let whole = Tween::parallel(tweens.clone());
             let mut finished = whole.clone();
             finished.finish();
-            let owner = game.spawn(at_start);
+            let owner = app.spawn(at_start);
             for tween in tweens {
-                game.start_tween(owner, tween);
+                app.start_tween(owner, tween);
             }
             movers.extend([
                 owner,
-                game.spawn((at_start, whole)),
-                game.spawn((at_start, finished)),
+                app.spawn((at_start, whole)),
+                app.spawn((at_start, finished)),
             ]);
         }
-        game.play(3.0, fps);
-        ends.extend(movers.iter().map(|&mover| game.position(mover)));
+        app.play(3.0, fps);
+        ends.extend(movers.iter().map(|&mover| app.position(mover)));
     }
     assert!(ends.iter().all(|&end| end == ends[0]), "{ends:?}");
     ends[0]
 }
 
 /// Moves every transform by `velocity`.
-fn drive(game: &mut Game, schedule: impl ScheduleLabel, velocity: Vec3) {
-    game.add_systems(
+fn drive(app: &mut TestApp, schedule: impl ScheduleLabel, velocity: Vec3) {
+    app.add_systems(
         schedule,
         move |mut movers: Query<&mut Transform>, time: Res<Time>| {
             for mut mover in &mut movers {
@@ -138,44 +138,44 @@ fn a_move_to_a_value_takes_over_only_from_what_is_over() {
 
 #[test]
 fn a_walk_and_a_bob_are_both_seen() {
-    let mut game = Game::new();
-    let walker = game.spawn((Transform::default(), bob()));
-    game.ticks(20);
-    game.start_tween(walker, Tween::translation().to(vec3(12.0, 6.0, 0.0), 1.2));
-    game.ticks(20);
-    assert_near(game.position(walker), vec3(2.0, 1.5, 0.0));
-    game.ticks(120);
-    assert_eq!(game.position(walker), vec3(12.0, 6.0, 0.0));
+    let mut app = TestApp::new();
+    let walker = app.spawn((Transform::default(), bob()));
+    app.ticks(20);
+    app.start_tween(walker, Tween::translation().to(vec3(12.0, 6.0, 0.0), 1.2));
+    app.ticks(20);
+    assert_near(app.position(walker), vec3(2.0, 1.5, 0.0));
+    app.ticks(120);
+    assert_eq!(app.position(walker), vec3(12.0, 6.0, 0.0));
 }
 
 #[test]
 fn a_move_that_was_stopped_stays_and_is_over() {
-    let mut game = Game::new();
-    let mover = game.spawn((Transform::default(), slide(0.2)));
-    game.ticks(10);
-    game.world_mut().entity_mut(mover).insert(slide(0.1));
-    game.ticks(5);
-    game.assert_x(mover, 100.0);
-    *game.tween(mover) = Tween::translation().to(Vec3::ONE, 0.1);
-    game.ticks(20);
-    assert_eq!(game.position(mover), Vec3::ONE);
+    let mut app = TestApp::new();
+    let mover = app.spawn((Transform::default(), slide(0.2)));
+    app.ticks(10);
+    app.world_mut().entity_mut(mover).insert(slide(0.1));
+    app.ticks(5);
+    app.assert_x(mover, 100.0);
+    *app.tween(mover) = Tween::translation().to(Vec3::ONE, 0.1);
+    app.ticks(20);
+    assert_eq!(app.position(mover), Vec3::ONE);
 }
 
 #[test]
 fn the_games_own_systems_move_the_field_too() {
     for fps in FRAME_RATES {
         for schedule in [FixedUpdate.intern(), Update.intern(), PostUpdate.intern()] {
-            let mut game = Game::new();
-            drive(&mut game, schedule, vec3(3.0, 1.0, 0.0));
+            let mut app = TestApp::new();
+            drive(&mut app, schedule, vec3(3.0, 1.0, 0.0));
             let tweens = [
                 bob(),
                 shake(9),
                 Tween::translation().by(Vec3::X * 10.0, 1.3),
             ];
-            let movers = tweens.map(|tween| game.spawn((Transform::default(), tween)));
-            game.play(4.0, fps);
+            let movers = tweens.map(|tween| app.spawn((Transform::default(), tween)));
+            app.play(4.0, fps);
             for (mover, x) in movers.into_iter().zip([12.0, 12.0, 22.0]) {
-                assert_near(game.position(mover), vec3(x, 4.0, 0.0));
+                assert_near(app.position(mover), vec3(x, 4.0, 0.0));
             }
         }
     }
@@ -183,41 +183,41 @@ fn the_games_own_systems_move_the_field_too() {
 
 #[test]
 fn an_axis_leaves_the_others_alone() {
-    let mut game = Game::new();
-    drive(&mut game, FixedUpdate, Vec3::X);
+    let mut app = TestApp::new();
+    drive(&mut app, FixedUpdate, Vec3::X);
     let axes = Tween::parallel([
         Tween::translation().y().to(5.0, 1.0),
         Tween::translation().z().from(10.0).by(2.0, 1.0),
         Tween::scale().x().to(3.0, 1.0),
     ]);
-    let mover = game.spawn((Transform::default(), axes));
-    game.ticks(50);
-    assert_near(game.position(mover), vec3(0.5, 2.5, 11.0));
-    game.ticks(50);
-    assert_near(game.position(mover), vec3(1.0, 5.0, 12.0));
-    assert_eq!(game.transform(mover).scale, vec3(3.0, 1.0, 1.0));
+    let mover = app.spawn((Transform::default(), axes));
+    app.ticks(50);
+    assert_near(app.position(mover), vec3(0.5, 2.5, 11.0));
+    app.ticks(50);
+    assert_near(app.position(mover), vec3(1.0, 5.0, 12.0));
+    assert_eq!(app.transform(mover).scale, vec3(3.0, 1.0, 1.0));
 }
 
 #[test]
 fn shakes_that_overlap_or_are_cut_short_leave_no_trace() {
     let home = vec3(0.0, 4.1, 10.0);
     for fps in FRAME_RATES {
-        let mut game = Game::new();
+        let mut app = TestApp::new();
         let [overlapped, replaced, removed] =
-            [(); 3].map(|()| game.spawn((Transform::from_translation(home), shake(0))));
+            [(); 3].map(|()| app.spawn((Transform::from_translation(home), shake(0))));
         for seed in 1..4 {
-            game.play(0.25, fps);
+            app.play(0.25, fps);
             for camera in [overlapped, replaced, removed] {
-                let away = game.position(camera).distance(home);
+                let away = app.position(camera).distance(home);
                 assert!(0.0 < away && away < 2.0, "{away}");
             }
-            game.start_tween(overlapped, shake(seed));
-            game.world_mut().entity_mut(replaced).insert(shake(seed));
+            app.start_tween(overlapped, shake(seed));
+            app.world_mut().entity_mut(replaced).insert(shake(seed));
         }
-        game.world_mut().entity_mut(removed).remove::<Tween>();
-        game.play(1.5, fps);
+        app.world_mut().entity_mut(removed).remove::<Tween>();
+        app.play(1.5, fps);
         for camera in [overlapped, replaced, removed] {
-            assert_eq!(game.position(camera), home);
+            assert_eq!(app.position(camera), home);
         }
     }
 }
@@ -226,18 +226,18 @@ fn shakes_that_overlap_or_are_cut_short_leave_no_trace() {
 fn a_camera_that_is_put_on_the_player_each_frame_still_shakes() {
     let player = vec3(70.0, 3.0, 0.0);
     for schedule in [FixedUpdate.intern(), Update.intern()] {
-        let mut game = Game::new();
+        let mut app = TestApp::new();
         let follow = move |mut camera: Single<&mut Transform>| camera.translation = player;
-        game.add_systems(schedule, follow);
-        let camera = game.spawn((Transform::default(), shake(1)));
-        let mut still = Game::new();
+        app.add_systems(schedule, follow);
+        let camera = app.spawn((Transform::default(), shake(1)));
+        let mut still = TestApp::new();
         let reference = still.spawn((Transform::from_translation(player), shake(1)));
         for _ in 0..110 {
-            game.frame(11 * MS);
+            app.frame(11 * MS);
             still.frame(11 * MS);
-            assert_eq!(game.position(camera), still.position(reference));
+            assert_eq!(app.position(camera), still.position(reference));
         }
-        assert_eq!(game.position(camera), player);
+        assert_eq!(app.position(camera), player);
     }
 }
 
@@ -248,8 +248,8 @@ fn a_shake_of_the_users_own_field_is_seen_by_their_systems() {
     #[derive(Resource, Default)]
     struct Widest(f32);
 
-    let mut game = Game::new();
-    game.init_resource::<Widest>().add_systems(
+    let mut app = TestApp::new();
+    app.init_resource::<Widest>().add_systems(
         Update,
         |mut sway: Single<&mut Sway>, mut widest: ResMut<Widest>| {
             widest.0 = widest.0.max(sway.0.x.abs());
@@ -257,11 +257,28 @@ fn a_shake_of_the_users_own_field_is_seen_by_their_systems() {
         },
     );
     let tween = Tween::component(|sway: &mut Sway| &mut sway.0).shake(Vec2::ONE, 0.5, 1);
-    let entity = game.spawn((Sway(Vec2::ZERO), tween));
-    game.ticks(60);
-    assert!(game.world().resource::<Widest>().0 > 0.1);
-    let sway = game.world().get::<Sway>(entity).unwrap().0;
+    let entity = app.spawn((Sway(Vec2::ZERO), tween));
+    app.ticks(60);
+    assert!(app.world().resource::<Widest>().0 > 0.1);
+    let sway = app.world().get::<Sway>(entity).unwrap().0;
     assert_near(sway.extend(0.0), vec3(0.0, 60.0, 0.0));
+}
+
+#[test]
+fn a_shake_through_a_setter_that_clamps_leaves_no_trace() {
+    #[derive(Component)]
+    struct Gauge(f32);
+
+    let mut app = TestApp::new();
+    let level = Tween::property(
+        |gauge: &Gauge| gauge.0,
+        |gauge, level| gauge.0 = level.clamp(0.0, 1.0),
+    );
+    let gauge = app.spawn((Gauge(0.5), level.shake(10.0, 0.5, 1)));
+    app.ticks(10);
+    assert_ne!(app.world().get::<Gauge>(gauge).unwrap().0, 0.5);
+    app.ticks(50);
+    assert_eq!(app.world().get::<Gauge>(gauge).unwrap().0, 0.5);
 }
 
 #[test]
@@ -272,18 +289,18 @@ fn a_field_is_the_same_whichever_closure_picks_it() {
         rain: f32,
     }
 
-    let mut game = Game::new();
-    game.init_resource::<Weather>();
+    let mut app = TestApp::new();
+    app.init_resource::<Weather>();
     for tween in [
         Tween::resource(|weather: &mut Weather| &mut weather.wind).to(10.0, 1.0),
         Tween::resource(|weather: &mut Weather| &mut weather.wind).by(2.0, 0.3),
         Tween::resource(|weather: &mut Weather| &mut weather.wind).by(4.0, 1.3),
         Tween::resource(|weather: &mut Weather| &mut weather.rain).by(1.0, 0.5),
     ] {
-        game.spawn(tween);
+        app.spawn(tween);
     }
-    game.play(2.0, 144);
-    let weather = game.world().resource::<Weather>();
+    app.play(2.0, 144);
+    let weather = app.world().resource::<Weather>();
     assert_eq!((weather.wind, weather.rain), (16.0, 1.0));
 }
 
@@ -295,8 +312,8 @@ fn whole_numbers_lose_nothing_to_rounding() {
         gems: i32,
     }
 
-    let mut game = Game::new();
-    game.add_systems(FixedUpdate, |mut purse: Single<&mut Purse>| {
+    let mut app = TestApp::new();
+    app.add_systems(FixedUpdate, |mut purse: Single<&mut Purse>| {
         purse.coins += 1;
     });
     let coins = Tween::component(|purse: &mut Purse| &mut purse.coins);
@@ -309,9 +326,9 @@ fn whole_numbers_lose_nothing_to_rounding() {
         coins.by(3, 0.9),
         gems.by(5.0, 1.0),
     ]);
-    let entity = game.spawn((Purse::default(), tween));
-    game.play(2.0, 144);
-    let purse = game.world().get::<Purse>(entity).unwrap();
+    let entity = app.spawn((Purse::default(), tween));
+    app.play(2.0, 144);
+    let purse = app.world().get::<Purse>(entity).unwrap();
     assert_eq!((purse.coins, purse.gems), (210, 5));
 }
 
@@ -336,46 +353,46 @@ fn a_type_of_the_users_own_adds_up() {
         }
     }
 
-    let mut game = Game::new();
+    let mut app = TestApp::new();
     let depth = Tween::component(|depth: &mut Depth| depth);
     let dive = depth
         .clone()
         .to(Depth(30.0), 1.0)
         .with(depth.by(Depth(0.5), 0.2));
-    let diver = game.spawn((Depth(1.0), dive));
-    game.play(1.5, 30);
-    assert_eq!(game.world().get::<Depth>(diver).unwrap().0, 30.5);
+    let diver = app.spawn((Depth(1.0), dive));
+    app.play(1.5, 30);
+    assert_eq!(app.world().get::<Depth>(diver).unwrap().0, 30.5);
 }
 
 #[test]
 fn a_disabled_entity_stands_still_and_goes_on_from_there() {
     for clock in [Clock::GAME, Clock::REAL] {
         let grow = Tween::scale().to(Vec3::splat(5.0), 4.0).on_clock(clock);
-        let mut game = Game::new();
+        let mut app = TestApp::new();
         let pooled = [
-            game.spawn((Transform::default(), grow.clone())),
-            game.spawn(Transform::default()),
+            app.spawn((Transform::default(), grow.clone())),
+            app.spawn(Transform::default()),
         ];
-        game.start_tween(pooled[1], grow);
-        let assert_scales = |game: &Game, scale| {
+        app.start_tween(pooled[1], grow);
+        let assert_scales = |app: &TestApp, scale| {
             for entity in pooled {
-                assert_near(game.transform(entity).scale, Vec3::splat(scale));
+                assert_near(app.transform(entity).scale, Vec3::splat(scale));
             }
         };
 
-        game.play(1.0, 125);
+        app.play(1.0, 125);
         for entity in pooled {
-            game.world_mut().entity_mut(entity).insert(Disabled);
+            app.world_mut().entity_mut(entity).insert(Disabled);
         }
-        game.play(2.0, 125);
-        assert_scales(&game, 2.0);
-        assert_eq!(game.wakes(), []);
+        app.play(2.0, 125);
+        assert_scales(&app, 2.0);
+        assert_eq!(app.wakes(), []);
         for entity in pooled {
-            game.world_mut().entity_mut(entity).remove::<Disabled>();
+            app.world_mut().entity_mut(entity).remove::<Disabled>();
         }
-        game.frame(Duration::ZERO);
-        assert_scales(&game, 2.0);
-        game.play(1.0, 125);
-        assert_scales(&game, 3.0);
+        app.frame(Duration::ZERO);
+        assert_scales(&app, 2.0);
+        app.play(1.0, 125);
+        assert_scales(&app, 3.0);
     }
 }

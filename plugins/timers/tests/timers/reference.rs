@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_tickwork_timers::{TimeSpan, prelude::*};
 use proptest::{collection::vec, option, prelude::*, sample::select, test_runner::RngSeed};
 
-use crate::game::Game;
+use crate::test_app::TestApp;
 
 const TIMERS: usize = 8;
 const CLOCKS: [Clock; 2] = [Clock::GAME, Clock::game("other")];
@@ -15,7 +15,7 @@ const CLOCKS: [Clock; 2] = [Clock::GAME, Clock::game("other")];
 const TICK: i64 = 10_000;
 
 #[derive(Debug, Clone)]
-struct Plan {
+struct TimerSpec {
     clock: usize,
     in_ticks: bool,
     /// Milliseconds or ticks, as are all lengths in operations.
@@ -28,14 +28,14 @@ struct Plan {
 
 #[derive(Debug, Clone)]
 enum Op {
-    Start(usize, Plan),
+    Start(usize, TimerSpec),
     Cancel(usize),
     Pause(usize),
     Resume(usize),
     Reset(usize),
     /// By a number of whole ticks.
     Reschedule(usize, u32),
-    HoldClock(usize, bool),
+    PauseClock(usize, bool),
     Speed(usize, f64),
 }
 
@@ -50,26 +50,36 @@ fn span(length: u32, in_ticks: bool) -> TimeSpan {
 fn apply(op: &Op, world: &mut World, entities: [Entity; TIMERS]) {
     let mut timers = world.resource_mut::<Timers>();
     match *op {
-        Op::Start(index, ref plan) => {
-            let mut timer = TimedEvent::every(span(plan.period, plan.in_ticks))
-                .times(plan.times)
-                .with_missed_periods(plan.missed)
-                .on_clock(CLOCKS[plan.clock]);
-            if let Some(first) = plan.first {
-                timer = timer.first_after(span(first, plan.in_ticks));
+        Op::Start(index, ref spec) => {
+            let mut timer = TimedEvent::every(span(spec.period, spec.in_ticks))
+                .times(spec.times)
+                .with_missed_periods(spec.missed)
+                .on_clock(CLOCKS[spec.clock]);
+            if let Some(first) = spec.first {
+                timer = timer.first_after(span(first, spec.in_ticks));
             }
-            if let Some(op) = plan.on_firing.clone() {
+            if let Some(op) = spec.on_firing.clone() {
                 timer = timer.run(move |world, _| apply(&op, world, entities));
             }
             world.entity_mut(entities[index]).insert(timer);
         }
-        Op::Cancel(index) => _ = world.entity_mut(entities[index]).remove::<TimedEvent>(),
-        Op::Pause(index) => _ = timers.pause(entities[index]),
-        Op::Resume(index) => _ = timers.resume(entities[index]),
-        Op::Reset(index) => _ = timers.reset(entities[index]),
-        Op::Reschedule(index, ticks) => _ = timers.reschedule(entities[index], span(ticks, true)),
-        Op::HoldClock(clock, true) => timers.clock_mut(CLOCKS[clock]).pause(),
-        Op::HoldClock(clock, false) => timers.clock_mut(CLOCKS[clock]).resume(),
+        Op::Cancel(index) => {
+            world.entity_mut(entities[index]).remove::<TimedEvent>();
+        }
+        Op::Pause(index) => {
+            timers.pause(entities[index]);
+        }
+        Op::Resume(index) => {
+            timers.resume(entities[index]);
+        }
+        Op::Reset(index) => {
+            timers.reset(entities[index]);
+        }
+        Op::Reschedule(index, ticks) => {
+            timers.reschedule(entities[index], span(ticks, true));
+        }
+        Op::PauseClock(clock, true) => timers.clock_mut(CLOCKS[clock]).pause(),
+        Op::PauseClock(clock, false) => timers.clock_mut(CLOCKS[clock]).resume(),
         Op::Speed(clock, speed) => timers.clock_mut(CLOCKS[clock]).set_speed(speed),
     }
 }
@@ -77,7 +87,7 @@ fn apply(op: &Op, world: &mut World, entities: [Entity; TIMERS]) {
 #[derive(Clone)]
 struct ModelTimer {
     index: usize,
-    plan: Plan,
+    spec: TimerSpec,
     order: u32,
     /// Counts down, unless the timer is paused.
     left: i64,
@@ -89,7 +99,7 @@ struct ModelTimer {
 
 impl ModelTimer {
     fn micros(&self, length: u32) -> i64 {
-        i64::from(length) * if self.plan.in_ticks { TICK } else { 1000 }
+        i64::from(length) * if self.spec.in_ticks { TICK } else { 1000 }
     }
 
     fn wait(&mut self, micros: i64) {
@@ -102,20 +112,20 @@ impl ModelTimer {
 
     fn reset(&mut self) {
         self.count = 0;
-        self.wait(self.micros(self.plan.first.unwrap_or(self.plan.period)));
+        self.wait(self.micros(self.spec.first.unwrap_or(self.spec.period)));
     }
 
     fn fire(&mut self) -> u32 {
-        let (period, before) = (self.micros(self.plan.period), self.count);
+        let (period, before) = (self.micros(self.spec.period), self.count);
         self.count += 1;
         self.left = if period == 0 { 1 } else { self.left + period };
-        while self.left <= 0 && self.plan.missed != MissedPeriods::All {
+        while self.left <= 0 && self.spec.missed != MissedPeriods::All {
             self.left += period;
-            if self.plan.missed == MissedPeriods::Once && self.count < self.plan.times {
+            if self.spec.missed == MissedPeriods::Once && self.count < self.spec.times {
                 self.count += 1;
             }
         }
-        if self.count == self.plan.times {
+        if self.count == self.spec.times {
             self.state = TimerState::Finished;
         }
         self.count - before
@@ -125,35 +135,35 @@ impl ModelTimer {
 #[derive(Default)]
 struct Model {
     timers: Vec<ModelTimer>,
-    held: [bool; 2],
+    paused: [bool; 2],
     speeds: [Option<f64>; 2],
     started: u32,
 }
 
 impl Model {
     fn edit(&mut self, index: usize, edit: impl FnOnce(&mut ModelTimer)) {
-        self.timers
-            .iter_mut()
-            .find(|timer| timer.index == index)
-            .map(edit);
+        if let Some(timer) = self.timers.iter_mut().find(|timer| timer.index == index) {
+            edit(timer);
+        }
     }
 
     fn switch(&mut self, index: usize, from: TimerState, to: TimerState) {
         self.edit(index, |timer| {
             if timer.state == from {
-                (timer.state, timer.may_fire) = (to, false);
+                timer.state = to;
+                timer.may_fire = false;
             }
         });
     }
 
     fn apply(&mut self, op: &Op) {
         match *op {
-            Op::Start(index, ref plan) => {
+            Op::Start(index, ref spec) => {
                 self.apply(&Op::Cancel(index));
                 self.started += 1;
                 self.timers.push(ModelTimer {
                     index,
-                    plan: plan.clone(),
+                    spec: spec.clone(),
                     order: self.started,
                     left: 0,
                     state: TimerState::Running,
@@ -167,10 +177,10 @@ impl Model {
             Op::Resume(index) => self.switch(index, TimerState::Paused, TimerState::Running),
             Op::Reset(index) => self.edit(index, ModelTimer::reset),
             Op::Reschedule(index, ticks) => self.edit(index, |timer| {
-                timer.count = timer.count.min(timer.plan.times - 1);
+                timer.count = timer.count.min(timer.spec.times - 1);
                 timer.wait(i64::from(ticks) * TICK);
             }),
-            Op::HoldClock(clock, is_held) => self.held[clock] = is_held,
+            Op::PauseClock(clock, is_paused) => self.paused[clock] = is_paused,
             Op::Speed(clock, speed) => self.speeds[clock] = Some(speed),
         }
     }
@@ -178,8 +188,8 @@ impl Model {
     /// Returns each firing's timer, count and periods.
     fn pass(&mut self, ticks: u64) -> Vec<(usize, u32, u32)> {
         for timer in &mut self.timers {
-            let clock = timer.plan.clock;
-            timer.may_fire = timer.state == TimerState::Running && !self.held[clock];
+            let clock = timer.spec.clock;
+            timer.may_fire = timer.state == TimerState::Running && !self.paused[clock];
             if timer.may_fire {
                 timer.left -=
                     (ticks as f64 * TICK as f64 * self.speeds[clock].unwrap_or(1.0)) as i64;
@@ -189,8 +199,8 @@ impl Model {
         loop {
             self.timers.sort_by_key(|timer| {
                 (
-                    timer.plan.clock,
-                    timer.plan.in_ticks,
+                    timer.spec.clock,
+                    timer.spec.in_ticks,
                     timer.left,
                     timer.order,
                 )
@@ -202,13 +212,13 @@ impl Model {
             else {
                 return firings;
             };
-            if self.held[timer.plan.clock] {
+            if self.paused[timer.spec.clock] {
                 timer.may_fire = false;
                 continue;
             }
             let periods = timer.fire();
             firings.push((timer.index, timer.count, periods));
-            if let Some(op) = timer.plan.on_firing.clone() {
+            if let Some(op) = timer.spec.on_firing.clone() {
                 self.apply(&op);
             }
             self.timers
@@ -225,7 +235,7 @@ fn op(on_firing: BoxedStrategy<Option<Op>>) -> BoxedStrategy<Op> {
         MissedPeriods::Skip,
     ]);
     let times = prop_oneof![1..6_u32, Just(u32::MAX)];
-    let plan = (
+    let spec = (
         0..2_usize,
         any::<bool>(),
         length(),
@@ -235,7 +245,7 @@ fn op(on_firing: BoxedStrategy<Option<Op>>) -> BoxedStrategy<Op> {
         on_firing,
     )
         .prop_map(
-            |(clock, in_ticks, period, first, times, missed, on_firing)| Plan {
+            |(clock, in_ticks, period, first, times, missed, on_firing)| TimerSpec {
                 clock,
                 in_ticks,
                 period,
@@ -246,13 +256,13 @@ fn op(on_firing: BoxedStrategy<Option<Op>>) -> BoxedStrategy<Op> {
             },
         );
     prop_oneof![
-        6 => (0..TIMERS, plan).prop_map(|(index, plan)| Op::Start(index, plan)),
+        6 => (0..TIMERS, spec).prop_map(|(index, spec)| Op::Start(index, spec)),
         1 => (0..TIMERS).prop_map(Op::Cancel),
         2 => (0..TIMERS).prop_map(Op::Pause),
         3 => (0..TIMERS).prop_map(Op::Resume),
         2 => (0..TIMERS).prop_map(Op::Reset),
         2 => (0..TIMERS, length()).prop_map(|(index, ticks)| Op::Reschedule(index, ticks)),
-        2 => (0..2_usize, proptest::bool::weighted(0.3)).prop_map(|(clock, hold)| Op::HoldClock(clock, hold)),
+        2 => (0..2_usize, proptest::bool::weighted(0.3)).prop_map(|(clock, pause)| Op::PauseClock(clock, pause)),
         1 => (0..2_usize, select(vec![0.0, 0.25, 1.0, 2.0])).prop_map(|(clock, speed)| Op::Speed(clock, speed)),
     ]
     .boxed()
@@ -274,23 +284,23 @@ proptest! {
 
     #[test]
     fn agrees_with_a_sorted_list(script in script()) {
-        let (mut game, mut model) = (Game::new(), Model::default());
-        let entities = [(); TIMERS].map(|()| game.spawn(()));
-        game.timers().clock_mut(CLOCKS[1]);
+        let (mut app, mut model) = (TestApp::new(), Model::default());
+        let entities = [(); TIMERS].map(|()| app.spawn(()));
+        app.timers().clock_mut(CLOCKS[1]);
         for (op, ticks) in script {
-            apply(&op, game.world_mut(), entities);
+            apply(&op, app.world_mut(), entities);
             model.apply(&op);
             if ticks > 0 {
-                game.sleep(ticks);
-                let firings = game.firings().into_iter();
+                app.sleep(ticks);
+                let firings = app.firings().into_iter();
                 let actual: Vec<_> = firings.map(|(_, fired)| (fired.entity, fired.count, fired.periods)).collect();
                 let expected = model.pass(ticks).into_iter();
                 let expected: Vec<_> = expected.map(|(index, count, periods)| (entities[index], count, periods)).collect();
                 prop_assert_eq!(actual, expected);
             }
-            prop_assert_eq!(game.timers().len(), model.timers.len());
+            prop_assert_eq!(app.timers().len(), model.timers.len());
             for timer in &model.timers {
-                let status = game.timers().get(entities[timer.index]).unwrap();
+                let status = app.timers().get(entities[timer.index]).unwrap();
                 prop_assert_eq!(status.state(), timer.state);
                 // "As soon as possible" is a nanosecond there and a microsecond here.
                 prop_assert!((status.remaining().as_micros() as i64 - timer.left.max(0)).abs() <= 1);

@@ -5,7 +5,7 @@ use std::{mem, time::Duration};
 use bevy::prelude::*;
 use bevy_tickwork_timers::prelude::*;
 
-use crate::game::{Game, MS, Tick, slide};
+use crate::test_app::{MS, TestApp, Tick, slide};
 
 /// Each event's name and tick, and the X that it saw.
 #[derive(Resource, Default)]
@@ -26,19 +26,19 @@ fn mark(name: &'static str) -> Tween {
     Tween::run(move |world, target| record(world, name, target))
 }
 
-fn start(tween: Tween) -> (Game, Entity) {
-    let mut game = Game::new();
-    game.init_resource::<Marks>()
+fn start(tween: Tween) -> (TestApp, Entity) {
+    let mut app = TestApp::new();
+    app.init_resource::<Marks>()
         .add_observer(|end: On<TweenFinished>, mut commands: Commands| {
             let target = end.target;
             commands.queue(move |world: &mut World| record(world, "finished", target));
         });
-    let mover = game.spawn((Transform::default(), tween));
-    (game, mover)
+    let mover = app.spawn((Transform::default(), tween));
+    (app, mover)
 }
 
-fn marks(game: &mut Game) -> Vec<(&'static str, u64, i32)> {
-    mem::take(&mut game.world_mut().resource_mut::<Marks>().0)
+fn marks(app: &mut TestApp) -> Vec<(&'static str, u64, i32)> {
+    mem::take(&mut app.world_mut().resource_mut::<Marks>().0)
 }
 
 #[test]
@@ -53,10 +53,10 @@ fn events_see_earlier_parts_ended_and_later_ones_not_begun() {
         slide(0.015),
         mark("d"),
     ];
-    let (mut game, _) = start(Tween::sequence(parts));
-    (0..20).for_each(|_| game.frame(3 * MS));
+    let (mut app, _) = start(Tween::sequence(parts));
+    app.frames(20, 3 * MS);
     assert_eq!(
-        marks(&mut game),
+        marks(&mut app),
         [
             ("a", 1, 0),
             ("b", 3, 100),
@@ -70,11 +70,11 @@ fn events_see_earlier_parts_ended_and_later_ones_not_begun() {
 #[test]
 fn events_happen_in_every_round_and_branch_but_not_backwards() {
     let branches = slide(0.002).then(mark("a")).with(mark("b").delayed(0.001));
-    let (mut game, _) = start(branches.yoyo().repeat(2));
-    game.ticks(2);
+    let (mut app, _) = start(branches.yoyo().repeat(2));
+    app.ticks(2);
     let round = [("b", 1, 50), ("a", 1, 100)];
     assert_eq!(
-        marks(&mut game),
+        marks(&mut app),
         [&round[..], &round, &[("finished", 1, 0)]].concat()
     );
 }
@@ -86,67 +86,71 @@ fn triggers_and_messages() {
     #[derive(Message, Clone)]
     struct Thud;
 
-    let (mut game, mover) = start(Tween::trigger(Landed).then(Tween::write_message(Thud)));
-    game.add_message::<Thud>()
+    let (mut app, mover) = start(Tween::trigger(Landed).then(Tween::write_message(Thud)));
+    app.add_message::<Thud>()
         .add_observer(|landed: On<Landed>, mut commands: Commands| {
             commands.entity(landed.0).insert(Name::new("landed"));
         });
-    game.ticks(1);
-    assert!(game.has::<Name>(mover));
-    assert_eq!(game.world().resource::<Messages<Thud>>().len(), 1);
+    app.ticks(1);
+    assert!(app.has::<Name>(mover));
+    assert_eq!(app.world().resource::<Messages<Thud>>().len(), 1);
 }
 
 #[test]
 fn a_flood_of_events_is_cut_short() {
-    let (mut game, _) = start(mark("a").delayed(Duration::from_nanos(1)).repeat_forever());
-    game.ticks(1);
-    assert_eq!(marks(&mut game).len(), 1024);
+    let (mut app, _) = start(mark("a").delayed(Duration::from_nanos(1)).repeat_forever());
+    app.ticks(1);
+    assert_eq!(marks(&mut app).len(), 1024);
 }
 
 #[test]
 fn an_event_can_pause_replace_or_despawn_its_tween() {
     let pause = Tween::run(|world, entity| world.get_mut::<Tween>(entity).unwrap().pause());
-    let (mut game, mover) = start(Tween::sequence([
+    let (mut app, mover) = start(Tween::sequence([
         slide(0.015),
         pause,
         mark("a"),
         slide(0.02),
     ]));
-    game.ticks(5);
-    game.assert_x(mover, 100.0);
-    game.tween(mover).resume();
-    game.ticks(5);
-    assert_eq!(marks(&mut game), [("a", 6, 100), ("finished", 7, 200)]);
+    app.ticks(5);
+    app.assert_x(mover, 100.0);
+    app.tween(mover).resume();
+    app.ticks(5);
+    assert_eq!(marks(&mut app), [("a", 6, 100), ("finished", 7, 200)]);
 
-    let replace = Tween::run(|world, entity| _ = world.entity_mut(entity).insert(slide(0.02)));
-    let (mut game, _) = start(replace.then(mark("never")));
-    game.ticks(5);
-    assert_eq!(marks(&mut game), [("finished", 3, 100)]);
+    let replace = Tween::run(|world, entity| {
+        world.entity_mut(entity).insert(slide(0.02));
+    });
+    let (mut app, _) = start(replace.then(mark("never")));
+    app.ticks(5);
+    assert_eq!(marks(&mut app), [("finished", 3, 100)]);
 
-    let (mut game, _) =
-        start(Tween::run(|world, entity| _ = world.despawn(entity)).then(mark("never")));
-    game.ticks(5);
-    assert_eq!(marks(&mut game), []);
+    let despawn = Tween::run(|world, entity| {
+        world.despawn(entity);
+    });
+    let (mut app, _) = start(despawn.then(mark("never")));
+    app.ticks(5);
+    assert_eq!(marks(&mut app), []);
 }
 
 #[test]
 fn pause_and_speed() {
-    let (mut game, mover) = start(slide(0.1).paused());
-    game.ticks(5);
-    game.tween(mover).resume();
-    game.ticks(2);
-    game.assert_x(mover, 20.0);
-    game.tween(mover).set_speed(3.0);
-    game.ticks(2);
-    game.assert_x(mover, 80.0);
-    assert_eq!(game.tween(mover).elapsed(), 80 * MS);
-    assert_eq!(game.tween(mover).duration(), Some(100 * MS));
+    let (mut app, mover) = start(slide(0.1).paused());
+    app.ticks(5);
+    app.tween(mover).resume();
+    app.ticks(2);
+    app.assert_x(mover, 20.0);
+    app.tween(mover).set_speed(3.0);
+    app.ticks(2);
+    app.assert_x(mover, 80.0);
+    assert_eq!(app.tween(mover).elapsed(), 80 * MS);
+    assert_eq!(app.tween(mover).duration(), Some(100 * MS));
 }
 
 #[test]
 fn seeking_shows_at_once_and_passes_over_events() {
-    let (mut game, mover) = start(Tween::sequence([slide(0.1), mark("a"), slide(0.1)]).paused());
-    game.time().pause();
+    let (mut app, mover) = start(Tween::sequence([slide(0.1), mark("a"), slide(0.1)]).paused());
+    app.time().pause();
     for (time, x) in [
         (0.15, 150.0),
         (0.03, 30.0),
@@ -154,31 +158,31 @@ fn seeking_shows_at_once_and_passes_over_events() {
         (-1.0, 0.0),
         (0.09, 90.0),
     ] {
-        game.tween(mover).seek(time);
-        game.frame(MS);
-        game.assert_x(mover, x);
+        app.tween(mover).seek(time);
+        app.frame(MS);
+        app.assert_x(mover, x);
     }
-    game.time().unpause();
-    game.tween(mover).resume();
-    game.ticks(2);
-    assert_eq!(marks(&mut game), [("a", 1, 100)]);
+    app.time().unpause();
+    app.tween(mover).resume();
+    app.ticks(2);
+    assert_eq!(marks(&mut app), [("a", 1, 100)]);
 }
 
 #[test]
 fn finishing_runs_what_is_left_even_in_a_paused_game() {
-    let (mut game, mover) = start(Tween::sequence([
+    let (mut app, mover) = start(Tween::sequence([
         mark("a"),
         slide(1.0),
         mark("b"),
         slide(1.0),
     ]));
-    game.ticks(3);
-    game.time().pause();
-    game.tween(mover).pause();
-    game.tween(mover).finish();
-    game.frame(MS);
+    app.ticks(3);
+    app.time().pause();
+    app.tween(mover).pause();
+    app.tween(mover).finish();
+    app.frame(MS);
     assert_eq!(
-        marks(&mut game),
+        marks(&mut app),
         [("a", 1, 0), ("b", 3, 100), ("finished", 3, 200)]
     );
 }
@@ -186,13 +190,13 @@ fn finishing_runs_what_is_left_even_in_a_paused_game() {
 #[test]
 fn finishing_ends_an_endless_loop_with_its_round() {
     let bob = slide(0.02).then(mark("top")).yoyo().repeat_forever();
-    let (mut game, mover) = start(bob.then(mark("after")));
-    assert_eq!(game.tween(mover).duration(), None);
-    game.ticks(5);
-    game.tween(mover).finish();
-    game.ticks(1);
+    let (mut app, mover) = start(bob.then(mark("after")));
+    assert_eq!(app.tween(mover).duration(), None);
+    app.ticks(5);
+    app.tween(mover).finish();
+    app.ticks(1);
     assert_eq!(
-        marks(&mut game),
+        marks(&mut app),
         [
             ("top", 2, 100),
             ("top", 6, 100),
@@ -204,58 +208,60 @@ fn finishing_ends_an_endless_loop_with_its_round() {
 
 #[test]
 fn an_observer_of_the_end_can_rewind_or_chain() {
-    let (mut game, mover) = start(slide(0.02));
-    game.add_observer(
+    let (mut app, mover) = start(slide(0.02));
+    app.add_observer(
         |end: On<TweenFinished>,
          tick: Res<Tick>,
          mut tweens: Query<&mut Tween>,
          mut commands: Commands| {
             match tick.0 {
                 2 => tweens.get_mut(end.entity).unwrap().seek(0.0),
-                4 => _ = commands.entity(end.entity).insert(slide(0.03)),
+                4 => {
+                    commands.entity(end.entity).insert(slide(0.03));
+                }
                 _ => {}
             }
         },
     );
-    game.ticks(9);
+    app.ticks(9);
     assert_eq!(
-        marks(&mut game),
+        marks(&mut app),
         [
             ("finished", 2, 100),
             ("finished", 4, 100),
             ("finished", 7, 200)
         ]
     );
-    assert!(!game.has::<Tween>(mover));
+    assert!(!app.has::<Tween>(mover));
 }
 
 #[test]
 fn a_tween_assigned_over_another_plays() {
-    let (mut game, mover) = start(slide(9.0).paused());
-    *game.tween(mover) = slide(0.02).then(mark("a"));
-    game.ticks(4);
-    assert_eq!(marks(&mut game), [("a", 3, 100), ("finished", 3, 100)]);
+    let (mut app, mover) = start(slide(9.0).paused());
+    *app.tween(mover) = slide(0.02).then(mark("a"));
+    app.ticks(4);
+    assert_eq!(marks(&mut app), [("a", 3, 100), ("finished", 3, 100)]);
 }
 
 #[test]
 fn appended_tweens_wait_their_turn() {
-    let (mut game, mover) = start(slide(0.02));
-    let append = |game: &mut Game, name| {
-        game.command(|commands| {
+    let (mut app, mover) = start(slide(0.02));
+    let append = |app: &mut TestApp, name| {
+        app.command(|commands| {
             let next = mark(name).then(slide(0.02));
             commands.entity(mover).append_tween(next);
         });
     };
-    game.ticks(1);
-    append(&mut game, "while playing");
-    game.ticks(2);
-    game.tween(mover).finish();
-    append(&mut game, "after a finish");
-    game.ticks(4);
-    append(&mut game, "with none");
-    game.ticks(4);
+    app.ticks(1);
+    append(&mut app, "while playing");
+    app.ticks(2);
+    app.tween(mover).finish();
+    append(&mut app, "after a finish");
+    app.ticks(4);
+    append(&mut app, "with none");
+    app.ticks(4);
     assert_eq!(
-        marks(&mut game),
+        marks(&mut app),
         [
             ("while playing", 2, 100),
             ("after a finish", 4, 200),

@@ -22,11 +22,11 @@ pub struct Tick(pub u64);
 struct Firings(Vec<(u64, TimerFired)>);
 
 #[derive(Deref, DerefMut)]
-pub struct Game(App);
+pub struct TestApp(App);
 
-impl Game {
+impl TestApp {
     pub fn new() -> Self {
-        // So that a crowd of tweens is shared out, however few cores there are.
+        // So that many tweens are played in parallel, however few cores there are.
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TimersPlugin::default()))
@@ -43,14 +43,21 @@ impl Game {
         for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
             schedule.set_executor(SingleThreadedExecutor::new());
         }
-        let mut game = Self(app);
-        game.frame(Duration::ZERO);
-        game
+
+        let mut app = Self(app);
+        app.frame(Duration::ZERO);
+        app
     }
 
     pub fn frame(&mut self, length: Duration) {
         self.insert_resource(TimeUpdateStrategy::ManualDuration(length))
             .update();
+    }
+
+    pub fn frames(&mut self, count: u32, length: Duration) {
+        for _ in 0..count {
+            self.frame(length);
+        }
     }
 
     /// Runs a frame for each tick.
