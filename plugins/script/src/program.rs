@@ -18,17 +18,16 @@ pub(crate) use self::{
         Address, CandidateId, ConstantId, FileId, FunctionId, Id, IdVec, SectionId, SlotId,
         StatementId, TextId, VariableId,
     },
-    op::{BinaryOp, BuiltinFunction, Op, Precision},
+    op::{BinaryOp, Op},
     statements::{Block, Section, Statement, StatementKind},
     strings::{Text, TextStyle},
 };
 use self::{ids::EffectId, outline::ProgramOutline, strings::LineIds};
 use crate::{
-    builtins::Effect,
+    builtins::{BuiltinCommand, Effect, split_command},
     source::SourceFile,
     stage::MediaKind,
     value::{ScriptValue, ValueType},
-    vm::split_command,
 };
 
 /// A compiled and linked project. [`Script`](crate::Script) holds one.
@@ -95,7 +94,7 @@ impl Program {
 
     /// The text of a Yarn node's header, such as `tags`.
     pub fn header(&self, node: &str, key: &str) -> Option<&str> {
-        let section = self.section(*self.section_ids.get(node)?);
+        let section = self.section_named(node)?;
         let headers = section.headers.of(&self.files[section.file].text);
         headers.lines().find_map(|line| {
             let (name, text) = line.split("//").next()?.split_once(':')?;
@@ -119,9 +118,9 @@ impl Program {
                 Op::BuiltinCommand(effect) => self.effects[effect].media(),
                 Op::TextCommand(text) if self.text(text).values == 0 => {
                     let words = split_command(self.template(text));
-                    let words: Vec<_> = words.iter().map(String::as_str).collect();
+
                     let (name, arguments) = words.split_first()?;
-                    Effect::parse(name, arguments)?.ok()?.media()
+                    BuiltinCommand::named(name)?.parse(arguments).ok()?.media()
                 }
                 _ => None,
             }?;

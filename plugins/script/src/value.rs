@@ -75,6 +75,21 @@ impl ScriptValue {
         }
     }
 
+    /// This as the operand of arithmetic. A boolean counts as 0 or 1, so that a flag which was never
+    /// set, and so is 0, equals `false`.
+    ///
+    /// `user` is the operator or function that the error names.
+    pub(crate) fn to_operand(&self, user: &str) -> Result<f64, String> {
+        match *self {
+            Self::Number(number) => Ok(number),
+            Self::Bool(value) => Ok(value.into()),
+            Self::Text(_) => Err(format!(
+                "`{user}` needs a number, but got {}",
+                self.quoted()
+            )),
+        }
+    }
+
     /// This as a boolean: a string has to spell one.
     pub(crate) fn to_bool(&self) -> Option<bool> {
         match self {
@@ -177,5 +192,23 @@ impl fmt::Display for ValueType {
             Self::Text => "string",
             Self::Bool => "bool",
         })
+    }
+}
+
+/// The width of the floats that an operator works in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Precision {
+    Single,
+    Double,
+}
+
+impl Precision {
+    /// The nearest number of this width.
+    #[inline(always)]
+    pub fn round(self, number: f64) -> f64 {
+        match self {
+            Self::Single => f64::from(number as f32),
+            Self::Double => number,
+        }
     }
 }

@@ -1,12 +1,13 @@
 //! The virtual machine, in plain Rust. [`ScriptRunner`](crate::ScriptRunner) wraps one.
 
-mod builtins;
+mod context;
 mod debug;
 mod fuel;
 mod history;
 mod interpreter;
 mod operators;
 mod saliency;
+mod state;
 mod status;
 mod variables;
 
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 
 use self::{
+    context::CommandContext,
     history::History,
     interpreter::{Exit, Interpreter},
 };
@@ -26,15 +28,15 @@ pub use self::{
 };
 pub(crate) use self::{
     history::{Activity, Checkpoint, item_number},
-    interpreter::{MAX_CALL_DEPTH, MenuOption, NumberedChoice, SharedState, VmState},
-    status::split_command,
+    interpreter::MAX_CALL_DEPTH,
+    state::{MenuOption, NumberedChoice, SharedState, VmState},
     variables::{Change, CounterTable},
 };
 use crate::{
-    builtins::{Effect, Reveal},
+    builtins::{BuiltinCommand, Effect, EffectWait},
     program::{Program, SectionId},
     source::closest_name,
-    stage::{StageState, StageTransition},
+    stage::StageState,
     text::{Languages, MarkupError, MenuItem, RawLine, ScriptLine},
     translation::StringTable,
     value::ScriptValue,
@@ -133,7 +135,7 @@ impl ScriptVm {
         self.interpreter.clear();
         self.interpreter.state.line = None;
         if self.stage().music().is_some() {
-            self.stage_mut().set_music(None);
+            self.interpreter.state.stage_mut().set_music(None);
         }
         self.status = VmStatus::Finished;
     }
@@ -165,7 +167,7 @@ impl ScriptVm {
                 Ok(Exit::Line) => self.begin_wait(Activity::Line),
                 Ok(Exit::Menu) => self.begin_wait(Activity::Menu(self.interpreter.options.clone())),
                 Ok(Exit::Effect(_)) if is_endless => self.fail_as_endless(),
-                Ok(Exit::Effect(direction)) => self.perform(direction, variables),
+                Ok(Exit::Effect(effect)) => self.apply_effect(effect, variables),
                 Ok(Exit::Host(status))
                     if is_endless && matches!(*status, VmStatus::Function(_)) =>
                 {
@@ -232,12 +234,14 @@ impl ScriptVm {
         let VmStatus::Command(call) = &self.status else {
             return false;
         };
-        let words: Vec<_> = call.arguments().iter().map(ScriptValue::to_text).collect();
-        let words: Vec<_> = words.iter().map(|word| &**word).collect();
-        let Some(Ok(direction)) = Effect::parse(call.name(), &words) else {
+        let Some(command) = BuiltinCommand::named(call.name()) else {
             return false;
         };
-        self.perform(direction, variables);
+        let words: Vec<_> = call.arguments().iter().map(ScriptValue::to_text).collect();
+        let Ok(effect) = command.parse(&words) else {
+            return false;
+        };
+        self.apply_effect(effect, variables);
         true
     }
 
@@ -337,35 +341,15 @@ impl ScriptVm {
         ScriptLine::new(&self.program, line, &self.languages)
     }
 
-    fn stage_mut(&mut self) -> &mut StageState {
-        &mut Arc::make_mut(&mut self.interpreter.state.shared).stage
-    }
-
-    fn perform(&mut self, direction: Effect, variables: &mut ScriptVariables) {
-        self.status = VmStatus::Ready;
-        match direction {
-            Effect::Prepare(layer, picture) => self.stage_mut().prepare(layer, picture),
-            Effect::ClearText => {
-                self.interpreter.state.line = None;
-                self.status = VmStatus::Frame;
-            }
-            Effect::Show(Reveal::Changes, _) if self.stage().prepared() == self.stage().scene() => {
-            }
-            Effect::Show(reveal, kind) => {
-                if let Reveal::Nothing(_) = reveal {
-                    self.interpreter.state.line = None;
-                }
-                let from = self.stage_mut().reveal(reveal);
-                self.status = kind.map_or(VmStatus::Frame, |kind| {
-                    VmStatus::Transition(Box::new(StageTransition { kind, from }))
-                });
-            }
-            Effect::Music(music) => self.stage_mut().set_music(music),
-            Effect::Sound(name) => self.status = VmStatus::Sound(name),
-            Effect::Wait(time) => self.status = VmStatus::Time(time),
-            Effect::SystemMode(is_on) => self.stage_mut().set_system_mode(is_on),
-            Effect::Request(request) => self.status = VmStatus::System(request),
-            Effect::ClearVariables => variables.reset(),
-        }
+    fn apply_effect(&mut self, effect: Effect, variables: &mut ScriptVariables) {
+        let state = &mut self.interpreter.state;
+        self.status = match effect.apply(&mut CommandContext { state, variables }) {
+            None => VmStatus::Ready,
+            Some(EffectWait::Frame) => VmStatus::Frame,
+            Some(EffectWait::Time(duration)) => VmStatus::Time(duration),
+            Some(EffectWait::Transition(transition)) => VmStatus::Transition(Box::new(transition)),
+            Some(EffectWait::Sound(name)) => VmStatus::Sound(name),
+            Some(EffectWait::System(request)) => VmStatus::System(request),
+        };
     }
 }

@@ -8,12 +8,12 @@ mod speaker;
 use self::{blocks::AdvBlock, labels::Labels, speaker::Speech};
 use super::{Language, builder::Builder, expression::compound_assignment};
 use crate::{
-    builtins::Effect,
+    builtins::BuiltinCommand,
     program::{BinaryOp, Op, StatementKind},
     source::{Cursor, Lines, Problem, Span, closest_name, is_word_char},
 };
 
-/// The commands that are not stage directions.
+/// The commands that are syntax. Any other is a [`BuiltinCommand`].
 const KEYWORDS: [&str; 17] = [
     "set",
     "calc",
@@ -159,7 +159,7 @@ impl<'a> AdvParser<'_, 'a> {
                 };
                 self.builder.emit(Op::HostCommand { arguments }, span);
             }
-            _ => self.direction(span, keyword, line)?,
+            _ => self.builtin_command(span, keyword, line)?,
         }
         Ok(())
     }
@@ -176,40 +176,41 @@ impl<'a> AdvParser<'_, 'a> {
             .assignment(Language::Adv, variable, operator, line)
     }
 
-    fn direction(
+    fn builtin_command(
         &mut self,
         span: Span,
         keyword: &str,
         line: &mut Cursor<'a>,
     ) -> Result<(), Problem> {
-        if !Effect::NAMES.contains(&keyword) {
-            let written = line.slice(span);
-            return Err(
-                Problem::error(span, format!("`{written}` is not a command"))
-                    .help("text is written `say …` or `Name: …`, and a host command `do name …`")
-                    .suggest(closest_name(
-                        keyword,
-                        KEYWORDS.into_iter().chain(Effect::NAMES),
-                    )),
-            );
-        }
-        let (mut words, mut spans) = (Vec::new(), Vec::new());
+        let Some(command) = BuiltinCommand::named(keyword) else {
+            let message = format!("`{}` is not a command", line.slice(span));
+            let problem = Problem::error(span, message)
+                .help("text is written `say …` or `Name: …`, and a host command `do name …`")
+                .suggest(closest_name(keyword, command_names()));
+            return Err(problem);
+        };
+
+        let mut words = Vec::new();
+        let mut spans = Vec::new();
         while !at_end(line) {
             let (word, span) = file_name(line)?;
             words.push(word);
             spans.push(span);
         }
-        let parsed = Effect::parse(keyword, &words).expect("the name is a direction's");
-        let direction = parsed.map_err(|bad| {
-            let span = spans
-                .get(bad.index)
-                .copied()
-                .unwrap_or(line.since(span.start as usize));
+
+        let effect = command.parse(&words).map_err(|bad| {
+            let whole = line.since(span.start as usize);
+            let span = spans.get(bad.index).copied().unwrap_or(whole);
             Problem::error(span, bad.message).suggest(bad.suggestion)
         })?;
-        self.builder.emit_effect(direction, span);
+        self.builder.emit_effect(effect, span);
         Ok(())
     }
+}
+
+/// Every word that begins a command.
+fn command_names() -> impl Iterator<Item = &'static str> + Clone {
+    KEYWORDS.into_iter().chain(BuiltinCommand::names())
 }
 
 /// Whether a line that begins with `word` sets a variable of that name. The first engine had fewer
@@ -230,7 +231,7 @@ fn is_assignment(word: &str, mut rest: Cursor) -> bool {
         && at_end(&mut rest);
     match word {
         "say" | "choose" | "endchoose" | "call" | "return" | "seed" | "do" => is_literal,
-        _ => !KEYWORDS.contains(&word) && !Effect::NAMES.contains(&word),
+        _ => !KEYWORDS.contains(&word) && BuiltinCommand::named(word).is_none(),
     }
 }
 

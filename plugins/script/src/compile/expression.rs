@@ -6,8 +6,10 @@ use super::{
     signature::argument_count_error,
 };
 use crate::{
-    program::{BinaryOp, BuiltinFunction, Op, Precision},
+    builtins::BuiltinFunction,
+    program::{BinaryOp, Op},
     source::{Cursor, Problem, Span, is_word_char},
+    value::Precision,
 };
 
 /// Longer symbols come before those that they begin with.

@@ -1,46 +1,39 @@
 //! Warnings about a program that compiles. They are found in the bytecode, for both languages.
 
-use std::convert::identity;
-
 use super::yarn::find_link;
 use crate::{
-    builtins::{BadArgument, Effect},
+    builtins::{BadArgument, BuiltinCommand, split_command},
     program::{Address, INTERNAL_PREFIX, IdVec, Op, Program, StatementId, TextStyle},
     source::{Problem, ScriptDiagnostic, Suggester, closest_name},
     text::ParsedTemplate,
-    vm::split_command,
 };
 
 pub(crate) fn lint(program: &Program) -> Vec<ScriptDiagnostic> {
-    let mut lint = Lint {
+    let mut linter = Linter {
         program,
         found: Vec::new(),
     };
-    lint.unreachable_statements();
-    lint.unused_labels();
-    lint.unset_variables();
-    lint.bad_markup();
-    lint.mistyped_stage_commands();
-    lint.found
+    linter.unreachable_statements();
+    linter.unused_labels();
+    linter.unset_variables();
+    linter.bad_markup();
+    linter.mistyped_builtin_commands();
+    linter.found
 }
 
-struct Lint<'a> {
+struct Linter<'a> {
     program: &'a Program,
     found: Vec<ScriptDiagnostic>,
 }
 
-impl Lint<'_> {
-    fn warn(
-        &mut self,
-        statement: StatementId,
-        message: String,
-        finish: impl FnOnce(Problem) -> Problem,
-    ) {
-        let problem = Problem::warning(self.program.statement(statement).span, message);
-        self.found.push(ScriptDiagnostic::new(
-            self.program.file_of(statement),
-            finish(problem),
-        ));
+impl Linter<'_> {
+    fn warning(&self, statement: StatementId, message: impl Into<String>) -> Problem {
+        Problem::warning(self.program.statement(statement).span, message)
+    }
+
+    fn report(&mut self, statement: StatementId, problem: Problem) {
+        let file = self.program.file_of(statement);
+        self.found.push(ScriptDiagnostic::new(file, problem));
     }
 
     /// One warning for each run of them. The host may start at any section, so all are reachable.
@@ -53,28 +46,22 @@ impl Lint<'_> {
             }
             let is_dead = !reached[statement.start];
             if is_dead && !is_in_run {
-                self.warn(id, "this can never be reached".into(), identity);
+                self.report(id, self.warning(id, "this can never be reached"));
             }
             is_in_run = is_dead;
         }
     }
 
     fn unused_labels(&mut self) {
-        for section in self
-            .program
-            .sections
-            .iter()
-            .filter(|section| section.is_unused)
-        {
+        for section in &self.program.sections {
+            if !section.is_unused {
+                continue;
+            }
             let file = &self.program.files[section.file];
-            let message = format!(
-                "nothing goes to the label `{}`",
-                section.span.of(&file.text)
-            );
-            self.found.push(ScriptDiagnostic::new(
-                file,
-                Problem::warning(section.span, message),
-            ));
+            let label = section.span.of(&file.text);
+            let problem =
+                Problem::warning(section.span, format!("nothing goes to the label `{label}`"));
+            self.found.push(ScriptDiagnostic::new(file, problem));
         }
     }
 
@@ -101,7 +88,10 @@ impl Lint<'_> {
                     .map(|(other, &is_set)| if is_set { &*other.name } else { "" });
                 let suggestion = suggester.closest_name(name, set);
                 let message = format!("`{name}` is read but never set");
-                self.warn(statement, message, |problem| problem.suggest(suggestion));
+                self.report(
+                    statement,
+                    self.warning(statement, message).suggest(suggestion),
+                );
             }
         }
     }
@@ -112,65 +102,65 @@ impl Lint<'_> {
                 continue;
             }
             let template = self.program.template(id);
-            match ParsedTemplate::of(template, text.style) {
+            let problem = match ParsedTemplate::of(template, text.style) {
                 // The compiler has given better advice.
-                Err(_) if text.style == TextStyle::Yarn && find_link(template).is_some() => {}
-                Err(cause) => {
-                    self.warn(text.statement, format!("bad markup: {cause}"), |problem| {
-                        problem.help("it is shown as it stands; write `\\[` for the bracket itself")
-                    });
+                Err(_) if text.style == TextStyle::Yarn && find_link(template).is_some() => {
+                    continue;
                 }
-                Ok(shape) => {
-                    if let Some(cause) = shape.lint() {
-                        self.warn(text.statement, format!("bad markup: {cause}"), identity);
-                    }
+                Err(cause) => self
+                    .warning(text.statement, format!("bad markup: {cause}"))
+                    .help("it is shown as it stands; write `\\[` for the bracket itself"),
+                Ok(parsed) => {
+                    let Some(cause) = parsed.lint() else {
+                        continue;
+                    };
+                    self.warning(text.statement, format!("bad markup: {cause}"))
                 }
-            }
+            };
+            self.report(text.statement, problem);
         }
     }
 
     /// In `.adv` these are errors. Yarn hands any command to the game, which may own the name.
-    fn mistyped_stage_commands(&mut self) {
+    fn mistyped_builtin_commands(&mut self) {
         for (id, text) in self.program.texts.iter_with_ids() {
             if text.style != TextStyle::Command {
                 continue;
             }
             let words = split_command(self.program.template(id));
-            let words: Vec<_> = words.iter().map(String::as_str).collect();
-            let Some((&name, arguments)) = words.split_first() else {
+            let Some((name, arguments)) = words.split_first() else {
                 continue;
             };
-            match check_direction(name, arguments) {
-                Some(Ok(())) => {}
-                Some(Err(bad)) => {
+
+            if let Some(command) = BuiltinCommand::named(name) {
+                if let Err(bad) = check_arguments(command, arguments) {
                     let message = format!("the stage cannot do this `{name}`: {}", bad.message);
-                    self.warn(text.statement, message, |problem| {
-                        problem
-                            .help("it does nothing, unless the game has a command of that name")
-                            .suggest(bad.suggestion)
-                    });
+                    let problem = self
+                        .warning(text.statement, message)
+                        .help("it does nothing, unless the game has a command of that name")
+                        .suggest(bad.suggestion);
+                    self.report(text.statement, problem);
                 }
-                None => {
-                    // `<<move Mae>>` is a letter away from `mode`, but no use of it.
-                    let meant = closest_name(name, Effect::NAMES)
-                        .filter(|meant| matches!(check_direction(meant, arguments), Some(Ok(()))));
-                    if meant.is_some() {
-                        let message = format!("`{name}` is not a stage command");
-                        self.warn(text.statement, message, |problem| problem.suggest(meant));
-                    }
-                }
+            } else if let Some(meant) = closest_name(name, BuiltinCommand::names())
+     && let Some(command) = BuiltinCommand::named(meant)
+     // `<<move Mae>>` is a letter away from `mode`, but no use of it.
+     && check_arguments(command, arguments).is_ok()
+            {
+                let message = format!("`{name}` is not a stage command");
+                let problem = self.warning(text.statement, message).suggest(Some(meant));
+                self.report(text.statement, problem);
             }
         }
     }
 }
 
-/// As [`Effect::parse`], but a `{value}` may turn out to be any words, or none.
-fn check_direction(name: &str, arguments: &[&str]) -> Option<Result<(), BadArgument>> {
+/// As [`BuiltinCommand::parse`], but a `{value}` may turn out to be any words, or none.
+fn check_arguments(command: &BuiltinCommand, arguments: &[String]) -> Result<(), BadArgument> {
     let first_value = arguments.iter().position(|word| word.contains('{'));
-    Some(match Effect::parse(name, arguments)? {
+    match command.parse(arguments) {
         Err(bad) if first_value.is_none_or(|first| bad.index < first) => Err(bad),
         _ => Ok(()),
-    })
+    }
 }
 
 fn reachable_code(program: &Program) -> IdVec<Address, bool> {

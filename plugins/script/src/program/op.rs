@@ -3,7 +3,7 @@
 use super::ids::{
     Address, CandidateId, ConstantId, EffectId, FunctionId, SectionId, TextId, VariableId,
 };
-use crate::value::ValueType;
+use crate::{builtins::BuiltinFunction, value::Precision};
 
 /// An instruction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -94,6 +94,22 @@ pub(crate) enum BinaryOp {
 }
 
 impl BinaryOp {
+    pub fn is_logical(self) -> bool {
+        matches!(self, Self::And | Self::Or | Self::Xor)
+    }
+
+    pub fn is_comparison(self) -> bool {
+        matches!(
+            self,
+            Self::Less
+                | Self::LessOrEqual
+                | Self::Greater
+                | Self::GreaterOrEqual
+                | Self::Equal
+                | Self::NotEqual
+        )
+    }
+
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Add => "+",
@@ -112,89 +128,4 @@ impl BinaryOp {
             Self::Xor => "xor",
         }
     }
-}
-
-/// The width of the floats that an operator works in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Precision {
-    Single,
-    Double,
-}
-
-impl Precision {
-    /// The nearest number of this width.
-    #[inline(always)]
-    pub fn round(self, number: f64) -> f64 {
-        match self {
-            Self::Single => f64::from(number as f32),
-            Self::Double => number,
-        }
-    }
-}
-
-macro_rules! builtins {
-    ($($variant:ident $name:literal ($($parameter:expr),*) -> $result:ident;)*) => {
-        /// A function that every script can call.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub(crate) enum BuiltinFunction {
-            $($variant,)*
-        }
-
-        impl BuiltinFunction {
-            pub fn named(name: &str) -> Option<Self> {
-                match name {
-                    $($name => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-
-            /// The type of each parameter; `None` takes any.
-            pub fn parameters(self) -> &'static [Option<ValueType>] {
-                match self {
-                    $(Self::$variant => &[$($parameter),*],)*
-                }
-            }
-
-            pub fn result(self) -> ValueType {
-                match self {
-                    $(Self::$variant => ValueType::$result,)*
-                }
-            }
-        }
-    };
-}
-
-const NUMBER: Option<ValueType> = Some(ValueType::Number);
-const TEXT: Option<ValueType> = Some(ValueType::Text);
-const ANY: Option<ValueType> = None;
-
-builtins! {
-    Visited "visited" (TEXT) -> Bool;
-    VisitedCount "visited_count" (TEXT) -> Number;
-    HasAnyContent "has_any_content" (TEXT) -> Bool;
-    ToText "string" (ANY) -> Text;
-    ToNumber "number" (ANY) -> Number;
-    ToBool "bool" (ANY) -> Bool;
-    Min "min" (NUMBER, NUMBER) -> Number;
-    Max "max" (NUMBER, NUMBER) -> Number;
-    Random "random" () -> Number;
-    Dice "dice" (NUMBER) -> Number;
-    RandomRange "random_range" (NUMBER, NUMBER) -> Number;
-    RandomRangeFloat "random_range_float" (NUMBER, NUMBER) -> Number;
-    Round "round" (NUMBER) -> Number;
-    RoundPlaces "round_places" (NUMBER, NUMBER) -> Number;
-    Floor "floor" (NUMBER) -> Number;
-    Ceil "ceil" (NUMBER) -> Number;
-    Int "int" (NUMBER) -> Number;
-    Decimal "decimal" (NUMBER) -> Number;
-    Inc "inc" (NUMBER) -> Number;
-    Dec "dec" (NUMBER) -> Number;
-    FormatInvariant "format_invariant" (NUMBER) -> Text;
-    Format "format" (TEXT, ANY) -> Text;
 }

@@ -89,6 +89,10 @@ impl Program {
         &self.sections[section]
     }
 
+    pub(crate) fn section_named(&self, name: &str) -> Option<&Section> {
+        Some(self.section(*self.section_ids.get(name)?))
+    }
+
     pub(crate) fn statement(&self, statement: StatementId) -> &Statement {
         &self.statements[statement]
     }

@@ -8,8 +8,7 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::{MAX_TEXT_BYTES, ScriptValue};
-use crate::program::Precision;
+use super::{MAX_TEXT_BYTES, Precision, ScriptValue};
 
 /// Why [`format_composite`] gives no text.
 #[derive(Error, Debug, Clone, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{
     ScriptVm,
-    interpreter::{MenuOption, VmState},
+    state::{MenuOption, VmState},
     status::VmStatus,
     variables::{Change, ScriptVariables},
 };

@@ -10,68 +10,21 @@ use super::{
     fuel::Fuel,
     operators,
     saliency::Saliency,
+    state::{MenuOption, NumberedChoice, VmState},
     status::{HostCall, VmStatus},
     variables::BoundVariables,
 };
 use crate::{
     builtins::Effect,
     program::{
-        Address, CandidateId, Op, Precision, Program, SectionId, StatementId, TextId, TextStyle,
-        VariableId,
+        Address, CandidateId, Function, Op, Program, SectionId, TextId, TextStyle, VariableId,
     },
-    stage::StageState,
     text::{RawLine, fill},
-    value::{DisplayValue, ScriptValue},
+    value::{DisplayValue, Precision, ScriptValue},
 };
 
 /// The most calls, and the most formulas, that can be under way at once.
 pub(crate) const MAX_CALL_DEPTH: usize = 1000;
-
-/// All that a rollback restores, but for the variables.
-#[derive(Debug, Clone)]
-pub(crate) struct VmState {
-    /// Of the next instruction.
-    pub address: Address,
-    /// Return addresses.
-    pub calls: SmallVec<[Address; 4]>,
-    pub random: Xoshiro256PlusPlus,
-    pub line: Option<RawLine>,
-    pub shared: Arc<SharedState>,
-}
-
-impl Default for VmState {
-    fn default() -> Self {
-        Self {
-            address: Address::default(),
-            calls: SmallVec::new(),
-            random: Xoshiro256PlusPlus::seed_from_u64(0),
-            line: None,
-            shared: Arc::default(),
-        }
-    }
-}
-
-/// What changes seldom enough for moments to share.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct SharedState {
-    pub stage: StageState,
-    pub choices: Vec<NumberedChoice>,
-}
-
-/// A variable that holds the number of a menu item. If an edit renumbers the item, it follows.
-#[derive(Debug, Clone)]
-pub(crate) struct NumberedChoice {
-    pub variable: VariableId,
-    pub number: f64,
-    /// `None` if an edit has removed it.
-    pub item: Option<StatementId>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct MenuOption {
-    pub line: RawLine,
-    pub is_available: bool,
-}
 
 /// Why the loop returned.
 pub(crate) enum Exit {
@@ -84,6 +37,7 @@ pub(crate) enum Exit {
     Finished,
 }
 
+/// The stack machine. It knows nothing of waits, history or saves.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Interpreter {
     pub state: VmState,
@@ -131,7 +85,7 @@ impl Interpreter {
         };
         loop {
             if self.fuel.left() <= interrupt_at
-                && let Some(exit) = self.interruption(program)
+                && let Some(exit) = self.check_interrupt(program)
             {
                 self.is_past_instruction = false;
                 return Ok(exit);
@@ -156,12 +110,15 @@ impl Interpreter {
     }
 
     #[cold]
-    fn interruption(&mut self, program: &Program) -> Option<Exit> {
+    fn check_interrupt(&mut self, program: &Program) -> Option<Exit> {
         let is_between = self.is_between_statements(program);
         if self.fuel.left() <= 0 && (is_between || self.fuel.is_overrun()) {
             return Some(Exit::OutOfBudget);
         }
-        (is_between && self.debugger.stops_at(program, self.state.address)).then_some(Exit::Paused)
+        if is_between && self.debugger.stops_at(program, self.state.address) {
+            return Some(Exit::Paused);
+        }
+        None
     }
 
     #[inline(always)]
@@ -172,7 +129,7 @@ impl Interpreter {
         variables: &mut BoundVariables,
     ) -> Result<Option<Exit>, String> {
         match op {
-            Op::Constant(index) => self.stack.push(program.constants[index].clone()),
+            Op::Constant(constant) => self.stack.push(program.constants[constant].clone()),
             Op::Load(variable) => self.stack.push(variables.get(variable).clone()),
             Op::Store(variable) => {
                 variables.set(variable, self.pop());
@@ -181,7 +138,7 @@ impl Interpreter {
             Op::StoreChoice(variable) => self.store_choice(program, variables, variable),
             Op::Pop => drop(self.pop()),
             Op::Negate => {
-                let number = operators::number(&self.pop(), "-")?;
+                let number = self.pop().to_operand("-")?;
                 self.stack.push(ScriptValue::Number(-number));
             }
             Op::Not => {
@@ -191,17 +148,16 @@ impl Interpreter {
             Op::Binary(operator, precision) => {
                 operators::apply(operator, precision, &mut self.stack, &mut self.fuel)?;
             }
-            Op::BuiltinFunction(builtin, precision) => {
-                self.call_builtin(builtin, precision, program, variables)?;
+            Op::BuiltinFunction(function, precision) => {
+                self.call_builtin(function, precision, program, variables)?;
             }
             Op::HostFunction {
                 function,
                 arguments,
             } => {
-                let function = &program.functions[function];
-                let arguments = self.pop_arguments(arguments);
-                let call = HostCall::new(function.name.clone(), arguments, function.result);
-                return Ok(Some(Exit::Host(Box::new(VmStatus::Function(call)))));
+                return Ok(Some(
+                    self.host_function(&program.functions[function], arguments),
+                ));
             }
             Op::Formula(address) => self.begin_formula(address)?,
             Op::EndFormula => {
@@ -248,36 +204,50 @@ impl Interpreter {
                     self.candidates.push(candidate);
                 }
             }
-            Op::SelectCandidate => self.pick(program, variables),
+            Op::SelectCandidate => {
+                self.saliency
+                    .select(&mut self.candidates, &mut self.state, program, variables)
+            }
 
-            Op::BuiltinCommand(index) => {
-                return Ok(Some(Exit::Effect(program.effects[index].clone())));
+            Op::BuiltinCommand(effect) => {
+                return Ok(Some(Exit::Effect(program.effects[effect].clone())));
             }
             Op::Wait => {
-                let seconds = operators::number(&self.pop(), "wait")?;
+                let seconds = self.pop().to_operand("wait")?;
                 let time = Duration::try_from_secs_f64(seconds)
                     .map_err(|_| format!("cannot wait for {seconds} seconds"))?;
                 return Ok(Some(Exit::Effect(Effect::Wait(time))));
             }
             Op::Seed => {
-                let seed = operators::number(&self.pop(), "seed")?;
+                let seed = self.pop().to_operand("seed")?;
                 self.state.random = Xoshiro256PlusPlus::seed_from_u64(seed as i64 as u64);
             }
-            Op::HostCommand { arguments } => {
-                let arguments = self.pop_arguments(arguments);
-                let call = HostCall::new(self.pop().to_text(), arguments, None);
-                return Ok(Some(Exit::Host(Box::new(VmStatus::Command(call)))));
-            }
-            Op::TextCommand(text) => {
-                let values = self.pop_line(program, text).values;
-                let texts = values.iter().filter_map(ScriptValue::as_text);
-                operators::check_length(texts.map(str::len).sum())?;
-                let call =
-                    HostCall::from_text(fill(program.template(text), &values, TextStyle::Command));
-                return Ok(Some(Exit::Host(Box::new(VmStatus::Command(call)))));
-            }
+            Op::HostCommand { arguments } => return Ok(Some(self.host_command(arguments))),
+            Op::TextCommand(text) => return self.text_command(program, text).map(Some),
         }
         Ok(None)
+    }
+
+    fn host_function(&mut self, function: &Function, arguments: u8) -> Exit {
+        let arguments = self.pop_arguments(arguments);
+        let call = HostCall::new(function.name.clone(), arguments, function.result);
+        Exit::Host(Box::new(VmStatus::Function(call)))
+    }
+
+    fn host_command(&mut self, arguments: u8) -> Exit {
+        let arguments = self.pop_arguments(arguments);
+        let call = HostCall::new(self.pop().to_text(), arguments, None);
+        Exit::Host(Box::new(VmStatus::Command(call)))
+    }
+
+    fn text_command(&mut self, program: &Program, text: TextId) -> Result<Exit, String> {
+        let values = self.pop_line(program, text).values;
+        let texts = values.iter().filter_map(ScriptValue::as_text);
+        operators::check_length(texts.map(str::len).sum())?;
+
+        let command = fill(program.template(text), &values, TextStyle::Command);
+        let call = HostCall::from_text(command);
+        Ok(Exit::Host(Box::new(VmStatus::Command(call))))
     }
 
     #[inline]
@@ -304,8 +274,8 @@ impl Interpreter {
     ///
     /// Also pays for putting the values into the text, which is done when it is shown.
     #[inline(always)]
-    fn pop_line(&mut self, program: &Program, index: TextId) -> RawLine {
-        let text = program.text(index);
+    fn pop_line(&mut self, program: &Program, id: TextId) -> RawLine {
+        let text = program.text(id);
         let mut values: SmallVec<_> = match text.values {
             0 => SmallVec::new(),
             1 => SmallVec::from_buf([self.pop()]),
@@ -322,20 +292,16 @@ impl Interpreter {
                 *value = text.into();
             }
         }
-        RawLine {
-            text: index,
-            values,
-        }
+        RawLine { text: id, values }
     }
 
     fn pop_section_address(&mut self, program: &Program) -> Result<Address, String> {
         let name = self.pop();
         self.fuel.charge_conversion(&name);
-        let section = program
-            .section_ids
-            .get(&name.to_text())
-            .ok_or_else(|| no_section(&name))?;
-        Ok(program.section(*section).address)
+        match program.section_named(&name.to_text()) {
+            Some(section) => Ok(section.address),
+            None => Err(no_section(&name)),
+        }
     }
 
     fn call(&mut self, address: Address) -> Result<(), String> {
@@ -373,24 +339,28 @@ impl Interpreter {
 
     #[inline]
     fn forget_choice(&mut self, variable: VariableId) {
-        let mut choices = self.state.shared.choices.iter();
-        if let Some(index) = choices.position(|choice| choice.variable == variable) {
+        let choices = &self.state.shared.choices;
+        if let Some(index) = choices
+            .iter()
+            .position(|choice| choice.variable == variable)
+        {
             Arc::make_mut(&mut self.state.shared).choices.remove(index);
         }
     }
 }
 
+/// A visit to a member of a node group is one to the group too, unless the member is not tracked.
 fn count_visit(program: &Program, variables: &mut BoundVariables, section: SectionId) {
     let section = program.section(section);
-    let group = section
-        .visits
-        .and(section.group)
-        .map(|group| program.section(group));
-    for visits in [section.visits, group.and_then(|group| group.visits)]
-        .into_iter()
-        .flatten()
+    let Some(visits) = section.visits else {
+        return;
+    };
+    variables.increment(visits);
+
+    if let Some(group) = section.group
+        && let Some(group_visits) = program.section(group).visits
     {
-        variables.increment(visits);
+        variables.increment(group_visits);
     }
 }
 

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::fuel::Fuel;
 use crate::{
-    program::{BinaryOp, Precision},
-    value::{DisplayValue, MAX_TEXT_BYTES, ScriptValue},
+    program::BinaryOp,
+    value::{DisplayValue, MAX_TEXT_BYTES, Precision, ScriptValue},
 };
 
 const TYPICAL_NUMBER_LEN: usize = 16;
@@ -33,18 +33,6 @@ pub(super) fn apply(
     Ok(())
 }
 
-/// A boolean counts as 0 or 1, so that a flag which was never set, and so is 0, equals `false`.
-pub(super) fn number(value: &ScriptValue, user: &str) -> Result<f64, String> {
-    match *value {
-        ScriptValue::Number(number) => Ok(number),
-        ScriptValue::Bool(value) => Ok(value.into()),
-        ScriptValue::Text(_) => Err(format!(
-            "`{user}` needs a number, but got {}",
-            value.quoted()
-        )),
-    }
-}
-
 pub(super) fn check_length(bytes: usize) -> Result<(), String> {
     if bytes > MAX_TEXT_BYTES {
         return Err(format!(
@@ -66,9 +54,10 @@ fn on_numbers(
     let round = |number| precision.round(number);
     let (left, right) = (round(left), round(right));
     let divisor = |right: f64| {
-        (right != 0.0)
-            .then_some(right)
-            .ok_or_else(|| "division by zero".to_owned())
+        if right == 0.0 {
+            return Err("division by zero".to_owned());
+        }
+        Ok(right)
     };
     Ok(match operator {
         BinaryOp::Add => ScriptValue::Number(round(left + right)),
@@ -80,9 +69,10 @@ fn on_numbers(
         }
         BinaryOp::Divide => ScriptValue::Number(left / divisor(right)?),
         BinaryOp::Remainder => ScriptValue::Number(left % divisor(right)?),
-        BinaryOp::WholeRemainder => ScriptValue::Number(
-            (whole(left).wrapping_rem(divisor(whole(right) as f64)? as i64)) as f64,
-        ),
+        BinaryOp::WholeRemainder => {
+            let right = divisor(whole(right) as f64)? as i64;
+            ScriptValue::Number(whole(left).wrapping_rem(right) as f64)
+        }
         BinaryOp::Less => ScriptValue::Bool(left < right),
         BinaryOp::LessOrEqual => ScriptValue::Bool(left <= right),
         BinaryOp::Greater => ScriptValue::Bool(left > right),
@@ -104,6 +94,7 @@ fn whole(number: f64) -> i64 {
     }
 }
 
+/// Works out an operation on anything but two numbers, mostly by turning them into two numbers.
 #[inline(never)]
 fn on_others(
     operator: BinaryOp,
@@ -112,32 +103,36 @@ fn on_others(
     right: &ScriptValue,
     fuel: &mut Fuel,
 ) -> Result<ScriptValue, String> {
-    use BinaryOp::*;
-    let has_text = matches!(
-        (left, right),
-        (ScriptValue::Text(_), _) | (_, ScriptValue::Text(_))
-    );
-    let (left, right) = match (operator, left, right) {
-        (And | Or | Xor, ..) => (left.is_true().into(), right.is_true().into()),
-        (Add, ..) if has_text => return join([left, right], precision, fuel),
-        (
-            Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual,
-            ScriptValue::Text(left),
-            ScriptValue::Text(right),
-        ) => {
-            fuel.charge_comparison(left, right);
-            (f64::from(left.cmp(right) as i8), 0.0)
+    if operator.is_logical() {
+        return on_numbers(
+            operator,
+            precision,
+            left.is_true().into(),
+            right.is_true().into(),
+        );
+    }
+    if operator.is_comparison()
+        && let (ScriptValue::Text(left), ScriptValue::Text(right)) = (left, right)
+    {
+        fuel.charge_comparison(left, right);
+        let order = f64::from(left.cmp(right) as i8);
+        return on_numbers(operator, precision, order, 0.0);
+    }
+
+    let has_text = left.as_text().is_some() || right.as_text().is_some();
+    match operator {
+        BinaryOp::Add if has_text => concatenate([left, right], precision, fuel),
+        BinaryOp::Equal if has_text => Ok(ScriptValue::Bool(false)),
+        BinaryOp::NotEqual if has_text => Ok(ScriptValue::Bool(true)),
+        _ => {
+            let left = left.to_operand(operator.symbol())?;
+            let right = right.to_operand(operator.symbol())?;
+            on_numbers(operator, precision, left, right)
         }
-        (Equal | NotEqual, ..) if has_text => return Ok(ScriptValue::Bool(operator == NotEqual)),
-        _ => (
-            number(left, operator.symbol())?,
-            number(right, operator.symbol())?,
-        ),
-    };
-    on_numbers(operator, precision, left, right)
+    }
 }
 
-fn join(
+fn concatenate(
     values: [&ScriptValue; 2],
     precision: Precision,
     fuel: &mut Fuel,

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::{interpreter::Interpreter, variables::BoundVariables};
-use crate::program::{CandidateId, Program};
+use super::{state::VmState, variables::BoundVariables};
+use crate::program::{Candidate, CandidateId, Program};
 
 /// How Yarn's line groups and node groups choose among the content whose conditions hold.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -20,43 +20,48 @@ pub enum Saliency {
     RandomBestLeastSeen,
 }
 
-impl Interpreter {
-    /// Goes to one of the candidates. If there is none, the next instruction runs.
-    pub(super) fn pick(&mut self, program: &Program, variables: &mut BoundVariables) {
-        let saliency = self.saliency;
-        let counts_picks = !matches!(saliency, Saliency::First | Saliency::Best);
-        let rank = |index: CandidateId| {
-            let candidate = &program.candidates[index];
-            let picks = if counts_picks {
-                variables.count(candidate.picks) as u64
-            } else {
-                0
-            };
-            (
-                picks,
-                Reverse(if saliency == Saliency::First {
-                    0
-                } else {
-                    candidate.complexity
-                }),
-            )
-        };
-        let Some(best) = self.candidates.iter().map(|&index| rank(index)).min() else {
+impl Saliency {
+    /// Goes to one of `candidates`, and empties the list. If there is none, the next instruction runs.
+    pub(super) fn select(
+        self,
+        candidates: &mut Vec<CandidateId>,
+        state: &mut VmState,
+        program: &Program,
+        variables: &mut BoundVariables,
+    ) {
+        let rank = |&id: &CandidateId| self.rank(&program.candidates[id], variables);
+        let Some(best) = candidates.iter().map(rank).min() else {
             return;
         };
-        self.candidates.retain(|&index| rank(index) == best);
-        let tied = self.candidates.len();
-        let nth = match saliency {
-            Saliency::RandomBestLeastSeen if tied > 1 => {
-                (self.random_fraction(f64::MANTISSA_DIGITS) * tied as f64) as usize
-            }
-            _ => 0,
+        candidates.retain(|id| rank(id) == best);
+
+        let tied = candidates.len();
+        let index = if self == Self::RandomBestLeastSeen && tied > 1 {
+            (state.random_fraction(f64::MANTISSA_DIGITS) * tied as f64) as usize
+        } else {
+            0
         };
-        let picked = &program.candidates[self.candidates[nth]];
-        if counts_picks {
-            variables.increment(picked.picks);
+        let selected = &program.candidates[candidates[index]];
+        if self.counts_picks() {
+            variables.increment(selected.picks);
         }
-        self.state.address = picked.address;
-        self.candidates.clear();
+        state.address = selected.address;
+        candidates.clear();
+    }
+
+    fn counts_picks(self) -> bool {
+        matches!(self, Self::BestLeastSeen | Self::RandomBestLeastSeen)
+    }
+
+    /// The lowest rank is the best.
+    fn rank(self, candidate: &Candidate, variables: &BoundVariables) -> (u64, Reverse<u32>) {
+        match self {
+            Self::First => (0, Reverse(0)),
+            Self::Best => (0, Reverse(candidate.complexity)),
+            Self::BestLeastSeen | Self::RandomBestLeastSeen => {
+                let picks = variables.count(candidate.picks) as u64;
+                (picks, Reverse(candidate.complexity))
+            }
+        }
     }
 }

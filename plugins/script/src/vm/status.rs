@@ -1,10 +1,11 @@
 //! What the VM tells its host.
 
-use std::{fmt, mem, sync::Arc, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
 
 use thiserror::Error;
 
 use crate::{
+    builtins::split_command,
     source::SourcePlace,
     stage::{StageTransition, SystemRequest},
     value::{ScriptValue, ValueType},
@@ -100,26 +101,6 @@ impl fmt::Display for HostCall {
         f.write_str(&self.name)?;
         (self.arguments.iter()).try_for_each(|argument| write!(f, " {argument}"))
     }
-}
-
-/// The words of a command. Quotes make one word of several, and inside them `\"` and `\\` escape.
-pub(crate) fn split_command(text: &str) -> Vec<String> {
-    let (mut words, mut word) = (Vec::new(), None::<String>);
-    let (mut chars, mut in_quotes) = (text.chars().peekable(), false);
-    while let Some(c) = chars.next() {
-        if c.is_whitespace() && !in_quotes {
-            words.extend(mem::take(&mut word));
-            continue;
-        }
-        let word = word.get_or_insert_default();
-        match c {
-            '"' => in_quotes = !in_quotes,
-            '\\' if in_quotes => word.push(chars.next_if(|c| matches!(c, '"' | '\\')).unwrap_or(c)),
-            _ => word.push(c),
-        }
-    }
-    words.extend(word);
-    words
 }
 
 /// What stopped a running script. It displays with its file and line.

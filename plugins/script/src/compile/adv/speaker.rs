@@ -1,10 +1,7 @@
 //! Telling `Old Man: text` from a command.
 
-use super::KEYWORDS;
-use crate::{
-    builtins::Effect,
-    source::{Cursor, Span, closest_name},
-};
+use super::{KEYWORDS, command_names};
+use crate::source::{Cursor, Span, closest_name};
 
 /// The colon of Chinese and Japanese keyboards.
 const WIDE_COLON: char = '：';
@@ -56,8 +53,7 @@ impl<'a> Speech<'a> {
     pub fn command(&self) -> Option<&'static str> {
         let (first, others) = self.name().split_once(char::is_whitespace)?;
         let is_lower = |word: &str| word.starts_with(char::is_lowercase);
-        let commands = KEYWORDS.into_iter().chain(Effect::NAMES);
-        if let Some(command) = commands.clone().find(|it| it.eq_ignore_ascii_case(first)) {
+        if let Some(command) = command_names().find(|name| name.eq_ignore_ascii_case(first)) {
             // A label or a file may have a wide colon in its name.
             let is_name = !is_lower(first)
                 && others.trim_start().starts_with(char::is_uppercase)
@@ -66,7 +62,7 @@ impl<'a> Speech<'a> {
         }
         let lower_words = others.split_whitespace().filter(|word| is_lower(word));
         if is_lower(first) || lower_words.count() > 1 {
-            closest_name(first, commands)
+            closest_name(first, command_names())
         } else {
             None
         }

@@ -7,10 +7,9 @@ use crate::{
         builder::{Builder, PatchList},
         template::{Template, read_tags},
     },
-    program::{
-        BinaryOp, Candidate, CounterKind, Op, Precision, StatementKind, TextStyle, VariableId,
-    },
+    program::{BinaryOp, Candidate, CounterKind, Op, StatementKind, TextStyle, VariableId},
     source::{Cursor, Problem, Span},
+    value::Precision,
 };
 
 const AND: Op = Op::Binary(BinaryOp::And, Precision::Single);

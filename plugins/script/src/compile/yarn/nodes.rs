@@ -5,8 +5,9 @@ use bevy::platform::collections::HashMap;
 use super::{YarnParser, at_end, dialogue::Condition, expect_end};
 use crate::{
     compile::builder::{Builder, Location},
-    program::{Address, BinaryOp, Candidate, CounterKind, Op, Precision, Section, SectionId},
+    program::{Address, BinaryOp, Candidate, CounterKind, Op, Section, SectionId},
     source::{Cursor, Problem, Span},
+    value::Precision,
 };
 
 /// A node with a `when` header.

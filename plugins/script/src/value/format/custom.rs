@@ -3,7 +3,7 @@
 use std::{fmt::Write, mem};
 
 use super::digits::{Digits, Grouping};
-use crate::program::Precision;
+use crate::value::Precision;
 
 /// The most digits that an exponent is padded to.
 const MAX_EXPONENT_LEN: usize = 10;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::program::Precision;
+use crate::value::Precision;
 
 /// No `f64` has more digits than this after its point, or in all.
 const MAX_DIGITS: usize = 1074;

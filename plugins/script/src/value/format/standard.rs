@@ -1,7 +1,7 @@
 //! The formats that are one letter and perhaps a count, such as `F2`.
 
 use super::digits::{Digits, Grouping};
-use crate::program::Precision;
+use crate::value::Precision;
 
 /// `None` if `letter` is not a format, or not one for this number.
 pub(super) fn format(
