@@ -25,11 +25,8 @@ pub(crate) use self::{
 };
 use crate::{
     program::Program,
-    source::{Problem, ScriptDiagnostic, SourceFile, Span},
+    source::{MAX_PROJECT_BYTES, Problem, ScriptDiagnostic, SourceFile, Span},
 };
-
-/// The most text in one project. It keeps every offset and address within 32 bits.
-pub(crate) const MAX_PROJECT_BYTES: usize = 64 << 20;
 
 /// The deepest nesting of blocks, and of brackets in an expression.
 const MAX_NESTING: usize = 100;

@@ -6,6 +6,8 @@ mod plugin;
 mod runner;
 mod script;
 mod slots;
+mod string_table;
+mod variables;
 
 pub use self::{
     events::{
@@ -16,7 +18,8 @@ pub use self::{
         CommandProgress, ScriptAppExt, ScriptArgument, ScriptArguments, ScriptCaller, ScriptInput,
     },
     plugin::{ScriptPlugin, ScriptSystems},
-    runner::{AwaitsSounds, ScriptRunner, ScriptWait, SharedVariables},
+    runner::{AwaitsSounds, ScriptRunner, ScriptWait},
     script::{LoadScriptsExt, Script, ScriptCompiler},
     slots::SaveSlots,
+    variables::SharedVariables,
 };

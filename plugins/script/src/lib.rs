@@ -61,7 +61,7 @@ pub use source::{DiagnosticSeverity, ScriptDiagnostic, SourcePlace};
 pub use stage::{
     Blank, MediaKind, StageScene, StageState, StageTransition, SystemRequest, TransitionKind,
 };
-pub use text::{MarkupSpan, MenuItem, ScriptLine};
+pub use text::MarkupSpan;
 pub use translation::{StringTable, StringTableError};
 pub use value::{ScriptValue, ValueType};
 #[cfg(feature = "view")]
@@ -70,8 +70,8 @@ pub use view::{
     StageLanguages, StageSettings, StageSystems, StageTheme,
 };
 pub use vm::{
-    ChoiceError, HistoryEntry, HostCall, Saliency, ScriptFault, ScriptVariables, ScriptVm,
-    UnknownSection, VmStatus,
+    ChoiceError, HistoryEntry, HostCall, MenuItem, Saliency, ScriptFault, ScriptLine,
+    ScriptVariables, ScriptVm, UnknownSection, VmStatus,
 };
 
 /// The items that most users need.

@@ -20,7 +20,7 @@ pub(crate) use self::{
     },
     op::{BinaryOp, Op},
     statements::{Block, Section, Statement, StatementKind},
-    strings::{Text, TextStyle},
+    strings::Text,
 };
 use self::{ids::EffectId, outline::ProgramOutline, strings::LineIds};
 use crate::{

@@ -18,6 +18,9 @@ pub(crate) use self::{
     suggest::{Suggester, closest_name},
 };
 
+/// The most text in one project. It keeps every offset and address within 32 bits.
+pub(crate) const MAX_PROJECT_BYTES: usize = 64 << 20;
+
 /// A range of bytes in a file or in a program's pool of strings.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Span {

@@ -8,11 +8,7 @@ mod validate;
 
 use std::{borrow::Cow, fmt, sync::Arc};
 
-use bevy::{
-    asset::{AssetLoader, LoadContext, io::Reader},
-    prelude::*,
-    tasks::futures_lite::AsyncReadExt,
-};
+use bevy::{log::warn, reflect::TypePath};
 use thiserror::Error;
 
 use self::{
@@ -22,9 +18,8 @@ use self::{
     validate::Validator,
 };
 use crate::{
-    compile::MAX_PROJECT_BYTES,
     program::{Program, TextId},
-    source::{Problem, ScriptDiagnostic},
+    source::{MAX_PROJECT_BYTES, Problem, ScriptDiagnostic},
 };
 
 /// Begins a translation whose source has changed, until the translator takes it away.
@@ -35,7 +30,7 @@ const NEEDS_UPDATE: &str = "(NEEDS UPDATE) ";
 /// Make one with `tickwork-script strings`, load it as an asset, and give it to
 /// [`ScriptRunner::set_translation`](crate::ScriptRunner::set_translation). A line whose entry is
 /// missing, outdated or broken is shown in the source language.
-#[derive(Asset, TypePath, Debug, Clone)]
+#[derive(TypePath, Debug, Clone)]
 pub struct StringTable(Arc<TableData>);
 
 #[derive(Debug)]
@@ -195,31 +190,5 @@ impl Row {
     /// A row with no lock is taken on trust.
     fn is_from(&self, source: &str) -> bool {
         self.lock.is_empty() || is_lock_of(&self.lock, source)
-    }
-}
-
-/// It claims only `.strings.csv`, but any path loads if the handle's type is given.
-#[derive(TypePath)]
-pub(crate) struct StringTableLoader;
-
-impl AssetLoader for StringTableLoader {
-    type Asset = StringTable;
-    type Settings = ();
-    type Error = BevyError;
-
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        (): &(),
-        _: &mut LoadContext<'_>,
-    ) -> Result<StringTable> {
-        let mut contents = Vec::new();
-        let mut reader = reader.take(StringTable::MAX_BYTES as u64 + 1);
-        reader.read_to_end(&mut contents).await?;
-        Ok(StringTable::from_csv(&contents)?)
-    }
-
-    fn extensions(&self) -> &[&str] {
-        &["strings.csv"]
     }
 }

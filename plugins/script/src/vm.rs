@@ -5,6 +5,7 @@ mod debug;
 mod fuel;
 mod history;
 mod interpreter;
+mod line;
 mod operators;
 mod saliency;
 mod state;
@@ -19,9 +20,11 @@ use self::{
     context::CommandContext,
     history::History,
     interpreter::{Exit, Interpreter},
+    line::Languages,
 };
 pub use self::{
     history::HistoryEntry,
+    line::{MenuItem, ScriptLine},
     saliency::Saliency,
     status::{ChoiceError, HostCall, ScriptFault, UnknownSection, VmStatus},
     variables::ScriptVariables,
@@ -29,6 +32,7 @@ pub use self::{
 pub(crate) use self::{
     history::{Activity, Checkpoint, item_number},
     interpreter::MAX_CALL_DEPTH,
+    line::RawLine,
     state::{MenuOption, NumberedChoice, SharedState, VmState},
     variables::{Change, CounterTable},
 };
@@ -37,7 +41,7 @@ use crate::{
     program::{Program, SectionId},
     source::closest_name,
     stage::StageState,
-    text::{Languages, MarkupError, MenuItem, RawLine, ScriptLine},
+    text::MarkupError,
     translation::StringTable,
     value::ScriptValue,
 };

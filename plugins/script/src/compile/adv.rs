@@ -34,7 +34,7 @@ const KEYWORDS: [&str; 17] = [
     "do",
 ];
 
-pub(super) fn compile(builder: &mut Builder, name: &str, text: &str) {
+pub(crate) fn compile(builder: &mut Builder, name: &str, text: &str) {
     builder.begin_section(name, builder.location(Span::default()), "script");
     let mut file = AdvParser {
         builder,

@@ -3,9 +3,9 @@
 use super::yarn::find_link;
 use crate::{
     builtins::{BadArgument, BuiltinCommand, split_command},
-    program::{Address, INTERNAL_PREFIX, IdVec, Op, Program, StatementId, TextStyle},
+    program::{Address, INTERNAL_PREFIX, IdVec, Op, Program, StatementId},
     source::{Problem, ScriptDiagnostic, Suggester, closest_name},
-    text::ParsedTemplate,
+    text::{ParsedTemplate, TextStyle},
 };
 
 pub(crate) fn lint(program: &Program) -> Vec<ScriptDiagnostic> {

@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 
 use super::{Language, builder::Builder};
 use crate::{
-    program::{Op, StatementId, Text, TextId, TextStyle},
+    program::{Op, StatementId, Text, TextId},
     source::{Cursor, Problem, Span},
+    text::TextStyle,
 };
 
 /// A text that has been read, but whose values are not compiled yet: its condition, which is

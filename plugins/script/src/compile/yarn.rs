@@ -1,6 +1,7 @@
 //! The Yarn front end.
 
 mod blocks;
+mod condition;
 mod declarations;
 mod dialogue;
 mod indentation;

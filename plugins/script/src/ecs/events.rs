@@ -7,8 +7,7 @@ use bevy::prelude::*;
 use crate::{
     save::ResumePlace,
     stage::SystemRequest,
-    text::{MenuItem, ScriptLine},
-    vm::{HostCall, ScriptFault},
+    vm::{HostCall, MenuItem, ScriptFault, ScriptLine},
 };
 
 /// The runner waits at a line for [`advance`](crate::ScriptRunner::advance).

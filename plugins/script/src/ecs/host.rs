@@ -312,3 +312,18 @@ macro_rules! tuple_arguments {
     };
 }
 tuple_arguments!(A B C D E F G H);
+
+/// Gives each new or edited script the types of the app's functions, which no loader can know.
+pub(crate) fn apply_host_signatures(
+    mut events: MessageReader<AssetEvent<Script>>,
+    mut scripts: ResMut<Assets<Script>>,
+    host: Res<Host>,
+) {
+    for event in events.read() {
+        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = *event
+            && let Some(script) = scripts.get_mut_untracked(id)
+        {
+            script.apply_signatures(&host.signatures);
+        }
+    }
+}

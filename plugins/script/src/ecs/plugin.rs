@@ -4,18 +4,14 @@ use bevy::prelude::*;
 use bevy_tickwork_core::{WakePlugin, WakeSystems};
 
 use super::{
-    host::Host,
-    runner::{
-        AwaitsSounds, Scheduler, ScriptRunner, SharedVariables, request_wake, run_scripts,
-        wake_for_assets,
-    },
-    script::{apply_host_signatures, loader_plugin, reload_edited_scripts},
+    host::{Host, apply_host_signatures},
+    runner::{AwaitsSounds, Scheduler, ScriptRunner, request_wake, run_scripts, wake_for_assets},
+    script::{loader_plugin, reload_edited_scripts},
     slots::SaveSlots,
+    string_table::StringTableLoader,
+    variables::SharedVariables,
 };
-use crate::{
-    translation::{StringTable, StringTableLoader},
-    vm::ScriptVariables,
-};
+use crate::{translation::StringTable, vm::ScriptVariables};
 
 /// Loads scripts and runs every [`ScriptRunner`]. It draws nothing.
 ///
@@ -39,6 +35,7 @@ impl Plugin for ScriptPlugin {
             .register_type::<SaveSlots>()
             .register_type::<ScriptRunner>()
             .register_type::<ScriptVariables>()
+            .register_type_data::<ScriptVariables, ReflectComponent>()
             .register_type::<SharedVariables>()
             .add_systems(Update, run_scripts.in_set(ScriptSystems::Run))
             .add_systems(

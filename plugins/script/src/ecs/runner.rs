@@ -21,11 +21,10 @@ use crate::{
     save::{CannotSave, ScriptSave},
     source::ScriptDiagnostic,
     stage::{StageState, StageTransition},
-    text::{MenuItem, ScriptLine},
     translation::StringTable,
     vm::{
-        ChoiceError, HistoryEntry, Saliency, ScriptFault, ScriptVariables, ScriptVm,
-        UnknownSection, VmStatus,
+        ChoiceError, HistoryEntry, MenuItem, Saliency, ScriptFault, ScriptLine, ScriptVariables,
+        ScriptVm, UnknownSection, VmStatus,
     },
 };
 
@@ -73,11 +72,6 @@ enum PendingRequest {
     Load(ScriptSave),
     RollBackTo(usize),
 }
-
-/// Makes the [`ScriptRunner`] on this entity use the [`ScriptVariables`] of another.
-#[derive(Component, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
-#[reflect(Component)]
-pub struct SharedVariables(#[entities] pub Entity);
 
 /// Makes `sound` wait for [`ScriptRunner::finish_sound`]. Add it if you play [`SoundRequested`].
 #[derive(Component, Reflect, Debug, Clone, Copy, Default)]

@@ -1,8 +1,5 @@
 //! Numbered saves in a folder.
 
-#[cfg(not(target_arch = "wasm32"))]
-mod stories;
-
 use std::{
     path::{Path, PathBuf},
     time::SystemTime,
@@ -11,7 +8,11 @@ use std::{
 use bevy::prelude::*;
 use bevy_tickwork_core::{SaveError, SaveFile, data_dir};
 
+#[cfg(not(target_arch = "wasm32"))]
+use super::script::ScriptCompiler;
 use crate::save::ScriptSave;
+#[cfg(not(target_arch = "wasm32"))]
+use crate::save::story_folder;
 
 /// A folder of numbered [`ScriptSave`]s. With this resource, the stage offers saving and loading.
 #[derive(Resource, Reflect, Debug, Clone, PartialEq, Eq)]
@@ -31,6 +32,20 @@ impl SaveSlots {
     /// Slots in the user's data folder for the app `name`. `None` if the user has no home folder.
     pub fn for_app(name: &str) -> Option<Self> {
         Some(Self::new(data_dir(name)?.join("saves")))
+    }
+
+    /// Slots under `root` for the script or folder of scripts at the absolute path `story`. It is
+    /// for a program that plays any story; a game has its own name, for [`for_app`](Self::for_app).
+    ///
+    /// The slots follow a story that is moved or renamed. Another story gets its own, and so does a
+    /// copy, while the original is still there. This reads the story, and keeps an index in `root`.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn for_story(root: &Path, story: &Path) -> Self {
+        let compile = |path: &Path| {
+            let script = ScriptCompiler::default().read([path]).ok()?;
+            script.program().cloned()
+        };
+        Self::new(story_folder(root, story, compile))
     }
 
     /// Where the files are.

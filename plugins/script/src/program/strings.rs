@@ -6,7 +6,10 @@ use super::{
     Program,
     ids::{IdVec, StatementId, TextId},
 };
-use crate::source::{GeneratedNames, Span};
+use crate::{
+    source::{GeneratedNames, Span},
+    text::TextStyle,
+};
 
 /// The id of each text of a program.
 pub(crate) type LineIds = Arc<IdVec<TextId, Box<str>>>;
@@ -26,22 +29,6 @@ pub(crate) struct Text {
     pub is_shadow: bool,
     /// Whether a menu follows at once.
     pub leads_to_menu: bool,
-}
-
-/// How a template becomes a line.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum TextStyle {
-    /// Shown as it is.
-    #[default]
-    Verbatim,
-    /// Has markup. Values are plain text.
-    Narration,
-    /// As narration, and what precedes the first colon is the speaker.
-    Speech,
-    /// As speech, but values may hold markup and the colon too.
-    Yarn,
-    /// A host command, which is never shown or translated.
-    Command,
 }
 
 impl Program {

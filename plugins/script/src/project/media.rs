@@ -1,15 +1,14 @@
 //! Finding the file behind `load bg lake`.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
+use std::{collections::BTreeSet, path::Path};
+
+use bevy::platform::collections::HashMap;
+
+use super::{
+    file_system::FilePath,
+    root::{Listing, Root},
 };
-
-use bevy::{asset::AssetPath, platform::collections::HashMap};
-
-use super::Root;
 use crate::{
-    ecs::Script,
     program::Program,
     source::{Problem, ScriptDiagnostic, Suggester},
     stage::MediaKind,
@@ -58,11 +57,11 @@ impl MediaKind {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct MediaIndex {
     /// By lower-case name, with the extension and without.
-    files: HashMap<(MediaKind, String), AssetPath<'static>>,
+    files: HashMap<(MediaKind, String), FilePath>,
     /// Likewise, the names of the files that are in [`other_extensions`](MediaKind::other_extensions).
     in_other_formats: HashMap<(MediaKind, String), String>,
     /// The script's folder, if it cannot be listed. Names are then taken as paths within it.
-    unlisted: Option<AssetPath<'static>>,
+    unlisted: Option<FilePath>,
 }
 
 impl MediaIndex {
@@ -70,15 +69,14 @@ impl MediaIndex {
         let mut subfolders = BTreeSet::from(KINDS.map(|kind| (kind, String::new())));
         for (kind, name) in program.into_iter().flat_map(Program::media) {
             let name = key(&name);
-            subfolders.extend(
-                name.rfind('/')
-                    .map(|slash| (kind, name[..=slash].to_owned())),
-            );
+            if let Some(slash) = name.rfind('/') {
+                subfolders.insert((kind, name[..=slash].to_owned()));
+            }
         }
         let mut index = Self::default();
         for root in roots {
             if root.list(Path::new("")).await.is_none() {
-                index.unlisted.get_or_insert(root.asset_path(Path::new("")));
+                index.unlisted.get_or_insert(root.file_path(Path::new("")));
                 continue;
             }
             for (kind, subfolder) in &subfolders {
@@ -103,7 +101,7 @@ impl MediaIndex {
             for (name, file) in files_ending_in(&listing, extension) {
                 self.files
                     .entry((kind, format!("{prefix}{name}")))
-                    .or_insert_with(|| root.asset_path(&folder.join(file)));
+                    .or_insert_with(|| root.file_path(&folder.join(file)));
             }
         }
         for extension in kind.other_extensions() {
@@ -115,19 +113,26 @@ impl MediaIndex {
         }
     }
 
-    fn in_other_format(&self, kind: MediaKind, name: &str) -> Option<&str> {
+    /// The file that [`find`](Self::find) would give, but for its format.
+    pub fn in_other_format(&self, kind: MediaKind, name: &str) -> Option<&str> {
         Some(self.in_other_formats.get(&(kind, key(name)))?)
     }
 
-    pub fn find(&self, kind: MediaKind, name: &str) -> Option<AssetPath<'static>> {
-        self.files.get(&(kind, key(name))).cloned().or_else(|| {
-            let folder = self.unlisted.as_ref()?;
-            let path = match Path::new(name).extension() {
-                Some(_) => folder.path().join(name),
-                None => (folder.path().join(kind.folders()[0]).join(name))
-                    .with_extension(kind.extensions()[0]),
-            };
-            Some(AssetPath::from_path_buf(path).with_source(folder.source().clone_owned()))
+    pub fn find(&self, kind: MediaKind, name: &str) -> Option<FilePath> {
+        if let Some(file) = self.files.get(&(kind, key(name))) {
+            return Some(file.clone());
+        }
+
+        let folder = self.unlisted.as_ref()?;
+        let path = if Path::new(name).extension().is_some() {
+            folder.path.join(name)
+        } else {
+            let stem = folder.path.join(kind.folders()[0]).join(name);
+            stem.with_extension(kind.extensions()[0])
+        };
+        Some(FilePath {
+            source: folder.source.clone(),
+            path,
         })
     }
 
@@ -139,7 +144,8 @@ impl MediaIndex {
             .filter(|(_, kind, name)| self.find(*kind, name).is_none());
         let warnings = missing.filter_map(|(address, kind, name)| {
             let statement = program.statement_at(address)?;
-            let (span, formats) = (program.statement(statement).span, kind.formats());
+            let span = program.statement(statement).span;
+            let formats = kind.formats();
             let problem = if let Some(file) = self.in_other_format(kind, &name) {
                 let message = format!("the {kind} `{file}` is in a format that cannot be used");
                 Problem::warning(span, message).help(format!("save it as {formats}"))
@@ -158,17 +164,9 @@ impl MediaIndex {
     }
 }
 
-#[cfg(feature = "view")]
-impl Script {
-    /// The file that [`media_path`](Self::media_path) would give, but for its format.
-    pub(crate) fn media_in_other_format(&self, kind: MediaKind, name: &str) -> Option<&str> {
-        self.media.as_ref()?.in_other_format(kind, name)
-    }
-}
-
 /// Each file with that extension, after each of the two lower-case names that a script can call it.
 fn files_ending_in<'a>(
-    listing: &'a BTreeMap<String, Vec<String>>,
+    listing: &'a Listing,
     extension: &'a str,
 ) -> impl Iterator<Item = (&'a str, &'a str)> {
     let files = listing.iter().filter_map(move |(lower, spellings)| {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use crate::{
-    program::{Program, TextId, TextStyle},
-    text::{MarkupSpan, ParsedTemplate, Piece, Plurals, pieces},
+    program::{Program, TextId},
+    text::{MarkupSpan, ParsedTemplate, Piece, Plurals, TextStyle, pieces},
 };
 
 /// A source line, to hold translations against.

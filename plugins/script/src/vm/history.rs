@@ -7,27 +7,32 @@ use smallvec::SmallVec;
 
 use super::{
     ScriptVm,
+    line::ScriptLine,
     state::{MenuOption, VmState},
     status::VmStatus,
     variables::{Change, ScriptVariables},
 };
-use crate::{
-    program::{Program, StatementId},
-    text::ScriptLine,
-};
+use crate::program::{Program, StatementId};
 
 const DEFAULT_LIMIT: usize = 500;
 
-/// What the VM does at a [`VmState`].
+/// What the VM is doing in a [`VmState`].
 #[derive(Debug, Clone)]
 pub(crate) enum Activity {
-    /// Shows the moment's message.
+    /// Shows the state's line.
     Line,
     Menu(Vec<MenuOption>),
     /// Works out this line or menu afresh, as an edit has changed it.
     Reevaluate(StatementId),
     Running,
     Finished,
+}
+
+impl Activity {
+    /// Whether it is at a line or a menu, and so can be rolled back to.
+    pub fn is_checkpoint(&self) -> bool {
+        matches!(self, Self::Line | Self::Menu(_) | Self::Reevaluate(_))
+    }
 }
 
 #[derive(Debug, Clone)]

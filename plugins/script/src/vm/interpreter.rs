@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::{
     debug::Debugger,
     fuel::Fuel,
+    line::RawLine,
     operators,
     saliency::Saliency,
     state::{MenuOption, NumberedChoice, VmState},
@@ -16,10 +17,8 @@ use super::{
 };
 use crate::{
     builtins::Effect,
-    program::{
-        Address, CandidateId, Function, Op, Program, SectionId, TextId, TextStyle, VariableId,
-    },
-    text::{RawLine, fill},
+    program::{Address, CandidateId, Function, Op, Program, SectionId, TextId, VariableId},
+    text::{TextStyle, fill},
     value::{DisplayValue, Precision, ScriptValue},
 };
 

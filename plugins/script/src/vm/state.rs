@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use smallvec::SmallVec;
 
+use super::line::RawLine;
 use crate::{
     program::{Address, StatementId, VariableId},
     stage::StageState,
-    text::RawLine,
 };
 
 /// All that a rollback restores, but for the variables.

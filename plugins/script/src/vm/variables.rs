@@ -5,7 +5,10 @@ mod counters;
 
 use std::{mem, sync::Arc};
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::collections::HashMap,
+    reflect::{Reflect, std_traits::ReflectDefault},
+};
 
 use self::binding::Binding;
 pub(crate) use self::counters::CounterTable;
@@ -21,9 +24,9 @@ use crate::{
 ///
 /// They also remember visits and which `once` statements are spent. If you keep them and run an
 /// edited version of the same files with them, those follow their statements.
-#[derive(Component, Reflect, Debug, Clone, Default)]
+#[derive(Reflect, Debug, Clone, Default)]
 #[reflect(opaque)]
-#[reflect(Component, Default)]
+#[reflect(Default)]
 pub struct ScriptVariables {
     by_name: HashMap<Arc<str>, SlotId>,
     slots: Slots,

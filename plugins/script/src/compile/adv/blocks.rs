@@ -6,8 +6,9 @@ use crate::{
         Language,
         builder::{Alternatives, Builder, PatchList},
     },
-    program::{Op, StatementId, StatementKind, TextStyle},
+    program::{Op, StatementId, StatementKind},
     source::{Cursor, Problem, Span},
+    text::TextStyle,
 };
 
 pub(super) struct AdvBlock {

@@ -7,8 +7,9 @@ use crate::{
         builder::{Alternatives, Builder, PatchList},
         template::{Template, read_tags},
     },
-    program::{Op, StatementKind, TextStyle},
+    program::{Op, StatementKind},
     source::{Cursor, Problem, Span},
+    text::TextStyle,
 };
 
 impl<'a> AdvParser<'_, 'a> {

@@ -1,6 +1,6 @@
 //! What holds other statements: `if` and `once` by their closing words, groups by indentation.
 
-use super::{YarnParser, at_end, dialogue::Condition, indentation::Indent};
+use super::{YarnParser, at_end, condition::Condition, indentation::Indent};
 use crate::{
     compile::builder::{Alternatives, Builder},
     program::{Op, StatementId, StatementKind},

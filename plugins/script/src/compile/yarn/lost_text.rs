@@ -3,8 +3,9 @@
 use super::YarnParser;
 use crate::{
     compile::{builder::Builder, template::Template},
-    program::{StatementKind, TextStyle},
+    program::StatementKind,
     source::{Cursor, Problem, Span},
+    text::TextStyle,
 };
 
 pub(super) const HASH_HELP: &str = "write `\\#` for the sign itself";

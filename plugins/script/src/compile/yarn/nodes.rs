@@ -2,7 +2,7 @@
 
 use bevy::platform::collections::HashMap;
 
-use super::{YarnParser, at_end, dialogue::Condition, expect_end};
+use super::{YarnParser, at_end, condition::Condition, expect_end};
 use crate::{
     compile::builder::{Builder, Location},
     program::{Address, BinaryOp, Candidate, CounterKind, Op, Section, SectionId},

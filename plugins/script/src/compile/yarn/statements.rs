@@ -7,8 +7,9 @@ use crate::{
         expression::{compound_assignment, dollar_name},
         template::read_tags,
     },
-    program::{Address, Op, StatementKind, Text, TextStyle},
+    program::{Address, Op, StatementKind, Text},
     source::{Cursor, Problem, Span},
+    text::TextStyle,
 };
 
 impl<'a> YarnParser<'_, 'a> {

@@ -4,9 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use bevy::{asset::LoadState, ecs::system::SystemParam, prelude::*};
 
-use super::{
-    AwaitsSounds, PendingRequest, RunnerState, ScriptRunner, SharedVariables, scheduler::Scheduler,
-};
+use super::{AwaitsSounds, PendingRequest, RunnerState, ScriptRunner, scheduler::Scheduler};
 use crate::{
     ecs::{
         events::{
@@ -15,6 +13,7 @@ use crate::{
         },
         host::{CommandProgress, Host},
         script::Script,
+        variables::SharedVariables,
     },
     save::ResumePlace,
     source::closest_name,
@@ -265,7 +264,7 @@ impl ScriptRunner {
 
     fn is_running_version_of(&self, script: &Script) -> bool {
         let known = self.state.compiled.as_ref();
-        known.is_some_and(|known| Arc::ptr_eq(known, &script.compiled))
+        known.is_some_and(|known| Arc::ptr_eq(known, script.compiled()))
     }
 
     fn apply_script(
@@ -309,7 +308,7 @@ impl ScriptRunner {
                 self.state.status_changed();
             }
         }
-        self.state.compiled = Some(script.compiled.clone());
+        self.state.compiled = Some(script.compiled().clone());
         self.state.errors = script
             .diagnostics()
             .iter()

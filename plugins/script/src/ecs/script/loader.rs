@@ -9,10 +9,13 @@ use bevy::{
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use super::{Script, ScriptCompiler};
+use super::{
+    Script,
+    asset_files::{AssetFiles, to_asset_path},
+};
 use crate::{
-    ecs::host::Host,
-    project::{Root, read_error, read_project},
+    compile::Signatures,
+    project::{Project, Root, read_error},
 };
 
 pub(crate) fn loader_plugin(app: &mut App) {
@@ -51,7 +54,7 @@ impl LoadScriptsExt for AssetServer {
         self.add_async(async move {
             match paths.iter().find(|path| path.is_unapproved()) {
                 Some(path) => Err(read_error(path.path(), "it lies outside its asset source")),
-                None => read(&server, paths).await,
+                None => read_script(&server, paths).await,
             }
         })
     }
@@ -64,20 +67,30 @@ pub(super) struct Origin {
     files: Vec<Handle<WatchedFile>>,
 }
 
-async fn read(server: &AssetServer, paths: Vec<AssetPath<'static>>) -> io::Result<Script> {
-    let mut roots = Vec::new();
+async fn read_script(server: &AssetServer, paths: Vec<AssetPath<'static>>) -> io::Result<Script> {
+    let mut sources = Vec::new();
     for path in &paths {
         let source = server.get_source(path.source()).map_err(io::Error::other)?;
         let reader = match server.mode() {
             AssetServerMode::Unprocessed => source.reader(),
             AssetServerMode::Processed => source.processed_reader().map_err(io::Error::other)?,
         };
-        roots.push(Root::new(reader, path, path.path()).await);
+        sources.push(AssetFiles::new(reader, path.source()));
     }
-    let (mut script, files) = read_project(&ScriptCompiler::default(), roots).await?;
-    let files = files.into_iter().map(|file| server.load(file)).collect();
-    script.origin = Origin { paths, files };
-    Ok(script)
+    let mut roots = Vec::new();
+    for (files, path) in sources.iter().zip(&paths) {
+        roots.push(Root::new(files, path.path(), path.path()).await);
+    }
+
+    let (project, files) = Project::read(roots, &Signatures::default()).await?;
+    let files = files
+        .into_iter()
+        .map(|file| server.load(to_asset_path(file)))
+        .collect();
+    Ok(Script {
+        project,
+        origin: Origin { paths, files },
+    })
 }
 
 /// It reads through the server, as a `LoadContext` cannot list a folder.
@@ -95,7 +108,7 @@ impl AssetLoader for ScriptLoader {
         (): &(),
         context: &mut LoadContext<'_>,
     ) -> io::Result<Script> {
-        read(&self.0, vec![context.path().clone()]).await
+        read_script(&self.0, vec![context.path().clone()]).await
     }
 
     fn extensions(&self) -> &[&str] {
@@ -130,62 +143,45 @@ pub(crate) fn reload_edited_scripts(
     mut edits: MessageReader<AssetEvent<WatchedFile>>,
     mut scripts: ResMut<Assets<Script>>,
     mut stale: Local<HashSet<AssetId<Script>>>,
-    mut underway: Local<HashMap<AssetId<Script>, Handle<Script>>>,
+    mut reloading: Local<HashMap<AssetId<Script>, Handle<Script>>>,
     server: Res<AssetServer>,
     requests: Res<WakeRequests>,
 ) {
-    let edited: Vec<_> = (edits.read())
-        .filter_map(|event| match event {
-            AssetEvent::Modified { id } => Some(*id),
-            _ => None,
-        })
-        .collect();
-    if !edited.is_empty() {
-        for (id, Script { origin, .. }) in scripts.iter() {
-            if origin.files.iter().any(|file| edited.contains(&file.id())) {
+    for edit in edits.read() {
+        let AssetEvent::Modified { id: edited } = *edit else {
+            continue;
+        };
+        for (id, script) in scripts.iter() {
+            if script.origin.files.iter().any(|file| file.id() == edited) {
                 stale.insert(id);
             }
         }
     }
-    // A read that is under way is let finish, or a stream of edits would never show.
+
+    // A read that is under way may finish first, or a stream of edits would never show.
     stale.retain(|&id| {
-        if underway.contains_key(&id) {
+        if reloading.contains_key(&id) {
             return true;
         }
         if let Some(script) = scripts.get(id) {
-            let (reading, paths) = (server.clone(), script.origin.paths.clone());
-            underway.insert(
-                id,
-                server.add_async(async move { read(&reading, paths).await }),
-            );
+            let paths = script.origin.paths.clone();
+            let task_server = server.clone();
+            let read = async move { read_script(&task_server, paths).await };
+            reloading.insert(id, server.add_async(read));
         }
         false
     });
-    underway.retain(|&id, reread| {
+
+    reloading.retain(|&id, handle| {
         requests.request("reloading a script", Wake::NextFrame);
-        if !scripts.contains(&*reread) {
-            return !server.load_state(&*reread).is_failed();
+        if !scripts.contains(&*handle) {
+            return !server.load_state(&*handle).is_failed();
         }
-        if let Some(fresh) = scripts.remove(&*reread)
+        if let Some(fresh) = scripts.remove(&*handle)
             && let Some(mut script) = scripts.get_mut(id)
         {
             *script = fresh;
         }
         false
     });
-}
-
-/// Gives each new or edited script the types of the app's functions, which no loader can know.
-pub(crate) fn apply_host_signatures(
-    mut events: MessageReader<AssetEvent<Script>>,
-    mut scripts: ResMut<Assets<Script>>,
-    host: Res<Host>,
-) {
-    for event in events.read() {
-        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = *event
-            && let Some(script) = scripts.get_mut_untracked(id)
-        {
-            script.apply_signatures(&host.signatures);
-        }
-    }
 }

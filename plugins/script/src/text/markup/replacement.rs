@@ -1,14 +1,11 @@
 //! The markers that stand for words: `select`, `plural` and `ordinal`.
 
-use super::{
-    markup::{MarkupError, MarkupSpan},
-    plural::Plurals,
-};
-use crate::value::ScriptValue;
+use super::{MarkupError, MarkupSpan};
+use crate::{text::plural::Plurals, value::ScriptValue};
 
 /// How replacement markers are carried out.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Replacer<'a> {
+pub(crate) struct Replacer<'a> {
     pub language: &'a str,
     pub missing_case: MissingCase,
     /// The most bytes that the line may grow to.
@@ -17,7 +14,7 @@ pub(super) struct Replacer<'a> {
 
 /// What becomes of a marker that has no case for its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum MissingCase {
+pub(crate) enum MissingCase {
     /// For a translation, which has the source line to fall back on.
     Fail,
     /// `other`; failing that, a plural's last form, or the value itself.

@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Piece,
     markup::{MarkupError, MarkupSpan, ParsedText, Speaker},
-    pieces,
     plural::category_names,
+    template::{Piece, TextStyle, pieces},
 };
-use crate::program::TextStyle;
 
 /// Value `n` is read as the `n`th character from here, in a private-use plane.
 const FIRST_PLACEHOLDER: u32 = 0x10_0000;

@@ -6,23 +6,23 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Root, read_error, yarn_project::YarnProject};
-use crate::compile::Language;
+use super::{Root, read_error};
+use crate::{compile::Language, project::yarn_project::YarnProject};
 
 /// The most folders that are searched for scripts. It ends a loop of symbolic links too.
 const MAX_FOLDERS: usize = 10_000;
 
 /// What a [`Root`] stands for. The paths are relative to it.
 #[derive(Default)]
-pub(super) struct Selection {
+pub(crate) struct Selection {
     pub scripts: Vec<PathBuf>,
-    /// The `.yarnproject` files that had a say.
+    /// The `.yarnproject` files that were followed.
     pub projects: Vec<PathBuf>,
     pub language: Option<String>,
 }
 
 impl Root<'_> {
-    pub(super) async fn select(&mut self) -> io::Result<Selection> {
+    pub async fn select(&mut self) -> io::Result<Selection> {
         let mut selection = Selection::default();
         match self.file.clone() {
             Some(file) if YarnProject::is_project_file(&file) => {
@@ -61,7 +61,9 @@ impl Root<'_> {
                 Some(Language::Yarn) => enclosing.next().is_none(),
                 None => false,
             };
-            selection.scripts.extend(is_selected.then(|| file.clone()));
+            if is_selected {
+                selection.scripts.push(file.clone());
+            }
         }
         if selection.scripts.is_empty() {
             let cause = "the folder has no `.adv` or `.yarn` file";
@@ -88,7 +90,7 @@ impl Root<'_> {
                 let cause = format!("`{}` lies outside its asset source", search.path);
                 return Err(read_error(&shown, cause));
             }
-            // What is not there is passed over, as Yarn Spinner does.
+            // What is not there is skipped, as Yarn Spinner does.
             if !self.may_exist(&path).await {
                 continue;
             }
@@ -129,7 +131,8 @@ impl Root<'_> {
         depth: usize,
         is_wanted: impl Fn(&Path) -> bool,
     ) -> io::Result<Vec<PathBuf>> {
-        let (mut files, mut folders) = (Vec::new(), VecDeque::from([(top, depth)]));
+        let mut files = Vec::new();
+        let mut folders = VecDeque::from([(top, depth)]);
         while let Some((folder, depth)) = folders.pop_front() {
             let shown = self.shown.join(&folder);
             let listing = self.list(&folder).await;
@@ -141,7 +144,7 @@ impl Root<'_> {
                 .collect();
             for entry in entries {
                 let path = self.path(&entry);
-                if !self.reader.is_directory(&path).await.unwrap_or(false) {
+                if !self.files.is_folder(&path).await {
                     files.push(entry);
                 } else if depth > 1 && is_wanted(&entry) {
                     folders.push_back((entry, depth - 1));

@@ -15,11 +15,9 @@ use bevy::log::warn;
 use bevy_tickwork_core::SaveFile;
 use serde::{Deserialize, Serialize};
 
-use super::SaveSlots;
+use super::{ScriptSave, resume_place::ResumePlace};
 use crate::{
-    ecs::script::ScriptCompiler,
     program::Program,
-    save::{ResumePlace, ScriptSave},
     source::hash_words,
     vm::{ScriptVariables, ScriptVm},
 };
@@ -38,25 +36,21 @@ const OTHER_STORY: f64 = 0.1;
 /// ...unless there were so few lines that one sitting may have rewritten them all.
 const MIN_LINES_TO_TELL: usize = 3;
 
-impl SaveSlots {
-    /// Slots under `root` for the script or folder of scripts at the absolute path `story`. It is
-    /// for a program that plays any story; a game has its own name, for [`for_app`](Self::for_app).
-    ///
-    /// The slots follow a story that is moved or renamed. Another story gets its own, and so does a
-    /// copy, while the original is still there. This reads the story, and keeps an index in `root`.
-    pub fn for_story(root: &Path, story: &Path) -> Self {
-        let story = Story::read(story);
-        let mut folder = story.mirrored_path();
-        let index = root.join(INDEX_FILE);
-        if let Err(error) = StoryIndex::update(&index, |index| folder = index.record(root, &story))
-        {
-            warn!(
-                "saves will not follow a story that moves: `{}`: {error}",
-                index.display()
-            );
-        }
-        Self::new(root.join(folder))
+/// Compiles the story at a path. `None` if it cannot be read or has errors.
+pub(crate) type CompileStory = fn(&Path) -> Option<Arc<Program>>;
+
+/// The folder under `root` that holds the slots of the story at the absolute `path`.
+pub(crate) fn story_folder(root: &Path, path: &Path, compile_story: CompileStory) -> PathBuf {
+    let story = Story::read(path, compile_story);
+    let mut folder = story.mirrored_path();
+    let index = root.join(INDEX_FILE);
+    if let Err(error) = StoryIndex::update(&index, |index| folder = index.record(root, &story)) {
+        warn!(
+            "saves will not follow a story that moves: `{}`: {error}",
+            index.display()
+        );
     }
+    root.join(folder)
 }
 
 #[derive(Serialize, Deserialize, Default)]
@@ -148,8 +142,9 @@ impl StoryIndex {
             let share = story.share_of(entry);
             let is_similar =
                 share >= SAME_STORY || (entry.sample.is_empty() && story.resumes(&slots));
-            let is_gone =
-                |path: &PathBuf| !path.exists() || Story::read(path).has_replaced(entry, &slots);
+            let is_gone = |path: &PathBuf| {
+                !path.exists() || Story::read(path, story.compile_story).has_replaced(entry, &slots)
+            };
             if is_similar && entry.path.as_ref().is_none_or(is_gone) {
                 similar.push((share, folder.clone()));
             }
@@ -161,7 +156,8 @@ impl StoryIndex {
     /// The mirrored path, with a number after it if a story that has moved away is using that.
     fn new_folder(&self, story: &Story) -> PathBuf {
         let mirrored = story.mirrored_path();
-        let (mut folder, mut number) = (mirrored.clone(), 1);
+        let mut folder = mirrored.clone();
+        let mut number = 1;
         while self.stories.contains_key(&folder) {
             number += 1;
             folder = mirrored.with_added_extension(number.to_string());
@@ -177,22 +173,25 @@ struct Story {
     program: Option<Arc<Program>>,
     /// The length of each line, by its hash. So the first few are a fair sample.
     lines: BTreeMap<u64, usize>,
+    /// For looking at what is now at the paths of other stories.
+    compile_story: CompileStory,
 }
 
 impl Story {
-    fn read(path: &Path) -> Self {
-        let script = ScriptCompiler::default().read([path]).ok();
-        let program = script.and_then(|script| script.program().cloned());
-        let lines = program.iter().flat_map(|program| {
-            let templates = program
-                .translatable_texts()
-                .map(|text| program.template(text));
-            templates.map(|template| (hash_words(0, template), template.len()))
-        });
+    fn read(path: &Path, compile_story: CompileStory) -> Self {
+        let program = compile_story(path);
+        let mut lines = BTreeMap::new();
+        if let Some(program) = &program {
+            for text in program.translatable_texts() {
+                let template = program.template(text);
+                lines.insert(hash_words(0, template), template.len());
+            }
+        }
         Self {
             path: path.to_owned(),
-            lines: lines.collect(),
             program,
+            lines,
+            compile_story,
         }
     }
 
@@ -205,7 +204,8 @@ impl Story {
 
     /// How much of the sampled text it has. Going by length keeps "Yes" and "No" from counting much.
     fn share_of(&self, entry: &StoryEntry) -> f64 {
-        let (mut shared, mut total) = (0.0, 0.0);
+        let mut shared = 0.0;
+        let mut total = 0.0;
         for (hash, len) in &entry.sample {
             total += *len as f64;
             if self.lines.contains_key(hash) {
@@ -230,8 +230,8 @@ impl Story {
         };
         let mut saves = slot_files(slots).filter_map(|file| ScriptSave::load(file).ok());
         saves.any(|save| {
-            let (mut vm, mut variables) =
-                (ScriptVm::new(program.clone()), ScriptVariables::default());
+            let mut vm = ScriptVm::new(program.clone());
+            let mut variables = ScriptVariables::default();
             let place = vm.load(&save, &mut variables);
             // Two stories can have a `#line:` id in common.
             let shown = vm.line().map(|line| line.full_text().to_owned());
