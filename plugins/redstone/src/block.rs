@@ -1,32 +1,61 @@
-//! What a cell can hold.
+//! What a cell can hold, and all that is known about each kind of block.
+//!
+//! Read [`Block`] first, and then `kinds/lamp.rs` for what a definition looks like. The simulator,
+//! the files, the view and the editor all learn about blocks from those definitions.
+//!
+//! # Adding a block
+//!
+//! 1. Add a variant at the end of [`Block`], so that saved circuits keep their meaning.
+//! 2. Copy the closest file in `kinds/`.
+//! 3. List it in `kinds.rs`.
+//!
+//! The simulator needs a change only for a block that has none of the existing [`Behavior`]s. A
+//! building block needs only its name in `substance.rs`, and its color in `model/skin.rs`.
 
-pub(crate) mod space;
+#![cfg_attr(
+    not(feature = "view"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "only the view and the editor use models and palettes"
+    )
+)]
 
-use bevy::prelude::*;
+mod definition;
+mod direction;
+mod java;
+mod kinds;
+pub(crate) mod model;
+pub(crate) mod named_state;
+pub(crate) mod pattern;
+mod position;
+mod properties;
+mod rules;
+mod state;
+mod substance;
+
+use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use serde::{Deserialize, Serialize};
 
-use crate::{Facing, Heading};
-
-/// The strongest signal.
-pub const MAX_POWER: u8 = 15;
-
-/// Which edition of the game a circuit behaves like.
-#[derive(Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Rules {
-    /// All components step together, on every second game tick.
-    #[default]
-    Bedrock,
-    /// Each component schedules its own ticks, which run by priority.
-    Java,
-}
+pub(crate) use self::{
+    definition::PaletteEntry,
+    java::{PropertyError, heading_of},
+    kinds::{PALETTE, bedrock_states, dust},
+    properties::{Behavior, PushReaction},
+};
+pub use self::{
+    direction::{Facing, Half, Heading},
+    kinds::{ButtonKind, ComparatorMode, PlateKind},
+    position::{BlockPos, ChunkPos},
+    properties::BlockClass,
+    rules::Rules,
+    state::{BlockCell, BlockState, MAX_POWER},
+    substance::Substance,
+};
 
 /// What is built in a cell. What it is doing now is its [`BlockState`].
-#[derive(
-    Component, Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash,
-)]
-#[reflect(Component, Default)]
-#[require(BlockState)]
+#[derive(Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
+#[reflect(Default)]
 #[non_exhaustive]
 pub enum Block {
     /// An empty cell.
@@ -152,205 +181,53 @@ impl Block {
     }
 
     /// Whether power that goes into this block comes out of its other sides.
+    #[inline]
     pub const fn is_conductor(self) -> bool {
-        match self {
-            Self::Inert(body) | Self::Container { body, .. } => matches!(
-                body,
-                Substance::Solid | Substance::Obsidian | Substance::Glazed | Substance::Slime
-            ),
-            Self::Target | Self::Lamp | Self::NoteBlock { .. } => true,
-            _ => false,
-        }
+        self.properties().conducts
     }
 
     /// The part that this block plays in a circuit, if any.
+    #[inline]
     pub const fn class(self) -> Option<BlockClass> {
-        Some(match self {
-            Self::Lever { .. }
-            | Self::Button { .. }
-            | Self::Plate(_)
-            | Self::RedstoneBlock
-            | Self::Target
-            | Self::Source => BlockClass::Producer,
-            Self::Torch { .. }
-            | Self::Repeater { .. }
-            | Self::Comparator { .. }
-            | Self::Observer { .. } => BlockClass::Capacitor,
-            Self::Dust | Self::DustDot => BlockClass::Transporter,
-            Self::Lamp
-            | Self::CopperBulb
-            | Self::Door { .. }
-            | Self::Trapdoor { .. }
-            | Self::Gate { .. }
-            | Self::NoteBlock { .. }
-            | Self::Piston { .. }
-            | Self::Sink => BlockClass::Consumer,
-            _ if self.is_conductor() => BlockClass::Conductor,
-            _ => return None,
-        })
-    }
-}
-
-/// How a building block treats power and pistons.
-#[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Substance {
-    /// A conductor: stone, wool, a barrel.
-    Solid,
-    /// A conductor that pistons cannot move.
-    Obsidian,
-    /// A conductor that pistons can push but not pull or drag: glazed terracotta.
-    Glazed,
-    /// A conductor that drags its neighbours along, except honey.
-    Slime,
-    /// Not a conductor. It drags its neighbours along, except slime.
-    Honey,
-    /// Not a conductor. Under [`Rules::Bedrock`], dust on it passes power downwards.
-    Glass,
-    /// Not a conductor. Dust on it never passes power downwards: slabs, stairs, glowstone, chests.
-    Slab,
-    /// Like a slab, but pistons cannot move it.
-    Fixture,
-    /// Like a slab, but pistons break it: cake, plants.
-    Fragile,
-}
-
-/// How a comparator combines its rear signal with the stronger of its side signals.
-#[derive(Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum ComparatorMode {
-    /// Passes the rear signal unless the side is stronger.
-    #[default]
-    Compare,
-    /// Takes the side signal from the rear.
-    Subtract,
-}
-
-/// What a button is made of.
-#[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ButtonKind {
-    /// Stays down for 20 game ticks.
-    Stone,
-    /// Stays down for 30 game ticks.
-    Wood,
-}
-
-/// What a pressure plate is made of.
-#[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum PlateKind {
-    /// Full power while occupied.
-    Stone,
-    /// Full power while occupied.
-    Wood,
-    /// One level of power for each occupant.
-    Gold,
-    /// One level of power for every ten occupants, rounded up.
-    Iron,
-}
-
-/// The lower or upper half of a door, or of the cell that a trapdoor is in.
-#[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Half {
-    /// The bottom one.
-    Lower,
-    /// The top one.
-    Upper,
-}
-
-/// The part that a block plays in a circuit.
-#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum BlockClass {
-    /// A source whose strength the world sets, such as a lever.
-    Producer,
-    /// A source with an input and a delay, such as a repeater.
-    Capacitor,
-    /// Dust.
-    Transporter,
-    /// Something that power acts on, such as a lamp.
-    Consumer,
-    /// A block that can be powered, and then powers its neighbours.
-    Conductor,
-}
-
-/// What a block is doing now.
-///
-/// On an entity it gives the state that the block starts in, and from then on follows the circuit.
-#[derive(
-    Component, Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash,
-)]
-#[reflect(Component, Default)]
-#[non_exhaustive]
-pub struct BlockState {
-    /// The strength, 0 to 15, that a source gives, dust carries or a consumer receives.
-    pub power: u8,
-    /// Whether a consumer is lit, open or extended. For all else, whether `power` is above 0.
-    pub active: bool,
-    /// Whether a repeater is locked.
-    pub locked: bool,
-}
-
-impl BlockState {
-    /// Without power.
-    pub const OFF: Self = Self::powered(0);
-    /// At full power, and so lit, pressed, open or extended.
-    pub const ON: Self = Self::powered(MAX_POWER);
-
-    /// At this strength, or 15 if it is more, and active if it is above 0.
-    pub const fn powered(power: u8) -> Self {
-        Self {
-            power: if power > MAX_POWER { MAX_POWER } else { power },
-            active: power > 0,
-            locked: false,
-        }
+        self.properties().class()
     }
 
-    /// Lit, open or extended, or not, whatever the power.
-    #[must_use]
-    pub const fn with_active(self, active: bool) -> Self {
-        Self { active, ..self }
-    }
-}
-
-/// Everything that a circuit keeps about one cell.
-#[derive(Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct BlockCell {
-    /// What is built there.
-    pub block: Block,
-    /// What it is doing.
-    pub state: BlockState,
-    /// A number of the caller's own, such as an index into a table of textures. It stays with the
-    /// block when it is used or pushed, and means nothing to the circuit. 0 by default.
-    pub tag: u32,
-}
-
-impl BlockCell {
-    /// The same block in another state.
-    #[must_use]
-    pub const fn with_state(self, state: BlockState) -> Self {
-        Self { state, ..self }
+    /// The component that the simulator runs for this block.
+    #[inline]
+    pub(crate) const fn behavior(self) -> Behavior {
+        self.properties().behavior
     }
 
-    /// The same block with another tag.
-    #[must_use]
-    pub const fn with_tag(self, tag: u32) -> Self {
-        Self { tag, ..self }
+    #[inline]
+    pub(crate) const fn push_reaction(self) -> PushReaction {
+        self.properties().push_reaction
     }
-}
 
-impl From<Block> for BlockCell {
-    /// The block as a player would place it: a torch is lit, and all else is off.
-    fn from(block: Block) -> Self {
-        let state = match block {
-            Block::Torch { .. } | Block::RedstoneBlock => BlockState::ON,
-            _ => BlockState::OFF,
-        };
-        Self {
-            block,
-            state,
-            tag: 0,
+    /// Whether it hides the faces of its neighbours.
+    pub(crate) const fn is_opaque(self) -> bool {
+        self.properties().is_opaque
+    }
+
+    /// Whether it gives power of its own.
+    #[inline]
+    pub(crate) const fn is_source(self) -> bool {
+        matches!(
+            self.class(),
+            Some(BlockClass::Producer | BlockClass::Capacitor)
+        )
+    }
+
+    #[inline]
+    pub(crate) const fn is_consumer(self) -> bool {
+        matches!(self.class(), Some(BlockClass::Consumer))
+    }
+
+    /// What a building block or a container is made of.
+    #[inline]
+    pub(crate) const fn substance(self) -> Option<Substance> {
+        match self {
+            Self::Inert(body) | Self::Container { body, .. } => Some(body),
+            _ => None,
         }
     }
 }

@@ -9,6 +9,7 @@ mod icons;
 mod input;
 mod palette;
 mod placing;
+mod plugin;
 mod unsaved;
 
 use std::path::Path;
@@ -16,18 +17,18 @@ use std::path::Path;
 use bevy::prelude::*;
 pub use camera::EditorCamera;
 pub use hud::EditorHud;
+pub use plugin::RedstoneViewPlugin;
 
 use self::{
     history::History,
-    palette::PALETTE,
     unsaved::{Answer, Question},
 };
 use crate::{
     Block, BlockCatalog, BlockCell, BlockHit, BlockPos, Circuit, CircuitView, RedstoneClock,
-    ecs::open::AwaitsConsent,
+    block::PALETTE, ecs::open::AwaitsConsent,
 };
 
-pub(crate) fn plugin(app: &mut App) {
+fn plugin(app: &mut App) {
     app.register_type::<RedstoneEditor>()
         .configure_sets(Update, (EditorSystems::Input, EditorSystems::Show).chain())
         .add_observer(act)
@@ -188,7 +189,7 @@ fn act(
             view.selected.take_if(|selected| *selected == pos);
         }
         Action::Turn => match (&mut editor.held, view.hovered.map(|hit| hit.pos)) {
-            (Some(held), _) => held.block = placing::turned(held.block),
+            (Some(held), _) => held.block = held.block.turned(),
             (None, Some(pos)) => {
                 let plan = placing::turn(&circuit, pos);
                 edit(&mut circuit, plan);

@@ -50,10 +50,9 @@ mod sim;
 #[cfg(feature = "view")]
 mod view;
 
-pub use block::space::{BlockPos, ChunkPos, Facing, Heading};
 pub use block::{
-    Block, BlockCell, BlockClass, BlockState, ButtonKind, ComparatorMode, Half, MAX_POWER,
-    PlateKind, Rules, Substance,
+    Block, BlockCell, BlockClass, BlockPos, BlockState, ButtonKind, ChunkPos, ComparatorMode,
+    Facing, Half, Heading, MAX_POWER, PlateKind, Rules, Substance,
 };
 pub use ecs::clock::{GAME_TICK, RedstoneClock, RedstonePace};
 pub use ecs::entities::{DimensionBlocks, InDimension, MainDimension, UseBlock};
@@ -61,7 +60,7 @@ pub use ecs::open::{BuildFailed, BuildOpened, OpenBuild, OpenStage};
 pub use ecs::plugin::{RedstonePlugin, RedstoneSystems};
 pub use ecs::publish::{ChunkChanged, NotePlayed, PistonMoved, PowerChanged};
 #[cfg(feature = "view")]
-pub use editor::{EditorCamera, EditorHud, RedstoneEditor};
+pub use editor::{EditorCamera, EditorHud, RedstoneEditor, RedstoneViewPlugin};
 pub use files::build::{Build, BuildExport, BuildWarning, Omission, OmissionKind, WarningKind};
 pub use files::catalog::{BlockCatalog, ParseBlockError};
 pub use files::format::{BuildError, BuildFormat};
@@ -72,7 +71,7 @@ pub use sim::circuit::{
 };
 pub use sim::wiring::DustShape;
 #[cfg(feature = "view")]
-pub use view::{BlockClicked, BlockHit, CircuitView, RedstoneViewPlugin};
+pub use view::{BlockClicked, BlockHit, CircuitView};
 
 /// The items that most users need.
 pub mod prelude {

@@ -13,7 +13,7 @@ use bevy_tickwork_core::{decode_text, read_text};
 pub use report::{ScenarioFailure, ScenarioReport};
 
 use crate::{
-    BlockCatalog, BlockCell, BlockPos, Rules, ecs::named::NamedState, files::build::Tally,
+    BlockCatalog, BlockCell, BlockPos, Rules, block::named_state::NamedState, files::build::Tally,
 };
 
 const MAX_FILE_BYTES: u64 = 64 << 20;

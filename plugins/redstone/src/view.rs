@@ -1,94 +1,24 @@
-//! Drawing circuits in 3D, and editing them.
+//! Drawing circuits in 3D, and picking their blocks.
+//!
+//! Read `circuit_view.rs` first. `chunks.rs` decides which chunks to draw again, `mesher.rs` turns a
+//! chunk into quads, and `layers.rs` puts those on entities. What each block looks like is part of
+//! its definition, in `block/kinds/`.
 
 pub(crate) mod atlas;
-pub(crate) mod chunks;
+mod chunks;
+mod circuit_view;
 pub(crate) mod highlight;
-pub(crate) mod mesher;
-pub(crate) mod models;
-pub(crate) mod picking;
-pub(crate) mod quads;
-pub(crate) mod skin;
+pub(crate) mod layers;
+pub(crate) mod mesh;
+mod mesher;
+mod picking;
+mod plugin;
 
-use bevy::{pbr::PbrPlugin, prelude::*};
-pub use picking::{BlockClicked, BlockHit};
-
-use crate::{BlockCatalog, BlockPos, Circuit, RedstonePlugin};
-
-/// Draws every circuit that has a [`CircuitView`], and runs a [`RedstoneEditor`] if there is one.
-///
-/// Add it after `DefaultPlugins` and [`RedstonePlugin`].
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct RedstoneViewPlugin {}
-
-impl Plugin for RedstoneViewPlugin {
-    fn build(&self, app: &mut App) {
-        assert!(
-            app.is_plugin_added::<PbrPlugin>() && app.is_plugin_added::<RedstonePlugin>(),
-            "add `DefaultPlugins`, with 3D rendering, and `RedstonePlugin` before `RedstoneViewPlugin`"
-        );
-        app.register_type::<CircuitView>().add_plugins((
-            chunks::plugin,
-            picking::plugin,
-            highlight::plugin,
-            crate::editor::plugin,
-        ));
-    }
-}
-
-/// Draws the [`Circuit`] on this entity, one unit to a block, wherever its `Transform` puts it.
-///
-/// The blocks are shaded without lights. A click on one triggers [`BlockClicked`].
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_tickwork_redstone::{BlockClicked, Circuit, CircuitView};
-/// fn spawn_playable_circuit(mut commands: Commands) {
-///     commands.spawn(CircuitView::default()).observe(
-///         |click: On<BlockClicked>, mut circuits: Query<&mut Circuit>| -> Result {
-///             circuits.get_mut(click.entity)?.use_block(click.hit.pos);
-///             Ok(())
-///         },
-///     );
-/// }
-/// # bevy::ecs::system::assert_is_system(spawn_playable_circuit);
-/// ```
-#[derive(Component, Reflect, Debug, Default, Clone)]
-#[reflect(Component, Default)]
-#[require(Circuit, BlockCatalog, Transform, Visibility, chunks::ChunkMeshes)]
-pub struct CircuitView {
-    /// The highest layer that is drawn and can be clicked, or `None` for all of them.
-    pub top_layer: Option<i32>,
-    /// The block that is outlined, with arrows from its sources and to its targets.
-    pub selected: Option<BlockPos>,
-    pub(crate) hovered: Option<BlockHit>,
-    pub(crate) pressed_at: Option<Vec2>,
-    /// The height of a plane that can be clicked where there is no block.
-    pub(crate) floor: Option<i32>,
-    pub(crate) progress: f32,
-}
-
-impl CircuitView {
-    /// The block under the mouse, unless something else covers it.
-    pub fn hovered(&self) -> Option<BlockHit> {
-        self.hovered
-    }
-
-    /// The share of the circuit's chunks that have been drawn at least once, 0 to 1.
-    pub fn progress(&self) -> f32 {
-        self.progress
-    }
-
-    pub(crate) fn shows(&self, pos: BlockPos) -> bool {
-        self.top_layer.is_none_or(|top| pos.y <= top)
-    }
-}
-
-/// The lowest corner of a cell, in the space of its view.
-pub(crate) fn corner(pos: BlockPos) -> Vec3 {
-    IVec3::from(pos).as_vec3()
-}
-
-pub(crate) fn centre(pos: BlockPos) -> Vec3 {
-    corner(pos) + 0.5
-}
+pub use self::{
+    circuit_view::{BlockHit, CircuitView},
+    picking::BlockClicked,
+};
+pub(crate) use self::{
+    circuit_view::{center, corner},
+    plugin::plugin,
+};

@@ -4,8 +4,8 @@ use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 use bevy_tickwork_core::{WakePlugin, WakeSystems};
 
 use crate::{
-    Block, BlockPos, BlockState, ChunkChanged, Circuit, DimensionBlocks, InDimension,
-    MainDimension, RedstoneClock, Rules,
+    ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension, RedstoneClock, Rules,
+    ecs::block_components,
     ecs::clock,
     ecs::entities::{self, Ledger},
     ecs::open,
@@ -47,8 +47,8 @@ impl Plugin for RedstonePlugin {
     fn build(&self, app: &mut App) {
         use RedstoneSystems::{Edit, Publish, Tick};
 
-        app.add_plugins((WakePlugin, open::plugin))
-            .register_type::<(Block, BlockPos, BlockState, InDimension, DimensionBlocks)>()
+        app.add_plugins((WakePlugin, block_components::plugin, open::plugin))
+            .register_type::<(InDimension, DimensionBlocks)>()
             .register_type::<(Circuit, RedstoneClock, MainDimension)>()
             .init_resource::<Ledger>()
             .add_message::<ChunkChanged>()

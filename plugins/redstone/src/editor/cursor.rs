@@ -8,13 +8,12 @@ use bevy::prelude::*;
 use super::{EditorCamera, EditorSystems, RedstoneEditor, history::Changes, placing};
 use crate::{
     Block, BlockCatalog, Circuit, CircuitView,
+    block::model::{Brush, Detail, Quads, Skin},
     view::{
-        chunks::{BlockMaterials, scenery},
         corner,
         highlight::frame_of,
-        models::{self, Detail},
-        quads::{self, Brush, Quads},
-        skin::Skin,
+        layers::{BlockMaterials, quad_mesh_bundle},
+        mesh::to_mesh,
     },
 };
 
@@ -88,12 +87,16 @@ fn show_ghost(
     let (mut quads, origin) = (Quads::default(), changes[0].0);
     for &(pos, cell) in &changes {
         let brush = &mut Brush::new(&mut quads, (pos - origin).as_vec3());
-        models::draw(brush, cell, Skin::of(cell, catalog), Detail::Full);
+        cell.draw(
+            brush,
+            Skin::new(cell.block, &catalog.java_state(cell)),
+            Detail::Full,
+        );
     }
-    let mesh = meshes.add(quads::to_mesh(&[quads.opaque, quads.translucent].concat()));
+    let mesh = meshes.add(to_mesh(&[quads.opaque, quads.translucent].concat()));
     commands.spawn((
         Ghost(changes),
-        scenery(mesh, materials.ghost.clone()),
+        quad_mesh_bundle(mesh, materials.ghost.clone()),
         Transform::from_translation(corner(origin)),
         ChildOf(dimension),
     ));

@@ -144,17 +144,16 @@ fn warnings(editor: &RedstoneEditor) -> String {
 /// Java's notation, and the number that it leaves out.
 fn describe(cell: BlockCell, catalog: &BlockCatalog) -> String {
     let state = catalog.describe(cell);
-    match cell.block {
-        Block::Container { level, .. } => format!("{state}, reads {level}"),
-        Block::Comparator { .. } => format!("{state}, gives {}", cell.state.power),
-        _ => state,
+    match cell.detail() {
+        Some(detail) => format!("{state}, {detail}"),
+        None => state,
     }
 }
 
 fn hint(action: Action) -> String {
     let hint = match action {
-        Action::Hold(Some(slot @ ..9)) => return format!("{} ({})", PALETTE[slot].0, slot + 1),
-        Action::Hold(Some(slot)) => PALETTE[slot].0,
+        Action::Hold(Some(slot @ ..9)) => return format!("{} ({})", PALETTE[slot].label, slot + 1),
+        Action::Hold(Some(slot)) => PALETTE[slot].label,
         Action::Hold(None) => "Empty hand: click to use and select (Esc)",
         Action::Undo => "Undo (Ctrl+Z)",
         Action::Redo => "Redo (Ctrl+Y)",
@@ -176,9 +175,9 @@ fn progress(open: Option<&OpenBuild>, view: &CircuitView) -> Option<(String, f32
         (Some(OpenStage::Wiring), Some(build)) => {
             Some((format!("Wiring {} blocks...", build.cells().len()), 0.2))
         }
-        _ if view.progress < 1.0 => {
-            let words = format!("Drawing, {:.0}%", 100.0 * view.progress);
-            Some((words, 0.4 + 0.6 * view.progress))
+        _ if view.progress() < 1.0 => {
+            let words = format!("Drawing, {:.0}%", 100.0 * view.progress());
+            Some((words, 0.4 + 0.6 * view.progress()))
         }
         _ => None,
     }

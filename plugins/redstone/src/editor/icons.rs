@@ -3,25 +3,24 @@
 use bevy::prelude::*;
 
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockState, MAX_POWER,
-    view::{
-        atlas,
-        models::{self, Detail},
-        quads::{Brush, Quad, Quads},
-        skin::Skin,
-    },
+    BlockCatalog, BlockCell, BlockState, MAX_POWER,
+    block::model::{Brush, Detail, Quad, Quads, Skin},
+    view::atlas,
 };
 
 /// Twice the size that it is shown at, which smooths its edges.
 const SIZE: i32 = 52;
 
 pub(super) fn icon(cell: BlockCell, catalog: &BlockCatalog) -> Image {
-    // Dust and lamps are easier to tell by their lit colours.
-    let is_lit = cell.state.active || cell.block.is_dust() || cell.block == Block::Lamp;
+    let is_lit = cell.state.active || cell.block.icon_is_lit();
     let cell = cell.with_state(BlockState::powered(MAX_POWER).with_active(is_lit));
     let mut quads = Quads::default();
     let brush = &mut Brush::new(&mut quads, Vec3::ZERO);
-    models::draw(brush, cell, Skin::of(cell, catalog), Detail::Full);
+    cell.draw(
+        brush,
+        Skin::new(cell.block, &catalog.java_state(cell)),
+        Detail::Full,
+    );
 
     let eye = Quat::from_rotation_x(0.6) * Quat::from_rotation_y(-0.7);
     let all = || quads.opaque.iter().chain(&quads.translucent);
@@ -60,7 +59,7 @@ fn shade(quads: &[(&Quad, [Vec3; 4])], pixel: Vec2) -> Vec4 {
             let weights = weights.inverse() * pixel.extend(1.0);
             let uv = (0..3).map(|i| quad.uvs[triangle[i]] * weights[i]).sum();
             let depth = weights.dot(Vec3::new(a.z, b.z, c.z));
-            (weights.min_element() >= 0.0).then(|| (depth, quad.colours[0] * quad.tile.sample(uv)))
+            (weights.min_element() >= 0.0).then(|| (depth, quad.colors[0] * quad.tile.sample(uv)))
         }));
     }
     layers.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -84,8 +83,8 @@ mod tests {
         for slot in PALETTE {
             let pixels = icon(slot.cell(&mut catalog), &catalog).data.unwrap();
             let covered = pixels.chunks(4).filter(|pixel| pixel[3] > 0).count();
-            assert!(covered > 300, "{} covers {covered} pixels", slot.0);
-            assert!(pictures.insert(pixels), "{} looks like another", slot.0);
+            assert!(covered > 300, "{} covers {covered} pixels", slot.label);
+            assert!(pictures.insert(pixels), "{} looks like another", slot.label);
         }
     }
 }

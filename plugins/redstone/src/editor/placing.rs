@@ -1,7 +1,7 @@
 //! Which cells change when a block is placed, turned or broken.
 
 use super::history::Changes;
-use crate::{Block, BlockCell, BlockHit, BlockPos, Circuit, Facing, Half, MAX_POWER};
+use crate::{Block, BlockCell, BlockHit, BlockPos, Circuit};
 
 /// The changes, or why there can be none.
 pub(super) type Plan = Result<Changes, &'static str>;
@@ -10,20 +10,11 @@ pub(super) type Plan = Result<Changes, &'static str>;
 pub(super) fn place(circuit: &Circuit, mut held: BlockCell, hit: BlockHit) -> Plan {
     let pos = hit.pos.step(hit.side);
     let mut changes = Vec::new();
-    match &mut held.block {
-        Block::Torch { .. } if hit.side == Facing::Down => {
-            return Err("A torch cannot hang from a ceiling.");
-        }
-        Block::Torch { support } | Block::Lever { support } | Block::Button { support, .. } => {
-            *support = hit.side.opposite();
-        }
-        Block::Door { facing, half } => {
-            *half = Half::Lower;
-            let (facing, half) = (*facing, Half::Upper);
-            let upper = BlockCell::from(Block::Door { facing, half }).with_tag(held.tag);
-            changes.push((pos.step(Facing::Up), upper));
-        }
-        _ => {}
+    held.block = held.block.placed_against(hit.side)?;
+    if held.block.is_multiblock()
+        && let Some((side, part)) = held.block.other_part()
+    {
+        changes.push((pos.step(side), BlockCell::from(part).with_tag(held.tag)));
     }
     changes.push((pos, held));
     if changes.iter().any(|it| circuit.block(it.0) != Block::Air) {
@@ -40,46 +31,18 @@ pub(super) fn remove(circuit: &Circuit, pos: BlockPos) -> Plan {
 
 pub(super) fn turn(circuit: &Circuit, pos: BlockPos) -> Plan {
     let cell = circuit.get(pos);
-    let is_arm = matches!(cell.block, Block::Piston { .. } | Block::PistonHead { .. });
-    if is_arm && other_part(circuit, pos).is_some() {
+    if !cell.block.is_multiblock() && other_part(circuit, pos).is_some() {
         return Err("An extended piston cannot be turned.");
     }
-    if turned(cell.block) == cell.block {
+    if cell.block.turned() == cell.block {
         return Ok(Vec::new());
     }
     let turn = |pos| {
         let mut cell = circuit.get(pos);
-        cell.block = turned(cell.block);
+        cell.block = cell.block.turned();
         (pos, cell)
     };
     Ok(whole(circuit, pos)?.map(turn).collect())
-}
-
-/// The block's next direction. A container, which has none, takes its next level.
-pub(super) fn turned(mut block: Block) -> Block {
-    // Round the compass, then up and down.
-    let next = |facing: Facing| match (facing, facing.heading()) {
-        (Facing::West, _) => Facing::Up,
-        (_, Some(heading)) => heading.clockwise().into(),
-        (Facing::Up, _) => Facing::Down,
-        _ => Facing::North,
-    };
-    match &mut block {
-        Block::Repeater { output: way, .. }
-        | Block::Comparator { output: way, .. }
-        | Block::Door { facing: way, .. }
-        | Block::Trapdoor { facing: way, .. }
-        | Block::Gate { facing: way } => *way = way.clockwise(),
-        Block::Torch { support } if *support == Facing::West => *support = Facing::Down,
-        Block::Torch { support: way }
-        | Block::Lever { support: way }
-        | Block::Button { support: way, .. }
-        | Block::Observer { watches: way }
-        | Block::Piston { facing: way, .. } => *way = next(*way),
-        Block::Container { level, .. } => *level = level.wrapping_add(1) % (MAX_POWER + 1),
-        _ => {}
-    }
-    block
 }
 
 /// The cells of the block at `pos`: none, one, or both halves of a door or a piston.
@@ -93,27 +56,14 @@ fn whole(circuit: &Circuit, pos: BlockPos) -> Result<impl Iterator<Item = BlockP
 }
 
 fn other_part(circuit: &Circuit, pos: BlockPos) -> Option<BlockPos> {
-    let (side, part) = match circuit.block(pos) {
-        Block::Piston { facing, sticky } => (facing, Block::PistonHead { facing, sticky }),
-        Block::PistonHead { facing, sticky } => {
-            (facing.opposite(), Block::Piston { facing, sticky })
-        }
-        Block::Door { facing, half } => {
-            let (side, half) = match half {
-                Half::Lower => (Facing::Up, Half::Upper),
-                Half::Upper => (Facing::Down, Half::Lower),
-            };
-            (side, Block::Door { facing, half })
-        }
-        _ => return None,
-    };
+    let (side, part) = circuit.block(pos).other_part()?;
     Some(pos.step(side)).filter(|&other| circuit.block(other) == part)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::BlockCatalog;
+    use crate::{BlockCatalog, Facing};
 
     const GROUND: BlockPos = BlockPos::new(0, 0, 0);
 
@@ -153,7 +103,7 @@ mod tests {
         ] {
             let first = BlockCatalog::default().parse(name).unwrap().block;
             let mut turns =
-                std::iter::successors(Some(turned(first)), |&it| Some(turned(it))).take(20);
+                std::iter::successors(Some(first.turned()), |&it| Some(it.turned())).take(20);
             assert_eq!(turns.position(|it| it == first), Some(ways - 1), "{name}");
         }
     }

@@ -8,7 +8,11 @@ mod warning;
 
 use std::{io, path::Path, sync::Arc};
 
-use bevy::prelude::*;
+use bevy::{
+    log::warn,
+    math::{IVec3, UVec3},
+    reflect::TypePath,
+};
 use bevy_tickwork_core::{read_bytes, write_atomically};
 pub use export::BuildExport;
 use sources::Source;
@@ -39,7 +43,7 @@ use crate::{
 /// circuit.run(20);
 /// # Ok::<(), bevy_tickwork_redstone::BuildError>(())
 /// ```
-#[derive(Asset, TypePath, Debug, Clone)]
+#[derive(TypePath, Debug, Clone)]
 pub struct Build(Arc<Contents>);
 
 #[derive(Debug)]
@@ -189,7 +193,7 @@ impl Build {
 
     /// The cell at `pos`, which is air outside the box.
     pub fn get(&self, pos: BlockPos) -> BlockCell {
-        find(&self.0.cells, pos).map_or_else(default, |index| self.0.cells[index].1)
+        find(&self.0.cells, pos).map_or_else(BlockCell::default, |index| self.0.cells[index].1)
     }
 
     /// The names and block data behind its tags.

@@ -4,12 +4,15 @@ mod stored;
 
 use std::sync::Arc;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::collections::HashMap,
+    reflect::{Reflect, std_traits::ReflectDefault},
+};
 use thiserror::Error;
 
 use crate::{
     BlockCell, Rules, WarningKind,
-    ecs::named::NamedState,
+    block::named_state::NamedState,
     files::build::Sources,
     files::mapping::{self, Meaning, Origin},
 };
@@ -30,8 +33,9 @@ use crate::{
 /// assert_eq!(catalog.describe(wool), "red_wool");
 /// # Ok::<(), bevy_tickwork_redstone::ParseBlockError>(())
 /// ```
-#[derive(Component, Reflect, Debug, Default, Clone)]
-#[reflect(opaque, Component, Default, Clone)]
+#[derive(Reflect, Debug, Default, Clone)]
+#[reflect(opaque, Default, Clone)]
+#[type_path = "bevy_tickwork_redstone::catalog"]
 pub struct BlockCatalog {
     /// The entry for tag 1 comes first.
     origins: Vec<Arc<Origin>>,
@@ -101,7 +105,7 @@ impl BlockCatalog {
 pub(crate) fn parse_typed(text: &str) -> Result<(Origin, Meaning), ParseBlockError> {
     let error = |cause: &dyn ToString| ParseBlockError(cause.to_string());
     let named: NamedState = (text.trim().to_ascii_lowercase().parse()).map_err(|e| error(&e))?;
-    mapping::check_property_names(&named).map_err(|e| error(&e))?;
+    BlockCell::check_property_names(&named).map_err(|e| error(&e))?;
     let origin = Origin::new(Rules::Java, named, None, None);
     let meaning = origin.meaning().map_err(|e| error(&e))?;
     let name = meaning.java.name();

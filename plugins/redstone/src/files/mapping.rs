@@ -5,22 +5,26 @@
 
 mod bedrock;
 mod block_entities;
-mod components;
 mod containers;
-mod materials;
 mod signs;
 mod spelling;
 mod table;
+mod unsimulated;
 
-pub(crate) use components::{BadProperty, check_property_names, heading_of, with_dust_shape};
 pub(crate) use containers::Inventory;
 use serde::{Deserialize, Serialize};
 pub(crate) use spelling::{Spelling, spell};
 use table::Fit;
 
 use crate::{
-    Block, BlockCell, BlockState, BuildError, Heading, Rules, Substance, WarningKind,
-    ecs::named::NamedState,
+    Block, BlockCell, BlockState, BuildError, DustShape, Heading, Rules, Substance, WarningKind,
+    block::{
+        PropertyError,
+        dust::{self, Connection},
+        heading_of,
+        named_state::NamedState,
+        pattern::{look_up, matches_any},
+    },
     files::build::Concern,
     files::format::{self, WATERLOGGED},
     files::nbt::{self, Compound, Encoding},
@@ -69,19 +73,19 @@ impl Origin {
         nbt::read(self.data.as_ref()?, Encoding::Little).ok()
     }
 
-    pub(crate) fn meaning(&self) -> Result<Meaning, BadProperty> {
+    pub(crate) fn meaning(&self) -> Result<Meaning, PropertyError> {
         let data = self.data().unwrap_or_default();
         let (mut java, fit) = match self.edition {
             Rules::Bedrock => self.read_bedrock(&data)?,
             Rules::Java => (format::upgrade(&self.state, self.version), Fit::Exact),
         };
-        let mut concerns = Vec::from_iter(materials::concern(&java));
+        let mut concerns = Vec::from_iter(unsimulated::concern(&java));
         let mut chest_half = None;
 
-        let cell = if let Some(cell) = components::read(&java)? {
+        let cell = if let Some(cell) = BlockCell::from_java(&java)? {
             with_signal(cell, &data)
         } else {
-            let body = materials::substance(&java).unwrap_or_else(|| {
+            let body = Substance::of_java(&java).unwrap_or_else(|| {
                 let effect = "this block is unknown, and is taken to be solid";
                 concerns.push(Concern::new(WarningKind::Unknown, java.name(), effect));
                 Substance::Solid
@@ -107,13 +111,13 @@ impl Origin {
     }
 
     /// A value that cannot be read is refused in a component, whose behaviour would be a guess.
-    fn read_bedrock(&self, data: &Compound) -> Result<(NamedState, Fit), BadProperty> {
+    fn read_bedrock(&self, data: &Compound) -> Result<(NamedState, Fit), PropertyError> {
         let translation = bedrock::to_java(&self.state, data);
         let mut java = translation.state;
         if let Some(misfit) = translation.misfit
-            && components::read(&java)?.is_some()
+            && BlockCell::from_java(&java)?.is_some()
         {
-            return Err(BadProperty::Value {
+            return Err(PropertyError::Value {
                 block: self.state.name().to_owned(),
                 key: misfit.key,
                 allowed: format!("one of {}", misfit.allowed.join(", ")),
@@ -140,7 +144,7 @@ fn with_signal(mut cell: BlockCell, data: &Compound) -> BlockCell {
 impl Meaning {
     /// Whether the cell alone is enough to write the block again.
     pub(crate) fn needs_no_origin(&self) -> bool {
-        components::has_one_spelling(self.cell.block) && !self.java.is(WATERLOGGED)
+        !self.cell.block.has_variants() && !self.java.is(WATERLOGGED)
     }
 
     /// Whether `block` is still the one that was read, though perhaps turned or adjusted.
@@ -151,11 +155,8 @@ impl Meaning {
             {
                 was == body
             }
-            (Block::Button { kind: was, .. }, Block::Button { kind, .. }) => was == kind,
-            (Block::Container { .. } | Block::Inert(_) | Block::Plate(_), _) => {
-                self.cell.block == block
-            }
-            (was, _) => std::mem::discriminant(&was) == std::mem::discriminant(&block),
+            (Block::Container { .. }, _) => self.cell.block == block,
+            (original, _) => original.is_same_type(block),
         }
     }
 }
@@ -169,26 +170,20 @@ fn still_true(origin: Option<&Origin>, block: Block) -> Option<(&Origin, Meaning
 /// The cell in Java's notation, without the shape of dust.
 pub(crate) fn java_state(cell: BlockCell, origin: Option<&Origin>) -> NamedState {
     let was = still_true(origin, cell.block).map(|(_, meaning)| meaning.java);
-    components::write(cell, was)
+    cell.to_java(was)
 }
 
-/// Whether `name` is among `patterns`, which are apart by blanks and may begin or end with `*`.
-pub(crate) fn is_among(name: &str, patterns: &str) -> bool {
-    patterns.split_ascii_whitespace().any(|pattern| {
-        let core = pattern.trim_matches('*');
-        match (pattern.starts_with('*'), pattern.ends_with('*')) {
-            (true, true) => name.contains(core),
-            (true, false) => name.ends_with(core),
-            (false, true) => name.starts_with(core),
-            (false, false) => name == core,
+/// Adds the sides of dust, which Java stores although they follow from the neighbours.
+pub(crate) fn with_dust_shape(dust: NamedState, shape: DustShape) -> NamedState {
+    dust::with_connections(dust, |heading| {
+        if shape.climbs(heading) {
+            Connection::Up
+        } else if shape.points(heading) {
+            Connection::Side
+        } else {
+            Connection::None
         }
     })
-}
-
-/// The value of the first row whose patterns take in `name`.
-pub(crate) fn look_up<T: Copy>(name: &str, table: &[(&str, T)]) -> Option<T> {
-    let row = table.iter().find(|(patterns, _)| is_among(name, patterns));
-    row.map(|&(_, value)| value)
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use bevy::platform::{
 use super::{Command, Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
 use crate::{
     BlockClass, BlockPos, Build, Circuit, MAX_POWER, Rules,
-    ecs::named::NamedState,
+    block::named_state::NamedState,
     files::build::Tally,
     files::mapping,
     sim::circuit::LAST_TICK,

@@ -6,7 +6,7 @@ mod trace;
 pub(crate) use search::{Reach, Search};
 pub(crate) use trace::{Surroundings, dust_levels};
 
-use crate::{Block, BlockPos, Facing, Half, Heading, Rules, Substance};
+use crate::{Block, BlockPos, Facing, Half, Heading, Rules};
 
 /// The most that a signal can lose and still arrive.
 const MAX_LOSS: u8 = crate::MAX_POWER - 1;
@@ -71,16 +71,6 @@ impl Half {
 }
 
 impl Block {
-    /// Whether this block gives power of its own.
-    pub(crate) fn is_source(self) -> bool {
-        use crate::BlockClass::{Capacitor, Producer};
-        matches!(self.class(), Some(Producer | Capacitor))
-    }
-
-    pub(crate) fn is_consumer(self) -> bool {
-        self.class() == Some(crate::BlockClass::Consumer)
-    }
-
     pub(crate) fn is_diode(self) -> bool {
         matches!(self, Self::Repeater { .. } | Self::Comparator { .. })
     }
@@ -148,13 +138,6 @@ impl Block {
         match self {
             Self::Torch { support } => Some(pos.step(support)),
             Self::Door { half, .. } => Some(pos.step(half.towards_other())),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn substance(self) -> Option<Substance> {
-        match self {
-            Self::Inert(body) | Self::Container { body, .. } => Some(body),
             _ => None,
         }
     }

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{CircuitView, centre, corner, picking::outline};
-use crate::{Block, BlockPos, Circuit};
+use super::{CircuitView, center, corner};
+use crate::{Block, BlockPos, Circuit, block::model::Outline};
 
 const SELECTED: Color = Color::srgb_u8(0xf2, 0xb4, 0x41);
 const SOURCE: Color = Color::srgb_u8(0x5a, 0xa9, 0xe6);
@@ -13,7 +13,7 @@ const TARGET: Color = Color::srgb_u8(0x5f, 0xd3, 0x8d);
 #[derive(GizmoConfigGroup, Reflect, Default)]
 struct ThroughBlocks;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     let config = GizmoConfig {
         depth_bias: -1.0,
         ..default()
@@ -42,13 +42,13 @@ fn draw_selection(
         let targets = circuit.targets(selected).into_iter();
         let sources = sources.map(|link| (link.pos, [link.pos, selected], SOURCE));
         let targets = targets.map(|link| (link.pos, [selected, link.pos], TARGET));
-        for (other, ends, colour) in sources.chain(targets) {
-            gizmos.cube(frame(other), colour);
+        for (other, ends, color) in sources.chain(targets) {
+            gizmos.cube(frame(other), color);
             // An arrow to every piece of dust would hide those that matter.
             if !circuit.block(other).is_dust() {
-                let [from, to] = ends.map(|pos| transform.transform_point(centre(pos)));
+                let [from, to] = ends.map(|pos| transform.transform_point(center(pos)));
                 let tip = 0.25 * transform.scale().x;
-                gizmos.arrow(from, to, colour).with_tip_length(tip);
+                gizmos.arrow(from, to, color).with_tip_length(tip);
             }
         }
         gizmos.cube(frame(selected), SELECTED);
@@ -57,6 +57,6 @@ fn draw_selection(
 
 /// Fits the unit cube just around a block.
 pub(crate) fn frame_of(pos: BlockPos, block: Block) -> Transform {
-    let (low, high) = outline(block).unwrap_or((Vec3::ZERO, Vec3::ONE));
-    Transform::from_translation(corner(pos) + low.midpoint(high)).with_scale(high - low + 0.02)
+    let Outline { min, max } = block.outline().unwrap_or(Outline::FULL);
+    Transform::from_translation(corner(pos) + min.midpoint(max)).with_scale(max - min + 0.02)
 }

@@ -1,78 +1,87 @@
 //! Turns the cells of one chunk into quads.
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 
-use super::{
-    CircuitView, corner,
-    models::{self, Detail, Reach},
-    quads::{Brush, PIXELS, Paint, Quads, side_corners},
-    skin::Skins,
-};
+use super::{CircuitView, corner};
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockPos, ChunkPos, Circuit, Facing, Heading, Substance,
+    Block, BlockCatalog, BlockCell, BlockPos, ChunkPos, Circuit, Facing, Heading,
+    block::{
+        dust::{self, Connection},
+        model::{Brush, Detail, PIXELS, Paint, Quads, Skin, side_corners},
+    },
 };
 
 /// How much light each solid neighbour takes from a corner.
 const SHADOW: f32 = 0.2;
 
-pub(crate) struct Mesher<'a> {
+/// Remembers skins by block and tag, since working one out means searching tables by name.
+#[derive(Debug, Default)]
+pub(super) struct SkinCache(HashMap<(Block, u32), Skin>);
+
+impl SkinCache {
+    fn get(&mut self, cell: BlockCell, catalog: &BlockCatalog) -> Skin {
+        let entry = self.0.entry((cell.block, cell.tag));
+        *entry.or_insert_with(|| Skin::new(cell.block, &catalog.java_state(cell)))
+    }
+}
+
+pub(super) struct Mesher<'a> {
     pub circuit: &'a Circuit,
     pub catalog: &'a BlockCatalog,
     pub view: &'a CircuitView,
-    pub skins: &'a mut Skins,
+    pub skins: &'a mut SkinCache,
 }
 
 impl Mesher<'_> {
     /// Measured from the chunk's own corner. `None` if nothing is built in it.
-    pub(crate) fn chunk(&mut self, chunk: ChunkPos, detail: Detail) -> Option<Quads> {
+    pub(super) fn chunk(&mut self, chunk: ChunkPos, detail: Detail) -> Option<Quads> {
         let cells = self.circuit.cells_in(chunk);
         if cells.is_empty() {
             return None;
         }
         let mut quads = Quads::default();
-        let mut cover = Cover::new(self.circuit, self.view, chunk);
+        let mut neighborhood = Neighborhood::new(self.circuit, self.view, chunk);
         for (pos, cell) in cells.into_iter().filter(|&(pos, _)| self.view.shows(pos)) {
             let local = pos - chunk.origin();
             let brush = &mut Brush::new(&mut quads, local.as_vec3());
             if cell.block.is_dust() {
-                models::dust(brush, cell.state.power, self.reach(pos), detail);
+                dust::draw(brush, cell.state.power, self.dust_connections(pos), detail);
                 continue;
             }
             let skin = self.skins.get(cell, self.catalog);
-            match models::cube_paint(cell, skin) {
-                Some(paint) => cover.draw_cube(brush, local, cell, paint),
-                None => models::draw(brush, cell, skin, detail),
+            match cell.cube_paint(skin) {
+                Some(paint) => neighborhood.draw_cube(brush, local, cell, paint),
+                None => cell.draw(brush, skin, detail),
             }
         }
         Some(quads)
     }
 
     /// The blocks that pistons are moving, drawn `ahead` of the progress that they have made.
-    pub(crate) fn moving_blocks(&mut self, ahead: f32) -> Quads {
+    pub(super) fn moving_blocks(&mut self, ahead: f32) -> Quads {
         let mut quads = Quads::default();
-        for moving in (self.circuit.moving_blocks()).filter(|it| self.view.shows(it.to)) {
+        for moving in self.circuit.moving_blocks() {
+            if !self.view.shows(moving.to) {
+                continue;
+            }
             let progress = (moving.progress + ahead).min(1.0);
             let at = corner(moving.from).lerp(corner(moving.to), progress);
             let skin = self.skins.get(moving.cell, self.catalog);
-            models::draw(
-                &mut Brush::new(&mut quads, at),
-                moving.cell,
-                skin,
-                Detail::Full,
-            );
+            let mut brush = Brush::new(&mut quads, at);
+            moving.cell.draw(&mut brush, skin, Detail::Full);
         }
         quads
     }
 
-    fn reach(&self, pos: BlockPos) -> [Reach; 4] {
+    fn dust_connections(&self, pos: BlockPos) -> [Connection; 4] {
         let shape = self.circuit.dust_shape(pos);
         Heading::ALL.map(|side| {
             if shape.climbs(side) && self.fills_its_sides(pos.step(side)) {
-                Reach::UpTheWall
+                Connection::Up
             } else if shape.points(side) {
-                Reach::Side
+                Connection::Side
             } else {
-                Reach::None
+                Connection::None
             }
         })
     }
@@ -85,14 +94,14 @@ impl Mesher<'_> {
 }
 
 /// The blocks in and just around a chunk, each looked up once.
-struct Cover<'a> {
+struct Neighborhood<'a> {
     circuit: &'a Circuit,
     view: &'a CircuitView,
     origin: BlockPos,
     blocks: Vec<Option<Block>>,
 }
 
-impl<'a> Cover<'a> {
+impl<'a> Neighborhood<'a> {
     const SIDE: i32 = ChunkPos::SIZE + 2;
 
     fn new(circuit: &'a Circuit, view: &'a CircuitView, chunk: ChunkPos) -> Self {
@@ -113,11 +122,7 @@ impl<'a> Cover<'a> {
     }
 
     fn is_opaque(&mut self, local: IVec3) -> bool {
-        match self.block(local) {
-            Block::Inert(Substance::Slime) => false,
-            Block::RedstoneBlock | Block::CopperBulb | Block::Observer { .. } => true,
-            block => block.is_conductor(),
-        }
+        self.block(local).is_opaque()
     }
 
     /// Draws the sides that can be seen, darker in the corners.

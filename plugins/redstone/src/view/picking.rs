@@ -12,35 +12,25 @@ use bevy::{
     prelude::*,
 };
 
-use super::{CircuitView, corner};
-use crate::{Block, BlockPos, Circuit, Facing};
+use super::{BlockHit, CircuitView, corner};
+use crate::{BlockPos, Circuit, Facing};
 
 /// How many cells a ray may cross.
 const MAX_STEPS: usize = 4096;
 /// In logical pixels. A press that moves further is a drag.
-const CLICK_TRAVEL: f32 = 5.0;
+const DRAG_THRESHOLD: f32 = 5.0;
 
-pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(note_press)
-        .add_observer(report_click)
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(record_press)
+        .add_observer(trigger_click)
         .add_systems(
             PreUpdate,
             (
                 cast_rays.in_set(PickingSystems::Backend),
-                note_hover.in_set(PickingSystems::PostHover),
+                update_hovered.in_set(PickingSystems::PostHover),
             )
                 .run_if(any_with_component::<CircuitView>),
         );
-}
-
-/// Where a pointer meets a circuit.
-#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BlockHit {
-    /// The block.
-    pub pos: BlockPos,
-    /// The side of it that the pointer is on.
-    pub side: Facing,
 }
 
 /// A block in a [`CircuitView`] was clicked, and not dragged across.
@@ -61,7 +51,9 @@ impl BlockHit {
         let to_view = view.affine().inverse();
         let normal = to_view.transform_vector3(data.normal?).normalize_or_zero();
         let inside = to_view.transform_point3(data.position?) - normal * 0.01;
-        let side = (Facing::ALL.into_iter()).find(|it| it.offset() == normal.round().as_ivec3())?;
+        let side = Facing::ALL
+            .into_iter()
+            .find(|side| side.offset() == normal.round().as_ivec3())?;
         let pos = inside.floor().as_ivec3().into();
         Some(Self { pos, side })
     }
@@ -82,15 +74,14 @@ fn cast_rays(
     mut hits: MessageWriter<PointerHits>,
 ) {
     for (id, ray) in rays.iter() {
-        let Ok((camera, seen)) = cameras.get(id.camera) else {
+        let Ok((camera, camera_layers)) = cameras.get(id.camera) else {
             continue;
         };
         for (entity, (circuit, view), (transform, visible, layers)) in &views {
-            if !visible.get()
-                || !seen
-                    .unwrap_or_default()
-                    .intersects(layers.unwrap_or_default())
-            {
+            let shares_a_layer = camera_layers
+                .unwrap_or_default()
+                .intersects(layers.unwrap_or_default());
+            if !visible.get() || !shares_a_layer {
                 continue;
             }
             let (to_world, to_view) = (transform.affine(), transform.affine().inverse());
@@ -113,34 +104,41 @@ fn cast_rays(
 /// The first point of a block, or else of the floor, that the ray meets, and the side that it is on.
 fn cast(circuit: &Circuit, view: &CircuitView, ray: Ray3d) -> Option<(Vec3, Facing)> {
     let caster = RayCast3d::from_ray(ray, f32::MAX);
-    let block_hit = cells_along(ray)
-        .filter(|&pos| view.shows(pos))
-        .find_map(|pos| {
-            let (low, high) = outline(circuit.block(pos))?;
-            let (low, high) = (corner(pos) + low, corner(pos) + high);
-            let point =
-                ray.get_point(caster.aabb_intersection_at(&Aabb3d::from_min_max(low, high))?);
-            let distance_to = |side: &Facing| {
-                let outwards = side.offset().as_vec3();
-                let plane = if outwards.element_sum() > 0.0 {
-                    high
-                } else {
-                    low
-                };
-                (point - plane).dot(outwards).abs()
-            };
-            let side = (Facing::ALL.into_iter())
-                .min_by(|a, b| distance_to(a).total_cmp(&distance_to(b)))?;
+    for pos in cells_along(ray).filter(|&pos| view.shows(pos)) {
+        let Some(outline) = circuit.block(pos).outline() else {
+            continue;
+        };
+        let (min, max) = (corner(pos) + outline.min, corner(pos) + outline.max);
+        if let Some(distance) = caster.aabb_intersection_at(&Aabb3d::from_min_max(min, max)) {
+            let point = ray.get_point(distance);
             // A point on the very edge would be taken for the next cell.
-            Some((point.clamp(low + 0.002, high - 0.002), side))
-        });
-    block_hit.or_else(|| {
-        let floor = Vec3::Y * view.floor? as f32;
-        let distance = ray.intersect_plane(floor, InfinitePlane3d::new(Dir3::Y))?;
-        (distance < MAX_STEPS as f32).then(|| (ray.get_point(distance), Facing::Up))
-    })
+            let inside = point.clamp(min + 0.002, max - 0.002);
+            return Some((inside, nearest_side(point, min, max)?));
+        }
+    }
+
+    let floor = Vec3::Y * view.floor? as f32;
+    let distance = ray.intersect_plane(floor, InfinitePlane3d::new(Dir3::Y))?;
+    (distance < MAX_STEPS as f32).then(|| (ray.get_point(distance), Facing::Up))
 }
 
+/// The side of a box that `point` is closest to.
+fn nearest_side(point: Vec3, min: Vec3, max: Vec3) -> Option<Facing> {
+    let distance_to = |side: &Facing| {
+        let outwards = side.offset().as_vec3();
+        let plane = if outwards.element_sum() > 0.0 {
+            max
+        } else {
+            min
+        };
+        (point - plane).dot(outwards).abs()
+    };
+    Facing::ALL
+        .into_iter()
+        .min_by(|a, b| distance_to(a).total_cmp(&distance_to(b)))
+}
+
+/// The cells that the ray passes through, nearest first.
 fn cells_along(ray: Ray3d) -> impl Iterator<Item = BlockPos> {
     let mut cell = ray.origin.floor().as_ivec3();
     let step = ray.direction.signum().as_ivec3();
@@ -157,31 +155,14 @@ fn cells_along(ray: Ray3d) -> impl Iterator<Item = BlockPos> {
     std::iter::repeat_with(advance).take(MAX_STEPS)
 }
 
-/// The box that stands for a block, within its cell, so that one can click past the small ones.
-pub(crate) fn outline(block: Block) -> Option<(Vec3, Vec3)> {
-    let against = |support: Facing, depth: f32, margin: f32| {
-        let towards = support.offset().as_vec3();
-        let half = (0.5 - margin) * (1.0 - towards.abs());
-        let half = half + towards.abs() * depth / 2.0;
-        let middle = towards * (0.5 - depth / 2.0) + 0.5;
-        (middle - half, middle + half)
-    };
-    Some(match block {
-        Block::Air => return None,
-        Block::Dust | Block::DustDot | Block::Plate(_) => against(Facing::Down, 0.1, 0.0),
-        Block::Repeater { .. } | Block::Comparator { .. } => against(Facing::Down, 0.25, 0.0),
-        Block::Button { support, .. } => against(support, 0.25, 0.15),
-        Block::Torch { support } | Block::Lever { support } => against(support, 0.7, 0.12),
-        _ => (Vec3::ZERO, Vec3::ONE),
-    })
-}
-
-fn note_hover(
+fn update_hovered(
     hovers: Res<HoverMap>,
     mut views: Query<(Entity, &mut CircuitView, &GlobalTransform)>,
 ) {
     for (entity, mut view, transform) in &mut views {
-        let data = (hovers.get(&PointerId::Mouse)).and_then(|hits| hits.get(&entity));
+        let data = hovers
+            .get(&PointerId::Mouse)
+            .and_then(|hits| hits.get(&entity));
         let hovered = data.and_then(|data| BlockHit::from_data(data, transform));
         if view.hovered != hovered {
             view.hovered = hovered;
@@ -189,13 +170,13 @@ fn note_hover(
     }
 }
 
-fn note_press(press: On<Pointer<Press>>, mut views: Query<&mut CircuitView>) {
+fn record_press(press: On<Pointer<Press>>, mut views: Query<&mut CircuitView>) {
     if let Ok(mut view) = views.get_mut(press.entity) {
         view.pressed_at = Some(press.pointer_location.position);
     }
 }
 
-fn report_click(
+fn trigger_click(
     click: On<Pointer<Click>>,
     mut commands: Commands,
     views: Query<(&CircuitView, &GlobalTransform)>,
@@ -203,7 +184,7 @@ fn report_click(
     if let Ok((view, transform)) = views.get(click.entity)
         && click.entity == click.original_event_target()
         && let Some(pressed_at) = view.pressed_at
-        && pressed_at.distance(click.pointer_location.position) <= CLICK_TRAVEL
+        && pressed_at.distance(click.pointer_location.position) <= DRAG_THRESHOLD
         && let Some(hit) = BlockHit::from_data(&click.hit, transform)
     {
         let (entity, button) = (click.entity, click.button);
@@ -218,6 +199,7 @@ fn report_click(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Block;
 
     /// Goes through `HitData`, as a click does.
     fn hit(circuit: &Circuit, view: &CircuitView, from: Vec3, to: Vec3) -> Option<(IVec3, Facing)> {

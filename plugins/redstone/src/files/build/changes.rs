@@ -12,7 +12,7 @@ use super::{Contents, find, import, rank};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Circuit, DustShape, Heading,
     OmissionKind, Rules,
-    ecs::named::NamedState,
+    block::named_state::NamedState,
     files::format::{Edits, FIRST_WITH_DOTS, Omissions, Replacement, SavedState, Structure},
     files::mapping::{self, Spelling},
     sim::wiring::Layout,

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     BuildError,
-    ecs::named::NamedState,
+    block::named_state::NamedState,
     files::nbt::{Compound, Nbt},
 };
 
@@ -175,13 +175,13 @@ fn strip_extras(region: &mut Region, omissions: &mut Omissions) {
 }
 
 fn report_extra(extra: &Compound, parents: &str, omissions: &mut Omissions) {
-    let is_among = |name, names: &str| names.split_whitespace().any(|it| it == name);
+    let matches_any = |name, names: &str| names.split_whitespace().any(|it| it == name);
     for (name, value) in extra.iter() {
         match value {
-            Nbt::Compound(inner) if is_among(name, CONTAINERS) => {
+            Nbt::Compound(inner) if matches_any(name, CONTAINERS) => {
                 report_extra(inner, &format!("{parents}{name}."), omissions);
             }
-            _ if value.is_empty() || is_among(name, BOOKKEEPING) => {}
+            _ if value.is_empty() || matches_any(name, BOOKKEEPING) => {}
             _ => omissions.add(OmissionKind::OtherData, format!("`{parents}{name}`"), 1),
         }
     }

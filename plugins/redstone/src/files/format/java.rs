@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     BuildError, Rules,
-    ecs::named::{NamedState, Property, namespaced},
-    files::mapping::{is_among, look_up},
+    block::named_state::{NamedState, Property, namespaced},
+    block::pattern::{look_up, matches_any},
     files::nbt::{Compound, Nbt},
 };
 
@@ -91,11 +91,11 @@ pub(super) fn check_age(structure: &Structure) -> Result<(), BuildError> {
 }
 
 fn is_unflattened(SavedState { state, .. }: &SavedState) -> bool {
-    let is_mounted = is_among(state.name(), "lever stone_button");
+    let is_mounted = matches_any(state.name(), "lever stone_button");
     let facing = state.word("facing");
-    is_among(state.name(), UNFLATTENED)
+    matches_any(state.name(), UNFLATTENED)
         || state.name() == "redstone_torch" && facing.is_some()
-        || is_mounted && facing.is_some_and(|it| is_among(it, "up* down*"))
+        || is_mounted && facing.is_some_and(|it| matches_any(it, "up* down*"))
         || !state.name().contains(':') && state.get("variant").is_some()
 }
 

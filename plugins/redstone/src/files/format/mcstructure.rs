@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     BuildError,
-    ecs::named::{NamedState, Property},
+    block::named_state::{NamedState, Property},
     files::nbt::{Compound, Nbt},
 };
 

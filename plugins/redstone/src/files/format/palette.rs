@@ -5,7 +5,7 @@ use std::ops::Index;
 use bevy::platform::collections::HashMap;
 
 use super::limits;
-use crate::{BuildError, ecs::named::NamedState, files::nbt::Nbt};
+use crate::{BuildError, block::named_state::NamedState, files::nbt::Nbt};
 
 /// A block state with the game version that wrote it, from which the game upgrades old names.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     BuildError, Rules,
-    ecs::named::{NamedState, plain},
+    block::named_state::{NamedState, plain},
     files::nbt::Compound,
 };
 

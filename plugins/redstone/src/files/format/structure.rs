@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     BuildError,
-    ecs::named::NamedState,
+    block::named_state::NamedState,
     files::nbt::{Compound, MemoryBudget},
 };
 

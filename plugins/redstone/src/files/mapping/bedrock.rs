@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Facing, Rules,
-    ecs::named::{NamedState, Property},
+    block::named_state::{NamedState, Property},
     files::format::PAIR_OFFSET,
     files::nbt::{Compound, Nbt},
 };
@@ -92,7 +92,7 @@ fn with_fields(mut state: NamedState, data: &Compound) -> NamedState {
             ("PlantBlock", Nbt::Compound(plant)) => plant_name(plant).as_str().into(),
             ("RecordItem" | "book", _) => Property::Flag(true),
             _ => match value.get() {
-                Some(number) if super::is_among(field, STATE_FIELDS) => Property::Number(number),
+                Some(number) if super::matches_any(field, STATE_FIELDS) => Property::Number(number),
                 _ => continue,
             },
         };

@@ -3,13 +3,13 @@
 use super::{
     bedrock::STATE_FIELDS,
     containers::{item_count, item_name, other_half},
-    is_among, look_up, signs,
+    look_up, matches_any, signs,
     spelling::Untranslated,
     table::{Fit, ITEMS},
 };
 use crate::{
     Block, BlockCell, Facing, Rules,
-    ecs::named::{NamedState, namespaced},
+    block::named_state::{NamedState, namespaced},
     files::format::PAIR_OFFSET,
     files::nbt::{Compound, Nbt},
 };
@@ -75,7 +75,7 @@ impl Translator<'_> {
             fields = signs::translate(&mut data, self.edition, self.version);
         }
         for (key, value) in data.iter() {
-            if !is_among(key, BOOKKEEPING) && !is_among(key, STATE_FIELDS) {
+            if !matches_any(key, BOOKKEEPING) && !matches_any(key, STATE_FIELDS) {
                 let (key, value) = self.field(key, value);
                 fields.insert(key, value);
             }

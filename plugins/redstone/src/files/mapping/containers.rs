@@ -3,7 +3,7 @@
 use super::{heading_of, look_up};
 use crate::{
     Heading, WarningKind,
-    ecs::named::{NamedState, plain},
+    block::named_state::{NamedState, plain},
     files::build::Concern,
     files::nbt::{Compound, Nbt},
 };

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::is_among;
+use super::matches_any;
 use crate::{
     Rules,
     files::nbt::{Compound, Nbt},
@@ -54,7 +54,7 @@ pub(super) fn translate(data: &mut Compound, edition: Rules, version: Option<i32
             ("IsWaxed", flag(data.get("is_waxed"))),
         ],
     };
-    let others = data.iter().filter(|(key, _)| !is_among(key, FIELDS));
+    let others = data.iter().filter(|(key, _)| !matches_any(key, FIELDS));
     *data = others.map(|(key, value)| (key, value.clone())).collect();
     sign.into_iter().collect()
 }

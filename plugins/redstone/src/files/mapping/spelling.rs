@@ -3,10 +3,12 @@
 use super::{
     Origin, WATERLOGGED, bedrock,
     block_entities::{self, Translator},
-    components, containers, still_true,
+    containers, still_true,
     table::{Fit, Translation},
 };
-use crate::{Block, BlockCell, OmissionKind, Rules, ecs::named::NamedState, files::nbt::Compound};
+use crate::{
+    Block, BlockCell, OmissionKind, Rules, block::named_state::NamedState, files::nbt::Compound,
+};
 
 /// A block ready to be written.
 #[derive(Debug)]
@@ -64,7 +66,7 @@ pub(crate) fn spell(cell: BlockCell, origin: Option<&Origin>, edition: Rules) ->
         Some(origin) if edition == Rules::Java => Some(for_java(origin, &mut untranslated)),
         _ => meaning.map(|meaning| meaning.java),
     };
-    let java = components::write(cell, was);
+    let java = cell.to_java(was);
     let (state, fields) = match edition {
         Rules::Java => (java.clone(), Compound::default()),
         Rules::Bedrock => {

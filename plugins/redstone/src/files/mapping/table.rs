@@ -31,18 +31,20 @@ use std::{cmp::Reverse, sync::LazyLock};
 use bevy::platform::collections::HashMap;
 
 use crate::{
-    Rules,
-    ecs::named::{NamedState, Property},
+    Rules, block,
+    block::named_state::{NamedState, Property},
 };
 
 /// The blocks of Java 1.13 to 26.3 and Bedrock 1.16 to 26.50.
 pub(super) static BLOCKS: LazyLock<Table> = LazyLock::new(|| {
-    parse::table(&[
-        include_str!("table/common.txt"),
+    let mut parts = vec![include_str!("table/common.txt")];
+    parts.extend(block::bedrock_states());
+    parts.extend([
         include_str!("table/redstone.txt"),
         include_str!("table/building.txt"),
         include_str!("table/nature.txt"),
-    ])
+    ]);
+    parse::table(&parts)
 });
 
 /// Only the items whose names differ.

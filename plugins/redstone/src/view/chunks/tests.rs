@@ -24,7 +24,10 @@ impl Scene {
         .add_plugins(plugin);
         let mut circuit = Circuit::default();
         circuit.paste([NEAR, FAR].map(|pos| (pos, Block::SOLID.into())));
-        let view = (app.world_mut().spawn((circuit, CircuitView::default()))).id();
+        let view = app
+            .world_mut()
+            .spawn((circuit, CircuitView::default()))
+            .id();
         let mut scene = Self { app, view };
         assert_eq!(scene.settle(), 2);
         scene
@@ -46,7 +49,10 @@ impl Scene {
                 }
             }
             let requests = world.resource::<WakeRequests>().to_vec();
-            if requests.iter().all(|it| it.reason != "drawing redstone") {
+            if requests
+                .iter()
+                .all(|request| request.reason != "drawing redstone")
+            {
                 return written.len();
             }
         }
@@ -66,7 +72,11 @@ impl Scene {
 fn an_edit_rebuilds_its_own_chunk_without_the_faces_that_it_hides() {
     let mut scene = Scene::new();
     assert_eq!((scene.settle(), scene.quads()), (0, 12));
-    (scene.view().get_mut::<Circuit>().unwrap()).set(NEAR + IVec3::X, Block::Lamp);
+    scene
+        .view()
+        .get_mut::<Circuit>()
+        .unwrap()
+        .set(NEAR + IVec3::X, Block::Lamp);
     assert_eq!((scene.settle(), scene.quads()), (1, 16));
 }
 

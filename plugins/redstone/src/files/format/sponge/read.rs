@@ -5,7 +5,7 @@ use bevy::{math::IVec3, platform::collections::HashMap};
 use super::{OLD_OFFSET, SIDES};
 use crate::{
     BuildError, BuildFormat,
-    ecs::named::NamedState,
+    block::named_state::NamedState,
     files::format::{
         Bounds, Structure,
         fields::{AXES, take_point, take_triple},

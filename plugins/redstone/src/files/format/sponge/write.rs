@@ -7,7 +7,7 @@ use bevy::math::IVec3;
 use super::{OLD_OFFSET, SIDES};
 use crate::{
     BuildError,
-    ecs::named::NamedState,
+    block::named_state::NamedState,
     files::format::{
         Structure,
         fields::{doubles, int_array},

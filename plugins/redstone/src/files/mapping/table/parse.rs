@@ -3,11 +3,11 @@
 use bevy::platform::collections::HashMap;
 
 use super::{Case, Dictionary, Fit, Row, Table};
-use crate::ecs::named::{NamedState, Property};
+use crate::block::named_state::{NamedState, Property};
 
 pub(super) fn table(files: &[&str]) -> Table {
     let mut table = Table::default();
-    let lines = logical_lines(&files.join("\n"));
+    let lines = logical_lines(&files.join("\n\n"));
     for paragraph in lines.split(String::is_empty) {
         let mut rows = Cases::default();
         let (mut to_bedrock, mut to_java) = (Vec::new(), Vec::new());

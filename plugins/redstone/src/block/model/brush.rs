@@ -1,64 +1,21 @@
-//! Coloured quads, and a brush that paints boxes with them.
+//! Colored quads, and a brush that paints boxes with them.
 
 use std::f32::consts::FRAC_PI_2;
 
-use bevy::{
-    asset::RenderAssetUsages,
-    math::Affine3A,
-    mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat},
-    prelude::*,
-};
+use bevy::math::{Affine3A, IVec3, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::atlas::Tile;
+use super::{paint::Paint, tile::Tile};
 use crate::Facing;
 
 /// Models are measured in sixteenths of a block.
 pub(crate) const PIXELS: f32 = 16.0;
-
-/// How a surface looks.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Paint {
-    pub tile: Tile,
-    /// Linear, with alpha.
-    pub colour: Vec4,
-    /// Whether it is equally bright from every side.
-    pub glows: bool,
-}
-
-impl Paint {
-    pub(crate) fn new(tile: Tile, rgb: u32) -> Self {
-        let [_, red, green, blue] = rgb.to_be_bytes();
-        Self {
-            tile,
-            colour: Color::srgb_u8(red, green, blue).to_linear().to_vec4(),
-            glows: false,
-        }
-    }
-
-    pub(crate) fn on(self, tile: Tile) -> Self {
-        Self { tile, ..self }
-    }
-
-    pub(crate) fn glowing(self, glows: bool) -> Self {
-        Self { glows, ..self }
-    }
-
-    pub(crate) fn faded(self, alpha: f32) -> Self {
-        let colour = self.colour.with_w(alpha);
-        Self { colour, ..self }
-    }
-
-    pub(crate) fn is_translucent(self) -> bool {
-        self.tile.is_translucent() || self.colour.w < 1.0
-    }
-}
 
 /// Corners run anticlockwise as seen from outside.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Quad {
     pub corners: [Vec3; 4],
     pub uvs: [Vec2; 4],
-    pub colours: [Vec4; 4],
+    pub colors: [Vec4; 4],
     pub tile: Tile,
 }
 
@@ -107,7 +64,7 @@ impl<'a> Brush<'a> {
     }
 
     /// A box whose underside is never seen.
-    pub(crate) fn stand(&mut self, low: [i8; 3], high: [i8; 3], paint: Paint) {
+    pub(crate) fn open_cuboid(&mut self, low: [i8; 3], high: [i8; 3], paint: Paint) {
         self.sides(low, high, &Facing::ALL[1..], paint);
     }
 
@@ -156,17 +113,26 @@ impl<'a> Brush<'a> {
         let quad = Quad {
             corners: corners.map(|corner| self.transform.transform_point3(corner)),
             uvs,
-            colours: light.map(|light| match paint.glows {
-                true => paint.colour,
-                false => paint.colour * Vec3::splat(light * daylight).extend(1.0),
+            colors: light.map(|light| {
+                if paint.glows {
+                    paint.color
+                } else {
+                    paint.color * Vec3::splat(light * daylight).extend(1.0)
+                }
             }),
             tile: paint.tile,
         };
-        match paint.is_translucent() {
-            true => self.quads.translucent.push(quad),
-            false => self.quads.opaque.push(quad),
+        if paint.is_translucent() {
+            self.quads.translucent.push(quad);
+        } else {
+            self.quads.opaque.push(quad);
         }
     }
+}
+
+/// The corners of a rectangle, for [`Brush::decal`].
+pub(crate) fn rect(west: f32, north: f32, east: f32, south: f32) -> [[f32; 2]; 4] {
+    [[west, north], [west, south], [east, south], [east, north]]
 }
 
 fn point(pixels: [i8; 3]) -> Vec3 {
@@ -185,40 +151,9 @@ pub(crate) fn side_corners(side: Facing) -> [IVec3; 4] {
     let outwards = side.offset();
     let (across, along) = (outwards.zxy().abs(), outwards.yzx().abs());
     let first = outwards.max(IVec3::ZERO);
-    match outwards.element_sum() > 0 {
-        true => [first, first + across, first + across + along, first + along],
-        false => [first, first + along, first + across + along, first + across],
+    if outwards.element_sum() > 0 {
+        [first, first + across, first + across + along, first + along]
+    } else {
+        [first, first + along, first + across + along, first + across]
     }
-}
-
-pub(crate) fn to_mesh(quads: &[Quad]) -> Mesh {
-    // Large builds have millions of vertices, and half of the usual precision is plenty.
-    const UV: MeshVertexAttribute = MeshVertexAttribute {
-        format: VertexFormat::Unorm16x2,
-        ..Mesh::ATTRIBUTE_UV_0
-    };
-    const COLOUR: MeshVertexAttribute = MeshVertexAttribute {
-        format: VertexFormat::Unorm16x4,
-        ..Mesh::ATTRIBUTE_COLOR
-    };
-    let unit = f32::from(u16::MAX);
-    let positions = Vec::from_iter(quads.iter().flat_map(|quad| quad.corners));
-    let uvs = (quads.iter())
-        .flat_map(|quad| {
-            quad.uvs
-                .map(|uv| (quad.tile.atlas_uv(uv) * unit).as_u16vec2())
-        })
-        .map(<[u16; 2]>::from);
-    let colours = (quads.iter().flat_map(|quad| quad.colours))
-        .map(|colour| (colour * unit).as_u16vec4().to_array());
-    let indices = (0..quads.len() as u32).flat_map(|i| [0, 1, 2, 0, 2, 3].map(|j| 4 * i + j));
-
-    Mesh::new(
-        PrimitiveTopology::TriangleList,
-        RenderAssetUsages::RENDER_WORLD,
-    )
-    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-    .with_inserted_attribute(UV, VertexAttributeValues::Unorm16x2(uvs.collect()))
-    .with_inserted_attribute(COLOUR, VertexAttributeValues::Unorm16x4(colours.collect()))
-    .with_inserted_indices(Indices::U32(indices.collect()))
 }

@@ -1,113 +1,7 @@
-//! Positions and directions. X runs east, Y up and Z south.
+//! Directions. X runs east, Y up and Z south.
 
-use std::{
-    fmt,
-    ops::{Add, Sub},
-};
-
-use bevy::prelude::*;
+use bevy::{math::IVec3, reflect::Reflect};
 use serde::{Deserialize, Serialize};
-
-/// The cell that a block is in. X runs east, Y up and Z south.
-///
-/// Coordinates wrap around at the ends of `i32`.
-#[derive(
-    Component,
-    Reflect,
-    Serialize,
-    Deserialize,
-    Debug,
-    Default,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-)]
-#[reflect(Component, Default)]
-pub struct BlockPos {
-    /// Towards the east.
-    pub x: i32,
-    /// Upwards.
-    pub y: i32,
-    /// Towards the south.
-    pub z: i32,
-}
-
-impl BlockPos {
-    /// The cell at these coordinates.
-    pub const fn new(x: i32, y: i32, z: i32) -> Self {
-        Self { x, y, z }
-    }
-
-    /// The cell next to this one.
-    #[inline]
-    pub fn step(self, towards: impl Into<Facing>) -> Self {
-        self + towards.into().offset()
-    }
-
-    /// The chunk that holds this cell.
-    pub const fn chunk(self) -> ChunkPos {
-        ChunkPos(IVec3::new(
-            self.x.div_euclid(ChunkPos::SIZE),
-            self.y.div_euclid(ChunkPos::SIZE),
-            self.z.div_euclid(ChunkPos::SIZE),
-        ))
-    }
-}
-
-impl From<IVec3> for BlockPos {
-    #[inline]
-    fn from(IVec3 { x, y, z }: IVec3) -> Self {
-        Self { x, y, z }
-    }
-}
-
-impl From<BlockPos> for IVec3 {
-    #[inline]
-    fn from(BlockPos { x, y, z }: BlockPos) -> Self {
-        Self { x, y, z }
-    }
-}
-
-impl Add<IVec3> for BlockPos {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, offset: IVec3) -> Self {
-        IVec3::from(self).wrapping_add(offset).into()
-    }
-}
-
-impl Sub for BlockPos {
-    type Output = IVec3;
-
-    fn sub(self, origin: Self) -> IVec3 {
-        IVec3::from(self).wrapping_sub(origin.into())
-    }
-}
-
-impl fmt::Display for BlockPos {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{},{}", self.x, self.y, self.z)
-    }
-}
-
-/// A cube of cells, [`SIZE`](Self::SIZE) on a side: the unit in which changes are reported.
-#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ChunkPos(IVec3);
-
-impl ChunkPos {
-    /// The length of a chunk's side, in blocks.
-    pub const SIZE: i32 = 16;
-
-    /// The chunk's lowest corner.
-    pub fn origin(self) -> BlockPos {
-        (self.0 * Self::SIZE).into()
-    }
-}
 
 /// One of the six directions.
 #[derive(
@@ -156,6 +50,18 @@ impl Facing {
     #[inline]
     pub const fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 1]
+    }
+
+    /// The next direction as a block is turned: round the compass, then up and down.
+    pub(crate) const fn turned(self) -> Self {
+        match self {
+            Self::North => Self::East,
+            Self::East => Self::South,
+            Self::South => Self::West,
+            Self::West => Self::Up,
+            Self::Up => Self::Down,
+            Self::Down => Self::North,
+        }
     }
 
     /// The same direction, unless it is up or down.
@@ -213,4 +119,13 @@ impl From<Heading> for Facing {
             Heading::West => Self::West,
         }
     }
+}
+
+/// The lower or upper half of a door, or of the cell that a trapdoor is in.
+#[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Half {
+    /// The bottom one.
+    Lower,
+    /// The top one.
+    Upper,
 }

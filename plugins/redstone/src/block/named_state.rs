@@ -101,7 +101,9 @@ impl NamedState {
     }
 
     pub(crate) fn properties(&self) -> impl Iterator<Item = (&str, &Property)> {
-        (self.properties.iter()).map(|(key, value)| (key.as_str(), value))
+        self.properties
+            .iter()
+            .map(|(key, value)| (key.as_str(), value))
     }
 }
 
@@ -134,7 +136,8 @@ impl NamedState {
         };
         let word = |text: &str| {
             let word = text.trim();
-            (!word.is_empty() && word.chars().all(is_allowed)).then(|| word.to_owned())
+            let is_valid = !word.is_empty() && word.chars().all(is_allowed);
+            is_valid.then(|| word.to_owned())
         };
         let mut state = Self::new(&word(name)?);
         for property in properties.split(',').filter(|text| !text.trim().is_empty()) {
@@ -169,7 +172,10 @@ impl fmt::Display for NamedState {
         if self.properties.is_empty() {
             return Ok(());
         }
-        let pairs = Vec::from_iter(self.properties().map(|(key, to)| format!("{key}={to}")));
+        let pairs: Vec<_> = self
+            .properties()
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect();
         write!(f, "[{}]", pairs.join(","))
     }
 }

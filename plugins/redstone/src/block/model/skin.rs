@@ -1,12 +1,10 @@
-//! The colour and shape of a block's material.
+//! The color and shape of a block's material.
 
-use bevy::platform::collections::HashMap;
-
-use super::{atlas::Tile, quads::Paint};
-use crate::{
-    Block, BlockCatalog, BlockCell, Half, Heading, Substance,
-    ecs::named::NamedState,
-    files::mapping::{heading_of, is_among, look_up},
+use super::{brush::Brush, paint::Paint, tile::Tile};
+use crate::block::{
+    Block, Half, Heading, Substance, heading_of,
+    named_state::NamedState,
+    pattern::{look_up, matches_any},
 };
 
 /// Muted, so that powered dust stands out on any of them.
@@ -29,6 +27,7 @@ const DYES: &[(&str, u32)] = &[
     ("pink_*", 0xd394ac),
 ];
 
+/// By Java name. The first row that matches counts.
 const MATERIALS: &[(&str, (Tile, u32))] = &[
     ("slime_block", (Tile::Jelly, 0x78d060)),
     ("honey_block", (Tile::Jelly, 0xf0a828)),
@@ -82,53 +81,74 @@ const MATERIALS: &[(&str, (Tile, u32))] = &[
 ];
 const STONE: (Tile, u32) = (Tile::Block, 0x85878c);
 
+/// How a block looks by its name: that of red wool, or of an oak stair.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Skin {
     pub paint: Paint,
-    pub shape: Shape,
+    shape: Shape,
 }
 
 /// The outline of a block that is not a component.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shape {
+enum Shape {
     Cube,
     Slab(Half),
     Stairs(Half, Heading),
-    Funnel,
-    Box,
+    Hopper,
+    Chest,
     Post,
-    Mat,
+    Carpet,
     /// On the wall behind it.
-    Plaque(Heading),
-    Trinket,
-}
-
-/// Remembers skins, since working one out means searching tables by name.
-#[derive(Debug, Default)]
-pub(crate) struct Skins(HashMap<(Block, u32), Skin>);
-
-impl Skins {
-    pub(crate) fn get(&mut self, cell: BlockCell, catalog: &BlockCatalog) -> Skin {
-        *(self.0.entry((cell.block, cell.tag))).or_insert_with(|| Skin::of(cell, catalog))
-    }
+    WallSign(Heading),
+    Small,
 }
 
 impl Skin {
-    pub(crate) fn of(cell: BlockCell, catalog: &BlockCatalog) -> Self {
-        let state = catalog.java_state(cell);
-        let (tile, natural) = look_up(state.name(), MATERIALS).unwrap_or(STONE);
+    /// `java` is the state that `block` was read from. This searches tables, so keep the result.
+    pub(crate) fn new(block: Block, java: &NamedState) -> Self {
+        let (tile, natural) = look_up(java.name(), MATERIALS).unwrap_or(STONE);
         Self {
-            paint: Paint::new(tile, look_up(state.name(), DYES).unwrap_or(natural)),
-            shape: match cell.block {
-                Block::Inert(body) | Block::Container { body, .. } => shape(&state, body),
-                _ => Shape::Cube,
-            },
+            paint: Paint::new(tile, look_up(java.name(), DYES).unwrap_or(natural)),
+            shape: block
+                .substance()
+                .map_or(Shape::Cube, |body| shape(java, body)),
+        }
+    }
+
+    pub(super) fn cube_paint(self) -> Option<Paint> {
+        (self.shape == Shape::Cube).then_some(self.paint)
+    }
+
+    pub(super) fn draw(self, brush: &mut Brush) {
+        let Self { paint, shape } = self;
+        let bottom = |half| if half == Half::Upper { 8 } else { 0 };
+        match shape {
+            Shape::Cube => brush.cuboid([0; 3], [16; 3], paint),
+            Shape::Slab(half) => {
+                brush.cuboid([0, bottom(half), 0], [16, bottom(half) + 8, 16], paint)
+            }
+            Shape::Stairs(half, facing) => {
+                let (base, step) = (bottom(half), 8 - bottom(half));
+                brush.cuboid([0, base, 0], [16, base + 8, 16], paint);
+                brush
+                    .facing(facing)
+                    .cuboid([0, step, 0], [16, step + 8, 8], paint);
+            }
+            Shape::Hopper => {
+                brush.cuboid([0, 10, 0], [16; 3], paint);
+                brush.cuboid([4, 0, 4], [12, 10, 12], paint);
+            }
+            Shape::Chest => brush.cuboid([1, 0, 1], [15, 14, 15], paint),
+            Shape::Post => brush.cuboid([6, 0, 6], [10, 16, 10], paint),
+            Shape::Carpet => brush.cuboid([0; 3], [16, 1, 16], paint),
+            Shape::WallSign(facing) => brush.facing(facing).cuboid([1, 4, 14], [15, 12, 16], paint),
+            Shape::Small => brush.cuboid([5, 0, 5], [11, 8, 11], paint),
         }
     }
 }
 
 fn shape(state: &NamedState, body: Substance) -> Shape {
-    let is = |patterns| is_among(state.name(), patterns);
+    let is = |patterns| matches_any(state.name(), patterns);
     let half = match state.word("type").or(state.word("half")) {
         Some("top") => Half::Upper,
         _ => Half::Lower,
@@ -137,13 +157,13 @@ fn shape(state: &NamedState, body: Substance) -> Shape {
     match body {
         Substance::Slab if is("*_slab") => Shape::Slab(half),
         Substance::Slab if is("*_stairs") => Shape::Stairs(half, facing),
-        Substance::Slab if is("hopper") => Shape::Funnel,
+        Substance::Slab if is("hopper") => Shape::Hopper,
         Substance::Slab if is("*_fence *_wall *_pane *_bars *chain *_rod") => Shape::Post,
-        Substance::Slab if is("*_carpet *rail") => Shape::Mat,
-        Substance::Slab | Substance::Fixture if is("*chest *anvil *_table") => Shape::Box,
-        Substance::Fragile if is("*_wall_sign ladder") => Shape::Plaque(facing),
+        Substance::Slab if is("*_carpet *rail") => Shape::Carpet,
+        Substance::Slab | Substance::Fixture if is("*chest *anvil *_table") => Shape::Chest,
+        Substance::Fragile if is("*_wall_sign ladder") => Shape::WallSign(facing),
         Substance::Fragile if is("cake") => Shape::Slab(Half::Lower),
-        Substance::Fragile if !is("*leaves water lava") => Shape::Trinket,
+        Substance::Fragile if !is("*leaves water lava") => Shape::Small,
         _ => Shape::Cube,
     }
 }

@@ -1,0 +1,97 @@
+//! The observer.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::math::Quat;
+
+use crate::block::{
+    Block, BlockCell, BlockState, Facing,
+    definition::{Definition, PaletteEntry},
+    java::{FACINGS, JavaState, PropertyError, with_facing},
+    model::{Appearance, Brush, Model, Paint, Tile, rect},
+    named_state::NamedState,
+    properties::{Behavior, Properties, PushReaction},
+};
+
+pub(super) struct Observer {
+    pub watches: Facing,
+}
+
+impl Definition for Observer {
+    const PROPERTIES: Properties = Properties {
+        behavior: Behavior::Observer,
+        conducts: false,
+        is_opaque: true,
+        push_reaction: PushReaction::Moves,
+    };
+    const JAVA_NAMES: &str = "observer";
+    const HAS_VARIANTS: bool = false;
+    const BEDROCK_STATES: &str = "
+observer
+  facing={south,north,west,east,down,up} <->
+      minecraft:facing_direction={south,north,west,east,down,up} |
+      facing={down,up,$four} <- facing_direction={0..5}
+  $powered
+";
+    const MODEL: Model<Self> = Model::Custom(Self::draw);
+    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(9, "Observer", "observer")];
+
+    fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
+        let watches = match java.0.get("facing") {
+            Some(_) => java.choice("facing", FACINGS)?,
+            None => Facing::South,
+        };
+        Ok(BlockCell::from(Block::Observer { watches }).with_state(java.powered()?))
+    }
+
+    fn to_java(&self, state: BlockState, java: NamedState) -> NamedState {
+        with_facing(java, self.watches).with("powered", state.power > 0)
+    }
+
+    fn turned(&self) -> Option<Block> {
+        let watches = self.watches.turned();
+        Some(Block::Observer { watches })
+    }
+}
+
+impl Observer {
+    fn draw(&self, brush: &mut Brush, appearance: Appearance) {
+        let power = appearance.state.power;
+        let brush = &mut brush.facing(self.watches);
+
+        let body = Paint::new(Tile::Block, 0x53565e);
+        let others = [
+            Facing::Down,
+            Facing::Up,
+            Facing::South,
+            Facing::West,
+            Facing::East,
+        ];
+        brush.sides([0; 3], [16; 3], &others, body);
+        brush.sides(
+            [0; 3],
+            [16; 3],
+            &[Facing::North],
+            Paint::new(Tile::Face, 0xb4b7bd),
+        );
+
+        let mut back = brush.standing_on(Facing::North);
+        back.decal(rect(5.0, 5.0, 11.0, 11.0), 16.2, Paint::signal(power));
+
+        // On each flank, an arrow shows which way the pulse goes.
+        for turn in [0.0, 1.0, 2.0, 3.0] {
+            let arrow = [[8.0, 14.0], [13.0, 4.0], [8.0, 7.0], [3.0, 4.0]];
+            let mut flank = brush.pivoted([8; 3], Quat::from_rotation_z(turn * FRAC_PI_2));
+            let paint = Paint::new(Tile::Flat, 0xb4b7bd);
+            flank.decal(
+                arrow,
+                16.2,
+                if power > 0 {
+                    Paint::signal(power)
+                } else {
+                    paint
+                },
+            );
+        }
+    }
+}

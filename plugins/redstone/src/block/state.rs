@@ -1,0 +1,94 @@
+//! What a block is doing, and the cell that holds both.
+
+use bevy::reflect::{Reflect, std_traits::ReflectDefault};
+use serde::{Deserialize, Serialize};
+
+use super::{Behavior, Block};
+
+/// The strongest signal.
+pub const MAX_POWER: u8 = 15;
+
+/// What a block is doing now.
+///
+/// On an entity it gives the state that the block starts in, and from then on follows the circuit.
+#[derive(Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
+#[reflect(Default)]
+#[type_path = "bevy_tickwork_redstone::block"]
+#[non_exhaustive]
+pub struct BlockState {
+    /// The strength, 0 to 15, that a source gives, dust carries or a consumer receives.
+    pub power: u8,
+    /// Whether a consumer is lit, open or extended. For all else, whether `power` is above 0.
+    pub active: bool,
+    /// Whether a repeater is locked.
+    pub locked: bool,
+}
+
+impl BlockState {
+    /// Without power.
+    pub const OFF: Self = Self::powered(0);
+    /// At full power, and so lit, pressed, open or extended.
+    pub const ON: Self = Self::powered(MAX_POWER);
+
+    /// At this strength, or 15 if it is more, and active if it is above 0.
+    pub const fn powered(power: u8) -> Self {
+        Self {
+            power: if power > MAX_POWER { MAX_POWER } else { power },
+            active: power > 0,
+            locked: false,
+        }
+    }
+
+    /// At full power or none.
+    pub(crate) const fn on_if(is_on: bool) -> Self {
+        if is_on { Self::ON } else { Self::OFF }
+    }
+
+    /// Lit, open or extended, or not, whatever the power.
+    #[must_use]
+    pub const fn with_active(self, active: bool) -> Self {
+        Self { active, ..self }
+    }
+}
+
+/// Everything that a circuit keeps about one cell.
+#[derive(Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct BlockCell {
+    /// What is built there.
+    pub block: Block,
+    /// What it is doing.
+    pub state: BlockState,
+    /// A number of the caller's own, such as an index into a table of textures. It stays with the
+    /// block when it is used or pushed, and means nothing to the circuit. 0 by default.
+    pub tag: u32,
+}
+
+impl BlockCell {
+    /// The same block in another state.
+    #[must_use]
+    pub const fn with_state(self, state: BlockState) -> Self {
+        Self { state, ..self }
+    }
+
+    /// The same block with another tag.
+    #[must_use]
+    pub const fn with_tag(self, tag: u32) -> Self {
+        Self { tag, ..self }
+    }
+}
+
+impl From<Block> for BlockCell {
+    /// The block as a player would place it: a torch is lit, and all else is off.
+    fn from(block: Block) -> Self {
+        let state = match block.behavior() {
+            Behavior::Torch | Behavior::Constant => BlockState::ON,
+            _ => BlockState::OFF,
+        };
+        Self {
+            block,
+            state,
+            tag: 0,
+        }
+    }
+}
