@@ -41,25 +41,8 @@
 //! # Ok::<(), bevy_tickwork_snake::RulesError>(())
 //! ```
 
-mod board;
-mod bot;
-mod clock;
-mod command;
-mod dice;
-mod events;
-mod game;
-mod geometry;
-mod map;
-mod pilot;
-mod replay;
-mod rules;
-mod scores;
-mod session;
-mod settings;
-mod sound;
-mod start;
-mod state;
-mod turns;
+mod ecs;
+mod model;
 #[cfg(feature = "view")]
 mod view;
 
@@ -68,10 +51,29 @@ use bevy_tickwork_core::{WakePlugin, WakeSystems};
 pub use board::{Board, Death, Occupant, Outcome, Snake, StepReport};
 pub use bot::{ChampionBot, CycleBot, GreedyBot, SnakeBot};
 pub use command::{Refusal, SnakeCommand, SnakeRefused};
+use ecs::clock;
+use ecs::command;
+use ecs::events;
+use ecs::pilot;
+use ecs::scores;
+use ecs::session;
+use ecs::settings;
+use ecs::state;
 pub use events::{SnakeAte, SnakeDied, SnakeLeveledUp, SnakeMoved, SnakeWon};
 pub use game::SnakeGame;
 pub use geometry::{Edges, Heading, Square};
 pub use map::{MapError, SnakeMap, Tile};
+use model::board;
+use model::bot;
+use model::dice;
+use model::game;
+use model::geometry;
+use model::map;
+use model::replay;
+use model::rules;
+use model::sound;
+use model::start;
+use model::turns;
 pub use pilot::{Pilot, SnakeAppExt, SnakeBots};
 pub use replay::Replay;
 pub use rules::{Growth, Level, LevelCredit, RulesError, SnakeRules, Start, Steering, TailChase};

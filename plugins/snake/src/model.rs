@@ -1,0 +1,11 @@
+pub(crate) mod board;
+pub(crate) mod bot;
+pub(crate) mod dice;
+pub(crate) mod game;
+pub(crate) mod geometry;
+pub(crate) mod map;
+pub(crate) mod replay;
+pub(crate) mod rules;
+pub(crate) mod sound;
+pub(crate) mod start;
+pub(crate) mod turns;
