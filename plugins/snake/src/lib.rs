@@ -46,44 +46,36 @@ mod model;
 #[cfg(feature = "view")]
 mod view;
 
-use bevy::{prelude::*, state::app::StatesPlugin};
-use bevy_tickwork_core::{WakePlugin, WakeSystems};
-pub use board::{Board, Death, Occupant, Outcome, Snake, StepReport};
-pub use bot::{ChampionBot, CycleBot, GreedyBot, SnakeBot};
-pub use command::{Refusal, SnakeCommand, SnakeRefused};
-use ecs::clock;
-use ecs::command;
-use ecs::events;
-use ecs::pilot;
-use ecs::scores;
-use ecs::session;
-use ecs::settings;
-use ecs::state;
-pub use events::{SnakeAte, SnakeDied, SnakeLeveledUp, SnakeMoved, SnakeWon};
-pub use game::SnakeGame;
-pub use geometry::{Edges, Heading, Square};
-pub use map::{MapError, SnakeMap, Tile};
-use model::board;
-use model::bot;
-use model::dice;
-use model::game;
-use model::geometry;
-use model::map;
-use model::replay;
-use model::rules;
-use model::sound;
-use model::start;
-use model::turns;
-pub use pilot::{Pilot, SnakeAppExt, SnakeBots};
-pub use replay::Replay;
-pub use rules::{Growth, Level, LevelCredit, RulesError, SnakeRules, Start, Steering, TailChase};
-pub use scores::{HighScore, Placing, SnakeScores};
-pub use session::{SnakeSave, SnakeSession};
-pub use settings::SnakeSettings;
-pub use sound::SnakeSound;
-pub use state::SnakeState;
+pub use ecs::{
+    bots::{SnakeAppExt, SnakeBots},
+    commands::SnakeCommand,
+    events::{SnakeAte, SnakeDied, SnakeLeveledUp, SnakeMoved, SnakeRefused, SnakeWon},
+    plugin::{SnakePlugin, SnakeSystems},
+    refusal::Refusal,
+    scores::SnakeScores,
+    session::{SnakeSave, SnakeSession},
+    settings::SnakeSettings,
+    state::SnakeState,
+};
+pub use model::{
+    board::{Board, Death, Occupant, Outcome, Snake, StepReport},
+    bot::{ChampionBot, CycleBot, GreedyBot, SnakeBot},
+    controller::Pilot,
+    game::SnakeGame,
+    geometry::{Edges, Heading, Square},
+    map::{MapError, SnakeMap, Tile},
+    replay::Replay,
+    rules::{Growth, Level, LevelCredit, RulesError, SnakeRules, Start, Steering, TailChase},
+    scores::{HighScore, Placing},
+    sound::SnakeSound,
+};
 #[cfg(feature = "view")]
-pub use view::{SnakeAction, SnakeControls, SnakeTheme, SnakeView, SnakeViewPlugin};
+pub use view::{
+    component::SnakeView,
+    controls::{SnakeAction, SnakeControls},
+    plugin::SnakeViewPlugin,
+    theme::SnakeTheme,
+};
 
 /// The items that most users need.
 pub mod prelude {
@@ -93,45 +85,4 @@ pub mod prelude {
     };
     #[cfg(feature = "view")]
     pub use crate::{SnakeControls, SnakeTheme, SnakeView, SnakeViewPlugin};
-}
-
-/// Runs the game, without drawing it or reading input.
-///
-/// Add it after `DefaultPlugins` or `MinimalPlugins`. It adds [`StatesPlugin`] if that is missing.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct SnakePlugin {}
-
-impl Plugin for SnakePlugin {
-    fn build(&self, app: &mut App) {
-        if !app.is_plugin_added::<StatesPlugin>() {
-            app.add_plugins(StatesPlugin);
-        }
-        app.init_state::<SnakeState>()
-            .init_resource::<SnakeSettings>()
-            .init_resource::<SnakeScores>()
-            .init_resource::<SnakeBots>()
-            .register_type::<SnakeState>()
-            .register_type::<SnakeSettings>()
-            .register_type::<SnakeSession>()
-            .register_type::<SnakeScores>()
-            .register_type::<SnakeBots>()
-            .configure_sets(Last, SnakeSystems::Preview.before(WakeSystems::Request))
-            .add_plugins((WakePlugin, command::plugin, clock::plugin));
-    }
-}
-
-/// The snake systems, in the order that they run in a frame.
-#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SnakeSystems {
-    /// The view turns keys and gamepads into commands. Runs in [`RunFixedMainLoop`], before the
-    /// frame's ticks.
-    Input,
-    /// The snakes move, if it is time. Runs in [`FixedUpdate`].
-    Move,
-    /// The view brings its nodes up to date. Runs in [`Update`].
-    Draw,
-    /// The title screen takes up changed [`SnakeSettings`]. Runs in [`Last`].
-    Preview,
 }

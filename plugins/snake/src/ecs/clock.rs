@@ -1,40 +1,34 @@
 //! Turns fixed ticks into moves.
 
-use std::time::Duration;
-
 use bevy::prelude::*;
-use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
+use bevy_tickwork_core::{Wake, WakeRequests};
 
-use crate::{
-    SnakeScores, SnakeSession, SnakeSettings, SnakeState, SnakeSystems, events, state::Phase,
-};
+use super::{events, state::PendingState};
+use crate::{SnakeScores, SnakeSession, SnakeSettings, SnakeState};
 
 /// However high the speed is set, a tick stays short.
-const MOST_MOVES_PER_TICK: usize = 256;
+const MAX_MOVES_PER_TICK: usize = 256;
 
-pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, advance.in_set(SnakeSystems::Move))
-        .add_systems(Last, request_wake.in_set(WakeSystems::Request));
-}
-
-fn advance(
+pub(super) fn advance(
     mut commands: Commands,
-    phase: Phase,
+    state: PendingState,
     session: Option<ResMut<SnakeSession>>,
     mut scores: ResMut<SnakeScores>,
     settings: Res<SnakeSettings>,
     time: Res<Time>,
 ) {
-    let is_moving = phase.get() == SnakeState::Playing && settings.speed_percent > 0;
-    let Some(mut session) = session.filter(|_| is_moving) else {
+    let Some(mut session) = session else {
         return;
     };
+    if state.get() != SnakeState::Playing || settings.speed_percent == 0 {
+        return;
+    }
     if settings.speed_percent != SnakeSettings::NORMAL_SPEED && !session.is_replaying() {
-        session.unrank();
+        session.mark_unranked();
     }
     // After a sleep, the delta covers all of it.
-    session.wait(time.delta().saturating_mul(settings.speed_percent) / SnakeSettings::NORMAL_SPEED);
-    for _ in 0..MOST_MOVES_PER_TICK {
+    session.add_time(settings.scale(time.delta()));
+    for _ in 0..MAX_MOVES_PER_TICK {
         if !session.time_to_move().is_zero() {
             return;
         }
@@ -46,7 +40,7 @@ fn advance(
 }
 
 /// Makes one move with all that follows from it, and says whether the game goes on.
-pub(crate) fn make_move(
+pub(super) fn make_move(
     commands: &mut Commands,
     session: &mut SnakeSession,
     scores: &mut ResMut<SnakeScores>,
@@ -71,24 +65,23 @@ pub(crate) fn make_move(
     } else if has_caught_up {
         commands.set_state_if_neq(SnakeState::Paused);
     }
-    events::announce(commands, board, report, replayed);
+    events::trigger_for_move(commands, board, report, replayed);
     !is_over && !has_caught_up
 }
 
-fn request_wake(
-    phase: Phase,
+pub(super) fn request_wake(
+    state: PendingState,
     session: Option<Res<SnakeSession>>,
     settings: Res<SnakeSettings>,
     fixed: Res<Time<Fixed>>,
     requests: Res<WakeRequests>,
 ) {
-    if phase.is_changing() {
+    if state.is_changing() {
         requests.request("snake changing state", Wake::NextFrame);
     }
-    let per_tick: Duration =
-        fixed.timestep().saturating_mul(settings.speed_percent) / SnakeSettings::NORMAL_SPEED;
+    let per_tick = settings.scale(fixed.timestep());
     if let Some(session) = session
-        && phase.get() == SnakeState::Playing
+        && state.get() == SnakeState::Playing
         && !per_tick.is_zero()
     {
         let ticks = session

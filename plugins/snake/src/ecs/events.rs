@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::{Board, Death, Heading, Outcome, Square, StepReport};
+use crate::{Board, Death, Heading, Outcome, Refusal, Square, StepReport};
 
 /// A snake moved, and lived.
 #[derive(Event, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,7 +71,12 @@ pub struct SnakeWon {
 }
 
 /// Triggers the events for the move that led to `board`.
-pub(crate) fn announce(commands: &mut Commands, board: &Board, report: StepReport, replayed: bool) {
+pub(crate) fn trigger_for_move(
+    commands: &mut Commands,
+    board: &Board,
+    report: StepReport,
+    replayed: bool,
+) {
     for (snake, state) in board.snakes().iter().enumerate() {
         let (at, score) = (state.head(), state.score());
         if state.is_alive() {
@@ -112,4 +117,12 @@ pub(crate) fn announce(commands: &mut Commands, board: &Board, report: StepRepor
             replayed,
         });
     }
+}
+
+/// A [`SnakeCommand`](crate::SnakeCommand) could not be carried out.
+#[derive(Event, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SnakeRefused {
+    /// Why not.
+    pub reason: Refusal,
 }

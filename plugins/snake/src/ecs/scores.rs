@@ -1,104 +1,14 @@
-use std::{collections::BTreeMap, path::PathBuf};
+//! The resource that keeps the high scores, in memory or in a file.
+
+use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_tickwork_core::{SaveError, SaveFile};
-use serde::{Deserialize, Serialize};
 
-/// One line of a high-score table.
-#[derive(Reflect, Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct HighScore {
-    /// Who made it.
-    pub name: String,
-    /// The points.
-    pub score: u32,
-}
-
-/// Where in [`SnakeScores`] a game ended up.
-#[derive(Reflect, Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Placing {
-    /// The [name](crate::SnakeRules::name) of its rules.
-    pub rules: String,
-    /// The level that it [counts as](crate::LevelCredit).
-    pub level: u8,
-    /// Its index in that [table](SnakeScores::table); 0 is the best.
-    pub rank: usize,
-}
-
-#[derive(Reflect, Serialize, Deserialize, Debug, Clone)]
-#[serde(deny_unknown_fields)]
-struct Tables {
-    /// The name last entered, which new scores get at first.
-    player: String,
-    tables: BTreeMap<String, BTreeMap<u8, Vec<HighScore>>>,
-}
-
-impl Default for Tables {
-    fn default() -> Self {
-        Self {
-            player: "me".into(),
-            tables: default(),
-        }
-    }
-}
-
-impl SaveFile for Tables {
-    const KIND: &str = "snake-scores";
-    const VERSION: u32 = 1;
-}
-
-impl Tables {
-    fn table_mut(&mut self, rules: &str, level: u8) -> &mut Vec<HighScore> {
-        self.tables
-            .entry(rules.into())
-            .or_default()
-            .entry(level)
-            .or_default()
-    }
-
-    /// Returns the rank of the line that was entered or signed.
-    fn apply(&mut self, change: &Change) -> Option<usize> {
-        match change {
-            &Change::Record {
-                ref rules,
-                level,
-                score,
-            } => {
-                let name = self.player.clone();
-                let table = self.table_mut(rules, level);
-                let rank = table.iter().take_while(|line| line.score >= score).count();
-                table.insert(rank, HighScore { name, score });
-                table.truncate(SnakeScores::TABLE_LENGTH);
-                (rank < table.len()).then_some(rank)
-            }
-            Change::Sign { name, line } => {
-                self.player.clone_from(name);
-                let (placing, unsigned) = line.as_ref()?;
-                let table = self.table_mut(&placing.rules, placing.level);
-                // Another copy of the app may have moved it down meanwhile.
-                let rank = table.iter().rposition(|line| line == unsigned)?;
-                table[rank].name.clone_from(name);
-                Some(rank)
-            }
-        }
-    }
-}
-
-/// A change that can be made to the tables as other copies of the app have left them.
-#[derive(Debug)]
-enum Change {
-    Record {
-        rules: String,
-        level: u8,
-        score: u32,
-    },
-    Sign {
-        name: String,
-        line: Option<(Placing, HighScore)>,
-    },
-}
+use crate::{
+    HighScore, Placing,
+    model::scores::{ScoreChange, ScoreTables, TABLE_LENGTH},
+};
 
 /// The best scores, with a table for each level of each set of rules.
 ///
@@ -106,20 +16,20 @@ enum Change {
 #[derive(Resource, Reflect, Debug, Default)]
 #[reflect(Resource, Default)]
 pub struct SnakeScores {
-    tables: Tables,
+    tables: ScoreTables,
     newest: Option<Placing>,
     #[reflect(ignore)]
     path: Option<PathBuf>,
     /// The changes that are in memory but not yet in the file.
     #[reflect(ignore)]
-    unsaved: Vec<Change>,
+    unsaved: Vec<ScoreChange>,
     #[reflect(ignore)]
     problem: Option<SaveError>,
 }
 
 impl SnakeScores {
     /// The most lines in a table.
-    pub const TABLE_LENGTH: usize = 5;
+    pub const TABLE_LENGTH: usize = TABLE_LENGTH;
     /// The most characters in a name.
     pub const NAME_LENGTH: usize = 12;
 
@@ -131,7 +41,7 @@ impl SnakeScores {
     pub fn open(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         let mut scores = Self::default();
-        match Tables::load(&path) {
+        match ScoreTables::load(&path) {
             Ok(tables) => scores.tables = tables,
             Err(error) if error.is_missing_file() => {}
             Err(error) => {
@@ -153,10 +63,7 @@ impl SnakeScores {
 
     /// The table for a level of the rules with this [name](crate::SnakeRules::name), best first.
     pub fn table(&self, rules: &str, level: u8) -> &[HighScore] {
-        let levels = self.tables.tables.get(rules);
-        levels
-            .and_then(|levels| levels.get(&level))
-            .map_or(&[], Vec::as_slice)
+        self.tables.table(rules, level)
     }
 
     /// Where the current game was placed, if it is over and made a table.
@@ -171,7 +78,7 @@ impl SnakeScores {
         if score == 0 {
             return None;
         }
-        let rank = self.change(Change::Record {
+        let rank = self.change(ScoreChange::Record {
             rules: rules.into(),
             level,
             score,
@@ -189,19 +96,17 @@ impl SnakeScores {
         if name.is_empty() {
             return;
         }
-        let line = self.newest.clone().and_then(|placing| {
-            let line = self
-                .table(&placing.rules, placing.level)
-                .get(placing.rank)?
-                .clone();
+
+        let line = self.newest.take().and_then(|placing| {
+            let table = self.table(&placing.rules, placing.level);
+            let line = table.get(placing.rank)?.clone();
             Some((placing, line))
         });
-        let rank = self.change(Change::Sign { name, line });
-        self.newest = self
-            .newest
-            .take()
-            .zip(rank)
-            .map(|(placing, rank)| Placing { rank, ..placing });
+        let placing = line.as_ref().map(|(placing, _)| placing.clone());
+        let rank = self.change(ScoreChange::Sign { name, line });
+        if let (Some(placing), Some(rank)) = (placing, rank) {
+            self.newest = Some(Placing { rank, ..placing });
+        }
     }
 
     pub(crate) fn forget_newest(&mut self) {
@@ -209,12 +114,12 @@ impl SnakeScores {
     }
 
     /// Makes the change in the file, taking in what other copies of the app have written there.
-    fn change(&mut self, change: Change) -> Option<usize> {
+    fn change(&mut self, change: ScoreChange) -> Option<usize> {
         let Some(path) = &self.path else {
             return self.tables.apply(&change);
         };
         let mut rank = None;
-        let updated = Tables::update(path, |tables| {
+        let updated = ScoreTables::update(path, |tables| {
             for change in self.unsaved.iter().chain([&change]) {
                 rank = tables.apply(change);
             }

@@ -1,13 +1,15 @@
+//! The resource that holds the current game. [`save`] has its stored form.
+
 mod save;
 
-use std::{fmt, time::Duration};
+use std::time::Duration;
 
 use bevy::prelude::*;
 pub use save::SnakeSave;
 
 use crate::{
-    Board, Heading, LevelCredit, Pilot, Refusal, Replay, SnakeBot, SnakeBots, SnakeRules,
-    SnakeSettings, Square, StepReport, turns::TurnQueue,
+    Board, Heading, LevelCredit, Pilot, Refusal, Replay, SnakeBots, SnakeRules, SnakeSettings,
+    Square, StepReport, model::controller::Controller,
 };
 
 /// The game on show. It exists in every [`SnakeState`](crate::SnakeState) but `Off`.
@@ -19,35 +21,10 @@ pub struct SnakeSession {
     #[reflect(ignore)]
     replay: Replay,
     #[reflect(ignore)]
-    seats: Vec<Seat>,
+    controllers: Vec<Controller>,
     /// The time gathered towards the next move.
     waited: Duration,
     ranked: bool,
-}
-
-struct Seat {
-    pilot: Pilot,
-    bot: Option<Box<dyn SnakeBot>>,
-    turns: TurnQueue,
-}
-
-impl Seat {
-    fn new(pilot: Pilot, bots: &SnakeBots) -> Result<Self, Refusal> {
-        Ok(Self {
-            bot: bots.make(&pilot)?,
-            pilot,
-            turns: default(),
-        })
-    }
-}
-
-impl fmt::Debug for Seat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Seat")
-            .field(&self.pilot)
-            .field(&self.turns)
-            .finish()
-    }
 }
 
 impl SnakeSession {
@@ -56,13 +33,13 @@ impl SnakeSession {
         settings: &SnakeSettings,
         bots: &SnakeBots,
     ) -> Result<Self, Refusal> {
-        let seats = (0..replay.board().snakes().len())
-            .map(|snake| Seat::new(settings.pilot(snake), bots))
+        let controllers = (0..replay.board().snakes().len())
+            .map(|snake| bots.controller(settings.pilot(snake)))
             .collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
-            ranked: replay.end() == 0 && seats.len() == 1,
+            ranked: replay.end() == 0 && controllers.len() == 1,
             replay,
-            seats,
+            controllers,
             waited: Duration::ZERO,
         })
     }
@@ -84,19 +61,19 @@ impl SnakeSession {
 
     /// Who steers each snake.
     pub fn pilots(&self) -> impl ExactSizeIterator<Item = &Pilot> {
-        self.seats.iter().map(|seat| &seat.pilot)
+        self.controllers.iter().map(|controller| &controller.pilot)
     }
 
     /// Where this snake's bot means to go from here. Empty for a player, and in a replay.
     pub fn plan(&self, snake: usize) -> &[Square] {
-        let is_alive = self
-            .board()
-            .snakes()
-            .get(snake)
-            .is_some_and(crate::Snake::is_alive);
-        let bot = self.seats.get(snake).and_then(|seat| seat.bot.as_ref());
-        bot.filter(|_| is_alive && !self.is_replaying())
-            .map_or(&[], |bot| bot.plan())
+        if let Some(controller) = self.controllers.get(snake)
+            && let Some(bot) = &controller.bot
+            && self.board().snakes()[snake].is_alive()
+            && !self.is_replaying()
+        {
+            return bot.plan();
+        }
+        &[]
     }
 
     /// Whether the game can make the [high scores](crate::SnakeScores): one snake, which has so far
@@ -122,12 +99,12 @@ impl SnakeSession {
     pub(crate) fn steer(&mut self, snake: usize, heading: Heading) {
         let is_live = !self.is_replaying();
         let board = self.replay.board();
-        if let Some(seat) = self
-            .seats
-            .get_mut(snake)
-            .filter(|seat| is_live && seat.bot.is_none())
+        if is_live
+            && let Some(controller) = self.controllers.get_mut(snake)
+            && controller.bot.is_none()
         {
-            seat.turns
+            controller
+                .turns
                 .push(heading, &board.snakes()[snake], board.rules().steering);
         }
     }
@@ -138,11 +115,11 @@ impl SnakeSession {
         pilot: Pilot,
         bots: &SnakeBots,
     ) -> Result<(), Refusal> {
-        let seat = self
-            .seats
+        let controller = self
+            .controllers
             .get_mut(snake)
             .ok_or(Refusal::NoSuchSnake(snake))?;
-        *seat = Seat::new(pilot, bots)?;
+        *controller = bots.controller(pilot)?;
         Ok(())
     }
 
@@ -156,11 +133,11 @@ impl SnakeSession {
         self.waited = self.board().level().move_time();
     }
 
-    pub(crate) fn wait(&mut self, time: Duration) {
+    pub(crate) fn add_time(&mut self, time: Duration) {
         self.waited = self.waited.saturating_add(time);
     }
 
-    pub(crate) fn unrank(&mut self) {
+    pub(crate) fn mark_unranked(&mut self) {
         self.ranked = false;
     }
 
@@ -172,12 +149,9 @@ impl SnakeSession {
         }
         let board = self.replay.board();
         let mut moves = [Heading::Up; SnakeRules::MAX_SNAKES];
-        for (index, (seat, snake)) in self.seats.iter_mut().zip(board.snakes()).enumerate() {
-            self.ranked &= seat.bot.is_none();
-            moves[index] = match &mut seat.bot {
-                Some(bot) if snake.is_alive() => bot.choose(board, index),
-                _ => seat.turns.pop().unwrap_or(snake.heading()),
-            };
+        for (index, controller) in self.controllers.iter_mut().enumerate() {
+            self.ranked &= controller.bot.is_none();
+            moves[index] = controller.choose(board, index);
         }
         self.replay.record(&moves)
     }

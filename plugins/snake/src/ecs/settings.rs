@@ -1,3 +1,7 @@
+//! The resource that describes the next game.
+
+use std::time::Duration;
+
 use bevy::prelude::*;
 
 use crate::{Pilot, SnakeRules};
@@ -49,6 +53,17 @@ impl SnakeSettings {
     /// Who steers the snake with this index.
     pub fn pilot(&self, snake: usize) -> Pilot {
         self.pilots.get(snake).cloned().unwrap_or(Pilot::GREEDY)
+    }
+
+    /// How much `time` counts for at this speed.
+    pub(crate) fn scale(&self, time: Duration) -> Duration {
+        time.saturating_mul(self.speed_percent) / Self::NORMAL_SPEED
+    }
+
+    /// The pace, where 1 is that of the level.
+    #[cfg(feature = "view")]
+    pub(crate) fn speed(&self) -> f32 {
+        self.speed_percent as f32 / Self::NORMAL_SPEED as f32
     }
 }
 

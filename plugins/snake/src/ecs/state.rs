@@ -1,3 +1,5 @@
+//! The state of the game, as a Bevy state.
+
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 /// What the game is doing. It is a state of its own, beside any that the app has.
@@ -25,12 +27,12 @@ pub enum SnakeState {
 /// Transitions happen once a frame. Going by this instead makes a command count from the very next
 /// tick, at any frame rate.
 #[derive(SystemParam)]
-pub(crate) struct Phase<'w> {
+pub(crate) struct PendingState<'w> {
     state: Res<'w, State<SnakeState>>,
     next: Res<'w, NextState<SnakeState>>,
 }
 
-impl Phase<'_> {
+impl PendingState<'_> {
     pub fn get(&self) -> SnakeState {
         match *self.next {
             NextState::Pending(state) | NextState::PendingIfNeq(state) => state,

@@ -1,14 +1,21 @@
+//! A position of the game.
+//!
+//! The [`grid`] holds its squares, and [`step`] has the rules of a move.
+
 mod grid;
 mod snake;
 mod step;
 
 use std::{iter, sync::Arc};
 
-use grid::{Grid, NOBODY, WALL};
+use grid::{Grid, Owner};
 pub use snake::{Death, Snake};
 pub use step::{Outcome, StepReport};
 
-use crate::{Heading, Level, RulesError, SnakeRules, Square, Tile, geometry::Extent};
+use crate::{
+    Heading, Level, RulesError, SnakeRules, Square, Tile,
+    model::geometry::{Extent, SquareId},
+};
 
 /// A position: all that a player sees, and the rules that move it on.
 ///
@@ -55,10 +62,10 @@ impl Board {
     ) -> Result<Self, RulesError> {
         let count = rules.snakes;
         let mut board = Self::without_snakes(rules)?;
-        RulesError::unless_within("the number of bodies", snakes.len(), count, count)?;
+        RulesError::check_range("the number of bodies", snakes.len(), count, count)?;
         for (index, (body, health)) in snakes.iter().enumerate() {
-            RulesError::unless_within("health", *health, 1, SnakeRules::FULL_HEALTH.into())?;
-            board.lay_snake(index, body.as_ref(), Heading::Up)?;
+            RulesError::check_range("health", *health, 1, SnakeRules::FULL_HEALTH.into())?;
+            board.place_snake(index, body.as_ref(), Heading::Up)?;
             board.snakes[index].health = *health;
         }
         Ok(board)
@@ -68,11 +75,12 @@ impl Board {
         rules.check_settings()?;
         let extent = rules.extent();
         let mut grid = Grid::new(extent.area());
-        for (index, square) in extent.squares().enumerate() {
+        for square in extent.squares() {
+            let id = extent.id(square);
             match rules.map.tile(square) {
                 Tile::Floor => {}
-                Tile::Wall => grid.occupy(index, WALL),
-                Tile::Hazard => grid[index].hazards = 1,
+                Tile::Wall => grid.occupy(id, Owner::WALL),
+                Tile::Hazard => grid[id].hazards = 1,
             }
         }
         Ok(Self {
@@ -88,30 +96,27 @@ impl Board {
     }
 
     /// Puts a snake on the board. `heading` counts only if it has no neck to tell by.
-    pub(crate) fn lay_snake(
+    pub(crate) fn place_snake(
         &mut self,
         snake: usize,
         body: &[Square],
         heading: Heading,
     ) -> Result<(), RulesError> {
         let shortest = self.rules.snakes.min(2);
-        RulesError::unless_within("a body's length", body.len(), shortest, self.extent.area())?;
+        RulesError::check_range("a body's length", body.len(), shortest, self.extent.area())?;
         let (head, tail) = (body[0], body[body.len() - 1]);
-        let stacked = body
-            .iter()
-            .rev()
-            .take_while(|&&square| square == tail)
-            .count()
-            - 1;
+        let on_tail = body.iter().rev().take_while(|&&square| square == tail);
+        let stacked = on_tail.count() - 1;
         let squares = &body[..body.len() - stacked];
 
-        for (place, &square) in squares.iter().enumerate() {
+        for (position, &square) in squares.iter().enumerate() {
             let broken = RulesError::BrokenBody { snake, square };
             if self.occupant(square) != Occupant::Empty {
                 return Err(broken);
             }
-            self.grid.occupy(self.extent.index(square), snake as u8);
-            if let Some(&ahead) = squares[..place].last() {
+            self.grid
+                .occupy(self.extent.id(square), Owner::snake(snake));
+            if let Some(&ahead) = squares[..position].last() {
                 let to_head = self.extent.heading_between(square, ahead).ok_or(broken)?;
                 self.link(square, to_head, ahead);
             }
@@ -121,7 +126,7 @@ impl Board {
             head,
             tail,
             previous_tail: tail,
-            heading: neck.map_or(heading, |&neck| self.grid[self.extent.index(neck)].to_head),
+            heading: neck.map_or(heading, |&neck| self.grid[self.extent.id(neck)].to_head),
             length: body.len() as u16,
             pending_growth: stacked as u16,
             health: SnakeRules::FULL_HEALTH,
@@ -131,8 +136,8 @@ impl Board {
     }
 
     fn link(&mut self, behind: Square, heading: Heading, ahead: Square) {
-        self.grid[self.extent.index(behind)].to_head = heading;
-        self.grid[self.extent.index(ahead)].to_tail = heading.opposite();
+        self.grid[self.extent.id(behind)].to_head = heading;
+        self.grid[self.extent.id(ahead)].to_tail = heading.opposite();
     }
 
     /// The rules of this game.
@@ -152,13 +157,13 @@ impl Board {
         let snake = &self.snakes()[snake];
         let is_on_board = snake.is_alive() || self.rules.snakes == 1;
         let behind =
-            |&square: &Square| self.neighbor(square, self.grid[self.extent.index(square)].to_tail);
+            |&square: &Square| self.neighbor(square, self.grid[self.extent.id(square)].to_tail);
         iter::successors(is_on_board.then_some(snake.head), behind).take(snake.squares())
     }
 
     /// Where the food is, in no particular order.
     pub fn food(&self) -> impl ExactSizeIterator<Item = Square> + '_ {
-        self.grid.food().map(|index| self.extent.square(index))
+        self.grid.food().map(|id| self.extent.square(id))
     }
 
     /// What stands on `square`.
@@ -167,19 +172,19 @@ impl Board {
         if !self.extent.contains(square) {
             return Occupant::Wall;
         }
-        let index = self.extent.index(square);
-        match self.grid[index].owner {
-            NOBODY if self.grid.has_food(index) => Occupant::Food,
-            NOBODY => Occupant::Empty,
-            WALL => Occupant::Wall,
-            snake => Occupant::Snake(snake.into()),
+        let id = self.extent.id(square);
+        match self.grid[id].owner {
+            Owner::NOBODY if self.grid.has_food(id) => Occupant::Food,
+            Owner::NOBODY => Occupant::Empty,
+            Owner::WALL => Occupant::Wall,
+            owner => Occupant::Snake(owner.snake_index()),
         }
     }
 
     /// How many hazards are stacked on `square`.
     pub fn hazards(&self, square: Square) -> u8 {
         if self.extent.contains(square) {
-            self.grid[self.extent.index(square)].hazards
+            self.grid[self.extent.id(square)].hazards
         } else {
             0
         }
@@ -215,7 +220,7 @@ impl Board {
     pub fn place_food(&mut self, square: Square) -> bool {
         let is_empty = self.occupant(square) == Occupant::Empty;
         if is_empty {
-            self.grid.add_food(self.extent.index(square));
+            self.grid.add_food(self.extent.id(square));
         }
         is_empty
     }
@@ -223,7 +228,7 @@ impl Board {
     /// Sets how many hazards are stacked on `square`. Squares off the board are ignored.
     pub fn set_hazards(&mut self, square: Square, count: u8) {
         if self.extent.contains(square) {
-            self.grid[self.extent.index(square)].hazards = count;
+            self.grid[self.extent.id(square)].hazards = count;
         }
     }
 
@@ -234,7 +239,11 @@ impl Board {
     /// The empty square that `choose` picks, given how many there are.
     pub(crate) fn pick_empty(&self, choose: impl FnOnce(usize) -> usize) -> Option<Square> {
         let count = self.grid.empty_count();
-        (count > 0).then(|| self.extent.square(self.grid.nth_empty(choose(count))))
+        if count == 0 {
+            return None;
+        }
+        let id = self.grid.nth_empty(choose(count));
+        Some(self.extent.square(id))
     }
 
     /// Like [`pick_empty`](Self::pick_empty), among the squares that the rules allow for new food.
@@ -243,28 +252,23 @@ impl Board {
             return self.pick_empty(choose);
         }
         // Walling the unwanted squares off for a moment spares drawing again and again.
-        let mut walled = [0; 4 * SnakeRules::MAX_SNAKES];
+        let mut walled = [SquareId::default(); 4 * SnakeRules::MAX_SNAKES];
         let mut count = 0;
-        for snake in self.snakes[..self.rules.snakes]
-            .iter()
-            .filter(|snake| snake.is_alive())
-        {
-            let around = Heading::ALL.map(|heading| self.extent.neighbor(snake.head, heading));
-            for index in around
-                .into_iter()
-                .flatten()
-                .map(|square| self.extent.index(square))
-            {
-                if self.grid.is_empty(index) {
-                    self.grid.occupy(index, WALL);
-                    walled[count] = index;
+        let snakes = &self.snakes[..self.rules.snakes];
+        for snake in snakes.iter().filter(|snake| snake.is_alive()) {
+            for square in self.extent.neighbors(snake.head) {
+                let id = self.extent.id(square);
+                if self.grid.is_empty(id) {
+                    self.grid.occupy(id, Owner::WALL);
+                    walled[count] = id;
                     count += 1;
                 }
             }
         }
+
         let picked = self.pick_empty(choose);
-        for &index in &walled[..count] {
-            self.grid.vacate(index);
+        for &id in &walled[..count] {
+            self.grid.vacate(id);
         }
         picked
     }

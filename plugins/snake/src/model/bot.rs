@@ -1,9 +1,12 @@
+//! The trait for bots, and the three that are built in.
+//!
+//! Read [`greedy`] first. The other two follow a [`block_graph`]. A new built-in bot is a file here,
+//! a constant of `Pilot`, and a line in `SnakeBots::default`.
+
+mod block_graph;
 mod champion;
 mod cycle;
 mod greedy;
-mod lanes;
-mod route;
-mod trail;
 
 pub use champion::ChampionBot;
 pub use cycle::CycleBot;

@@ -1,6 +1,12 @@
-use crate::{Board, Heading, RulesError, SnakeRules, StepReport, dice::Dice, start};
+//! A board together with the seeded randomness that sets it up and places its food.
 
-/// A whole game without an `App`: a [`Board`], and seeded dice that keep it supplied with food.
+mod rng;
+mod setup;
+
+use self::rng::GameRng;
+use crate::{Board, Heading, RulesError, SnakeRules, StepReport};
+
+/// A whole game without an `App`: a [`Board`], and a seeded generator that keeps it supplied with food.
 ///
 /// The same rules, seed and moves give the same game on every platform.
 ///
@@ -16,7 +22,7 @@ use crate::{Board, Heading, RulesError, SnakeRules, StepReport, dice::Dice, star
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SnakeGame {
     board: Board,
-    dice: Dice,
+    rng: GameRng,
 }
 
 impl SnakeGame {
@@ -24,17 +30,17 @@ impl SnakeGame {
     pub fn new(rules: SnakeRules, seed: u64) -> Result<Self, RulesError> {
         let mut game = Self {
             board: Board::without_snakes(rules)?,
-            dice: Dice::new(seed),
+            rng: GameRng::new(seed),
         };
-        start::place_snakes(&mut game.board, &mut game.dice)?;
+        setup::place_snakes(&mut game.board, &mut game.rng)?;
         game.top_up_food();
         Ok(game)
     }
 
     /// Carries on from any position, with food from a seed of your own: a rollout, for example.
     pub fn from_board(board: Board, seed: u64) -> Self {
-        let dice = Dice::new(seed);
-        let mut game = Self { board, dice };
+        let rng = GameRng::new(seed);
+        let mut game = Self { board, rng };
         game.top_up_food();
         game
     }
@@ -51,7 +57,7 @@ impl SnakeGame {
             let chance = self.board.rules().extra_food_percent.into();
             if self.lacks_food() {
                 self.top_up_food();
-            } else if chance > 0 && self.dice.below(100) < chance {
+            } else if chance > 0 && self.rng.below(100) < chance {
                 self.add_food();
             }
         }
@@ -67,7 +73,15 @@ impl SnakeGame {
     }
 
     fn add_food(&mut self) -> bool {
-        let square = self.board.pick_for_food(|count| self.dice.below(count));
+        let square = self.board.pick_for_food(|count| self.rng.below(count));
         square.is_some_and(|square| self.board.place_food(square))
+    }
+}
+
+impl SnakeRules {
+    /// Whether a game can be played by these rules, and if not, why. The seed makes no difference.
+    pub fn check(&self) -> Result<(), RulesError> {
+        SnakeGame::new(self.clone(), 0)?;
+        Ok(())
     }
 }

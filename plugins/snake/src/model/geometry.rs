@@ -1,3 +1,5 @@
+//! Squares, directions and the shape of a board.
+
 use std::fmt;
 
 use bevy::reflect::Reflect;
@@ -82,6 +84,17 @@ pub enum Edges {
     Wrap,
 }
 
+/// A square's number on one board, counted row by row.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct SquareId(pub u16);
+
+impl SquareId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
 /// The size and shape of a board: which squares exist, and which are neighbours.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Extent {
@@ -99,13 +112,14 @@ impl Extent {
         square.x < self.width && square.y < self.height
     }
 
-    pub fn index(self, square: Square) -> usize {
-        usize::from(square.y) * usize::from(self.width) + usize::from(square.x)
+    #[inline]
+    pub fn id(self, square: Square) -> SquareId {
+        SquareId(square.y * self.width + square.x)
     }
 
-    pub fn square(self, index: usize) -> Square {
-        let index = index as u16;
-        Square::new(index % self.width, index / self.width)
+    #[inline]
+    pub fn square(self, id: SquareId) -> Square {
+        Square::new(id.0 % self.width, id.0 / self.width)
     }
 
     pub fn squares(self) -> impl Iterator<Item = Square> {
@@ -122,15 +136,26 @@ impl Extent {
         if self.contains(next) {
             return Some(next);
         }
-        (self.edges == Edges::Wrap && self.contains(from)).then(|| {
-            Square::new(
-                next.x.wrapping_add(self.width) % self.width,
-                next.y.wrapping_add(self.height) % self.height,
-            )
-        })
+        if self.edges != Edges::Wrap || !self.contains(from) {
+            return None;
+        }
+        Some(Square::new(
+            next.x.wrapping_add(self.width) % self.width,
+            next.y.wrapping_add(self.height) % self.height,
+        ))
+    }
+
+    /// The squares next to `from`, in the order of [`Heading::ALL`].
+    #[inline]
+    pub fn neighbors(self, from: Square) -> impl Iterator<Item = Square> {
+        Heading::ALL
+            .into_iter()
+            .filter_map(move |heading| self.neighbor(from, heading))
     }
 
     pub fn heading_between(self, from: Square, to: Square) -> Option<Heading> {
-        (Heading::ALL.into_iter()).find(|&heading| self.neighbor(from, heading) == Some(to))
+        Heading::ALL
+            .into_iter()
+            .find(|&heading| self.neighbor(from, heading) == Some(to))
     }
 }

@@ -1,3 +1,5 @@
+//! Maps, and their text form.
+
 use std::{fmt, str::FromStr};
 
 use bevy::reflect::Reflect;

@@ -1,6 +1,8 @@
-mod stored;
+//! A game with its history. [`save`] has its stored form.
 
-use crate::{Board, Heading, RulesError, SnakeGame, SnakeRules, StepReport};
+mod save;
+
+use crate::{Board, Heading, RulesError, Snake, SnakeGame, SnakeRules, StepReport};
 
 /// A snapshot is kept every so many moves per square, which costs about a byte a move.
 const MOVES_PER_SQUARE_BETWEEN_SNAPSHOTS: usize = 8;
@@ -73,12 +75,12 @@ impl Replay {
             return StepReport::default();
         }
         self.headings.truncate(self.cursor() * self.snakes());
-        (self.snapshots).truncate(self.cursor() / self.snapshot_interval() + 1);
+        self.snapshots
+            .truncate(self.cursor() / self.snapshot_interval() + 1);
 
         let report = self.game.step(moves);
         let snakes = self.game.board().snakes();
-        self.headings
-            .extend(snakes.iter().map(crate::Snake::heading));
+        self.headings.extend(snakes.iter().map(Snake::heading));
         if self.cursor().is_multiple_of(self.snapshot_interval()) {
             self.snapshots.push(self.game.clone());
         }

@@ -1,3 +1,7 @@
+//! The settings that decide how a game goes.
+//!
+//! A new set of rules is a function in [`presets`]. A new setting gets its limits in [`check`].
+
 mod check;
 mod presets;
 
@@ -7,7 +11,7 @@ use bevy::reflect::Reflect;
 pub use check::RulesError;
 use serde::{Deserialize, Serialize};
 
-use crate::{Edges, Heading, SnakeMap, Square, geometry::Extent};
+use crate::{Edges, Heading, SnakeMap, Square, model::geometry::Extent};
 
 /// Everything that decides how a game goes, apart from the seed and the moves.
 ///
@@ -81,7 +85,9 @@ impl SnakeRules {
     }
 
     pub(crate) fn start_level_index(&self) -> Option<usize> {
-        (self.levels.iter()).position(|level| level.number == self.start_level)
+        self.levels
+            .iter()
+            .position(|level| level.number == self.start_level)
     }
 }
 

@@ -1,3 +1,5 @@
+//! The sounds, as notes and as samples.
+
 use std::time::Duration;
 
 use bevy::reflect::Reflect;

@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
         warn!("snake is silent, because the app has no `AudioPlugin`");
         return;
     }
-    app.add_audio_source::<Tune>()
+    app.add_audio_source::<SoundSource>()
         .init_resource::<NextSound>()
         .add_observer(|_: On<SnakeAte>, mut next: ResMut<NextSound>| {
             next.0.get_or_insert(SnakeSound::Meal);
@@ -27,8 +27,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(|_: On<SnakeLeveledUp>, mut next: ResMut<NextSound>| {
             next.0 = Some(SnakeSound::LevelUp);
         })
-        .add_observer(end_of_game::<SnakeDied>)
-        .add_observer(end_of_game::<SnakeWon>)
+        .add_observer(on_game_over::<SnakeDied>)
+        .add_observer(on_game_over::<SnakeWon>)
         .add_systems(Update, play.in_set(SnakeSystems::Draw));
 }
 
@@ -36,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct NextSound(Option<SnakeSound>);
 
-fn end_of_game<E: Event>(
+fn on_game_over<E: Event>(
     _: On<E>,
     session: Option<Res<SnakeSession>>,
     mut next: ResMut<NextSound>,
@@ -49,22 +49,24 @@ fn end_of_game<E: Event>(
 fn play(
     mut commands: Commands,
     mut next: ResMut<NextSound>,
-    mut tunes: ResMut<Assets<Tune>>,
+    mut sources: ResMut<Assets<SoundSource>>,
     views: Query<&SnakeView>,
 ) {
     let volume = views.iter().map(|view| view.volume).fold(0.0, f32::max);
-    if let Some(sound) = next.0.take().filter(|_| volume > 0.0) {
+    if let Some(sound) = next.0.take()
+        && volume > 0.0
+    {
         commands.spawn((
-            AudioPlayer(tunes.add(Tune(sound))),
+            AudioPlayer(sources.add(SoundSource(sound))),
             PlaybackSettings::DESPAWN.with_volume(Volume::Linear(volume)),
         ));
     }
 }
 
 #[derive(Asset, TypePath)]
-struct Tune(SnakeSound);
+struct SoundSource(SnakeSound);
 
-impl Decodable for Tune {
+impl Decodable for SoundSource {
     type Decoder = Samples;
 
     fn decoder(&self) -> Samples {

@@ -1,3 +1,5 @@
+//! Actions, and the keys and buttons that they are bound to.
+
 use bevy::prelude::*;
 
 use crate::Heading;
@@ -63,41 +65,52 @@ impl SnakeControls {
     /// Makes `key` the only key for `action`, and takes it from any other.
     pub fn rebind(&mut self, action: SnakeAction, key: KeyCode) {
         self.keys
-            .retain(|bound| bound.0 != key && bound.1 != action);
+            .retain(|&(bound_key, bound_action)| bound_key != key && bound_action != action);
         self.keys.push((key, action));
     }
 
     /// The first key for `action`, which is the one that the menus name.
     pub fn key_for(&self, action: SnakeAction) -> Option<KeyCode> {
-        self.keys
-            .iter()
-            .find(|bound| bound.1 == action)
-            .map(|bound| bound.0)
+        let &(key, _) = self.keys.iter().find(|&&(_, bound)| bound == action)?;
+        Some(key)
     }
 }
 
 impl Default for SnakeControls {
     fn default() -> Self {
-        use {GamepadButton as Pad, KeyCode::*, SnakeAction as Action};
+        use {GamepadButton as Pad, KeyCode as Key, SnakeAction as Action};
 
         fn steering<T>(player: usize, inputs: [T; 4]) -> impl Iterator<Item = (T, Action)> {
-            (inputs.into_iter()).zip(Heading::ALL.map(|heading| Action::Steer { player, heading }))
+            inputs
+                .into_iter()
+                .zip(Heading::ALL.map(|heading| Action::Steer { player, heading }))
         }
 
         Self {
             enabled: true,
-            keys: steering(0, [ArrowUp, ArrowRight, ArrowDown, ArrowLeft])
-                .chain(steering(0, [Numpad8, Numpad6, Numpad2, Numpad4]))
-                .chain(steering(1, [KeyW, KeyD, KeyS, KeyA]))
-                .chain([
-                    (Enter, Action::Confirm),
-                    (Space, Action::Confirm),
-                    (KeyP, Action::Pause),
-                    (KeyR, Action::Restart),
-                    (Escape, Action::Back),
-                    (KeyV, Action::Replay),
-                ])
-                .collect(),
+            keys: steering(
+                0,
+                [
+                    Key::ArrowUp,
+                    Key::ArrowRight,
+                    Key::ArrowDown,
+                    Key::ArrowLeft,
+                ],
+            )
+            .chain(steering(
+                0,
+                [Key::Numpad8, Key::Numpad6, Key::Numpad2, Key::Numpad4],
+            ))
+            .chain(steering(1, [Key::KeyW, Key::KeyD, Key::KeyS, Key::KeyA]))
+            .chain([
+                (Key::Enter, Action::Confirm),
+                (Key::Space, Action::Confirm),
+                (Key::KeyP, Action::Pause),
+                (Key::KeyR, Action::Restart),
+                (Key::Escape, Action::Back),
+                (Key::KeyV, Action::Replay),
+            ])
+            .collect(),
             buttons: steering(
                 0,
                 [Pad::DPadUp, Pad::DPadRight, Pad::DPadDown, Pad::DPadLeft],

@@ -4,27 +4,27 @@ use std::{f32::consts::TAU, time::Duration};
 
 use bevy::prelude::*;
 
-use super::picture::{Shape, center, food_shapes};
+use super::shapes::{Shape, center, food_shapes};
 use crate::{
     Board, SnakeAte, SnakeDied, SnakeLeveledUp, SnakeSession, SnakeSettings, SnakeTheme, SnakeView,
     SnakeWon, Square,
 };
 
 /// A bot at high speed would otherwise bury the board.
-const MOST_MEALS: usize = 6;
-const MOST_PIECES: usize = 48;
+const MAX_MEAL_EFFECTS: usize = 6;
+const MAX_BODY_PIECES: usize = 48;
 /// The part of a move after which a gliding head touches its food.
-const BITE: f32 = 0.55;
+const CONTACT_FRACTION: f32 = 0.55;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Effects>()
         .add_observer(on_meal)
         .add_observer(on_death)
         .add_observer(|_: On<SnakeLeveledUp>, mut effects: ResMut<Effects>| {
-            effects.begin(Kind::LevelUp, 0.0);
+            effects.begin(EffectKind::LevelUp, 0.0);
         })
         .add_observer(|won: On<SnakeWon>, mut effects: ResMut<Effects>| {
-            effects.begin(Kind::Win { snake: won.snake }, 0.0);
+            effects.begin(EffectKind::Win { snake: won.snake }, 0.0);
         });
 }
 
@@ -36,7 +36,7 @@ pub(super) struct Effects {
 }
 
 struct Effect {
-    kind: Kind,
+    kind: EffectKind,
     /// In real time, from the first frame that shows it.
     began: Option<Duration>,
     delay: f32,
@@ -44,7 +44,7 @@ struct Effect {
     age: f32,
 }
 
-enum Kind {
+enum EffectKind {
     Meal {
         at: Square,
     },
@@ -59,7 +59,7 @@ enum Kind {
     },
 }
 
-impl Kind {
+impl EffectKind {
     fn seconds(&self) -> f32 {
         match self {
             Self::Meal { .. } => 0.45,
@@ -71,13 +71,12 @@ impl Kind {
 }
 
 impl Effects {
-    fn begin(&mut self, kind: Kind, delay: f32) {
-        let (began, age) = (None, 0.0);
+    fn begin(&mut self, kind: EffectKind, delay: f32) {
         self.running.push(Effect {
             kind,
-            began,
+            began: None,
             delay,
-            age,
+            age: 0.0,
         });
     }
 
@@ -86,14 +85,14 @@ impl Effects {
     }
 
     /// Whether the game has only just ended. Keys pressed now were meant for the snake.
-    pub fn hold_menus(&self) -> bool {
-        (self.running.iter()).any(|effect| {
+    pub fn delays_menus(&self) -> bool {
+        self.running.iter().any(|effect| {
             matches!(
                 effect.kind,
-                Kind::Death {
+                EffectKind::Death {
                     ends_game: true,
                     ..
-                } | Kind::Win { .. }
+                } | EffectKind::Win { .. }
             )
         })
     }
@@ -103,7 +102,7 @@ impl Effects {
         let deaths = self
             .running
             .iter()
-            .filter(|effect| matches!(effect.kind, Kind::Death { .. }));
+            .filter(|effect| matches!(effect.kind, EffectKind::Death { .. }));
         let strength = |age: f32| 0.22 * (1.0 - 2.0 * age).max(0.0);
         deaths
             .map(|effect| Vec2::from_angle(effect.age * 70.0) * strength(effect.age))
@@ -111,9 +110,9 @@ impl Effects {
     }
 
     /// Food that is eaten by the rules, but that the head has yet to glide onto.
-    pub fn paint_last_bites(&self, theme: &SnakeTheme, shapes: &mut Vec<Shape>) {
+    pub fn paint_food_being_eaten(&self, theme: &SnakeTheme, shapes: &mut Vec<Shape>) {
         for effect in self.running.iter().filter(|effect| effect.age < 0.0) {
-            if let Kind::Meal { at } = effect.kind {
+            if let EffectKind::Meal { at } = effect.kind {
                 shapes.extend(food_shapes(at, theme));
             }
         }
@@ -131,18 +130,22 @@ impl Effects {
                 )
             };
             match kind {
-                Kind::Meal { at } => shapes.extend(sparks(center(*at), 9, 1.5, age, theme.food)),
-                Kind::LevelUp => shapes.push(flash(theme.accent)),
-                Kind::Death { snake, body, .. } => {
+                EffectKind::Meal { at } => {
+                    shapes.extend(sparks(center(*at), 9, 1.5, age, theme.food))
+                }
+                EffectKind::LevelUp => shapes.push(flash(theme.accent)),
+                EffectKind::Death { snake, body, .. } => {
                     shapes.push(flash(theme.food));
                     let color = theme.snakes[*snake];
-                    let pieces = body.iter().step_by(body.len().div_ceil(MOST_PIECES).max(1));
+                    let pieces = body
+                        .iter()
+                        .step_by(body.len().div_ceil(MAX_BODY_PIECES).max(1));
                     for (piece, &square) in pieces.enumerate() {
                         let (count, reach) = if piece == 0 { (14, 3.2) } else { (3, 1.3) };
                         shapes.extend(sparks(center(square), count, reach, age, color));
                     }
                 }
-                Kind::Win { snake } => {
+                EffectKind::Win { snake } => {
                     let (middle, reach) = (size / 2.0, size.max_element() / 2.0);
                     shapes.push(flash(theme.snakes[*snake]));
                     shapes.extend(sparks(middle, 40, reach, age, theme.accent));
@@ -176,10 +179,12 @@ fn on_meal(
     settings: Res<SnakeSettings>,
     mut effects: ResMut<Effects>,
 ) {
-    if let Some(session) = session.filter(|_| effects.running.len() < MOST_MEALS) {
-        let speed = settings.speed_percent as f32 / SnakeSettings::NORMAL_SPEED as f32;
-        let delay = BITE * session.time_to_move().as_secs_f32() / speed.max(0.25);
-        effects.begin(Kind::Meal { at: ate.at }, delay);
+    if let Some(session) = session
+        && effects.running.len() < MAX_MEAL_EFFECTS
+    {
+        let speed = settings.speed();
+        let delay = CONTACT_FRACTION * session.time_to_move().as_secs_f32() / speed.max(0.25);
+        effects.begin(EffectKind::Meal { at: ate.at }, delay);
     }
 }
 
@@ -190,7 +195,7 @@ fn on_death(died: On<SnakeDied>, session: Option<Res<SnakeSession>>, mut effects
         .into_iter()
         .flatten()
         .copied();
-    let kind = Kind::Death {
+    let kind = EffectKind::Death {
         snake: died.snake,
         body: [died.at].into_iter().chain(rest).collect(),
         ends_game: session.is_some_and(|session| session.board().outcome().is_some()),
@@ -215,9 +220,11 @@ pub(super) fn expire(
     }
     if let Some(session) = session.filter(DetectChanges::is_changed) {
         let board = session.board();
-        let rivals = Some(board.snakes().len())
-            .filter(|&count| count > 1)
-            .unwrap_or(0);
+        // A snake that plays alone stays on the board.
+        let rivals = match board.snakes().len() {
+            1 => 0,
+            count => count,
+        };
         effects.bodies = (0..rivals)
             .map(|snake| board.body(snake).collect())
             .collect();

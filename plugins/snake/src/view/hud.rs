@@ -2,8 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::{Stage, widgets};
-use crate::{SnakeAction, SnakeRules, SnakeScores, SnakeSession, SnakeState, state::Phase};
+use super::{
+    layout::ViewLayout,
+    widgets::{self, ButtonSpec},
+};
+use crate::{
+    SnakeAction, SnakeRules, SnakeScores, SnakeSession, SnakeState, ecs::state::PendingState,
+};
 
 /// The strip's node, and what it shows now.
 #[derive(Component, Default, PartialEq)]
@@ -49,7 +54,10 @@ impl Hud {
         Self {
             snakes: snakes.collect(),
             status,
-            best: best.filter(|_| rules.snakes == 1).map(|line| line.score),
+            best: match best {
+                Some(line) if rules.snakes == 1 => Some(line.score),
+                _ => None,
+            },
             button: match state {
                 SnakeState::Playing => Some("Pause"),
                 SnakeState::Paused => Some("Resume"),
@@ -58,11 +66,11 @@ impl Hud {
         }
     }
 
-    fn build(&self, stage: &Stage, strip: &mut ChildSpawnerCommands) {
-        let theme = &stage.view.theme;
+    fn build(&self, layout: &ViewLayout, strip: &mut ChildSpawnerCommands) {
+        let theme = &layout.view.theme;
         let is_crowded = self.snakes.len() > 4;
         strip
-            .spawn(stage.row(if is_crowded { 0.4 } else { 0.9 }))
+            .spawn(layout.row(if is_crowded { 0.4 } else { 0.9 }))
             .with_children(|row| {
                 for (line, &color) in self.snakes.iter().zip(&theme.snakes) {
                     let color = if line.is_alive || self.snakes.len() == 1 {
@@ -70,33 +78,33 @@ impl Hud {
                     } else {
                         theme.shade(0.3)
                     };
-                    line.build(stage, color, if is_crowded { 0.9 } else { 1.3 }, row);
+                    line.build(layout, color, if is_crowded { 0.9 } else { 1.3 }, row);
                 }
             });
-        strip.spawn(stage.row(0.9)).with_children(|row| {
-            row.spawn(stage.text(self.status.clone(), 0.85, theme.text));
+        strip.spawn(layout.row(0.9)).with_children(|row| {
+            row.spawn(layout.text(self.status.clone(), 0.85, theme.text));
             if let Some(best) = self.best {
-                row.spawn(stage.text(format!("Best {best}"), 0.85, theme.muted()));
+                row.spawn(layout.text(format!("Best {best}"), 0.85, theme.muted()));
             }
             if let Some(label) = self.button {
-                stage.button(row, (label, ""), SnakeAction::Pause);
+                layout.button(row, &ButtonSpec::new(label, SnakeAction::Pause));
             }
         });
     }
 }
 
 impl SnakeLine {
-    fn build(&self, stage: &Stage, color: Color, ems: f32, row: &mut ChildSpawnerCommands) {
+    fn build(&self, layout: &ViewLayout, color: Color, ems: f32, row: &mut ChildSpawnerCommands) {
         let mut column = row.spawn(Node {
             flex_direction: FlexDirection::Column,
-            min_width: stage.ems(ems * 1.4),
+            min_width: layout.ems(ems * 1.4),
             ..default()
         });
-        column.with_child(stage.text(self.score.to_string(), ems, color));
+        column.with_child(layout.text(self.score.to_string(), ems, color));
         if let Some(health) = self.health {
             let bar = Node {
                 width: percent(if self.is_alive { health } else { 0 }),
-                height: stage.ems(0.15),
+                height: layout.ems(0.15),
                 ..default()
             };
             column.with_child((bar, BackgroundColor(color)));
@@ -108,37 +116,43 @@ pub(super) fn draw(
     mut commands: Commands,
     session: If<Res<SnakeSession>>,
     scores: Res<SnakeScores>,
-    phase: Phase,
-    stages: Query<Ref<Stage>>,
+    state: PendingState,
+    layouts: Query<Ref<ViewLayout>>,
     mut huds: Query<(Entity, &mut Hud, &ChildOf)>,
 ) {
     for (entity, mut hud, child_of) in &mut huds {
-        let Ok(stage) = stages.get(child_of.parent()) else {
+        let Ok(layout) = layouts.get(child_of.parent()) else {
             continue;
         };
-        if !hud.set_if_neq(Hud::describe(&session, &scores, phase.get())) && !stage.is_changed() {
+        if !hud.set_if_neq(Hud::describe(&session, &scores, state.get())) && !layout.is_changed() {
             continue;
         }
         // Wide enough for its text, even over a narrow board.
-        let width = stage.board.width().max(24.0 * stage.em).min(stage.size.x);
-        let size = Vec2::new(width, (Stage::HUD_EMS - 0.3) * stage.em);
+        let width = layout
+            .board
+            .width()
+            .max(24.0 * layout.em)
+            .min(layout.size.x);
+        let size = Vec2::new(width, (ViewLayout::HUD_EMS - 0.3) * layout.em);
         let corner = Vec2::new(
-            (stage.size.x - width) / 2.0,
-            stage.board.min.y - Stage::HUD_EMS * stage.em,
+            (layout.size.x - width) / 2.0,
+            layout.board.min.y - ViewLayout::HUD_EMS * layout.em,
         );
         let node = Node {
-            display: if stage.view.show_hud {
+            display: if layout.view.show_hud {
                 Display::Flex
             } else {
                 Display::None
             },
             justify_content: JustifyContent::SpaceBetween,
-            padding: UiRect::new(stage.ems(0.6), stage.ems(0.4), px(0), px(0)),
-            border_radius: stage.rounding(0.3),
+            padding: UiRect::new(layout.ems(0.6), layout.ems(0.4), px(0), px(0)),
+            border_radius: layout.rounding(0.3),
             ..widgets::placed(Rect::from_corners(corner, corner + size))
         };
-        (commands.entity(entity).despawn_children())
-            .insert((node, BackgroundColor(stage.view.theme.panel)))
-            .with_children(|strip| hud.build(&stage, strip));
+        commands
+            .entity(entity)
+            .despawn_children()
+            .insert((node, BackgroundColor(layout.view.theme.panel)))
+            .with_children(|strip| hud.build(&layout, strip));
     }
 }

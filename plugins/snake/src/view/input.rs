@@ -12,6 +12,7 @@ use bevy::{
 };
 
 pub(super) use self::actions::NameEntry;
+use super::effects::Effects;
 use crate::{
     Heading, Pilot, SnakeAction, SnakeCommand, SnakeControls, SnakeScores, SnakeSession,
     SnakeSystems, SnakeView,
@@ -45,11 +46,17 @@ fn read_keys(
     mut inputs: MessageReader<KeyboardInput>,
     controls: Res<SnakeControls>,
     mut entry: ResMut<NameEntry>,
-    effects: Res<super::effects::Effects>,
+    effects: Res<Effects>,
 ) {
-    let presses = inputs.read().filter(|input| input.state.is_pressed());
-    for press in presses.filter(|_| controls.enabled && !effects.hold_menus()) {
-        if entry.0.is_some() && type_into(entry.0.get_or_insert_default(), press) {
+    if !controls.enabled || effects.delays_menus() {
+        inputs.clear();
+        return;
+    }
+
+    for press in inputs.read().filter(|input| input.state.is_pressed()) {
+        if let Some(name) = &mut entry.0
+            && type_into(name, press)
+        {
             continue;
         }
         for &(key, action) in &controls.keys {
@@ -121,12 +128,21 @@ fn read_gamepads(
     }
 }
 
+/// A drag under way.
+#[derive(Default)]
+pub(super) struct Stroke {
+    /// Since it last went far enough to steer.
+    travel: Vec2,
+    /// Where it last steered.
+    heading: Option<Heading>,
+}
+
 /// Steers each time that a drag has gone far enough, so one stroke can make several turns.
 pub(super) fn swipe(
     drag: On<Pointer<Drag>>,
     mut commands: Commands,
     controls: Res<SnakeControls>,
-    mut strokes: Local<HashMap<PointerId, (Vec2, Option<Heading>)>>,
+    mut strokes: Local<HashMap<PointerId, Stroke>>,
 ) {
     let Some(far_enough) = controls.swipe_distance else {
         return;
@@ -135,13 +151,17 @@ pub(super) fn swipe(
     if is_new_stroke {
         strokes.clear();
     }
-    let (travel, last) = strokes.entry(drag.pointer_id).or_default();
-    *travel += drag.delta;
-    if travel.length() >= far_enough {
-        let heading = heading_of(std::mem::take(travel));
-        if last.replace(heading) != Some(heading) {
-            commands.trigger(SnakeAction::Steer { player: 0, heading });
-        }
+    let stroke = strokes.entry(drag.pointer_id).or_default();
+    stroke.travel += drag.delta;
+    if stroke.travel.length() < far_enough {
+        return;
+    }
+
+    let heading = heading_of(stroke.travel);
+    stroke.travel = Vec2::ZERO;
+    if stroke.heading != Some(heading) {
+        stroke.heading = Some(heading);
+        commands.trigger(SnakeAction::Steer { player: 0, heading });
     }
 }
 
@@ -152,7 +172,9 @@ fn pause_when_unfocused(
     session: Option<Res<SnakeSession>>,
     views: Query<(), With<SnakeView>>,
 ) {
-    let lost_focus = changes.read().filter(|change| !change.focused).count() > 0;
+    let lost_focus = changes.read().any(|change| !change.focused);
+    changes.clear();
+
     let is_played = session.is_some_and(|session| {
         !session.is_replaying() && session.pilots().any(|pilot| *pilot == Pilot::Player)
     });

@@ -1,20 +1,25 @@
 //! The title, pause and game-over screens.
 
-mod card;
+mod dialog;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use self::card::{Card, ScoreLine};
-use super::{Stage, effects::Effects, input::NameEntry, widgets};
+use self::dialog::{Dialog, ScoreLine};
+use super::{
+    effects::Effects,
+    input::NameEntry,
+    layout::ViewLayout,
+    widgets::{self, ButtonSpec},
+};
 use crate::{
     Death, Outcome, Pilot, SnakeAction, SnakeControls, SnakeScores, SnakeSession, SnakeState,
-    state::Phase,
+    ecs::state::PendingState,
 };
 
-/// The node that covers the board, and the card on it, if any.
+/// The node that covers the board, and the dialog on it, if any.
 #[derive(Component, Default, PartialEq)]
 #[require(Node, Pickable::IGNORE)]
-pub(super) struct Menu(Option<Card>);
+pub(super) struct Menu(Option<Dialog>);
 
 #[derive(SystemParam)]
 pub(super) struct Screens<'w> {
@@ -23,34 +28,34 @@ pub(super) struct Screens<'w> {
     controls: Res<'w, SnakeControls>,
     entry: Res<'w, NameEntry>,
     effects: Res<'w, Effects>,
-    phase: Phase<'w>,
+    state: PendingState<'w>,
 }
 
 impl Screens<'_> {
-    fn card(&self) -> Option<Card> {
+    fn dialog(&self) -> Option<Dialog> {
         // Someone who is stepping or scrubbing wants to see the board.
-        let is_studying = self.session.time_to_move().is_zero();
-        match self.phase.get() {
+        let is_stepping = self.session.time_to_move().is_zero();
+        match self.state.get() {
             SnakeState::Title => Some(self.title()),
-            SnakeState::Paused if !is_studying => Some(self.pause()),
-            SnakeState::Over if !self.effects.hold_menus() => Some(self.game_over()),
+            SnakeState::Paused if !is_stepping => Some(self.pause()),
+            SnakeState::Over if !self.effects.delays_menus() => Some(self.game_over()),
             _ => None,
         }
     }
 
-    fn title(&self) -> Card {
+    fn title(&self) -> Dialog {
         let rules = self.session.board().rules();
-        Card {
+        Dialog {
             heading: "Snake",
             caption: rules.name.clone(),
             level: (rules.levels.len() > 1).then_some(rules.start_level),
             buttons: self.buttons(&[("Play", SnakeAction::Confirm)]),
-            ..self.table()
+            ..self.with_scores()
         }
     }
 
-    fn pause(&self) -> Card {
-        Card {
+    fn pause(&self) -> Dialog {
+        Dialog {
             heading: "Paused",
             buttons: self.buttons(&[
                 ("Resume", SnakeAction::Confirm),
@@ -61,17 +66,17 @@ impl Screens<'_> {
         }
     }
 
-    fn game_over(&self) -> Card {
-        let (heading, caption) = self.verdict();
+    fn game_over(&self) -> Dialog {
+        let (heading, caption) = self.result();
         if self.entry.0.is_some() {
-            return Card {
+            return Dialog {
                 heading: "High score",
                 caption: format!("{caption} Type your name."),
                 buttons: self.buttons(&[("Done", SnakeAction::Confirm)]),
-                ..self.table()
+                ..self.with_scores()
             };
         }
-        Card {
+        Dialog {
             heading,
             caption,
             buttons: self.buttons(&[
@@ -79,11 +84,11 @@ impl Screens<'_> {
                 ("Replay", SnakeAction::Replay),
                 ("Title", SnakeAction::Back),
             ]),
-            ..self.table()
+            ..self.with_scores()
         }
     }
 
-    fn verdict(&self) -> (&'static str, String) {
+    fn result(&self) -> (&'static str, String) {
         let board = self.session.board();
         let moves = board.moves();
         let pilot = |snake| self.session.pilots().nth(snake).unwrap_or(&Pilot::Player);
@@ -113,8 +118,8 @@ impl Screens<'_> {
         }
     }
 
-    /// A card with nothing but the high scores, which only a player alone can make.
-    fn table(&self) -> Card {
+    /// A dialog with nothing but the high scores, which only a player alone can make.
+    fn with_scores(&self) -> Dialog {
         if !self.session.pilots().eq([&Pilot::Player]) {
             return default();
         }
@@ -129,10 +134,10 @@ impl Screens<'_> {
             .enumerate()
             .map(|(rank, line)| {
                 let is_new = newest == Some(rank);
-                let name = match self.entry.0.as_deref().filter(|_| is_new) {
-                    Some("") => format!("_  ({})", line.name),
-                    Some(typed) => format!("{typed}_"),
-                    None => line.name.chars().take(SnakeScores::NAME_LENGTH).collect(),
+                let name = match self.entry.0.as_deref() {
+                    Some("") if is_new => format!("_  ({})", line.name),
+                    Some(typed) if is_new => format!("{typed}_"),
+                    _ => line.name.chars().take(SnakeScores::NAME_LENGTH).collect(),
                 };
                 ScoreLine {
                     name,
@@ -140,28 +145,25 @@ impl Screens<'_> {
                     is_new,
                 }
             });
-        Card {
+        Dialog {
             scores: lines.collect(),
-            warning: (self.scores.problem())
+            warning: self
+                .scores
+                .problem()
                 .map(|error| format!("Scores are not being saved: {error}")),
             ..default()
         }
     }
 
-    fn buttons(
-        &self,
-        buttons: &[(&'static str, SnakeAction)],
-    ) -> Vec<(&'static str, String, SnakeAction)> {
+    fn buttons(&self, buttons: &[(&'static str, SnakeAction)]) -> Vec<ButtonSpec> {
         let key_name = |key: KeyCode| format!("{key:?}").replace("Key", "").replace("Digit", "");
-        let key = |action| {
-            self.controls
-                .key_for(action)
-                .map(key_name)
-                .unwrap_or_default()
-        };
         buttons
             .iter()
-            .map(|&(label, action)| (label, key(action), action))
+            .map(|&(label, action)| ButtonSpec {
+                label,
+                key: self.controls.key_for(action).map(key_name),
+                action,
+            })
             .collect()
     }
 }
@@ -169,28 +171,36 @@ impl Screens<'_> {
 pub(super) fn draw(
     mut commands: Commands,
     screens: Screens,
-    stages: Query<Ref<Stage>>,
+    layouts: Query<Ref<ViewLayout>>,
     mut menus: Query<(Entity, &mut Menu, &ChildOf)>,
 ) {
     for (entity, mut menu, child_of) in &mut menus {
-        let Ok(stage) = stages.get(child_of.parent()) else {
+        let Ok(layout) = layouts.get(child_of.parent()) else {
             continue;
         };
-        let card = stage.view.show_menus.then(|| screens.card()).flatten();
-        if !menu.set_if_neq(Menu(card)) && !stage.is_changed() {
+        let dialog = if layout.view.show_menus {
+            screens.dialog()
+        } else {
+            None
+        };
+        if !menu.set_if_neq(Menu(dialog)) && !layout.is_changed() {
             continue;
         }
-        let mut cover = commands.entity(entity);
-        cover.despawn_children().insert(Node {
-            display: menu.0.as_ref().map_or(Display::None, |_| Display::Flex),
+        let mut overlay = commands.entity(entity);
+        overlay.despawn_children().insert(Node {
+            display: if menu.0.is_some() {
+                Display::Flex
+            } else {
+                Display::None
+            },
             align_items: AlignItems::Center,
             justify_content: JustifyContent::Center,
-            ..widgets::placed(stage.board)
+            ..widgets::placed(layout.board)
         });
-        if let Some(card) = &menu.0 {
-            cover
-                .insert(BackgroundColor(stage.view.theme.ground.with_alpha(0.5)))
-                .with_children(|cover| card.build(&stage, cover));
+        if let Some(dialog) = &menu.0 {
+            overlay
+                .insert(BackgroundColor(layout.view.theme.ground.with_alpha(0.5)))
+                .with_children(|overlay| dialog.build(&layout, overlay));
         }
     }
 }

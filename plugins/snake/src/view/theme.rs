@@ -1,3 +1,5 @@
+//! Colours and style.
+
 use bevy::prelude::*;
 
 use crate::SnakeRules;

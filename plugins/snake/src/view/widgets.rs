@@ -1,10 +1,30 @@
-//! The pieces that the HUD and menus are made of, sized by the [`Stage`].
+//! The pieces that the HUD and menus are made of, sized by the [`ViewLayout`].
 
 use bevy::prelude::*;
 
-use super::Stage;
+use super::layout::ViewLayout;
 use crate::SnakeAction;
 
+/// What a button says and does.
+#[derive(PartialEq)]
+pub(super) struct ButtonSpec {
+    pub label: &'static str,
+    /// The name of its key, which is shown in small print.
+    pub key: Option<String>,
+    pub action: SnakeAction,
+}
+
+impl ButtonSpec {
+    pub fn new(label: &'static str, action: SnakeAction) -> Self {
+        Self {
+            label,
+            key: None,
+            action,
+        }
+    }
+}
+
+/// A node at `rect` within its parent.
 pub(super) fn placed(rect: Rect) -> Node {
     Node {
         position_type: PositionType::Absolute,
@@ -16,7 +36,7 @@ pub(super) fn placed(rect: Rect) -> Node {
     }
 }
 
-impl Stage {
+impl ViewLayout {
     pub(super) fn ems(&self, count: f32) -> Val {
         px((self.em * count).round())
     }
@@ -39,15 +59,10 @@ impl Stage {
         )
     }
 
-    /// A button for `action`, with the name of its key, if any, in small print.
-    pub(super) fn button(
-        &self,
-        parent: &mut ChildSpawnerCommands,
-        (label, key): (&str, &str),
-        action: SnakeAction,
-    ) {
+    pub(super) fn button(&self, parent: &mut ChildSpawnerCommands, spec: &ButtonSpec) {
+        let action = spec.action;
         let theme = &self.view.theme;
-        let (fill, ink, small_print) = match action {
+        let (fill, label_color, key_color) = match action {
             SnakeAction::Confirm => (theme.accent, theme.panel, theme.panel),
             _ => (theme.shade(0.12), theme.text, theme.muted()),
         };
@@ -57,9 +72,9 @@ impl Stage {
             ..self.row(0.4)
         };
         let mut button = parent.spawn((node, BackgroundColor(fill)));
-        button.with_child(self.text(label.to_owned(), 0.9, ink));
-        if !key.is_empty() {
-            button.with_child(self.text(key.to_owned(), 0.65, small_print));
+        button.with_child(self.text(spec.label, 0.9, label_color));
+        if let Some(key) = &spec.key {
+            button.with_child(self.text(key.clone(), 0.65, key_color));
         }
         button.observe(move |press: On<Pointer<Press>>, mut commands: Commands| {
             if press.button == PointerButton::Primary {

@@ -1,3 +1,5 @@
+//! One snake, and the ways that it can die.
+
 use bevy::reflect::Reflect;
 
 use crate::{Heading, Square};
@@ -14,7 +16,7 @@ pub struct Snake {
     pub(super) pending_growth: u16,
     pub(super) health: u8,
     pub(super) score: u32,
-    pub(super) death: Option<Fatality>,
+    pub(super) death: Option<PackedDeath>,
 }
 
 impl Snake {
@@ -77,13 +79,13 @@ impl Snake {
 
     /// What killed it, if anything has.
     pub fn death(&self) -> Option<Death> {
-        self.death.map(|fatality| match fatality {
-            Fatality::Wall => Death::Wall,
-            Fatality::OwnBody => Death::OwnBody,
-            Fatality::Body(of) => Death::Body { of: of.into() },
-            Fatality::HeadOn(with) => Death::HeadOn { with: with.into() },
-            Fatality::Starved => Death::Starved,
-            Fatality::Hazard => Death::Hazard,
+        self.death.map(|death| match death {
+            PackedDeath::Wall => Death::Wall,
+            PackedDeath::OwnBody => Death::OwnBody,
+            PackedDeath::Body(of) => Death::Body { of: of.into() },
+            PackedDeath::HeadOn(with) => Death::HeadOn { with: with.into() },
+            PackedDeath::Starved => Death::Starved,
+            PackedDeath::Hazard => Death::Hazard,
         })
     }
 
@@ -118,7 +120,7 @@ pub enum Death {
 
 /// A [`Death`] in two bytes rather than sixteen, which keeps a board quick to clone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fatality {
+pub(super) enum PackedDeath {
     Wall,
     OwnBody,
     Body(u8),

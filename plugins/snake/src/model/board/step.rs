@@ -3,11 +3,7 @@
 
 use bevy::reflect::Reflect;
 
-use super::{
-    Board, Occupant, Snake,
-    grid::{NOBODY, WALL},
-    snake::Fatality,
-};
+use super::{Board, Occupant, Snake, grid::Owner, snake::PackedDeath};
 use crate::{Growth, Heading, SnakeRules, Square, TailChase};
 
 /// How a game ended.
@@ -29,6 +25,7 @@ pub enum Outcome {
 /// What happened on one move. The [`Board`] has the details.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct StepReport {
+    /// A bit for each snake, as in `died`.
     ate: u8,
     died: u8,
     leveled_up: bool,
@@ -53,18 +50,18 @@ impl StepReport {
 
 /// What a snake is about to do.
 #[derive(Clone, Copy)]
-struct Attempt {
+struct PlannedMove {
     target: Square,
     /// False for a snake that is dead, or dies before collisions are judged: it is in nobody's way.
-    solid: bool,
+    collides: bool,
     eats: bool,
     leaves_tail: bool,
 }
 
-impl Attempt {
+impl PlannedMove {
     const NONE: Self = Self {
         target: Square::new(0, 0),
-        solid: false,
+        collides: false,
         eats: false,
         leaves_tail: false,
     };
@@ -83,40 +80,40 @@ impl Board {
         }
         self.moves += 1;
 
-        let mut attempts = [Attempt::NONE; SnakeRules::MAX_SNAKES];
-        let attempts = &mut attempts[..self.rules.snakes];
-        for (snake, attempt) in attempts.iter_mut().enumerate() {
+        let mut plans = [PlannedMove::NONE; SnakeRules::MAX_SNAKES];
+        let plans = &mut plans[..self.rules.snakes];
+        for (snake, planned) in plans.iter_mut().enumerate() {
             if self.snakes[snake].is_alive() {
-                *attempt = self.set_out(snake, moves.get(snake).copied());
-                report.died |= u8::from(!attempt.solid) << snake;
+                *planned = self.plan_move(snake, moves.get(snake).copied());
+                report.died |= u8::from(!planned.collides) << snake;
             }
         }
-        for snake in (0..attempts.len()).filter(|&snake| attempts[snake].solid) {
-            if let Some(fatality) = self.collision(snake, attempts) {
-                self.snakes[snake].death = Some(fatality);
+        for snake in (0..plans.len()).filter(|&snake| plans[snake].collides) {
+            if let Some(death) = self.collision(snake, plans) {
+                self.snakes[snake].death = Some(death);
                 report.died |= 1 << snake;
             }
         }
 
-        for (snake, attempt) in attempts.iter().enumerate() {
-            if attempt.eats {
-                self.take_food(attempt.target);
+        for (snake, planned) in plans.iter().enumerate() {
+            if planned.eats {
+                self.take_food(planned.target);
             }
             if report.died(snake) {
-                self.clear_away(snake);
-            } else if attempt.solid {
-                self.pull_tail(snake, attempt);
+                self.remove_body(snake);
+            } else if planned.collides {
+                self.move_tail(snake, planned);
             }
         }
-        for (snake, attempt) in attempts.iter().enumerate() {
+        for (snake, planned) in plans.iter().enumerate() {
             if self.snakes[snake].is_alive() {
-                self.push_head(snake, attempt.target);
-                report.ate |= u8::from(attempt.eats) << snake;
+                self.move_head(snake, planned.target);
+                report.ate |= u8::from(planned.eats) << snake;
             }
         }
 
         if report.died != 0 || report.ate != 0 || self.grid.is_full() {
-            self.settle(&mut report);
+            self.score_and_judge(&mut report);
         }
         report
     }
@@ -141,18 +138,20 @@ impl Board {
         }
     }
 
-    /// Turns a snake, charges its health, and kills it if no other snake has a say in that.
-    fn set_out(&mut self, snake: usize, heading: Option<Heading>) -> Attempt {
+    /// Turns a snake, charges its health, and kills it if it dies whatever the others do.
+    fn plan_move(&mut self, snake: usize, heading: Option<Heading>) -> PlannedMove {
         let snake = &mut self.snakes[snake];
         snake.heading = heading.unwrap_or(snake.heading);
         snake.previous_tail = snake.tail;
         snake.health = snake.health.saturating_sub(self.rules.hunger);
 
-        let target = (self.extent.neighbor(snake.head, snake.heading))
-            .filter(|&target| self.grid[self.extent.index(target)].owner != WALL);
-        let index = target.map(|target| self.extent.index(target));
-        let eats = index.is_some_and(|index| self.grid.has_food(index));
-        let hazards = index.map_or(0, |index| self.grid[index].hazards);
+        let target = self
+            .extent
+            .neighbor(snake.head, snake.heading)
+            .filter(|&target| self.grid[self.extent.id(target)].owner != Owner::WALL);
+        let id = target.map(|target| self.extent.id(target));
+        let eats = id.is_some_and(|id| self.grid.has_food(id));
+        let hazards = id.map_or(0, |id| self.grid[id].hazards);
         if eats {
             snake.health = SnakeRules::FULL_HEALTH;
         } else {
@@ -160,96 +159,106 @@ impl Board {
             snake.health = snake.health.saturating_sub(damage);
         }
 
-        snake.death = Some(match target {
-            _ if snake.health == 0 && hazards > 0 => Fatality::Hazard,
-            _ if snake.health == 0 => Fatality::Starved,
-            None => Fatality::Wall,
-            Some(target) => {
-                let grows_now = eats && self.rules.growth == Growth::SameMove;
-                return Attempt {
-                    target,
-                    solid: true,
-                    eats,
-                    leaves_tail: snake.pending_growth == 0 && !grows_now,
-                };
-            }
-        });
-        Attempt::NONE
+        if snake.health == 0 {
+            snake.death = Some(if hazards > 0 {
+                PackedDeath::Hazard
+            } else {
+                PackedDeath::Starved
+            });
+            return PlannedMove::NONE;
+        }
+        let Some(target) = target else {
+            snake.death = Some(PackedDeath::Wall);
+            return PlannedMove::NONE;
+        };
+
+        let grows_now = eats && self.rules.growth == Growth::SameMove;
+        PlannedMove {
+            target,
+            collides: true,
+            eats,
+            leaves_tail: snake.pending_growth == 0 && !grows_now,
+        }
     }
 
-    fn collision(&self, snake: usize, attempts: &[Attempt]) -> Option<Fatality> {
-        let target = attempts[snake].target;
-        let owner = self.grid[self.extent.index(target)].owner;
-        if owner != NOBODY {
-            let attempt = &attempts[usize::from(owner)];
-            let is_freed = attempt.leaves_tail
-                && self.snakes[usize::from(owner)].tail == target
+    fn collision(&self, snake: usize, plans: &[PlannedMove]) -> Option<PackedDeath> {
+        let target = plans[snake].target;
+        let owner = self.grid[self.extent.id(target)].owner;
+        if owner != Owner::NOBODY {
+            let owner = owner.snake_index();
+            let planned = &plans[owner];
+            let is_freed = planned.leaves_tail
+                && self.snakes[owner].tail == target
                 && self.rules.tail_chase == TailChase::Safe;
-            if attempt.solid && !is_freed {
-                return Some(if usize::from(owner) == snake {
-                    Fatality::OwnBody
+            if planned.collides && !is_freed {
+                return Some(if owner == snake {
+                    PackedDeath::OwnBody
                 } else {
-                    Fatality::Body(owner)
+                    PackedDeath::Body(owner as u8)
                 });
             }
         }
 
         // Heads that meet either both eat or both do not, so lengths compare as they stand.
         let length = |snake: usize| self.snakes[snake].length;
-        (0..attempts.len())
+        (0..plans.len())
             .rev()
-            .filter(|&rival| attempts[rival].target == target && rival != snake)
-            .filter(|&rival| attempts[rival].solid && length(rival) >= length(snake))
+            .filter(|&rival| plans[rival].target == target && rival != snake)
+            .filter(|&rival| plans[rival].collides && length(rival) >= length(snake))
             .max_by_key(|&rival| length(rival))
-            .map(|rival| Fatality::HeadOn(rival as u8))
+            .map(|rival| PackedDeath::HeadOn(rival as u8))
     }
 
     fn take_food(&mut self, square: Square) {
-        let index = self.extent.index(square);
+        let id = self.extent.id(square);
         // Several heads may reach the same piece.
-        if self.grid.has_food(index) {
-            self.grid.remove_food(index);
+        if self.grid.has_food(id) {
+            self.grid.remove_food(id);
         }
     }
 
     #[cold]
-    fn clear_away(&mut self, snake: usize) {
+    fn remove_body(&mut self, snake: usize) {
         if self.rules.snakes == 1 {
             return;
         }
         let mut square = self.snakes[snake].tail;
         for _ in 0..self.snakes[snake].squares() {
-            let index = self.extent.index(square);
-            self.grid.vacate(index);
-            square = (self.neighbor(square, self.grid[index].to_head)).unwrap_or(square);
+            let id = self.extent.id(square);
+            self.grid.vacate(id);
+            square = self
+                .neighbor(square, self.grid[id].to_head)
+                .unwrap_or(square);
         }
     }
 
-    fn pull_tail(&mut self, snake: usize, attempt: &Attempt) {
+    fn move_tail(&mut self, snake: usize, planned: &PlannedMove) {
         let snake = &mut self.snakes[snake];
         // Linked first, for the sake of a snake whose tail is its head.
-        self.grid[self.extent.index(snake.head)].to_head = snake.heading;
-        snake.length += u16::from(attempt.eats);
-        snake.pending_growth += u16::from(attempt.eats);
-        if attempt.leaves_tail {
-            let index = self.extent.index(snake.tail);
-            self.grid.vacate(index);
-            snake.tail = (self.extent.neighbor(snake.tail, self.grid[index].to_head))
+        self.grid[self.extent.id(snake.head)].to_head = snake.heading;
+        snake.length += u16::from(planned.eats);
+        snake.pending_growth += u16::from(planned.eats);
+        if planned.leaves_tail {
+            let id = self.extent.id(snake.tail);
+            self.grid.vacate(id);
+            snake.tail = self
+                .extent
+                .neighbor(snake.tail, self.grid[id].to_head)
                 .expect("a body should lie on the board");
         } else {
             snake.pending_growth -= 1;
         }
     }
 
-    fn push_head(&mut self, snake: usize, target: Square) {
-        let index = self.extent.index(target);
-        self.grid.occupy(index, snake as u8);
-        self.grid[index].to_tail = self.snakes[snake].heading.opposite();
+    fn move_head(&mut self, snake: usize, target: Square) {
+        let id = self.extent.id(target);
+        self.grid.occupy(id, Owner::snake(snake));
+        self.grid[id].to_tail = self.snakes[snake].heading.opposite();
         self.snakes[snake].head = target;
     }
 
     /// Awards points and levels, and ends the game if it is decided.
-    fn settle(&mut self, report: &mut StepReport) {
+    fn score_and_judge(&mut self, report: &mut StepReport) {
         let level = *self.level();
         for snake in (0..self.rules.snakes).filter(|&snake| report.ate(snake)) {
             self.snakes[snake].score = self.snakes[snake].score.saturating_add(level.points);
@@ -265,7 +274,12 @@ impl Board {
             report.leveled_up = true;
         }
 
-        let living = || (self.snakes().iter().enumerate()).filter(|(_, snake)| snake.is_alive());
+        let living = || {
+            self.snakes()
+                .iter()
+                .enumerate()
+                .filter(|(_, snake)| snake.is_alive())
+        };
         let is_finished = (is_level_complete && is_last_level) || self.grid.is_full();
         self.outcome = match (living().count(), self.rules.snakes) {
             (0, 1) => Some(Outcome::Lost),
@@ -275,6 +289,7 @@ impl Board {
     }
 }
 
+/// The win of the snake with the highest score, or a draw if there is not just one.
 fn best_of<'a>(snakes: impl Iterator<Item = (usize, &'a Snake)> + Clone) -> Outcome {
     let best = snakes.clone().map(|(_, snake)| snake.score).max();
     let mut leaders = snakes.filter(|(_, snake)| Some(snake.score) == best);

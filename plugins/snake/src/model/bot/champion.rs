@@ -1,9 +1,16 @@
-use super::{
-    lanes::{Lanes, Way},
-    route::Router,
-    trail::Trail,
+//! The bot that fills the board quickly.
+//!
+//! The [`pathfinder`] proposes routes, and the [`body`] tells how much of each is safe.
+
+mod body;
+mod pathfinder;
+
+use self::{body::TimedBody, pathfinder::Pathfinder};
+use super::block_graph::{BlockGraph, Exit};
+use crate::{
+    Board, GreedyBot, Heading, Occupant, SnakeBot, Square,
+    model::geometry::{Extent, SquareId},
 };
-use crate::{Board, GreedyBot, Heading, Occupant, SnakeBot, Square, geometry::Extent};
 
 /// Fills the board, in about a fifth of the moves that [`CycleBot`](crate::CycleBot) takes.
 ///
@@ -15,24 +22,36 @@ use crate::{Board, GreedyBot, Heading, Occupant, SnakeBot, Square, geometry::Ext
 /// straighten it out, and may fail.
 #[derive(Debug, Default, Clone)]
 pub struct ChampionBot {
-    /// The lanes and their mirror image: a snake that starts stretched out fits one of them.
-    lanes: Option<[Lanes; 2]>,
+    /// The graph and its mirror image: a snake that starts stretched out fits one of them.
+    graphs: Option<[BlockGraph; 2]>,
     planner: Planner,
     /// How much of the plan has been played.
     played: usize,
-    /// The move count, head and length that the rest of the plan expects.
-    expected: Option<(u64, Square, usize)>,
+    expected: Option<Expectation>,
     fallback: GreedyBot,
+}
+
+/// What the board must show for the rest of the plan to hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Expectation {
+    moves: u64,
+    head: Square,
+    length: usize,
 }
 
 impl SnakeBot for ChampionBot {
     fn choose(&mut self, board: &Board, snake: usize) -> Heading {
         let me = board.snakes()[snake];
-        let is_on_course = self.expected.take() == Some((board.moves(), me.head(), me.length()));
+        let found = Expectation {
+            moves: board.moves(),
+            head: me.head(),
+            length: me.length(),
+        };
+        let is_on_course = self.expected.take() == Some(found);
         if !is_on_course || self.plan().is_empty() {
             self.played = 0;
             self.planner.plan.clear();
-            let Some(extent) = Lanes::extent_for(board) else {
+            let Some(extent) = BlockGraph::extent_for(board) else {
                 return self.fallback.choose(board, snake);
             };
             if let Err(heading) = self.replan(board, extent) {
@@ -41,8 +60,15 @@ impl SnakeBot for ChampionBot {
         }
         let next = self.planner.plan[self.played];
         self.played += 1;
-        self.expected = Some((board.moves() + 1, next, me.length()));
-        (board.extent().heading_between(me.head(), next)).expect("a plan should be unbroken")
+        self.expected = Some(Expectation {
+            moves: found.moves + 1,
+            head: next,
+            ..found
+        });
+        board
+            .extent()
+            .heading_between(me.head(), next)
+            .expect("a plan should be unbroken")
     }
 
     fn plan(&self) -> &[Square] {
@@ -60,83 +86,90 @@ impl SnakeBot for ChampionBot {
 impl ChampionBot {
     /// Makes a safe plan, or else gives the move to try instead.
     fn replan(&mut self, board: &Board, extent: Extent) -> Result<(), Heading> {
-        self.lanes.take_if(|[lanes, _]| lanes.extent() != extent);
-        let both = (self.lanes)
-            .get_or_insert_with(|| [false, true].map(|mirrored| Lanes::new(extent, mirrored)));
-        let fitting = both.iter().find(|lanes| self.planner.start(lanes, board));
-        let lanes = fitting.unwrap_or_else(|| {
+        self.graphs.take_if(|[graph, _]| graph.extent() != extent);
+        let both = self
+            .graphs
+            .get_or_insert_with(|| [false, true].map(|mirrored| BlockGraph::new(extent, mirrored)));
+        let fitting = both.iter().find(|graph| self.planner.start(graph, board));
+        let graph = fitting.unwrap_or_else(|| {
             self.planner.start(&both[0], board);
             &both[0]
         });
-        if self.planner.plan_meal(lanes, board).is_some() {
+        if self.planner.plan_meal(graph, board).is_some() {
             return Ok(());
         }
         self.planner.plan.clear();
-        let head = extent.index(board.snakes()[0].head());
-        let keeps_lane = |square| lanes.way_between(head, extent.index(square)).is_some();
-        Err(self.fallback.choose_preferring(board, 0, keeps_lane))
+        let head = extent.id(board.snakes()[0].head());
+        let follows_graph = |square| graph.exit_between(head, extent.id(square)).is_some();
+        Err(self.fallback.choose_preferring(board, 0, follows_graph))
     }
 }
 
 #[derive(Debug, Default, Clone)]
 struct Planner {
     /// The snake at the end of `plan`.
-    trail: Trail,
+    body: TimedBody,
     /// The snake at the end of the route being tried.
-    trial: Trail,
-    router: Router,
-    body: Vec<usize>,
+    trial: TimedBody,
+    pathfinder: Pathfinder,
+    /// Scratch space for reading a body.
+    squares: Vec<SquareId>,
     plan: Vec<Square>,
 }
 
 impl Planner {
-    /// Begins from the position on `board`, and says whether that is safe on these lanes.
-    fn start(&mut self, lanes: &Lanes, board: &Board) -> bool {
-        self.trail.read(lanes, board, &mut self.body);
-        self.trail.is_safe()
+    /// Begins from the position on `board`, and says whether that is safe on this graph.
+    fn start(&mut self, graph: &BlockGraph, board: &Board) -> bool {
+        self.body.read(graph, board, &mut self.squares);
+        self.body.is_safe()
     }
 
     /// Extends the plan as far as a meal. From a safe start this fails only if there is no food.
-    fn plan_meal(&mut self, lanes: &Lanes, board: &Board) -> Option<()> {
-        let extent = lanes.extent();
+    fn plan_meal(&mut self, graph: &BlockGraph, board: &Board) -> Option<()> {
+        let extent = graph.extent();
         let has_food = |square| board.occupant(extent.square(square)) == Occupant::Food;
-        while !has_food(self.trail.head()) {
+        while !has_food(self.body.head()) {
             // With the tail pinned, every safe move uses up a square and strands none, so the
             // search cannot go round in circles.
             if self.plan.len() > extent.area() {
-                self.trail.pin_tail();
+                self.body.pin_tail();
             }
 
-            let route = self.router.find(lanes, &self.trail, board)?;
-            self.trial.copy(&self.trail);
-            let mut safe_moves = self.trail.is_safe().then_some(0);
-            for (moves, &(square, way)) in (1..).zip(route) {
-                self.trial.advance(lanes, square, way, has_food(square));
-                safe_moves = self.trial.is_safe().then_some(moves).or(safe_moves);
+            let route = self.pathfinder.find(graph, &self.body, board)?;
+            self.trial.copy_from(&self.body);
+            let mut safe_moves = self.body.is_safe().then_some(0);
+            for (moves, &(square, exit)) in (1..).zip(route) {
+                self.trial.advance(graph, square, exit, has_food(square));
+                if self.trial.is_safe() {
+                    safe_moves = Some(moves);
+                }
             }
             let (safe_part, rest) = route.split_at(safe_moves?);
             self.plan
                 .extend(safe_part.iter().map(|&(square, _)| extent.square(square)));
-            let Some(&(_, unsafe_way)) = rest.first() else {
+            let Some(&(_, unsafe_exit)) = rest.first() else {
                 break;
             };
-            for &(square, way) in safe_part {
-                self.trail.advance(lanes, square, way, false);
+            for &(square, exit) in safe_part {
+                self.body.advance(graph, square, exit, false);
             }
 
             // Turn off, into the pocket that the route would have sealed, until there is a choice.
-            let mut forced = Some(unsafe_way.other());
-            while let Some(way) = forced.filter(|_| !has_food(self.trail.head())) {
-                let square = lanes.exit(self.trail.head(), way)?;
-                self.trail.advance(lanes, square, way, has_food(square));
+            let mut forced = Some(unsafe_exit.other());
+            while let Some(exit) = forced
+                && !has_food(self.body.head())
+            {
+                let square = graph.successor(self.body.head(), exit)?;
+                self.body.advance(graph, square, exit, has_food(square));
                 self.plan.push(extent.square(square));
-                let allowed = Way::BOTH.map(|way| {
-                    (lanes.exit(square, way))
-                        .is_some_and(|next| self.trail.allows(lanes, next, way, has_food(next)))
+                let allowed = Exit::BOTH.map(|exit| {
+                    graph
+                        .successor(square, exit)
+                        .is_some_and(|next| self.body.allows(graph, next, exit, has_food(next)))
                 });
                 forced = match allowed {
-                    [true, false] => Some(Way::Across),
-                    [false, true] => Some(Way::Round),
+                    [true, false] => Some(Exit::Across),
+                    [false, true] => Some(Exit::Round),
                     _ => None,
                 };
             }

@@ -1,7 +1,9 @@
+//! The bot that follows a Hamiltonian cycle.
+
 use std::{iter, ops::Range};
 
-use super::lanes::{Lanes, Way};
-use crate::{Board, GreedyBot, Heading, SnakeBot, Square, geometry::Extent};
+use super::block_graph::{BlockGraph, Exit};
+use crate::{Board, GreedyBot, Heading, SnakeBot, Square, model::geometry::Extent};
 
 /// Follows one fixed tour of the whole board, wherever the food is: slow, and sure to fill it.
 ///
@@ -18,7 +20,8 @@ pub struct CycleBot {
 impl SnakeBot for CycleBot {
     fn choose(&mut self, board: &Board, snake: usize) -> Heading {
         self.ahead = None;
-        (self.follow_tour(board, snake)).unwrap_or_else(|| self.fallback.choose(board, snake))
+        self.follow_tour(board, snake)
+            .unwrap_or_else(|| self.fallback.choose(board, snake))
     }
 
     fn plan(&self) -> &[Square] {
@@ -35,15 +38,17 @@ impl SnakeBot for CycleBot {
 
 impl CycleBot {
     fn follow_tour(&mut self, board: &Board, snake: usize) -> Option<Heading> {
-        let extent = Lanes::extent_for(board)?;
+        let extent = BlockGraph::extent_for(board)?;
         self.tour.take_if(|tour| tour.extent != extent);
         let tour = self.tour.get_or_insert_with(|| Tour::new(extent));
 
         let me = &board.snakes()[snake];
-        let place = tour.places[extent.index(me.head())];
-        let heading = (extent.heading_between(me.head(), tour.two_laps[place + 1]))
+        let position = tour.positions[extent.id(me.head()).index()];
+        let heading = extent
+            .heading_between(me.head(), tour.two_laps[position + 1])
             .filter(|&heading| board.is_clear(snake, heading))?;
-        self.ahead = Some(place + 2..place + 2 + extent.area().saturating_sub(me.length() + 1));
+        self.ahead =
+            Some(position + 2..position + 2 + extent.area().saturating_sub(me.length() + 1));
         Some(heading)
     }
 }
@@ -53,30 +58,30 @@ struct Tour {
     extent: Extent,
     /// Twice round, so that any stretch is one slice.
     two_laps: Vec<Square>,
-    /// Each square's place in the first lap.
-    places: Vec<usize>,
+    /// Each square's position in the first lap.
+    positions: Vec<usize>,
 }
 
 impl Tour {
     /// The outline of a comb: every row of blocks, joined down the first column.
     fn new(extent: Extent) -> Self {
-        let lanes = Lanes::new(extent, false);
+        let graph = BlockGraph::new(extent, false);
         let after = |&square: &Square| {
-            let index = extent.index(square);
+            let id = extent.id(square);
             let crosses = square.x % 2 == square.y % 2 || square.x < 2;
-            let across = lanes.exit(index, Way::Across).filter(|_| crosses);
-            Some(extent.square(across.or(lanes.exit(index, Way::Round))?))
+            let across = graph.successor(id, Exit::Across).filter(|_| crosses);
+            Some(extent.square(across.or(graph.successor(id, Exit::Round))?))
         };
         let laps = iter::successors(Some(Square::default()), after);
         let two_laps: Vec<_> = laps.take(2 * extent.area()).collect();
-        let mut places = vec![0; extent.area()];
-        for (place, &square) in two_laps[..extent.area()].iter().enumerate() {
-            places[extent.index(square)] = place;
+        let mut positions = vec![0; extent.area()];
+        for (position, &square) in two_laps[..extent.area()].iter().enumerate() {
+            positions[extent.id(square).index()] = position;
         }
         Self {
             extent,
             two_laps,
-            places,
+            positions,
         }
     }
 }

@@ -1,3 +1,5 @@
+//! The bot that heads for the nearest food.
+
 use std::{cmp::Reverse, iter};
 
 use crate::{Board, Heading, Occupant, SnakeBot, Square};
@@ -15,7 +17,7 @@ pub struct GreedyBot {
 
 /// How good a move looks. Earlier fields matter more.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Prospect {
+struct MoveScore {
     survives_hazard: bool,
     room: usize,
     uncontested: bool,
@@ -47,19 +49,22 @@ impl GreedyBot {
         preferred: impl Fn(Square) -> bool,
     ) -> Heading {
         let me = board.snakes()[snake];
-        let mut best = (None, me.heading());
+        let mut best_score = None;
+        let mut best_heading = me.heading();
         self.plan.clear();
-        for heading in Heading::ALL
-            .into_iter()
-            .filter(|&heading| board.is_clear(snake, heading))
-        {
+        for heading in Heading::ALL {
+            if !board.is_clear(snake, heading) {
+                continue;
+            }
             let Some(target) = board.neighbor(me.head(), heading) else {
                 continue;
             };
             let food = self.explore(board, target, me.length());
-            let way_back = || {
-                iter::successors(food, |&square| self.came_from[board.extent().index(square)])
-                    .take_while(|&square| square != target)
+            let path_back = || {
+                iter::successors(food, |&square| {
+                    self.came_from[board.extent().id(square).index()]
+                })
+                .take_while(|&square| square != target)
             };
             let damage = match food {
                 Some(food) if food == target => 0,
@@ -67,25 +72,26 @@ impl GreedyBot {
                     .hazards(target)
                     .saturating_mul(board.rules().hazard_damage),
             };
-            let prospect = Some(Prospect {
+            let score = Some(MoveScore {
                 survives_hazard: damage == 0
                     || damage.saturating_add(board.rules().hunger) < me.health(),
                 room: self.reached.len().min(me.length()),
                 uncontested: !is_contested(board, snake, target),
                 preferred: preferred(target),
-                nearness: Reverse(
-                    food.map_or(usize::MAX, |_| way_back().count() + usize::from(damage / 4)),
-                ),
+                nearness: Reverse(food.map_or(usize::MAX, |_| {
+                    path_back().count() + usize::from(damage / 4)
+                })),
                 straight: heading == me.heading(),
             });
-            if prospect > best.0 {
-                best = (prospect, heading);
+            if score > best_score {
+                best_score = score;
+                best_heading = heading;
                 self.plan.clear();
-                self.plan.extend(way_back());
+                self.plan.extend(path_back());
                 self.plan.reverse();
             }
         }
-        best.1
+        best_heading
     }
 
     /// Searches outward until it has found both the nearest food and that much `room`.
@@ -93,7 +99,7 @@ impl GreedyBot {
         let extent = board.extent();
         self.came_from.clear();
         self.came_from.resize(extent.area(), None);
-        self.came_from[extent.index(from)] = Some(from);
+        self.came_from[extent.id(from).index()] = Some(from);
         self.reached.clear();
         self.reached.push(from);
 
@@ -101,17 +107,16 @@ impl GreedyBot {
         let mut explored = 0;
         while let Some(&square) = self.reached.get(explored) {
             explored += 1;
-            food = food.or((board.occupant(square) == Occupant::Food).then_some(square));
+            if food.is_none() && board.occupant(square) == Occupant::Food {
+                food = Some(square);
+            }
             if food.is_some() && self.reached.len() >= room {
                 break;
             }
-            for next in Heading::ALL
-                .into_iter()
-                .filter_map(|way| board.neighbor(square, way))
-            {
+            for next in extent.neighbors(square) {
                 let is_open = matches!(board.occupant(next), Occupant::Empty | Occupant::Food);
-                if is_open && self.came_from[extent.index(next)].is_none() {
-                    self.came_from[extent.index(next)] = Some(square);
+                if is_open && self.came_from[extent.id(next).index()].is_none() {
+                    self.came_from[extent.id(next).index()] = Some(square);
                     self.reached.push(next);
                 }
             }

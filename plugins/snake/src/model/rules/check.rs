@@ -1,7 +1,9 @@
+//! Refusing rules that no game can be played by.
+
 use thiserror::Error;
 
 use super::{SnakeRules, Start};
-use crate::{Heading, SnakeGame, SnakeMap, Square, Tile};
+use crate::{SnakeMap, Square, Tile};
 
 /// Why a game cannot be set up.
 #[derive(Error, Debug, Clone, PartialEq, Eq)]
@@ -44,7 +46,7 @@ pub enum RulesError {
 }
 
 impl RulesError {
-    pub(crate) fn unless_within(
+    pub(crate) fn check_range(
         setting: &'static str,
         found: impl Into<usize>,
         least: usize,
@@ -63,66 +65,61 @@ impl RulesError {
     }
 }
 
-const LONGEST_MOVE_MILLIS: usize = 60_000;
+const MAX_MOVE_MILLIS: usize = 60_000;
 
 impl SnakeRules {
-    /// Whether a game can be played by these rules, and if not, why. The seed makes no difference.
-    pub fn check(&self) -> Result<(), RulesError> {
-        SnakeGame::new(self.clone(), 0).map(drop)
-    }
-
     /// All that can be told without placing the snakes.
     pub(crate) fn check_settings(&self) -> Result<(), RulesError> {
         let (shortest, longest) = (SnakeMap::MIN_SIDE.into(), SnakeMap::MAX_SIDE.into());
-        RulesError::unless_within("the width", self.map.width(), shortest, longest)?;
-        RulesError::unless_within("the height", self.map.height(), shortest, longest)?;
-        let most_snakes = match self.start {
+        RulesError::check_range("the width", self.map.width(), shortest, longest)?;
+        RulesError::check_range("the height", self.map.height(), shortest, longest)?;
+        let max_snakes = match self.start {
             Start::At { .. } => 1,
             _ => Self::MAX_SNAKES,
         };
-        RulesError::unless_within("the number of snakes", self.snakes, 1, most_snakes)?;
+        RulesError::check_range("the number of snakes", self.snakes, 1, max_snakes)?;
 
         // Rivals of one square each could swap places without touching.
-        let least_length = self.snakes.min(2);
+        let min_length = self.snakes.min(2);
         let ground = self.connected_ground()?;
-        if ground <= self.snakes * least_length {
+        if ground <= self.snakes * min_length {
             return Err(RulesError::NoRoom("the map is nearly all walls"));
         }
-        let most_length = (ground - 1) / self.snakes;
-        RulesError::unless_within(
+        let max_length = (ground - 1) / self.snakes;
+        RulesError::check_range(
             "the starting length",
             self.start_length,
-            least_length,
-            most_length,
+            min_length,
+            max_length,
         )?;
         let room = ground - self.snakes * usize::from(self.start_length);
-        RulesError::unless_within("the amount of food", self.food, 1, room)?;
-        RulesError::unless_within("the chance of extra food", self.extra_food_percent, 0, 100)?;
-        RulesError::unless_within("hunger", self.hunger, 0, usize::from(Self::FULL_HEALTH) - 1)?;
+        RulesError::check_range("the amount of food", self.food, 1, room)?;
+        RulesError::check_range("the chance of extra food", self.extra_food_percent, 0, 100)?;
+        RulesError::check_range("hunger", self.hunger, 0, usize::from(Self::FULL_HEALTH) - 1)?;
         self.check_levels()
     }
 
     fn check_levels(&self) -> Result<(), RulesError> {
-        if let Some(pair) = (self.levels.windows(2)).find(|pair| pair[0].number >= pair[1].number) {
+        if let Some(pair) = self
+            .levels
+            .windows(2)
+            .find(|pair| pair[0].number >= pair[1].number)
+        {
             return Err(RulesError::LevelOrder(pair[1].number));
         }
         for level in &self.levels {
-            let (millis, meals) = (
-                level.move_millis as usize,
-                level.meals.unwrap_or(1) as usize,
-            );
-            RulesError::unless_within(
-                "a level's time per move in ms",
-                millis,
-                1,
-                LONGEST_MOVE_MILLIS,
-            )?;
-            RulesError::unless_within("a level's number of meals", meals, 1, u16::MAX.into())?;
+            let millis = level.move_millis as usize;
+            let meals = level.meals.unwrap_or(1) as usize;
+            RulesError::check_range("a level's time per move in ms", millis, 1, MAX_MOVE_MILLIS)?;
+            RulesError::check_range("a level's number of meals", meals, 1, u16::MAX.into())?;
         }
-        (self.start_level_index().map(drop)).ok_or(RulesError::NoSuchLevel(self.start_level))
+        if self.start_level_index().is_none() {
+            return Err(RulesError::NoSuchLevel(self.start_level));
+        }
+        Ok(())
     }
 
-    /// Counts the squares that are not walls, provided that they are all of a piece.
+    /// Counts the squares that are not walls, provided that they are all connected.
     fn connected_ground(&self) -> Result<usize, RulesError> {
         let extent = self.extent();
         if self.map.is_open() {
@@ -135,12 +132,15 @@ impl SnakeRules {
         let mut reached = vec![false; extent.area()];
         let mut frontier = vec![first];
         while let Some(square) = frontier.pop() {
-            if !std::mem::replace(&mut reached[extent.index(square)], true) {
-                let around = Heading::ALL.map(|heading| extent.neighbor(square, heading));
-                frontier.extend(around.into_iter().flatten().filter(is_ground));
+            let index = extent.id(square).index();
+            if !reached[index] {
+                reached[index] = true;
+                frontier.extend(extent.neighbors(square).filter(is_ground));
             }
         }
-        match (extent.squares().filter(is_ground)).find(|&square| !reached[extent.index(square)]) {
+
+        let mut ground = extent.squares().filter(is_ground);
+        match ground.find(|&square| !reached[extent.id(square).index()]) {
             Some(cut_off) => Err(RulesError::WalledOff(cut_off, first)),
             None => Ok(extent.squares().filter(is_ground).count()),
         }

@@ -1,3 +1,5 @@
+//! Ready-made rules.
+
 use super::{Growth, Level, LevelCredit, SnakeRules, Start, Steering, TailChase};
 use crate::{Edges, Heading, SnakeMap, Square};
 

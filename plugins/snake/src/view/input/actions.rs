@@ -4,12 +4,12 @@ use bevy::prelude::*;
 
 use crate::{
     Heading, Pilot, SnakeAction, SnakeCommand, SnakeDied, SnakeScores, SnakeSession, SnakeSettings,
-    SnakeState, SnakeView, SnakeWon, state::Phase, view::effects::Effects,
+    SnakeState, SnakeView, SnakeWon, ecs::state::PendingState, view::effects::Effects,
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<NameEntry>()
-        .add_observer(act)
+        .add_observer(on_action)
         .add_observer(|died: On<SnakeDied>, mut commands: Commands| {
             commands.run_system_cached_with(ask_for_name, died.replayed);
         })
@@ -36,10 +36,10 @@ fn ask_for_name(
     }
 }
 
-fn act(
+fn on_action(
     action: On<SnakeAction>,
     mut commands: Commands,
-    phase: Phase,
+    state: PendingState,
     session: Option<Res<SnakeSession>>,
     views: Query<&SnakeView>,
     effects: Res<Effects>,
@@ -47,12 +47,17 @@ fn act(
     mut scores: ResMut<SnakeScores>,
     mut entry: ResMut<NameEntry>,
 ) {
-    use {SnakeAction::*, SnakeState::*};
+    use SnakeAction::{Back, Confirm, Pause, Replay, Restart, Steer};
+    use SnakeState::{Over, Paused, Playing, Title};
 
-    let Some(session) = session.filter(|_| !views.is_empty() && !effects.hold_menus()) else {
+    let Some(session) = session else {
         return;
     };
-    let command = match (*action, phase.get()) {
+    if views.is_empty() || effects.delays_menus() {
+        return;
+    }
+
+    let command = match (*action, state.get()) {
         (Steer { player, heading }, Playing) => {
             let is_player = |&(_, pilot): &(usize, &Pilot)| *pilot == Pilot::Player;
             let players: Vec<_> = session.pilots().enumerate().filter(is_player).collect();
@@ -65,7 +70,8 @@ fn act(
         (Pause, Paused) => SnakeCommand::Resume,
         _ if !views.iter().any(|view| view.show_menus) => return,
         (Confirm | Back, Over) if entry.0.is_some() => {
-            return scores.sign(&entry.0.take().unwrap_or_default());
+            scores.sign(&entry.0.take().unwrap_or_default());
+            return;
         }
         (Steer { heading, .. }, Title) => {
             choose_level(&mut settings, heading);

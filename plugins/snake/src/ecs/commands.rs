@@ -1,20 +1,14 @@
+//! What an app can tell the game to do, and how each command is carried out.
+
 use std::hash::{BuildHasher, RandomState};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use thiserror::Error;
 
+use super::{clock, state::PendingState};
 use crate::{
-    Heading, Pilot, Replay, RulesError, SnakeBots, SnakeSave, SnakeScores, SnakeSession,
-    SnakeSettings, SnakeState, SnakeSystems, clock, state::Phase,
+    Heading, Pilot, Refusal, Replay, SnakeBots, SnakeRefused, SnakeSave, SnakeScores, SnakeSession,
+    SnakeSettings, SnakeState,
 };
-
-pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(obey)
-        .add_systems(OnEnter(SnakeState::Off), follow_state)
-        .add_systems(OnEnter(SnakeState::Title), follow_state)
-        .add_systems(OnEnter(SnakeState::Playing), follow_state)
-        .add_systems(Last, follow_settings.in_set(SnakeSystems::Preview));
-}
 
 /// Tells the game what to do: `commands.trigger(SnakeCommand::Start)`.
 ///
@@ -59,64 +53,33 @@ pub enum SnakeCommand {
     Load(Box<SnakeSave>),
 }
 
-/// A [`SnakeCommand`] could not be carried out.
-#[derive(Event, Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SnakeRefused {
-    /// Why not.
-    pub reason: Refusal,
-}
-
-/// Why a [`SnakeCommand`] could not be carried out.
-#[derive(Error, Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Refusal {
-    /// The rules in the [`SnakeSettings`] are impossible.
-    #[error(transparent)]
-    Rules(#[from] RulesError),
-    /// A [`Pilot`] names a bot that is not in [`SnakeBots`].
-    #[error("there is no bot called `{0}`; add it with `add_snake_bot`")]
-    UnknownBot(String),
-    /// The game has no snake with this index.
-    #[error("there is no snake {0}")]
-    NoSuchSnake(usize),
-    /// A save contradicts itself.
-    #[error("the save is damaged: it has {pilots} pilots for {snakes} snakes")]
-    PilotCount {
-        /// How many pilots it lists.
-        pilots: usize,
-        /// How many snakes its game has.
-        snakes: usize,
-    },
-}
-
 #[derive(SystemParam)]
-struct Game<'w, 's> {
+pub(super) struct CommandContext<'w, 's> {
     commands: Commands<'w, 's>,
-    phase: Phase<'w>,
+    state: PendingState<'w>,
     session: Option<ResMut<'w, SnakeSession>>,
     settings: ResMut<'w, SnakeSettings>,
     scores: ResMut<'w, SnakeScores>,
     bots: Res<'w, SnakeBots>,
 }
 
-fn obey(command: On<SnakeCommand>, mut game: Game) {
-    if let Err(reason) = game.obey(&command) {
+pub(super) fn on_command(command: On<SnakeCommand>, mut context: CommandContext) {
+    if let Err(reason) = context.execute(&command) {
         warn!("snake cannot do that: {reason}");
-        if game.session.is_none() {
-            game.commands.set_state_if_neq(SnakeState::Off);
+        if context.session.is_none() {
+            context.commands.set_state_if_neq(SnakeState::Off);
         }
-        game.commands.trigger(SnakeRefused { reason });
+        context.commands.trigger(SnakeRefused { reason });
     }
 }
 
-impl Game<'_, '_> {
-    fn obey(&mut self, command: &SnakeCommand) -> Result<(), Refusal> {
+impl CommandContext<'_, '_> {
+    fn execute(&mut self, command: &SnakeCommand) -> Result<(), Refusal> {
         use SnakeState::{Off, Over, Paused, Playing, Title};
 
-        match (command, self.phase.get(), &mut self.session) {
-            (SnakeCommand::ShowTitle, ..) => self.set_up(Title)?,
-            (SnakeCommand::Start, ..) => self.set_up(Playing)?,
+        match (command, self.state.get(), &mut self.session) {
+            (SnakeCommand::ShowTitle, ..) => self.new_game(Title)?,
+            (SnakeCommand::Start, ..) => self.new_game(Playing)?,
             (SnakeCommand::Pause, Playing, _) => self.commands.set_state_if_neq(Paused),
             (SnakeCommand::Resume, Paused, _) => self.commands.set_state_if_neq(Playing),
             (SnakeCommand::Stop, ..) => {
@@ -131,34 +94,34 @@ impl Game<'_, '_> {
             }
             (SnakeCommand::Step, Playing | Paused, Some(session)) => {
                 if !session.is_replaying() {
-                    session.unrank();
+                    session.mark_unranked();
                 }
                 clock::make_move(&mut self.commands, session, &mut self.scores);
                 session.make_move_due();
             }
             (&SnakeCommand::Seek(moves), Playing | Paused | Over, Some(session)) => {
                 session.seek(moves);
-                self.commands.set_state_if_neq(at_rest(session));
+                self.commands.set_state_if_neq(stopped_state(session));
             }
             (SnakeCommand::Watch(replay), ..) => {
                 let mut replay = Replay::clone(replay);
                 replay.seek(0);
-                self.show(
+                self.replace_session(
                     SnakeSession::new(replay, &self.settings, &self.bots)?,
                     Playing,
                 );
             }
             (SnakeCommand::Load(save), ..) => {
                 let session = SnakeSession::load(save, &self.bots)?;
-                let state = at_rest(&session);
-                self.show(session, state);
+                let state = stopped_state(&session);
+                self.replace_session(session, state);
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn set_up(&mut self, state: SnakeState) -> Result<(), Refusal> {
+    fn new_game(&mut self, state: SnakeState) -> Result<(), Refusal> {
         // Unless another level has been chosen meanwhile, the one that was earned is kept.
         if let Some(last) = &self.session
             && *last.board().rules() == self.settings.rules
@@ -167,20 +130,22 @@ impl Game<'_, '_> {
             self.settings.rules.start_level = last.credited_level();
         }
         // The title screen shows the very game that will begin.
-        let is_previewed = (self.phase.get(), state) == (SnakeState::Title, SnakeState::Playing);
+        let is_previewed = (self.state.get(), state) == (SnakeState::Title, SnakeState::Playing);
         let preview = self.session.as_ref().filter(|_| is_previewed);
-        let seed = (self.settings.seed)
+        let seed = self
+            .settings
+            .seed
             .or(preview.map(|preview| preview.replay().seed()))
             .unwrap_or_else(|| RandomState::new().hash_one(()));
         let replay = Replay::new(self.settings.rules.clone(), seed)?;
-        self.show(
+        self.replace_session(
             SnakeSession::new(replay, &self.settings, &self.bots)?,
             state,
         );
         Ok(())
     }
 
-    fn show(&mut self, session: SnakeSession, state: SnakeState) {
+    fn replace_session(&mut self, session: SnakeSession, state: SnakeState) {
         debug!(
             "snake game with seed `{}` is `{state:?}`",
             session.replay().seed()
@@ -191,7 +156,8 @@ impl Game<'_, '_> {
     }
 }
 
-fn at_rest(session: &SnakeSession) -> SnakeState {
+/// The state for a game that is not to move yet.
+fn stopped_state(session: &SnakeSession) -> SnakeState {
     match session.board().outcome() {
         Some(_) => SnakeState::Over,
         None => SnakeState::Paused,
@@ -199,9 +165,13 @@ fn at_rest(session: &SnakeSession) -> SnakeState {
 }
 
 /// Supplies the command that is missing when the app has set the state itself.
-fn follow_state(mut commands: Commands, phase: Phase, session: Option<Res<SnakeSession>>) {
+pub(super) fn follow_state(
+    mut commands: Commands,
+    state: PendingState,
+    session: Option<Res<SnakeSession>>,
+) {
     let session = session.as_deref();
-    commands.trigger(match phase.get() {
+    let command = match state.get() {
         SnakeState::Off if session.is_some() => SnakeCommand::Stop,
         SnakeState::Title if session.is_none_or(|session| session.replay().end() > 0) => {
             SnakeCommand::ShowTitle
@@ -212,11 +182,17 @@ fn follow_state(mut commands: Commands, phase: Phase, session: Option<Res<SnakeS
             SnakeCommand::Start
         }
         _ => return,
-    });
+    };
+    commands.trigger(command);
 }
 
-fn follow_settings(mut commands: Commands, phase: Phase, settings: Res<SnakeSettings>) {
-    if settings.is_changed() && phase.get() == SnakeState::Title {
+/// Sets the title screen up again when the settings change.
+pub(super) fn follow_settings(
+    mut commands: Commands,
+    state: PendingState,
+    settings: Res<SnakeSettings>,
+) {
+    if settings.is_changed() && state.get() == SnakeState::Title {
         commands.trigger(SnakeCommand::ShowTitle);
     }
 }

@@ -1,6 +1,6 @@
-//! A one-way street plan under which a snake cannot trap itself unnoticed.
+//! A directed graph of moves, on which a snake cannot trap itself unnoticed.
 //!
-//! The board is cut into blocks of 2×2 squares, and traffic circles each block anticlockwise. That
+//! The board is cut into blocks of 2×2 squares, and moves circle each block anticlockwise. That
 //! leaves a square two exits: on round its block, or across into the next. Squares also gather
 //! round the corners where four blocks meet, with the whole rim counting as one corner. Crossing
 //! enters a new block and keeps the corner; going round keeps the block and enters a new corner.
@@ -9,85 +9,107 @@
 //! such a tour exactly if it closes no loop of blocks and no loop of corners: that is, if it only
 //! ever comes back into a block or corner at the place where it last left.
 
-use crate::{Board, Edges, Heading, Square, geometry::Extent};
+use crate::{
+    Board, Edges, Heading, Square,
+    model::geometry::{Extent, SquareId},
+};
 
-/// The ways out of a square, which are also the kinds of group that they enter.
+/// The exits of a square, which are also the kinds of group that they enter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum Exit {
     /// Into the next block.
     Across,
     /// On round the block, into the next corner.
     Round,
 }
 
-impl Way {
+impl Exit {
     pub const BOTH: [Self; 2] = [Self::Across, Self::Round];
 
     pub fn other(self) -> Self {
-        Self::BOTH[1 - self as usize]
+        match self {
+            Self::Across => Self::Round,
+            Self::Round => Self::Across,
+        }
     }
 }
 
-/// The group of all squares on the rim.
-pub(super) const RIM: usize = 0;
+/// A block or a corner.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct GroupId(u16);
 
-#[derive(Debug, Clone, Copy)]
-struct Junction {
-    /// The square that [`Way::Round`] leads to.
-    round: u16,
-    /// The square that [`Way::Across`] leads to, and the other square with the same two exits.
-    across: Option<(u16, u16)>,
-    /// By [`Way`]: its block and its corner.
-    groups: [u16; 2],
+impl GroupId {
+    /// The corner that all squares on the rim count as.
+    pub const RIM: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
 }
 
-/// The street plan of one board. Squares are known by index.
+#[derive(Debug, Clone, Copy)]
+struct Node {
+    /// The square that [`Exit::Round`] leads to.
+    round: SquareId,
+    /// The square that [`Exit::Across`] leads to, and the other square with the same two exits.
+    across: Option<(SquareId, SquareId)>,
+    /// By [`Exit`]: its block and its corner.
+    groups: [GroupId; 2],
+}
+
+/// The graph of one board.
 #[derive(Debug, Clone)]
-pub(super) struct Lanes {
-    junctions: Vec<Junction>,
+pub(super) struct BlockGraph {
+    nodes: Vec<Node>,
     extent: Extent,
 }
 
-impl Lanes {
-    /// The extent to lay lanes on, if the snake is alone on open ground that has a tour, and has
+impl BlockGraph {
+    /// The extent to build a graph for, if the snake is alone on open ground that has a tour, and has
     /// the time to take it.
     pub fn extent_for(board: &Board) -> Option<Extent> {
         let rules = board.rules();
         let has_tour = rules.map.is_open() && board.extent().area().is_multiple_of(2);
-        (has_tour && rules.snakes == 1 && rules.hunger == 0).then_some(Extent {
+        if !has_tour || rules.snakes > 1 || rules.hunger > 0 {
+            return None;
+        }
+        Some(Extent {
             edges: Edges::Walls,
             ..board.extent()
         })
     }
 
-    /// Lays the lanes out, or their mirror image, in which traffic circles clockwise.
+    /// Builds the graph, or its mirror image, in which moves circle clockwise.
     pub fn new(extent: Extent, mirrored: bool) -> Self {
-        let flip = |square: Square| match mirrored {
-            true => Square::new(extent.width - 1 - square.x, square.y),
-            false => square,
+        let flip = |square: Square| {
+            if mirrored {
+                Square::new(extent.width - 1 - square.x, square.y)
+            } else {
+                square
+            }
         };
-        let index = |square| extent.index(flip(square)) as u16;
+        let id = |square| extent.id(flip(square));
         let blocks = Extent {
             width: extent.width & !1,
             height: extent.height & !1,
             ..extent
         };
-        let junction = |square| {
+        let node = |square| {
             let (across, round) = exits(square);
-            let next = (extent.neighbor(square, detour(extent, square).unwrap_or(round)))
-                .expect("a way round should stay on the board");
+            let next = extent
+                .neighbor(square, detour(extent, square).unwrap_or(round))
+                .expect("a exit round should stay on the board");
             let crossing = blocks
                 .neighbor(square, across)
                 .filter(|_| blocks.contains(square));
-            Junction {
-                round: index(next),
-                across: crossing
-                    .and_then(|to| Some((index(to), index(blocks.neighbor(to, round)?)))),
+            Node {
+                round: id(next),
+                across: crossing.and_then(|to| Some((id(to), id(blocks.neighbor(to, round)?)))),
                 groups: groups(blocks, square),
             }
         };
         Self {
-            junctions: extent.squares().map(flip).map(junction).collect(),
+            nodes: extent.squares().map(flip).map(node).collect(),
             extent,
         }
     }
@@ -101,30 +123,32 @@ impl Lanes {
         self.extent.area() / 2 + 1
     }
 
-    pub fn exit(&self, square: usize, way: Way) -> Option<usize> {
-        let junction = &self.junctions[square];
-        match way {
-            Way::Across => junction.across.map(|(to, _)| to.into()),
-            Way::Round => Some(junction.round.into()),
+    pub fn successor(&self, square: SquareId, exit: Exit) -> Option<SquareId> {
+        let node = &self.nodes[square.index()];
+        match exit {
+            Exit::Across => node.across.map(|(to, _)| to),
+            Exit::Round => Some(node.round),
         }
     }
 
-    pub fn way_between(&self, from: usize, to: usize) -> Option<Way> {
-        (Way::BOTH.into_iter()).find(|&way| self.exit(from, way) == Some(to))
+    pub fn exit_between(&self, from: SquareId, to: SquareId) -> Option<Exit> {
+        Exit::BOTH
+            .into_iter()
+            .find(|&exit| self.successor(from, exit) == Some(to))
     }
 
     /// The other square with the same two exits, or `None` if there is only one exit.
-    pub fn twin(&self, square: usize) -> Option<usize> {
-        self.junctions[square].across.map(|(_, twin)| twin.into())
+    pub fn twin(&self, square: SquareId) -> Option<SquareId> {
+        self.nodes[square.index()].across.map(|(_, twin)| twin)
     }
 
-    /// The block or corner that is entered by reaching `square` that `way`.
-    pub fn group(&self, square: usize, way: Way) -> usize {
-        self.junctions[square].groups[way as usize].into()
+    /// The block or corner that is entered by reaching `square` through `exit`.
+    pub fn group(&self, square: SquareId, exit: Exit) -> GroupId {
+        self.nodes[square.index()].groups[exit as usize]
     }
 }
 
-/// The headings of [`Way::Across`] and [`Way::Round`].
+/// The headings of [`Exit::Across`] and [`Exit::Round`].
 fn exits(square: Square) -> (Heading, Heading) {
     match (square.x % 2, square.y % 2) {
         (0, 0) => (Heading::Left, Heading::Down),
@@ -134,7 +158,7 @@ fn exits(square: Square) -> (Heading, Heading) {
     }
 }
 
-/// An odd last row or column has no blocks of its own. The rim's lane swerves through it.
+/// An odd last row or column has no blocks of its own. The way round the rim swerves through it.
 fn detour(extent: Extent, square: Square) -> Option<Heading> {
     let (from_right, from_bottom) = (extent.width - 1 - square.x, extent.height - 1 - square.y);
     let (odd_width, odd_height) = (extent.width % 2 == 1, extent.height % 2 == 1);
@@ -149,15 +173,15 @@ fn detour(extent: Extent, square: Square) -> Option<Heading> {
     }
 }
 
-fn groups(blocks: Extent, square: Square) -> [u16; 2] {
+fn groups(blocks: Extent, square: Square) -> [GroupId; 2] {
     let (last_x, last_y) = (blocks.width - 1, blocks.height - 1);
     let (x, y) = (square.x.min(last_x), square.y.min(last_y));
     let number = |x: u16, y: u16| y / 2 * (blocks.width / 2) + x / 2;
     // Blocks take the odd numbers, and corners the even ones after the rim's.
     let corner = if x == 0 || y == 0 || x == last_x || y == last_y {
-        RIM as u16
+        GroupId::RIM
     } else {
-        2 * number(x - 1, y - 1) + 2
+        GroupId(2 * number(x - 1, y - 1) + 2)
     };
-    [2 * number(x, y) + 1, corner]
+    [GroupId(2 * number(x, y) + 1), corner]
 }

@@ -1,3 +1,5 @@
+//! Random numbers that are the same in every release.
+
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// The randomness of one game.
@@ -5,9 +7,9 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 /// Replays hold only the seed, so they depend on every draw. `rand` keeps this generator's stream
 /// stable, but not its ways of picking from a range or shuffling, which are therefore done here.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Dice(Xoshiro256PlusPlus);
+pub(crate) struct GameRng(Xoshiro256PlusPlus);
 
-impl Dice {
+impl GameRng {
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }

@@ -97,7 +97,10 @@ fn encode<'a>(headings: impl Iterator<Item = &'a Heading>) -> String {
     let mut headings = headings.peekable();
     while let Some(heading) = headings.next() {
         text.push(LETTERS[*heading as usize]);
-        let count = 1 + iter::from_fn(|| headings.next_if_eq(&heading)).count();
+        let mut count = 1;
+        while headings.next_if_eq(&heading).is_some() {
+            count += 1;
+        }
         if count > 1 {
             text += &count.to_string();
         }
@@ -109,10 +112,10 @@ fn decode(text: &str) -> Result<Vec<Heading>, String> {
     let mut headings = Vec::new();
     let mut symbols = text.chars().filter(|c| !c.is_whitespace()).peekable();
     while let Some(letter) = symbols.next() {
-        let index = (LETTERS
+        let index = LETTERS
             .iter()
-            .position(|known| known.eq_ignore_ascii_case(&letter)))
-        .ok_or_else(|| format!("{letter:?} is not a move: those are U, R, D and L"))?;
+            .position(|known| known.eq_ignore_ascii_case(&letter))
+            .ok_or_else(|| format!("{letter:?} is not a move: those are U, R, D and L"))?;
         let count = iter::from_fn(|| symbols.next_if(char::is_ascii_digit)?.to_digit(10))
             .map(|digit| digit as usize)
             .reduce(|count, digit| count.saturating_mul(10).saturating_add(digit))

@@ -63,7 +63,11 @@ pub(super) fn paint_ground(board: &Board, theme: &SnakeTheme, pixel: f32, shapes
             }));
         }
     }
-    for y in (0..map.height()).filter(|_| !map.is_open()) {
+    if map.is_open() {
+        return;
+    }
+
+    for y in 0..map.height() {
         let row: Vec<_> = (0..map.width()).map(|x| Square::new(x, y)).collect();
         for run in row.chunk_by(|&a, &b| map.tile(a) == map.tile(b)) {
             let color = match map.tile(run[0]) {
@@ -96,10 +100,11 @@ pub(super) fn food_shapes(square: Square, theme: &SnakeTheme) -> Vec<Shape> {
 
 /// A line from a snake's head through the squares of its plan.
 pub(super) fn paint_plan(head: Square, plan: &[Square], color: Color, shapes: &mut Vec<Shape>) {
+    if plan.is_empty() {
+        return;
+    }
     let line: Vec<_> = [head].into_iter().chain(plan.iter().copied()).collect();
-    let strokes = strokes(&line, 0.0, plan.len() as f32)
-        .into_iter()
-        .filter(|_| !plan.is_empty());
+    let strokes = strokes(&line, 0.0, plan.len() as f32).into_iter();
     shapes.extend(strokes.map(|stroke| Shape::stroke(stroke, 0.14, color)));
 }
 
@@ -147,9 +152,10 @@ pub(super) fn paint_snake(
     for side in [ahead.perp(), -ahead.perp()] {
         let eye = head + ahead * 0.1 + side * 0.21;
         shapes.push(Shape::disc(eye, 0.32, Color::WHITE));
-        shapes.push(match snake.is_alive() {
-            true => Shape::disc(eye + ahead * 0.05, 0.18, Color::BLACK),
-            false => Shape::stroke((eye - side * 0.08, eye + side * 0.08), 0.08, Color::BLACK),
+        shapes.push(if snake.is_alive() {
+            Shape::disc(eye + ahead * 0.05, 0.18, Color::BLACK)
+        } else {
+            Shape::stroke((eye - side * 0.08, eye + side * 0.08), 0.08, Color::BLACK)
         });
     }
 }

@@ -2,35 +2,41 @@
 
 use std::iter;
 
-use crate::{Board, Heading, Occupant, RulesError, Square, Start, dice::Dice};
+use super::rng::GameRng;
+use crate::{Board, Heading, Occupant, RulesError, Square, Start};
 
 /// The clear squares that a snake on a row must have ahead, if it can have no more.
-const LEAST_RUNWAY: u16 = 1;
-const SMALLEST_BATTLESNAKE_SIDE: u16 = 7;
+const MIN_CLEAR_AHEAD: u16 = 1;
+const MIN_BATTLESNAKE_SIDE: u16 = 7;
 
-pub(crate) fn place_snakes(board: &mut Board, dice: &mut Dice) -> Result<(), RulesError> {
+pub(super) fn place_snakes(board: &mut Board, rng: &mut GameRng) -> Result<(), RulesError> {
     let snakes = 0..board.rules().snakes;
     match board.rules().start {
-        Start::Rows => snakes
-            .into_iter()
-            .try_for_each(|snake| on_a_row(board, snake)),
-        Start::At { head, heading } => stretched(board, 0, head, heading),
-        Start::Random => snakes.into_iter().try_for_each(|snake| {
-            let square = board.pick_empty(|count| dice.below(count));
-            coiled(board, snake, square.expect("the rules should leave room"))
-        }),
-        Start::Battlesnake => like_battlesnake(board, dice),
+        Start::Rows => {
+            for snake in snakes {
+                place_on_row(board, snake)?;
+            }
+        }
+        Start::At { head, heading } => place_straight(board, 0, head, heading)?,
+        Start::Random => {
+            for snake in snakes {
+                let square = board.pick_empty(|count| rng.below(count));
+                place_stacked(board, snake, square.expect("the rules should leave room"))?;
+            }
+        }
+        Start::Battlesnake => place_like_battlesnake(board, rng)?,
     }
+    Ok(())
 }
 
-fn coiled(board: &mut Board, snake: usize, square: Square) -> Result<(), RulesError> {
+fn place_stacked(board: &mut Board, snake: usize, square: Square) -> Result<(), RulesError> {
     // A player who has not steered yet should not be facing the nearest wall.
     let heading = if square.y < board.extent().height / 2 {
         Heading::Down
     } else {
         Heading::Up
     };
-    board.lay_snake(
+    board.place_snake(
         snake,
         &vec![square; board.rules().start_length.into()],
         heading,
@@ -49,7 +55,7 @@ fn clear_line(board: &Board, first: Square, heading: Heading) -> impl Iterator<I
     iter::successors(Some(first), next).take_while(|&at| board.occupant(at) == Occupant::Empty)
 }
 
-fn stretched(
+fn place_straight(
     board: &mut Board,
     snake: usize,
     head: Square,
@@ -64,13 +70,17 @@ fn stretched(
             "the body would lie on a wall or off the board",
         ));
     }
-    board.lay_snake(snake, &body, heading)
+    board.place_snake(snake, &body, heading)
 }
 
 /// Takes the nearest row to the snake's own share of the board that gives it a fair run.
-fn on_a_row(board: &mut Board, snake: usize) -> Result<(), RulesError> {
+fn place_on_row(board: &mut Board, snake: usize) -> Result<(), RulesError> {
     let (extent, rules) = (board.extent(), board.rules());
-    let heading = [Heading::Right, Heading::Left][snake % 2];
+    let heading = if snake.is_multiple_of(2) {
+        Heading::Right
+    } else {
+        Heading::Left
+    };
     let share = (2 * snake + 1) * usize::from(extent.height) / (2 * rules.snakes);
     let mut rows: Vec<_> = (0..extent.height).collect();
     rows.retain(|&y| {
@@ -81,7 +91,7 @@ fn on_a_row(board: &mut Board, snake: usize) -> Result<(), RulesError> {
     rows.sort_by_key(|&y| usize::from(y).abs_diff(share));
 
     let length = usize::from(rules.start_length);
-    let head_on_row = |y, runway: u16| {
+    let head_on_row = |y, clear_ahead: u16| {
         (0..extent.width).find_map(|step| {
             // One square in from the edge looks better, so the edge itself is tried last.
             let step = (step + 1) % extent.width;
@@ -92,21 +102,21 @@ fn on_a_row(board: &mut Board, snake: usize) -> Result<(), RulesError> {
             };
             let mut line = clear_line(board, Square::new(x, y), heading);
             let head = line.nth(length - 1)?;
-            line.nth(usize::from(runway) - 1).map(|_| head)
+            line.nth(usize::from(clear_ahead) - 1).map(|_| head)
         })
     };
-    let head = [extent.width / 3, LEAST_RUNWAY]
+    let head = [extent.width / 3, MIN_CLEAR_AHEAD]
         .into_iter()
-        .find_map(|runway| rows.iter().find_map(|&y| head_on_row(y, runway)))
+        .find_map(|clear_ahead| rows.iter().find_map(|&y| head_on_row(y, clear_ahead)))
         .ok_or(RulesError::NoRoom(
             "each needs a row with a clear stretch longer than itself",
         ))?;
-    stretched(board, snake, head, heading)
+    place_straight(board, snake, head, heading)
 }
 
-fn like_battlesnake(board: &mut Board, dice: &mut Dice) -> Result<(), RulesError> {
+fn place_like_battlesnake(board: &mut Board, rng: &mut GameRng) -> Result<(), RulesError> {
     let (side, snakes) = (board.extent().width, board.rules().snakes);
-    if side != board.extent().height || side < SMALLEST_BATTLESNAKE_SIDE {
+    if side != board.extent().height || side < MIN_BATTLESNAKE_SIDE {
         return Err(RulesError::NoRoom(
             "Battlesnake's start needs a square board of 7×7 or more",
         ));
@@ -117,16 +127,23 @@ fn like_battlesnake(board: &mut Board, dice: &mut Dice) -> Result<(), RulesError
         [(near, middle), (middle, near), (middle, far), (far, middle)],
     ]
     .map(|group| group.map(|(x, y)| Square::new(x, y)));
-    if (groups.as_flattened().iter()).any(|&square| board.occupant(square) != Occupant::Empty) {
+    if groups
+        .as_flattened()
+        .iter()
+        .any(|&square| board.occupant(square) != Occupant::Empty)
+    {
         return Err(RulesError::NoRoom(
             "a wall stands on one of Battlesnake's starting squares",
         ));
     }
-    groups.iter_mut().for_each(|group| dice.shuffle(group));
-    dice.shuffle(&mut groups);
+
+    for group in &mut groups {
+        rng.shuffle(group);
+    }
+    rng.shuffle(&mut groups);
     let heads = &groups.as_flattened()[..snakes];
     for (snake, &head) in heads.iter().enumerate() {
-        coiled(board, snake, head)?;
+        place_stacked(board, snake, head)?;
     }
 
     if snakes <= 4 || side >= 11 {
@@ -134,7 +151,7 @@ fn like_battlesnake(board: &mut Board, dice: &mut Dice) -> Result<(), RulesError
             let mut choices = outward_diagonals(head, side);
             choices.retain(|&square| board.occupant(square) == Occupant::Empty);
             if !choices.is_empty() {
-                board.place_food(choices[dice.below(choices.len())]);
+                board.place_food(choices[rng.below(choices.len())]);
             }
         }
     }

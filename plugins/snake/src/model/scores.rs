@@ -1,0 +1,113 @@
+//! High-score tables. Their names are the file format.
+
+use std::collections::BTreeMap;
+
+use bevy::{reflect::Reflect, utils::default};
+use bevy_tickwork_core::SaveFile;
+use serde::{Deserialize, Serialize};
+
+/// The most lines in a table.
+pub(crate) const TABLE_LENGTH: usize = 5;
+
+/// One line of a high-score table.
+#[derive(Reflect, Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct HighScore {
+    /// Who made it.
+    pub name: String,
+    /// The points.
+    pub score: u32,
+}
+
+/// Where in [`SnakeScores`](crate::SnakeScores) a game ended up.
+#[derive(Reflect, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Placing {
+    /// The [name](crate::SnakeRules::name) of its rules.
+    pub rules: String,
+    /// The level that it [counts as](crate::LevelCredit).
+    pub level: u8,
+    /// Its index in that [table](crate::SnakeScores::table); 0 is the best.
+    pub rank: usize,
+}
+
+/// A table for each level of each set of rules.
+#[derive(Reflect, Serialize, Deserialize, Debug, Clone)]
+#[serde(rename = "Tables", deny_unknown_fields)]
+pub(crate) struct ScoreTables {
+    /// The name last entered, which new scores get at first.
+    player: String,
+    tables: BTreeMap<String, BTreeMap<u8, Vec<HighScore>>>,
+}
+
+impl Default for ScoreTables {
+    fn default() -> Self {
+        Self {
+            player: "me".into(),
+            tables: default(),
+        }
+    }
+}
+
+impl SaveFile for ScoreTables {
+    const KIND: &str = "snake-scores";
+    const VERSION: u32 = 1;
+}
+
+impl ScoreTables {
+    pub(crate) fn table(&self, rules: &str, level: u8) -> &[HighScore] {
+        let table = self.tables.get(rules).and_then(|levels| levels.get(&level));
+        table.map_or(&[], Vec::as_slice)
+    }
+
+    fn table_mut(&mut self, rules: &str, level: u8) -> &mut Vec<HighScore> {
+        self.tables
+            .entry(rules.into())
+            .or_default()
+            .entry(level)
+            .or_default()
+    }
+
+    /// Returns the rank of the line that was entered or signed.
+    pub(crate) fn apply(&mut self, change: &ScoreChange) -> Option<usize> {
+        match change {
+            &ScoreChange::Record {
+                ref rules,
+                level,
+                score,
+            } => {
+                let name = self.player.clone();
+                let table = self.table_mut(rules, level);
+                let rank = table.iter().take_while(|line| line.score >= score).count();
+                table.insert(rank, HighScore { name, score });
+                table.truncate(TABLE_LENGTH);
+                (rank < table.len()).then_some(rank)
+            }
+            ScoreChange::Sign { name, line } => {
+                self.player.clone_from(name);
+                let (placing, unsigned) = line.as_ref()?;
+                let table = self.table_mut(&placing.rules, placing.level);
+                // Another copy of the app may have moved it down meanwhile.
+                let rank = table.iter().rposition(|line| line == unsigned)?;
+                table[rank].name.clone_from(name);
+                Some(rank)
+            }
+        }
+    }
+}
+
+/// A change that can be made to the tables as other copies of the app have left them.
+#[derive(Debug)]
+pub(crate) enum ScoreChange {
+    Record {
+        rules: String,
+        level: u8,
+        score: u32,
+    },
+    Sign {
+        name: String,
+        /// The line to put the name on, as it was and where it was.
+        line: Option<(Placing, HighScore)>,
+    },
+}

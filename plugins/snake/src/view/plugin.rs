@@ -1,0 +1,83 @@
+//! The plugin, and the nodes that it gives each view.
+
+use bevy::prelude::*;
+use bevy_tickwork_core::WakeSystems;
+
+use super::{
+    canvas, effects, hud, input,
+    layout::{self, ViewLayout},
+    menu,
+    wake::{self, LastDrawn},
+};
+use crate::{SnakePlugin, SnakeSystems, SnakeView};
+
+/// Draws the game in every [`SnakeView`], and reads the
+/// [`SnakeControls`](crate::SnakeControls) while there is one.
+///
+/// It needs [`SnakePlugin`] and Bevy UI.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct SnakeViewPlugin {}
+
+impl Plugin for SnakeViewPlugin {
+    fn build(&self, app: &mut App) {
+        app.register_type::<SnakeView>()
+            .init_resource::<LastDrawn>()
+            .add_plugins((input::plugin, effects::plugin))
+            .add_observer(spawn_nodes)
+            .add_observer(despawn_nodes)
+            .add_systems(
+                Update,
+                (
+                    wake::mark_drawn,
+                    layout::fit,
+                    effects::expire,
+                    canvas::draw,
+                    hud::draw,
+                    menu::draw,
+                )
+                    .chain()
+                    .in_set(SnakeSystems::Draw),
+            )
+            .add_systems(Last, wake::request_wake.in_set(WakeSystems::Request));
+    }
+
+    fn finish(&self, app: &mut App) {
+        assert!(
+            app.is_plugin_added::<SnakePlugin>(),
+            "`SnakeViewPlugin` needs `SnakePlugin`: add both to the app"
+        );
+        #[cfg(feature = "audio")]
+        super::audio::plugin(app);
+    }
+}
+
+fn spawn_nodes(add: On<Add, SnakeView>, mut commands: Commands) {
+    commands
+        .spawn((
+            Name::new("Snake stage"),
+            ChildOf(add.entity),
+            ViewLayout::default(),
+            Node {
+                display: Display::None,
+                position_type: PositionType::Absolute,
+                width: percent(100),
+                height: percent(100),
+                ..default()
+            },
+            children![canvas::Canvas, hud::Hud::default(), menu::Menu::default()],
+        ))
+        .observe(input::swipe);
+}
+
+fn despawn_nodes(
+    remove: On<Remove, SnakeView>,
+    mut commands: Commands,
+    layouts: Query<(Entity, &ChildOf), With<ViewLayout>>,
+) {
+    for (entity, child_of) in &layouts {
+        if child_of.parent() == remove.entity {
+            commands.entity(entity).try_despawn();
+        }
+    }
+}
