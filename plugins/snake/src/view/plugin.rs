@@ -1,6 +1,6 @@
 //! The plugin, and the nodes that it gives each view.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, ui_widgets::ButtonPlugin};
 use bevy_tickwork_core::WakeSystems;
 
 use super::{
@@ -14,7 +14,7 @@ use crate::{SnakePlugin, SnakeSystems, SnakeView};
 /// Draws the game in every [`SnakeView`], and reads the
 /// [`SnakeControls`](crate::SnakeControls) while there is one.
 ///
-/// It needs [`SnakePlugin`] and Bevy UI.
+/// It needs [`SnakePlugin`] and Bevy UI. It adds Bevy's [`ButtonPlugin`] if that is missing.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct SnakeViewPlugin {}
@@ -47,6 +47,10 @@ impl Plugin for SnakeViewPlugin {
             app.is_plugin_added::<SnakePlugin>(),
             "`SnakeViewPlugin` needs `SnakePlugin`: add both to the app"
         );
+        // Not in `build`, as the app may add `UiWidgetsPlugins` after this plugin.
+        if !app.is_plugin_added::<ButtonPlugin>() {
+            app.add_plugins(ButtonPlugin);
+        }
         #[cfg(feature = "audio")]
         super::audio::plugin(app);
     }

@@ -1,6 +1,10 @@
 //! The pieces that the HUD and menus are made of, sized by the [`ViewLayout`].
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    ui::Pressed,
+    ui_widgets::{Activate, ActivateOnPress, Button},
+};
 
 use super::layout::ViewLayout;
 use crate::SnakeAction;
@@ -21,6 +25,46 @@ impl ButtonSpec {
             key: None,
             action,
         }
+    }
+}
+
+/// A button that triggers an action. It acts on the press, because the HUD is rebuilt as the game
+/// goes on, and the button may be gone by the release.
+#[derive(Component)]
+#[require(Button, ActivateOnPress)]
+struct ActionButton {
+    action: SnakeAction,
+    /// Whether the press that is about to activate it was not of the primary button.
+    ignores_press: bool,
+}
+
+/// Bevy's [`Button`] is activated by any button of the mouse, and does not say which.
+fn ignore_other_pointer_buttons(
+    press: On<Pointer<Press>>,
+    mut commands: Commands,
+    mut buttons: Query<&mut ActionButton>,
+) {
+    let Ok(mut button) = buttons.get_mut(press.entity) else {
+        return;
+    };
+    button.ignores_press = press.button != PointerButton::Primary;
+    if button.ignores_press {
+        commands.entity(press.entity).try_remove::<Pressed>();
+    }
+}
+
+fn trigger_action(
+    activate: On<Activate>,
+    mut commands: Commands,
+    mut buttons: Query<&mut ActionButton>,
+) {
+    let Ok(mut button) = buttons.get_mut(activate.entity) else {
+        return;
+    };
+    if button.ignores_press {
+        button.ignores_press = false;
+    } else {
+        commands.trigger(button.action);
     }
 }
 
@@ -60,9 +104,8 @@ impl ViewLayout {
     }
 
     pub(super) fn button(&self, parent: &mut ChildSpawnerCommands, spec: &ButtonSpec) {
-        let action = spec.action;
         let theme = &self.view.theme;
-        let (fill, label_color, key_color) = match action {
+        let (fill, label_color, key_color) = match spec.action {
             SnakeAction::Confirm => (theme.accent, theme.panel, theme.panel),
             _ => (theme.shade(0.12), theme.text, theme.muted()),
         };
@@ -71,16 +114,18 @@ impl ViewLayout {
             border_radius: self.rounding(0.3),
             ..self.row(0.4)
         };
-        let mut button = parent.spawn((node, BackgroundColor(fill)));
+        let behavior = ActionButton {
+            action: spec.action,
+            ignores_press: false,
+        };
+        let mut button = parent.spawn((behavior, node, BackgroundColor(fill)));
         button.with_child(self.text(spec.label, 0.9, label_color));
         if let Some(key) = &spec.key {
             button.with_child(self.text(key.clone(), 0.65, key_color));
         }
-        button.observe(move |press: On<Pointer<Press>>, mut commands: Commands| {
-            if press.button == PointerButton::Primary {
-                commands.trigger(action);
-            }
-        });
+        button
+            .observe(ignore_other_pointer_buttons)
+            .observe(trigger_action);
     }
 
     pub(super) fn rounding(&self, ems: f32) -> BorderRadius {

@@ -52,7 +52,10 @@ fn record(replay: &mut Replay, mut bot: impl SnakeBot, moves: usize) {
         if board.outcome().is_some() {
             break;
         }
-        let headings: Vec<_> = (board.snakes().iter().enumerate())
+        let headings: Vec<_> = board
+            .snakes()
+            .iter()
+            .enumerate()
             .map(|(index, snake)| match snake.is_alive() {
                 true => bot.choose(board, index),
                 false => snake.heading(),

@@ -54,13 +54,18 @@ fn move_alone(board: &Board, mut body: Vec<Square>, health: u8, heading: Heading
 
 /// Every snake's fate, and the food that is left.
 fn turn(board: &Board, moves: &[Heading]) -> (Vec<Fate>, BTreeSet<Square>) {
-    let mut fates: Vec<_> = (fates(board).into_iter().zip(moves))
+    let mut fates: Vec<_> = fates(board)
+        .into_iter()
+        .zip(moves)
         .map(|(fate, &heading)| match fate {
             Fate::Alive { body, health } => move_alone(board, body, health, heading),
             dead => dead,
         })
         .collect();
-    let mut bodies: Vec<_> = (fates.iter().cloned().enumerate())
+    let mut bodies: Vec<_> = fates
+        .iter()
+        .cloned()
+        .enumerate()
         .filter_map(|(index, fate)| match fate {
             Fate::Alive { body, .. } => Some((index, body)),
             Fate::Dead(_) => None,

@@ -6,14 +6,28 @@ use bevy::{
         ButtonState,
         keyboard::{Key, KeyboardInput, NativeKey},
     },
-    picking::pointer::{Location, PointerId},
+    picking::{
+        backend::HitData,
+        pointer::{Location, PointerId},
+    },
     prelude::*,
+    ui_widgets::ButtonPlugin,
     window::WindowFocused,
 };
 use bevy_tickwork_core::Wake;
 use bevy_tickwork_snake::{Heading::*, prelude::*, *};
 
 use crate::{Arcade, corridor};
+
+fn location(position: Vec2) -> Location {
+    Location {
+        target: NormalizedRenderTarget::None {
+            width: 9,
+            height: 9,
+        },
+        position,
+    }
+}
 
 impl Arcade {
     fn showing(view: SnakeView, settings: SnakeSettings, command: SnakeCommand) -> Self {
@@ -45,6 +59,26 @@ impl Arcade {
                 window: Entity::PLACEHOLDER,
             });
         }
+        self.tick(2);
+    }
+
+    /// Presses the mouse on the button with this label, as picking would report it, and holds it.
+    fn press_button(&mut self, label: &str, button: PointerButton) {
+        let mut texts = self.world_mut().query::<(&Text, &ChildOf)>();
+        let (_, child_of) = texts
+            .iter(self.world())
+            .find(|(text, _)| text.0 == label)
+            .expect("the button should be on show");
+        let entity = child_of.parent();
+
+        let press = Press {
+            button,
+            hit: HitData::new(Entity::PLACEHOLDER, 0.0, None, None),
+            count: 1,
+        };
+        let pointer = Pointer::new(PointerId::Mouse, location(Vec2::ZERO), press, entity);
+        self.world_mut().trigger(pointer);
+        self.world_mut().flush();
         self.tick(2);
     }
 
@@ -86,6 +120,38 @@ fn from_the_title_to_a_signed_high_score() {
         (arcade.state(), arcade.board().moves()),
         (SnakeState::Playing, 0)
     );
+}
+
+#[test]
+fn a_button_acts_once_on_the_press_whoever_adds_the_widget() {
+    let view = SnakeViewPlugin::default;
+    for mut arcade in [
+        Arcade::with(default(), view()),
+        Arcade::with(default(), (ButtonPlugin, view())),
+        Arcade::with(default(), (view(), ButtonPlugin)),
+    ] {
+        arcade.world_mut().spawn(SnakeView::default());
+        arcade.command(SnakeCommand::ShowTitle);
+        arcade.tick(1);
+
+        arcade.press_button(">", PointerButton::Primary);
+        assert!(arcade.shows("Level 2"));
+        arcade.press_button("Play", PointerButton::Primary);
+        assert_eq!(arcade.state(), SnakeState::Playing);
+        arcade.press_button("Pause", PointerButton::Primary);
+        assert_eq!(arcade.state(), SnakeState::Paused);
+    }
+}
+
+#[test]
+fn only_the_primary_mouse_button_presses_a_button() {
+    let mut arcade = Arcade::showing(default(), default(), SnakeCommand::ShowTitle);
+    for button in [PointerButton::Secondary, PointerButton::Middle] {
+        arcade.press_button("Play", button);
+        assert_eq!(arcade.state(), SnakeState::Title);
+    }
+    arcade.press_button("Play", PointerButton::Primary);
+    assert_eq!(arcade.state(), SnakeState::Playing);
 }
 
 #[test]
@@ -142,13 +208,7 @@ fn one_swipe_can_make_two_turns() {
         vec2(30.0, 3.0),
     ] {
         distance += delta;
-        let location = Location {
-            target: NormalizedRenderTarget::None {
-                width: 9,
-                height: 9,
-            },
-            position: distance,
-        };
+        let location = location(distance);
         let drag = Drag {
             button: PointerButton::Primary,
             distance,
