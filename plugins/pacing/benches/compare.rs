@@ -21,7 +21,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// Ours and `spin_sleep` take turns of this many seconds, so that a busy host slows both alike.
 const TURN: f64 = 3.0;
-/// The seconds of each turn in which schedules are built and sleep is learnt, and nothing counts.
+/// The seconds of each turn in which schedules are built, and nothing counts.
 const WARM_UP: f64 = 0.25;
 const SPIN_SLEEP_NOTE: &str = "the peer is a `spin_sleep` loop";
 

@@ -12,8 +12,8 @@ use battlesnake_game_types::{
 };
 use bench_harness::{Cost, medians, report, time, time_with_result};
 use bevy_tickwork_snake::{
-    Board, ChampionBot, CycleBot, GreedyBot, Heading, Outcome, SnakeBot, SnakeGame, SnakeMap,
-    SnakeRules, Square,
+    Board, ChampionBot, CycleBot, GreedyBot, Heading, Outcome, Snake, SnakeBot, SnakeGame,
+    SnakeMap, SnakeRules, Square,
 };
 use serde_json::json;
 
@@ -121,12 +121,7 @@ fn step(name: &str) {
     let mut samples = Vec::new();
     for seed in 0..40 {
         let mut game = SnakeGame::new(SnakeRules::battlesnake_standard(4), seed).unwrap();
-        while game
-            .board()
-            .snakes()
-            .iter()
-            .all(bevy_tickwork_snake::Snake::is_alive)
-        {
+        while game.board().snakes().iter().all(Snake::is_alive) {
             let moves = [0, 1, 2, 3].map(|snake| GreedyBot::default().choose(game.board(), snake));
             let peer_move =
                 |heading| [Move::Up, Move::Right, Move::Down, Move::Left][heading as usize];
@@ -170,8 +165,8 @@ fn to_peer(board: &Board) -> PeerBoard {
         let body: Vec<_> = board.body(index).chain(stacked).map(peer_position).collect();
         json!({ "id": index.to_string(), "name": "", "head": body[0], "body": body, "health": snake.health() })
     });
-    let (snakes, food): (Vec<_>, Vec<_>) =
-        (snakes.collect(), board.food().map(peer_position).collect());
+    let snakes: Vec<_> = snakes.collect();
+    let food: Vec<_> = board.food().map(peer_position).collect();
     let game: Game = serde_json::from_value(json!({
         "game": { "id": "", "ruleset": { "name": "standard", "version": "" }, "timeout": 500 },
         "turn": board.moves(),
@@ -190,7 +185,9 @@ fn fullness(name: &str) {
     rules.map = SnakeMap::open(64, 64);
     let start = SnakeGame::new(rules, 1).unwrap();
 
-    let (mut game, mut bot, mut moves) = (start.clone(), CycleBot::default(), Vec::new());
+    let mut game = start.clone();
+    let mut bot = CycleBot::default();
+    let mut moves = Vec::new();
     while game.board().outcome().is_none() {
         moves.push(bot.choose(game.board(), 0));
         game.step(&moves[moves.len() - 1..]);

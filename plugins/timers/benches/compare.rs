@@ -75,7 +75,9 @@ fn peer_timers(periods: impl Iterator<Item = Duration>) -> App {
         fired.0 += count;
     }
 
-    let mut app = serial_app(|app: &mut App| _ = app.add_systems(FixedUpdate, tick));
+    let mut app = serial_app(|app: &mut App| {
+        app.add_systems(FixedUpdate, tick);
+    });
     let timers = periods.map(|period| PeerTimer(Timer::new(period, TimerMode::Repeating)));
     app.world_mut().spawn_batch(timers);
     app
@@ -92,7 +94,12 @@ fn fired(app: &App) -> u64 {
 
 /// The mean time of a frame.
 fn frames(app: &mut App, count: u32) -> Duration {
-    time(|| (0..count).for_each(|_| app.update())) / count
+    let took = time(|| {
+        for _ in 0..count {
+            app.update();
+        }
+    });
+    took / count
 }
 
 fn repeating(name: &str) {
@@ -218,7 +225,9 @@ fn tweens(name: &str) {
             .id()
             .into_target()
             .with(tween::interpolate::translation(Vec3::ZERO, END));
-        (entity.animation().repeat(tween::Repeat::Infinitely))
+        entity
+            .animation()
+            .repeat(tween::Repeat::Infinitely)
             .repeat_style(tween::RepeatStyle::PingPong)
             .insert_tween_here(duration, tween::EaseKind::QuadraticInOut, motion);
         tween_app.flush();
@@ -283,10 +292,8 @@ fn worst_tick(name: &str) {
 
 fn every_tick(name: &str) {
     let periods = || (0..MILLION).map(|_| TICK);
-    let (mut ours, mut peer) = (
-        our_timers(periods().map(TimedEvent::every)),
-        peer_timers(periods()),
-    );
+    let mut ours = our_timers(periods().map(TimedEvent::every));
+    let mut peer = peer_timers(periods());
     let times = medians(ROUNDS, || [frames(&mut ours, 2), frames(&mut peer, 2)]);
     assert_eq!(fired(&ours), fired(&peer));
     report(name, times, "per tick of a million firings");
@@ -300,14 +307,8 @@ fn memory(name: &str) {
         let kilobytes = status
             .lines()
             .find_map(|line| line.strip_prefix("VmRSS:"))?;
-        Some(
-            kilobytes
-                .trim_end_matches("kB")
-                .trim()
-                .parse::<f64>()
-                .ok()?
-                * 1024.0,
-        )
+        let kilobytes: f64 = kilobytes.trim_end_matches("kB").trim().parse().ok()?;
+        Some(kilobytes * 1024.0)
     }
 
     fn grow(mut app: App, ticks: u32, fill: impl FnOnce(&mut World)) -> Option<(f64, App)> {

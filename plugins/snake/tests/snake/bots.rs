@@ -1,3 +1,5 @@
+//! What each built-in bot promises.
+
 use bevy_tickwork_snake::*;
 use proptest::prelude::*;
 
@@ -25,15 +27,13 @@ prop_compose! {
         [wraps, grows_late, has_fatal_tail, starts_coiled] in any::<[bool; 4]>(),
         (start_length, food) in (1..4_u16, 1..4_u16),
     ) -> SnakeRules {
-        let mut rules = match is_turned {
-            true => modern_on(side, 2 * half_side),
-            false => modern_on(2 * half_side, side),
-        };
-        rules.edges = [Edges::Walls, Edges::Wrap][usize::from(wraps)];
-        rules.growth = [Growth::SameMove, Growth::NextMove][usize::from(grows_late)];
-        rules.tail_chase = [TailChase::Safe, TailChase::Fatal][usize::from(has_fatal_tail)];
-        rules.start = [Start::Rows, Start::Random][usize::from(starts_coiled)];
-        (rules.start_length, rules.food) = (start_length, food);
+        let mut rules = if is_turned { modern_on(side, 2 * half_side) } else { modern_on(2 * half_side, side) };
+        rules.edges = if wraps { Edges::Wrap } else { Edges::Walls };
+        rules.growth = if grows_late { Growth::NextMove } else { Growth::SameMove };
+        rules.tail_chase = if has_fatal_tail { TailChase::Fatal } else { TailChase::Safe };
+        rules.start = if starts_coiled { Start::Random } else { Start::Rows };
+        rules.start_length = start_length;
+        rules.food = food;
         rules
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{
 use bevy_tickwork_core::SaveFile;
 use bevy_tickwork_snake::*;
 
-use crate::{Arcade, modern_on, record, squares};
+use crate::{TestApp, modern_on, record, squares};
 
 const REPLAY_V1: &str = include_str!("fixtures/replay-v1.ron");
 const GAME_V1: &str = include_str!("fixtures/game-v1.ron");
@@ -44,7 +44,7 @@ fn recording_from_the_middle_forgets_what_followed() {
     assert_eq!(branched, straight);
 }
 
-/// If this fails, the rules or the dice have changed, and every stored replay with them.
+/// If this fails, the rules or the random numbers have changed, and every stored replay with them.
 #[test]
 fn version_1_replay_still_plays() {
     let replay = Replay::from_text(REPLAY_V1).unwrap();
@@ -60,26 +60,23 @@ fn version_1_replay_still_plays() {
 #[test]
 fn version_1_game_still_resumes() {
     let save = SnakeSave::from_text(GAME_V1).unwrap();
-    let mut arcade = Arcade::new(SnakeSettings::default());
-    arcade.command(SnakeCommand::Load(save.into()));
+    let mut app = TestApp::new(SnakeSettings::default());
+    app.command(SnakeCommand::Load(save.into()));
     assert_eq!(
-        arcade.session().save().to_text().unwrap(),
+        app.session().save().to_text().unwrap(),
         GAME_V2.replace('\r', "")
     );
-    assert_eq!(
-        SnakeSave::from_text(GAME_V2).unwrap(),
-        arcade.session().save()
-    );
+    assert_eq!(SnakeSave::from_text(GAME_V2).unwrap(), app.session().save());
     assert_eq!(
         (
-            arcade.board().moves(),
-            arcade.session().time_to_move().as_millis()
+            app.board().moves(),
+            app.session().time_to_move().as_millis()
         ),
         (3, 130)
     );
-    arcade.command(SnakeCommand::Resume);
+    app.command(SnakeCommand::Resume);
     assert_eq!(
-        [(); 2].map(|()| arcade.next_move()),
+        [(); 2].map(|()| app.next_move()),
         [Heading::Up, Heading::Left]
     );
 }
@@ -122,8 +119,8 @@ fn a_saved_game_goes_on_exactly_as_the_original() {
     let rivals = SnakeSettings::new(SnakeRules::battlesnake_wrapped(4)).with_pilots([]);
     for mut settings in [champion, rivals] {
         settings.speed_percent = 1300;
-        let mut original = Arcade::started(settings.clone().with_seed(2));
-        let mut copy = Arcade::new(settings);
+        let mut original = TestApp::started(settings.clone().with_seed(2));
+        let mut copy = TestApp::new(settings);
         for _ in 0..12 {
             original.tick(7);
             let text = original.session().save().to_text().unwrap();
@@ -143,7 +140,7 @@ fn a_saved_game_goes_on_exactly_as_the_original() {
 fn a_champion_that_took_over_goes_on_exactly_as_the_original() {
     for seed in 0..12 {
         let settings = SnakeSettings::new(modern_on(16, 16)).with_seed(seed);
-        let mut original = Arcade::started(settings.clone().with_pilots([Pilot::CYCLE]));
+        let mut original = TestApp::started(settings.clone().with_pilots([Pilot::CYCLE]));
         original.tick(100);
         original.command(SnakeCommand::SetPilot {
             snake: 0,
@@ -151,7 +148,7 @@ fn a_champion_that_took_over_goes_on_exactly_as_the_original() {
         });
         original.tick(60);
 
-        let mut copy = Arcade::new(settings);
+        let mut copy = TestApp::new(settings);
         copy.command(SnakeCommand::Load(original.session().save().into()));
         assert!(!original.session().plan(0).is_empty());
         assert_eq!(copy.session().plan(0), original.session().plan(0));
@@ -177,11 +174,11 @@ fn loading_does_not_make_a_bot_search_for_every_move_of_a_long_fast() {
     fn choices_to_load<B: SnakeBot + Default>() -> usize {
         let choices = Arc::new(AtomicUsize::new(0));
         let counter = choices.clone();
-        let mut arcade = Arcade::new(SnakeSettings::default());
-        arcade.add_snake_bot("Greedy", move || Counted(B::default(), counter.clone()));
+        let mut app = TestApp::new(SnakeSettings::default());
+        app.add_snake_bot("Greedy", move || Counted(B::default(), counter.clone()));
         let save = SnakeSave::from_text(include_str!("fixtures/long-fast-v1.ron")).unwrap();
-        arcade.command(SnakeCommand::Load(save.into()));
-        assert_eq!(arcade.board().moves(), 16384);
+        app.command(SnakeCommand::Load(save.into()));
+        assert_eq!(app.board().moves(), 16384);
         choices.load(Ordering::Relaxed)
     }
 

@@ -56,9 +56,12 @@ fn record(replay: &mut Replay, mut bot: impl SnakeBot, moves: usize) {
             .snakes()
             .iter()
             .enumerate()
-            .map(|(index, snake)| match snake.is_alive() {
-                true => bot.choose(board, index),
-                false => snake.heading(),
+            .map(|(index, snake)| {
+                if snake.is_alive() {
+                    bot.choose(board, index)
+                } else {
+                    snake.heading()
+                }
             })
             .collect();
         replay.record(&headings);
@@ -67,9 +70,9 @@ fn record(replay: &mut Replay, mut bot: impl SnakeBot, moves: usize) {
 
 /// A headless app in which every update is one tick.
 #[derive(Deref, DerefMut)]
-struct Arcade(App);
+struct TestApp(App);
 
-impl Arcade {
+impl TestApp {
     fn new(settings: SnakeSettings) -> Self {
         Self::with(settings, ())
     }
@@ -87,9 +90,9 @@ impl Arcade {
     }
 
     fn started(settings: SnakeSettings) -> Self {
-        let mut arcade = Self::new(settings);
-        arcade.command(SnakeCommand::Start);
-        arcade
+        let mut app = Self::new(settings);
+        app.command(SnakeCommand::Start);
+        app
     }
 
     fn command(&mut self, command: SnakeCommand) {
@@ -102,7 +105,9 @@ impl Arcade {
     }
 
     fn tick(&mut self, ticks: usize) {
-        (0..ticks).for_each(|_| self.update());
+        for _ in 0..ticks {
+            self.update();
+        }
     }
 
     fn tick_until(&mut self, is_done: impl Fn(&Self) -> bool) {
@@ -117,7 +122,7 @@ impl Arcade {
 
     fn next_move(&mut self) -> Heading {
         let moves = self.board().moves();
-        self.tick_until(|arcade| arcade.board().moves() > moves);
+        self.tick_until(|app| app.board().moves() > moves);
         self.board().snakes()[0].heading()
     }
 
@@ -146,19 +151,20 @@ impl Arcade {
         requests.iter().map(|request| request.wake).collect()
     }
 
-    fn listen<E: Event + Clone>(&mut self) {
-        self.insert_resource(Heard::<E>(Vec::new())).add_observer(
-            |event: On<E>, mut heard: ResMut<Heard<E>>| heard.0.push(E::clone(&event)),
-        );
+    fn log_events<E: Event + Clone>(&mut self) {
+        self.insert_resource(EventLog::<E>(Vec::new()))
+            .add_observer(|event: On<E>, mut events: ResMut<EventLog<E>>| {
+                events.0.push(E::clone(&event))
+            });
     }
 
-    fn heard<E: Event>(&self) -> &[E] {
-        &self.world().resource::<Heard<E>>().0
+    fn events<E: Event>(&self) -> &[E] {
+        &self.world().resource::<EventLog<E>>().0
     }
 }
 
 #[derive(Resource)]
-struct Heard<E: Event>(Vec<E>);
+struct EventLog<E: Event>(Vec<E>);
 
 /// One row, full of food: a snake that just goes on eats all five pieces, and so fills the board.
 fn corridor() -> SnakeSettings {

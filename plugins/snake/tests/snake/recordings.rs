@@ -74,7 +74,7 @@ impl Frame {
 
     /// Whether `board`, whose snakes have these ids, is this frame before any new food.
     fn matches(&self, board: &Board, ids: &[&str]) -> bool {
-        let food = BTreeSet::from_iter(on_board(&self.food));
+        let food: BTreeSet<_> = on_board(&self.food).into_iter().collect();
         let snake_matches = |(index, ours): (usize, &Snake)| match self.snake(ids[index]) {
             None => !ours.is_alive(),
             Some(RecordedSnake {

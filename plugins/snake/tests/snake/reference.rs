@@ -10,26 +10,26 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 use crate::segments;
 
 #[derive(Debug, Clone, PartialEq)]
-enum Fate {
+enum Status {
     Alive { body: Vec<Square>, health: u8 },
     Dead(Death),
 }
 
-fn fates(board: &Board) -> Vec<Fate> {
-    let fate = |(index, snake): (usize, &Snake)| match snake.death() {
-        Some(death) => Fate::Dead(death),
-        None => Fate::Alive {
+fn statuses(board: &Board) -> Vec<Status> {
+    let status = |(index, snake): (usize, &Snake)| match snake.death() {
+        Some(death) => Status::Dead(death),
+        None => Status::Alive {
             body: segments(board, index),
             health: snake.health(),
         },
     };
-    board.snakes().iter().enumerate().map(fate).collect()
+    board.snakes().iter().enumerate().map(status).collect()
 }
 
-fn move_alone(board: &Board, mut body: Vec<Square>, health: u8, heading: Heading) -> Fate {
+fn move_alone(board: &Board, mut body: Vec<Square>, health: u8, heading: Heading) -> Status {
     let mut health = health.saturating_sub(board.rules().hunger);
     let Some(head) = board.neighbor(body[0], heading) else {
-        return Fate::Dead(if health == 0 {
+        return Status::Dead(if health == 0 {
             Death::Starved
         } else {
             Death::Wall
@@ -43,32 +43,32 @@ fn move_alone(board: &Board, mut body: Vec<Square>, health: u8, heading: Heading
     } else if board.hazards(head) > 0 {
         health = health.saturating_sub(board.rules().hazard_damage);
         if health == 0 {
-            return Fate::Dead(Death::Hazard);
+            return Status::Dead(Death::Hazard);
         }
     }
     match health {
-        0 => Fate::Dead(Death::Starved),
-        _ => Fate::Alive { body, health },
+        0 => Status::Dead(Death::Starved),
+        _ => Status::Alive { body, health },
     }
 }
 
-/// Every snake's fate, and the food that is left.
-fn turn(board: &Board, moves: &[Heading]) -> (Vec<Fate>, BTreeSet<Square>) {
-    let mut fates: Vec<_> = fates(board)
+/// Every snake's status, and the food that is left.
+fn turn(board: &Board, moves: &[Heading]) -> (Vec<Status>, BTreeSet<Square>) {
+    let mut statuses: Vec<_> = statuses(board)
         .into_iter()
         .zip(moves)
-        .map(|(fate, &heading)| match fate {
-            Fate::Alive { body, health } => move_alone(board, body, health, heading),
+        .map(|(status, &heading)| match status {
+            Status::Alive { body, health } => move_alone(board, body, health, heading),
             dead => dead,
         })
         .collect();
-    let mut bodies: Vec<_> = fates
+    let mut bodies: Vec<_> = statuses
         .iter()
         .cloned()
         .enumerate()
-        .filter_map(|(index, fate)| match fate {
-            Fate::Alive { body, .. } => Some((index, body)),
-            Fate::Dead(_) => None,
+        .filter_map(|(index, status)| match status {
+            Status::Alive { body, .. } => Some((index, body)),
+            Status::Dead(_) => None,
         })
         .collect();
     bodies.sort_by_key(|(_, body)| usize::MAX - body.len());
@@ -79,16 +79,16 @@ fn turn(board: &Board, moves: &[Heading]) -> (Vec<Fate>, BTreeSet<Square>) {
         food.remove(&head);
         let rivals = || bodies.iter().filter(|(rival, _)| rival != index);
         if body[1..].contains(&head) {
-            fates[*index] = Fate::Dead(Death::OwnBody);
+            statuses[*index] = Status::Dead(Death::OwnBody);
         } else if let Some(&(of, _)) = rivals().find(|(_, rival)| rival[1..].contains(&head)) {
-            fates[*index] = Fate::Dead(Death::Body { of });
+            statuses[*index] = Status::Dead(Death::Body { of });
         } else if let Some(&(with, _)) =
             rivals().find(|(_, rival)| rival[0] == head && rival.len() >= body.len())
         {
-            fates[*index] = Fate::Dead(Death::HeadOn { with });
+            statuses[*index] = Status::Dead(Death::HeadOn { with });
         }
     }
-    (fates, food)
+    (statuses, food)
 }
 
 #[test]
@@ -101,7 +101,8 @@ fn random_games_agree() {
         rules.start = Start::Random;
         rules.start_length = rng.random_range(2..=4);
         rules.edges = [Edges::Walls, Edges::Wrap][seed as usize % 2];
-        (rules.hunger, rules.food) = (rng.random_range(1..15), rng.random_range(1..6));
+        rules.hunger = rng.random_range(1..15);
+        rules.food = rng.random_range(1..6);
         let mut game = SnakeGame::new(rules, seed).unwrap();
 
         while game.board().outcome().is_none() {
@@ -117,7 +118,7 @@ fn random_games_agree() {
             let expected = turn(&board, &moves);
             board.step(&moves);
             assert_eq!(
-                (fates(&board), board.food().collect()),
+                (statuses(&board), board.food().collect()),
                 expected,
                 "seed {seed}"
             );

@@ -1,6 +1,11 @@
+//! The rules of a move, of setting up and of food.
+
 use std::collections::BTreeSet;
 
-use bevy_tickwork_snake::{Heading::*, *};
+use bevy_tickwork_snake::{
+    Heading::{Down, Left, Right, Up},
+    *,
+};
 
 use crate::{modern_on, record, segments, squares};
 
@@ -210,9 +215,9 @@ fn impossible_rules_are_refused_with_the_reason() {
             "nearly all walls",
         ),
     ];
-    for (spoil, reason) in cases {
+    for (change, reason) in cases {
         let mut rules = SnakeRules::modern();
-        spoil(&mut rules);
+        change(&mut rules);
         let message = rules.check().unwrap_err().to_string();
         assert!(message.contains(reason), "{message}");
     }

@@ -1,3 +1,5 @@
+//! High scores, in memory and in a file.
+
 use std::{fs, thread};
 
 use bevy_tickwork_snake::*;

@@ -15,9 +15,13 @@ use bevy::{
     window::WindowFocused,
 };
 use bevy_tickwork_core::Wake;
-use bevy_tickwork_snake::{Heading::*, prelude::*, *};
+use bevy_tickwork_snake::{
+    Heading::{Down, Left, Right, Up},
+    prelude::*,
+    *,
+};
 
-use crate::{Arcade, corridor};
+use crate::{TestApp, corridor};
 
 fn location(position: Vec2) -> Location {
     Location {
@@ -29,13 +33,13 @@ fn location(position: Vec2) -> Location {
     }
 }
 
-impl Arcade {
+impl TestApp {
     fn showing(view: SnakeView, settings: SnakeSettings, command: SnakeCommand) -> Self {
-        let mut arcade = Self::with(settings, SnakeViewPlugin::default());
-        arcade.world_mut().spawn(view);
-        arcade.command(command);
-        arcade.tick(1);
-        arcade
+        let mut app = Self::with(settings, SnakeViewPlugin::default());
+        app.world_mut().spawn(view);
+        app.command(command);
+        app.tick(1);
+        app
     }
 
     fn in_play(settings: SnakeSettings) -> Self {
@@ -94,112 +98,109 @@ impl Arcade {
 
 #[test]
 fn from_the_title_to_a_signed_high_score() {
-    use KeyCode::*;
+    use KeyCode::{ArrowLeft, ArrowRight, Backspace, Enter, KeyA, KeyP, KeyR, KeyV};
 
-    let mut arcade = Arcade::showing(default(), corridor(), SnakeCommand::ShowTitle);
-    arcade.press(&[ArrowRight, ArrowRight, ArrowLeft]);
-    assert!(arcade.shows("Level 2"));
-    arcade.press(&[Enter]);
-    arcade.tick_until(|arcade| arcade.state() == SnakeState::Over);
-    arcade.press(&[Enter]);
+    let mut app = TestApp::showing(default(), corridor(), SnakeCommand::ShowTitle);
+    app.press(&[ArrowRight, ArrowRight, ArrowLeft]);
+    assert!(app.shows("Level 2"));
+    app.press(&[Enter]);
+    app.tick_until(|app| app.state() == SnakeState::Over);
+    app.press(&[Enter]);
     assert_eq!(
-        arcade.state(),
+        app.state(),
         SnakeState::Over,
         "a late key should not dismiss the result"
     );
 
-    arcade.tick(130);
-    assert!(arcade.shows("High score"));
-    arcade.press(&[KeyR, KeyV, Backspace, KeyA, KeyP, Enter]);
-    let best = &arcade.scores().table("Modern", 2)[0];
+    app.tick(130);
+    assert!(app.shows("High score"));
+    app.press(&[KeyR, KeyV, Backspace, KeyA, KeyP, Enter]);
+    let best = &app.scores().table("Modern", 2)[0];
     assert_eq!((best.name.as_str(), best.score), ("RAP", 10));
-    assert!(arcade.shows("Victory"));
-    assert_eq!(arcade.wakes(), []);
-    arcade.press(&[KeyR]);
-    assert_eq!(
-        (arcade.state(), arcade.board().moves()),
-        (SnakeState::Playing, 0)
-    );
+    assert!(app.shows("Victory"));
+    assert_eq!(app.wakes(), []);
+    app.press(&[KeyR]);
+    assert_eq!((app.state(), app.board().moves()), (SnakeState::Playing, 0));
 }
 
 #[test]
 fn a_button_acts_once_on_the_press_whoever_adds_the_widget() {
     let view = SnakeViewPlugin::default;
-    for mut arcade in [
-        Arcade::with(default(), view()),
-        Arcade::with(default(), (ButtonPlugin, view())),
-        Arcade::with(default(), (view(), ButtonPlugin)),
+    for mut app in [
+        TestApp::with(default(), view()),
+        TestApp::with(default(), (ButtonPlugin, view())),
+        TestApp::with(default(), (view(), ButtonPlugin)),
     ] {
-        arcade.world_mut().spawn(SnakeView::default());
-        arcade.command(SnakeCommand::ShowTitle);
-        arcade.tick(1);
+        app.world_mut().spawn(SnakeView::default());
+        app.command(SnakeCommand::ShowTitle);
+        app.tick(1);
 
-        arcade.press_button(">", PointerButton::Primary);
-        assert!(arcade.shows("Level 2"));
-        arcade.press_button("Play", PointerButton::Primary);
-        assert_eq!(arcade.state(), SnakeState::Playing);
-        arcade.press_button("Pause", PointerButton::Primary);
-        assert_eq!(arcade.state(), SnakeState::Paused);
+        app.press_button(">", PointerButton::Primary);
+        assert!(app.shows("Level 2"));
+        app.press_button("Play", PointerButton::Primary);
+        assert_eq!(app.state(), SnakeState::Playing);
+        app.press_button("Pause", PointerButton::Primary);
+        assert_eq!(app.state(), SnakeState::Paused);
     }
 }
 
 #[test]
 fn only_the_primary_mouse_button_presses_a_button() {
-    let mut arcade = Arcade::showing(default(), default(), SnakeCommand::ShowTitle);
+    let mut app = TestApp::showing(default(), default(), SnakeCommand::ShowTitle);
     for button in [PointerButton::Secondary, PointerButton::Middle] {
-        arcade.press_button("Play", button);
-        assert_eq!(arcade.state(), SnakeState::Title);
+        app.press_button("Play", button);
+        assert_eq!(app.state(), SnakeState::Title);
     }
-    arcade.press_button("Play", PointerButton::Primary);
-    assert_eq!(arcade.state(), SnakeState::Playing);
+    app.press_button("Play", PointerButton::Primary);
+    assert_eq!(app.state(), SnakeState::Playing);
 }
 
 #[test]
 fn two_players_share_the_keyboard() {
     let mut settings = SnakeSettings::default().with_pilots([Pilot::Player, Pilot::Player]);
     settings.rules.snakes = 2;
-    let mut arcade = Arcade::in_play(settings);
-    arcade.press(&[KeyCode::ArrowUp, KeyCode::KeyS, KeyCode::ArrowLeft]);
-    assert_eq!([(); 2].map(|()| arcade.next_move()), [Up, Left]);
-    assert_eq!(arcade.board().snakes()[1].heading(), Down);
+    let mut app = TestApp::in_play(settings);
+    app.press(&[KeyCode::ArrowUp, KeyCode::KeyS, KeyCode::ArrowLeft]);
+    assert_eq!([(); 2].map(|()| app.next_move()), [Up, Left]);
+    assert_eq!(app.board().snakes()[1].heading(), Down);
 }
 
 #[test]
 fn keys_can_be_rebound_and_turned_off() {
-    let mut arcade = Arcade::in_play(default());
+    let mut app = TestApp::in_play(default());
     let up = SnakeAction::Steer {
         player: 0,
         heading: Up,
     };
-    arcade.controls().rebind(up, KeyCode::KeyP);
-    arcade.press(&[KeyCode::ArrowUp]);
-    assert_eq!(arcade.next_move(), Right);
-    arcade.press(&[KeyCode::KeyP]);
-    assert_eq!(arcade.next_move(), Up);
-    arcade.controls().enabled = false;
-    arcade.press(&[KeyCode::ArrowRight]);
-    assert_eq!(arcade.next_move(), Up);
+    app.controls().rebind(up, KeyCode::KeyP);
+    app.press(&[KeyCode::ArrowUp]);
+    assert_eq!(app.next_move(), Right);
+    app.press(&[KeyCode::KeyP]);
+    assert_eq!(app.next_move(), Up);
+    app.controls().enabled = false;
+    app.press(&[KeyCode::ArrowRight]);
+    assert_eq!(app.next_move(), Up);
 }
 
 #[test]
 fn a_gamepad_steers_by_stick_and_pad() {
-    let mut arcade = Arcade::in_play(default());
+    let mut app = TestApp::in_play(default());
     let mut gamepad = Gamepad::default();
     gamepad.analog_mut().set(GamepadAxis::LeftStickY, 0.9);
-    let entity = arcade.world_mut().spawn(gamepad).id();
-    assert_eq!(arcade.next_move(), Up);
-    let mut gamepad = arcade.world_mut().get_mut::<Gamepad>(entity).unwrap();
+    let entity = app.world_mut().spawn(gamepad).id();
+    assert_eq!(app.next_move(), Up);
+    let mut gamepad = app.world_mut().get_mut::<Gamepad>(entity).unwrap();
     gamepad.digital_mut().press(GamepadButton::DPadRight);
-    assert_eq!([(); 2].map(|()| arcade.next_move()), [Right, Right]);
+    assert_eq!([(); 2].map(|()| app.next_move()), [Right, Right]);
 }
 
 #[test]
 fn one_swipe_can_make_two_turns() {
-    let mut arcade = Arcade::in_play(default());
-    let mut views = arcade
+    let mut app = TestApp::in_play(default());
+    let mut views = app
         .world_mut()
         .query_filtered::<&Children, With<SnakeView>>();
-    let stage = views.single(arcade.world()).unwrap()[0];
+    let layout = views.single(app.world()).unwrap()[0];
     let mut distance = Vec2::ZERO;
     for delta in [
         vec2(2.0, 15.0),
@@ -214,12 +215,11 @@ fn one_swipe_can_make_two_turns() {
             distance,
             delta,
         };
-        arcade
-            .world_mut()
-            .trigger(Pointer::new(PointerId::Touch(0), location, drag, stage));
-        arcade.world_mut().flush();
+        app.world_mut()
+            .trigger(Pointer::new(PointerId::Touch(0), location, drag, layout));
+        app.world_mut().flush();
     }
-    assert_eq!([(); 2].map(|()| arcade.next_move()), [Down, Right]);
+    assert_eq!([(); 2].map(|()| app.next_move()), [Down, Right]);
 }
 
 #[test]
@@ -228,35 +228,35 @@ fn losing_focus_pauses_a_player_but_not_a_bot() {
         (Pilot::Player, SnakeState::Paused),
         (Pilot::GREEDY, SnakeState::Playing),
     ] {
-        let mut arcade = Arcade::in_play(SnakeSettings::default().with_pilots([pilot]));
+        let mut app = TestApp::in_play(SnakeSettings::default().with_pilots([pilot]));
         let window = Entity::PLACEHOLDER;
-        arcade.world_mut().write_message(WindowFocused {
+        app.world_mut().write_message(WindowFocused {
             window,
             focused: false,
         });
-        arcade.tick(2);
-        assert_eq!(arcade.state(), state);
-        assert_eq!(arcade.shows("Paused"), state == SnakeState::Paused);
+        app.tick(2);
+        assert_eq!(app.state(), state);
+        assert_eq!(app.shows("Paused"), state == SnakeState::Paused);
     }
 }
 
 #[test]
 fn without_menus_the_app_decides() {
     let view = SnakeView::default().without_menus();
-    let mut arcade = Arcade::showing(view, corridor(), SnakeCommand::Start);
-    arcade.tick(300);
-    arcade.press(&[KeyCode::Enter, KeyCode::KeyR, KeyCode::Escape]);
-    assert_eq!(arcade.state(), SnakeState::Over);
-    assert!(!arcade.shows("Victory"));
+    let mut app = TestApp::showing(view, corridor(), SnakeCommand::Start);
+    app.tick(300);
+    app.press(&[KeyCode::Enter, KeyCode::KeyR, KeyCode::Escape]);
+    assert_eq!(app.state(), SnakeState::Over);
+    assert!(!app.shows("Victory"));
 }
 
 #[test]
 fn only_a_gliding_snake_needs_every_frame() {
     for (theme, glides) in [(SnakeTheme::dark(), true), (SnakeTheme::classic(), false)] {
-        let mut arcade = Arcade::showing(SnakeView::new(theme), default(), SnakeCommand::Start);
-        arcade.tick(5);
-        assert_eq!(arcade.wakes().contains(&Wake::NextFrame), glides);
-        arcade.press(&[KeyCode::KeyP]);
-        assert_eq!(arcade.wakes(), []);
+        let mut app = TestApp::showing(SnakeView::new(theme), default(), SnakeCommand::Start);
+        app.tick(5);
+        assert_eq!(app.wakes().contains(&Wake::NextFrame), glides);
+        app.press(&[KeyCode::KeyP]);
+        assert_eq!(app.wakes(), []);
     }
 }
