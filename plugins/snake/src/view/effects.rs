@@ -131,7 +131,7 @@ impl Effects {
             };
             match kind {
                 EffectKind::Meal { at } => {
-                    shapes.extend(sparks(center(*at), 9, 1.5, age, theme.food))
+                    shapes.extend(sparks(center(*at), 9, 1.5, age, theme.food));
                 }
                 EffectKind::LevelUp => shapes.push(flash(theme.accent)),
                 EffectKind::Death { snake, body, .. } => {

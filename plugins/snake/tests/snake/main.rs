@@ -154,7 +154,7 @@ impl TestApp {
     fn log_events<E: Event + Clone>(&mut self) {
         self.insert_resource(EventLog::<E>(Vec::new()))
             .add_observer(|event: On<E>, mut events: ResMut<EventLog<E>>| {
-                events.0.push(E::clone(&event))
+                events.0.push(E::clone(&event));
             });
     }
 
