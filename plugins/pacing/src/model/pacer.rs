@@ -41,7 +41,8 @@ impl NextFrame {
     }
 }
 
-/// When the waiting loop should go on. A call of [`exit`](crate::PacingWaker::exit) always ends the wait.
+/// When the waiting loop should go on. A call of [`exit`](crate::PacingWaker::exit) always ends the
+/// wait.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Alarm {
     pub(crate) at: Option<Instant>,

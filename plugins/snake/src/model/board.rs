@@ -152,7 +152,8 @@ impl Board {
 
     /// The squares under a snake, from head to tail.
     ///
-    /// A dead snake has none, unless it played alone: then it stays as it was before the fatal move.
+    /// A dead snake has none, unless it played alone: then it stays as it was before the fatal
+    /// move.
     pub fn body(&self, snake: usize) -> impl Iterator<Item = Square> + '_ {
         let snake = &self.snakes()[snake];
         let is_on_board = snake.is_alive() || self.rules.snakes == 1;

@@ -1,7 +1,7 @@
 //! The trait for bots, and the three that are built in.
 //!
-//! Read [`greedy`] first. The other two follow a [`block_graph`]. A new built-in bot is a file here,
-//! a constant of `Pilot`, and a line in `SnakeBots::default`.
+//! Read [`greedy`] first. The other two follow a [`block_graph`]. A new built-in bot is a file
+//! here, a constant of `Pilot`, and a line in `SnakeBots::default`.
 
 mod block_graph;
 mod champion;

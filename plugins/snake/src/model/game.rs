@@ -6,7 +6,8 @@ mod setup;
 use self::rng::GameRng;
 use crate::{Board, Heading, RulesError, SnakeRules, StepReport};
 
-/// A whole game without an `App`: a [`Board`], and a seeded generator that keeps it supplied with food.
+/// A whole game without an `App`: a [`Board`], and a seeded generator that keeps it supplied with
+/// food.
 ///
 /// The same rules, seed and moves give the same game on every platform.
 ///

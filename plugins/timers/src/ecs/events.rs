@@ -16,9 +16,11 @@ pub struct TimerFired {
     pub is_last: bool,
 }
 
-/// Triggered on the entity of a [`Tween`](crate::Tween) when it has ended, with every value at its end.
+/// Triggered on the entity of a [`Tween`](crate::Tween) when it has ended, with every value at its
+/// end.
 ///
-/// The tween is removed afterwards, unless an observer [rewinds](crate::Tween::seek) or replaces it.
+/// The tween is removed afterwards, unless an observer [rewinds](crate::Tween::seek) or replaces
+/// it.
 #[derive(EntityEvent, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TweenFinished {

@@ -43,7 +43,8 @@ impl Clock {
     /// A clock that keeps going while the game is paused, for menus.
     pub const REAL: Self = Self::real("real");
 
-    /// A clock that follows the fixed tick, and so stops when [`Virtual`](bevy::time::Virtual) time does.
+    /// A clock that follows the fixed tick, and so stops when [`Virtual`](bevy::time::Virtual) time
+    /// does.
     pub const fn game(name: &'static str) -> Self {
         Self::new(name, ClockSource::Game)
     }

@@ -68,7 +68,8 @@ impl PlannedMove {
 }
 
 impl Board {
-    /// Moves all living snakes at once, each by its entry in `moves`, or straight on if it has none.
+    /// Moves all living snakes at once, each by its entry in `moves`, or straight on if it has
+    /// none.
     ///
     /// Reversing is allowed, and usually fatal. No food appears. Once the game is over, this does
     /// nothing. The time taken depends on neither lengths nor board, except that a rival who dies

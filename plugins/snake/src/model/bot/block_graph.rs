@@ -65,8 +65,8 @@ pub(super) struct BlockGraph {
 }
 
 impl BlockGraph {
-    /// The extent to build a graph for, if the snake is alone on open ground that has a tour, and has
-    /// the time to take it.
+    /// The extent to build a graph for, if the snake is alone on open ground that has a tour, and
+    /// has the time to take it.
     pub fn extent_for(board: &Board) -> Option<Extent> {
         let rules = board.rules();
         let has_tour = rules.map.is_open() && board.extent().area().is_multiple_of(2);
@@ -98,7 +98,7 @@ impl BlockGraph {
             let (across, round) = exits(square);
             let next = extent
                 .neighbor(square, detour(extent, square).unwrap_or(round))
-                .expect("a exit round should stay on the board");
+                .expect("a way round should stay on the board");
             let crossing = blocks
                 .neighbor(square, across)
                 .filter(|_| blocks.contains(square));

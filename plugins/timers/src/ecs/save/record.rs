@@ -23,7 +23,7 @@ use crate::{
     },
 };
 
-/// The max clocks that a save may hold.
+/// The most clocks that a save may hold.
 const MAX_CLOCKS: usize = 4096;
 
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]

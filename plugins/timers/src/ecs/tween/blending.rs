@@ -123,8 +123,10 @@ impl TweenTimeline {
                 });
                 let Some((index, lens)) = found else { return };
                 let (earlier, rest) = parts.split_at_mut(index);
-                let (part, later) = rest.split_at_mut(1);
-                part[0].start_track(at, target, &|target, field| {
+                let (part, later) = rest
+                    .split_first_mut()
+                    .expect("the part should have been found here");
+                part.start_track(at, target, &|target, field| {
                     outside(target, field)
                         + offset_on_top(earlier.iter().chain(&*later), &lens, field)
                 });
@@ -133,7 +135,7 @@ impl TweenTimeline {
         }
     }
 
-    /// Whether it matters to a track that starts at `lens` how far this has come.
+    /// Whether it matters to a track that starts on `lens` how far this has come.
     fn contests(&self, lens: &Lens) -> bool {
         let offsets = self.offsets(&|track| track.lens.may_overlap(lens));
         offsets.lasting != Offset::ZERO || self.has_absolute_motion_on(lens)

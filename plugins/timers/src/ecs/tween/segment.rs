@@ -8,7 +8,8 @@ use crate::{
     model::tween::{motion::Motion, position::Position, timeline::tracks::TrackInterval},
 };
 
-/// A part of a timeline in which a transform's translation or scale alone moves, in a straight line.
+/// A part of a timeline in which a transform's translation or scale alone moves, in a straight
+/// line.
 #[derive(Clone, Copy)]
 pub(super) struct Segment {
     interval: TrackInterval,

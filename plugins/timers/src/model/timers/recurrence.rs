@@ -118,7 +118,8 @@ impl Recurrence<'_> {
             _ => jitter.max.length.min(self.period),
         };
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(jitter.seed ^ (u64::from(count) << 32));
-        // Scaled by hand: saves depend on the result, and rand's ranges may change between releases.
+        // Scaled by hand: saves depend on the result, and rand's ranges may change between
+        // releases.
         ((i128::from(rng.next_u64()) * i128::from(max)) >> 64) as i64
     }
 }

@@ -44,7 +44,8 @@ pub(crate) struct Entry {
 pub(crate) struct Locations(Vec<Location>);
 
 impl Locations {
-    /// Whether a wheel has handed the key out as due, and it has not been inserted or removed since.
+    /// Whether a wheel has handed the key out as due, and it has not been inserted or removed
+    /// since.
     #[inline]
     pub(crate) fn is_due(&self, key: TimerKey) -> bool {
         matches!(self.0[key.index()], Location::Due)
@@ -106,7 +107,7 @@ impl Level {
         &self.buckets[(number % BUCKETS_PER_LEVEL) as usize]
     }
 
-    /// Takes the last `count` entries of a bucket, leaving the others in their locations.
+    /// Takes the last `count` entries of a bucket, leaving the others where they are.
     fn take(&mut self, number: u64, count: usize) -> Vec<Entry> {
         let position = (number % BUCKETS_PER_LEVEL) as usize;
         let bucket = &mut self.buckets[position];
@@ -222,8 +223,8 @@ impl Wheel {
         }
     }
 
-    /// Moves a share of a level's next bucket down: as large a share as the advance from the granule
-    /// `previous` was of the time that remained.
+    /// Moves a share of a level's next bucket down: as large a share as the advance from the
+    /// granule `previous` was of the time that remained.
     fn cascade(&mut self, depth: usize, previous: u64, locations: &mut Locations) {
         let shift = depth as u32 * LEVEL_BITS;
         let next = (self.cursor >> shift) + 1;

@@ -48,7 +48,8 @@ impl UnwrappedAngle {
     /// Prepares to go to `end`.
     ///
     /// A rotation that the game made from 200° reads as −160°, but its sign tells the two apart.
-    /// Other ways to make one leave the sign to chance, so it is believed if that is the nearer way.
+    /// Other ways to make one leave the sign to chance, so it is believed if that is the nearer
+    /// way.
     pub(crate) fn aim_at(&mut self, end: f32) {
         let signed = self.angle - TAU.copysign(self.angle);
         let is_signed = Quat::from_rotation_z(self.angle).dot(self.written) < 0.0;

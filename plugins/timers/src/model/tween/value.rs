@@ -94,7 +94,7 @@ additive!(Vec3, Vec3A => |vector| vector.extend(0.0).to_axes(), |axes| Self::fro
 additive!(Vec4 => |vector| vector.as_dvec4(), |axes| axes.as_vec4());
 additive!(LinearRgba, Srgba, Oklaba => |color| color.to_vec4().to_axes(), |axes| Self::from_vec4(axes.as_vec4()));
 
-/// Gives back its type to a value whose type was erased.
+/// Undoes the erasure of a field's type.
 pub(crate) fn downcast<V: Any>(value: &mut dyn Any) -> &mut V {
     value
         .downcast_mut()

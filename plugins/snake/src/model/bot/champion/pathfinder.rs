@@ -68,8 +68,8 @@ pub(super) struct Pathfinder {
 }
 
 impl Pathfinder {
-    /// Each square up to the food, and the exit that leads to it. The route collides with nothing, but it
-    /// may close a loop.
+    /// Each square up to the food, and the exit that leads to it. The route collides with nothing,
+    /// but it may close a loop.
     pub fn find(
         &mut self,
         graph: &BlockGraph,

@@ -19,8 +19,8 @@ use crate::{
 enum Until {
     Position(Position),
     FirstContestedStart,
-    /// Contested starts between the tick and the frame still wait, as that stretch
-    /// differs with the frame rate.
+    /// Contested starts between the tick and the frame still wait, as that stretch differs with the
+    /// frame rate.
     Desired,
 }
 
@@ -51,12 +51,8 @@ pub(super) fn play_all(world: &mut World, mut deferred: Vec<DeferredTween>, mome
 /// Writes a tween's values, and returns its target. It may be gone by its turn.
 fn apply(world: &mut World, entity: Entity, until: Until, moment: Moment) -> Option<Entity> {
     let target = target_of(world, entity);
-    if world
-        .get::<Tween>(entity)?
-        .player
-        .timeline
-        .contents()
-        .needs_blend_state
+    let contents = world.get::<Tween>(entity)?.player.timeline.contents();
+    if contents.needs_blend_state
         && let Ok(mut target) = world.get_entity_mut(target)
         && !target.contains::<BlendState>()
     {
@@ -89,8 +85,8 @@ fn apply(world: &mut World, entity: Entity, until: Until, moment: Moment) -> Opt
     Some(target)
 }
 
-/// Plays up to each due event and runs it, then ends the tween if it is over. An event may do anything
-/// to the tween, so it is looked up again after each.
+/// Plays up to each due event and runs it, then ends the tween if it is over. An event may do
+/// anything to the tween, so it is looked up again after each.
 fn run_events(world: &mut World, entity: Entity, moment: Moment) {
     let mut events_left = MissedPeriods::MAX_FIRINGS;
     while let Some(target) = apply(world, entity, Until::Desired, moment)
