@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use prefetch_index::prefetch_index;
 
 use super::timer::Timer;
-use crate::model::timers::{huge_pages::make_room, wheel::TimerKey};
+use crate::model::timers::wheel::TimerKey;
 
 const NO_KEY: TimerKey = TimerKey(u32::MAX);
 
@@ -55,7 +55,6 @@ impl TimerSlab {
         }
         let key = self.free.pop().unwrap_or_else(|| {
             let len = self.timers.len();
-            make_room(&mut self.timers, len + 1);
             self.timers.push(None);
             TimerKey(len as u32)
         });

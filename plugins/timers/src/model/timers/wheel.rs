@@ -9,8 +9,6 @@ use std::{array, iter, mem};
 
 use prefetch_index::prefetch_index;
 
-use super::huge_pages::make_room;
-
 /// A bucket of the lowest level spans 2^24 units, which is about one fixed tick.
 const GRANULE_BITS: u32 = 24;
 const LEVEL_BITS: u32 = 6;
@@ -136,7 +134,6 @@ impl Wheel {
         }
         let key = entry.key.index();
         if key >= locations.0.len() {
-            make_room(&mut locations.0, key + 1);
             locations.0.resize(key + 1, Location::default());
         }
 
