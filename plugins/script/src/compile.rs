@@ -1,6 +1,7 @@
 //! From text to a [`Program`]: one pass over each file, then a link step across them.
 
 mod adv;
+mod alternatives;
 mod builder;
 mod expression;
 mod link;
@@ -109,19 +110,16 @@ impl Compilation {
     }
 
     pub fn link(mut self, signatures: &Signatures) -> Compiled {
-        let program = &self.builder.program;
         let is_yarn = |source: &InputFile| matches!(source.contents, Ok((Language::Yarn, _)));
-        let has_types = self.sources.iter().any(is_yarn);
-        let functions = program.functions.iter().filter(|_| has_types);
-        let functions = functions
-            .map(|function| {
-                (
-                    function.name.clone(),
-                    signatures.get(&function.name).cloned(),
-                )
-            })
-            .collect();
-        let starts_at_first_file = program.starts_at_first_file;
+        let mut functions = Vec::new();
+        // Only Yarn has types.
+        if self.sources.iter().any(is_yarn) {
+            for function in &self.builder.program.functions {
+                let signature = signatures.get(&function.name).cloned();
+                functions.push((function.name.clone(), signature));
+            }
+        }
+        let starts_at_first_file = self.builder.program.starts_at_first_file;
 
         yarn::link(&mut self.builder, self.yarn, signatures);
         link::link(&mut self.builder);
@@ -150,13 +148,18 @@ pub(crate) struct Compiled {
 impl Compiled {
     /// Compiles it again, if `signatures` has the types of a function that it has had to infer.
     pub fn with_signatures(&self, signatures: &Signatures) -> Option<Self> {
-        let mut functions = self.functions.iter();
-        if !functions.any(|(name, known)| known.is_none() && signatures.contains_key(name)) {
+        let is_newly_known = |(name, known): &(Arc<str>, Option<Signature>)| {
+            known.is_none() && signatures.contains_key(name)
+        };
+        if !self.functions.iter().any(is_newly_known) {
             return None;
         }
+
         let mut signatures = signatures.clone();
         for (name, known) in &self.functions {
-            signatures.extend(known.clone().map(|known| (name.clone(), known)));
+            if let Some(known) = known {
+                signatures.insert(name.clone(), known.clone());
+            }
         }
         let mut compilation = Compilation::default();
         compilation.builder.program.starts_at_first_file = self.starts_at_first_file;

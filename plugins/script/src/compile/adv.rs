@@ -117,7 +117,7 @@ impl<'a> AdvParser<'_, 'a> {
         mut line: Cursor<'a>,
         compile: impl FnOnce(&mut Self, &mut Cursor<'a>) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
-        self.open(StatementKind::Action, first_word);
+        self.begin_statement(StatementKind::Action, first_word);
         let compiled = compile(self, &mut line);
         self.builder.current_statement().span = line.since(first_word.start as usize);
         self.builder.end_statement();
@@ -135,19 +135,16 @@ impl<'a> AdvParser<'_, 'a> {
             "exec" => self.exec(line)?,
             "return" => self.builder.emit(Op::Return, span),
             "end" => self.builder.emit(Op::Stop, span),
-            "wait" | "seed" => {
-                if line.sees("-") && keyword == "wait" {
+            "wait" => {
+                if line.sees("-") {
                     return Err(line.expected("a number of seconds, 0 or more"));
                 }
                 self.builder.expression(Language::Adv, line)?;
-                self.builder.emit(
-                    if keyword == "wait" {
-                        Op::Wait
-                    } else {
-                        Op::Seed
-                    },
-                    span,
-                );
+                self.builder.emit(Op::Wait, span);
+            }
+            "seed" => {
+                self.builder.expression(Language::Adv, line)?;
+                self.builder.emit(Op::Seed, span);
             }
             "do" => {
                 let (command, span) = name(line, "the name of a host command")?;
@@ -213,7 +210,7 @@ fn command_names() -> impl Iterator<Item = &'static str> + Clone {
     KEYWORDS.into_iter().chain(BuiltinCommand::names())
 }
 
-/// Whether a line that begins with `word` sets a variable of that name. The first engine had fewer
+/// Whether a line that begins with `word` sets a variable of that name. The first version of `.adv` had fewer
 /// commands, so its scripts may have a variable called `say` or `seed`.
 fn is_assignment(word: &str, mut rest: Cursor) -> bool {
     if rest.sees("=") || compound_assignment(&mut rest).is_some() {
@@ -223,12 +220,8 @@ fn is_assignment(word: &str, mut rest: Cursor) -> bool {
         return false;
     }
     rest.eat("-");
-    let is_literal = !rest
-        .over(rest.rest_span())
-        .take_while(|c| c.is_ascii_digit())
-        .is_empty()
-        && rest.word().is_some()
-        && at_end(&mut rest);
+    let starts_with_digit = rest.peek().is_some_and(|c| c.is_ascii_digit());
+    let is_literal = starts_with_digit && rest.word().is_some() && at_end(&mut rest);
     match word {
         "say" | "choose" | "endchoose" | "call" | "return" | "seed" | "do" => is_literal,
         _ => !KEYWORDS.contains(&word) && BuiltinCommand::named(word).is_none(),
@@ -240,12 +233,18 @@ fn at_end(line: &mut Cursor) -> bool {
 }
 
 fn expect_end(line: &mut Cursor) -> Result<(), Problem> {
-    (at_end(line).then_some(())).ok_or_else(|| line.expected("the end of the line"))
+    if at_end(line) {
+        return Ok(());
+    }
+    Err(line.expected("the end of the line"))
 }
 
 /// A word, or anything in quotes.
 fn name<'a>(line: &mut Cursor<'a>, what: &str) -> Result<(&'a str, Span), Problem> {
-    line.quoted()?.map_or_else(|| line.expect_word(what), Ok)
+    match line.quoted()? {
+        Some(quoted) => Ok(quoted),
+        None => line.expect_word(what),
+    }
 }
 
 /// As [`name`], but dots, dashes and slashes need no quotes.

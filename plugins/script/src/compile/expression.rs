@@ -1,5 +1,9 @@
 //! Expressions, by precedence climbing. Code is emitted as they are read.
 
+mod operators;
+
+pub(crate) use self::operators::compound_assignment;
+use self::operators::{COMPARISON_PRECEDENCE, SYMBOLS, UNARY_PRECEDENCE, eat_operator};
 use super::{
     Language,
     builder::{Builder, EnumCaseUse, PatchList},
@@ -9,79 +13,7 @@ use crate::{
     builtins::BuiltinFunction,
     program::{BinaryOp, Op},
     source::{Cursor, Problem, Span, is_word_char},
-    value::Precision,
 };
-
-/// Longer symbols come before those that they begin with.
-const SYMBOLS: [(&str, BinaryOp); 14] = [
-    ("==", BinaryOp::Equal),
-    ("!=", BinaryOp::NotEqual),
-    ("<=", BinaryOp::LessOrEqual),
-    (">=", BinaryOp::GreaterOrEqual),
-    ("<", BinaryOp::Less),
-    (">", BinaryOp::Greater),
-    ("+", BinaryOp::Add),
-    ("-", BinaryOp::Subtract),
-    ("*", BinaryOp::Multiply),
-    ("/", BinaryOp::Divide),
-    ("%", BinaryOp::Remainder),
-    ("&&", BinaryOp::And),
-    ("||", BinaryOp::Or),
-    ("^", BinaryOp::Xor),
-];
-
-const COMPARISON_PRECEDENCE: u8 = 4;
-const UNARY_PRECEDENCE: u8 = 8;
-
-impl Language {
-    fn word_operator(self, word: &str) -> Option<BinaryOp> {
-        match self {
-            Self::Adv if word.eq_ignore_ascii_case("and") => Some(BinaryOp::And),
-            Self::Adv if word.eq_ignore_ascii_case("or") => Some(BinaryOp::Or),
-            Self::Adv => None,
-            Self::Yarn => Some(match word {
-                "and" => BinaryOp::And,
-                "or" => BinaryOp::Or,
-                "xor" => BinaryOp::Xor,
-                "is" | "eq" => BinaryOp::Equal,
-                "neq" => BinaryOp::NotEqual,
-                "lt" => BinaryOp::Less,
-                "lte" => BinaryOp::LessOrEqual,
-                "gt" => BinaryOp::Greater,
-                "gte" => BinaryOp::GreaterOrEqual,
-                _ => return None,
-            }),
-        }
-    }
-
-    /// Higher binds tighter.
-    fn precedence(self, operator: BinaryOp) -> u8 {
-        use BinaryOp::*;
-        match operator {
-            And if self == Self::Adv => 2,
-            And | Or | Xor => 1,
-            Equal | NotEqual => COMPARISON_PRECEDENCE,
-            Less | LessOrEqual | Greater | GreaterOrEqual => 5,
-            Add | Subtract => 6,
-            Multiply | Divide | Remainder | WholeRemainder => 7,
-        }
-    }
-
-    fn precision(self) -> Precision {
-        match self {
-            Self::Adv => Precision::Double,
-            Self::Yarn => Precision::Single,
-        }
-    }
-
-    fn binary(self, operator: BinaryOp) -> Op {
-        let operator = match (self, operator) {
-            (Self::Yarn, BinaryOp::Remainder) => BinaryOp::WholeRemainder,
-            _ => operator,
-        };
-        Op::Binary(operator, self.precision())
-    }
-}
 
 impl Builder {
     /// Compiles as much as is an expression, and leaves the cursor after it.
@@ -114,20 +46,6 @@ impl Builder {
         self.emit(Op::Store(variable), whole);
         Ok(())
     }
-}
-
-/// Takes `+=` or one of its kind.
-pub(super) fn compound_assignment(cursor: &mut Cursor) -> Option<BinaryOp> {
-    use BinaryOp::*;
-    [
-        ("+=", Add),
-        ("-=", Subtract),
-        ("*=", Multiply),
-        ("/=", Divide),
-        ("%=", Remainder),
-    ]
-    .into_iter()
-    .find_map(|(symbol, operator)| cursor.eat(symbol).then_some(operator))
 }
 
 /// Takes Yarn's `$name`.
@@ -171,7 +89,7 @@ impl<'p, 'a> ExpressionParser<'p, 'a> {
             }
             *self.cursor = after;
             if self.language == Language::Adv && matches!(operator, BinaryOp::And | BinaryOp::Or) {
-                self.short_circuit(operator == BinaryOp::Or, precedence)?;
+                self.short_circuit(operator, precedence)?;
             } else {
                 self.expression(precedence + 1)?;
                 self.emit(self.language.binary(operator), start);
@@ -180,16 +98,20 @@ impl<'p, 'a> ExpressionParser<'p, 'a> {
         Ok(())
     }
 
-    /// The right side of `and` or `or`, skipped if the left side is `decisive`.
-    fn short_circuit(&mut self, decisive: bool, precedence: u8) -> Result<(), Problem> {
-        let (mut decided, mut done, span) =
-            (PatchList::default(), PatchList::default(), Span::default());
+    /// The right side of `and` or `or`, skipped if the left side settles the result.
+    fn short_circuit(&mut self, operator: BinaryOp, precedence: u8) -> Result<(), Problem> {
+        // The value of the left side that settles the result.
+        let decisive = operator == BinaryOp::Or;
+        let mut decided = PatchList::default();
+        let mut done = PatchList::default();
+        let span = Span::default();
         if decisive {
             self.builder.emit(Op::Not, span);
         }
         self.builder
             .emit_forward(Op::JumpIfFalse, &mut decided, span);
         self.expression(precedence + 1)?;
+        // Negating twice makes a boolean of any value.
         self.builder.emit(Op::Not, span);
         self.builder.emit(Op::Not, span);
         self.builder.emit_forward(Op::Jump, &mut done, span);
@@ -206,7 +128,7 @@ impl<'p, 'a> ExpressionParser<'p, 'a> {
         }
         let operator = match ahead.word() {
             Some((word, _)) => self.language.word_operator(word)?,
-            None => SYMBOLS.iter().find(|(symbol, _)| ahead.eat(symbol))?.1,
+            None => eat_operator(&mut ahead, &SYMBOLS)?,
         };
         Some((operator, ahead))
     }
@@ -270,17 +192,15 @@ impl<'p, 'a> ExpressionParser<'p, 'a> {
                 return self.enum_case(Some(word), start);
             }
             (Language::Yarn, _) => {
-                return Err(
-                    Problem::error(span, format!("expected a value, found `{word}`")).help(
-                        format!("a variable is written `${word}`, and a string `\"{word}\"`"),
-                    ),
-                );
+                let message = format!("expected a value, found `{word}`");
+                let help = format!("a variable is written `${word}`, and a string `\"{word}\"`");
+                return Err(Problem::error(span, message).help(help));
             }
         }
         Ok(())
     }
 
-    /// Tells the operator `not` from a variable of that name, which the first engine allowed.
+    /// Tells the operator `not` from a variable of that name, which the first version of `.adv` allowed.
     fn sees_operand(&self) -> bool {
         let mut ahead = *self.cursor;
         !(ahead.eat_keyword("then") || ahead.eat_keyword("goto") || ahead.sees("!="))
@@ -300,7 +220,8 @@ impl<'p, 'a> ExpressionParser<'p, 'a> {
             Language::Adv => digits.parse().ok(),
             Language::Yarn => digits.parse::<f32>().ok().map(f64::from),
         };
-        let number = (number.filter(|number| number.is_finite()))
+        let number = number
+            .filter(|number| number.is_finite())
             .ok_or_else(|| Problem::error(span, "this number is too large"))?;
         self.builder.emit_constant(number, span);
         Ok(())

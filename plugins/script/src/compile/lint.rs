@@ -76,7 +76,8 @@ impl Linter<'_> {
                 is_set[variable] = true;
             }
         }
-        let (mut is_reported, mut suggester) = (is_set.clone(), Suggester::default());
+        let mut is_reported = is_set.clone();
+        let mut suggester = Suggester::default();
         for (address, op) in program.code.iter_with_ids() {
             if let Op::Load(variable) = *op
                 && !is_reported[variable]
@@ -84,7 +85,10 @@ impl Linter<'_> {
             {
                 is_reported[variable] = true;
                 let name = &program.variables[variable].name;
-                let set = (program.variables.iter().zip(&is_set))
+                let set = program
+                    .variables
+                    .iter()
+                    .zip(&is_set)
                     .map(|(other, &is_set)| if is_set { &*other.name } else { "" });
                 let suggestion = suggester.closest_name(name, set);
                 let message = format!("`{name}` is read but never set");
@@ -180,10 +184,10 @@ fn reachable_code(program: &Program) -> IdVec<Address, bool> {
             Op::JumpNamed | Op::Return | Op::Stop | Op::EndFormula => {}
             Op::Jump(target) => pending.push(target),
             Op::JumpIfFalse(target) | Op::Formula(target) => {
-                pending.extend([target, address.next()])
+                pending.extend([target, address.next()]);
             }
             Op::AddCandidate(candidate) => {
-                pending.extend([program.candidates[candidate].address, address.next()])
+                pending.extend([program.candidates[candidate].address, address.next()]);
             }
             Op::AddOption(text) => {
                 let item = program.statement(program.text(text).statement);

@@ -55,8 +55,8 @@ impl Builder {
         loop {
             let rest = cursor.rest();
             let is_special = |byte| matches!(byte, b'{' | b'\\' | b'<' | b'>' | b'#' | b'/');
-            let (plain, rest) =
-                rest.split_at(rest.bytes().position(is_special).unwrap_or(rest.len()));
+            let plain_len = rest.bytes().position(is_special).unwrap_or(rest.len());
+            let (plain, rest) = rest.split_at(plain_len);
             *pool += plain;
             cursor.at += plain.len();
             match (language, rest.as_bytes()) {
@@ -141,12 +141,15 @@ pub(super) fn read_tags(text: &mut Text, cursor: &mut Cursor) -> Result<(), Prob
 
 /// Passes `{…}`, and returns all of it but the opening brace.
 fn skip_value(language: Language, cursor: &mut Cursor) -> Result<Span, Problem> {
-    let (start, mut in_string) = (cursor.at, false);
+    let start = cursor.at;
+    let mut in_string = false;
     let mut bytes = cursor.rest().bytes().enumerate();
     while let Some((offset, byte)) = bytes.next() {
         match byte {
             b'"' => in_string = !in_string,
-            b'\\' if in_string && language == Language::Yarn => _ = bytes.next(),
+            b'\\' if in_string && language == Language::Yarn => {
+                bytes.next();
+            }
             b'}' if !in_string => {
                 cursor.at += offset + 1;
                 return Ok(Span::new(start + 1, cursor.at));

@@ -4,8 +4,10 @@ mod blocks;
 mod condition;
 mod declarations;
 mod dialogue;
+mod enums;
 mod indentation;
 mod lost_text;
+mod node_groups;
 mod nodes;
 mod statements;
 mod types;
@@ -16,8 +18,9 @@ pub(crate) use self::lost_text::find_link;
 use self::{
     blocks::Blocks,
     declarations::Declarations,
+    enums::Enums,
     indentation::{Indent, IndentChecker},
-    nodes::GroupMember,
+    node_groups::GroupMember,
 };
 use super::{builder::Builder, signature::Signatures};
 use crate::{
@@ -31,15 +34,16 @@ pub(super) struct YarnState {
     /// The code that came from them.
     code: Vec<Range<Address>>,
     declarations: Declarations,
+    enums: Enums,
     members: Vec<GroupMember>,
     names: GeneratedNames,
 }
 
-pub(super) fn compile(builder: &mut Builder, project: &mut YarnState, text: &str) {
+pub(super) fn compile(builder: &mut Builder, yarn: &mut YarnState, text: &str) {
     let start = builder.next_address();
     let mut file = YarnParser {
         builder,
-        project,
+        yarn,
         lines: Lines::new(text).peekable(),
         section: SectionId::default(),
         blocks: Blocks::default(),
@@ -47,23 +51,23 @@ pub(super) fn compile(builder: &mut Builder, project: &mut YarnState, text: &str
         last_line: None,
     };
     while file.node() {}
-    project.code.push(start..builder.next_address());
+    yarn.code.push(start..builder.next_address());
 }
 
-pub(super) fn link(builder: &mut Builder, project: YarnState, signatures: &Signatures) {
-    if project.code.is_empty() {
+pub(super) fn link(builder: &mut Builder, yarn: YarnState, signatures: &Signatures) {
+    if yarn.code.is_empty() {
         return;
     }
-    project.declarations.check_cycles(builder);
-    types::check(builder, &project, signatures);
-    project.declarations.apply(builder);
-    nodes::link_groups(builder, &project.members);
+    yarn.declarations.check_cycles(builder);
+    types::check(builder, &yarn, signatures);
+    yarn.declarations.apply(builder);
+    node_groups::link_groups(builder, &yarn.members);
     lost_text::check_links(builder);
 }
 
 struct YarnParser<'f, 'a> {
     builder: &'f mut Builder,
-    project: &'f mut YarnState,
+    yarn: &'f mut YarnState,
     lines: Peekable<Lines<'a>>,
     /// The node being compiled.
     section: SectionId,
@@ -130,7 +134,7 @@ impl<'a> YarnParser<'_, 'a> {
     /// A name for `words` within the current node, which edits to other words leave alone.
     fn name_in_node(&mut self, words: &str) -> String {
         let node = &self.builder.program.section(self.section).name;
-        self.project.names.generate(node, words)
+        self.yarn.names.generate(node, words)
     }
 }
 
@@ -139,5 +143,8 @@ fn at_end(line: &mut Cursor) -> bool {
 }
 
 fn expect_end(line: &mut Cursor) -> Result<(), Problem> {
-    (at_end(line).then_some(())).ok_or_else(|| line.expected("the end of the line"))
+    if at_end(line) {
+        return Ok(());
+    }
+    Err(line.expected("the end of the line"))
 }

@@ -34,7 +34,8 @@ impl<'a> Iterator for Lines<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let rest = self.text.get(self.at..).filter(|rest| !rest.is_empty())?;
         let span = Span::new(self.at, self.at + rest.find('\n').unwrap_or(rest.len()));
-        (self.at, self.number) = (span.end as usize + 1, self.number + 1);
+        self.at = span.end as usize + 1;
+        self.number = self.number + 1;
         Some((self.number, Cursor::new(self.text, span)))
     }
 }
@@ -106,7 +107,15 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn expect(&mut self, symbol: &str) -> Result<(), Problem> {
-        (self.eat(symbol).then_some(())).ok_or_else(|| self.expected(&format!("`{symbol}`")))
+        if self.eat(symbol) {
+            return Ok(());
+        }
+        Err(self.expected(&format!("`{symbol}`")))
+    }
+
+    /// Gives up on the rest of the line.
+    pub fn skip_rest(&mut self) {
+        self.at = self.text.len();
     }
 
     /// Takes characters from right here for as long as they pass `test`.

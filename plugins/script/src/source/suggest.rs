@@ -12,8 +12,10 @@ pub(crate) fn closest_name<'a>(
         return None;
     }
     let length = wrong.chars().count();
-    let (lower, allowed) = (wrong.to_lowercase(), (length / 3).max(1));
-    (names.into_iter())
+    let lower = wrong.to_lowercase();
+    let allowed = (length / 3).max(1);
+    names
+        .into_iter()
         .filter(|&name| name != wrong && name.chars().count().abs_diff(length) <= allowed)
         .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= allowed && distance < length)

@@ -1,10 +1,11 @@
 //! `if` and `choose`, which hold other statements.
 
-use super::{AdvParser, expect_end};
+use super::{AdvParser, at_end, dialogue::begin_item, expect_end};
 use crate::{
     compile::{
         Language,
-        builder::{Alternatives, Builder, PatchList},
+        alternatives::Alternatives,
+        builder::{Builder, PatchList},
     },
     program::{Op, StatementId, StatementKind},
     source::{Cursor, Problem, Span},
@@ -28,7 +29,7 @@ enum BlockState {
 
 impl<'a> AdvParser<'_, 'a> {
     /// Begins a statement, where one may stand.
-    pub(super) fn open(&mut self, kind: StatementKind, span: Span) -> StatementId {
+    pub(super) fn begin_statement(&mut self, kind: StatementKind, span: Span) -> StatementId {
         if self
             .blocks
             .last()
@@ -99,18 +100,15 @@ impl<'a> AdvParser<'_, 'a> {
             .begin_body(self.builder, Op::JumpIfFalse, keyword);
         compiled?;
         if !line.eat_keyword("then") {
-            let problem = line.expected("`then`");
-            return Err(if line.sees("=") {
-                problem.suggest(Some("=="))
-            } else {
-                problem
-            });
+            let suggestion = line.sees("=").then_some("==");
+            return Err(line.expected("`then`").suggest(suggestion));
         }
         expect_end(line)
     }
 
     pub(super) fn end_if(&mut self, keyword: Span, mut line: Cursor<'a>) -> Result<(), Problem> {
-        let block = (self.blocks)
+        let block = self
+            .blocks
             .pop_if(|block| matches!(block.state, BlockState::If | BlockState::Else))
             .ok_or_else(|| Problem::error(keyword, "this `endif` belongs to no `if`"))?;
         block.alternatives.end(self.builder);
@@ -124,7 +122,9 @@ impl<'a> AdvParser<'_, 'a> {
 
     /// Compiles what follows the `->` at `arrow`.
     pub(super) fn choice(&mut self, mut line: Cursor<'a>, arrow: usize) -> Result<(), Problem> {
-        let block = (self.blocks.last_mut())
+        let block = self
+            .blocks
+            .last_mut()
             .filter(|block| matches!(block.state, BlockState::Choose | BlockState::Item))
             .ok_or_else(|| {
                 Problem::error(
@@ -141,7 +141,7 @@ impl<'a> AdvParser<'_, 'a> {
         if template.span.is_empty() {
             return Err(line.expected("the item's text"));
         }
-        super::dialogue::item(self.builder, &mut block.alternatives, template, line)
+        begin_item(self.builder, &mut block.alternatives, template, line)
     }
 
     pub(super) fn end_choose(
@@ -149,7 +149,8 @@ impl<'a> AdvParser<'_, 'a> {
         keyword: Span,
         mut line: Cursor<'a>,
     ) -> Result<(), Problem> {
-        let mut block = (self.blocks)
+        let mut block = self
+            .blocks
             .pop_if(|block| matches!(block.state, BlockState::Choose | BlockState::Item))
             .ok_or_else(|| Problem::error(keyword, "this `endchoose` belongs to no `choose`"))?;
         block.alternatives.decide(self.builder, Op::ShowOptions);
@@ -167,7 +168,7 @@ impl<'a> AdvParser<'_, 'a> {
         keyword: Span,
     ) -> Result<(), Problem> {
         Builder::check_nesting(self.blocks.len(), keyword)?;
-        self.open(kind, keyword);
+        self.begin_statement(kind, keyword);
         self.blocks.push(AdvBlock {
             state,
             keyword,
@@ -191,13 +192,16 @@ impl<'a> AdvParser<'_, 'a> {
 /// Whether the rest of an `if` is a condition and `goto label`, rather than the head of a block.
 fn ends_in_goto(mut line: Cursor) -> bool {
     // The last two pieces tell: `goto` and `then` may also be a variable or a label.
-    let (mut has_goto, mut last, mut before_last) = (false, "", "");
-    while !super::at_end(&mut line) {
+    let mut has_goto = false;
+    let mut last = "";
+    let mut before_last = "";
+    while !at_end(&mut line) {
         let start = line.at;
         if line.word().is_none() && matches!(line.quoted(), Ok(None)) {
             line.at += 1;
         }
-        (before_last, last) = (last, line.slice(line.since(start)));
+        before_last = last;
+        last = line.slice(line.since(start));
         has_goto |= last.eq_ignore_ascii_case("goto");
     }
     has_goto && (!last.eq_ignore_ascii_case("then") || before_last.eq_ignore_ascii_case("goto"))

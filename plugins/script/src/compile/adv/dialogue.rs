@@ -4,7 +4,8 @@ use super::{AdvParser, expect_end, name, speaker::Speech};
 use crate::{
     compile::{
         Language,
-        builder::{Alternatives, Builder, PatchList},
+        alternatives::Alternatives,
+        builder::{Builder, PatchList},
         template::{Template, read_tags},
     },
     program::{Op, StatementKind},
@@ -27,12 +28,8 @@ impl<'a> AdvParser<'_, 'a> {
         let mut name = speech.text.over(speech.unquoted_name());
         self.builder
             .read_template(Language::Adv, &mut template, &mut name)?;
-        if template
-            .text
-            .template
-            .of(&self.builder.program.templates)
-            .contains(':')
-        {
+        let speaker = template.text.template.of(&self.builder.program.templates);
+        if speaker.contains(':') {
             return Err(Problem::error(
                 speech.name,
                 "a speaker's name cannot have a colon in it",
@@ -45,7 +42,7 @@ impl<'a> AdvParser<'_, 'a> {
     fn show(&mut self, mut template: Template, mut line: Cursor<'a>) -> Result<(), Problem> {
         self.builder
             .read_template(Language::Adv, &mut template, &mut line)?;
-        let statement = self.open(StatementKind::Line, template.span);
+        let statement = self.begin_statement(StatementKind::Line, template.span);
         let mut skip = PatchList::default();
         if condition(self.builder, &mut line) {
             self.builder
@@ -70,8 +67,9 @@ impl<'a> AdvParser<'_, 'a> {
             .builder
             .begin_template(TextStyle::Verbatim, keyword.start as usize);
         for (index, (_, row)) in rows.iter().enumerate() {
-            self.builder
-                .push_literal(&mut template, if index > 0 { "\n" } else { "" });
+            if index > 0 {
+                self.builder.push_literal(&mut template, "\n");
+            }
             self.builder
                 .push_literal(&mut template, row.rest().trim_end());
         }
@@ -79,7 +77,7 @@ impl<'a> AdvParser<'_, 'a> {
             template.span = Span::new(first.at, last.at + last.rest().len());
         }
         let tags = read_tags(&mut template.text, &mut line);
-        let statement = self.open(StatementKind::Line, template.span);
+        let statement = self.begin_statement(StatementKind::Line, template.span);
         self.builder.emit_text(Op::ShowLine, template, statement);
         self.builder.end_statement();
         tags.and_then(|()| expect_end(&mut line))
@@ -97,7 +95,7 @@ impl<'a> AdvParser<'_, 'a> {
             return Err(Problem::error(keyword, "this menu has no items"));
         }
         let variable = self.builder.variable(variable);
-        self.open(StatementKind::Menu, line.since(keyword.start as usize));
+        self.begin_statement(StatementKind::Menu, line.since(keyword.start as usize));
         let mut items = Alternatives::default();
         for (number, (line_number, mut row)) in (1_u32..).zip(rows) {
             self.builder.line = line_number;
@@ -111,7 +109,7 @@ impl<'a> AdvParser<'_, 'a> {
             template.span = row.since(template.span.start as usize);
             let text = row.slice(template.span);
             self.builder.push_literal(&mut template, text);
-            if let Err(problem) = item(self.builder, &mut items, template, row) {
+            if let Err(problem) = begin_item(self.builder, &mut items, template, row) {
                 self.builder.report(problem);
             }
             self.builder.emit_constant(number, keyword);
@@ -145,16 +143,15 @@ impl<'a> AdvParser<'_, 'a> {
             }
             rows.push((number, row));
         }
-        let problem = Problem::error(keyword, format!("this `{block}` is never closed")).help(
-            format!("close it with a line that has only `{closer}`, not indented"),
-        );
+        let help = format!("close it with a line that has only `{closer}`, not indented");
+        let problem = Problem::error(keyword, format!("this `{block}` is never closed")).help(help);
         self.builder.report(problem);
         rows
     }
 }
 
 /// Begins a menu item whose text has been read from `line`.
-pub(super) fn item(
+pub(super) fn begin_item(
     builder: &mut Builder,
     items: &mut Alternatives,
     mut template: Template,
@@ -187,7 +184,7 @@ fn condition(builder: &mut Builder, line: &mut Cursor) -> bool {
             .help("write `\\<<` for the brackets themselves"))
     };
     if compiled.is_err() {
-        line.take_while(|_| true);
+        line.skip_rest();
     }
     builder.recover(compiled);
     true

@@ -72,15 +72,15 @@ impl<'a> AdvParser<'_, 'a> {
 
     /// Asks for the file that is written `path` in this one, and returns its section's name.
     fn request_file(&mut self, path: &str) -> String {
-        let path = (path.split_at_checked(path.len().saturating_sub(".adv".len())))
-            .filter(|(_, extension)| extension.eq_ignore_ascii_case(".adv"))
-            .map_or(path, |(stem, _)| stem);
+        let path = without_extension(path);
         let mut parts: Vec<_> = self.name.split('/').collect();
         parts.pop();
         for part in path.split(['/', '\\']) {
             match part {
                 "" | "." => {}
-                ".." if parts.last().is_some_and(|&last| last != "..") => _ = parts.pop(),
+                ".." if parts.last().is_some_and(|&last| last != "..") => {
+                    parts.pop();
+                }
                 _ => parts.push(part),
             }
         }
@@ -91,13 +91,17 @@ impl<'a> AdvParser<'_, 'a> {
     }
 
     pub(super) fn check_labels(&mut self) {
-        let mut undefined: Vec<_> = (self.labels.iter())
-            .filter(|(_, l)| l.section.is_none())
+        let mut undefined: Vec<_> = self
+            .labels
+            .iter()
+            .filter(|(_, label)| label.section.is_none())
             .collect();
         undefined.sort_by_key(|(_, label)| label.early_uses[0].start);
         for (name, label) in undefined {
-            let defined =
-                (self.labels.iter()).filter_map(|(&name, label)| label.section.and(Some(name)));
+            let defined = self
+                .labels
+                .iter()
+                .filter_map(|(&name, label)| label.section.and(Some(name)));
             let suggestion = self.builder.suggester.closest_name(name, defined);
             for &span in &label.early_uses {
                 let problem =
@@ -105,5 +109,13 @@ impl<'a> AdvParser<'_, 'a> {
                 self.builder.report(problem.suggest(suggestion));
             }
         }
+    }
+}
+
+fn without_extension(path: &str) -> &str {
+    let stem_len = path.len().saturating_sub(".adv".len());
+    match path.split_at_checked(stem_len) {
+        Some((stem, extension)) if extension.eq_ignore_ascii_case(".adv") => stem,
+        _ => path,
     }
 }

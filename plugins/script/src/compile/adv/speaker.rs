@@ -1,6 +1,6 @@
 //! Telling `Old Man: text` from a command.
 
-use super::{KEYWORDS, command_names};
+use super::{KEYWORDS, command_names, name};
 use crate::source::{Cursor, Span, closest_name};
 
 /// The colon of Chinese and Japanese keyboards.
@@ -48,7 +48,7 @@ impl<'a> Speech<'a> {
         }
     }
 
-    /// The command that this line is more likely to be, or to be a slip for. Commands are mostly
+    /// The command that this line is more likely to be, or to be a typo for. Commands are mostly
     /// written in lower case and names are not, which tells `sya Note:` from `Music Teacher:`.
     pub fn command(&self) -> Option<&'static str> {
         let (first, others) = self.name().split_once(char::is_whitespace)?;
@@ -70,23 +70,25 @@ impl<'a> Speech<'a> {
 
     /// Not if the colon belongs to an address, a time or a line id, or heads a block as in Python.
     fn is_plausible(&self) -> bool {
-        let (name, text) = (self.name(), self.text.rest());
+        let written = self.name();
+        let text = self.text.rest();
         let is_silent = text.trim().is_empty();
-        if name.is_empty() || text.starts_with("//") || name.ends_with("#line") {
+        if written.is_empty() || text.starts_with("//") || written.ends_with("#line") {
             return false;
         }
         let mut simple = self.text.over(self.name);
-        if super::name(&mut simple, "a name").is_ok() && simple.peek().is_none() {
-            return !(is_silent && KEYWORDS.contains(&name));
+        if name(&mut simple, "a name").is_ok() && simple.peek().is_none() {
+            return !(is_silent && KEYWORDS.contains(&written));
         }
         let is_digit = |c: char| c.is_ascii_digit();
-        !(is_silent || (name.ends_with(is_digit) && text.starts_with(is_digit)))
+        !(is_silent || (written.ends_with(is_digit) && text.starts_with(is_digit)))
     }
 }
 
 /// The first colon outside quotes, values and markup, unless what no name has comes before it.
 fn first_colon(line: &str) -> Option<(usize, char)> {
-    let (mut is_quoted, mut depth) = (false, 0_usize);
+    let mut is_quoted = false;
+    let mut depth = 0_usize;
     for (offset, c) in line.char_indices() {
         match c {
             '"' => is_quoted = !is_quoted,

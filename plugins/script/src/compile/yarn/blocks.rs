@@ -1,8 +1,12 @@
 //! What holds other statements: `if` and `once` by their closing words, groups by indentation.
 
-use super::{YarnParser, at_end, condition::Condition, indentation::Indent};
+use super::{
+    YarnParser, at_end,
+    condition::{Clause, Condition},
+    indentation::Indent,
+};
 use crate::{
-    compile::builder::{Alternatives, Builder},
+    compile::{alternatives::Alternatives, builder::Builder},
     program::{Op, StatementId, StatementKind},
     source::{Cursor, Problem, Span},
 };
@@ -39,6 +43,14 @@ pub(super) enum GroupKind {
     Lines,
 }
 
+/// What ends a block that has no closing word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BlockEnd {
+    /// A line that is indented less than the body of the option that it is in.
+    Dedent,
+    Other,
+}
+
 impl BlockKind {
     fn keyword(self) -> &'static str {
         if self == Self::Once { "once" } else { "if" }
@@ -64,7 +76,8 @@ impl<'a> YarnParser<'_, 'a> {
     /// Opens and closes bodies for this line, whatever is on it.
     pub(super) fn follow_indentation(&mut self, indent: Indent, line: &Cursor<'a>) {
         let width = indent.width();
-        let (is_blank, arrow_width) = (line.rest().is_empty(), self.blocks.arrow_width.take());
+        let is_blank = line.rest().is_empty();
+        let arrow_width = self.blocks.arrow_width.take();
         if arrow_width.is_some_and(|arrow| width > arrow) {
             if is_blank {
                 let problem =
@@ -79,9 +92,10 @@ impl<'a> YarnParser<'_, 'a> {
         while let Some((index, body_width)) = self.blocks.innermost_body()
             && width < body_width
         {
-            self.close_blocks_down_to(index + 1, true);
+            self.close_blocks_down_to(index + 1, BlockEnd::Dedent);
             self.blocks.open[index].body_width = None;
-            (has_closed, self.last_line) = (true, None);
+            has_closed = true;
+            self.last_line = None;
         }
         if is_blank
             && (arrow_width.is_some() || (has_closed && self.blocks.innermost_body().is_none()))
@@ -93,12 +107,12 @@ impl<'a> YarnParser<'_, 'a> {
     /// Ends the innermost block if it is a group that only another item could continue.
     pub(super) fn end_finished_group(&mut self) {
         if self.open_group().is_some() {
-            self.close_blocks_down_to(self.blocks.open.len() - 1, false);
+            self.close_blocks_down_to(self.blocks.open.len() - 1, BlockEnd::Other);
         }
     }
 
     pub(super) fn close_all_blocks(&mut self) {
-        self.close_blocks_down_to(0, false);
+        self.close_blocks_down_to(0, BlockEnd::Other);
     }
 
     /// Begins an item of the group that is waiting for one, or of a new group.
@@ -134,13 +148,13 @@ impl<'a> YarnParser<'_, 'a> {
         line: &mut Cursor<'a>,
     ) -> Result<(), Problem> {
         self.open_block(kind, StatementKind::Fork, keyword)?;
-        self.conditional_branch(kind == BlockKind::Once, keyword, line);
+        self.conditional_branch(kind, keyword, line);
         Ok(())
     }
 
     pub(super) fn else_if(&mut self, keyword: Span, line: &mut Cursor<'a>) -> Result<(), Problem> {
         self.continued_block(&[BlockKind::If], keyword, line)?;
-        self.conditional_branch(false, keyword, line);
+        self.conditional_branch(BlockKind::If, keyword, line);
         Ok(())
     }
 
@@ -170,43 +184,52 @@ impl<'a> YarnParser<'_, 'a> {
         keyword: Span,
         line: &mut Cursor<'a>,
     ) -> Result<(), Problem> {
-        let block = self.blocks.open.pop_if(|block| block.kind == kind);
-        block
-            .ok_or_else(|| unmatched(kind, keyword, line))?
-            .alternatives
-            .end(self.builder);
+        let Some(block) = self.blocks.open.pop_if(|block| block.kind == kind) else {
+            return Err(unmatched(kind, keyword, line));
+        };
+        block.alternatives.end(self.builder);
         line.expect(">>")
     }
 
-    fn conditional_branch(&mut self, is_once: bool, keyword: Span, line: &mut Cursor<'a>) {
-        // The block has no words of its own, so its first line names its flag.
-        let key = is_once.then(|| {
-            let mut below = self
-                .lines
-                .clone()
-                .map(|(_, line)| line)
-                .take(ONCE_LOOKAHEAD);
-            let first_line = below.find(|line| !at_end(&mut line.clone()));
-            self.name_in_node(first_line.map_or("", |line| line.rest()))
-        });
+    fn conditional_branch(&mut self, kind: BlockKind, keyword: Span, line: &mut Cursor<'a>) {
+        let key = if kind == BlockKind::Once {
+            self.once_block_name()
+        } else {
+            String::new()
+        };
         let block = self.blocks.open.last_mut().expect("a block is open");
         block
             .alternatives
             .begin(self.builder, StatementKind::Branch, keyword);
         let mut condition = Condition::default();
-        let has_test = !is_once || line.eat_keyword("if");
-        condition.add(self.builder, is_once, has_test, line, |line| {
+        let clause = if kind == BlockKind::Once {
+            Clause::after_once(line)
+        } else {
+            Clause::If
+        };
+        condition.add(self.builder, clause, line, |line| {
             let is_assignment = line.sees("=");
             line.expect(">>")
                 .map_err(|problem| problem.suggest(is_assignment.then_some("==")))
         });
         let head = line.since(keyword.start as usize);
-        let flag = condition.finish(self.builder, &key.unwrap_or_default(), head);
+        let flag = condition.finish(self.builder, &key, head);
         self.builder.current_statement().span = head;
         block
             .alternatives
             .begin_body(self.builder, Op::JumpIfFalse, head);
         Condition::mark_used(self.builder, flag, head);
+    }
+
+    /// A `once` block has no words of its own, so its first line names its flag.
+    fn once_block_name(&mut self) -> String {
+        let mut below = self
+            .lines
+            .clone()
+            .map(|(_, line)| line)
+            .take(ONCE_LOOKAHEAD);
+        let first_line = below.find(|line| !at_end(&mut line.clone()));
+        self.name_in_node(first_line.map_or("", |line| line.rest()))
     }
 
     /// Checks that the innermost block is one of `kinds`, and can take another branch.
@@ -216,12 +239,8 @@ impl<'a> YarnParser<'_, 'a> {
         keyword: Span,
         line: &Cursor,
     ) -> Result<(), Problem> {
-        match self
-            .blocks
-            .open
-            .last()
-            .filter(|block| kinds.contains(&block.kind))
-        {
+        let innermost = self.blocks.open.last();
+        match innermost.filter(|block| kinds.contains(&block.kind)) {
             None => Err(unmatched(BlockKind::If, keyword, line)),
             Some(block) if block.has_else => Err(Problem::error(
                 keyword,
@@ -260,7 +279,7 @@ impl<'a> YarnParser<'_, 'a> {
         Ok(())
     }
 
-    fn close_blocks_down_to(&mut self, depth: usize, is_by_indentation: bool) {
+    fn close_blocks_down_to(&mut self, depth: usize, end: BlockEnd) {
         for mut block in self.blocks.open.drain(depth..).rev() {
             match block.kind {
                 BlockKind::Group(GroupKind::Options) => {
@@ -274,7 +293,7 @@ impl<'a> YarnParser<'_, 'a> {
                         block.head,
                         format!("this `{0}` has no `end{0}`", kind.keyword()),
                     );
-                    if is_by_indentation {
+                    if end == BlockEnd::Dedent {
                         let line = self.builder.line;
                         problem = problem.help(format!(
                             "its option's body ends at line {line}, which is empty or less indented"

@@ -1,7 +1,11 @@
 //! Lines, options and the items of line groups, with their conditions.
 
 use super::{
-    YarnParser, blocks::GroupKind, condition::Condition, expect_end, lost_text::HASH_HELP,
+    YarnParser,
+    blocks::GroupKind,
+    condition::{Clause, Condition},
+    expect_end,
+    lost_text::HASH_HELP,
 };
 use crate::{
     compile::{
@@ -17,11 +21,12 @@ use crate::{
 impl<'a> YarnParser<'_, 'a> {
     pub(super) fn dialogue(&mut self, line: &mut Cursor<'a>) -> Result<(), Problem> {
         let mut template = self.text(line)?;
-        let (span, mut skip) = (template.span, PatchList::default());
+        let span = template.span;
+        let mut skip = PatchList::default();
         let statement = self.builder.begin_statement(StatementKind::Line, span);
         let mut condition = self.ending(&mut template, line);
         if condition.has_test || condition.is_once {
-            let key = self.key(&template, condition.is_once, line);
+            let key = self.once_key(&template, &condition, line);
             let flag = condition.finish(self.builder, &key, span);
             self.builder.emit_forward(Op::JumpIfFalse, &mut skip, span);
             Condition::mark_used(self.builder, flag, span);
@@ -44,7 +49,7 @@ impl<'a> YarnParser<'_, 'a> {
         let statement = self.begin_item(GroupKind::Options, span, width)?;
         self.builder.emit_values(Language::Yarn, &template, line);
         let mut condition = self.ending(&mut template, line);
-        let key = self.key(&template, condition.is_once, line);
+        let key = self.once_key(&template, &condition, line);
         let flag = condition.finish(self.builder, &key, span);
         self.builder.emit_text(Op::AddOption, template, statement);
         self.begin_item_body(span);
@@ -62,7 +67,7 @@ impl<'a> YarnParser<'_, 'a> {
         let span = template.span;
         self.begin_item(GroupKind::Lines, span, width)?;
         let mut condition = self.ending(&mut template, line);
-        let key = self.key(&template, true, line);
+        let key = self.counter_key(&template, line);
         let flag = condition.finish(self.builder, &key, span);
         self.builder.emit(
             Op::AddCandidate(self.builder.program.candidates.next_id()),
@@ -99,42 +104,66 @@ impl<'a> YarnParser<'_, 'a> {
 
     /// Compiles what follows the text: a condition, tags and a comment.
     fn ending(&mut self, template: &mut Template, line: &mut Cursor<'a>) -> Condition {
-        let (mut condition, mut outcome) = (Condition::default(), Ok(()));
-        if line.eat("<<") {
-            let is_once = line.eat_keyword("once");
-            let has_test = line.eat_keyword("if");
-            if is_once || has_test {
-                condition.add(self.builder, is_once, has_test, line, |line| {
-                    line.expect(">>")
-                });
-            } else {
-                outcome = Err(line
-                    .expected("`if` or `once`")
-                    .help("a command goes on a line of its own"));
-            }
-        }
-        let outcome = outcome.and_then(|()| read_tags(&mut template.text, line));
-        self.report(outcome.and_then(|()| {
-            expect_end(line).map_err(|problem| {
-                if template.text.tags.is_empty() {
-                    problem
-                } else {
-                    problem.help(format!("a `#` ends the text and starts a tag; {HASH_HELP}"))
-                }
-            })
-        }));
-        line.take_while(|_| true);
+        let mut condition = Condition::default();
+        let outcome = self
+            .inline_condition(&mut condition, line)
+            .and_then(|()| tags_to_end(template, line));
+        self.report(outcome);
+        line.skip_rest();
         condition
     }
 
-    /// What names the hidden variables of a text, if it `is_needed`: its id, or else its words.
-    fn key(&mut self, template: &Template, is_needed: bool, line: &Cursor<'a>) -> String {
-        if !is_needed {
-            String::new()
-        } else if template.text.id.is_empty() || template.text.is_shadow {
+    fn inline_condition(
+        &mut self,
+        condition: &mut Condition,
+        line: &mut Cursor<'a>,
+    ) -> Result<(), Problem> {
+        if !line.eat("<<") {
+            return Ok(());
+        }
+        let clause = if line.eat_keyword("once") {
+            Clause::after_once(line)
+        } else if line.eat_keyword("if") {
+            Clause::If
+        } else {
+            return Err(line
+                .expected("`if` or `once`")
+                .help("a command goes on a line of its own"));
+        };
+        condition.add(self.builder, clause, line, |line| line.expect(">>"));
+        Ok(())
+    }
+
+    /// What names the counters of a text: its id, or else its words.
+    fn counter_key(&mut self, template: &Template, line: &Cursor<'a>) -> String {
+        if template.text.id.is_empty() || template.text.is_shadow {
             self.name_in_node(line.slice(template.span))
         } else {
             format!("line:{}", line.slice(template.text.id))
         }
     }
+
+    /// As [`counter_key`](Self::counter_key), but uses up no name unless the text has a `once`.
+    fn once_key(
+        &mut self,
+        template: &Template,
+        condition: &Condition,
+        line: &Cursor<'a>,
+    ) -> String {
+        if condition.is_once {
+            self.counter_key(template, line)
+        } else {
+            String::new()
+        }
+    }
+}
+
+fn tags_to_end(template: &mut Template, line: &mut Cursor) -> Result<(), Problem> {
+    read_tags(&mut template.text, line)?;
+    expect_end(line).map_err(|problem| {
+        if template.text.tags.is_empty() {
+            return problem;
+        }
+        problem.help(format!("a `#` ends the text and starts a tag; {HASH_HELP}"))
+    })
 }

@@ -1,5 +1,6 @@
 //! Indentation as Yarn measures it, and a warning wherever that differs from how it looks.
 
+use super::at_end;
 use crate::source::{Cursor, Problem, Span};
 
 const TAB_WIDTH: usize = 8;
@@ -25,7 +26,7 @@ impl<'a> Indent<'a> {
         ahead.skip_invisible();
         if ["->", "=>", "<<", "//", "==="]
             .iter()
-            .any(|it| ahead.sees(it))
+            .any(|symbol| ahead.sees(symbol))
         {
             *line = ahead;
         }
@@ -85,7 +86,7 @@ pub(super) struct IndentChecker<'a> {
 impl<'a> IndentChecker<'a> {
     /// Takes in a line which Yarn puts inside the bodies of `depth` options.
     pub fn check(&mut self, indent: Indent<'a>, mut line: Cursor, depth: usize) -> Option<Problem> {
-        if super::at_end(&mut line) {
+        if at_end(&mut line) {
             self.is_after_gap = true;
             return None;
         }
@@ -113,8 +114,9 @@ impl<'a> IndentChecker<'a> {
         }
         let is_certain = self.arrows.len() <= depth && !line.rest().contains("<<");
         self.arrows.truncate(depth);
-        self.arrows
-            .extend(is_arrow.then_some(Arrow { indent, is_certain }));
+        if is_arrow {
+            self.arrows.push(Arrow { indent, is_certain });
+        }
         self.is_after_arrow = is_arrow;
         self.is_after_gap = false;
         self.has_warned = apparent_depth != depth;
@@ -147,7 +149,7 @@ impl<'a> IndentChecker<'a> {
         let mut indents = [indent]
             .into_iter()
             .chain(self.arrows.iter().map(|arrow| arrow.indent));
-        let has = |blank| indents.clone().any(|it| it.blanks.contains(blank));
+        let has = |blank| indents.clone().any(|indent| indent.blanks.contains(blank));
         let mixes_tabs = has('\t') && has(' ');
         let (cause, help) = if let Some(blank) = indents.find_map(Indent::other_blank) {
             (

@@ -69,7 +69,8 @@ pub(super) fn check_links(builder: &mut Builder) {
             continue;
         };
         let (label, node) = link.rsplit_once('|').unwrap_or(("", link));
-        let (label, node) = (label.trim(), node.trim());
+        let label = label.trim();
+        let node = node.trim();
         let message = format!("`[[{link}]]` is a Yarn 1 link, which Yarn no longer has");
         let problem = if program.section_ids.contains_key(node) {
             Problem::error(statement.span, message)

@@ -1,24 +1,16 @@
-//! Nodes, their headers, and groups of nodes that share a title.
+//! Nodes and their headers.
 
-use bevy::platform::collections::HashMap;
-
-use super::{YarnParser, at_end, condition::Condition, expect_end};
-use crate::{
-    compile::builder::{Builder, Location},
-    program::{Address, BinaryOp, Candidate, CounterKind, Op, Section, SectionId},
-    source::{Cursor, Problem, Span},
-    value::Precision,
+use super::{
+    YarnParser, at_end,
+    condition::{Clause, Condition},
+    expect_end,
+    node_groups::GroupMember,
 };
-
-/// A node with a `when` header.
-pub(super) struct GroupMember {
-    title: String,
-    location: Location,
-    section: SectionId,
-    /// The address of the formula that says whether it can be picked.
-    formula: Address,
-    complexity: u32,
-}
+use crate::{
+    compile::builder::Location,
+    program::{CounterKind, Op},
+    source::{Cursor, Problem, Span},
+};
 
 #[derive(Default)]
 struct Headers<'a> {
@@ -93,22 +85,21 @@ impl<'a> YarnParser<'_, 'a> {
         let visits =
             (!headers.is_untracked).then(|| self.builder.counter(CounterKind::Visits, &name));
         let section = &mut self.builder.program.sections[self.section];
-        (section.headers, section.visits) = (headers.span, visits);
+        section.headers = headers.span;
+        section.visits = visits;
         self.last_line = None;
     }
 
     fn begin_member(&mut self, title: &str, location: Location, headers: &Headers<'a>) {
-        let (name, name_location) = match headers.subtitle {
-            Some((subtitle, span)) => {
-                (format!("{title}.{subtitle}"), Location { span, ..location })
-            }
-            None => {
-                let words: Vec<_> = headers.when.iter().map(Cursor::rest).collect();
-                let key = self.project.names.generate(title, &words.join(" "));
-                (format!("{title}.{key}"), location)
-            }
+        let (name, name_location) = if let Some((subtitle, span)) = headers.subtitle {
+            (format!("{title}.{subtitle}"), Location { span, ..location })
+        } else {
+            let words: Vec<_> = headers.when.iter().map(Cursor::rest).collect();
+            let key = self.yarn.names.generate(title, &words.join(" "));
+            (format!("{title}.{key}"), location)
         };
-        let (formula, mut whole) = (self.builder.next_address(), Condition::default());
+        let formula = self.builder.next_address();
+        let mut condition = Condition::default();
         for mut when in headers.when.iter().copied() {
             if at_end(&mut when) {
                 self.builder
@@ -117,21 +108,24 @@ impl<'a> YarnParser<'_, 'a> {
                 let end = expect_end(&mut when);
                 self.report(end);
             } else {
-                let is_once = when.eat_keyword("once");
-                let has_test = !is_once || when.eat_keyword("if");
-                whole.add(self.builder, is_once, has_test, &mut when, expect_end);
+                let clause = if when.eat_keyword("once") {
+                    Clause::after_once(&mut when)
+                } else {
+                    Clause::If
+                };
+                condition.add(self.builder, clause, &mut when, expect_end);
             }
         }
-        let flag = whole.finish(self.builder, &name, location.span);
+        let flag = condition.finish(self.builder, &name, location.span);
         self.builder.emit(Op::EndFormula, location.span);
         self.section = self.builder.begin_section(&name, name_location, "node");
         Condition::mark_used(self.builder, flag, location.span);
-        self.project.members.push(GroupMember {
+        self.yarn.members.push(GroupMember {
             title: title.to_owned(),
             location,
             section: self.section,
             formula,
-            complexity: whole.complexity,
+            complexity: condition.complexity,
         });
     }
 }
@@ -139,9 +133,11 @@ impl<'a> YarnParser<'_, 'a> {
 impl<'a> Headers<'a> {
     fn read(&mut self, mut line: Cursor<'a>) -> Result<(), Problem> {
         let whole = line.rest_span();
-        let (key, key_span) = (line.word().filter(|_| line.eat(":"))).ok_or_else(|| {
-            Problem::error(whole, "expected a header, such as `title: Start`, or `---`")
-        })?;
+        let key = line.word();
+        let Some((key, key_span)) = key.filter(|_| line.eat(":")) else {
+            let message = "expected a header, such as `title: Start`, or `---`";
+            return Err(Problem::error(whole, message));
+        };
         let slot = match key {
             "title" => &mut self.title,
             "subtitle" => &mut self.subtitle,
@@ -156,10 +152,8 @@ impl<'a> Headers<'a> {
             _ => return Ok(()),
         };
         let name = node_name(&mut line);
-        if slot
-            .replace(name.clone().unwrap_or(("", key_span)))
-            .is_some()
-        {
+        let earlier = slot.replace(name.clone().unwrap_or(("", key_span)));
+        if earlier.is_some() {
             return Err(Problem::error(
                 key_span,
                 format!("this node has a `{key}` already"),
@@ -177,64 +171,4 @@ pub(super) fn node_name<'a>(line: &mut Cursor<'a>) -> Result<(&'a str, Span), Pr
         "" => Err(line.expected("the name of a node")),
         name => Ok((name, line.since(start))),
     }
-}
-
-/// Gives each group a section that picks one of its members.
-pub(super) fn link_groups(builder: &mut Builder, members: &[GroupMember]) {
-    let mut groups = HashMap::<&str, Vec<&GroupMember>>::default();
-    for member in members {
-        groups.entry(&member.title).or_default().push(member);
-    }
-    for members in members
-        .iter()
-        .filter_map(|member| groups.remove(&*member.title))
-    {
-        let GroupMember {
-            title, location, ..
-        } = members[0];
-        if let Some(&plain) = builder.program.section_ids.get(&**title) {
-            let Section { file, span, .. } = *builder.program.section(plain);
-            let message = format!(
-                "the node `{title}` needs a `when` header, as others of its title have one"
-            );
-            let help = format!("one is at {}", builder.describe(*location));
-            builder.report_in(file, Problem::error(span, message).help(help));
-        } else {
-            link_group(builder, title, *location, &members);
-        }
-    }
-}
-
-fn link_group(builder: &mut Builder, title: &str, location: Location, members: &[&GroupMember]) {
-    let (group, span) = (
-        builder.begin_section(title, location, "node"),
-        Span::default(),
-    );
-    for member in members {
-        let section = &mut builder.program.sections[member.section];
-        section.group = Some(group);
-        let (name, address) = (section.name.clone(), section.address);
-        let candidate = Candidate {
-            complexity: member.complexity,
-            picks: builder.counter(CounterKind::Picks, &name),
-            address,
-        };
-        builder.emit(Op::Formula(member.formula), span);
-        builder.emit(Op::AddCandidate(builder.program.candidates.next_id()), span);
-        builder.program.candidates.push(candidate);
-    }
-    for op in [Op::SelectCandidate, Op::CountVisit(group), Op::Return] {
-        builder.emit(op, span);
-    }
-
-    let any_content = builder.next_address();
-    builder.emit_constant(false, span);
-    for member in members {
-        builder.emit(Op::Formula(member.formula), span);
-        builder.emit(Op::Binary(BinaryOp::Or, Precision::Single), span);
-    }
-    builder.emit(Op::EndFormula, span);
-    let visits = builder.counter(CounterKind::Visits, title);
-    let section = &mut builder.program.sections[group];
-    (section.any_content, section.visits) = (Some(any_content), Some(visits));
 }

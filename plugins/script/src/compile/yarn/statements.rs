@@ -1,4 +1,7 @@
-//! Whatever stands in `<< >>` on its own.
+//! Whatever stands in `<< >>` on its own: a keyword such as `if`, `set` or `jump`, or else a command.
+//!
+//! A command is compiled as text, and is told from the host's only when it runs. To add one, see
+//! [`builtins`](crate::builtins).
 
 use super::{YarnParser, blocks::BlockKind, nodes::node_name};
 use crate::{
@@ -150,7 +153,8 @@ pub(super) fn keyword<'a>(line: &mut Cursor<'a>) -> (&'a str, Span) {
 }
 
 pub(super) fn expect_assignment(line: &mut Cursor) -> Result<(), Problem> {
-    (line.eat("=") || line.eat_keyword("to"))
-        .then_some(())
-        .ok_or_else(|| line.expected("`=` and a value"))
+    if line.eat("=") || line.eat_keyword("to") {
+        return Ok(());
+    }
+    Err(line.expected("`=` and a value"))
 }

@@ -1,5 +1,6 @@
 //! Type checking and inference, by running the bytecode on types in place of values.
 
+mod cases;
 mod unify;
 
 use std::{
@@ -9,14 +10,18 @@ use std::{
 
 use bevy::platform::collections::HashMap;
 
-use self::unify::{Type, TypeTable, TypeVar};
+use self::{
+    cases::CaseOwners,
+    unify::{Type, TypeTable, TypeVar},
+};
 use super::{
     YarnState,
-    declarations::{Declaration, Declarations, DeclaredValue},
+    declarations::{Declaration, DeclaredValue},
+    enums::Enums,
 };
 use crate::{
     compile::{
-        builder::{Builder, EnumCaseUse, Location},
+        builder::{Builder, Location},
         signature::{Signature, Signatures, argument_count_error},
     },
     program::{Address, BinaryOp, ConstantId, FunctionId, IdVec, Op, VariableId},
@@ -28,10 +33,10 @@ const NUMBER: TypeVar = TypeVar::of(ValueType::Number);
 const TEXT: TypeVar = TypeVar::of(ValueType::Text);
 const BOOL: TypeVar = TypeVar::of(ValueType::Bool);
 
-pub(super) fn check(builder: &mut Builder, project: &YarnState, signatures: &Signatures) {
-    let mut types = TypeTable::new(project.declarations.enums.len());
+pub(super) fn check(builder: &mut Builder, yarn: &YarnState, signatures: &Signatures) {
+    let mut types = TypeTable::new(yarn.enums.all.len());
     let cases = mem::take(&mut builder.case_uses);
-    let mut checker = Checker {
+    let mut checker = TypeChecker {
         variables: builder.program.variables.map(|_| types.unknown()),
         functions: builder.program.functions.map(|function| {
             let signature = signatures.get(&function.name)?;
@@ -42,7 +47,7 @@ pub(super) fn check(builder: &mut Builder, project: &YarnState, signatures: &Sig
             .map(|case| (case.constant, types.unknown()))
             .collect(),
         builder,
-        declarations: &project.declarations,
+        enums: &yarn.enums,
         types,
         formulas: HashMap::default(),
         stack: Vec::new(),
@@ -50,18 +55,29 @@ pub(super) fn check(builder: &mut Builder, project: &YarnState, signatures: &Sig
         sums: Vec::new(),
     };
     // What is stated comes before what is inferred, so that a conflict is reported at the use.
-    let unresolved: Vec<_> = (cases.iter())
-        .filter(|case| !checker.resolve_named_case(case))
-        .collect();
-    for declaration in &project.declarations.variables {
+    let mut unresolved = Vec::new();
+    for case in &cases {
+        match &case.enum_name {
+            Some(name) => checker.resolve_named_case(case, name),
+            None => unresolved.push(case),
+        }
+    }
+    for declaration in &yarn.declarations.variables {
         checker.declare(declaration);
     }
-    for address in project.code.iter().flat_map(Address::each) {
+    for address in yarn.code.iter().flat_map(Address::each) {
         checker.run(address);
     }
-    checker.resolve_cases_and_arguments(unresolved);
+    // A `.Case` takes its enum from its context, which may be a parameter, or else from its name.
+    let owners = CaseOwners::new(&yarn.enums);
+    unresolved.retain(|case| !checker.infer_case(case, &owners));
+    checker.check_arguments();
+    unresolved.retain(|case| !checker.infer_case(case, &owners));
+    for case in unresolved {
+        checker.report_unresolved_case(case, &owners);
+    }
     checker.check_sums();
-    checker.store_results(&project.code);
+    checker.store_results(&yarn.code);
 }
 
 #[derive(Clone)]
@@ -78,7 +94,7 @@ impl FunctionType {
             parameters: parameters
                 .types
                 .iter()
-                .map(|it| it.map(TypeVar::of))
+                .map(|parameter| parameter.map(TypeVar::of))
                 .collect(),
             counts: parameters.counts(),
             result: result.map_or_else(|| types.unknown(), TypeVar::of),
@@ -89,13 +105,13 @@ impl FunctionType {
 /// A value's type, and where the value is written.
 #[derive(Clone, Copy)]
 struct Operand {
-    term: TypeVar,
+    type_var: TypeVar,
     location: Location,
 }
 
-struct Checker<'a> {
+struct TypeChecker<'a> {
     builder: &'a mut Builder,
-    declarations: &'a Declarations,
+    enums: &'a Enums,
     types: TypeTable,
     variables: IdVec<VariableId, TypeVar>,
     functions: IdVec<FunctionId, Option<FunctionType>>,
@@ -108,21 +124,18 @@ struct Checker<'a> {
     sums: Vec<Operand>,
 }
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     fn declare(&mut self, declaration: &Declaration) {
-        let (variable, location) = (self.variables[declaration.variable], declaration.location);
+        let variable = self.variables[declaration.variable];
+        let location = declaration.location;
         if let Some((name, span)) = &declaration.type_name {
             let plain = [ValueType::Number, ValueType::Text, ValueType::Bool];
             let plain = plain
                 .into_iter()
                 .find(|known| known.to_string().eq_ignore_ascii_case(name));
-            let named = self
-                .declarations
-                .enum_ids
-                .get(name)
-                .map(|&index| TypeVar::of_enum(index));
+            let named = self.enums.by_name.get(name).map(|&id| TypeVar::of_enum(id));
             match named.or(plain.map(TypeVar::of)) {
-                Some(term) => self.expect(Operand { term, location }, variable),
+                Some(type_var) => self.expect(Operand { type_var, location }, variable),
                 None => self.error(
                     Location {
                         span: *span,
@@ -134,8 +147,8 @@ impl Checker<'_> {
         }
         match &declaration.value {
             DeclaredValue::Constant(constant) => {
-                let term = self.constant(*constant);
-                self.expect(Operand { term, location }, variable);
+                let type_var = self.constant(*constant);
+                self.expect(Operand { type_var, location }, variable);
             }
             DeclaredValue::Formula(code) => {
                 self.formulas.insert(code.end.previous(), variable);
@@ -145,7 +158,7 @@ impl Checker<'_> {
 
     fn run(&mut self, address: Address) {
         let location = self.builder.locations[address];
-        let term = match self.builder.program.code[address] {
+        let type_var = match self.builder.program.code[address] {
             Op::Constant(constant) => self.constant(constant),
             Op::Load(variable) => self.variables[variable],
             Op::MissingSection(_) => self.types.unknown(),
@@ -155,8 +168,9 @@ impl Checker<'_> {
             Op::BuiltinFunction(builtin, _) => {
                 for parameter in builtin.parameters().iter().rev() {
                     let argument = self.pop();
-                    self.arguments
-                        .extend(parameter.map(|parameter| (argument, TypeVar::of(parameter))));
+                    if let Some(parameter) = *parameter {
+                        self.arguments.push((argument, TypeVar::of(parameter)));
+                    }
                 }
                 TypeVar::of(builtin.result())
             }
@@ -166,7 +180,7 @@ impl Checker<'_> {
             } => self.call(function, arguments.into(), location),
             op => return self.consume(op, address),
         };
-        self.stack.push(Operand { term, location });
+        self.stack.push(Operand { type_var, location });
     }
 
     /// Runs an instruction that leaves no value.
@@ -189,24 +203,26 @@ impl Checker<'_> {
     }
 
     fn binary(&mut self, operator: BinaryOp, location: Location) -> TypeVar {
-        use BinaryOp::*;
-        let (operands, result) = match operator {
-            Add | Equal | NotEqual => {
-                let (right, left) = (self.pop(), self.pop());
-                self.expect(right, left.term);
-                if operator != Add {
-                    return BOOL;
-                }
-                self.sums.push(Operand { location, ..left });
-                return left.term;
+        // These take two values of any one type.
+        if let BinaryOp::Add | BinaryOp::Equal | BinaryOp::NotEqual = operator {
+            let right = self.pop();
+            let left = self.pop();
+            self.expect(right, left.type_var);
+            if operator != BinaryOp::Add {
+                return BOOL;
             }
-            Subtract | Multiply | Divide | Remainder | WholeRemainder => (NUMBER, NUMBER),
-            Less | LessOrEqual | Greater | GreaterOrEqual => (NUMBER, BOOL),
-            And | Or | Xor => (BOOL, BOOL),
-        };
+            self.sums.push(Operand { location, ..left });
+            return left.type_var;
+        }
+
+        let operands = if operator.is_logical() { BOOL } else { NUMBER };
         self.take(operands);
         self.take(operands);
-        result
+        if operator.is_comparison() {
+            BOOL
+        } else {
+            operands
+        }
     }
 
     fn call(&mut self, function: FunctionId, count: usize, location: Location) -> TypeVar {
@@ -233,112 +249,26 @@ impl Checker<'_> {
         result
     }
 
-    /// Says whether the case names its enum, and so needs nothing inferred.
-    fn resolve_named_case(&mut self, case: &EnumCaseUse) -> bool {
-        let Some(name) = &case.enum_name else {
-            return false;
-        };
-        let known = &self.declarations.enum_ids;
-        if let Some(&index) = known.get(name) {
-            self.resolve_case(case, index);
-        } else {
-            let suggestion = self
-                .builder
-                .suggester
-                .closest_name(name, known.keys().map(String::as_str));
-            let problem = Problem::error(case.location.span, format!("there is no enum `{name}`"));
-            self.builder
-                .report_in(case.location.file, problem.suggest(suggestion));
-        }
-        true
-    }
-
-    fn resolve_case(&mut self, use_: &EnumCaseUse, index: usize) {
-        let (
-            EnumCaseUse {
-                constant,
-                case,
-                location,
-                ..
-            },
-            defined,
-        ) = (use_, &self.declarations.enums[index]);
-        self.expect(
-            Operand {
-                term: TypeVar::of_enum(index),
-                location: *location,
-            },
-            self.cases[constant],
-        );
-        if let Some(value) = defined.cases.get(case) {
-            self.builder.program.constants[*constant] = value.clone();
-        } else {
-            let suggestion = self
-                .builder
-                .suggester
-                .closest_name(case, defined.cases.keys().map(String::as_str));
-            let problem = Problem::error(
-                location.span,
-                format!("`{}` has no case `{case}`", defined.name),
-            );
-            self.builder
-                .report_in(location.file, problem.suggest(suggestion));
-        }
-    }
-
-    /// `.Case` takes its enum from its context, which may be a parameter, or else from its name.
-    fn resolve_cases_and_arguments(&mut self, mut cases: Vec<&EnumCaseUse>) {
-        let mut owners = HashMap::<&str, Vec<usize>>::default();
-        for (index, defined) in self.declarations.enums.iter().enumerate() {
-            for case in defined.cases.keys() {
-                owners.entry(case).or_default().push(index);
-            }
-        }
-        let owners = |case: &EnumCaseUse| owners.get(&*case.case).map_or(&[][..], Vec::as_slice);
-        let settle = |checker: &mut Self, case: &EnumCaseUse| {
-            match (
-                checker.types.type_of(checker.cases[&case.constant]),
-                owners(case),
-            ) {
-                (Some(Type::Enum(index)), _) | (_, &[index]) => checker.resolve_case(case, index),
-                _ => return false,
-            }
-            true
-        };
-        cases.retain(|case| !settle(self, case));
+    /// Checks each argument against its parameter. A case of an enum can be passed as its raw value.
+    fn check_arguments(&mut self) {
         for (mut argument, parameter) in mem::take(&mut self.arguments) {
-            // A case can be passed as its raw value.
-            if let Some(Type::Enum(index)) = self.types.type_of(argument.term) {
-                match (
-                    self.declarations.enums[index].raw_type,
-                    self.types.type_of(parameter),
-                ) {
-                    (ValueType::Text, None | Some(Type::Plain(_))) => argument.term = TEXT,
+            if let Some(Type::Enum(id)) = self.types.type_of(argument.type_var) {
+                match (self.enums.all[id].raw_type, self.types.type_of(parameter)) {
+                    (ValueType::Text, None | Some(Type::Plain(_))) => argument.type_var = TEXT,
                     (ValueType::Number, Some(Type::Plain(ValueType::Number))) => {
-                        argument.term = NUMBER;
+                        argument.type_var = NUMBER;
                     }
                     _ => {}
                 }
             }
             self.expect(argument, parameter);
         }
-        cases.retain(|case| !settle(self, case));
-        for case in cases {
-            let name = &case.case;
-            self.error(
-                case.location,
-                match owners(case) {
-                    [] => format!("no enum has the case `{name}`"),
-                    _ => format!("`.{name}` is ambiguous, as several enums have that case"),
-                },
-            );
-        }
     }
 
     fn check_sums(&mut self) {
-        for Operand { term, location } in mem::take(&mut self.sums) {
+        for Operand { type_var, location } in mem::take(&mut self.sums) {
             if let Some(found @ (Type::Plain(ValueType::Bool) | Type::Enum(_))) =
-                self.types.type_of(term)
+                self.types.type_of(type_var)
             {
                 self.error(
                     location,
@@ -353,7 +283,7 @@ impl Checker<'_> {
         for function in self.functions.ids() {
             let result = self.functions[function].as_ref().map(|known| known.result);
             self.builder.program.functions[function].result =
-                result.and_then(|term| self.raw_type(term));
+                result.and_then(|type_var| self.raw_type(type_var));
         }
 
         // Any other error may be the reason that a type is unknown.
@@ -395,7 +325,7 @@ impl Checker<'_> {
     /// After a syntax error there may be nothing to pop.
     fn pop(&mut self) -> Operand {
         self.stack.pop().unwrap_or_else(|| Operand {
-            term: self.types.unknown(),
+            type_var: self.types.unknown(),
             location: self.builder.locations[Address::default()],
         })
     }
@@ -407,7 +337,7 @@ impl Checker<'_> {
     }
 
     fn expect(&mut self, operand: Operand, expected: TypeVar) {
-        if let Err((found, expected)) = self.types.unify(operand.term, expected) {
+        if let Err((found, expected)) = self.types.unify(operand.type_var, expected) {
             self.error(
                 operand.location,
                 format!(
@@ -419,17 +349,17 @@ impl Checker<'_> {
         }
     }
 
-    fn raw_type(&mut self, term: TypeVar) -> Option<ValueType> {
-        Some(match self.types.type_of(term)? {
+    fn raw_type(&mut self, type_var: TypeVar) -> Option<ValueType> {
+        Some(match self.types.type_of(type_var)? {
             Type::Plain(plain) => plain,
-            Type::Enum(index) => self.declarations.enums[index].raw_type,
+            Type::Enum(id) => self.enums.all[id].raw_type,
         })
     }
 
     fn name(&self, of: Type) -> String {
         match of {
             Type::Plain(plain) => format!("a {plain}"),
-            Type::Enum(index) => format!("a case of `{}`", self.declarations.enums[index].name),
+            Type::Enum(id) => format!("a case of `{}`", self.enums.all[id].name),
         }
     }
 
