@@ -13,6 +13,8 @@ mod commands;
 mod functions;
 
 pub(crate) use self::{
-    commands::{BadArgument, BuiltinCommand, Effect, EffectContext, EffectWait, split_command},
+    commands::{
+        BadArgument, BuiltinCommand, CommandEffect, EffectContext, EffectWait, split_command,
+    },
     functions::{BuiltinFunction, FunctionCall, Returned},
 };

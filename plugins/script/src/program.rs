@@ -1,4 +1,7 @@
 //! The bytecode that both languages compile to, and the tables beside it.
+//!
+//! Read [`op`] first, for the instructions, then [`Program`]. Each table takes an id of its own, from
+//! [`ids`]. A new instruction needs an arm in the interpreter and in [`disassemble`].
 
 mod counters;
 mod disassemble;
@@ -24,7 +27,7 @@ pub(crate) use self::{
 };
 use self::{ids::EffectId, outline::ProgramOutline, strings::LineIds};
 use crate::{
-    builtins::{BuiltinCommand, Effect, split_command},
+    builtins::{BuiltinCommand, CommandEffect, split_command},
     source::SourceFile,
     stage::MediaKind,
     value::{ScriptValue, ValueType},
@@ -38,8 +41,8 @@ pub struct Program {
     pub(crate) constants: IdVec<ConstantId, ScriptValue>,
     pub(crate) variables: IdVec<VariableId, Variable>,
     pub(crate) functions: IdVec<FunctionId, Function>,
-    pub(crate) effects: IdVec<EffectId, Effect>,
-    pub(crate) candidates: IdVec<CandidateId, Candidate>,
+    pub(crate) effects: IdVec<EffectId, CommandEffect>,
+    pub(crate) candidates: IdVec<CandidateId, SaliencyCandidate>,
     pub(crate) texts: IdVec<TextId, Text>,
     /// The templates of all `texts`, end to end.
     pub(crate) templates: String,
@@ -70,7 +73,7 @@ pub(crate) struct Function {
 
 /// One of several pieces of content, of which the VM picks one.
 #[derive(Debug)]
-pub(crate) struct Candidate {
+pub(crate) struct SaliencyCandidate {
     pub complexity: u32,
     /// The variable that counts how often it was picked.
     pub picks: VariableId,

@@ -1,4 +1,7 @@
-//! Script files, and places in them.
+//! Source text: files and spans in them, reading a line piece by piece, and reporting what is wrong.
+//!
+//! Both front ends read with a [`Cursor`], and report a [`Problem`], which becomes a
+//! [`ScriptDiagnostic`] once its file is known.
 
 mod cursor;
 mod diagnostic;

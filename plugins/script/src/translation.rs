@@ -1,4 +1,7 @@
 //! String tables: a script's lines in another language.
+//!
+//! Start at [`StringTable::look_up`]. [`pairing`] finds a line's row, [`lock`](mod@lock) tells whether the row is
+//! up to date, and [`validate`] whether it is safe to show. [`csv_file`] reads and writes the file.
 
 mod csv_file;
 mod lock;
@@ -19,7 +22,7 @@ use self::{
 };
 use crate::{
     program::{Program, TextId},
-    source::{MAX_PROJECT_BYTES, Problem, ScriptDiagnostic},
+    source::{MAX_PROJECT_BYTES, Problem, ScriptDiagnostic, SourcePlace},
 };
 
 /// Begins a translation whose source has changed, until the translator takes it away.
@@ -95,7 +98,8 @@ impl StringTable {
     /// The same table in `language`, for a file that names none, as those of `ysc compile`.
     #[must_use]
     pub fn with_language(&self, language: &str) -> Self {
-        let (extra_cells, rows) = (self.0.extra_cells.clone(), self.0.rows.clone());
+        let extra_cells = self.0.extra_cells.clone();
+        let rows = self.0.rows.clone();
         Self::of(language.to_owned(), extra_cells, rows)
     }
 
@@ -123,16 +127,16 @@ impl StringTable {
     }
 
     pub(crate) fn log_untranslated(&self, program: &Program) {
-        let untranslated = |text| Some((text, self.look_up(program, text).err()?));
-        let mut untranslated = program.translatable_texts().filter_map(untranslated);
-        if let Some((text, reason)) = untranslated.next() {
-            let place = program.place_of(program.text(text).statement);
-            let (subject, others) = (self.subject(), untranslated.count());
-            warn!(
-                "{}:{}: {subject} {reason}; this line and {others} more stay untranslated",
-                place.file, place.line
-            );
-        }
+        let mut untranslated = program
+            .translatable_texts()
+            .filter_map(|text| Some((text, self.look_up(program, text).err()?)));
+        let Some((first, reason)) = untranslated.next() else {
+            return;
+        };
+        let SourcePlace { file, line, .. } = program.place_of(program.text(first).statement);
+        let subject = self.subject();
+        let others = untranslated.count();
+        warn!("{file}:{line}: {subject} {reason}; this line and {others} more stay untranslated");
     }
 
     pub(crate) fn translate(&self, program: &Program, text: TextId) -> Option<Cow<'_, str>> {

@@ -1,4 +1,4 @@
-//! The values that scripts compute with.
+//! The values that scripts compute with. Start at [`ScriptValue`]; [`format`](mod@format) writes them as text.
 
 mod format;
 

@@ -1,4 +1,7 @@
 //! The virtual machine, in plain Rust. [`ScriptRunner`](crate::ScriptRunner) wraps one.
+//!
+//! Start at [`ScriptVm::run`], which drives the [`interpreter`] and turns each of its exits into a
+//! [`VmStatus`]. [`history`] keeps a [`VmState`] at each line and menu, for rollback.
 
 mod context;
 mod debug;
@@ -37,7 +40,7 @@ pub(crate) use self::{
     variables::{Change, CounterTable},
 };
 use crate::{
-    builtins::{BuiltinCommand, Effect, EffectWait},
+    builtins::{BuiltinCommand, CommandEffect, EffectWait},
     program::{Program, SectionId},
     source::closest_name,
     stage::StageState,
@@ -152,7 +155,7 @@ impl ScriptVm {
             // However large the budget, an endless loop is noticed as soon.
             interpreter.fuel.grant(MAX_WORK_WITHOUT_WAIT.min(*budget));
             let exit = interpreter.run(&self.program, &mut variables.bind(&self.program));
-            if matches!(exit, Ok(Exit::Effect(_) | Exit::Host(_))) {
+            if matches!(exit, Ok(Exit::CommandEffect(_) | Exit::Host(_))) {
                 interpreter.fuel.charge_host_call();
             }
             let spent = u32::try_from(interpreter.fuel.settle()).unwrap_or(u32::MAX);
@@ -170,8 +173,8 @@ impl ScriptVm {
                 }
                 Ok(Exit::Line) => self.begin_wait(Activity::Line),
                 Ok(Exit::Menu) => self.begin_wait(Activity::Menu(self.interpreter.options.clone())),
-                Ok(Exit::Effect(_)) if is_endless => self.fail_as_endless(),
-                Ok(Exit::Effect(effect)) => self.apply_effect(effect, variables),
+                Ok(Exit::CommandEffect(_)) if is_endless => self.fail_as_endless(),
+                Ok(Exit::CommandEffect(effect)) => self.apply_effect(effect, variables),
                 Ok(Exit::Host(status))
                     if is_endless && matches!(*status, VmStatus::Function(_)) =>
                 {
@@ -294,10 +297,13 @@ impl ScriptVm {
         if self.status != VmStatus::Menu {
             return Err(ChoiceError::NoMenu);
         }
-        match index.map(|index| self.interpreter.options.get(index)) {
-            Some(None) => Err(ChoiceError::NoSuchItem),
-            Some(Some(option)) if !option.is_available => Err(ChoiceError::Unavailable),
-            _ => Ok(()),
+        let Some(index) = index else {
+            return Ok(());
+        };
+        match self.interpreter.options.get(index) {
+            None => Err(ChoiceError::NoSuchItem),
+            Some(option) if !option.is_available => Err(ChoiceError::Unavailable),
+            Some(_) => Ok(()),
         }
     }
 
@@ -345,7 +351,7 @@ impl ScriptVm {
         ScriptLine::new(&self.program, line, &self.languages)
     }
 
-    fn apply_effect(&mut self, effect: Effect, variables: &mut ScriptVariables) {
+    fn apply_effect(&mut self, effect: CommandEffect, variables: &mut ScriptVariables) {
         let state = &mut self.interpreter.state;
         self.status = match effect.apply(&mut CommandContext { state, variables }) {
             None => VmStatus::Ready,

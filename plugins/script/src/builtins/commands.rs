@@ -1,7 +1,7 @@
 //! The built-in commands: `<<fadein>>` in Yarn, `fadein` in `.adv`. The manual calls them stage
 //! directions.
 //!
-//! A command reads its words into an [`Effect`], which the VM then applies. To add one:
+//! A command reads its words into an [`CommandEffect`], which the VM then applies. To add one:
 //!
 //! 1. Write the function that reads its [`Arguments`], in the file for its topic.
 //! 2. Add a line to [`COMMANDS`].
@@ -16,7 +16,7 @@ mod system;
 use self::arguments::Arguments;
 pub(crate) use self::{
     arguments::{BadArgument, split_command},
-    effect::{Effect, EffectContext, EffectWait},
+    effect::{CommandEffect, EffectContext, EffectWait},
 };
 
 /// Every built-in command. Names are in lower case.
@@ -45,13 +45,13 @@ const COMMANDS: &[BuiltinCommand] = &[
 /// A command that every script has.
 pub(crate) struct BuiltinCommand {
     name: &'static str,
-    read: fn(&mut Arguments) -> Result<Effect, BadArgument>,
+    read: fn(&mut Arguments) -> Result<CommandEffect, BadArgument>,
 }
 
 impl BuiltinCommand {
     const fn new(
         name: &'static str,
-        read: fn(&mut Arguments) -> Result<Effect, BadArgument>,
+        read: fn(&mut Arguments) -> Result<CommandEffect, BadArgument>,
     ) -> Self {
         Self { name, read }
     }
@@ -68,7 +68,7 @@ impl BuiltinCommand {
     }
 
     /// What the command does with these words after its name.
-    pub fn parse(&self, words: &[impl AsRef<str>]) -> Result<Effect, BadArgument> {
+    pub fn parse(&self, words: &[impl AsRef<str>]) -> Result<CommandEffect, BadArgument> {
         let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
         let mut arguments = Arguments::new(&words);
         let effect = (self.read)(&mut arguments)?;

@@ -1,4 +1,4 @@
-//! The `.adv` front end.
+//! The `.adv` front end. Start at [`AdvParser::line`], which tells the kinds of line apart.
 
 mod blocks;
 mod dialogue;

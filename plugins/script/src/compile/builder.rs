@@ -6,7 +6,7 @@ use bevy::platform::collections::HashMap;
 
 use super::MAX_NESTING;
 use crate::{
-    builtins::Effect,
+    builtins::CommandEffect,
     program::{
         Address, ConstantId, CounterKind, FileId, Function, FunctionId, IdVec, Op, Program,
         Section, SectionId, Statement, StatementId, StatementKind, Variable, VariableId,
@@ -149,7 +149,7 @@ impl Builder {
         self.emit(Op::Constant(constant), span);
     }
 
-    pub fn emit_effect(&mut self, effect: Effect, span: Span) {
+    pub fn emit_effect(&mut self, effect: CommandEffect, span: Span) {
         let effect = self.program.effects.push(effect);
         self.emit(Op::BuiltinCommand(effect), span);
     }

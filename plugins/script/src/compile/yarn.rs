@@ -1,4 +1,7 @@
 //! The Yarn front end.
+//!
+//! Start at [`YarnParser::body`]. [`nodes`] reads headers, [`dialogue`] lines and options, and
+//! [`statements`] what stands in `<< >>`. [`link`] runs once all files have been read.
 
 mod blocks;
 mod condition;

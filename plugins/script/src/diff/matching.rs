@@ -4,9 +4,9 @@
 //!
 //! 1. What identifies an entry wherever it is: its id, its name, or words that nothing else has.
 //! 2. What is inside it. A block is where most of its statements are.
-//! 3. Its neighbours, which tell twins apart and point to what was reworded: see [`gaps`].
+//! 3. Its neighbours, which tell duplicates apart and point to what was reworded: see [`gaps`].
 //!
-//! Then [`grading`] says how far each pair can be trusted. Each pass takes linear time.
+//! Then [`confidence`] says how far each pair can be trusted. Each pass takes linear time.
 
 mod confidence;
 mod gaps;
@@ -125,10 +125,13 @@ impl<'a> Matching<'a> {
     pub fn shows_edit(&self) -> bool {
         self.old.ids().any(|old| {
             self.find(old, Confidence::Sure).is_none_or(|new| {
-                let (then, now) = (self.old.entry(old), self.new.entry(new));
+                let then = self.old.entry(old);
+                let now = self.new.entry(new);
                 then.words != now.words
                     || (then.kind != EntryKind::Section && then.index != now.index)
-                    || then.child_count.is_some_and(|n| Some(n) != now.child_count)
+                    || then
+                        .child_count
+                        .is_some_and(|count| Some(count) != now.child_count)
             })
         })
     }
@@ -232,7 +235,8 @@ impl<'a> Matching<'a> {
             .collect();
         votes.sort_unstable();
         let most = votes.chunk_by(PartialEq::eq).max_by_key(|run| run.len())?;
-        let (winner, shared) = (most[0], most.len());
+        let winner = most[0];
+        let shared = most.len();
         if !self.is_free(winner) || self.new.entry(winner).kind != self.old.entry(old).kind {
             return None;
         }
@@ -249,7 +253,7 @@ impl<'a> Matching<'a> {
         (2 * shared > total).then_some(winner)
     }
 
-    /// Guesses that a twin which is gone from its place is the one that has appeared elsewhere.
+    /// Guesses that a duplicate which is gone from its place is the one that has appeared elsewhere.
     fn link_last_copies(&mut self) {
         let mut unpaired_copies = HashMap::new();
         for old in self.old.ids() {
@@ -261,7 +265,7 @@ impl<'a> Matching<'a> {
                 let copies = self.new.with_whole(key).iter().copied();
                 only(&copies.filter(|&new| self.is_free(new)).collect::<Vec<_>>())
             });
-            // With fewer copies than there were, the spare one is only missing from the excerpt.
+            // With fewer copies than there were, the spare one is only missing from the pruned outline.
             let unpaired = unpaired.filter(|&new| self.new.entry(new).copies >= entry.copies);
             if unpaired.is_some_and(|new| self.link(old, new, Evidence::Tie)) {
                 self.link_descendants(old);

@@ -5,35 +5,8 @@ use std::{iter, sync::OnceLock};
 use bevy::platform::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::source::{hash_words, is_generated_name};
-
-/// A hash of 44 bits. Files store these, so the way that they are made can never change.
-#[derive(Serialize, Deserialize, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[serde(transparent)]
-pub(crate) struct Fingerprint(pub u64);
-
-impl Fingerprint {
-    /// The mark of no words at all.
-    pub const EMPTY: Self = Self(0);
-
-    pub fn of(words: &str) -> Self {
-        if words.trim().is_empty() {
-            Self::EMPTY
-        } else {
-            Self::of_hash(hash_words(0, words))
-        }
-    }
-
-    pub fn of_hash(hash: u64) -> Self {
-        Self(hash >> 20)
-    }
-
-    /// The mark of this followed by `next`.
-    pub fn then(self, next: Self) -> Self {
-        let mix = |hash: u64| (hash ^ (hash >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        Self::of_hash(mix(mix(!self.0) ^ next.0))
-    }
-}
+use super::fingerprint::Fingerprint;
+use crate::source::is_generated_name;
 
 /// An entry's position in its [`Outline`].
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -306,7 +279,9 @@ impl Outline {
         self.lookup.get_or_init(|| {
             let mut lookup = Lookup::default();
             for (id, entry) in self.ids().zip(&self.entries) {
-                lookup.by_id.extend(entry.id.map(|written| (written, id)));
+                if let Some(written) = entry.id {
+                    lookup.by_id.insert(written, id);
+                }
                 let copies = lookup.by_words.entry(entry.words_key()).or_default();
                 copies.push(id);
                 if let Some(key) = entry.whole_key() {

@@ -4,7 +4,10 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 
-use super::outline::{Entry, EntryKind, Fingerprint, Outline};
+use super::{
+    fingerprint::Fingerprint,
+    outline::{Entry, EntryKind, Outline},
+};
 
 /// More than the depth of the deepest statement that compiles.
 const MAX_DEPTH: u16 = 256;

@@ -4,14 +4,14 @@ use std::cmp::Ordering;
 
 use super::outline::{EntryId, EntryKind, Outline};
 
-/// From this likeness up, one text is the other touched up.
+/// From this similarity up, one text is the other touched up.
 pub(super) const CLOSE: f32 = 0.7;
 /// From this up, one is the other reworded, if it stands in its place.
 pub(super) const SIMILAR: f32 = 0.45;
 /// Below this, two texts have no more in common than any two sentences.
 pub(super) const RELATED: f32 = 0.3;
 
-/// The likeness of texts that differ by one slip of the fingers, however short they are.
+/// The similarity of texts that differ by one typo, however short they are.
 const TYPO: f32 = 0.9;
 const MAX_TYPO_LETTERS: usize = 2;
 
@@ -67,12 +67,19 @@ impl Trigrams {
         if self.is_unknown() || other.is_unknown() {
             return 0.0;
         }
-        let (mut ours, mut theirs, mut shared) = (0, 0, 0);
+        let mut ours = 0;
+        let mut theirs = 0;
+        let mut shared = 0;
         while let (Some(a), Some(b)) = (self.trigrams.get(ours), other.trigrams.get(theirs)) {
-            let order = a.cmp(b);
-            ours += usize::from(order != Ordering::Greater);
-            theirs += usize::from(order != Ordering::Less);
-            shared += usize::from(order == Ordering::Equal);
+            match a.cmp(b) {
+                Ordering::Less => ours += 1,
+                Ordering::Greater => theirs += 1,
+                Ordering::Equal => {
+                    ours += 1;
+                    theirs += 1;
+                    shared += 1;
+                }
+            }
         }
         let dice = 2.0 * shared as f32 / (self.trigrams.len() + other.trigrams.len()) as f32;
         if self.differs_by_typo(other) {
@@ -83,7 +90,8 @@ impl Trigrams {
     }
 
     fn differs_by_typo(&self, other: &Self) -> bool {
-        let (a, b) = (&self.letters, &other.letters);
+        let a = &self.letters;
+        let b = &other.letters;
         let head = a.iter().zip(b).take_while(|(a, b)| a == b).count();
         let ends = a[head..].iter().rev().zip(b[head..].iter().rev());
         let same = head + ends.take_while(|(a, b)| a == b).count();

@@ -1,4 +1,7 @@
-//! The commands and functions that an app gives to its scripts.
+//! The commands and functions that an app gives to its scripts. Those that every script has are in
+//! [`builtins`](crate::builtins).
+
+mod arguments;
 
 use std::{any::TypeId, sync::Arc};
 
@@ -8,9 +11,11 @@ use bevy::{
     prelude::*,
 };
 
+use self::arguments::read_input;
+pub use self::arguments::{ScriptArgument, ScriptArguments, ScriptCaller, ScriptInput};
 use super::script::Script;
 use crate::{
-    compile::{ScriptParameters, Signature, Signatures, argument_count_error},
+    compile::{ScriptParameters, Signature, Signatures},
     value::{ScriptValue, ValueType},
     vm::HostCall,
 };
@@ -79,8 +84,8 @@ impl ScriptAppExt for App {
         host.signatures
             .insert(name.into(), Signature { parameters, result });
         if let Some(mut scripts) = self.world_mut().get_resource_mut::<Assets<Script>>() {
-            // Reports those that have loaded as modified, so that they are checked again.
-            scripts.iter_mut().for_each(drop);
+            // Visiting them mutably reports them as modified, so that they are checked again.
+            for _ in scripts.iter_mut() {}
         }
         self
     }
@@ -105,6 +110,7 @@ impl From<()> for CommandProgress {
 
 type Handler<T> = Arc<dyn Fn(&mut World, Entity, &HostCall) -> Result<T, String> + Send + Sync>;
 
+/// The commands and functions that the app has added.
 #[derive(Resource, Default)]
 pub(crate) struct Host {
     pub commands: HashMap<Box<str>, Handler<CommandProgress>>,
@@ -135,183 +141,16 @@ fn handler<I: ScriptInput, O: Into<T> + 'static, T, M>(
     let system = world.register_system(system);
     Arc::new(move |world, runner, call| {
         let name = call.name();
-        let mut arguments = ScriptArguments {
-            runner,
-            values: call.arguments(),
-            used: 0,
-        };
-        let input = I::read(&mut arguments).map_err(|cause| format!("`{name}`: {cause}"))?;
-        let (used, given) = (arguments.used, arguments.values.len());
-        if used < given {
-            return Err(argument_count_error(name, used..=used, given));
+        let input = read_input::<I>(runner, call)?;
+        match world.run_system_with(system, input) {
+            Ok(output) => Ok(output.into()),
+            Err(RegisteredSystemError::Skipped(cause)) => {
+                Err(format!("`{name}` cannot run: {cause}"))
+            }
+            Err(error) => Err(format!("`{name}` failed: {error}")),
         }
-        (world.run_system_with(system, input).map(Into::into)).map_err(|error| match error {
-            RegisteredSystemError::Skipped(cause) => format!("`{name}` cannot run: {cause}"),
-            error => format!("`{name}` failed: {error}"),
-        })
     })
 }
-
-/// The input of a host command or function: `()`, or `In<T>` for a [`ScriptArgument`].
-pub trait ScriptInput: SystemInput + 'static {
-    /// Takes the input from a call.
-    fn read(arguments: &mut ScriptArguments) -> Result<Self::Inner<'static>, String>;
-
-    /// As [`ScriptArgument::describe`].
-    fn describe(parameters: &mut ScriptParameters) {
-        parameters.allow_rest();
-    }
-}
-
-impl ScriptInput for () {
-    fn read(_: &mut ScriptArguments) -> Result<(), String> {
-        Ok(())
-    }
-
-    fn describe(_: &mut ScriptParameters) {}
-}
-
-impl<T: ScriptArgument + 'static> ScriptInput for In<T> {
-    fn read(arguments: &mut ScriptArguments) -> Result<T, String> {
-        T::take(arguments)
-    }
-
-    fn describe(parameters: &mut ScriptParameters) {
-        T::describe(parameters);
-    }
-}
-
-/// The arguments of a call that have not been taken yet.
-#[derive(Debug)]
-pub struct ScriptArguments<'a> {
-    runner: Entity,
-    values: &'a [ScriptValue],
-    used: usize,
-}
-
-impl ScriptArguments<'_> {
-    /// Takes one argument. If there is none or `convert` refuses it, the error says that it should
-    /// be `expected`, such as "a number".
-    pub fn take<T>(
-        &mut self,
-        expected: &str,
-        convert: impl FnOnce(&ScriptValue) -> Option<T>,
-    ) -> Result<T, String> {
-        let position = self.used + 1;
-        let value = (self.values.get(self.used))
-            .ok_or_else(|| format!("argument {position}, {expected}, is missing"))?;
-        self.used = position;
-        convert(value).ok_or_else(|| {
-            format!(
-                "argument {position} should be {expected}, but is {}",
-                value.quoted()
-            )
-        })
-    }
-
-    fn is_empty(&self) -> bool {
-        self.used == self.values.len()
-    }
-}
-
-/// A type that a script's arguments can become.
-///
-/// Numbers, `bool`, `String` and [`ScriptValue`] take one argument, converting it if it is text as
-/// in a Yarn command. `Option` takes one if there is one, `Vec` takes the rest, a tuple takes its
-/// parts in order, and [`ScriptCaller`] takes none.
-pub trait ScriptArgument: Sized {
-    /// Takes as many arguments as it needs. The error is shown to the script's writer.
-    fn take(arguments: &mut ScriptArguments) -> Result<Self, String>;
-
-    /// Tells Yarn's type checker what [`take`](Self::take) takes. By default that is anything.
-    fn describe(parameters: &mut ScriptParameters) {
-        parameters.allow_rest();
-    }
-}
-
-/// As a [`ScriptArgument`], the entity of the runner that is calling.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct ScriptCaller(pub Entity);
-
-impl ScriptArgument for ScriptCaller {
-    fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
-        Ok(Self(arguments.runner))
-    }
-
-    fn describe(_: &mut ScriptParameters) {}
-}
-
-macro_rules! single_arguments {
-    ($($kind:ty: $value_type:expr, $expected:expr, $convert:expr;)*) => {$(
-        impl ScriptArgument for $kind {
-            fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
-                arguments.take($expected, $convert)
-            }
-
-            fn describe(parameters: &mut ScriptParameters) {
-                parameters.push($value_type);
-            }
-        }
-    )*};
-}
-
-single_arguments! {
-    ScriptValue: None, "a value", |value| Some(value.clone());
-    String: Some(ValueType::Text), "a string", |value| Some(value.to_string());
-    bool: Some(ValueType::Bool), "true or false", ScriptValue::to_bool;
-    f64: Some(ValueType::Number), "a number", ScriptValue::to_number;
-    f32: Some(ValueType::Number), "a number", |value| Some(value.to_number()? as f32);
-}
-
-macro_rules! whole_arguments {
-    ($($kind:ty),*) => {
-        single_arguments! {$(
-            $kind: Some(ValueType::Number), concat!("a whole number that fits ", stringify!($kind)), |value| {
-                let whole = value.to_number().filter(|number| number.fract() == 0.0)?;
-                Self::try_from(whole as i128).ok()
-            };
-        )*}
-    };
-}
-whole_arguments!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
-
-impl<T: ScriptArgument> ScriptArgument for Option<T> {
-    fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
-        (!arguments.is_empty())
-            .then(|| T::take(arguments))
-            .transpose()
-    }
-
-    fn describe(parameters: &mut ScriptParameters) {
-        parameters.push_optional(T::describe);
-    }
-}
-
-impl<T: ScriptArgument> ScriptArgument for Vec<T> {
-    fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
-        (arguments.used..arguments.values.len())
-            .map_while(|_| <Option<T> as ScriptArgument>::take(arguments).transpose())
-            .collect()
-    }
-}
-
-macro_rules! tuple_arguments {
-    () => {};
-    ($first:ident $($rest:ident)*) => {
-        impl<$first: ScriptArgument, $($rest: ScriptArgument),*> ScriptArgument for ($first, $($rest,)*) {
-            fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
-                Ok(($first::take(arguments)?, $($rest::take(arguments)?,)*))
-            }
-
-            fn describe(parameters: &mut ScriptParameters) {
-                $first::describe(parameters);
-                $($rest::describe(parameters);)*
-            }
-        }
-        tuple_arguments!($($rest)*);
-    };
-}
-tuple_arguments!(A B C D E F G H);
 
 /// Gives each new or edited script the types of the app's functions, which no loader can know.
 pub(crate) fn apply_host_signatures(

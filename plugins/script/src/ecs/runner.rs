@@ -1,5 +1,8 @@
 //! The component that runs a script.
+//!
+//! The [`scheduler`] knows which runners have something to do, and [`update`] runs each of those.
 
+mod assets;
 mod debug;
 mod scheduler;
 mod update;
@@ -18,7 +21,7 @@ use super::script::Script;
 use crate::{
     compile::Compiled,
     program::Program,
-    save::{CannotSave, ScriptSave},
+    save::{CannotSave, ResumePlace, ScriptSave},
     source::ScriptDiagnostic,
     stage::{StageState, StageTransition},
     translation::StringTable,
@@ -53,10 +56,10 @@ pub struct ScriptRunner {
 struct RunnerState {
     vm: ScriptVm,
     has_started: bool,
-    /// The version of the asset that was last taken up, or refused for its errors.
+    /// The version of the asset that was last applied, or refused for its errors.
     compiled: Option<Arc<Compiled>>,
     errors: Vec<ScriptDiagnostic>,
-    /// These two need the variables, so they wait for the runner's turn.
+    /// A load or a rollback needs the variables, so it waits for the runner's update.
     request: Option<PendingRequest>,
     /// Whether the world has been told of the VM's present status.
     is_reported: bool,
@@ -84,7 +87,7 @@ pub struct AwaitsSounds;
 pub enum ScriptWait {
     /// Its script.
     Loading,
-    /// Its next turn.
+    /// Its next update.
     Frame,
     /// [`ScriptRunner::advance`].
     Line,
@@ -230,12 +233,8 @@ impl ScriptRunner {
     /// How far a timed wait or a transition has come, from 0 to 1.
     pub fn wait_progress(&self, time: &Time<Virtual>) -> Option<f32> {
         let Range { start, end } = self.state.timer.clone()?;
-        Some(
-            time.elapsed()
-                .saturating_sub(start)
-                .div_duration_f32(end - start)
-                .min(1.0),
-        )
+        let elapsed = time.elapsed().saturating_sub(start);
+        Some(elapsed.div_duration_f32(end - start).min(1.0))
     }
 
     /// What stopped it, if it has failed.
@@ -388,10 +387,19 @@ impl ScriptRunner {
         Ok(())
     }
 
+    fn fail_once(&mut self, message: String) {
+        if self.fault().is_none() {
+            self.state.vm.fail(message);
+            self.state.status_changed();
+        }
+    }
+
     fn go_to_start(&mut self) {
         let vm = &mut self.state.vm;
         vm.restart();
-        if let Some(Err(error)) = self.start.as_ref().map(|name| vm.jump_to(name)) {
+        if let Some(start) = &self.start
+            && let Err(error) = vm.jump_to(start)
+        {
             vm.stop();
             vm.fail(error.to_string());
         }
@@ -399,6 +407,24 @@ impl ScriptRunner {
 }
 
 impl RunnerState {
+    fn apply_request(&mut self, variables: &mut ScriptVariables) -> Option<ResumePlace> {
+        if !self.has_started {
+            return None;
+        }
+        let place = match self.request.take()? {
+            PendingRequest::Load(save) => self.vm.load(&save, variables),
+            PendingRequest::RollBackTo(index) => {
+                if !self.vm.roll_back_to(index, variables) {
+                    return None;
+                }
+                ResumePlace::Exact
+            }
+        };
+        self.status_changed();
+        self.render();
+        Some(place)
+    }
+
     fn wake(&self) {
         if let Some(waker) = &self.waker {
             waker.wake();
@@ -407,7 +433,8 @@ impl RunnerState {
 
     /// Notes that the VM has a new status.
     fn status_changed(&mut self) {
-        (self.is_reported, self.timer) = (false, None);
+        self.is_reported = false;
+        self.timer = None;
     }
 
     /// Notes that the app has sent the VM elsewhere.

@@ -1,4 +1,4 @@
-//! The outline of a compiled program, and the hidden variables that belong to its entries.
+//! The outline of a compiled program, and the internal variables that belong to its entries.
 
 use std::sync::Arc;
 
@@ -112,7 +112,8 @@ impl ProgramOutline {
 }
 
 fn entry(program: &Program, id: StatementId, depth: u16) -> Entry {
-    let (statement, source) = (program.statement(id), program.source_of(id));
+    let statement = program.statement(id);
+    let source = program.source_of(id);
     let hash = |statement| hash_words(0, program.source_of(statement));
     let mut parts = program.children(Block::Statement(id)).map(hash);
     let words = match statement.kind {

@@ -1,4 +1,4 @@
-//! The shape of the source, kept beside the code: what the debugger shows, and what saves hold on to.
+//! Sections and statements: the shape of the source, which the debugger shows and saves hold on to.
 
 use std::{iter, sync::Arc};
 
@@ -127,7 +127,9 @@ impl Program {
 
     pub(crate) fn block_of(&self, statement: StatementId) -> Block {
         let statement = self.statement(statement);
-        (statement.parent).map_or(Block::Section(statement.section), Block::Statement)
+        statement
+            .parent
+            .map_or(Block::Section(statement.section), Block::Statement)
     }
 
     pub(crate) fn children(&self, block: Block) -> impl Iterator<Item = StatementId> {

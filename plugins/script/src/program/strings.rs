@@ -54,7 +54,7 @@ impl Program {
         (!text.id.is_empty() && !text.is_shadow).then(|| text.id.of(&self.file_of(statement).text))
     }
 
-    /// The written id, or one made of the section and the words. Twins in a section are numbered, so
+    /// The written id, or one made of the section and the words. Duplicates in a section are numbered, so
     /// an edit can pass such an id to another line: only a `Matching` tells lines apart across edits.
     pub(crate) fn line_id(&self, text: TextId) -> &str {
         &self.line_ids()[text]
@@ -80,7 +80,9 @@ impl Program {
     pub(crate) fn tags(&self, text: TextId) -> impl Iterator<Item = &str> {
         let text = self.text(text);
         let written = text.tags.of(&self.file_of(text.statement).text);
-        (written.split('#').map(str::trim))
+        written
+            .split('#')
+            .map(str::trim)
             .filter(|tag| !tag.is_empty() && !tag.starts_with("line:"))
             .chain(text.leads_to_menu.then_some("lastline"))
     }

@@ -1,4 +1,4 @@
-//! A file or folder that a project is read from, and the files around it.
+//! A file or folder that a project is read from, and the files around it. [`search`] finds its scripts.
 
 mod search;
 

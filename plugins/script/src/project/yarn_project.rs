@@ -37,8 +37,8 @@ pub(super) struct YarnProject {
     /// Where its sources may be.
     pub searches: BTreeSet<Search>,
     pub language: Option<String>,
-    sources: Patterns,
-    excluded: Patterns,
+    sources: FilePatterns,
+    excluded: FilePatterns,
 }
 
 /// A place to look for files, relative to the project's folder.
@@ -70,14 +70,17 @@ impl YarnProject {
             field(&fields, "sourceFiles")?.unwrap_or_else(|| vec!["**/*.yarn".into()]);
         let excluded: Vec<String> = field(&fields, "excludeFiles")?.unwrap_or_default();
         let parse_all = |patterns: &[String]| -> Result<Vec<_>, _> {
-            patterns.iter().map(|it| Pattern::parse(it)).collect()
+            patterns
+                .iter()
+                .map(|pattern| FilePattern::parse(pattern))
+                .collect()
         };
         let sources = parse_all(&sources)?;
         Ok(Self {
-            searches: sources.iter().map(Pattern::search).collect(),
+            searches: sources.iter().map(FilePattern::search).collect(),
             language: field(&fields, "baseLanguage")?,
-            sources: Patterns::new(&sources)?,
-            excluded: Patterns::new(&parse_all(&excluded)?)?,
+            sources: FilePatterns::new(&sources)?,
+            excluded: FilePatterns::new(&parse_all(&excluded)?)?,
         })
     }
 
@@ -106,11 +109,11 @@ fn field<T: DeserializeOwned>(
 }
 
 /// A path in which `*` is any part of a name and `**` is any folders, as .NET's globbing has it.
-struct Pattern {
+struct FilePattern {
     parts: Vec<String>,
 }
 
-impl Pattern {
+impl FilePattern {
     fn parse(written: &str) -> Result<Self, ProjectError> {
         let mut parts: Vec<String> = Vec::new();
         for part in written.split(['/', '\\']) {
@@ -152,14 +155,14 @@ impl Pattern {
     }
 }
 
-struct Patterns {
+struct FilePatterns {
     globs: GlobSet,
     /// How many `..` each begins with, as no wildcard may stand for one.
     parent_steps: Vec<usize>,
 }
 
-impl Patterns {
-    fn new(patterns: &[Pattern]) -> Result<Self, globset::Error> {
+impl FilePatterns {
+    fn new(patterns: &[FilePattern]) -> Result<Self, globset::Error> {
         let mut globs = GlobSetBuilder::new();
         for pattern in patterns {
             let path = pattern.parts.join("/").to_lowercase();
@@ -169,13 +172,15 @@ impl Patterns {
         }
         Ok(Self {
             globs: globs.build()?,
-            parent_steps: patterns.iter().map(Pattern::parent_steps).collect(),
+            parent_steps: patterns.iter().map(FilePattern::parent_steps).collect(),
         })
     }
 
     fn matches(&self, path: &Path) -> bool {
-        let parent_steps = path.components().filter(|&it| it == Component::ParentDir);
-        let parent_steps = parent_steps.count();
+        let parent_steps = path
+            .components()
+            .filter(|&part| part == Component::ParentDir)
+            .count();
         let matching = self.globs.matches(path.to_string_lossy().to_lowercase());
         matching
             .iter()

@@ -106,7 +106,8 @@ impl Locator<'_> {
 
     /// Where to go on in `block`, which `lost` was in. `None` for a section.
     fn address_instead(&self, lost: EntryId, block: EntryId) -> Option<Address> {
-        let (program, new) = (self.program, self.matching.new);
+        let program = self.program;
+        let new = self.matching.new;
         let statement = |id| self.statement(id).map(|index| program.statement(index));
         if !new.entry(block).kind.is_sequence() {
             return statement(block).map(|whole| whole.start);
@@ -123,7 +124,8 @@ impl Locator<'_> {
 
     /// The index in `block` of the first statement that had not run when `lost` was reached.
     fn index_instead(&self, lost: EntryId, block: EntryId) -> usize {
-        let (old, new) = (self.matching.old, self.matching.new);
+        let old = self.matching.old;
+        let new = self.matching.new;
         let (before, after) = old.siblings(lost);
         let before = &before[before.len().saturating_sub(NEIGHBOURS)..];
         let neighbours = before.iter().chain(after.iter().take(NEIGHBOURS));

@@ -56,7 +56,7 @@ impl ScriptVm {
         matching: &Matching,
         variables: &mut ScriptVariables,
     ) -> ResumePlace {
-        variables.take_changes(|_, _| {});
+        variables.forget_changes();
         let program = self.program.clone();
         let mut reader = StateReader::new(&program, matching, &data.places);
         let current = reader.state(&data.current);

@@ -20,6 +20,15 @@ const ALTERNATIVES: usize = 32;
 /// More than the steps of the deepest statement that compiles.
 const MAX_STEPS: usize = 250;
 
+const STATEMENT_KINDS: [StatementKind; 6] = [
+    StatementKind::Line,
+    StatementKind::Menu,
+    StatementKind::Item,
+    StatementKind::Fork,
+    StatementKind::Branch,
+    StatementKind::Action,
+];
+
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 pub(crate) struct Anchor {
     section: Arc<str>,
@@ -51,9 +60,9 @@ struct PackedFingerprint(u64);
 
 impl PackedFingerprint {
     fn entry(self, depth: usize, index: u32) -> Option<Entry> {
-        use StatementKind::*;
-        let mut kinds = [Line, Menu, Item, Fork, Branch, Action].into_iter();
-        let kind = kinds.find(|&kind| kind as u64 == self.0 & 0b111)?;
+        let kind = STATEMENT_KINDS
+            .into_iter()
+            .find(|&kind| kind as u64 == self.0 & 0b111)?;
         Some(Entry {
             index,
             copies: u32::from(self.0 & 0b1000 != 0),
@@ -63,14 +72,14 @@ impl PackedFingerprint {
 }
 
 /// The index of a section, then of each statement down to an entry. These sort in outline order.
-type Path = Vec<u32>;
+type EntryPath = Vec<u32>;
 
 #[derive(Default)]
-struct Tree {
-    entries: BTreeMap<Path, Entry>,
+struct OutlineBuilder {
+    entries: BTreeMap<EntryPath, Entry>,
     sections: BTreeMap<Arc<str>, u32>,
     /// The names that the counters of some entries would have had.
-    counters: BTreeMap<(Path, String), CounterKind>,
+    counters: BTreeMap<(EntryPath, String), CounterKind>,
 }
 
 /// An item that was taken, and the only `once` flag that was set before the next line or menu.
@@ -87,36 +96,38 @@ pub(crate) fn upgrade(
     taken: &[TakenItem],
     variables: &BTreeMap<Arc<str>, ScriptValue>,
 ) -> Option<(CounterTable, Vec<EntryId>)> {
-    let mut tree = Tree::default();
-    tree.entries.insert(Path::new(), Entry::root());
-    let paths = anchors.iter().map(|anchor| tree.add(anchor));
+    let mut builder = OutlineBuilder::default();
+    builder.entries.insert(EntryPath::new(), Entry::root());
+    let paths = anchors.iter().map(|anchor| builder.add(anchor));
     let paths: Vec<_> = paths.collect::<Option<_>>()?;
     for item in taken {
         let path = [&paths.get(item.menu)?[..], &[item.index.try_into().ok()?]].concat();
-        if tree.entries.contains_key(&path) {
+        if builder.entries.contains_key(&path) {
             let flag = (path, item.flag.to_owned());
-            tree.counters.insert(flag, CounterKind::Once);
+            builder.counters.insert(flag, CounterKind::Once);
         }
     }
 
-    let ids: BTreeMap<_, _> = tree.entries.keys().zip((0..).map(EntryId)).collect();
-    // If twins have values, nothing says which has which.
-    let counters = tree.counters.iter().filter_map(|((path, name), &kind)| {
+    let ids: BTreeMap<_, _> = builder.entries.keys().zip((0..).map(EntryId)).collect();
+    // If duplicates have values, nothing says which has which.
+    let counters = builder.counters.iter().filter_map(|((path, name), &kind)| {
         let (name, _) = variables.get_key_value(name.as_str())?;
-        let has_twin = variables.contains_key(&*format!("{name}-2"));
-        (!has_twin).then(|| (Counter(kind, ids[path]), name.clone()))
+        let has_duplicate = variables.contains_key(&*format!("{name}-2"));
+        (!has_duplicate).then(|| (Counter(kind, ids[path]), name.clone()))
     });
     let counter_table = CounterTable {
         files: Vec::new(),
         counters: counters.collect(),
         retired: Vec::new(),
-        outline: Arc::new(Outline::checked(tree.entries.values().cloned().collect())?),
+        outline: Arc::new(Outline::checked(
+            builder.entries.values().cloned().collect(),
+        )?),
     };
     Some((counter_table, paths.iter().map(|path| ids[path]).collect()))
 }
 
-impl Tree {
-    fn add(&mut self, anchor: &Anchor) -> Option<Path> {
+impl OutlineBuilder {
+    fn add(&mut self, anchor: &Anchor) -> Option<EntryPath> {
         if !(1..MAX_STEPS).contains(&anchor.steps.len()) {
             return None;
         }
@@ -135,7 +146,7 @@ impl Tree {
             if step.index == 0 && self.entries[&path].kind == EntryKind::Branch {
                 // A `once` block was named for its first line, tags and all.
                 let tags = id.map(|id| format!(" #line:{id}")).unwrap_or_default();
-                self.name(&path, &anchor.section, &format!("{}{tags}", step.source));
+                self.add_counter_names(&path, &anchor.section, &format!("{}{tags}", step.source));
             }
             path.push(step.index);
             let entry = self.entries.get_mut(&path)?;
@@ -144,10 +155,11 @@ impl Tree {
             }
             entry.text.clone_from(&step.source);
             if is_last {
-                (entry.id, entry.copies) = (id.map(Fingerprint::of), anchor.copies);
+                entry.id = id.map(Fingerprint::of);
+                entry.copies = anchor.copies;
             }
             if entry.kind.has_text() && id.is_none() {
-                self.name(&path, &anchor.section, &step.source);
+                self.add_counter_names(&path, &anchor.section, &step.source);
             }
         }
         let items = &anchor.items;
@@ -155,7 +167,7 @@ impl Tree {
         Some(path)
     }
 
-    fn add_section(&mut self, name: &Arc<str>) -> Path {
+    fn add_section(&mut self, name: &Arc<str>) -> EntryPath {
         // The gaps say that the sections are not known to be neighbours.
         let next = 2 * self.sections.len() as u32 + 1;
         let index = *self.sections.entry(name.clone()).or_insert(next);
@@ -164,35 +176,36 @@ impl Tree {
             index,
             ..Entry::section(name)
         });
-        let visits = (path.clone(), format!("#visits:{name}"));
+        let visits = (path.clone(), CounterKind::Visits.variable_name(name));
         self.counters.insert(visits, CounterKind::Visits);
         path
     }
 
-    /// Adds `marks` to the children of `parent`, from the index `first`.
+    /// Adds `marks` to the children of `parent`, from the index `first`. With `is_complete`, no more follow.
     fn add_children(
         &mut self,
-        parent: &Path,
+        parent: &EntryPath,
         first: u32,
-        marks: &[PackedFingerprint],
-        ends_block: bool,
+        fingerprints: &[PackedFingerprint],
+        is_complete: bool,
     ) -> Option<()> {
-        let end = first.checked_add(marks.len().try_into().ok()?)?;
-        for (index, mark) in (first..end).zip(marks) {
+        let end = first.checked_add(fingerprints.len().try_into().ok()?)?;
+        for (index, mark) in (first..end).zip(fingerprints) {
             let entry = mark.entry(parent.len() + 1, index)?;
             let path = [&parent[..], &[index]].concat();
             self.entries.entry(path).or_insert(entry);
         }
-        if ends_block {
+        if is_complete {
             self.entries.get_mut(parent)?.child_count = Some(end);
         }
         Some(())
     }
 
-    fn name(&mut self, path: &Path, section: &str, words: &str) {
+    /// Notes the names that the compiler of version 1 would have given to the counters at `path`.
+    fn add_counter_names(&mut self, path: &EntryPath, section: &str, words: &str) {
         let hash = hash_words(hash_words(0, section), words);
-        for (purpose, kind) in [("once", CounterKind::Once), ("picks", CounterKind::Picks)] {
-            let name = format!("#{purpose}:{hash:016x}");
+        for kind in [CounterKind::Once, CounterKind::Picks] {
+            let name = kind.variable_name(&format!("{hash:016x}"));
             self.counters.insert((path.clone(), name), kind);
         }
     }

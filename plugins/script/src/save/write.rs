@@ -38,7 +38,8 @@ impl ScriptVm {
             .line()
             .map(|line| line.full_text().to_owned())
             .unwrap_or_default();
-        data.variables = (variables.assigned())
+        data.variables = variables
+            .assigned()
             .map(|(name, value)| (name.clone(), value.clone()))
             .collect();
         let own = variables.counter_table(&self.program);

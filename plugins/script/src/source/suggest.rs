@@ -3,7 +3,7 @@
 /// Longer names are not compared, as that takes the square of their length.
 const MAX_SUGGESTED_LENGTH: usize = 80;
 
-/// The name that `wrong` is most likely a slip for.
+/// The name that `wrong` is most likely a typo for.
 pub(crate) fn closest_name<'a>(
     wrong: &str,
     names: impl IntoIterator<Item = &'a str>,

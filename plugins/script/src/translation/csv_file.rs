@@ -1,11 +1,14 @@
 //! The table as CSV that a spreadsheet leaves intact.
 
+mod escaping;
+
 use std::io::{self, Read};
 
 use bevy::platform::collections::HashMap;
 use bevy_tickwork_core::decode_text;
 use csv::{Reader, ReaderBuilder, StringRecord, WriterBuilder};
 
+use self::escaping::{escape, escape_unless_hex, needs_escape};
 use super::{Row, StringTable, StringTableError};
 
 const COLUMNS: [&str; 8] = [
@@ -139,11 +142,9 @@ impl<'a> Records<'a> {
         }
 
         let filled = self.filled_width();
-        self.cells += if filled > 0 {
-            filled.max(COLUMNS.len())
-        } else {
-            0
-        };
+        if filled > 0 {
+            self.cells += filled.max(COLUMNS.len());
+        }
         if self.cells > MAX_CELLS {
             let limit = MAX_CELLS / 1_000_000;
             return Err(format!(
@@ -223,7 +224,8 @@ fn read(text: &str) -> Result<StringTable, String> {
 
 /// `records` is at the names of the columns.
 fn read_rows(mut records: Records, title_rows: Vec<Vec<String>>) -> Result<StringTable, String> {
-    let (width, named_width) = (records.record.len(), records.filled_width());
+    let width = records.record.len();
+    let named_width = records.filled_width();
     let known = COLUMNS.map(|column| records.position_of(column));
     let is_other = |index: &usize| !known.contains(&Some(*index));
     let other_cells = |records: &Records, width| -> Vec<String> {
@@ -232,7 +234,8 @@ fn read_rows(mut records: Records, title_rows: Vec<Vec<String>>) -> Result<Strin
     };
     let mut other_columns = other_cells(&records, named_width);
 
-    let (mut language, mut rows) = (String::new(), Vec::new());
+    let mut language = String::new();
+    let mut rows = Vec::new();
     let mut lines = HashMap::<String, u64>::default();
     while records.advance()? {
         let filled_width = records.filled_width();
@@ -279,51 +282,4 @@ fn read_rows(mut records: Records, title_rows: Vec<Vec<String>>) -> Result<Strin
         other_columns,
     };
     Ok(StringTable::of(language, extra_cells, rows))
-}
-
-/// Other tools read line numbers and locks, and we know them again after a spreadsheet has.
-fn escape_unless_hex(cell: &str) -> String {
-    if cell.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        cell.to_owned()
-    } else {
-        escape(cell)
-    }
-}
-
-fn escape(cell: &str) -> String {
-    if needs_escape(cell) {
-        format!("'{cell}")
-    } else {
-        cell.to_owned()
-    }
-}
-
-/// Whether a spreadsheet, or our own reading, might make something else of this text.
-fn needs_escape(cell: &str) -> bool {
-    const MONTHS: [&str; 12] = [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-    ];
-    let cell = cell.trim_start_matches('\'').to_lowercase();
-    let is_part_of_number = |word: &str| {
-        matches!(word, "" | "e" | "t" | "a" | "p" | "am" | "pm")
-            || (word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(word)))
-    };
-    cell.starts_with(|c: char| c.is_whitespace() || "=+-@#＝＋－＠".contains(c))
-        || matches!(cell.as_str(), "true" | "false")
-        || (cell.contains(|c: char| c.is_ascii_digit())
-            && !cell.contains('{')
-            && cell
-                .split(|c: char| !c.is_alphabetic())
-                .all(is_part_of_number))
 }

@@ -111,7 +111,8 @@ impl WrittenNumber {
 
     /// For a program that prints all the digits of an `f64`, or the largest that there is.
     fn is_nearest_float_to(&self, exact: &Self) -> bool {
-        let (value, exact) = (self.value().min(f64::MAX), exact.value().min(f64::MAX));
+        let value = self.value().min(f64::MAX);
+        let exact = exact.value().min(f64::MAX);
         let tolerance = if exact == f64::MAX { 0.01 } else { 1e-14 };
         (value - exact).abs() <= exact * tolerance
     }

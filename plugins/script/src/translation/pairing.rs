@@ -1,6 +1,6 @@
 //! Which row of a table belongs to which line.
 //!
-//! A written id settles that. The ids that we make do not, once the script has been edited: twins
+//! A written id settles that. The ids that we make do not, once the script has been edited: duplicates
 //! are numbered, and an id changes with its line's words and node. But the rows also tell how the
 //! script once ran, which is an outline to match with the script as it is now.
 
@@ -37,7 +37,10 @@ impl Pairings {
     pub fn row_of(&self, rows: &[Row], program: &Program, text: TextId) -> Option<RowMatch> {
         let ids = program.line_ids();
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, pairing)) = known.iter().find(|(it, _)| it.as_ptr() == Arc::as_ptr(ids)) {
+        if let Some((_, pairing)) = known
+            .iter()
+            .find(|(known_ids, _)| known_ids.as_ptr() == Arc::as_ptr(ids))
+        {
             return pairing[text];
         }
         let pairing = Pairer::new(rows, program).pair();
@@ -80,7 +83,7 @@ impl<'a> Pairer<'a> {
         for (text, shadow) in self.program.texts.iter_with_ids() {
             if shadow.is_shadow {
                 let source = self.texts_by_id.get(self.program.line_id(text));
-                self.found[text] = source.and_then(|&it| self.found[it]);
+                self.found[text] = source.and_then(|&source| self.found[source]);
             }
         }
         Arc::new(self.found)
@@ -90,7 +93,7 @@ impl<'a> Pairer<'a> {
         self.found[text] = Some(RowMatch { index, is_certain });
     }
 
-    /// Line numbers do not vouch for the last rows of a file. If those lines have twins with no rows,
+    /// Line numbers do not vouch for the last rows of a file. If those lines have duplicates with no rows,
     /// copies may have been written above them as well as below.
     fn flag_duplicate_endings(&mut self) {
         let program = self.program;
@@ -104,7 +107,9 @@ impl<'a> Pairer<'a> {
                     continue;
                 };
                 match &mut self.found[text] {
-                    None => _ = without_rows.insert(stem),
+                    None => {
+                        without_rows.insert(stem);
+                    }
                     Some(row) if without_rows.contains(stem) => row.is_certain = false,
                     Some(_) => break,
                 }
@@ -153,13 +158,17 @@ impl<'a> Pairer<'a> {
     }
 
     fn pair_by_outline(&mut self, mut placed: Vec<usize>) {
-        let (rows, program) = (self.rows, self.program);
+        let rows = self.rows;
+        let program = self.program;
         // The translator may have sorted the rows.
         let mut first_rows = HashMap::<&str, usize>::default();
         for &index in &placed {
             first_rows.entry(&rows[index].node).or_insert(index);
         }
-        placed.sort_by_cached_key(|&i| (first_rows[&*rows[i].node], rows[i].line_number()));
+        placed.sort_by_cached_key(|&index| {
+            let row = &rows[index];
+            (first_rows[&*row.node], row.line_number())
+        });
         let (old, row_entries) = outline(placed.iter().map(|&index| {
             let row = &rows[index];
             let id = self.has_written_id(row).then_some(&*row.id);
@@ -182,19 +191,25 @@ impl<'a> Pairer<'a> {
     }
 
     /// Those that name no place: rows of a table made by hand, and rows of lines that were gone.
-    fn pair_unplaced_rows(&mut self, mut unplaced: Vec<usize>) {
+    fn pair_unplaced_rows(&mut self, unplaced: Vec<usize>) {
         if unplaced.is_empty() {
             return;
         }
         let rows = self.rows;
         let mut surplus = HashMap::<&str, isize>::default();
-        for stem in rows.iter().filter(|it| !it.is_gone()).filter_map(Row::stem) {
+        for stem in rows
+            .iter()
+            .filter(|row| !row.is_gone())
+            .filter_map(Row::stem)
+        {
             *surplus.entry(stem).or_default() += 1;
         }
         for stem in self.texts_by_id.keys().filter_map(|id| stem(id)) {
             *surplus.entry(stem).or_default() -= 1;
         }
-        unplaced.retain(|&index| {
+
+        let mut unmatched = Vec::new();
+        for index in unplaced {
             let row = &rows[index];
             if let Some(text) = self.with_written_id(row) {
                 self.assign(index, text, true);
@@ -202,14 +217,14 @@ impl<'a> Pairer<'a> {
                 && !row.is_gone()
                 && self.found[text].is_none()
             {
-                // The numbers of twins hold only while there are as many.
-                self.assign(index, text, row.stem().is_some_and(|it| surplus[it] == 0));
+                // The numbers of duplicates hold only while there are as many.
+                let is_certain = row.stem().is_some_and(|stem| surplus[stem] == 0);
+                self.assign(index, text, is_certain);
             } else {
-                return true;
+                unmatched.push(index);
             }
-            false
-        });
-        self.pair_by_words(unplaced);
+        }
+        self.pair_by_words(unmatched);
     }
 
     fn pair_by_words(&mut self, unplaced: Vec<usize>) {
@@ -227,7 +242,7 @@ impl<'a> Pairer<'a> {
             }
         }
         for (indices, texts) in by_words.into_values() {
-            let mut unassigned = texts.iter().filter(|&&it| self.found[it].is_none());
+            let mut unassigned = texts.iter().filter(|&&text| self.found[text].is_none());
             if let (&[index], Some(&text), None) =
                 (&indices[..], unassigned.next(), unassigned.next())
             {
@@ -246,7 +261,9 @@ impl<'a> Pairer<'a> {
 fn outline<'a>(
     lines: impl Iterator<Item = (&'a str, Fingerprint, Option<&'a str>)>,
 ) -> (Outline, Vec<EntryId>) {
-    let (mut entries, mut ids, mut open) = (vec![Entry::root()], Vec::new(), None);
+    let mut entries = vec![Entry::root()];
+    let mut ids = Vec::new();
+    let mut open = None;
     for (section, words, id) in lines {
         if open.replace(section) != Some(section) {
             entries.push(Entry::section(section));
@@ -260,7 +277,7 @@ fn outline<'a>(
     (Outline::whole(entries), ids)
 }
 
-/// If `id` is one of those that we make, what it has in common with those of its twins.
+/// If `id` is one of those that we make, what it has in common with those of its duplicates.
 fn stem(id: &str) -> Option<&str> {
     let stem = id.split('-').next()?;
     is_generated_name(stem.strip_prefix("line:")?).then_some(stem)

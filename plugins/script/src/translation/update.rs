@@ -39,7 +39,7 @@ impl StringTable {
         let mut ids: HashSet<_> = rows.iter().map(|row| row.id.clone()).collect();
         for (row, is_carried) in self.0.rows.iter().zip(is_carried) {
             if !is_carried && row.has_work() {
-                // A twin may have inherited its id.
+                // A duplicate may have inherited its id.
                 let others = (1_u32..).map(|number| format!("{}-gone{number}", row.id));
                 let mut choices = iter::once(row.id.clone()).chain(others);
                 let id = choices.find(|id| ids.insert(id.clone()));

@@ -19,7 +19,8 @@ pub(super) struct Validator<'a> {
 
 impl<'a> Validator<'a> {
     pub fn new(program: &'a Program, text: TextId, language: &'a str) -> Self {
-        let (source, style) = (program.template(text), program.text(text).style);
+        let source = program.template(text);
+        let style = program.text(text).style;
         Self {
             source,
             shape: ParsedTemplate::of(source, style)
@@ -162,7 +163,8 @@ impl<'a> Validator<'a> {
         };
         needed.retain(|case| marker.property(case).is_none());
         (!needed.is_empty()).then(|| {
-            let (missing, name) = (needed.join("` or `"), &marker.name);
+            let missing = needed.join("` or `");
+            let name = &marker.name;
             format!("has no `{missing}` in `[{name}`, so for those the source line is shown")
         })
     }

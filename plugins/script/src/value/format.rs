@@ -10,6 +10,9 @@ use thiserror::Error;
 
 use super::{MAX_TEXT_BYTES, Precision, ScriptValue};
 
+/// Up to this, 32 bits hold every whole number.
+const MAX_EXACT_SINGLE: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
+
 /// Why [`format_composite`] gives no text.
 #[derive(Error, Debug, Clone, PartialEq, Eq)]
 pub(crate) enum FormatError {
@@ -30,14 +33,15 @@ impl DisplayValue<'_> {
     /// The text, unless it is just what the value displays as by itself.
     #[inline]
     pub fn special_text(&self) -> Option<String> {
-        /// Up to this, 32 bits hold every whole number.
-        const MAX_EXACT: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
         let Self(&ScriptValue::Number(number), Precision::Single) = *self else {
             return None;
         };
-        let is_small_whole = number.abs() <= MAX_EXACT && f64::from(number as i32) == number;
-        (!is_small_whole)
-            .then(|| format_number(number, Precision::Single, "G").expect("`G` suits every number"))
+        let is_small_whole = number.abs() <= MAX_EXACT_SINGLE && f64::from(number as i32) == number;
+        if is_small_whole {
+            return None;
+        }
+        let text = format_number(number, Precision::Single, "G");
+        Some(text.expect("`G` suits every number"))
     }
 }
 

@@ -64,7 +64,7 @@ impl Interpreter {
         })?;
         match returned {
             Returned::Value(ScriptValue::Number(number)) => {
-                self.stack.push(precision.round(number).into())
+                self.stack.push(precision.round(number).into());
             }
             Returned::Value(value) => self.stack.push(value),
             Returned::Pending => {}

@@ -10,23 +10,41 @@ use crate::{
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Debugger {
-    breakpoints: Vec<(Arc<str>, u32)>,
+    breakpoints: Vec<Breakpoint>,
     /// Whether it stops before every statement.
     pub is_pausing: bool,
     /// Whether it has stopped before the statement that comes next already.
     has_stopped: bool,
 }
 
+#[derive(Debug, Clone)]
+struct Breakpoint {
+    file: Arc<str>,
+    line: u32,
+}
+
+impl Breakpoint {
+    fn is_at(&self, file: &str, line: u32) -> bool {
+        *self.file == *file && self.line == line
+    }
+}
+
 impl Debugger {
     pub fn set_breakpoint(&mut self, file: &str, line: u32, is_set: bool) {
-        self.breakpoints.retain(|(f, l)| (&**f, *l) != (file, line));
-        self.breakpoints.extend(is_set.then(|| (file.into(), line)));
+        self.breakpoints
+            .retain(|breakpoint| !breakpoint.is_at(file, line));
+        if is_set {
+            self.breakpoints.push(Breakpoint {
+                file: file.into(),
+                line,
+            });
+        }
     }
 
     pub fn has_breakpoint(&self, file: &str, line: u32) -> bool {
         self.breakpoints
             .iter()
-            .any(|(f, l)| (&**f, *l) == (file, line))
+            .any(|breakpoint| breakpoint.is_at(file, line))
     }
 
     pub(crate) fn is_active(&self) -> bool {
@@ -37,16 +55,29 @@ impl Debugger {
         self.has_stopped = false;
     }
 
-    pub(crate) fn stops_at(&mut self, program: &Program, address: Address) -> bool {
+    pub(super) fn stops_at(&mut self, program: &Program, address: Address) -> bool {
         if mem::take(&mut self.has_stopped) {
             return false;
         }
-        self.is_pausing |= (program.statement_at(address).into_iter())
-            .flat_map(|innermost| program.ancestors(innermost))
-            .take_while(|&statement| program.statement(statement).start == address)
-            .any(|s| self.has_breakpoint(&program.file_of(s).name, program.statement(s).line));
+        if self.has_breakpoint_at(program, address) {
+            self.is_pausing = true;
+        }
         self.has_stopped = self.is_pausing;
         self.is_pausing
+    }
+
+    /// Whether any statement that begins at `address` has a breakpoint.
+    fn has_breakpoint_at(&self, program: &Program, address: Address) -> bool {
+        let Some(innermost) = program.statement_at(address) else {
+            return false;
+        };
+        program
+            .ancestors(innermost)
+            .take_while(|&statement| program.statement(statement).start == address)
+            .any(|statement| {
+                let file = &program.file_of(statement).name;
+                self.has_breakpoint(file, program.statement(statement).line)
+            })
     }
 }
 

@@ -1,10 +1,10 @@
-//! Counting the machine's work in instructions, whatever kind of work it is.
+//! Counting the interpreter's work in instructions, whatever kind of work it is.
 
 use std::mem;
 
 use crate::value::ScriptValue;
 
-/// How far past its budget the machine goes to reach the start of a statement, where it can be saved.
+/// How far past its budget the interpreter goes to reach the start of a statement, where it can be saved.
 const MAX_OVERRUN: u64 = 10_000;
 
 /// The bytes that can be copied or compared in about the time of an instruction.
@@ -49,7 +49,7 @@ impl Fuel {
         self.left
     }
 
-    /// Whether the machine has to stop even in the middle of a statement.
+    /// Whether the interpreter has to stop even in the middle of a statement.
     pub fn is_overrun(&self) -> bool {
         self.overrun + self.left.min(0).unsigned_abs() >= MAX_OVERRUN
     }

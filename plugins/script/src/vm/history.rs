@@ -84,7 +84,7 @@ impl History {
     #[inline]
     pub fn record_changes(&mut self, variables: &mut ScriptVariables) {
         let Some(Checkpoint { changes, .. }) = self.checkpoints.back_mut() else {
-            return variables.take_changes(|_, _| {});
+            return variables.forget_changes();
         };
         variables.take_changes(|name, before| changes.push((name.clone(), before)));
         // Only a variable's first change matters, which bounds a loop that shows no line.
@@ -133,10 +133,13 @@ impl ScriptVm {
 
     /// The lines and menus shown so far, oldest first, up to and including the current one.
     pub fn history(&self) -> impl DoubleEndedIterator<Item = HistoryEntry<'_>> + ExactSizeIterator {
-        (self.history.checkpoints.iter()).map(|checkpoint| HistoryEntry {
-            vm: self,
-            checkpoint,
-        })
+        self.history
+            .checkpoints
+            .iter()
+            .map(|checkpoint| HistoryEntry {
+                vm: self,
+                checkpoint,
+            })
     }
 
     /// Returns to the entry of [`history`](Self::history) at `index`, with the variables, stage and
@@ -146,15 +149,14 @@ impl ScriptVm {
             return false;
         }
         self.history.record_changes(variables);
-        let undone = self.history.checkpoints.drain(index..).rev();
-        let target = undone
-            .inspect(|checkpoint| variables.undo(&checkpoint.changes))
-            .last();
-        let Checkpoint {
-            state, activity, ..
-        } = target.expect("the index is in range");
-        variables.take_changes(|_, _| {});
-        self.enter(state, activity, variables);
+        let checkpoints = &mut self.history.checkpoints;
+        for checkpoint in checkpoints.range(index..).rev() {
+            variables.undo(&checkpoint.changes);
+        }
+        checkpoints.truncate(index + 1);
+        let target = checkpoints.pop_back().expect("the index is in range");
+        variables.forget_changes();
+        self.enter(target.state, target.activity, variables);
         true
     }
 
@@ -167,7 +169,7 @@ impl ScriptVm {
             .saturating_sub(is_at_last.into())
     }
 
-    /// Takes up an earlier or a saved moment, whose variables are in place.
+    /// Takes up an earlier or a saved state, whose variables are in place.
     pub(crate) fn enter(
         &mut self,
         state: VmState,
@@ -208,6 +210,7 @@ impl ScriptVm {
         });
     }
 
+    /// Gives each variable that holds the number of a menu item the number that the item has now.
     fn renumber_choices(&mut self, variables: &mut ScriptVariables) {
         let mut variables = variables.bind(&self.program);
         for choice in &mut Arc::make_mut(&mut self.interpreter.state.shared).choices {

@@ -16,7 +16,7 @@ use super::{
     variables::BoundVariables,
 };
 use crate::{
-    builtins::Effect,
+    builtins::CommandEffect,
     program::{Address, CandidateId, Function, Op, Program, SectionId, TextId, VariableId},
     text::{TextStyle, fill},
     value::{DisplayValue, Precision, ScriptValue},
@@ -29,7 +29,7 @@ pub(crate) const MAX_CALL_DEPTH: usize = 1000;
 pub(crate) enum Exit {
     Line,
     Menu,
-    Effect(Effect),
+    CommandEffect(CommandEffect),
     Host(Box<VmStatus>),
     Paused,
     OutOfBudget,
@@ -160,7 +160,7 @@ impl Interpreter {
             }
             Op::Formula(address) => self.begin_formula(address)?,
             Op::EndFormula => {
-                self.state.address = self.formulas.pop().expect("a formula has begun")
+                self.state.address = self.formulas.pop().expect("a formula has begun");
             }
 
             Op::Jump(address) => self.state.address = address,
@@ -204,18 +204,19 @@ impl Interpreter {
                 }
             }
             Op::SelectCandidate => {
+                let candidates = &mut self.candidates;
                 self.saliency
-                    .select(&mut self.candidates, &mut self.state, program, variables)
+                    .select(candidates, &mut self.state, program, variables);
             }
 
             Op::BuiltinCommand(effect) => {
-                return Ok(Some(Exit::Effect(program.effects[effect].clone())));
+                return Ok(Some(Exit::CommandEffect(program.effects[effect].clone())));
             }
             Op::Wait => {
                 let seconds = self.pop().to_operand("wait")?;
                 let time = Duration::try_from_secs_f64(seconds)
                     .map_err(|_| format!("cannot wait for {seconds} seconds"))?;
-                return Ok(Some(Exit::Effect(Effect::Wait(time))));
+                return Ok(Some(Exit::CommandEffect(CommandEffect::Wait(time))));
             }
             Op::Seed => {
                 let seed = self.pop().to_operand("seed")?;

@@ -52,7 +52,8 @@ fn on_numbers(
 ) -> Result<ScriptValue, String> {
     // Rounding a 64-bit result gives exactly the 32-bit result for these operations.
     let round = |number| precision.round(number);
-    let (left, right) = (round(left), round(right));
+    let left = round(left);
+    let right = round(right);
     let divisor = |right: f64| {
         if right == 0.0 {
             return Err("division by zero".to_owned());

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{state::VmState, variables::BoundVariables};
-use crate::program::{Candidate, CandidateId, Program};
+use crate::program::{CandidateId, Program, SaliencyCandidate};
 
 /// How Yarn's line groups and node groups choose among the content whose conditions hold.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -54,7 +54,11 @@ impl Saliency {
     }
 
     /// The lowest rank is the best.
-    fn rank(self, candidate: &Candidate, variables: &BoundVariables) -> (u64, Reverse<u32>) {
+    fn rank(
+        self,
+        candidate: &SaliencyCandidate,
+        variables: &BoundVariables,
+    ) -> (u64, Reverse<u32>) {
         match self {
             Self::First => (0, Reverse(0)),
             Self::Best => (0, Reverse(candidate.complexity)),

@@ -99,7 +99,10 @@ impl fmt::Display for HostCall {
             return f.write_str(written);
         }
         f.write_str(&self.name)?;
-        (self.arguments.iter()).try_for_each(|argument| write!(f, " {argument}"))
+        for argument in &self.arguments {
+            write!(f, " {argument}")?;
+        }
+        Ok(())
     }
 }
 

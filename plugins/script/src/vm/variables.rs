@@ -1,4 +1,7 @@
 //! Variable storage, by name for the host and by slot for the VM.
+//!
+//! [`binding`] gives a program's variables their slots, and [`counters`] keeps visits and `once` flags
+//! with their statements when the script is edited.
 
 mod binding;
 mod counters;
@@ -88,7 +91,9 @@ impl ScriptVariables {
 
     /// Every variable, in order of first appearance.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &ScriptValue)> {
-        (self.slots.slots.iter())
+        self.slots
+            .slots
+            .iter()
             .filter(|slot| !slot.name.starts_with(INTERNAL_PREFIX))
             .map(|slot| (&*slot.name, slot.value()))
     }
@@ -111,13 +116,18 @@ impl ScriptVariables {
     }
 
     pub(crate) fn assigned(&self) -> impl Iterator<Item = (&Arc<str>, &ScriptValue)> {
-        (self.slots.slots.iter()).filter_map(|slot| Some((&slot.name, slot.assigned.as_ref()?)))
+        self.slots
+            .slots
+            .iter()
+            .filter_map(|slot| Some((&slot.name, slot.assigned.as_ref()?)))
     }
 
     /// The changes that [`take_changes`](Self::take_changes) would give.
     pub(crate) fn changes(&self) -> impl Iterator<Item = Change> {
         let Slots { slots, journal } = &self.slots;
-        (journal.iter()).map(|(slot, before)| (slots[*slot].name.clone(), before.clone()))
+        journal
+            .iter()
+            .map(|(slot, before)| (slots[*slot].name.clone(), before.clone()))
     }
 
     /// Empties the journal, which has at most one entry for each variable.
@@ -128,6 +138,12 @@ impl ScriptVariables {
             slot.in_journal = false;
             keep(&slot.name, before);
         }
+    }
+
+    /// Empties the journal, so that no rollback undoes what is in it.
+    #[inline]
+    pub(crate) fn forget_changes(&mut self) {
+        self.take_changes(|_, _| {});
     }
 
     /// Takes back `changes`, which are in the order that they were made.

@@ -2,19 +2,21 @@
 
 use super::{
     arguments::{Arguments, BadArgument},
-    effect::Effect,
+    effect::CommandEffect,
 };
 
 /// `music NAME`
-pub(super) fn music(arguments: &mut Arguments) -> Result<Effect, BadArgument> {
-    Ok(Effect::Music(Some(arguments.name("a piece of music")?)))
+pub(super) fn music(arguments: &mut Arguments) -> Result<CommandEffect, BadArgument> {
+    Ok(CommandEffect::Music(Some(
+        arguments.name("a piece of music")?,
+    )))
 }
 
-pub(super) fn stop_music(_: &mut Arguments) -> Result<Effect, BadArgument> {
-    Ok(Effect::Music(None))
+pub(super) fn stop_music(_: &mut Arguments) -> Result<CommandEffect, BadArgument> {
+    Ok(CommandEffect::Music(None))
 }
 
 /// `sound NAME`
-pub(super) fn sound(arguments: &mut Arguments) -> Result<Effect, BadArgument> {
-    Ok(Effect::Sound(arguments.name("a sound")?))
+pub(super) fn sound(arguments: &mut Arguments) -> Result<CommandEffect, BadArgument> {
+    Ok(CommandEffect::Sound(arguments.name("a sound")?))
 }

@@ -8,7 +8,7 @@ use crate::stage::{
 
 /// What a built-in command does, with its arguments read.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Effect {
+pub(crate) enum CommandEffect {
     /// Puts a picture on a layer off screen, or clears the layer.
     Prepare(Layer, Option<Arc<str>>),
     ClearText,
@@ -22,7 +22,7 @@ pub(crate) enum Effect {
     ClearVariables,
 }
 
-/// What an [`Effect`] can reach of the running script. The VM implements it.
+/// What an [`CommandEffect`] can reach of the running script. The VM implements it.
 pub(crate) trait EffectContext {
     fn stage(&self) -> &StageState;
 
@@ -34,7 +34,7 @@ pub(crate) trait EffectContext {
     fn reset_variables(&mut self);
 }
 
-/// What the script waits for after an [`Effect`]. Each becomes the [`VmStatus`](crate::VmStatus) of
+/// What the script waits for after an [`CommandEffect`]. Each becomes the [`VmStatus`](crate::VmStatus) of
 /// the same name.
 pub(crate) enum EffectWait {
     Frame,
@@ -44,7 +44,7 @@ pub(crate) enum EffectWait {
     System(SystemRequest),
 }
 
-impl Effect {
+impl CommandEffect {
     /// Carries it out. With `None`, the script goes on at once.
     pub fn apply(self, context: &mut impl EffectContext) -> Option<EffectWait> {
         match self {

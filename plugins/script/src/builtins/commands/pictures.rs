@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     arguments::{Arguments, BadArgument},
-    effect::Effect,
+    effect::CommandEffect,
 };
 use crate::stage::{Blank, Layer, Reveal, TransitionKind};
 
@@ -34,76 +34,88 @@ const WIPES: [(&str, TransitionKind); 2] = [
 ];
 
 /// `load LAYER PICTURE`
-pub(super) fn load(arguments: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn load(arguments: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     let layer = arguments.keyword(&LAYERS[..LAYERS.len() - 1])?;
     let picture = arguments.name("a picture")?;
     Ok(prepare(layer, Some(picture)))
 }
 
 /// `clear LAYER`
-pub(super) fn clear(arguments: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn clear(arguments: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     Ok(prepare(arguments.keyword(&LAYERS)?, None))
 }
 
-fn prepare(layer: Option<Layer>, picture: Option<Arc<str>>) -> Effect {
+fn prepare(layer: Option<Layer>, picture: Option<Arc<str>>) -> CommandEffect {
     match layer {
-        Some(layer) => Effect::Prepare(layer, picture),
-        None => Effect::ClearText,
+        Some(layer) => CommandEffect::Prepare(layer, picture),
+        None => CommandEffect::ClearText,
     }
 }
 
 /// `update [TRANSITION]`
-pub(super) fn update(arguments: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn update(arguments: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     if arguments.is_empty() {
-        return Ok(Effect::Show(Reveal::Changes, None));
+        return Ok(CommandEffect::Show(Reveal::Changes, None));
     }
-    Ok(Effect::Show(Reveal::Changes, arguments.keyword(&UPDATES)?))
+    Ok(CommandEffect::Show(
+        Reveal::Changes,
+        arguments.keyword(&UPDATES)?,
+    ))
 }
 
-pub(super) fn cut_in(_: &mut Arguments) -> Result<Effect, BadArgument> {
-    Ok(Effect::Show(Reveal::Prepared, None))
+pub(super) fn cut_in(_: &mut Arguments) -> Result<CommandEffect, BadArgument> {
+    Ok(CommandEffect::Show(Reveal::Prepared, None))
 }
 
-pub(super) fn cut_out(_: &mut Arguments) -> Result<Effect, BadArgument> {
-    Ok(Effect::Show(Reveal::Nothing(Blank::Black), None))
+pub(super) fn cut_out(_: &mut Arguments) -> Result<CommandEffect, BadArgument> {
+    Ok(CommandEffect::Show(Reveal::Nothing(Blank::Black), None))
 }
 
-pub(super) fn fade_in(_: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn fade_in(_: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     Ok(fade(Reveal::PreparedFrom(Blank::Black)))
 }
 
-pub(super) fn fade_out(_: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn fade_out(_: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     Ok(fade(Reveal::Nothing(Blank::Black)))
 }
 
-pub(super) fn white_in(_: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn white_in(_: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     Ok(fade(Reveal::PreparedFrom(Blank::White)))
 }
 
-pub(super) fn white_out(_: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn white_out(_: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     Ok(fade(Reveal::Nothing(Blank::White)))
 }
 
-fn fade(reveal: Reveal) -> Effect {
-    Effect::Show(reveal, Some(TransitionKind::Fade))
+fn fade(reveal: Reveal) -> CommandEffect {
+    CommandEffect::Show(reveal, Some(TransitionKind::Fade))
 }
 
 /// `wipein 1|2`
-pub(super) fn wipe_in(arguments: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn wipe_in(arguments: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     let wipe = arguments.keyword(&WIPES)?;
-    Ok(Effect::Show(Reveal::Prepared, Some(wipe)))
+    Ok(CommandEffect::Show(Reveal::Prepared, Some(wipe)))
 }
 
 /// `wipeout 1|2`
-pub(super) fn wipe_out(arguments: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn wipe_out(arguments: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     let wipe = arguments.keyword(&WIPES)?;
-    Ok(Effect::Show(Reveal::Nothing(Blank::Black), Some(wipe)))
+    Ok(CommandEffect::Show(
+        Reveal::Nothing(Blank::Black),
+        Some(wipe),
+    ))
 }
 
-pub(super) fn flash(_: &mut Arguments) -> Result<Effect, BadArgument> {
-    Ok(Effect::Show(Reveal::Same, Some(TransitionKind::Flash)))
+pub(super) fn flash(_: &mut Arguments) -> Result<CommandEffect, BadArgument> {
+    Ok(CommandEffect::Show(
+        Reveal::Same,
+        Some(TransitionKind::Flash),
+    ))
 }
 
-pub(super) fn shake(_: &mut Arguments) -> Result<Effect, BadArgument> {
-    Ok(Effect::Show(Reveal::Same, Some(TransitionKind::Shake)))
+pub(super) fn shake(_: &mut Arguments) -> Result<CommandEffect, BadArgument> {
+    Ok(CommandEffect::Show(
+        Reveal::Same,
+        Some(TransitionKind::Shake),
+    ))
 }

@@ -2,28 +2,28 @@
 
 use super::{
     arguments::{Arguments, BadArgument},
-    effect::Effect,
+    effect::CommandEffect,
 };
 use crate::stage::SystemRequest;
 
 /// `wait SECONDS`. In `.adv` the seconds are an expression, so its front end reads this itself.
-pub(super) fn wait(arguments: &mut Arguments) -> Result<Effect, BadArgument> {
-    Ok(Effect::Wait(arguments.seconds()?))
+pub(super) fn wait(arguments: &mut Arguments) -> Result<CommandEffect, BadArgument> {
+    Ok(CommandEffect::Wait(arguments.seconds()?))
 }
 
 /// `mode system|scenario`
-pub(super) fn mode(arguments: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn mode(arguments: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     arguments.keyword(&[
-        ("system", Effect::SystemMode(true)),
-        ("scenario", Effect::SystemMode(false)),
+        ("system", CommandEffect::SystemMode(true)),
+        ("scenario", CommandEffect::SystemMode(false)),
     ])
 }
 
 /// `system load|exit|clear`
-pub(super) fn system(arguments: &mut Arguments) -> Result<Effect, BadArgument> {
+pub(super) fn system(arguments: &mut Arguments) -> Result<CommandEffect, BadArgument> {
     arguments.keyword(&[
-        ("load", Effect::Request(SystemRequest::Load)),
-        ("exit", Effect::Request(SystemRequest::Exit)),
-        ("clear", Effect::ClearVariables),
+        ("load", CommandEffect::Request(SystemRequest::Load)),
+        ("exit", CommandEffect::Request(SystemRequest::Exit)),
+        ("clear", CommandEffect::ClearVariables),
     ])
 }

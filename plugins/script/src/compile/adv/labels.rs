@@ -4,16 +4,16 @@ use bevy::platform::collections::HashMap;
 
 use super::{AdvParser, file_name, name};
 use crate::{
-    builtins::Effect,
+    builtins::CommandEffect,
     compile::builder::PatchList,
     program::{Address, Op, SectionId},
     source::{Cursor, Problem, Span},
 };
 
-pub(super) type Labels<'a> = HashMap<&'a str, Label>;
+pub(super) type Labels<'a> = HashMap<&'a str, AdvLabel>;
 
 #[derive(Default)]
-pub(super) struct Label {
+pub(super) struct AdvLabel {
     section: Option<SectionId>,
     /// Jumps that were read before the label, and where each is written.
     forward_jumps: PatchList,
@@ -63,7 +63,8 @@ impl<'a> AdvParser<'_, 'a> {
     pub(super) fn exec(&mut self, line: &mut Cursor<'a>) -> Result<(), Problem> {
         let (file, span) = file_name(line)?;
         let target = self.request_file(file);
-        self.builder.emit_effect(Effect::SystemMode(false), span);
+        self.builder
+            .emit_effect(CommandEffect::SystemMode(false), span);
         self.builder.emit(Op::Unwind, span);
         self.builder
             .emit_reference(Op::Jump, target, "script", span);

@@ -59,7 +59,7 @@ impl Language {
     }
 
     /// Higher binds tighter.
-    fn precedence(self, operator: BinaryOp) -> u8 {
+    pub(super) fn precedence(self, operator: BinaryOp) -> u8 {
         match operator {
             BinaryOp::And if self == Self::Adv => 2,
             BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => 1,

@@ -13,7 +13,7 @@ use crate::{
         builder::PatchList,
         template::{Template, read_tags},
     },
-    program::{Candidate, CounterKind, Op, StatementKind},
+    program::{CounterKind, Op, SaliencyCandidate, StatementKind},
     source::{Cursor, Problem},
     text::TextStyle,
 };
@@ -74,7 +74,7 @@ impl<'a> YarnParser<'_, 'a> {
             span,
         );
         self.begin_item_body(span);
-        let candidate = Candidate {
+        let candidate = SaliencyCandidate {
             complexity: condition.complexity,
             picks: self.builder.counter(CounterKind::Picks, &key),
             address: self.builder.next_address(),

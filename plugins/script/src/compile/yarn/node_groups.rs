@@ -4,7 +4,7 @@ use bevy::platform::collections::HashMap;
 
 use crate::{
     compile::builder::{Builder, Location},
-    program::{Address, BinaryOp, Candidate, CounterKind, Op, Section, SectionId},
+    program::{Address, BinaryOp, CounterKind, Op, SaliencyCandidate, Section, SectionId},
     source::{Problem, Span},
     value::Precision,
 };
@@ -54,7 +54,7 @@ fn link_group(builder: &mut Builder, title: &str, location: Location, members: &
         section.group = Some(group);
         let name = section.name.clone();
         let address = section.address;
-        let candidate = Candidate {
+        let candidate = SaliencyCandidate {
             complexity: member.complexity,
             picks: builder.counter(CounterKind::Picks, &name),
             address,

@@ -43,22 +43,31 @@ impl Matching<'_> {
         for &child in self.old.children(parent) {
             if let Some(pair) = &mut self.pairs[child.index()] {
                 pair.is_displaced = self.new.parent(pair.to) != block;
-                stayed.extend((!pair.is_displaced).then_some((child, *pair)));
+                if !pair.is_displaced {
+                    stayed.push((child, *pair));
+                }
             }
         }
         if !self.old.entry(parent).kind.is_sequence() {
             return;
         }
-        let (mut crossed, mut latest, mut earliest) =
-            (Vec::new(), EntryId::ROOT, EntryId(u32::MAX));
+
+        // A child has changed places if one before it now comes after it, or the other way round.
+        let mut crossed = Vec::new();
+        let mut latest = EntryId::ROOT;
+        let mut earliest = EntryId(u32::MAX);
         for &(child, pair) in &stayed {
-            crossed.extend((pair.to < latest).then_some(child));
+            if pair.to < latest {
+                crossed.push(child);
+            }
             if pair.evidence != Evidence::Tie {
                 latest = latest.max(pair.to);
             }
         }
         for &(child, pair) in stayed.iter().rev() {
-            crossed.extend((pair.to > earliest).then_some(child));
+            if pair.to > earliest {
+                crossed.push(child);
+            }
             if pair.evidence != Evidence::Tie {
                 earliest = earliest.min(pair.to);
             }
@@ -122,7 +131,8 @@ impl Matching<'_> {
     }
 
     fn by_children(&self, old: EntryId, new: EntryId) -> Confidence {
-        let (then, now) = (self.old.children(old), self.new.children(new));
+        let then = self.old.children(old);
+        let now = self.new.children(new);
         if self.has_same_contents(old, new) || (then.is_empty() && self.has_same_words(old, new)) {
             return Confidence::Sure;
         }
@@ -135,14 +145,14 @@ impl Matching<'_> {
         };
         // Statements that went to another such block, or came from one, hint at a split or a merge.
         let kind = self.old.entry(old).kind;
-        let moved_out = then.iter().filter_map(|&child| {
-            let block = self.new.parent(self.find(child, Confidence::Likely)?)?;
-            (block != new && self.new.entry(block).kind == kind).then_some(())
-        });
-        let moved_in = now.iter().filter_map(|child| {
-            let block = self.old.parent(*self.origins.get(child)?)?;
-            (block != old && self.old.entry(block).kind == kind).then_some(())
-        });
+        let moved_out = then
+            .iter()
+            .filter_map(|&child| self.new.parent(self.find(child, Confidence::Likely)?))
+            .filter(|&block| block != new && self.new.entry(block).kind == kind);
+        let moved_in = now
+            .iter()
+            .filter_map(|child| self.old.parent(*self.origins.get(child)?))
+            .filter(|&block| block != old && self.old.entry(block).kind == kind);
         let exchanged = moved_out.count().max(moved_in.count());
         let is_enough = |kept: usize| kept > exchanged && 2 * kept > then.len().min(now.len());
 
@@ -171,7 +181,8 @@ impl Matching<'_> {
     }
 
     fn of_section(&self, old: EntryId, pair: Pair) -> Confidence {
-        let (entry, new) = (self.old.entry(old), pair.to);
+        let entry = self.old.entry(old);
+        let new = pair.to;
         let has_same_name = self.has_same_words(old, new);
         if has_same_name && !entry.has_generated_name() {
             // Its name may have been given to another, while it took a new one.
@@ -224,7 +235,8 @@ impl Matching<'_> {
         if self.keeps_an_answer(old, pair.to) {
             return false;
         }
-        let (before, before_now) = (self.old.siblings(old).0, self.new.siblings(pair.to).0);
+        let before = self.old.siblings(old).0;
+        let before_now = self.new.siblings(pair.to).0;
         let question = before
             .iter()
             .rev()

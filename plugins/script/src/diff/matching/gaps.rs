@@ -12,7 +12,7 @@ use crate::diff::{
 
 /// How many more entries than it had a gap is searched for, if it has a neighbour on both sides.
 const CLOSED_SLACK: usize = 256;
-/// The same where an excerpt ends, beyond which most entries are old ones that it does not list.
+/// The same where a pruned outline ends, beyond which most entries are old ones that it does not list.
 const OPEN_SLACK: usize = 8;
 
 /// How often the gaps that new pairs leave are looked into again.
@@ -47,7 +47,7 @@ enum Bounds {
     Closed,
     /// Both neighbours were found, but they have parted.
     Split,
-    /// The excerpt ends on one side.
+    /// The pruned outline ends on one side.
     Open,
     /// It ends on both, so the new entries are just those at the same indices.
     Unknown,
@@ -86,7 +86,8 @@ impl<'a> Matching<'a> {
         let Some(new) = self.counterpart(old) else {
             return false;
         };
-        let (then, now) = (self.old.entry(old), self.new.entry(new));
+        let then = self.old.entry(old);
+        let now = self.new.entry(new);
         if then.contents.is_some() {
             return then.contents == now.contents;
         }
@@ -100,7 +101,8 @@ impl<'a> Matching<'a> {
                     && self.counterpart(child).is_none_or(|paired| paired == same)
             })
         };
-        then.child_count.is_none_or(|n| Some(n) == now.child_count)
+        then.child_count
+            .is_none_or(|count| Some(count) == now.child_count)
             && self.old.children(old).iter().all(is_in_place)
     }
 
@@ -142,7 +144,8 @@ impl<'a> Matching<'a> {
     }
 
     fn gap(&self, parent: EntryId, old: &'a [EntryId]) -> Gap<'a> {
-        let (first, last) = (old[0], old[old.len() - 1]);
+        let first = old[0];
+        let last = old[old.len() - 1];
         let block = self.counterpart(parent).map(|new| self.new.children(new));
         let following = match self.old.siblings(first).0.last() {
             Some(&previous) if self.are_adjacent(previous, first) => {
@@ -168,7 +171,8 @@ impl<'a> Matching<'a> {
         };
         let limit = 2 * old.len() + slack;
         let is_free = |new: &&EntryId| self.is_free(**new);
-        let (after, before) = (following.unwrap_or(&[]), preceding.unwrap_or(&[]));
+        let after = following.unwrap_or(&[]);
+        let before = preceding.unwrap_or(&[]);
         let after = &after[..after.iter().take(limit).take_while(is_free).count()];
         let free = before.iter().rev().take(limit).take_while(is_free).count();
         let before = &before[before.len() - free..];
@@ -252,12 +256,12 @@ impl<'a> Matching<'a> {
         self.by_count(gap, |entry| Some(entry.words_key()))
     }
 
-    /// Amid more twins than an excerpt lists, the tenth of a thousand is still the tenth.
+    /// Amid more duplicates than a pruned outline lists, the tenth of a thousand is still the tenth.
     fn same_rank(&self, gap: &Gap) -> Proposals {
         let block = self
             .old
             .parent(gap.old[0])
-            .and_then(|p| self.counterpart(p));
+            .and_then(|parent| self.counterpart(parent));
         let ranked = gap.old.iter().map(|&old| {
             let entry = self.old.entry(old);
             let copies = self.new.with_words(entry.words_key());
@@ -292,7 +296,7 @@ impl<'a> Matching<'a> {
         if gap.bounds == Bounds::Unknown {
             return Vec::new();
         }
-        // Twins that could not be counted off would tie with each other.
+        // Duplicates that could not be counted off would tie with each other.
         let duplicates: HashSet<_> = self
             .groups(gap, Entry::whole_key)
             .into_iter()
@@ -303,7 +307,8 @@ impl<'a> Matching<'a> {
         rest.retain(|old| !duplicates.contains(old));
         let scores = self.scores(&rest, &gap.new);
 
-        let (mut of_old, mut of_new) = (TopTwo::default(), TopTwo::default());
+        let mut of_old = TopTwo::default();
+        let mut of_new = TopTwo::default();
         for &(score, old, new) in &scores {
             of_old.add(old, score);
             of_new.add(new, score);
@@ -330,7 +335,7 @@ impl<'a> Matching<'a> {
         scores.into_iter().map(|(_, old, new)| (old, new)).collect()
     }
 
-    /// The likeness of each possible pair that is related at all.
+    /// The similarity of each possible pair that is related at all.
     fn scores(&self, old: &[EntryId], new: &[EntryId]) -> Vec<(f32, EntryId, EntryId)> {
         let candidates = |position: usize| -> Range<usize> {
             if old.len() * new.len() <= MAX_COMPARISONS {
@@ -352,7 +357,9 @@ impl<'a> Matching<'a> {
                         .entry(new)
                         .or_insert_with(|| Trigrams::of(self.new, new));
                     let score = trigrams.similarity(other);
-                    scores.extend((score >= RELATED).then_some((score, old, new)));
+                    if score >= RELATED {
+                        scores.push((score, old, new));
+                    }
                 }
             }
         }

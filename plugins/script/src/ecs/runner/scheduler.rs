@@ -1,4 +1,4 @@
-//! Which runners need a turn, and when. The others are never visited.
+//! Which runners need an update, and when. The others are never visited.
 
 use std::{
     cmp::Reverse,
@@ -22,7 +22,7 @@ use crate::{ecs::script::Script, translation::StringTable};
 #[derive(Resource, Debug, Default)]
 pub(crate) struct Scheduler {
     ready: ReadyQueue,
-    /// By game time. An entry whose wait was cut short costs one needless turn.
+    /// By game time. An entry whose wait was cut short costs one needless update.
     timers: BinaryHeap<Reverse<(Duration, Entity)>>,
 }
 
@@ -49,7 +49,7 @@ impl Scheduler {
         self.timers.push(Reverse((time, entity)));
     }
 
-    /// The runners that asked for a turn, in order of asking, then those whose time has come.
+    /// The runners that asked for an update, in order of asking, then those whose time has come.
     pub(super) fn take_due(&mut self, now: Duration) -> EntityIndexSet {
         let mut due = mem::take(&mut *self.ready.lock());
         while let Some(&Reverse((time, entity))) = self.timers.peek()
@@ -62,7 +62,7 @@ impl Scheduler {
     }
 }
 
-/// Asks for a turn for one entity.
+/// Asks for an update for one entity.
 #[derive(Debug)]
 pub(super) struct Waker {
     ready: ReadyQueue,
@@ -75,7 +75,7 @@ impl Waker {
     }
 }
 
-/// A runner that is assigned over another runs no hook, so this is how it gets its first turn.
+/// A runner that is assigned over another runs no hook, so this is how it gets its first update.
 impl Drop for Waker {
     fn drop(&mut self) {
         self.wake();
@@ -86,12 +86,11 @@ pub(super) fn schedule_new_runner(
     mut world: DeferredWorld,
     HookContext { entity, .. }: HookContext,
 ) {
-    let Some(waker) = world
-        .get_resource::<Scheduler>()
-        .map(|scheduler| scheduler.waker(entity))
-    else {
-        return warn!("the `ScriptRunner` on {entity} will not run without `ScriptPlugin`");
+    let Some(scheduler) = world.get_resource::<Scheduler>() else {
+        warn!("the `ScriptRunner` on {entity} will not run without `ScriptPlugin`");
+        return;
     };
+    let waker = scheduler.waker(entity);
     waker.wake();
     if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
         runner.state.waker = Some(waker);
@@ -107,25 +106,32 @@ pub(crate) fn wake_for_assets(
 ) {
     let mut changed: HashSet<_> = table_events.read().filter_map(changed_asset).collect();
     for id in script_events.read().filter_map(changed_asset) {
-        let script = scripts.get(id.typed()).filter(|_| changed.insert(id));
-        for diagnostic in script.into_iter().flat_map(Script::diagnostics) {
-            if diagnostic.is_error() {
-                error!("{diagnostic}");
-            } else {
-                warn!("{diagnostic}");
-            }
+        if changed.insert(id)
+            && let Some(script) = scripts.get(id.typed())
+        {
+            log_diagnostics(script);
         }
     }
     if changed.is_empty() {
         return;
     }
     for runner in &runners {
-        let table = runner.translation.iter().map(|table| table.id().untyped());
-        if table
-            .chain([runner.script.id().untyped()])
-            .any(|id| changed.contains(&id))
+        let has_changed = |id: UntypedAssetId| changed.contains(&id);
+        let table = runner.translation.as_ref();
+        if has_changed(runner.script.id().untyped())
+            || table.is_some_and(|table| has_changed(table.id().untyped()))
         {
             runner.state.wake();
+        }
+    }
+}
+
+fn log_diagnostics(script: &Script) {
+    for diagnostic in script.diagnostics() {
+        if diagnostic.is_error() {
+            error!("{diagnostic}");
+        } else {
+            warn!("{diagnostic}");
         }
     }
 }

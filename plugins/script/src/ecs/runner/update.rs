@@ -1,10 +1,10 @@
-//! A runner's turn: it takes up what has changed, then runs until it has to wait.
+//! Updating a runner: it applies what has changed, then runs until it has to wait.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use bevy::{asset::LoadState, ecs::system::SystemParam, prelude::*};
 
-use super::{AwaitsSounds, PendingRequest, RunnerState, ScriptRunner, scheduler::Scheduler};
+use super::{AwaitsSounds, ScriptRunner, scheduler::Scheduler};
 use crate::{
     ecs::{
         events::{
@@ -15,13 +15,12 @@ use crate::{
         script::Script,
         variables::SharedVariables,
     },
-    save::ResumePlace,
     source::closest_name,
     translation::StringTable,
     vm::{HostCall, ScriptVariables, VmStatus},
 };
 
-/// Host commands need the whole world, so each turn is a command.
+/// Host commands need the whole world, so each update is a command.
 pub(crate) fn run_scripts(
     mut commands: Commands,
     mut scheduler: ResMut<Scheduler>,
@@ -36,7 +35,7 @@ fn update_runner(world: &mut World, entity: Entity) {
     let Ok(Some(mut budget)) = world.run_system_cached_with(sync_runner, entity) else {
         return;
     };
-    while let Ok(Some(call)) = world.run_system_cached_with(run, (entity, &mut budget)) {
+    while let Ok(Some(call)) = world.run_system_cached_with(run_until_wait, (entity, &mut budget)) {
         match call {
             PendingCall::Command(call) => call_command(world, entity, call),
             PendingCall::Function(call) => call_function(world, entity, &call),
@@ -59,10 +58,8 @@ impl Runners<'_, '_> {
     /// A runner whose variables are gone fails, and has none.
     fn get(&mut self, entity: Entity) -> Option<(&mut ScriptRunner, Option<&mut ScriptVariables>)> {
         let (runner, shared) = self.runners.get_mut(entity).ok()?;
-        let (runner, holder) = (
-            runner.into_inner(),
-            shared.map_or(entity, |shared| shared.0),
-        );
+        let runner = runner.into_inner();
+        let holder = shared.map_or(entity, |shared| shared.0);
         let variables = self.variables.get_mut(holder).ok().map(Mut::into_inner);
         if variables.is_none() {
             runner.fail_once(format!("{holder} has no `ScriptVariables`"));
@@ -71,7 +68,7 @@ impl Runners<'_, '_> {
     }
 }
 
-/// Takes up new assets, a load or rollback, and the end of a wait. Returns the turn's budget.
+/// Applies new assets, a load or rollback, and the end of a wait. Returns the update's budget.
 fn sync_runner(
     In(entity): In<Entity>,
     mut commands: Commands,
@@ -93,10 +90,10 @@ fn sync_runner(
     };
     let mut resumed = None;
     if let Some(script) = scripts.get(&runner.script)
-        && !runner.is_running_version_of(script)
+        && !runner.has_seen(script)
         && let Some(script) = scripts.get_mut_untracked(&runner.script)
     {
-        // A runner can get its turn before `apply_host_signatures` has heard of the script.
+        // A runner can get its update before `apply_host_signatures` has heard of the script.
         script.apply_signatures(&host.signatures);
         resumed = runner.apply_script(script, variables);
     }
@@ -123,7 +120,10 @@ fn sync_runner(
     let state = &mut runner.state;
     let is_over = match state.vm.status() {
         VmStatus::Frame | VmStatus::System(_) => state.is_reported,
-        _ => (state.timer.as_ref()).is_some_and(|timer| timer.end <= time.elapsed()),
+        _ => state
+            .timer
+            .as_ref()
+            .is_some_and(|timer| timer.end <= time.elapsed()),
     };
     if is_over {
         state.vm.advance();
@@ -132,8 +132,8 @@ fn sync_runner(
     Some(runner.budget)
 }
 
-/// Runs until the script waits, which is announced, or needs the host.
-fn run(
+/// Runs until the script waits, which is reported, or needs the host.
+fn run_until_wait(
     (In(entity), InMut(budget)): (In<Entity>, InMut<u32>),
     mut commands: Commands,
     mut runners: Runners,
@@ -156,7 +156,8 @@ fn run(
         }
         if let VmStatus::Command(call) = state.vm.status()
             && !host.commands.contains_key(call.name())
-            && (variables.as_mut()).is_some_and(|variables| state.vm.perform_command(variables))
+            && let Some(variables) = &mut variables
+            && state.vm.perform_command(variables)
         {
             continue;
         }
@@ -211,7 +212,7 @@ fn call_command(world: &mut World, entity: Entity, call: HostCall) {
         if host.reported.insert(call.name().into()) {
             warn!(
                 "passing over `{call}`, as {}",
-                unknown("command", &call, host.commands.keys())
+                unknown_name_error("command", &call, host.commands.keys())
             );
         }
         world.trigger(CommandUnhandled { entity, call });
@@ -232,8 +233,10 @@ fn call_command(world: &mut World, entity: Entity, call: HostCall) {
 
 fn call_function(world: &mut World, entity: Entity, call: &HostCall) {
     let functions = &world.resource::<Host>().functions;
-    let function = (functions.get(call.name()).cloned())
-        .ok_or_else(|| unknown("function", call, functions.keys()));
+    let function = functions
+        .get(call.name())
+        .cloned()
+        .ok_or_else(|| unknown_name_error("function", call, functions.keys()));
     let outcome = function.and_then(|function| function(world, entity, call));
     if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
         match outcome {
@@ -244,117 +247,14 @@ fn call_function(world: &mut World, entity: Entity, call: &HostCall) {
     }
 }
 
-fn unknown<'a>(noun: &str, call: &HostCall, known: impl Iterator<Item = &'a Box<str>>) -> String {
-    let hint = closest_name(call.name(), known.map(|name| &**name))
-        .map(|name| format!("; did you mean `{name}`?"));
-    format!(
-        "there is no {noun} `{}`{}",
-        call.name(),
-        hint.unwrap_or_default()
-    )
-}
-
-impl ScriptRunner {
-    fn fail_once(&mut self, message: String) {
-        if self.fault().is_none() {
-            self.state.vm.fail(message);
-            self.state.status_changed();
-        }
-    }
-
-    fn is_running_version_of(&self, script: &Script) -> bool {
-        let known = self.state.compiled.as_ref();
-        known.is_some_and(|known| Arc::ptr_eq(known, script.compiled()))
-    }
-
-    fn apply_script(
-        &mut self,
-        script: &Script,
-        variables: &mut ScriptVariables,
-    ) -> Option<ResumePlace> {
-        if let Some(language) = self.source_language.as_deref().or(script.source_language()) {
-            self.state.vm.set_source_language(language);
-        }
-        let mut resumed = None;
-        match script.program() {
-            None if self.state.has_started => {}
-            None => self.fail_once("the script has errors".into()),
-            // One edit may be reported twice.
-            Some(program)
-                if self
-                    .program()
-                    .is_some_and(|old| old.files().eq(program.files())) => {}
-            Some(program) if self.state.has_started && self.has_run() => {
-                let state = &mut self.state;
-                let before = state.vm.status().clone();
-                let Ok(place) = state.vm.reload(program.clone(), variables) else {
-                    state.wake();
-                    return None;
-                };
-                if matches!(before, VmStatus::Line | VmStatus::Menu) || state.vm.status() != &before
-                {
-                    state.status_changed();
-                }
-                state
-                    .request
-                    .take_if(|request| matches!(request, PendingRequest::RollBackTo(_)));
-                state.render();
-                resumed = Some(place);
-            }
-            Some(program) => {
-                self.state.has_started = true;
-                self.state.vm.replace_program(program.clone());
-                self.go_to_start();
-                self.state.status_changed();
-            }
-        }
-        self.state.compiled = Some(script.compiled().clone());
-        self.state.errors = script
-            .diagnostics()
-            .iter()
-            .filter(|d| d.is_error())
-            .cloned()
-            .collect();
-        resumed
-    }
-
-    /// Not if it failed for want of a place to start.
-    fn has_run(&self) -> bool {
-        self.fault().is_none_or(|fault| fault.place().is_some())
-    }
-
-    /// Until a table has loaded, the one before stays.
-    fn apply_translation(&mut self, tables: &Assets<StringTable>) {
-        let state = &mut self.state;
-        let wanted = match &self.translation {
-            Some(handle) if !state.has_started || !tables.contains(handle) => return,
-            handle => handle.as_ref().and_then(|handle| tables.get(handle)),
-        };
-        if wanted.map(StringTable::identity) == state.vm.translation().map(StringTable::identity) {
-            return;
-        }
-        if let Some(table) = wanted {
-            table.log_untranslated(state.vm.program());
-        }
-        state.vm.set_translation(wanted.cloned());
-        state.render();
-        if matches!(state.vm.status(), VmStatus::Line | VmStatus::Menu) {
-            state.status_changed();
-        }
-    }
-}
-
-impl RunnerState {
-    fn apply_request(&mut self, variables: &mut ScriptVariables) -> Option<ResumePlace> {
-        let place = match self.request.take_if(|_| self.has_started)? {
-            PendingRequest::Load(save) => self.vm.load(&save, variables),
-            PendingRequest::RollBackTo(index) => self
-                .vm
-                .roll_back_to(index, variables)
-                .then_some(ResumePlace::Exact)?,
-        };
-        self.status_changed();
-        self.render();
-        Some(place)
+fn unknown_name_error<'a>(
+    noun: &str,
+    call: &HostCall,
+    known: impl Iterator<Item = &'a Box<str>>,
+) -> String {
+    let name = call.name();
+    match closest_name(name, known.map(|known| &**known)) {
+        Some(meant) => format!("there is no {noun} `{name}`; did you mean `{meant}`?"),
+        None => format!("there is no {noun} `{name}`"),
     }
 }

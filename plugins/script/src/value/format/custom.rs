@@ -37,13 +37,11 @@ pub(super) fn format(number: f64, precision: Precision, pattern: &str) -> String
         Some(tokens) if !tokens.is_empty() => index,
         _ => 0,
     };
-    let digits = Digits::significant(
-        number,
-        match precision {
-            Precision::Single => 7,
-            Precision::Double => 15,
-        },
-    );
+    let significant_digits = match precision {
+        Precision::Single => 7,
+        Precision::Double => 15,
+    };
+    let digits = Digits::significant(number, significant_digits);
 
     let mut index = if number < 0.0 { section(NEGATIVE) } else { 0 };
     let (digits, exponent) = FormatSection::new(sections[index]).fit(digits);
@@ -116,7 +114,8 @@ impl<'a> FormatSection<'a> {
             tokens,
             ..Self::default()
         };
-        let (mut is_past_point, mut commas) = (false, 0);
+        let mut is_past_point = false;
+        let mut commas = 0;
         for &token in tokens {
             match token {
                 Token::Digit | Token::OptionalDigit if is_past_point => {
@@ -169,8 +168,10 @@ impl<'a> FormatSection<'a> {
         let highest = digits.whole_len().max(self.min_whole_len) as isize - 1;
         let lowest = -(digits.decimals().max(self.min_decimals) as isize);
         // The next placeholder's place, and the next digit's. The first takes all that overflow.
-        let (mut place, mut next) = (self.whole_len as isize - 1, highest);
-        let (mut exponent, mut needs_point) = (Some(exponent), lowest < 0);
+        let mut place = self.whole_len as isize - 1;
+        let mut next = highest;
+        let mut exponent = Some(exponent);
+        let mut needs_point = lowest < 0;
         let mut text = String::new();
         for &token in self.tokens {
             match token {

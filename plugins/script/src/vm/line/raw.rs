@@ -71,7 +71,8 @@ impl RawLine {
         program: &Program,
         language: &str,
     ) -> Result<ParsedText, MarkupError> {
-        let (template, style) = (program.template(self.text), program.text(self.text).style);
+        let template = program.template(self.text);
+        let style = program.text(self.text).style;
         match self.render(template, style, language, MissingCase::UseNearest) {
             Err(MarkupError::Syntax(_)) => {
                 let filled = fill(template, &self.values, style);

@@ -56,7 +56,7 @@ impl ScriptVariables {
         self.insert_binding(program, mapping).is_guessed
     }
 
-    /// Hands the counters of `old` on to `new`. Says whether they could only be guessed.
+    /// Carries the counters of `old` over to `new`. Says whether they could only be guessed.
     pub(crate) fn follow_edit(
         &mut self,
         old: &Arc<Program>,
@@ -64,9 +64,13 @@ impl ScriptVariables {
         new: &Arc<Program>,
     ) -> bool {
         self.bind(old);
-        let is_old =
-            |binding: &Binding| binding.latest.as_ref().is_some_and(|p| Arc::ptr_eq(p, old));
-        // Another runner that shares these variables may have had its turn first.
+        let is_old = |binding: &Binding| {
+            binding
+                .latest
+                .as_ref()
+                .is_some_and(|latest| Arc::ptr_eq(latest, old))
+        };
+        // Another runner that shares these variables may have been updated first.
         if let Some(done) = self.binding_of(new)
             && !self.bindings.iter().any(is_old)
         {
@@ -152,7 +156,7 @@ impl ScriptVariables {
         let saved = self.counter_tables.iter();
         let saved = saved.filter(|counter_table| is_same_project(&counter_table.files, files));
         let mut counter_tables: Vec<_> = live
-            .map(|it| self.counter_table(it))
+            .map(|other| self.counter_table(other))
             .chain(saved.cloned())
             .collect();
 
@@ -163,16 +167,17 @@ impl ScriptVariables {
         });
         counter_tables.into_iter().find_map(|counter_table| {
             let matching = Matching::new(&counter_table.outline, &program.outline().outline);
-            let mapping = matching
-                .is_same_story()
-                .then(|| counter_table.remap(&matching, program, &self.counters_in_use()))?;
+            if !matching.is_same_story() {
+                return None;
+            }
+            let mapping = counter_table.remap(&matching, program, &self.counters_in_use());
             Some((counter_table, mapping))
         })
     }
 
     fn supersede(&mut self, outline: &Arc<Outline>) {
         self.counter_tables
-            .retain(|it| !Arc::ptr_eq(&it.outline, outline));
+            .retain(|table| !Arc::ptr_eq(&table.outline, outline));
         for binding in &mut self.bindings {
             let latest = &mut binding.latest;
             latest.take_if(|program| Arc::ptr_eq(&program.outline().outline, outline));
@@ -202,7 +207,7 @@ impl ScriptVariables {
         self.bindings
             .iter()
             .rev()
-            .filter_map(|it| it.latest.as_ref())
+            .filter_map(|binding| binding.latest.as_ref())
     }
 
     fn counters_in_use(&self) -> HashSet<&str> {

@@ -1,9 +1,9 @@
-//! Handing `once` flags, picks and visits on from one version of a script to the next.
+//! Carrying `once` flags, picks and visits over from one version of a script to the next.
 //!
-//! A counter is a hidden variable. It keeps the name that it first had, whatever the compiler would
+//! A counter is an internal variable. It keeps the name that it first had, whatever the compiler would
 //! call it after an edit, so rollback and runners that share variables need not hear of edits.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use bevy::platform::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
@@ -37,8 +37,9 @@ pub(crate) struct CounterTable {
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 pub(crate) struct RetiredCounter {
     pub name: Arc<str>,
-    /// Of all of the statement, unless it had a twin.
-    mark: Option<Fingerprint>,
+    /// Of all of the statement, unless it had a duplicate.
+    #[serde(rename = "mark")]
+    fingerprint: Option<Fingerprint>,
 }
 
 /// What a program takes over from a [`CounterTable`].
@@ -93,13 +94,17 @@ impl CounterTable {
             mapping: CounterMapping::default(),
         };
         let is_partial = self.is_partial();
-        let named: HashSet<_> = all.iter().map(|&(_, v)| name_of(program, v)).collect();
+        let named: HashSet<_> = all
+            .iter()
+            .map(|&(_, variable)| name_of(program, variable))
+            .collect();
         let has_duplicates = |name: &str| {
             let first = name.rsplit_once('-').map_or(name, |(first, _)| first);
             named.contains(&*format!("{first}-2"))
         };
 
-        let (mut lost, mut taken) = (Vec::new(), HashSet::<&str>::default());
+        let mut lost = Vec::new();
+        let mut taken = HashSet::<&str>::default();
         for (counter, name) in &self.counters {
             if is_partial && named.contains(&**name) && !has_duplicates(name) {
                 continue;
@@ -115,10 +120,12 @@ impl CounterTable {
             remapper.reassign_or_retire(counter, name);
         }
         let new_kinds = remapper.new_counter_kinds();
-        let mut gone = remapper.mapping.retired.iter();
-        let mut is_guessed = gone.any(|it| is_among(&it.name, &new_kinds));
+        let retired = &remapper.mapping.retired;
+        let mut is_guessed = retired
+            .iter()
+            .any(|counter| is_among(&counter.name, &new_kinds));
         if is_partial {
-            // The rest go by their names, which an edit may have changed or passed to a twin.
+            // The rest go by their names, which an edit may have changed or passed to a duplicate.
             let is_edited = matching.shows_edit();
             is_guessed |= in_use.difference(&taken).any(|&name| {
                 if named.contains(name) {
@@ -128,7 +135,11 @@ impl CounterTable {
                 }
             });
         }
-        for retired in self.retired.iter().filter(|it| in_use.contains(&*it.name)) {
+        for retired in self
+            .retired
+            .iter()
+            .filter(|counter| in_use.contains(&*counter.name))
+        {
             taken.insert(&retired.name);
             remapper.mapping.retired.push(retired.clone());
         }
@@ -211,7 +222,7 @@ impl Remapper<'_> {
         } else {
             self.mapping.retired.push(RetiredCounter {
                 name: name.clone(),
-                mark: mark(matching.old, Counter(kind, old)),
+                fingerprint: fingerprint(matching.old, Counter(kind, old)),
             });
         }
     }
@@ -230,16 +241,18 @@ impl Remapper<'_> {
             return;
         }
         let unassigned = self.unassigned.keys();
-        let by_mark: HashMap<_, _> = unassigned
+        let by_fingerprint: HashMap<_, _> = unassigned
             .filter(|counter| {
                 self.matching
                     .origin(counter.1, Confidence::Likely)
                     .is_none()
             })
-            .filter_map(|&counter| Some((mark(self.matching.new, counter)?, counter)))
+            .filter_map(|&counter| Some((fingerprint(self.matching.new, counter)?, counter)))
             .collect();
-        for retired in std::mem::take(&mut self.mapping.retired) {
-            let counter = retired.mark.and_then(|mark| by_mark.get(&mark));
+        for retired in mem::take(&mut self.mapping.retired) {
+            let counter = retired
+                .fingerprint
+                .and_then(|fingerprint| by_fingerprint.get(&fingerprint));
             if !counter.is_some_and(|&counter| self.assign(counter, &retired.name)) {
                 self.mapping.retired.push(retired);
             }
@@ -272,8 +285,8 @@ fn is_among(name: &str, kinds: &HashSet<CounterKind>) -> bool {
     CounterKind::of(name).is_some_and(|kind| kinds.contains(&kind))
 }
 
-/// A mark that no other counter of the script has, if there is one.
-fn mark(outline: &Outline, Counter(kind, id): Counter) -> Option<Fingerprint> {
+/// A fingerprint that no other counter of the script has, if there is one.
+fn fingerprint(outline: &Outline, Counter(kind, id): Counter) -> Option<Fingerprint> {
     let entry = outline.entry(id);
     let whole = if entry.kind == EntryKind::Section {
         entry.words
