@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use bevy_tickwork_script::ScriptCompiler;
 use clap::Args;
 
-use crate::{Outcome, Result, counted, print, strings};
+use crate::{Outcome, Result, count_of, print, strings};
 
 #[derive(Args)]
-pub struct Options {
+pub struct CheckOptions {
     /// Scripts, or folders of them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
@@ -20,17 +20,14 @@ pub struct Options {
     deny_warnings: bool,
 }
 
-pub fn run(options: &Options) -> Result {
+pub fn run(options: &CheckOptions) -> Result {
     let script = ScriptCompiler::default().read(&options.paths)?;
     let mut found = script.lint();
     for path in &options.table {
         let table = strings::read(path)?;
-        found.extend(
-            script
-                .program()
-                .into_iter()
-                .flat_map(|program| table.check(program)),
-        );
+        if let Some(program) = script.program() {
+            found.extend(table.check(program));
+        }
     }
     for diagnostic in &found {
         print(format_args!("{diagnostic}\n"))?;
@@ -39,13 +36,11 @@ pub fn run(options: &Options) -> Result {
     let warnings = found.len() - errors;
     print(format_args!(
         "{}, {}",
-        counted(errors, "error"),
-        counted(warnings, "warning")
+        count_of(errors, "error"),
+        count_of(warnings, "warning")
     ))?;
-    let is_faulty = errors > 0 || (options.deny_warnings && warnings > 0);
-    Ok(if is_faulty {
-        Outcome::Faulty
-    } else {
-        Outcome::Success
-    })
+    if errors > 0 || (options.deny_warnings && warnings > 0) {
+        return Ok(Outcome::ScriptErrors);
+    }
+    Ok(Outcome::Success)
 }

@@ -1,10 +1,12 @@
 //! Checks, plays, tests and translates story scripts.
+//!
+//! Each subcommand is a module with its options and a `run`, and a variant of [`Command`].
 
 mod check;
+mod loop_guard;
 mod play;
 mod strings;
 mod test;
-mod unattended;
 
 use std::{
     error::Error,
@@ -24,20 +26,20 @@ use clap::Parser;
 #[command(name = "tickwork-script", version)]
 enum Command {
     /// Compile files or folders as one project, and lint it
-    Check(check::Options),
+    Check(check::CheckOptions),
     /// Play a story in the terminal
-    Play(play::Options),
+    Play(play::PlayOptions),
     /// Follow the .testplan beside each script
-    Test(test::Options),
+    Test(test::TestOptions),
     /// Write a string table for translators, or bring one up to date
-    Strings(strings::Options),
+    Strings(strings::StringsOptions),
 }
 
-/// From best to worst. The number is the exit code.
+/// How a subcommand went, from best to worst. The number is the exit code.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     Success = 0,
-    Faulty = 1,
+    ScriptErrors = 1,
     CannotRun = 2,
 }
 
@@ -50,40 +52,42 @@ fn main() -> ExitCode {
         Command::Test(options) => test::run(&options),
         Command::Strings(options) => strings::run(&options),
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| refuse(&*error)) as u8)
+    let outcome = outcome.unwrap_or_else(|error| report_error(&*error));
+    ExitCode::from(outcome as u8)
 }
 
-fn refuse(error: &(dyn Error + 'static)) -> Outcome {
+fn report_error(error: &(dyn Error + 'static)) -> Outcome {
     let kind = error.downcast_ref().map(io::Error::kind);
     if kind != Some(io::ErrorKind::BrokenPipe) {
-        complain(format_args!("error: {error}"));
+        print_error(format_args!("error: {error}"));
     }
     Outcome::CannotRun
 }
 
 /// The program, or else nothing, with the script's errors shown.
-fn runnable(script: &Script) -> Option<&Arc<Program>> {
+fn program_or_report(script: &Script) -> Option<&Arc<Program>> {
     for error in script.diagnostics().iter().filter(|found| found.is_error()) {
-        complain(format_args!("{error}\n"));
+        print_error(format_args!("{error}\n"));
     }
     script.program()
 }
 
 fn print(line: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", harmless(line))
+    writeln!(io::stdout(), "{}", without_control_codes(line))
 }
 
-fn complain(line: impl Display) {
+fn print_error(line: impl Display) {
     // With standard error closed, the exit code is all that is left to say it with.
-    let _ = writeln!(io::stderr(), "{}", harmless(line));
+    writeln!(io::stderr(), "{}", without_control_codes(line)).ok();
 }
 
 /// A script's text must not reach the terminal as control codes.
-fn harmless(text: impl Display) -> String {
+fn without_control_codes(text: impl Display) -> String {
     let is_code = |c: char| c.is_control() && c != '\n' && c != '\t';
     text.to_string().replace(is_code, "\u{fffd}")
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+fn count_of(count: usize, noun: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{plural}")
 }

@@ -15,12 +15,14 @@ use bevy_tickwork_script::{
 use clap::Args;
 use rand::{Rng, rngs::Xoshiro256PlusPlus};
 
-use crate::{Outcome, Result, complain, print, runnable, strings, unattended::LoopGuard};
+use crate::{
+    Outcome, Result, loop_guard::LoopGuard, print, print_error, program_or_report, strings,
+};
 
 const HELP: &str = "Enter goes on, a number chooses. Also: back, save FILE, load FILE, quit.";
 
 #[derive(Args)]
-pub struct Options {
+pub struct PlayOptions {
     /// A script, a .yarnproject, or a folder
     path: PathBuf,
     /// The node, file or label to start at
@@ -37,7 +39,7 @@ pub struct Options {
     table: Option<PathBuf>,
     /// What a host function returns, in place of 0, "" or false; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = function_result)]
-    function: Vec<(String, String)>,
+    function: Vec<FunctionResult>,
     /// Go on from a save
     #[arg(long, value_name = "FILE", conflicts_with = "start")]
     load: Option<PathBuf>,
@@ -46,15 +48,24 @@ pub struct Options {
     save: Option<PathBuf>,
 }
 
-fn function_result(argument: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = argument.split_once('=').ok_or("expected NAME=VALUE")?;
-    Ok((name.to_owned(), value.to_owned()))
+#[derive(Clone)]
+struct FunctionResult {
+    name: String,
+    value: String,
 }
 
-pub fn run(options: &Options) -> Result {
+fn function_result(argument: &str) -> Result<FunctionResult, &'static str> {
+    let (name, value) = argument.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok(FunctionResult {
+        name: name.to_owned(),
+        value: value.to_owned(),
+    })
+}
+
+pub fn run(options: &PlayOptions) -> Result {
     let script = ScriptCompiler::default().read([&options.path])?;
-    let Some(program) = runnable(&script) else {
-        return Ok(Outcome::Faulty);
+    let Some(program) = program_or_report(&script) else {
+        return Ok(Outcome::ScriptErrors);
     };
     let mut player = Player {
         options,
@@ -69,9 +80,9 @@ pub fn run(options: &Options) -> Result {
     if let Some(language) = script.source_language() {
         player.vm.set_source_language(language);
     }
-    player
-        .vm
-        .set_translation(options.table.as_deref().map(strings::read).transpose()?);
+    if let Some(path) = &options.table {
+        player.vm.set_translation(Some(strings::read(path)?));
+    }
     if let Some(start) = &options.start {
         player.vm.jump_to(start)?;
     }
@@ -79,7 +90,7 @@ pub fn run(options: &Options) -> Result {
         player.load(path)?;
     }
     if player.pauses_at_lines() {
-        complain(HELP);
+        print_error(HELP);
     }
     let outcome = player.play()?;
     if let Some(path) = &options.save {
@@ -88,8 +99,15 @@ pub fn run(options: &Options) -> Result {
     Ok(outcome)
 }
 
+/// Whether the play goes on after a line or a menu.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flow {
+    Continue,
+    Stop,
+}
+
 struct Player<'a> {
-    options: &'a Options,
+    options: &'a PlayOptions,
     vm: ScriptVm,
     variables: ScriptVariables,
     /// `None` if the reader is asked.
@@ -101,18 +119,18 @@ struct Player<'a> {
 impl Player<'_> {
     fn play(&mut self) -> Result {
         loop {
-            let goes_on = match self.guard.run(&mut self.vm, &mut self.variables) {
+            let flow = match self.guard.run(&mut self.vm, &mut self.variables) {
                 VmStatus::Line => self.line()?,
                 VmStatus::Menu => self.menu()?,
-                VmStatus::Finished => false,
+                VmStatus::Finished => Flow::Stop,
                 VmStatus::Failed(fault) => {
-                    complain(format_args!("error: {fault}"));
-                    return Ok(Outcome::Faulty);
+                    print_error(format_args!("error: {fault}"));
+                    return Ok(Outcome::ScriptErrors);
                 }
                 VmStatus::Function(call) => {
                     let result = self.result_of(&call)?;
                     self.vm.answer(result);
-                    true
+                    Flow::Continue
                 }
                 status => {
                     if let VmStatus::Command(call) = status {
@@ -121,10 +139,10 @@ impl Player<'_> {
                     if !self.vm.perform_command(&mut self.variables) {
                         self.vm.advance();
                     }
-                    true
+                    Flow::Continue
                 }
             };
-            if !goes_on {
+            if flow == Flow::Stop {
                 return Ok(Outcome::Success);
             }
         }
@@ -134,8 +152,7 @@ impl Player<'_> {
         self.choices.is_none() && io::stdin().is_terminal()
     }
 
-    /// This and the other answers say whether the play goes on.
-    fn line(&mut self) -> Result<bool> {
+    fn line(&mut self) -> Result<Flow> {
         if let Some(line) = self.vm.line() {
             self.guard.charge(line.full_text());
             print(line.full_text())?;
@@ -144,10 +161,10 @@ impl Player<'_> {
             return self.ask();
         }
         self.vm.advance();
-        Ok(true)
+        Ok(Flow::Continue)
     }
 
-    fn menu(&mut self) -> Result<bool> {
+    fn menu(&mut self) -> Result<Flow> {
         let items: Vec<_> = self.vm.menu().collect();
         for (number, item) in (1..).zip(&items) {
             self.guard.charge(item.line().full_text());
@@ -163,27 +180,29 @@ impl Player<'_> {
         }
         if !items.iter().any(MenuItem::is_available) {
             self.vm.choose(None)?;
-            return Ok(true);
+            return Ok(Flow::Continue);
         }
-        match self.choices.as_mut().map(Iterator::next) {
-            None => self.ask(),
-            Some(None) => Ok(false),
-            Some(Some(&number)) => {
-                self.choose(number)?;
-                print(format_args!("> {number}"))?;
-                Ok(true)
-            }
-        }
+
+        let Some(choices) = &mut self.choices else {
+            return self.ask();
+        };
+        let Some(&number) = choices.next() else {
+            return Ok(Flow::Stop);
+        };
+        self.choose(number)?;
+        print(format_args!("> {number}"))?;
+        Ok(Flow::Continue)
     }
 
     fn choose(&mut self, number: usize) -> Result<()> {
         self.guard = LoopGuard::default();
-        (self.vm.choose(Some(number.wrapping_sub(1))))
+        self.vm
+            .choose(Some(number.wrapping_sub(1)))
             .map_err(|error| format!("cannot choose {number}: {error}").into())
     }
 
     /// Asks until an answer moves the story, or there is no more input.
-    fn ask(&mut self) -> Result<bool> {
+    fn ask(&mut self) -> Result<Flow> {
         self.guard = LoopGuard::default();
         loop {
             let is_menu = self.vm.status() == &VmStatus::Menu;
@@ -191,11 +210,11 @@ impl Player<'_> {
                 write!(io::stderr(), "> ")?;
             }
             let Some(answer) = io::stdin().lines().next().transpose()? else {
-                return Ok(false);
+                return Ok(Flow::Stop);
             };
             let (word, file) = answer.trim().split_once(' ').unwrap_or((answer.trim(), ""));
-            let obeyed = match (&*word.to_lowercase(), file.trim()) {
-                ("quit" | "q", "") => return Ok(false),
+            let outcome = match (&*word.to_lowercase(), file.trim()) {
+                ("quit" | "q", "") => return Ok(Flow::Stop),
                 ("", _) if !is_menu => {
                     self.vm.advance();
                     Ok(())
@@ -203,34 +222,40 @@ impl Player<'_> {
                 ("back" | "b", "") => self.roll_back(),
                 ("load", file) if !file.is_empty() => self.load(file),
                 ("save", file) if !file.is_empty() => {
-                    complain(
-                        self.save(file)
-                            .map_or_else(|error| error.to_string(), |()| "Saved.".into()),
-                    );
+                    match self.save(file) {
+                        Ok(()) => print_error("Saved."),
+                        Err(error) => print_error(error),
+                    }
                     continue;
                 }
                 (word, "") if let Ok(number) = word.parse() => self.choose(number),
                 _ => Err(HELP.into()),
             };
-            match obeyed {
-                Ok(()) => return Ok(true),
-                Err(error) => complain(error),
+            match outcome {
+                Ok(()) => return Ok(Flow::Continue),
+                Err(error) => print_error(error),
             }
         }
     }
 
     /// Where lines do not pause, going back to one would only lead to the same menu again.
     fn roll_back(&mut self) -> Result<()> {
-        let mut earlier = self.vm.history().enumerate().rev().skip(1);
-        let target = earlier.find(|(_, entry)| entry.is_choice() || self.pauses_at_lines());
-        let (index, _) = target.ok_or("There is nothing to go back to.")?;
-        drop(earlier);
+        let index = self
+            .vm
+            .history()
+            .enumerate()
+            .rev()
+            .skip(1)
+            .find(|(_, entry)| entry.is_choice() || self.pauses_at_lines())
+            .map(|(index, _)| index)
+            .ok_or("There is nothing to go back to.")?;
         self.vm.roll_back_to(index, &mut self.variables);
         Ok(())
     }
 
     fn save(&self, path: impl Into<PathBuf>) -> Result<()> {
-        let (path, save) = (path.into(), self.vm.save(&self.variables)?);
+        let path = path.into();
+        let save = self.vm.save(&self.variables)?;
         save.save(&path)
             .map_err(|error| format!("cannot save to `{}`: {error}", path.display()).into())
     }
@@ -239,24 +264,21 @@ impl Player<'_> {
         let path = path.into();
         let save = ScriptSave::load(&path)
             .map_err(|error| format!("cannot load `{}`: {error}", path.display()))?;
-        complain(self.vm.load(&save, &mut self.variables));
+        print_error(self.vm.load(&save, &mut self.variables));
         Ok(())
     }
 
     fn result_of(&mut self, call: &HostCall) -> Result<ScriptValue> {
         let name = call.name();
-        let Some((_, given)) = self
-            .options
-            .function
-            .iter()
-            .rfind(|(known, _)| known == name)
+        let mut results = self.options.function.iter();
+        let Some(FunctionResult { value: given, .. }) = results.rfind(|result| result.name == name)
         else {
             let guess = call
                 .result_type()
                 .unwrap_or(ValueType::Number)
                 .default_value();
             if self.guessed_functions.insert(name.to_owned()) {
-                complain(format_args!(
+                print_error(format_args!(
                     "note: taking `{name}` to return `{guess}`; `--function {name}=VALUE` says otherwise"
                 ));
             }

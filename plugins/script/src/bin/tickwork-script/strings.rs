@@ -7,10 +7,10 @@ use bevy_tickwork_script::{ScriptCompiler, StringTable};
 use clap::Args;
 use icu_locale_core::{LanguageIdentifier, ParseError};
 
-use crate::{Outcome, Result, counted, print, runnable};
+use crate::{Outcome, Result, count_of, print, program_or_report};
 
 #[derive(Args)]
-pub struct Options {
+pub struct StringsOptions {
     /// Scripts, or folders of them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
@@ -26,44 +26,42 @@ fn language_tag(tag: &str) -> std::result::Result<LanguageIdentifier, ParseError
     tag.replace('_', "-").parse()
 }
 
-pub fn run(options: &Options) -> Result {
+pub fn run(options: &StringsOptions) -> Result {
     let script = ScriptCompiler::default().read(&options.paths)?;
-    let Some(program) = runnable(&script) else {
-        return Ok(Outcome::Faulty);
+    let Some(program) = program_or_report(&script) else {
+        return Ok(Outcome::ScriptErrors);
     };
     let path = options.table.display();
     let table = starting_table(options)?.updated(program);
     write(&options.table, &table).map_err(|error| format!("cannot write `{path}`: {error}"))?;
-    let to_do = counted(table.check(program).len(), "line");
+    let to_do = count_of(table.check(program).len(), "line");
     print(format_args!("wrote {path}: {to_do} to translate or update"))?;
     Ok(Outcome::Success)
 }
 
-fn starting_table(options: &Options) -> Result<StringTable> {
+/// The table that is there, or else a new one.
+fn starting_table(options: &StringsOptions) -> Result<StringTable> {
     let path = options.table.display();
-    let existing = options
-        .table
-        .exists()
-        .then(|| read(&options.table))
-        .transpose()?;
     let language = options.language.as_ref().map(ToString::to_string);
-    match (existing, language) {
-        (None, None) => {
-            Err(format!("`{path}` is new, so say its language, as in `--language de`").into())
-        }
-        (None, Some(language)) => Ok(StringTable::new(&language)),
-        (Some(table), None) if table.language().is_empty() => {
+    if !options.table.exists() {
+        let Some(language) = language else {
+            return Err(
+                format!("`{path}` is new, so say its language, as in `--language de`").into(),
+            );
+        };
+        return Ok(StringTable::new(&language));
+    }
+
+    let table = read(&options.table)?;
+    match (table.language(), language) {
+        ("", None) => {
             Err(format!("`{path}` names no language, so say it, as in `--language de`").into())
         }
-        (Some(table), Some(language)) if table.language().is_empty() => {
-            Ok(table.with_language(&language))
+        ("", Some(given)) => Ok(table.with_language(&given)),
+        (own, Some(given)) if !given.eq_ignore_ascii_case(&own.replace('_', "-")) => {
+            Err(format!("`{path}` is in `{own}`, not `{given}`").into())
         }
-        (Some(table), Some(language))
-            if !language.eq_ignore_ascii_case(&table.language().replace('_', "-")) =>
-        {
-            Err(format!("`{path}` is in `{}`, not `{language}`", table.language()).into())
-        }
-        (Some(table), _) => Ok(table),
+        _ => Ok(table),
     }
 }
 

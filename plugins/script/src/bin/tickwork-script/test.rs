@@ -1,29 +1,30 @@
-//! `tickwork-script test`.
+//! `tickwork-script test`. [`plan`] reads a `.testplan`, and [`runner`] follows it.
 
-mod harness;
 mod plan;
+mod runner;
 
 use std::path::{Path, PathBuf};
 
 use bevy_tickwork_core::read_text;
 use clap::Args;
-use harness::Harness;
+use plan::PlanError;
+use runner::PlanRunner;
 
-use crate::{Outcome, Result, print, refuse, runnable};
+use crate::{Outcome, Result, print, print_error, program_or_report, report_error};
 
 const MAX_PLAN_BYTES: u64 = 32 << 20;
 
 #[derive(Args)]
-pub struct Options {
+pub struct TestOptions {
     /// Scripts or .yarnproject files, each with a .testplan of the same name beside it
     #[arg(required = true)]
     files: Vec<PathBuf>,
 }
 
-pub fn run(options: &Options) -> Result {
+pub fn run(options: &TestOptions) -> Result {
     let mut outcomes = Vec::new();
     for file in &options.files {
-        let outcome = test(file).unwrap_or_else(|error| refuse(&*error));
+        let outcome = test(file).unwrap_or_else(|error| report_error(&*error));
         let verdict = if outcome == Outcome::Success {
             "ok    "
         } else {
@@ -44,21 +45,22 @@ pub fn run(options: &Options) -> Result {
 }
 
 fn test(file: &Path) -> Result {
-    let script = harness::compiler().read([file])?;
-    let Some(program) = runnable(&script) else {
-        return Ok(Outcome::Faulty);
+    let script = runner::compiler().read([file])?;
+    let Some(program) = program_or_report(&script) else {
+        return Ok(Outcome::ScriptErrors);
     };
     let path = file.with_extension("testplan");
     let shown = path.display();
     let text = read_text(&path, MAX_PLAN_BYTES)
         .map_err(|error| format!("cannot read `{shown}`: {error}"))?;
-    let steps = plan::parse(&text).map_err(|(line, cause)| format!("{shown}:{line}: {cause}"))?;
+    let steps = plan::parse(&text)
+        .map_err(|PlanError { line, cause }| format!("{shown}:{line}: {cause}"))?;
 
-    let mut harness = Harness::new(program.clone(), script.source_language());
+    let mut runner = PlanRunner::new(program.clone(), script.source_language());
     for (line, step) in steps {
-        if let Err(cause) = harness.follow(step) {
-            crate::complain(format_args!("error: {shown}:{line}: {cause}"));
-            return Ok(Outcome::Faulty);
+        if let Err(cause) = runner.follow(step) {
+            print_error(format_args!("error: {shown}:{line}: {cause}"));
+            return Ok(Outcome::ScriptErrors);
         }
     }
     Ok(Outcome::Success)

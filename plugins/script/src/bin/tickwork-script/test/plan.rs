@@ -6,8 +6,11 @@ use bevy_tickwork_script::{Saliency, ScriptValue};
 
 pub enum Step {
     Line(Expected),
-    /// The options that are expected, and the number of the one to choose. 0 is none.
-    Menu(Vec<ExpectedOption>, usize),
+    Menu {
+        options: Vec<ExpectedOption>,
+        /// The number of the one to choose, from 1. With 0, none is.
+        select: usize,
+    },
     Command(Expected),
     Stop,
     Set(String, ScriptValue),
@@ -24,40 +27,49 @@ pub struct ExpectedOption {
     pub is_available: bool,
 }
 
-/// Each step with its line number, or the line and cause of a mistake.
-pub fn parse(text: &str) -> Result<Vec<(usize, Step)>, (usize, String)> {
-    let mut reader = Reader {
+/// Each step with its line number.
+pub fn parse(text: &str) -> Result<Vec<(usize, Step)>, PlanError> {
+    let mut parser = PlanParser {
         rest: text,
         line: 1,
         options: Vec::new(),
     };
     let mut steps = Vec::new();
-    while reader.skip_blanks() {
-        let line = reader.line;
-        steps.extend(
-            reader
-                .step()
-                .map_err(|cause| (line, cause))?
-                .map(|step| (line, step)),
-        );
+    while parser.skip_blanks() {
+        let line = parser.line;
+        if let Some(step) = parser.step().map_err(|cause| PlanError { line, cause })? {
+            steps.push((line, step));
+        }
     }
-    if !reader.options.is_empty() {
-        return Err((reader.line, "the last options have no `select`".into()));
+
+    if !parser.options.is_empty() {
+        return Err(PlanError {
+            line: parser.line,
+            cause: "the last options have no `select`".into(),
+        });
     }
     if steps.is_empty() {
-        return Err((1, "the plan has no steps".into()));
+        return Err(PlanError {
+            line: 1,
+            cause: "the plan has no steps".into(),
+        });
     }
     Ok(steps)
 }
 
-struct Reader<'a> {
+pub struct PlanError {
+    pub line: usize,
+    pub cause: String,
+}
+
+struct PlanParser<'a> {
     rest: &'a str,
     line: usize,
     /// Those that wait for their `select`.
     options: Vec<ExpectedOption>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PlanParser<'a> {
     fn step(&mut self) -> Result<Option<Step>, String> {
         let keyword = self.word().to_lowercase();
         self.eat(":");
@@ -68,16 +80,20 @@ impl<'a> Reader<'a> {
             "line" => Step::Line(self.expected()?),
             "command" => Step::Command(self.expected()?),
             "option" => {
-                let (text, is_available) = (self.expected()?, !self.eat("[disabled]"));
+                let text = self.expected()?;
+                let is_available = !self.eat("[disabled]");
                 self.options.push(ExpectedOption { text, is_available });
                 return Ok(None);
             }
             "select" => {
-                let number = self
+                let select = self
                     .word()
                     .parse()
                     .map_err(|_| "expected the number of an option")?;
-                Step::Menu(mem::take(&mut self.options), number)
+                Step::Menu {
+                    options: mem::take(&mut self.options),
+                    select,
+                }
             }
             "stop" => Step::Stop,
             "set" => self.assignment()?,
@@ -102,16 +118,21 @@ impl<'a> Reader<'a> {
         if !self.eat("=") {
             return Err(format!("expected `=` after `{name}`"));
         }
-        let value = match self.backticked()? {
-            Some(text) => text.into(),
-            None => {
-                let word = self.word().to_lowercase();
-                (word.parse::<bool>().map(ScriptValue::from))
-                    .or_else(|_| word.parse::<f64>().map(ScriptValue::from))
-                    .map_err(|_| "expected `true`, `false`, a number, or text in backticks")?
-            }
-        };
-        Ok(Step::Set(name, value))
+        Ok(Step::Set(name, self.value()?))
+    }
+
+    fn value(&mut self) -> Result<ScriptValue, String> {
+        if let Some(text) = self.backticked()? {
+            return Ok(text.into());
+        }
+        let word = self.word().to_lowercase();
+        if let Ok(boolean) = word.parse::<bool>() {
+            return Ok(boolean.into());
+        }
+        match word.parse::<f64>() {
+            Ok(number) => Ok(number.into()),
+            Err(_) => Err("expected `true`, `false`, a number, or text in backticks".into()),
+        }
     }
 
     fn expected(&mut self) -> Result<Expected, String> {
@@ -141,8 +162,10 @@ impl<'a> Reader<'a> {
 
     fn eat(&mut self, symbol: &str) -> bool {
         self.skip_blanks();
-        let is_next =
-            (self.rest.get(..symbol.len())).is_some_and(|next| next.eq_ignore_ascii_case(symbol));
+        let is_next = self
+            .rest
+            .get(..symbol.len())
+            .is_some_and(|next| next.eq_ignore_ascii_case(symbol));
         if is_next {
             self.take(symbol.len());
         }
@@ -161,8 +184,8 @@ impl<'a> Reader<'a> {
     }
 
     fn take(&mut self, bytes: usize) -> &'a str {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(bytes);
+        let (taken, rest) = self.rest.split_at(bytes);
+        self.rest = rest;
         self.line += taken.matches('\n').count();
         taken
     }

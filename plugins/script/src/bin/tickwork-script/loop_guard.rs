@@ -36,7 +36,10 @@ impl LoopGuard {
             return status;
         }
         let stack = vm.call_stack();
-        let places: Vec<_> = stack.iter().map(|it| (&it.file, it.line)).collect();
+        let places: Vec<_> = stack
+            .iter()
+            .map(|place| (&place.file, place.line))
+            .collect();
         let place = self
             .seen
             .hasher()

@@ -9,7 +9,7 @@ use bevy_tickwork_script::{
 };
 
 use super::plan::{Expected, ExpectedOption, Step};
-use crate::{Result, unattended::LoopGuard};
+use crate::{Result, loop_guard::LoopGuard};
 
 /// The `dummy_…` functions are left out, for the plans to see their types inferred.
 pub fn compiler() -> ScriptCompiler {
@@ -40,23 +40,23 @@ fn result_of(call: &HostCall) -> Result<ScriptValue, String> {
     })
 }
 
-pub struct Harness {
+pub struct PlanRunner {
     vm: ScriptVm,
     variables: ScriptVariables,
 }
 
-impl Harness {
+impl PlanRunner {
     pub fn new(program: Arc<Program>, language: Option<&str>) -> Self {
-        let mut harness = Self {
+        let mut runner = Self {
             vm: ScriptVm::new(program),
             variables: ScriptVariables::default(),
         };
-        harness.vm.set_saliency(Saliency::BestLeastSeen);
+        runner.vm.set_saliency(Saliency::BestLeastSeen);
         if let Some(language) = language {
-            harness.vm.set_source_language(language);
+            runner.vm.set_source_language(language);
         }
-        harness.variables.declare_from(harness.vm.program());
-        harness
+        runner.variables.declare_from(runner.vm.program());
+        runner
     }
 
     pub fn follow(&mut self, step: Step) -> Result<()> {
@@ -67,24 +67,27 @@ impl Harness {
                     && self
                         .vm
                         .line()
-                        .is_some_and(|line| fits(&text, line.full_text()));
-                self.expect(is_met, &format!("the line {}", shown(&text)))?;
+                        .is_some_and(|line| matches_text(&text, line.full_text()));
+                self.expect(is_met, &format!("the line {}", describe_text(&text)))?;
                 self.vm.advance();
             }
             Step::Command(text) => {
-                let is_met = matches!(self.next_event()?, VmStatus::Command(call) if fits(&text, &call.to_string()));
-                self.expect(is_met, &format!("the command {}", shown(&text)))?;
+                let is_met = match self.next_event()? {
+                    VmStatus::Command(call) => matches_text(&text, &call.to_string()),
+                    _ => false,
+                };
+                self.expect(is_met, &format!("the command {}", describe_text(&text)))?;
                 self.vm.advance();
             }
-            Step::Menu(options, number) => {
+            Step::Menu { options, select } => {
                 let is_met = self.next_event()? == VmStatus::Menu && self.offers(&options);
                 let listed = options
                     .iter()
-                    .map(|option| option_shown(&option.text, option.is_available));
-                self.expect(is_met, &options_shown(listed))?;
+                    .map(|option| describe_option(&option.text, option.is_available));
+                self.expect(is_met, &describe_options(listed))?;
                 self.vm
-                    .choose(number.checked_sub(1))
-                    .map_err(|error| format!("cannot select {number}: {error}"))?;
+                    .choose(select.checked_sub(1))
+                    .map_err(|error| format!("cannot select {select}: {error}"))?;
             }
             Step::Stop => {
                 let is_met = self.next_event()? == VmStatus::Finished;
@@ -123,7 +126,7 @@ impl Harness {
     fn offers(&self, options: &[ExpectedOption]) -> bool {
         self.vm.menu().len() == options.len()
             && self.vm.menu().zip(options).all(|(item, option)| {
-                fits(&option.text, item.line().full_text())
+                matches_text(&option.text, item.line().full_text())
                     && item.is_available() == option.is_available
             })
     }
@@ -135,8 +138,8 @@ impl Harness {
         let found = match (self.vm.status(), self.vm.line()) {
             (VmStatus::Line, Some(line)) => format!("the line `{}`", line.full_text()),
             (VmStatus::Command(call), _) => format!("the command `{call}`"),
-            (VmStatus::Menu, _) => options_shown(self.vm.menu().map(|item| {
-                option_shown(
+            (VmStatus::Menu, _) => describe_options(self.vm.menu().map(|item| {
+                describe_option(
                     &Some(item.line().full_text().to_owned()),
                     item.is_available(),
                 )
@@ -145,34 +148,34 @@ impl Harness {
         };
         Err(format!(
             "the script does not follow the plan\n  expected {expected}\n     found {found}{}",
-            self.whereabouts()
+            self.place_suffix()
         )
         .into())
     }
 
-    fn whereabouts(&self) -> String {
-        (self
-            .vm
-            .place()
-            .map(|place| format!(" at {}:{}", place.file, place.line)))
-        .unwrap_or_default()
+    fn place_suffix(&self) -> String {
+        match self.vm.place() {
+            Some(place) => format!(" at {}:{}", place.file, place.line),
+            None => String::new(),
+        }
     }
 }
 
-fn fits(expected: &Expected, text: &str) -> bool {
+fn matches_text(expected: &Expected, text: &str) -> bool {
     expected.as_ref().is_none_or(|expected| expected == text)
 }
 
-fn shown(expected: &Expected) -> String {
-    expected
-        .as_ref()
-        .map_or("*".into(), |text| format!("`{text}`"))
+fn describe_text(expected: &Expected) -> String {
+    match expected {
+        Some(text) => format!("`{text}`"),
+        None => "*".into(),
+    }
 }
 
-fn option_shown(text: &Expected, is_available: bool) -> String {
-    shown(text) + if is_available { "" } else { " [disabled]" }
+fn describe_option(text: &Expected, is_available: bool) -> String {
+    describe_text(text) + if is_available { "" } else { " [disabled]" }
 }
 
-fn options_shown(options: impl Iterator<Item = String>) -> String {
+fn describe_options(options: impl Iterator<Item = String>) -> String {
     format!("the options {}", options.collect::<Vec<_>>().join(", "))
 }
