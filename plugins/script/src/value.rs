@@ -70,7 +70,11 @@ impl ScriptValue {
     pub(crate) fn to_number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
-            Self::Text(text) => text.trim().parse().ok().filter(|n: &f64| n.is_finite()),
+            Self::Text(text) => text
+                .trim()
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite()),
             Self::Bool(value) => Some(f64::from(*value)),
         }
     }

@@ -35,7 +35,7 @@ impl<'a> Iterator for Lines<'a> {
         let rest = self.text.get(self.at..).filter(|rest| !rest.is_empty())?;
         let span = Span::new(self.at, self.at + rest.find('\n').unwrap_or(rest.len()));
         self.at = span.end as usize + 1;
-        self.number = self.number + 1;
+        self.number += 1;
         Some((self.number, Cursor::new(self.text, span)))
     }
 }

@@ -19,7 +19,7 @@ fn first_wait(text: &str) -> (VmStatus, Reader) {
     (status, reader)
 }
 
-const FIRST_ENGINE: &str = "\
+const FIRST_VERSION: &str = "\
 ; Only what the first engine had.
 SET 金 = 5
 Calc 金 + 4
@@ -51,7 +51,7 @@ end
 ";
 
 #[test]
-fn scripts_for_the_first_engine_run_however_they_are_saved() {
+fn scripts_for_the_first_version_run_however_they_are_saved() {
     let menu = "[Spend; all of it|Leave {now}]";
     let expected = [
         menu,
@@ -62,10 +62,10 @@ fn scripts_for_the_first_engine_run_however_they_are_saved() {
         END,
     ];
     for text in [
-        FIRST_ENGINE.to_owned(),
-        format!("\u{feff}{}", FIRST_ENGINE.replace('\n', "\r\n")),
-        FIRST_ENGINE.replace('\n', " \t\n"),
-        FIRST_ENGINE.replace("金 ", "金\u{3000}"),
+        FIRST_VERSION.to_owned(),
+        format!("\u{feff}{}", FIRST_VERSION.replace('\n', "\r\n")),
+        FIRST_VERSION.replace('\n', " \t\n"),
+        FIRST_VERSION.replace("金 ", "金\u{3000}"),
     ] {
         assert_eq!(read(&text, &[0, 0, 1]), expected);
     }
@@ -168,7 +168,7 @@ fn random_numbers_follow_the_seed() {
 
 #[test]
 fn each_transition_has_its_look_and_length() {
-    use TransitionKind::*;
+    use TransitionKind::{Blinds, Cascade, Dissolve, Fade, Flash, Shake};
     for (command, kind, millis) in [
         ("update over", Dissolve, 1000),
         ("update w", Blinds, 1000),
@@ -246,7 +246,9 @@ fn layers_displace_each_other() {
         let scene = reader.vm.stage().scene();
         let layers = [&scene.background, &scene.left, &scene.center, &scene.right];
         assert_eq!(
-            layers.map(|it| it.as_deref().unwrap_or("-")).join(" "),
+            layers
+                .map(|picture| picture.as_deref().unwrap_or("-"))
+                .join(" "),
             expected
         );
     }

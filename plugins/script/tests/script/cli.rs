@@ -42,7 +42,7 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 }
 
 #[test]
-fn check_tells_sound_scripts_from_faulty_and_unreadable_ones() {
+fn check_tells_valid_scripts_from_faulty_and_unreadable_ones() {
     let folder = folder(&[("tea.yarn", STORY), ("bad.adv", "fadien")]);
     let check = |path| run(folder.path(), &["check", path]);
     assert_eq!(check("tea.yarn"), (0, "0 errors, 0 warnings\n".into()));

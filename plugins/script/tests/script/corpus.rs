@@ -13,7 +13,7 @@ use yarnspinner::prelude::{DialogueEvent, YarnLibrary};
 
 use crate::{
     peer,
-    reader::{Reader, program},
+    reader::{END, Reader, program},
 };
 
 const YARN_3_GAME: &str = "yarn-games/LWCoding+wild-space";
@@ -31,7 +31,7 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
         .unwrap()
         .map(|entry| entry.unwrap().path());
     paths
-        .filter(|path| path.extension().is_some_and(|it| it == extension))
+        .filter(|path| path.extension().is_some_and(|found| found == extension))
         .collect()
 }
 
@@ -61,7 +61,8 @@ impl Game {
     /// A reader at a random node, that node and objective, and the walk's choices to come.
     fn start(&self, seed: u64) -> (Reader, [&str; 2], Xoshiro256PlusPlus) {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let start = [&self.nodes, &self.objectives].map(|it| it.choose(&mut rng).unwrap().as_str());
+        let start =
+            [&self.nodes, &self.objectives].map(|names| names.choose(&mut rng).unwrap().as_str());
         let mut reader = Reader::of(&self.script);
         reader.vm.seed(seed);
         reader.vm.jump_to(start[0]).unwrap();
@@ -72,7 +73,8 @@ impl Game {
     /// What a walk shows. With a `save_chance`, it now and then goes on from a save in a new VM.
     fn walk(&self, seed: u64, save_chance: f64) -> Vec<String> {
         let (mut reader, _, mut choices) = self.start(seed);
-        let (mut saves, mut seen) = (Xoshiro256PlusPlus::seed_from_u64(!seed), Vec::new());
+        let mut saves = Xoshiro256PlusPlus::seed_from_u64(!seed);
+        let mut seen = Vec::new();
         while seen.len() < MAX_STEPS && !reader.is_over() {
             reader.look();
             if saves.random_bool(save_chance) {
@@ -99,9 +101,12 @@ fn every_plan_passes() {
         files("yarn-tests/TestCases", "testplan"),
     ]
     .concat();
-    let scripts = Vec::from_iter(plans.iter().map(|plan| plan.with_extension("yarn")));
+    let scripts: Vec<_> = plans
+        .iter()
+        .map(|plan| plan.with_extension("yarn"))
+        .collect();
     let arguments = scripts.iter().map(|script| script.to_str().unwrap());
-    let arguments = Vec::from_iter(["test"].into_iter().chain(arguments));
+    let arguments: Vec<_> = ["test"].into_iter().chain(arguments).collect();
     let (code, printed) = crate::cli::run(Path::new("."), &arguments);
     assert!(
         code == 0 && printed.contains("33 passed, 0 failed"),
@@ -113,7 +118,8 @@ fn every_plan_passes() {
 #[ignore = "needs TICKWORK_CORPUS"]
 fn saving_and_restoring_changes_no_walk() {
     for folder in [YARN_3_GAME, YARN_2_GAME] {
-        let (game, mut steps) = (Game::open(folder), 0);
+        let game = Game::open(folder);
+        let mut steps = 0;
         for seed in 0..WALKS {
             let expected = game.walk(seed, 0.0);
             let chance = (2.0 / expected.len() as f64).min(1.0);
@@ -128,7 +134,8 @@ fn saving_and_restoring_changes_no_walk() {
 #[ignore = "needs TICKWORK_CORPUS"]
 fn the_yarn_2_game_reads_as_in_the_yarnspinner_crate() {
     let library = |objective: &str| {
-        let (mut library, objective) = (YarnLibrary::standard_library(), objective.to_owned());
+        let mut library = YarnLibrary::standard_library();
+        let objective = objective.to_owned();
         library.add_function("get_current_objective", move || objective.clone());
         library
     };
@@ -136,19 +143,28 @@ fn the_yarn_2_game_reads_as_in_the_yarnspinner_crate() {
     let compiled = peer::compile(program(&game.script).files(), library(""));
     for seed in 0..WALKS {
         let (_, [node, objective], mut choices) = game.start(seed);
-        let (mut dialogue, mut seen) =
-            (peer::start(&compiled, library(objective), node), Vec::new());
-        while seen.len() < MAX_STEPS && seen.last().is_none_or(|last| last != crate::reader::END) {
+        let mut dialogue = peer::start(&compiled, library(objective), node);
+        let mut seen = Vec::new();
+        while seen.len() < MAX_STEPS && seen.last().is_none_or(|last| last != END) {
             for event in dialogue.continue_().unwrap() {
                 let mut offered = Vec::new();
                 seen.push(match event {
                     DialogueEvent::Line(line) => line.text,
                     DialogueEvent::Command(command) => format!("<<{}>>", command.raw),
-                    DialogueEvent::DialogueComplete => crate::reader::END.into(),
+                    DialogueEvent::DialogueComplete => END.into(),
                     DialogueEvent::Options(options) => {
-                        offered.extend(options.iter().filter(|it| it.is_available).map(|it| it.id));
-                        let items = options.iter().map(|it| {
-                            format!("{}{}", if it.is_available { "" } else { "~" }, it.line.text)
+                        offered.extend(
+                            options
+                                .iter()
+                                .filter(|option| option.is_available)
+                                .map(|option| option.id),
+                        );
+                        let items = options.iter().map(|option| {
+                            format!(
+                                "{}{}",
+                                if option.is_available { "" } else { "~" },
+                                option.line.text
+                            )
                         });
                         format!("[{}]", items.collect::<Vec<_>>().join("|"))
                     }
@@ -169,13 +185,13 @@ fn the_yarn_2_game_reads_as_in_the_yarnspinner_crate() {
 
 #[test]
 #[ignore = "needs TICKWORK_CORPUS"]
-fn sound_scripts_get_no_warning_from_the_compiler() {
+fn valid_scripts_get_no_warning_from_the_compiler() {
     let plans = files("yarn-tests/TestCases", "testplan");
     let scripts = plans.iter().map(|plan| plan.with_extension("yarn"));
     for path in scripts.chain([YARN_3_GAME, YARN_2_GAME].map(corpus)) {
         let script = ScriptCompiler::default().read([&path]).unwrap();
         let mut found = script.diagnostics().to_vec();
-        found.retain(|it| !it.message().starts_with("there is no node"));
+        found.retain(|diagnostic| !diagnostic.message().starts_with("there is no node"));
         assert_eq!(found, [], "{}", path.display());
     }
 }

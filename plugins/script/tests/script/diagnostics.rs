@@ -10,7 +10,7 @@ fn summary(script: &Script) -> Vec<String> {
     let found = script.lint();
     let lines = found
         .iter()
-        .map(|it| format!("{}: {}", it.line(), it.message()));
+        .map(|diagnostic| format!("{}: {}", diagnostic.line(), diagnostic.message()));
     lines.collect()
 }
 
@@ -20,9 +20,13 @@ fn all_errors_come_at_once_with_suggestions() {
         "a.adv",
         "fadien\ngoto ennd\nload lefft x\n*end\nif a == 1 then",
     )]);
-    let found = script.diagnostics().iter().map(|it| (it.line(), it.help()));
+    let found: Vec<_> = script
+        .diagnostics()
+        .iter()
+        .map(|diagnostic| (diagnostic.line(), diagnostic.help()))
+        .collect();
     assert_eq!(
-        Vec::from_iter(found),
+        found,
         [
             (1, Some("did you mean `fadein`?")),
             (2, Some("did you mean `end`?")),
@@ -89,7 +93,7 @@ fn deep_nesting_is_refused() {
         assert!(
             found
                 .iter()
-                .any(|it| it.contains("nested more than 100 deep")),
+                .any(|line| line.contains("nested more than 100 deep")),
             "{name}"
         );
     }

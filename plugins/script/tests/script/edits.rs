@@ -1,18 +1,18 @@
 //! Saves and string tables made in a random story, and used after random edits.
 
+mod mutation;
 mod oracle;
 mod resuming;
 mod story;
 mod tables;
 mod translating;
-mod writer;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_tickwork_script::ResumePlace;
+use mutation::{Change, Edit};
 use rand::RngExt;
 use story::{FIRST_SECTION, Kind, Language, Part, Printed, Story, Style};
-use writer::{Change, Edit};
 
 use crate::reader::Reader;
 
@@ -68,7 +68,7 @@ impl Tally {
 }
 
 /// The line or menu that is shown.
-fn spot<'a>(reader: &mut Reader, story: &'a Story, printed: &Printed) -> Option<&'a Part> {
+fn shown_part<'a>(reader: &mut Reader, story: &'a Story, printed: &Printed) -> Option<&'a Part> {
     reader.look();
     let id = *printed.parts.get(&reader.vm.place()?.line)?;
     let mut path = story.root.path(id).into_iter().rev();
@@ -98,22 +98,29 @@ fn check(seed: u64, language: Language) -> Option<ResumePlace> {
         reader.look();
         reader.pass(before.rng.random_range(0..6));
     }
-    let saved = spot(&mut reader, &before, &printed).filter(|_| !reader.is_over())?;
+    let saved = shown_part(&mut reader, &before, &printed).filter(|_| !reader.is_over())?;
     let save = reader.save();
 
-    let (mut after, mut changes) = (before.clone(), Vec::new());
+    let mut after = before.clone();
+    let mut changes = Vec::new();
     for _ in 0..after.rng.random_range(1..8) {
-        use Edit::*;
-        let edits = [Insert, AddWord, Shuffle, AddAlternative, Delete, Move];
+        let edits = [
+            Edit::Insert,
+            Edit::AddWord,
+            Edit::Shuffle,
+            Edit::AddAlternative,
+            Edit::Delete,
+            Edit::Move,
+        ];
         changes.push(after.edit(&edits, 0));
     }
     let printed = after.print();
     let mut reader = Reader::of(&printed.compile());
     let place = reader.load(&save);
-    let resumed = spot(&mut reader, &after, &printed).filter(|_| !reader.is_over());
+    let resumed = shown_part(&mut reader, &after, &printed).filter(|_| !reader.is_over());
     let is_same = resumed.is_some_and(|resumed| resumed.id == saved.id);
     let case = || {
-        let resumed = resumed.map(|it| it.id);
+        let resumed = resumed.map(|part| part.id);
         let case = format!("seed {seed}: resumed {place:?} at {resumed:?}");
         Change::explain(case, &changes, &before, &after, saved.id)
     };
@@ -130,17 +137,23 @@ fn check(seed: u64, language: Language) -> Option<ResumePlace> {
     }
     if place <= ResumePlace::Moved && !is_same {
         // Nothing tells two lines with the same words apart.
-        let is_twin = resumed.is_some_and(|it| it.has_text() && it.words == saved.words);
-        assert!(is_twin, "another line passed for the same:\n{}", case());
+        let is_duplicate = resumed.is_some_and(|part| part.has_text() && part.words == saved.words);
+        assert!(
+            is_duplicate,
+            "another line passed for the same:\n{}",
+            case()
+        );
     }
     if place != ResumePlace::Moved
         && !is_same
         && let Some(resumed) = resumed
     {
-        let (then, now) = (branches(&before, saved), branches(&after, resumed));
-        let is_another_branch = then
-            .iter()
-            .any(|(menu, item)| now.iter().any(|it| it.0 == *menu && it.1 != *item));
+        let then = branches(&before, saved);
+        let now = branches(&after, resumed);
+        let is_another_branch = then.iter().any(|(menu, item)| {
+            now.iter()
+                .any(|(other_menu, other_item)| other_menu == menu && other_item != item)
+        });
         assert!(!is_another_branch, "another branch was taken:\n{}", case());
     }
     Some(place)
@@ -148,7 +161,7 @@ fn check(seed: u64, language: Language) -> Option<ResumePlace> {
 
 #[test]
 fn a_save_finds_its_line_or_says_so_and_never_changes_branch() {
-    use ResumePlace::*;
+    use ResumePlace::{Exact, Moved, Nearby, Reworded};
     for language in [Language::Adv, Language::Yarn] {
         let places: BTreeSet<_> = (0..PLAIN_CASES)
             .filter_map(|seed| check(seed, language))

@@ -14,6 +14,6 @@ mod runner;
 mod saves;
 #[cfg(feature = "view")]
 mod stage;
-mod stories;
+mod story_slots;
 mod translation;
 mod yarn;

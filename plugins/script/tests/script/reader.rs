@@ -49,7 +49,8 @@ impl Reader {
     /// Runs up to a line, menu, command, fault or the end, and describes it.
     pub fn look(&mut self) -> String {
         loop {
-            match self.vm.run(&mut self.variables, &mut { u32::MAX }).clone() {
+            let mut budget = u32::MAX;
+            match self.vm.run(&mut self.variables, &mut budget).clone() {
                 VmStatus::Line => return self.vm.line().unwrap().full_text().to_owned(),
                 VmStatus::Menu => {
                     let items = self.vm.menu().map(|item| {
@@ -72,7 +73,8 @@ impl Reader {
 
     /// Reads on, with these menu indices, up to the end or a menu that there is no answer for.
     pub fn read(&mut self, choices: &[usize]) -> Vec<String> {
-        let (mut seen, mut choices) = (Vec::new(), choices.iter());
+        let mut seen = Vec::new();
+        let mut choices = choices.iter();
         loop {
             seen.push(self.look());
             match self.vm.status() {

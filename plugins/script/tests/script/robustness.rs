@@ -12,7 +12,7 @@ const ADV: &str = include_str!("fixtures/everything.adv");
 const YARN: &str = include_str!("fixtures/everything.yarn");
 const SAMPLES: [(&str, &str); 2] = [("main.adv", ADV), ("main.yarn", YARN)];
 
-const SCRAPS: [&str; 24] = [
+const FRAGMENTS: [&str; 24] = [
     "<<",
     ">>",
     "{",
@@ -39,7 +39,7 @@ const SCRAPS: [&str; 24] = [
     "$",
 ];
 
-/// Slips of the kind that an editor or a bad disk makes.
+/// Mistakes of the kind that an editor or a bad disk makes.
 fn damage(text: &str, rng: &mut Xoshiro256PlusPlus) -> String {
     let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
     for _ in 0..rng.random_range(1..4) {
@@ -47,7 +47,7 @@ fn damage(text: &str, rng: &mut Xoshiro256PlusPlus) -> String {
         let line = &mut lines[one];
         let at = line.floor_char_boundary(rng.random_range(0..=line.len()));
         match rng.random_range(0..7) {
-            0 => line.insert_str(at, SCRAPS.choose(rng).unwrap()),
+            0 => line.insert_str(at, FRAGMENTS.choose(rng).unwrap()),
             1 => line.replace_range(at..line.ceil_char_boundary(at + 2), ""),
             2 => line.truncate(at),
             3 => {
@@ -58,14 +58,16 @@ fn damage(text: &str, rng: &mut Xoshiro256PlusPlus) -> String {
             }
             4 => lines.swap(one, other),
             5 => lines.insert(other, lines[one].clone()),
-            _ => drop(lines.remove(one)),
+            _ => {
+                lines.remove(one);
+            }
         }
     }
     lines.join("\n")
 }
 
 /// Does all that a player can, with a budget as a frame has.
-fn wander(reader: &mut Reader, steps: usize, rng: &mut Xoshiro256PlusPlus) {
+fn play_randomly(reader: &mut Reader, steps: usize, rng: &mut Xoshiro256PlusPlus) {
     for _ in 0..steps {
         if let VmStatus::Function(_) = reader.vm.run(&mut reader.variables, &mut 300) {
             reader.vm.answer(1.into());
@@ -74,9 +76,8 @@ fn wander(reader: &mut Reader, steps: usize, rng: &mut Xoshiro256PlusPlus) {
         reader.vm.call_stack();
         match rng.random_range(0..12) {
             0 => {
-                _ = reader
-                    .vm
-                    .roll_back_to(rng.random_range(0..8), &mut reader.variables);
+                let index = rng.random_range(0..8);
+                reader.vm.roll_back_to(index, &mut reader.variables);
             }
             1 if let Ok(save) = reader.vm.save(&reader.variables) => {
                 reader.vm.load(&save, &mut reader.variables);
@@ -90,7 +91,8 @@ fn wander(reader: &mut Reader, steps: usize, rng: &mut Xoshiro256PlusPlus) {
 fn any_source_text_runs_or_is_explained() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for (name, text) in SAMPLES {
-        let (original, mut compiled) = (Reader::of(&Script::compile([(name, text)])), 0);
+        let original = Reader::of(&Script::compile([(name, text)]));
+        let mut compiled = 0;
         for _ in 0..1500 {
             let script = Script::compile([(name, damage(text, &mut rng))]);
             let messages: String = script.lint().iter().map(ToString::to_string).collect();
@@ -103,9 +105,13 @@ fn any_source_text_runs_or_is_explained() {
             StringTable::from_csv(&table).unwrap();
 
             let mut reader = original.clone();
-            wander(&mut reader, rng.random_range(0..25), &mut rng);
-            _ = reader.vm.reload(program.clone(), &mut reader.variables);
-            wander(&mut reader, 30, &mut rng);
+            play_randomly(&mut reader, rng.random_range(0..25), &mut rng);
+            // It is refused in the middle of a statement, which is as good a case.
+            reader
+                .vm
+                .reload(program.clone(), &mut reader.variables)
+                .ok();
+            play_randomly(&mut reader, 30, &mut rng);
         }
         assert!(compiled > 200, "only {compiled} of `{name}` compiled");
     }
@@ -115,10 +121,11 @@ fn any_source_text_runs_or_is_explained() {
 fn any_damaged_save_loads_or_is_refused() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     for (name, text) in SAMPLES {
-        let (original, mut loaded) = (Reader::of(&Script::compile([(name, text)])), 0);
+        let original = Reader::of(&Script::compile([(name, text)]));
+        let mut loaded = 0;
         for _ in 0..60 {
             let mut reader = original.clone();
-            wander(&mut reader, rng.random_range(0..20), &mut rng);
+            play_randomly(&mut reader, rng.random_range(0..20), &mut rng);
             reader.look();
             // One field to a line, so that damage reaches all of them.
             let save = reader.save().replace(", ", ",\n");
@@ -127,7 +134,7 @@ fn any_damaged_save_loads_or_is_refused() {
                     loaded += 1;
                     save.section();
                     reader.vm.load(&save, &mut reader.variables);
-                    wander(&mut reader, 12, &mut rng);
+                    play_randomly(&mut reader, 12, &mut rng);
                 }
             }
         }

@@ -3,6 +3,7 @@
 mod functions;
 
 use std::{
+    any::TypeId,
     cell::Cell,
     fs,
     time::{Duration, Instant},
@@ -14,7 +15,9 @@ use bevy_tickwork_script::{ResumePlace, Saliency, ScriptResumed, SharedVariables
 
 use crate::reader::node;
 
-struct Game(App);
+struct Game {
+    app: App,
+}
 
 impl Game {
     fn new(assets: AssetPlugin) -> Self {
@@ -23,25 +26,27 @@ impl Game {
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
                 100,
             )));
-        Self(app)
+        Self { app }
     }
 
     fn add(&mut self, text: &str) -> Handle<Script> {
-        let mut scripts = self.0.world_mut().resource_mut::<Assets<Script>>();
+        let mut scripts = self.app.world_mut().resource_mut::<Assets<Script>>();
         scripts.add(Script::compile([("main.adv", text)]))
     }
 
     fn start(&mut self, text: &str) -> Entity {
         let runner = ScriptRunner::new(self.add(text));
-        self.0.world_mut().spawn(runner).id()
+        self.app.world_mut().spawn(runner).id()
     }
 
     fn runner(&mut self, entity: Entity) -> Mut<'_, ScriptRunner> {
-        self.0.world_mut().get_mut(entity).unwrap()
+        self.app.world_mut().get_mut(entity).unwrap()
     }
 
     fn after(&mut self, frames: u32, entity: Entity) -> ScriptWait {
-        (0..frames).for_each(|_| self.0.update());
+        for _ in 0..frames {
+            self.app.update();
+        }
         self.runner(entity).wait()
     }
 
@@ -51,7 +56,7 @@ impl Game {
 
     fn edit(&mut self, entity: Entity, text: &str) {
         let id = self.runner(entity).script().id();
-        let mut scripts = self.0.world_mut().resource_mut::<Assets<Script>>();
+        let mut scripts = self.app.world_mut().resource_mut::<Assets<Script>>();
         scripts
             .insert(id, Script::compile([("main.adv", text)]))
             .unwrap();
@@ -63,7 +68,7 @@ impl Game {
         let start = Instant::now();
         while !is_done(self) {
             assert!(start.elapsed() < Duration::from_secs(60));
-            self.0.update();
+            self.app.update();
         }
     }
 
@@ -73,7 +78,7 @@ impl Game {
         let frames = Cell::new(0_u32);
         self.until(|game| {
             if frames.replace(frames.get() + 1).is_power_of_two() {
-                game.0.world().resource::<AssetServer>().reload(path);
+                game.app.world().resource::<AssetServer>().reload(path);
             }
             is_done(game)
         });
@@ -86,7 +91,7 @@ struct Purse(u32);
 #[test]
 fn host_systems_take_typed_arguments_and_can_hold_the_script() {
     let mut game = Game::new(default());
-    game.0
+    game.app
         .init_resource::<Purse>()
         .add_script_command(
             "pay",
@@ -118,15 +123,31 @@ fn host_systems_take_typed_arguments_and_can_hold_the_script() {
 fn variables_are_a_runners_own_unless_shared() {
     let mut game = Game::new(default());
     let [first, alone, sharing] = [(); 3].map(|()| game.start("n += 1\nsay {n}"));
-    game.0
+    game.app
         .world_mut()
         .entity_mut(sharing)
         .insert(SharedVariables(first));
-    game.0.update();
+    game.app.update();
     assert_eq!(
-        [first, alone, sharing].map(|it| game.line(it)),
+        [first, alone, sharing].map(|story| game.line(story)),
         ["1", "1", "2"]
     );
+}
+
+#[test]
+fn variables_are_a_component_that_reflects_and_clones() {
+    let mut game = Game::new(default());
+    let mut variables = ScriptVariables::default();
+    variables.set("coins", 3);
+    let world = game.app.world_mut();
+    let copy = world.spawn(variables).clone_and_spawn();
+    let copied = world.get::<ScriptVariables>(copy).unwrap();
+    assert_eq!(copied.get("coins"), Some(&3.into()));
+
+    let registry = world.resource::<AppTypeRegistry>().read();
+    let registration = registry.get(TypeId::of::<ScriptVariables>()).unwrap();
+    assert!(registration.contains::<ReflectComponent>());
+    assert!(registration.contains::<ReflectDefault>());
 }
 
 #[test]
@@ -145,7 +166,10 @@ fn a_waiting_runner_is_not_visited_and_asks_for_no_frames() {
     let changed = game.runner(story).last_changed();
     game.after(4, story);
     assert_eq!(game.runner(story).last_changed(), changed);
-    assert_eq!(game.0.world().resource::<WakeRequests>().to_vec().len(), 0);
+    assert_eq!(
+        game.app.world().resource::<WakeRequests>().to_vec().len(),
+        0
+    );
 }
 
 #[test]
@@ -163,7 +187,7 @@ fn a_broken_edit_leaves_the_old_script_running() {
     struct Resumed(ResumePlace);
 
     let mut game = Game::new(default());
-    game.0
+    game.app
         .add_observer(|resumed: On<ScriptResumed>, mut commands: Commands| {
             commands.insert_resource(Resumed(resumed.place));
         });
@@ -183,7 +207,7 @@ fn a_broken_edit_leaves_the_old_script_running() {
     assert_eq!(game.line(story), "The second line, mended.");
     assert_eq!(game.runner(story).errors(), []);
     assert_eq!(
-        game.0.world().resource::<Resumed>().0,
+        game.app.world().resource::<Resumed>().0,
         ResumePlace::Reworded
     );
 }
@@ -195,7 +219,8 @@ fn the_debugger_stops_steps_and_jumps() {
     game.runner(story).set_breakpoint("main.adv", 4, true);
     assert_eq!(game.after(2, story), ScriptWait::Debugger);
     let stack = game.runner(story).call_stack();
-    assert_eq!(Vec::from_iter(stack.iter().map(|place| place.line)), [4, 1]);
+    let lines: Vec<_> = stack.iter().map(|place| place.line).collect();
+    assert_eq!(lines, [4, 1]);
 
     game.runner(story).step();
     game.after(1, story);
@@ -225,7 +250,7 @@ fn files_load_as_separate_projects_and_reload() {
         file_path,
         ..default()
     });
-    let assets = game.0.world().resource::<AssetServer>().clone();
+    let assets = game.app.world().resource::<AssetServer>().clone();
     let scripts = [
         assets.load("intro.adv"),
         assets.load_scripts(["town"]),
@@ -233,7 +258,7 @@ fn files_load_as_separate_projects_and_reload() {
         assets.load("missing.adv"),
     ];
     let [intro, town, cave, missing] =
-        scripts.map(|script| game.0.world_mut().spawn(ScriptRunner::new(script)).id());
+        scripts.map(|script| game.app.world_mut().spawn(ScriptRunner::new(script)).id());
     for (story, line) in [
         (intro, "In the second part."),
         (town, "Town."),
@@ -263,10 +288,10 @@ Passed by.
 ===";
     for (saliency, line) in [(Saliency::First, "Plain."), (Saliency::Best, "koty")] {
         let mut game = Game::new(default());
-        let mut scripts = game.0.world_mut().resource_mut::<Assets<Script>>();
+        let mut scripts = game.app.world_mut().resource_mut::<Assets<Script>>();
         let runner = ScriptRunner::new(scripts.add(Script::compile([("main.yarn", STORY)])));
         let runner = runner.with_saliency(saliency).with_source_language("pl");
-        let story = game.0.world_mut().spawn(runner).id();
+        let story = game.app.world_mut().spawn(runner).id();
         game.after(1, story);
         assert_eq!(game.line(story), line);
 
@@ -287,7 +312,7 @@ fn dice_differ_unless_a_seed_or_a_save_is_given() {
         if let Some(seed) = seed {
             runner = runner.with_seed(seed);
         }
-        game.0.world_mut().spawn(runner).id()
+        game.app.world_mut().spawn(runner).id()
     };
     let roll = |game: &mut Game, story| {
         game.after(1, story);
@@ -333,13 +358,13 @@ fn a_yarn_project_loads_by_file_or_folder_and_reloads() {
         file_path,
         ..default()
     });
-    let assets = game.0.world().resource::<AssetServer>().clone();
+    let assets = game.app.world().resource::<AssetServer>().clone();
     let [by_file, by_folder, outside] = [
         assets.load("town/a.yarnproject"),
         assets.load_scripts(["town"]),
         assets.load("out.yarnproject"),
     ]
-    .map(|script| game.0.world_mut().spawn(ScriptRunner::new(script)).id());
+    .map(|script| game.app.world_mut().spawn(ScriptRunner::new(script)).id());
     for story in [by_file, by_folder] {
         game.until(|game| game.runner(story).wait() == ScriptWait::Line);
         assert_eq!(game.line(story), "koty");

@@ -4,7 +4,10 @@ mod counters;
 mod places;
 mod version_1;
 
-use bevy_tickwork_script::{ResumePlace::*, SaveSlots, Script};
+use bevy_tickwork_script::{
+    ResumePlace::{Earlier, Exact, Moved, Nearby, Restarted, Reworded},
+    SaveSlots, Script,
+};
 
 use crate::reader::{END, Reader, node, program};
 
@@ -38,7 +41,8 @@ fn at_the_seller() -> Reader {
 
 #[test]
 fn a_save_holds_place_calls_variables_dice_and_stage() {
-    let (mut saved, mut loaded) = (at_the_seller(), Reader::adv(STORY));
+    let mut saved = at_the_seller();
+    let mut loaded = Reader::adv(STORY);
     assert_eq!(loaded.load(&saved.save()), Exact);
     assert_eq!(loaded.vm.stage(), saved.vm.stage());
     assert_eq!(loaded.vm.stage().music(), Some("tide"));
@@ -147,7 +151,8 @@ fn history_is_bounded() {
 #[test]
 fn a_damaged_slot_is_kept_until_overwriting_is_asked_for() {
     let folder = tempfile::tempdir().unwrap();
-    let (slots, reader) = (SaveSlots::new(folder.path()), at_the_seller());
+    let slots = SaveSlots::new(folder.path());
+    let reader = at_the_seller();
     let save = reader.vm.save(&reader.variables).unwrap();
     assert!(slots.read(1).unwrap_err().is_missing_file());
     std::fs::write(slots.path(1), "// tickwork script 1\n(preview").unwrap();

@@ -2,7 +2,7 @@
 
 mod files;
 mod plurals;
-mod review;
+mod validation;
 
 use bevy_tickwork_script::{ResumePlace, Script, ScriptDiagnostic, StringTable};
 
@@ -65,7 +65,7 @@ fn the_language_changes_in_mid_line_and_gaps_fall_back() {
     assert_eq!(reader.read(&[]), ["Mira: Mam 5 kotów.", "Goodbye.", END]);
 
     let gaps = table(POLISH).check(reader.vm.program());
-    let gaps = Vec::from_iter(gaps.iter().map(|gap| (gap.line(), gap.message())));
+    let gaps: Vec<_> = gaps.iter().map(|gap| (gap.line(), gap.message())).collect();
     assert_eq!(gaps, [(3, "the `pl` translation is missing")]);
 }
 

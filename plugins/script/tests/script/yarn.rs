@@ -1,7 +1,7 @@
 //! The Yarn language. Yarn Spinner's own test plans run in `corpus`.
 
 mod numbers;
-mod slips;
+mod pitfalls;
 
 use bevy_tickwork_script::Saliency;
 
@@ -66,7 +66,7 @@ fn markup_and_plurals() {
         (Some("Ada"), "2 pies, 23rd try")
     );
     assert_eq!(
-        (line.id(), Vec::from_iter(line.tags())),
+        (line.id(), line.tags().collect()),
         ("line:a1", vec!["loud"])
     );
     let wave = &line.markup()[0];

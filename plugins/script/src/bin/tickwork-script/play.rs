@@ -296,7 +296,7 @@ impl Player<'_> {
     fn untyped(&self, given: &str) -> ScriptValue {
         let is_adv = self.vm.place().is_some_and(|place| {
             let extension = Path::new(&*place.file).extension();
-            extension.is_some_and(|it| it.eq_ignore_ascii_case("adv"))
+            extension.is_some_and(|extension| extension.eq_ignore_ascii_case("adv"))
         });
         if !is_adv {
             return given.into();
@@ -313,7 +313,7 @@ fn convert(text: &str, needed: ValueType) -> Option<ScriptValue> {
         ValueType::Number => text
             .parse()
             .ok()
-            .filter(|n: &f64| n.is_finite())
+            .filter(|number: &f64| number.is_finite())
             .map(Into::into),
         ValueType::Bool => text.to_lowercase().parse::<bool>().ok().map(Into::into),
         _ => Some(text.into()),

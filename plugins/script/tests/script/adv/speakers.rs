@@ -91,7 +91,8 @@ fn nothing_cuts_text_short_and_any_blank_indents() {
         let text = format!(
             "{blank}say {words}\nOld Man: {words}\nchoose\n{blank}-> {words}\nendchoose\nmenu m\n{words}\nend"
         );
-        let (speech, menu) = (format!("Old Man: {words}"), format!("[{words}]"));
+        let speech = format!("Old Man: {words}");
+        let menu = format!("[{words}]");
         assert_eq!(read(&text, &[0]), [words, &speech, &menu, &menu]);
     }
 }

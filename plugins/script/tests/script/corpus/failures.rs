@@ -1,8 +1,7 @@
 //! Each file that Yarn Spinner refuses, and the one reason that it is meant to be refused for.
 
-use bevy_tickwork_script::ScriptDiagnostic;
 use bevy_tickwork_script::{
-    ScriptCompiler,
+    ScriptCompiler, ScriptDiagnostic,
     ValueType::{Bool, Text},
 };
 

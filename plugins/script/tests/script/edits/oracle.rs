@@ -52,7 +52,11 @@ impl Oracle {
         let Some(part) = self.at.and_then(|at| story.find(at)) else {
             return;
         };
-        let open: Vec<_> = part.children.iter().filter(|it| self.is_open(it)).collect();
+        let open: Vec<_> = part
+            .children
+            .iter()
+            .filter(|item| self.is_open(item))
+            .collect();
         let step = open.get(roll % open.len().max(1)).map(|item| {
             self.spent.insert(item.id);
             Step::Enter(item.id)
@@ -63,7 +67,9 @@ impl Oracle {
     /// What the story's report says.
     pub fn report(&self, story: &Part) -> String {
         let sections = story.children.iter();
-        let counts: String = sections.map(|it| format!(" {}", self.count(it))).collect();
+        let counts: String = sections
+            .map(|section| format!(" {}", self.count(section)))
+            .collect();
         format!("<<report{counts} gold {}>>", self.gold)
     }
 
@@ -120,7 +126,10 @@ impl Oracle {
             *self.counts.entry(part.id).or_default() += 1;
             return self.calls.pop().map(Step::Leave);
         }
-        let mut rest = parent.children.iter().skip_while(|it| it.id != part.id);
+        let mut rest = parent
+            .children
+            .iter()
+            .skip_while(|sibling| sibling.id != part.id);
         let next = rest.nth(1).filter(|_| parent.is_sequence());
         Some(next.map_or(Step::Leave(parent.id), |next| Step::Enter(next.id)))
     }

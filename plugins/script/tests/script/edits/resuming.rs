@@ -7,17 +7,17 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{
     Tally, cases,
+    mutation::{Change, Edit},
     oracle::Oracle,
-    spot,
+    shown_part,
     story::{FIRST_SECTION, Language, Part, REPORT, Story, Style},
-    writer::{Change, Edit},
 };
 use crate::reader::{END, Reader, program};
 
 const ROUNDS: usize = 3;
 
 /// How far a story is read from each place, to see whether the two readers agree.
-const PROBE_STEPS: usize = 25;
+const COMPARED_STEPS: usize = 25;
 
 /// The VM and the oracle, reading one story together.
 #[derive(Clone)]
@@ -43,13 +43,14 @@ impl Readers {
     }
 
     /// Reads on from here, then from the top of each section, then the report.
-    fn probe(mut self, story: &Story) -> Result<(), String> {
-        let (root, mut rolls) = (&story.root, Xoshiro256PlusPlus::seed_from_u64(0));
+    fn compare_ahead(mut self, story: &Story) -> Result<(), String> {
+        let root = &story.root;
+        let mut rolls = Xoshiro256PlusPlus::seed_from_u64(0);
         for section in [None].into_iter().chain(root.children.iter().map(Some)) {
             if let Some(section) = section {
                 self.jump_to(root, section.id);
             }
-            for _ in 0..PROBE_STEPS {
+            for _ in 0..COMPARED_STEPS {
                 self.look(root)?;
                 self.pass(root, rolls.random_range(0..6));
             }
@@ -83,21 +84,25 @@ fn surroundings(story: &Story, other: &Story, id: u32) -> (Vec<u32>, BTreeSet<u3
     let path = story.root.path(id);
     let earlier = path
         .windows(2)
-        .filter(|it| it[0].is_sequence())
-        .flat_map(|it| {
-            let (block, inner) = (it[0], it[1]);
-            let siblings = other.root.find(block.id).map_or(&[][..], |it| &it.children);
-            let earlier = block.children.iter().take_while(|it| it.id != inner.id);
+        .filter(|pair| pair[0].is_sequence())
+        .flat_map(|pair| {
+            let block = pair[0];
+            let inner = pair[1];
+            let siblings = other
+                .root
+                .find(block.id)
+                .map_or(&[][..], |part| &part.children);
+            let earlier = block.children.iter().take_while(|part| part.id != inner.id);
             earlier.filter(|line| {
                 let mut same = siblings
                     .iter()
-                    .filter(|it| it.id == line.id && it.words == line.words);
-                story.has_own_words(line) && same.any(|it| other.has_own_words(it))
+                    .filter(|part| part.id == line.id && part.words == line.words);
+                story.has_own_words(line) && same.any(|part| other.has_own_words(part))
             })
         });
     (
-        path.iter().map(|it| it.id).collect(),
-        earlier.map(|it| it.id).collect(),
+        path.iter().map(|part| part.id).collect(),
+        earlier.map(|part| part.id).collect(),
     )
 }
 
@@ -118,11 +123,12 @@ fn check(
             return Err(format!("part {id} has moved"));
         }
     }
-    let resumed = spot(&mut readers.reader.clone(), after, &after.print()).map(|it| it.id);
+    let resumed =
+        shown_part(&mut readers.reader.clone(), after, &after.print()).map(|part| part.id);
     if resumed != readers.oracle.at {
         return Err(format!("it is at part {resumed:?}"));
     }
-    readers.clone().probe(after)?;
+    readers.clone().compare_ahead(after)?;
 
     // Lines that are gone are left out of the history, which then cannot be lined up with the past.
     let mut back = readers.clone();
@@ -134,7 +140,7 @@ fn check(
         let Reader { vm, variables, .. } = &mut back.reader;
         assert!(vm.roll_back_to(past.len() - steps, variables));
         back.oracle = past[past.len() - steps].clone();
-        back.probe(after)
+        back.compare_ahead(after)
             .map_err(|error| format!("rolled back, {error}"))?;
     }
     Ok(())
@@ -148,7 +154,8 @@ fn play(seed: u64, style: Style, edits: &[Edit], most: usize, tally: &mut Tally)
         oracle: Oracle::default(),
     };
     readers.jump_to(&story.root, FIRST_SECTION);
-    let (mut past, mut earlier) = (Vec::new(), None);
+    let mut past = Vec::new();
+    let mut earlier = None;
     for _ in 0..ROUNDS {
         for _ in 0..story.rng.random_range(0..6 * style.size) {
             if let Err(error) = readers.look(&story.root) {
@@ -168,10 +175,11 @@ fn play(seed: u64, style: Style, edits: &[Edit], most: usize, tally: &mut Tally)
             return;
         }
 
-        let (before, at) = (story.clone(), readers.oracle.at.unwrap());
+        let before = story.clone();
+        let at = readers.oracle.at.unwrap();
         let count = story.rng.random_range(1..=most);
         let changes: Vec<_> = (0..count).map(|_| story.edit(edits, at)).collect();
-        if Change::may_hide(&changes, &before, &story) {
+        if Change::are_ambiguous(&changes, &before, &story) {
             return;
         }
         let place = if story.rng.random_bool(0.7) {
@@ -223,6 +231,9 @@ fn after_several_edits_a_resume_is_right_or_says_so() {
 
 #[test]
 fn plain_edits_to_a_story_that_repeats_nothing_are_never_approximate() {
-    let edits: Vec<_> = Edit::ALL.into_iter().filter(|it| it.is_plain()).collect();
+    let edits: Vec<_> = Edit::ALL
+        .into_iter()
+        .filter(|edit| edit.is_plain())
+        .collect();
     run(0.0, &edits, 2).expect_certain(1.0, 1.0);
 }

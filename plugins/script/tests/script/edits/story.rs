@@ -28,7 +28,7 @@ pub struct Style {
     pub repetition: f64,
     /// Whether there is more than lines and menus in one section.
     pub is_rich: bool,
-    /// How many sections, and rounds of statements in each. From 5 up a save holds only an excerpt.
+    /// How many sections, and rounds of statements in each. From 5 up a save holds only a pruned outline.
     pub size: u32,
 }
 
@@ -61,7 +61,8 @@ pub struct Part {
 impl Part {
     /// It and all that is inside it.
     pub fn all(&self) -> Vec<&Self> {
-        let (mut all, mut to_do) = (Vec::new(), vec![self]);
+        let mut all = Vec::new();
+        let mut to_do = vec![self];
         while let Some(part) = to_do.pop() {
             all.push(part);
             to_do.extend(part.children.iter().rev());
@@ -86,7 +87,7 @@ impl Part {
         if self.id == id {
             return Some(self);
         }
-        self.children.iter_mut().find_map(|it| it.find_mut(id))
+        self.children.iter_mut().find_map(|part| part.find_mut(id))
     }
 
     pub fn is_sequence(&self) -> bool {
@@ -115,7 +116,7 @@ impl Story {
         let mut story = Self {
             rng: SeedableRng::seed_from_u64(seed),
             style,
-            root: bare(0, Kind::Story),
+            root: empty_part(0, Kind::Story),
             last_id: 0,
         };
         let count = if style.is_rich { style.size } else { 1 };
@@ -145,13 +146,13 @@ impl Story {
     }
 
     pub fn has_own_words(&self, part: &Part) -> bool {
-        let is_twin = |other: &&&Part| other.has_text() && other.words == part.words;
-        part.has_text() && self.root.all().iter().filter(is_twin).count() == 1
+        let is_duplicate = |other: &&&Part| other.has_text() && other.words == part.words;
+        part.has_text() && self.root.all().iter().filter(is_duplicate).count() == 1
     }
 
     /// A part with nothing inside it.
     pub fn part(&mut self, kind: Kind) -> Part {
-        let mut part = bare(self.next_id(), kind);
+        let mut part = empty_part(self.next_id(), kind);
         let Style {
             language, is_rich, ..
         } = self.style;
@@ -174,7 +175,7 @@ impl Story {
     }
 
     /// A section, an item or a branch.
-    pub fn holder(&mut self, kind: Kind, depth: u32) -> Part {
+    pub fn container(&mut self, kind: Kind, depth: u32) -> Part {
         Part {
             children: self.block(depth),
             ..self.part(kind)
@@ -196,7 +197,7 @@ impl Story {
         let (kind, children) = match self.rng.random_range(0..12) {
             0..3 if depth > 0 => {
                 let count = self.rng.random_range(2..4);
-                let items = (0..count).map(|_| self.holder(Kind::Item, depth - 1));
+                let items = (0..count).map(|_| self.container(Kind::Item, depth - 1));
                 let mut items: Vec<_> = items.collect();
                 if is_rich && self.rng.random_bool(repetition) {
                     items.truncate(STOCK_ITEMS.len());
@@ -209,7 +210,7 @@ impl Story {
             }
             3..5 if is_rich && depth > 0 => {
                 let count = self.rng.random_range(1..3);
-                let branches = (0..count).map(|_| self.holder(Kind::Branch, depth - 1));
+                let branches = (0..count).map(|_| self.container(Kind::Branch, depth - 1));
                 (Kind::Once, branches.collect())
             }
             5 if is_rich && repetition > 0.0 => (Kind::Pay(self.rng.random_range(1..4)), vec![]),
@@ -238,7 +239,7 @@ impl Story {
         printed.part(&self.root, &self.root, 0);
         if self.style.language == Language::Yarn {
             let sections = self.root.children.iter();
-            let counts = sections.map(|it| format!(" {{visited_count(\"{}\")}}", it.words));
+            let counts = sections.map(|part| format!(" {{visited_count(\"{}\")}}", part.words));
             let counts: String = counts.collect();
             let report = format!("<<report{counts} gold {{$gold + 0}}>>");
             printed.text += &format!("title: {REPORT}\n---\n{report}\n===\n");
@@ -247,7 +248,7 @@ impl Story {
     }
 }
 
-fn bare(id: u32, kind: Kind) -> Part {
+fn empty_part(id: u32, kind: Kind) -> Part {
     Part {
         id,
         kind,
@@ -291,9 +292,11 @@ impl Printed {
     }
 
     fn part(&mut self, root: &Part, part: &Part, depth: usize) {
-        let (id, words) = (part.id, text_of(part));
+        let id = part.id;
+        let words = text_of(part);
         // In Yarn, the command keeps two groups in a row from running together.
-        let (opener, closer) = ("<<set $groups += 1>>", "// It ends.");
+        let opener = "<<set $groups += 1>>";
+        let closer = "// It ends.";
         match part.kind {
             Kind::Story | Kind::Branch => self.children(root, part, depth),
             Kind::Section => {

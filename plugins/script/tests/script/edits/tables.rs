@@ -4,13 +4,14 @@ use bevy_tickwork_script::StringTable;
 
 use crate::reader::{END, Reader, node};
 
-const TWINS: &str = "say Left.\nsay Yes.\nsay Right.\nsay Yes.\n";
+const DUPLICATES: &str = "say Left.\nsay Yes.\nsay Right.\nsay Yes.\n";
 
 /// A table in which the lines of `reader` have these translations.
 fn translated(reader: &Reader, translations: &[&str]) -> StringTable {
     let csv = StringTable::new("de").updated(reader.vm.program()).to_csv();
     let mut csv = csv::Reader::from_reader(&csv[..]);
-    let mut text = Vec::from_iter(csv.headers().unwrap()).join(",");
+    let headers: Vec<_> = csv.headers().unwrap().iter().collect();
+    let mut text = headers.join(",");
     for (row, translation) in csv.records().zip(translations) {
         let row = row.unwrap();
         let mut cells: Vec<_> = row.iter().collect();
@@ -41,32 +42,41 @@ fn shown(table: &StringTable, reader: &Reader) -> Vec<String> {
     updated
 }
 
-fn twins_table() -> StringTable {
-    translated(&Reader::adv(TWINS), &["Links.", "Ja.", "Rechts.", "Doch."])
+fn duplicates_table() -> StringTable {
+    translated(
+        &Reader::adv(DUPLICATES),
+        &["Links.", "Ja.", "Rechts.", "Doch."],
+    )
 }
 
 #[test]
 fn repeated_lines_keep_their_own_translations() {
-    let table = twins_table();
+    let table = duplicates_table();
     for (edited, lines) in [
         (
-            format!("say Yes.\n{TWINS}"),
+            format!("say Yes.\n{DUPLICATES}"),
             "Yes. Links. Ja. Rechts. Doch.",
         ),
-        (TWINS.replacen("say Yes.\n", "", 1), "Links. Rechts. Doch."),
         (
-            TWINS.replacen("Yes.", "Yes!", 1),
+            DUPLICATES.replacen("say Yes.\n", "", 1),
+            "Links. Rechts. Doch.",
+        ),
+        (
+            DUPLICATES.replacen("Yes.", "Yes!", 1),
             "Links. Yes! Rechts. Doch.",
         ),
         (
-            TWINS.replacen("Yes.", "Yes. #line:a", 1),
+            DUPLICATES.replacen("Yes.", "Yes. #line:a", 1),
             "Links. Ja. Rechts. Doch.",
         ),
         (
-            TWINS.replace("say Right.", "*more\nsay Right."),
+            DUPLICATES.replace("say Right.", "*more\nsay Right."),
             "Links. Ja. Rechts. Doch.",
         ),
-        (format!("{TWINS}say Yes."), "Links. Ja. Rechts. Yes. Yes."),
+        (
+            format!("{DUPLICATES}say Yes."),
+            "Links. Ja. Rechts. Yes. Yes.",
+        ),
     ] {
         assert_eq!(shown(&table, &Reader::adv(&edited)).join(" "), lines);
     }
@@ -85,11 +95,11 @@ fn a_copy_that_takes_the_line_numbers_of_the_last_lines_is_in_doubt() {
 
 #[test]
 fn rows_that_were_sorted_are_put_back_in_order() {
-    let csv = String::from_utf8(twins_table().to_csv()).unwrap();
+    let csv = String::from_utf8(duplicates_table().to_csv()).unwrap();
     let mut rows: Vec<_> = csv.lines().collect();
     rows[1..].reverse();
     let table = StringTable::from_csv(rows.join("\n").as_bytes()).unwrap();
-    let edited = Reader::adv(&format!("say Yes.\n{TWINS}"));
+    let edited = Reader::adv(&format!("say Yes.\n{DUPLICATES}"));
     assert_eq!(
         shown(&table, &edited),
         ["Yes.", "Links.", "Ja.", "Rechts.", "Doch."]
@@ -97,20 +107,20 @@ fn rows_that_were_sorted_are_put_back_in_order() {
 }
 
 #[test]
-fn the_row_of_a_twin_that_was_cut_is_kept_and_not_given_away() {
-    let cut = Reader::adv(&TWINS.replacen("say Yes.\n", "", 1));
-    let (table, texts) = update(&twins_table(), &cut);
+fn the_row_of_a_duplicate_that_was_cut_is_kept_and_not_given_away() {
+    let cut = Reader::adv(&DUPLICATES.replacen("say Yes.\n", "", 1));
+    let (table, texts) = update(&duplicates_table(), &cut);
     assert_eq!(texts, ["Links.", "Rechts.", "Doch.", "Ja."]);
     assert_eq!(update(&table, &cut).0.to_csv(), table.to_csv());
-    let texts = update(&table, &Reader::adv(TWINS)).1;
+    let texts = update(&table, &Reader::adv(DUPLICATES)).1;
     assert_eq!(texts, ["Links.", "(NEEDS UPDATE) Ja.", "Rechts.", "Doch."]);
 }
 
 #[test]
 fn a_line_that_is_cut_and_put_back_has_its_translation_again() {
-    let cut = Reader::adv(&TWINS.replace("say Left.\n", ""));
-    let table = update(&twins_table(), &cut).0;
-    assert_eq!(shown(&table, &Reader::adv(TWINS))[0], "Links.");
+    let cut = Reader::adv(&DUPLICATES.replace("say Left.\n", ""));
+    let table = update(&duplicates_table(), &cut).0;
+    assert_eq!(shown(&table, &Reader::adv(DUPLICATES))[0], "Links.");
 }
 
 #[test]
@@ -151,7 +161,7 @@ fn renamed_nodes_with_the_same_words_do_not_share_a_translation() {
 }
 
 #[test]
-fn a_table_of_version_0_1_keeps_its_twins_apart() {
+fn a_table_of_version_0_1_keeps_its_duplicates_apart() {
     let inn = include_str!("../fixtures/inn/inn.yarn");
     let table = StringTable::from_csv(include_bytes!("../fixtures/inn/de-v1.csv")).unwrap();
     let edited = inn

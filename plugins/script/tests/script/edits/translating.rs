@@ -6,8 +6,8 @@ use rand::RngExt;
 
 use super::{
     Tally, cases,
+    mutation::{Change, Edit},
     story::{Printed, Story},
-    writer::{Change, Edit},
 };
 use crate::reader::program;
 
@@ -46,16 +46,17 @@ fn run(repetition: f64, most: usize) -> Tally {
         let changes: Vec<_> = (0..count).map(|_| after.edit(&Edit::ALL, 0)).collect();
         // A table knows the order of the lines, but not the blocks that they are in.
         let lines = |story: &Story| {
-            let parts = story.root.all().into_iter().filter(|it| it.has_text());
-            parts.map(|it| it.words.clone()).collect::<Vec<_>>()
+            let parts = story.root.all().into_iter().filter(|part| part.has_text());
+            parts.map(|part| part.words.clone()).collect::<Vec<_>>()
         };
-        let is_moved = changes.iter().any(|it| it.edit == Edit::Move);
-        if Change::may_hide(&changes, &before, &after)
+        let is_moved = changes.iter().any(|change| change.edit == Edit::Move);
+        if Change::are_ambiguous(&changes, &before, &after)
             || (is_moved && lines(&before) == lines(&after))
         {
             continue;
         }
-        let (table, printed) = (translated(&before.print()), after.print());
+        let table = translated(&before.print());
+        let printed = after.print();
         let untranslated = table.check(&program(&printed.compile()));
         let mut is_whole = true;
         for (part, row) in updated_rows(&table, &printed) {
@@ -68,7 +69,7 @@ fn run(repetition: f64, most: usize) -> Tally {
                 tally.fail(Change::explain(case, &changes, &before, &after, part));
                 break;
             }
-            let words = |story: &Story| story.root.find(part).map(|it| it.words.clone());
+            let words = |story: &Story| story.root.find(part).map(|part| part.words.clone());
             is_whole &= is_shown || words(&before) != words(&after);
         }
         tally.count(&changes, is_whole);

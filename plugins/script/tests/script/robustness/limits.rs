@@ -44,7 +44,7 @@ fn nesting_and_counts_are_accepted_up_to_their_limits() {
     for (name, limit, write) in cases {
         let findings = |n| {
             let mut found = Script::compile([(name, write(n))]).lint();
-            found.retain(|it| !it.message().contains("never set"));
+            found.retain(|diagnostic| !diagnostic.message().contains("never set"));
             found
         };
         assert_eq!(findings(limit), [], "{}", write(2));

@@ -10,7 +10,7 @@ use crate::reader::node;
 
 fn game(assets: AssetPlugin) -> Game {
     let mut game = Game::new(assets);
-    game.0
+    game.app
         .add_script_function("coins", || 7_u32)
         .add_script_function("guest", || "Nan")
         .add_script_function("echo", |In(value): In<ScriptValue>| value)
@@ -23,9 +23,9 @@ fn game(assets: AssetPlugin) -> Game {
 }
 
 fn start(game: &mut Game, body: &str) -> Entity {
-    let mut scripts = game.0.world_mut().resource_mut::<Assets<Script>>();
+    let mut scripts = game.app.world_mut().resource_mut::<Assets<Script>>();
     let script = scripts.add(Script::compile([("a.yarn", node(body))]));
-    game.0.world_mut().spawn(ScriptRunner::new(script)).id()
+    game.app.world_mut().spawn(ScriptRunner::new(script)).id()
 }
 
 #[test]
@@ -78,15 +78,15 @@ fn loaded_scripts_get_the_types_too() {
         file_path,
         ..default()
     });
-    let assets = game.0.world().resource::<AssetServer>().clone();
+    let assets = game.app.world().resource::<AssetServer>().clone();
     for handle in [assets.load("a.yarn"), assets.load_scripts([""])] {
         game.until(|game| {
-            game.0
+            game.app
                 .world()
                 .resource::<Assets<Script>>()
                 .contains(&handle)
         });
-        let script = game.0.world().resource::<Assets<Script>>().get(&handle);
+        let script = game.app.world().resource::<Assets<Script>>().get(&handle);
         assert_eq!(script.unwrap().diagnostics(), []);
     }
 }
@@ -96,7 +96,7 @@ fn a_function_can_be_added_after_the_script() {
     let mut game = game(default());
     let story = start(&mut game, "<<set $a to late()>>\n{$a}");
     assert_eq!(game.after(3, story), ScriptWait::Failed);
-    game.0.add_script_function("late", || true);
+    game.app.add_script_function("late", || true);
     assert_eq!(game.after(2, story), ScriptWait::Line);
     assert_eq!(game.line(story), "True");
 }

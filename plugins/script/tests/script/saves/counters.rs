@@ -1,7 +1,7 @@
 //! `once` flags, picks and visits after an edit.
 
 use bevy_tickwork_script::{
-    ResumePlace::{self, *},
+    ResumePlace::{self, Exact, Guessed, Reworded},
     Saliency, Script, ScriptVm,
 };
 
@@ -131,7 +131,8 @@ fn what_could_only_be_guessed_is_said_to_be() {
     let split = PURSE.replace("<<set", "<<endonce>>\n<<once>>\n<<set");
     assert_eq!(resume(&looping(PURSE), &looping(&split)).0, Guessed);
 
-    let (line, block) = ("Hello. <<once>>", "<<once>>\nHello.\n<<endonce>>");
+    let line = "Hello. <<once>>";
+    let block = "<<once>>\nHello.\n<<endonce>>";
     expect(line, block, Guessed, &["Gold 0."]);
     expect(block, line, Guessed, &["Gold 0."]);
 }

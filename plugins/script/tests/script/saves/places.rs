@@ -1,6 +1,6 @@
 //! Menus, calls and repeated lines after an edit.
 
-use bevy_tickwork_script::ResumePlace::*;
+use bevy_tickwork_script::ResumePlace::{Exact, Moved, Nearby};
 
 use crate::reader::{Reader, node};
 
@@ -108,6 +108,7 @@ fn a_save_does_not_grow_with_the_story() {
         let lines: String = (0..count).map(|n| format!("say Line {n}.\n")).collect();
         Reader::adv(&lines).until("Line 100.", &[]).save().len()
     };
-    let (short, long) = (size(200), size(20_000));
+    let short = size(200);
+    let long = size(20_000);
     assert!(long < short + 100, "{short} bytes became {long}");
 }

@@ -1,7 +1,10 @@
 //! Saves that 0.1 wrote.
 
 use bevy_tickwork_core::SaveFile;
-use bevy_tickwork_script::{ResumePlace::*, Saliency, ScriptSave};
+use bevy_tickwork_script::{
+    ResumePlace::{Exact, Guessed},
+    Saliency, ScriptSave,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::reader::Reader;
@@ -78,7 +81,7 @@ fn an_option_that_it_took_stays_taken_when_reworded() {
 }
 
 #[test]
-fn a_flag_that_may_have_passed_to_a_twin_is_said_to_be_guessed() {
+fn a_flag_that_may_have_passed_to_a_duplicate_is_said_to_be_guessed() {
     let knock = "-> Knock <<once>>\n";
     let edited = INN.replacen(knock, &format!("{knock}{knock}"), 1);
     assert!(inn(&edited).load(SAVE).is_approximate());

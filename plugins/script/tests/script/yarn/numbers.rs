@@ -30,7 +30,8 @@ fn numbers_show_as_in_yarn_spinner() {
             "{{{number}}}\n{{string({number})}}\n{{format_invariant({number})}}\n\
              {{format(\"{{0}}\", {number})}}\n<<pay {{{number}}}>>\n-> {{{number}}}"
         );
-        let (command, menu) = (format!("<<pay {text}>>"), format!("[{text}]"));
+        let command = format!("<<pay {text}>>");
+        let menu = format!("[{text}]");
         assert_eq!(read(&body, &[]), [text, text, text, text, &command, &menu]);
     }
 }

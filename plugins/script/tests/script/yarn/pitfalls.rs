@@ -10,7 +10,7 @@ fn findings(body: &str) -> Vec<String> {
     let found = Script::compile([("a.yarn", node(body))]).lint();
     let lines = found.iter();
     lines
-        .map(|it| format!("{}: {}", it.line() - 2, it.message()))
+        .map(|diagnostic| format!("{}: {}", diagnostic.line() - 2, diagnostic.message()))
         .collect()
 }
 

@@ -44,7 +44,7 @@ impl Edit {
         self < Self::Move
     }
 
-    fn suits(self, part: &Part) -> bool {
+    fn applies_to(self, part: &Part) -> bool {
         match self {
             Self::Insert => part.is_sequence(),
             Self::FixTypo | Self::AddWord | Self::ToggleLineId | Self::Rewrite => part.has_text(),
@@ -60,18 +60,18 @@ impl Edit {
 #[derive(Debug, Clone, Copy)]
 pub struct Change {
     pub edit: Edit,
-    /// Whether it added, removed, moved or reworded something that has a twin.
-    pub touches_twins: bool,
+    /// Whether it added, removed, moved or reworded something that has a duplicate.
+    pub touches_duplicates: bool,
 }
 
 impl Change {
     /// Whether the edits may look just like others, so that no reader of the two texts could know
-    /// better: one twin was cut and another written, a block was copied and the old one changed, or the text is the same.
-    pub fn may_hide(changes: &[Self], before: &Story, after: &Story) -> bool {
+    /// better: one duplicate was cut and another written, a block was copied and the old one changed, or the text is the same.
+    pub fn are_ambiguous(changes: &[Self], before: &Story, after: &Story) -> bool {
         let is_structural =
-            |it: &&Self| !matches!(it.edit, Edit::ToggleLineId | Edit::RenameSection);
+            |change: &&Self| !matches!(change.edit, Edit::ToggleLineId | Edit::RenameSection);
         let changes = changes.iter().filter(is_structural);
-        changes.filter(|it| it.touches_twins).count() > 1
+        changes.filter(|change| change.touches_duplicates).count() > 1
             || before.print().text == after.print().text
     }
 
@@ -109,34 +109,35 @@ impl Story {
             let scope = path.choose(&mut self.rng).copied();
             let scope = scope.filter(|_| self.rng.random_bool(0.5));
             let mut targets = scope.unwrap_or(&before.root).all();
-            targets.retain(|target| edit.suits(target));
+            targets.retain(|target| edit.applies_to(target));
             let Some(target) = targets.choose(&mut self.rng) else {
                 continue;
             };
             if let Some(touched) = self.apply(edit, target)
-                && self.is_sound()
+                && self.is_valid()
                 && (edit != Edit::Move || self.shape() != before.shape())
             {
                 return Change {
                     edit,
-                    touches_twins: before.has_twins(touched) || self.has_twins(touched),
+                    touches_duplicates: before.has_duplicates(touched)
+                        || self.has_duplicates(touched),
                 };
             }
             self.root.clone_from(&before.root);
         }
     }
 
-    /// All that a reader could see of it. To move a line past its twin does not change that.
+    /// All that a reader could see of it. To move a line past its duplicate does not change that.
     fn shape(&self) -> Vec<(Kind, &str, usize)> {
         let parts = self.root.all().into_iter();
         parts
-            .map(|it| (it.kind, &*it.words, it.children.len()))
+            .map(|part| (part.kind, &*part.words, part.children.len()))
             .collect()
     }
 
     /// Whether the part `id` has something that other parts may have, or is all that sets its block
     /// apart from others.
-    fn has_twins(&self, id: u32) -> bool {
+    fn has_duplicates(&self, id: u32) -> bool {
         let [.., block, part] = self.root.path(id)[..] else {
             return false;
         };
@@ -148,28 +149,32 @@ impl Story {
         let others = block.children.iter().filter(|other| other.id != id);
         let mut others = others
             .flat_map(Part::all)
-            .filter(|it| it.has_text())
+            .filter(|part| part.has_text())
             .peekable();
         part.all().iter().any(is_common)
             || (others.peek().is_some() && others.all(|other| is_common(&other)))
     }
 
     /// Whether it has its start and no empty menu or block, and every call leads onward.
-    fn is_sound(&self) -> bool {
-        let is_sound = |section: &Part, part: &Part| match part.kind {
+    fn is_valid(&self) -> bool {
+        let is_valid = |section: &Part, part: &Part| match part.kind {
             Kind::Call(callee) => callee > section.id && self.root.find(callee).is_some(),
             Kind::Menu | Kind::Group | Kind::Once => !part.children.is_empty(),
             _ => true,
         };
         let mut sections = self.root.children.iter();
         self.root.find(FIRST_SECTION).is_some()
-            && sections.all(|section| section.all().iter().all(|part| is_sound(section, part)))
+            && sections.all(|section| section.all().iter().all(|part| is_valid(section, part)))
     }
 
     /// Returns the part that it changed, unless `target` cannot be taken from its place.
     fn apply(&mut self, edit: Edit, target: &Part) -> Option<u32> {
         let path = self.root.path(target.id);
-        let parent = path.iter().rev().nth(1).map(|it| (it.id, it.is_sequence()));
+        let parent = path
+            .iter()
+            .rev()
+            .nth(1)
+            .map(|part| (part.id, part.is_sequence()));
         let is_statement = parent.is_some_and(|(_, is_sequence)| is_sequence);
         let mut edited = target.clone();
         match (edit, target.kind) {
@@ -178,11 +183,11 @@ impl Story {
                 return Some(self.insert(target.id, new));
             }
             (Edit::AddAlternative, Kind::Menu) => {
-                let new = self.holder(Kind::Item, 0);
+                let new = self.container(Kind::Item, 0);
                 return Some(self.insert(target.id, new));
             }
             (Edit::AddAlternative, Kind::Story) => {
-                let new = self.holder(Kind::Section, 1);
+                let new = self.container(Kind::Section, 1);
                 return Some(self.insert(target.id, new));
             }
             (Edit::Move | Edit::Duplicate, _) if is_statement => {
@@ -191,8 +196,12 @@ impl Story {
                 } else {
                     self.renumber(&mut edited);
                 }
-                let blocks = self.root.all().into_iter().filter(|it| it.is_sequence());
-                let blocks: Vec<_> = blocks.map(|it| it.id).collect();
+                let blocks = self
+                    .root
+                    .all()
+                    .into_iter()
+                    .filter(|part| part.is_sequence());
+                let blocks: Vec<_> = blocks.map(|part| part.id).collect();
                 let elsewhere = *blocks.choose(&mut self.rng)?;
                 let block = *[parent?.0, elsewhere].choose(&mut self.rng)?;
                 return Some(self.insert(block, edited));
@@ -229,7 +238,8 @@ impl Story {
     }
 
     fn renumber(&mut self, copy: &mut Part) {
-        (copy.id, copy.has_line_id) = (self.next_id(), false);
+        copy.id = self.next_id();
+        copy.has_line_id = false;
         for child in &mut copy.children {
             self.renumber(child);
         }

@@ -39,7 +39,8 @@ impl Disk {
 
     /// Where version 0.1 kept a story's slots.
     fn mirrored_slots(&self, story: &str) -> SaveSlots {
-        let (mut folder, story) = (self.path("data"), self.path(story));
+        let mut folder = self.path("data");
+        let story = self.path(story);
         folder.extend(
             story
                 .components()
