@@ -100,9 +100,11 @@ Mira: The sum is {{$sum}}.
 
 fn run_ours(script: &Script) -> usize {
     let mut vm = ScriptVm::new(script.program().expect("it should compile").clone());
-    let (mut variables, mut bytes) = (ScriptVariables::default(), 0);
+    let mut variables = ScriptVariables::default();
+    let mut bytes = 0;
     loop {
-        match vm.run(&mut variables, &mut { u32::MAX }) {
+        let mut budget = u32::MAX;
+        match vm.run(&mut variables, &mut budget) {
             VmStatus::Line => {
                 bytes += vm
                     .line()
@@ -110,8 +112,9 @@ fn run_ours(script: &Script) -> usize {
                 vm.advance();
             }
             VmStatus::Menu => {
-                vm.menu()
-                    .for_each(|item| bytes += black_box(item.line().full_text()).len());
+                for item in vm.menu() {
+                    bytes += black_box(item.line().full_text()).len();
+                }
                 vm.choose(Some(0)).expect("the option should be available");
             }
             _ => return bytes,
@@ -126,10 +129,12 @@ fn run_peer(dialogue: &mut yarnspinner::prelude::Dialogue) -> usize {
             match event {
                 DialogueEvent::Line(line) => bytes += black_box(&line.text).len(),
                 DialogueEvent::Options(options) => {
-                    options
-                        .iter()
-                        .for_each(|it| bytes += black_box(&it.line.text).len());
-                    (dialogue.set_selected_option(options[0].id)).expect("a menu should be open");
+                    for option in &options {
+                        bytes += black_box(&option.line.text).len();
+                    }
+                    dialogue
+                        .set_selected_option(options[0].id)
+                        .expect("a menu should be open");
                 }
                 DialogueEvent::DialogueComplete => return bytes,
                 _ => {}
