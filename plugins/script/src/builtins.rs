@@ -6,8 +6,8 @@
 //! | A function, such as `dice(6)` | [`functions`] |
 //!
 //! Each has one list, which the compiler, the type checker, the lints and the VM all read. Keywords
-//! such as `<<if>>` and `<<jump>>` are syntax, and belong to [`compile`](crate::compile). A game adds
-//! its own commands and functions with [`ScriptAppExt`](crate::ScriptAppExt).
+//! such as `<<if>>` and `<<jump>>` are syntax, and belong to [`compile`](crate::compile). A game
+//! adds its own commands and functions with [`ScriptAppExt`](crate::ScriptAppExt).
 
 mod commands;
 mod functions;

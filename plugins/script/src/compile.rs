@@ -1,7 +1,8 @@
 //! From text to a [`Program`]: one pass over each file, then a link step across them.
 //!
-//! Start at [`Compilation`]. The front ends [`adv`] and [`yarn`] emit code through a [`Builder`] as they
-//! read; there is no syntax tree. Yarn's type checker and the [lints](mod@lint) work on the bytecode.
+//! Start at [`Compilation`]. The front ends [`adv`] and [`yarn`] emit code through a [`Builder`] as
+//! they read; there is no syntax tree. Yarn's type checker and the [lints](mod@lint) work on the
+//! bytecode.
 //!
 //! A new keyword goes in its language's folder. A new command or function goes in
 //! [`builtins`](crate::builtins), and needs nothing here.

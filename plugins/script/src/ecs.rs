@@ -1,7 +1,7 @@
 //! The Bevy layer: assets, components, systems and events.
 //!
-//! Read [`plugin`] first, then [`runner`]. [`script`] is the asset and its loader, and [`host`] holds the
-//! commands and functions that an app gives to its scripts.
+//! Read [`plugin`] first, then [`runner`]. [`script`] is the asset and its loader, and [`host`]
+//! holds the commands and functions that an app gives to its scripts.
 
 mod events;
 mod host;

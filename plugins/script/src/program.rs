@@ -1,7 +1,7 @@
 //! The bytecode that both languages compile to, and the tables beside it.
 //!
-//! Read [`op`] first, for the instructions, then [`Program`]. Each table takes an id of its own, from
-//! [`ids`]. A new instruction needs an arm in the interpreter and in [`disassemble`].
+//! Read [`op`] first, for the instructions, then [`Program`]. Each table takes an id of its own,
+//! from [`ids`]. A new instruction needs an arm in the interpreter and in [`disassemble`].
 
 mod counters;
 mod disassemble;

@@ -1,7 +1,8 @@
 //! Saves, and going on from one after the script has been edited.
 //!
-//! Read [`format`](mod@format) first. [`write`](mod@write) makes a save, and [`restore`] takes one up; a hot reload is the two
-//! back to back. [`locate`] finds an old place in the new script, with the help of [`diff`](crate::diff).
+//! Read [`format`](mod@format) first. [`write`](mod@write) makes a save, and [`restore`] takes one
+//! up; a hot reload is the two back to back. [`locate`] finds an old place in the new script, with
+//! the help of [`diff`](crate::diff).
 
 mod format;
 mod locate;
@@ -25,7 +26,7 @@ use crate::stage::StageState;
 
 /// A script's place, calls, variables, random numbers, stage and recent history.
 ///
-/// It can be loaded after the script has been edited: see [`ResumePlace`](crate::ResumePlace).
+/// It can be loaded after the script has been edited: see [`ResumePlace`].
 /// Store it by itself as a [`SaveFile`], in [`SaveSlots`](crate::SaveSlots), or inside a save of
 /// your own.
 #[derive(Serialize, Debug, Clone, PartialEq)]

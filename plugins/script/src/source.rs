@@ -1,4 +1,5 @@
-//! Source text: files and spans in them, reading a line piece by piece, and reporting what is wrong.
+//! Source text: files and spans in them, reading a line piece by piece, and reporting what is
+//! wrong.
 //!
 //! Both front ends read with a [`Cursor`], and report a [`Problem`], which becomes a
 //! [`ScriptDiagnostic`] once its file is known.

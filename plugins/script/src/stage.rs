@@ -1,7 +1,7 @@
 //! What is on stage, as data that can be saved and rolled back.
 //!
-//! Start at [`StageState`]. The commands that change it are in [`builtins`](crate::builtins), and the
-//! view draws it.
+//! Start at [`StageState`]. The commands that change it are in [`builtins`](crate::builtins), and
+//! the view draws it.
 
 mod media;
 mod scene;

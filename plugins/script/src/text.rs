@@ -1,7 +1,7 @@
 //! The text of a line: templates, Yarn's markup, and plural forms.
 //!
-//! A [`template`] is filled with a line's values, then [`markup`] reads the result. [`analysis`] reads
-//! a template without its values, for the lints and for checking translations.
+//! A [`template`] is filled with a line's values, then [`markup`] reads the result. [`analysis`]
+//! reads a template without its values, for the lints and for checking translations.
 
 mod analysis;
 mod markup;

@@ -1,7 +1,8 @@
 //! String tables: a script's lines in another language.
 //!
-//! Start at [`StringTable::look_up`]. [`pairing`] finds a line's row, [`lock`](mod@lock) tells whether the row is
-//! up to date, and [`validate`] whether it is safe to show. [`csv_file`] reads and writes the file.
+//! Start at [`StringTable::look_up`]. [`pairing`] finds a line's row, [`lock`](mod@lock) tells
+//! whether the row is up to date, and [`validate`] whether it is safe to show. [`csv_file`] reads
+//! and writes the file.
 
 mod csv_file;
 mod lock;
@@ -82,7 +83,8 @@ impl fmt::Display for Untranslated {
 }
 
 impl StringTable {
-    /// The largest file that is read. It holds more than the script's text: ids, places and comments.
+    /// The largest file that is read. It holds more than the script's text: ids, places and
+    /// comments.
     pub const MAX_BYTES: usize = 4 * MAX_PROJECT_BYTES;
 
     /// An empty table for `language`, a tag such as `de` or `pt-BR`.

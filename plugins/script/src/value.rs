@@ -1,4 +1,5 @@
-//! The values that scripts compute with. Start at [`ScriptValue`]; [`format`](mod@format) writes them as text.
+//! The values that scripts compute with. Start at [`ScriptValue`]; [`format`](mod@format) writes
+//! them as text.
 
 mod format;
 
@@ -79,8 +80,8 @@ impl ScriptValue {
         }
     }
 
-    /// This as the operand of arithmetic. A boolean counts as 0 or 1, so that a flag which was never
-    /// set, and so is 0, equals `false`.
+    /// This as the operand of arithmetic. A boolean counts as 0 or 1, so that a flag which was
+    /// never set, and so is 0, equals `false`.
     ///
     /// `user` is the operator or function that the error names.
     pub(crate) fn to_operand(&self, user: &str) -> Result<f64, String> {
@@ -120,7 +121,8 @@ impl ScriptValue {
     }
 }
 
-/// As an `.adv` line shows it: whole numbers in full, fractions to about seven digits, `True` and `False`.
+/// As an `.adv` line shows it: whole numbers in full, fractions to about seven digits, `True` and
+/// `False`.
 impl fmt::Display for ScriptValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

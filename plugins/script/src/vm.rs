@@ -114,7 +114,8 @@ impl ScriptVm {
         self.interpreter.saliency = saliency;
     }
 
-    /// Sets the language that the scripts are written in, for its plural rules. The default is `en`.
+    /// Sets the language that the scripts are written in, for its plural rules. The default is
+    /// `en`.
     pub fn set_source_language(&mut self, language: &str) {
         self.languages.source = language.into();
     }

@@ -1,7 +1,7 @@
 //! The built-in commands: `<<fadein>>` in Yarn, `fadein` in `.adv`. The manual calls them stage
 //! directions.
 //!
-//! A command reads its words into an [`CommandEffect`], which the VM then applies. To add one:
+//! A command reads its words into a [`CommandEffect`], which the VM then applies. To add one:
 //!
 //! 1. Write the function that reads its [`Arguments`], in the file for its topic.
 //! 2. Add a line to [`COMMANDS`].

@@ -1,7 +1,8 @@
 //! The built-in functions, such as `dice(6)` and `visited("Start")`.
 //!
 //! To add one, write it in the file for its topic, and add a line to the list in this file. It
-//! takes a [`FunctionCall`], and returns anything that converts to a [`ScriptValue`].
+//! takes a [`FunctionCall`], and returns anything that converts to a
+//! [`ScriptValue`](crate::ScriptValue).
 
 mod call;
 mod convert;

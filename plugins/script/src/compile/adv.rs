@@ -210,8 +210,8 @@ fn command_names() -> impl Iterator<Item = &'static str> + Clone {
     KEYWORDS.into_iter().chain(BuiltinCommand::names())
 }
 
-/// Whether a line that begins with `word` sets a variable of that name. The first version of `.adv` had fewer
-/// commands, so its scripts may have a variable called `say` or `seed`.
+/// Whether a line that begins with `word` sets a variable of that name. The first version of `.adv`
+/// had fewer commands, so its scripts may have a variable called `say` or `seed`.
 fn is_assignment(word: &str, mut rest: Cursor) -> bool {
     if rest.sees("=") || compound_assignment(&mut rest).is_some() {
         return true;

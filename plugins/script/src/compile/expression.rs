@@ -1,4 +1,7 @@
 //! Expressions, by precedence climbing. Code is emitted as they are read.
+//!
+//! Start at [`ExpressionParser::expression`]. What differs between the languages is mostly in
+//! [`operators`].
 
 mod operators;
 
@@ -200,7 +203,8 @@ impl<'p, 'a> ExpressionParser<'p, 'a> {
         Ok(())
     }
 
-    /// Tells the operator `not` from a variable of that name, which the first version of `.adv` allowed.
+    /// Tells the operator `not` from a variable of that name, which the first version of `.adv`
+    /// allowed.
     fn sees_operand(&self) -> bool {
         let mut ahead = *self.cursor;
         !(ahead.eat_keyword("then") || ahead.eat_keyword("goto") || ahead.sees("!="))

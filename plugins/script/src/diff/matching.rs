@@ -253,7 +253,8 @@ impl<'a> Matching<'a> {
         (2 * shared > total).then_some(winner)
     }
 
-    /// Guesses that a duplicate which is gone from its place is the one that has appeared elsewhere.
+    /// Guesses that a duplicate which is gone from its place is the one that has appeared
+    /// elsewhere.
     fn link_last_copies(&mut self) {
         let mut unpaired_copies = HashMap::new();
         for old in self.old.ids() {
@@ -265,7 +266,8 @@ impl<'a> Matching<'a> {
                 let copies = self.new.with_whole(key).iter().copied();
                 only(&copies.filter(|&new| self.is_free(new)).collect::<Vec<_>>())
             });
-            // With fewer copies than there were, the spare one is only missing from the pruned outline.
+            // With fewer copies than there were, the spare one is only missing from the pruned
+            // outline.
             let unpaired = unpaired.filter(|&new| self.new.entry(new).copies >= entry.copies);
             if unpaired.is_some_and(|new| self.link(old, new, Evidence::Tie)) {
                 self.link_descendants(old);

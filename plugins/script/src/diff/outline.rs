@@ -46,8 +46,8 @@ impl EntryKind {
     }
 }
 
-/// A statement, a section or the whole script. Its numbers are those of the whole outline, in an
-/// excerpt too.
+/// A statement, a section or the whole script. Its numbers are those of the whole outline, in a
+/// pruned one too.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Entry {
     pub kind: EntryKind,
@@ -172,8 +172,8 @@ impl Outline {
         }
     }
 
-    /// Takes `entries` to be all of a script. It works out their numbers, and adds their children to
-    /// their contents.
+    /// Takes `entries` to be all of a script. It works out their numbers, and adds their children
+    /// to their contents.
     pub fn whole(entries: Vec<Entry>) -> Self {
         let mut outline = Self::new(entries);
         let entries = &mut outline.entries;

@@ -35,9 +35,10 @@ const DEFAULT_BUDGET: u32 = 100_000;
 
 /// Runs a [`Script`]: each frame, until it has to wait.
 ///
-/// Observe [`LineShown`] and [`MenuShown`], or read [`line`](Self::line) and [`menu`](Self::menu),
-/// and answer with [`advance`](Self::advance) and [`choose`](Self::choose). The script goes on at
-/// the next [`ScriptSystems::Run`](crate::ScriptSystems::Run). A waiting runner is not looked at.
+/// Observe [`LineShown`](crate::LineShown) and [`MenuShown`](crate::MenuShown), or read
+/// [`line`](Self::line) and [`menu`](Self::menu), and answer with [`advance`](Self::advance) and
+/// [`choose`](Self::choose). The script goes on at the next
+/// [`ScriptSystems::Run`](crate::ScriptSystems::Run). A waiting runner is not looked at.
 #[derive(Component, Reflect, Debug)]
 #[reflect(Component, from_reflect = false)]
 #[require(ScriptVariables)]
@@ -76,7 +77,8 @@ enum PendingRequest {
     RollBackTo(usize),
 }
 
-/// Makes `sound` wait for [`ScriptRunner::finish_sound`]. Add it if you play [`SoundRequested`].
+/// Makes `sound` wait for [`ScriptRunner::finish_sound`]. Add it if you play
+/// [`SoundRequested`](crate::SoundRequested).
 #[derive(Component, Reflect, Debug, Clone, Copy, Default)]
 #[reflect(Component, Default)]
 pub struct AwaitsSounds;
@@ -352,7 +354,7 @@ impl ScriptRunner {
     }
 
     /// Goes on from `save` once the script has loaded, replacing all of its variables.
-    /// [`ScriptResumed`] tells how well the place was found.
+    /// [`ScriptResumed`](crate::ScriptResumed) tells how well the place was found.
     pub fn load(&mut self, save: ScriptSave) {
         self.request(PendingRequest::Load(save));
     }

@@ -1,4 +1,7 @@
 //! The asset: a compiled project, what is wrong with it, and where its pictures and sounds are.
+//!
+//! Start at [`Script`]. The [`loader`] makes one through the asset server and the [`compiler`] without
+//! it; both read files through [`asset_files`].
 
 mod asset_files;
 mod compiler;

@@ -17,7 +17,8 @@ impl Component for ScriptVariables {
     }
 }
 
-/// Makes the [`ScriptRunner`](crate::ScriptRunner) on this entity use the [`ScriptVariables`] of another.
+/// Makes the [`ScriptRunner`](crate::ScriptRunner) on this entity use the [`ScriptVariables`] of
+/// another.
 #[derive(Component, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
 #[reflect(Component)]
 pub struct SharedVariables(#[entities] pub Entity);

@@ -47,7 +47,8 @@ pub(crate) enum Op {
     /// Adds a text to the coming menu. On the stack are its values and whether it is available.
     AddOption(TextId),
     ShowOptions,
-    /// Enters a candidate for the coming [`Op::SelectCandidate`], if the value on the stack is true.
+    /// Enters a candidate for the coming [`Op::SelectCandidate`], if the value on the stack is
+    /// true.
     AddCandidate(CandidateId),
     SelectCandidate,
 

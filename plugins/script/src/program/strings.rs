@@ -54,8 +54,9 @@ impl Program {
         (!text.id.is_empty() && !text.is_shadow).then(|| text.id.of(&self.file_of(statement).text))
     }
 
-    /// The written id, or one made of the section and the words. Duplicates in a section are numbered, so
-    /// an edit can pass such an id to another line: only a `Matching` tells lines apart across edits.
+    /// The written id, or one made of the section and the words. Duplicates in a section are
+    /// numbered, so an edit can pass such an id to another line: only a `Matching` tells lines
+    /// apart across edits.
     pub(crate) fn line_id(&self, text: TextId) -> &str {
         &self.line_ids()[text]
     }

@@ -58,7 +58,8 @@ impl MediaKind {
 pub(crate) struct MediaIndex {
     /// By lower-case name, with the extension and without.
     files: HashMap<(MediaKind, String), FilePath>,
-    /// Likewise, the names of the files that are in [`other_extensions`](MediaKind::other_extensions).
+    /// Likewise, the names of the files that are in
+    /// [`other_extensions`](MediaKind::other_extensions).
     in_other_formats: HashMap<(MediaKind, String), String>,
     /// The script's folder, if it cannot be listed. Names are then taken as paths within it.
     unlisted: Option<FilePath>,

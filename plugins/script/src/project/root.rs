@@ -1,4 +1,5 @@
-//! A file or folder that a project is read from, and the files around it. [`search`] finds its scripts.
+//! A file or folder that a project is read from, and the files around it. [`search`] finds its
+//! scripts.
 
 mod search;
 

@@ -1,4 +1,6 @@
-//! Taking up a save, or the running script, in a program that may have been edited.
+//! Going on from a save, or from the running script, in a program that may have been edited.
+//!
+//! Start at [`ScriptVm::load`]. The [`reader`] finds the place of each saved state.
 
 mod reader;
 

@@ -13,9 +13,9 @@ pub enum ResumePlace {
     /// At the same line or menu. It, or a call that led to it, is now in another branch, label or
     /// node, or has changed places with other statements.
     Moved,
-    /// Close by, as something is gone or cannot be told from its duplicate: the line, a call that led to
-    /// it, or an item that was chosen. If the line's whole branch is gone, the menu or condition is
-    /// met again.
+    /// Close by, as something is gone or cannot be told from its duplicate: the line, a call that
+    /// led to it, or an item that was chosen. If the line's whole branch is gone, the menu or
+    /// condition is met again.
     Nearby,
     /// At the same line or menu, but which `once` statements are spent, or which nodes have been
     /// visited, could only be guessed.

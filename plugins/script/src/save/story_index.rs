@@ -202,7 +202,8 @@ impl Story {
             .collect()
     }
 
-    /// How much of the sampled text it has. Going by length keeps "Yes" and "No" from counting much.
+    /// How much of the sampled text it has. Going by length keeps "Yes" and "No" from counting
+    /// much.
     fn share_of(&self, entry: &StoryEntry) -> f64 {
         let mut shared = 0.0;
         let mut total = 0.0;

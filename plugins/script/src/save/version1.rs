@@ -47,7 +47,8 @@ pub(crate) struct Anchor {
 struct Step {
     kind: StatementKind,
     source: Box<str>,
-    mark: PackedFingerprint,
+    #[serde(rename = "mark")]
+    fingerprint: PackedFingerprint,
     index: u32,
     before: Vec<PackedFingerprint>,
     after: Vec<PackedFingerprint>,
@@ -136,7 +137,7 @@ impl OutlineBuilder {
             let is_last = number == anchor.steps.len();
             let id = anchor.id.as_deref().filter(|_| is_last);
             let first = step.index.checked_sub(step.before.len().try_into().ok()?)?;
-            let siblings = [&step.before[..], &[step.mark], &step.after].concat();
+            let siblings = [&step.before[..], &[step.fingerprint], &step.after].concat();
             let reach = if step.kind.is_alternative() {
                 ALTERNATIVES
             } else {
@@ -181,7 +182,8 @@ impl OutlineBuilder {
         path
     }
 
-    /// Adds `marks` to the children of `parent`, from the index `first`. With `is_complete`, no more follow.
+    /// Adds `fingerprints` to the children of `parent`, from the index `first`. With `is_complete`,
+    /// no more follow.
     fn add_children(
         &mut self,
         parent: &EntryPath,
@@ -190,8 +192,8 @@ impl OutlineBuilder {
         is_complete: bool,
     ) -> Option<()> {
         let end = first.checked_add(fingerprints.len().try_into().ok()?)?;
-        for (index, mark) in (first..end).zip(fingerprints) {
-            let entry = mark.entry(parent.len() + 1, index)?;
+        for (index, fingerprint) in (first..end).zip(fingerprints) {
+            let entry = fingerprint.entry(parent.len() + 1, index)?;
             let path = [&parent[..], &[index]].concat();
             self.entries.entry(path).or_insert(entry);
         }

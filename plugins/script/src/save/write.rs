@@ -155,7 +155,8 @@ impl StateWriter<'_> {
         }
     }
 
-    /// That is after a call, unless an edit has removed the call. `None` if nothing is left to run there.
+    /// That is after a call, unless an edit has removed the call. `None` if nothing is left to run
+    /// there.
     fn return_point(&mut self, mut address: Address) -> Option<Position> {
         let program = self.program;
         let before = address

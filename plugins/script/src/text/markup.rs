@@ -1,4 +1,7 @@
 //! Yarn's markup: `[name property=value]…[/name]`, and the speaker before the colon.
+//!
+//! Start at [`ParsedText::parse`], which runs the [`parser`]. The markers that stand for words, such
+//! as `[plural]`, are in [`replacement`].
 
 mod color;
 mod parser;

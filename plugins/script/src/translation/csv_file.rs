@@ -1,4 +1,6 @@
 //! The table as CSV that a spreadsheet leaves intact.
+//!
+//! Start at [`StringTable::from_csv`]. [`escaping`] protects the cells that a spreadsheet would change.
 
 mod escaping;
 

@@ -1,4 +1,4 @@
-//! Locks: the mark that a row keeps of the source text that it was translated from.
+//! Locks: the hash that a row keeps of the source text that it was translated from.
 
 use std::borrow::Cow;
 

@@ -1,8 +1,8 @@
 //! Which row of a table belongs to which line.
 //!
-//! A written id settles that. The ids that we make do not, once the script has been edited: duplicates
-//! are numbered, and an id changes with its line's words and node. But the rows also tell how the
-//! script once ran, which is an outline to match with the script as it is now.
+//! A written id settles that. The ids that we make do not, once the script has been edited:
+//! duplicates are numbered, and an id changes with its line's words and node. But the rows also
+//! tell how the script once ran, which is an outline to match with the script as it is now.
 
 use std::{
     ptr,
@@ -93,8 +93,8 @@ impl<'a> Pairer<'a> {
         self.found[text] = Some(RowMatch { index, is_certain });
     }
 
-    /// Line numbers do not vouch for the last rows of a file. If those lines have duplicates with no rows,
-    /// copies may have been written above them as well as below.
+    /// Line numbers do not vouch for the last rows of a file. If those lines have duplicates with
+    /// no rows, copies may have been written above them as well as below.
     fn flag_duplicate_endings(&mut self) {
         let program = self.program;
         let texts: Vec<_> = program.translatable_texts().collect();

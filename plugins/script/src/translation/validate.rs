@@ -11,7 +11,7 @@ use crate::{
 pub(super) struct Validator<'a> {
     source: &'a str,
     /// `None` if the line is shown as it stands, by its style or for its bad markup.
-    shape: Option<ParsedTemplate>,
+    parsed: Option<ParsedTemplate>,
     style: TextStyle,
     values: u8,
     language: &'a str,
@@ -23,7 +23,7 @@ impl<'a> Validator<'a> {
         let style = program.text(text).style;
         Self {
             source,
-            shape: ParsedTemplate::of(source, style)
+            parsed: ParsedTemplate::of(source, style)
                 .ok()
                 .filter(|_| style != TextStyle::Verbatim),
             style,
@@ -45,19 +45,19 @@ impl<'a> Validator<'a> {
                 return Err(format!("the line has no value {{{index}}}"));
             }
         }
-        let shape =
+        let parsed =
             ParsedTemplate::of(&translation, self.style).map_err(|error| error.to_string())?;
-        self.check_brackets(&translation, &shape)?;
-        self.check_markers(&shape)?;
-        self.check_values(&shape)?;
+        self.check_brackets(&translation, &parsed)?;
+        self.check_markers(&parsed)?;
+        self.check_values(&parsed)?;
         Ok(translation)
     }
 
     /// What is amiss in a translation that was accepted, to follow "the translation".
     pub fn warning(&self, translation: &str) -> Option<String> {
-        let source = self.shape.as_ref()?;
-        let shape = ParsedTemplate::of(translation, self.style).ok()?;
-        let speaker = match (source.has_speaker(), shape.has_speaker()) {
+        let source = self.parsed.as_ref()?;
+        let parsed = ParsedTemplate::of(translation, self.style).ok()?;
+        let speaker = match (source.has_speaker(), parsed.has_speaker()) {
             (false, true) => Some(
                 "has a colon that gives the line a speaker; write `\\:` for the colon itself"
                     .into(),
@@ -65,10 +65,12 @@ impl<'a> Validator<'a> {
             (true, false) => Some("loses the speaker, who goes before a colon".into()),
             _ => None,
         };
-        let cases = shape
+        let cases = parsed
             .replacements()
             .find_map(|marker| self.missing_cases(marker, source));
-        let lint = shape.lint().map(|cause| format!("has bad markup: {cause}"));
+        let lint = parsed
+            .lint()
+            .map(|cause| format!("has bad markup: {cause}"));
         let warnings: Vec<_> = [cases, lint, speaker].into_iter().flatten().collect();
         (!warnings.is_empty()).then(|| warnings.join("; it "))
     }
@@ -80,7 +82,10 @@ impl<'a> Validator<'a> {
         if self.values > 0 && text.contains(is_wide) {
             text = narrow_placeholders(&text).into();
         }
-        if self.shape.as_ref().is_some_and(ParsedTemplate::has_speaker)
+        if self
+            .parsed
+            .as_ref()
+            .is_some_and(ParsedTemplate::has_speaker)
             && let Some((speaker, speech)) = text.split_once('：')
             && !speaker.contains(':')
             && !speaker.contains("[character")
@@ -90,15 +95,15 @@ impl<'a> Validator<'a> {
         text
     }
 
-    fn check_brackets(&self, translation: &str, shape: &ParsedTemplate) -> Result<(), String> {
+    fn check_brackets(&self, translation: &str, parsed: &ParsedTemplate) -> Result<(), String> {
         let is_meant = |escaped| self.source.contains(escaped) || translation.contains(escaped);
-        if shape.shows_any(&['{', '}']) && !is_meant("\\{") && !is_meant("\\}") {
+        if parsed.shows_any(&['{', '}']) && !is_meant("\\{") && !is_meant("\\}") {
             return Err(
                 "a brace is not part of a value such as {0}; write `\\{` to show it".into(),
             );
         }
         let opens_marker = |rest: &str| {
-            let mut markers = self.shape.iter().flat_map(ParsedTemplate::markers);
+            let mut markers = self.parsed.iter().flat_map(ParsedTemplate::markers);
             rest.starts_with(['/', '／']) || markers.any(|marker| rest.starts_with(&marker.name))
         };
         if translation.split('［').skip(1).any(opens_marker) {
@@ -107,8 +112,8 @@ impl<'a> Validator<'a> {
         Ok(())
     }
 
-    fn check_markers(&self, shape: &ParsedTemplate) -> Result<(), String> {
-        for marker in shape.markers() {
+    fn check_markers(&self, parsed: &ParsedTemplate) -> Result<(), String> {
+        for marker in parsed.markers() {
             let name = &marker.name;
             if matches!(&**name, "plural" | "ordinal")
                 && Plurals::for_marker(name, self.language).is_none()
@@ -118,7 +123,7 @@ impl<'a> Validator<'a> {
                 ));
             }
             // Any other name would be taken for one of the game's, and its words would vanish.
-            let mut originals = self.shape.iter().flat_map(ParsedTemplate::markers);
+            let mut originals = self.parsed.iter().flat_map(ParsedTemplate::markers);
             if !marker.is_replacement()
                 && marker.property("value").is_some()
                 && !originals.any(|original| original.name == *name)
@@ -131,15 +136,15 @@ impl<'a> Validator<'a> {
         Ok(())
     }
 
-    fn check_values(&self, shape: &ParsedTemplate) -> Result<(), String> {
-        let expected = match &self.shape {
+    fn check_values(&self, parsed: &ParsedTemplate) -> Result<(), String> {
+        let expected = match &self.parsed {
             Some(source) => source.shown_values(),
             None => (0..self.values).collect(),
         };
         // `{$n} [plural value={$n} …/]` is two values, and either one shows the number.
-        let substitutes = shape.shown_values().difference(&expected).count();
+        let substitutes = parsed.shown_values().difference(&expected).count();
         let dropped: Vec<_> = expected
-            .difference(&shape.used_values())
+            .difference(&parsed.used_values())
             .map(|index| format!("{{{index}}}"))
             .collect();
         if dropped.len() > substitutes {

@@ -1,4 +1,7 @@
 //! Values as text, the way that .NET writes them in its invariant culture, and so Yarn Spinner.
+//!
+//! Start at [`format_composite`]. A format such as `F2` is [`standard`] and one such as `#,##0.0` is
+//! [`custom`]; both work on [`digits`].
 
 mod custom;
 mod digits;

@@ -118,7 +118,8 @@ impl ScriptVm {
         }
     }
 
-    /// The statement that it is waiting at, or about to run. Within a formula, the one that uses it.
+    /// The statement that it is waiting at, or about to run. Within a formula, the one that uses
+    /// it.
     pub(crate) fn statement(&self) -> Option<StatementId> {
         let address = match self.interpreter.formulas.first() {
             Some(return_address) => return_address.previous(),

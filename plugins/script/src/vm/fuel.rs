@@ -4,7 +4,8 @@ use std::mem;
 
 use crate::value::ScriptValue;
 
-/// How far past its budget the interpreter goes to reach the start of a statement, where it can be saved.
+/// How far past its budget the interpreter goes to reach the start of a statement, where it can be
+/// saved.
 const MAX_OVERRUN: u64 = 10_000;
 
 /// The bytes that can be copied or compared in about the time of an instruction.

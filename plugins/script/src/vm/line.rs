@@ -1,4 +1,6 @@
 //! Lines as the reader gets them: translated, with values filled in and markup read.
+//!
+//! The VM holds a [`RawLine`], and makes a [`ScriptLine`] of it only when asked.
 
 mod raw;
 

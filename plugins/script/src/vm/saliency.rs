@@ -21,7 +21,8 @@ pub enum Saliency {
 }
 
 impl Saliency {
-    /// Goes to one of `candidates`, and empties the list. If there is none, the next instruction runs.
+    /// Goes to one of `candidates`, and empties the list. If there is none, the next instruction
+    /// runs.
     pub(super) fn select(
         self,
         candidates: &mut Vec<CandidateId>,

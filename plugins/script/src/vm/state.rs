@@ -41,7 +41,8 @@ impl VmState {
         &mut Arc::make_mut(&mut self.shared).stage
     }
 
-    /// From 0 to below 1. Derived here from the raw stream, so that saves replay alike in every release.
+    /// From 0 to below 1. Derived here from the raw stream, so that saves replay alike in every
+    /// release.
     pub fn random_fraction(&mut self, bits: u32) -> f64 {
         let numerator = self.random.next_u64() >> (u64::BITS - bits);
         numerator as f64 / (1_u64 << bits) as f64

@@ -1,7 +1,7 @@
 //! Variable storage, by name for the host and by slot for the VM.
 //!
-//! [`binding`] gives a program's variables their slots, and [`counters`] keeps visits and `once` flags
-//! with their statements when the script is edited.
+//! [`binding`] gives a program's variables their slots, and [`counters`] keeps visits and `once`
+//! flags with their statements when the script is edited.
 
 mod binding;
 mod counters;
@@ -98,8 +98,8 @@ impl ScriptVariables {
             .map(|slot| (&*slot.name, slot.value()))
     }
 
-    /// Takes in the variables that `program` mentions, at their starting values, as running it does.
-    /// Those that have been set keep their values.
+    /// Takes in the variables that `program` mentions, at their starting values, as running it
+    /// does. Those that have been set keep their values.
     pub fn declare_from(&mut self, program: &Arc<Program>) {
         self.bind(program);
     }

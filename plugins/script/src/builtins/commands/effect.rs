@@ -22,7 +22,7 @@ pub(crate) enum CommandEffect {
     ClearVariables,
 }
 
-/// What an [`CommandEffect`] can reach of the running script. The VM implements it.
+/// What a [`CommandEffect`] can reach of the running script. The VM implements it.
 pub(crate) trait EffectContext {
     fn stage(&self) -> &StageState;
 
@@ -34,8 +34,8 @@ pub(crate) trait EffectContext {
     fn reset_variables(&mut self);
 }
 
-/// What the script waits for after an [`CommandEffect`]. Each becomes the [`VmStatus`](crate::VmStatus) of
-/// the same name.
+/// What the script waits for after a [`CommandEffect`]. Each becomes the
+/// [`VmStatus`](crate::VmStatus) of the same name.
 pub(crate) enum EffectWait {
     Frame,
     Time(Duration),

@@ -3,7 +3,8 @@
 use super::call::FunctionCall;
 use crate::value::{DisplayValue, format_composite};
 
-/// What each byte of a `format` pattern counts for, in instructions: four can ask for all of a number.
+/// What each byte of a `format` pattern counts for, in instructions: four can ask for all of a
+/// number.
 const PATTERN_COST: usize = 20;
 
 pub(super) fn string(call: &mut impl FunctionCall) -> Result<String, String> {

@@ -1,4 +1,5 @@
-//! Whatever stands in `<< >>` on its own: a keyword such as `if`, `set` or `jump`, or else a command.
+//! Whatever stands in `<< >>` on its own: a keyword such as `if`, `set` or `jump`, or else a
+//! command.
 //!
 //! A command is compiled as text, and is told from the host's only when it runs. To add one, see
 //! [`builtins`](crate::builtins).

@@ -1,4 +1,7 @@
 //! Type checking and inference, by running the bytecode on types in place of values.
+//!
+//! Start at [`check`]. [`unify`] holds the types that are not known yet, and [`cases`] resolves the
+//! cases of enums.
 
 mod cases;
 mod unify;
@@ -249,7 +252,8 @@ impl TypeChecker<'_> {
         result
     }
 
-    /// Checks each argument against its parameter. A case of an enum can be passed as its raw value.
+    /// Checks each argument against its parameter. A case of an enum can be passed as its raw
+    /// value.
     fn check_arguments(&mut self) {
         for (mut argument, parameter) in mem::take(&mut self.arguments) {
             if let Some(Type::Enum(id)) = self.types.type_of(argument.type_var) {

@@ -12,7 +12,8 @@ use crate::diff::{
 
 /// How many more entries than it had a gap is searched for, if it has a neighbour on both sides.
 const CLOSED_SLACK: usize = 256;
-/// The same where a pruned outline ends, beyond which most entries are old ones that it does not list.
+/// The same where a pruned outline ends, beyond which most entries are old ones that it does not
+/// list.
 const OPEN_SLACK: usize = 8;
 
 /// How often the gaps that new pairs leave are looked into again.
@@ -256,7 +257,8 @@ impl<'a> Matching<'a> {
         self.by_count(gap, |entry| Some(entry.words_key()))
     }
 
-    /// Amid more duplicates than a pruned outline lists, the tenth of a thousand is still the tenth.
+    /// Amid more duplicates than a pruned outline lists, the tenth of a thousand is still the
+    /// tenth.
     fn same_rank(&self, gap: &Gap) -> Proposals {
         let block = self
             .old

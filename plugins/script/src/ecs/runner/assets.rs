@@ -20,7 +20,8 @@ impl ScriptRunner {
         known.is_some_and(|known| Arc::ptr_eq(known, script.compiled()))
     }
 
-    /// Starts `script`, or goes on in it if it is an edit. In that case, says how well the place was found.
+    /// Starts `script`, or goes on in it if it is an edit. In that case, says how well the place
+    /// was found.
     pub(super) fn apply_script(
         &mut self,
         script: &Script,

@@ -135,7 +135,8 @@ impl<'a> StateReader<'a> {
         })
     }
 
-    /// The saved values are kept, so that dice are not rolled again, unless other ones are asked for now.
+    /// The saved values are kept, so that dice are not rolled again, unless other ones are asked
+    /// for now.
     fn line(&mut self, place_id: PlaceId, values: &[ScriptValue]) -> Option<RawLine> {
         let Found::Same(line, _) = self.locate(place_id) else {
             return None;
@@ -156,7 +157,7 @@ impl<'a> StateReader<'a> {
         })
     }
 
-    /// The saved offers in the menu's present order, if it has just those items still.
+    /// The saved options in the menu's present order, if it has just those items still.
     fn options(&self, menu: StatementId, saved: &[SavedOption]) -> Option<Vec<MenuOption>> {
         let mut by_fingerprint = HashMap::<u64, Vec<&SavedOption>>::default();
         for option in saved.iter().rev() {

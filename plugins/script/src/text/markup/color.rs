@@ -5,7 +5,8 @@ use color::{Srgb, parse_color};
 use super::MarkupSpan;
 
 impl MarkupSpan {
-    /// The sRGB and alpha of a `color` marker: CSS's name for it, or hexadecimal with or without `#`.
+    /// The sRGB and alpha of a `color` marker: CSS's name for it, or hexadecimal with or without
+    /// `#`.
     pub(crate) fn color(&self) -> Option<[u8; 4]> {
         let written = self.property("color")?.to_text();
         let color = parse_color(&written)

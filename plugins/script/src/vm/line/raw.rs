@@ -25,7 +25,8 @@ pub(crate) struct RawLine {
 }
 
 impl RawLine {
-    /// Checks that a line, or the items of a menu, stay within [`MAX_GROWTH`] in the source language.
+    /// Checks that a line, or the items of a menu, stay within [`MAX_GROWTH`] in the source
+    /// language.
     pub fn check_growth<'a>(
         lines: impl Iterator<Item = &'a Self> + Clone,
         program: &Program,

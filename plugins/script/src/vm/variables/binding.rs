@@ -37,8 +37,8 @@ impl ScriptVariables {
         bindings.position(|binding| binding.program.as_ptr() == Arc::as_ptr(program))
     }
 
-    /// Replaces all values with those of a save. `matching` leads from the first of `ledgers` to
-    /// `program`. Says whether its counters could only be guessed.
+    /// Replaces all values with those of a save. `matching` leads from the first of
+    /// `counter_tables` to `program`. Says whether its counters could only be guessed.
     pub(crate) fn restore(
         &mut self,
         values: &BTreeMap<Arc<str>, ScriptValue>,

@@ -1,7 +1,8 @@
 //! Carrying `once` flags, picks and visits over from one version of a script to the next.
 //!
-//! A counter is an internal variable. It keeps the name that it first had, whatever the compiler would
-//! call it after an edit, so rollback and runners that share variables need not hear of edits.
+//! A counter is an internal variable. It keeps the name that it first had, whatever the compiler
+//! would call it after an edit, so rollback and runners that share variables need not hear of
+//! edits.
 
 use std::{mem, sync::Arc};
 

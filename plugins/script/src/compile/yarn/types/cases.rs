@@ -45,7 +45,8 @@ impl TypeChecker<'_> {
         self.builder.report_in(file, problem.suggest(suggestion));
     }
 
-    /// Resolves a `.Case` if its type is known by now, or only one enum has it. Says whether it did.
+    /// Resolves a `.Case` if its type is known by now, or only one enum has it. Says whether it
+    /// did.
     pub(super) fn infer_case(&mut self, case: &EnumCaseUse, owners: &CaseOwners) -> bool {
         let inferred = self.types.type_of(self.cases[&case.constant]);
         let ((Some(Type::Enum(id)), _) | (_, &[id])) = (inferred, owners.of(&case.case)) else {
