@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use bevy_tickwork::SceneLoading;
 use bevy_tickwork::{
+    SceneLoading,
     prelude::*,
     redstone::{EditorCamera, EditorHud, RedstoneEditor},
 };
 use clap::Parser;
-use example_common::{ExamplePlugins, palette};
+use example_common::{ExamplePlugins, palette, widgets::label};
 
 const CONTROLS: &str = "\
 Click: use or place
@@ -40,7 +40,9 @@ fn main() -> AppExit {
         .add_systems(Startup, spawn_controls)
         .add_systems(Update, report_loading);
 
-    let mut editor = (app.world_mut()).spawn((Name::new("Editor"), RedstoneEditor::default()));
+    let mut editor = app
+        .world_mut()
+        .spawn((Name::new("Editor"), RedstoneEditor::default()));
     if let Some(file) = file {
         editor.insert(OpenBuild::file(file));
     }
@@ -53,10 +55,7 @@ fn spawn_controls(mut commands: Commands, mut inspector: ResMut<Inspector>) {
     commands.spawn(EditorCamera::default());
     commands.spawn(EditorHud::default());
     commands.spawn((
-        Text::new(CONTROLS),
-        TextFont::from_font_size(13.0),
-        TextColor(palette::MUTED),
-        Pickable::IGNORE,
+        label(CONTROLS, 13.0, palette::MUTED),
         Node {
             position_type: PositionType::Absolute,
             left: px(14),
@@ -69,8 +68,9 @@ fn spawn_controls(mut commands: Commands, mut inspector: ResMut<Inspector>) {
 /// Holds back `--screenshot` until the build is drawn.
 fn report_loading(mut commands: Commands, editor: Single<(Entity, &OpenBuild, &CircuitView)>) {
     let (entity, open, view) = *editor;
-    match open.is_busy() || view.progress() < 1.0 {
-        true => commands.entity(entity).insert(SceneLoading),
-        false => commands.entity(entity).remove::<SceneLoading>(),
-    };
+    if open.is_busy() || view.progress() < 1.0 {
+        commands.entity(entity).insert(SceneLoading);
+    } else {
+        commands.entity(entity).remove::<SceneLoading>();
+    }
 }

@@ -19,13 +19,13 @@ use example_common::{ExamplePlugins, Story};
 #[derive(Parser, Resource, Clone)]
 struct Args {
     /// A script, a .yarnproject, or a folder of scripts [default: the story in assets/]
-    #[arg(value_parser = existing)]
+    #[arg(value_parser = existing_path)]
     path: Option<PathBuf>,
     /// The label or node to start at
     #[arg(long, value_name = "NAME")]
     start: Option<String>,
     /// The font of the text; your system's fonts supply what it lacks
-    #[arg(long, value_name = "FILE", value_parser = existing)]
+    #[arg(long, value_name = "FILE", value_parser = existing_path)]
     font: Option<PathBuf>,
     /// The folder of the save slots [default: one for this story, in your data folder]
     #[arg(long, value_name = "FOLDER")]
@@ -34,7 +34,7 @@ struct Args {
     example: ExamplePlugins,
 }
 
-fn existing(path: &str) -> io::Result<PathBuf> {
+fn existing_path(path: &str) -> io::Result<PathBuf> {
     Path::new(path).canonicalize()
 }
 

@@ -13,7 +13,8 @@ mod repair;
 mod saving;
 
 use bevy::prelude::*;
-use bevy_tickwork::prelude::*;
+use bevy_tickwork::{prelude::*, redstone::CircuitSnapshot, snake::SnakeSave};
+use serde::{Deserialize, Serialize};
 
 use crate::{Tab, shell::FillsContent};
 
@@ -22,18 +23,28 @@ pub const CONTROLS: &str = "Click or Space: go on    Arrows, Enter or 1-9: choos
 
 /// The entity that runs and shows the script.
 #[derive(Component)]
-struct Story;
+struct GameScript;
 
 /// Part of the mini-game that is open.
 #[derive(Component, Default)]
 struct MiniGame;
 
+/// The state of a mini-game. A script that was saved during a command runs that command again,
+/// which takes its state from here.
+#[derive(Resource, Serialize, Deserialize, Clone, Default)]
+struct MiniGameSave {
+    snake: Option<SnakeSave>,
+    circuit: Option<CircuitSnapshot>,
+    timers: Option<SavedTimers>,
+}
+
 pub fn plugin(app: &mut App) {
-    app.add_plugins((arcade::plugin, repair::plugin, saving::plugin))
-        .add_systems(OnEnter(Tab::Game), (start_story, saving::take_up).chain())
+    app.init_resource::<MiniGameSave>()
+        .add_plugins((arcade::plugin, repair::plugin, saving::plugin))
+        .add_systems(OnEnter(Tab::Game), (start_story, saving::resume).chain())
         .add_systems(
             OnExit(Tab::Game),
-            (saving::put_aside, close_mini_game, end_story).chain(),
+            (saving::suspend, close_mini_game, end_story).chain(),
         )
         .add_systems(Update, follow_script.after(ScriptSystems::Run));
 }
@@ -41,21 +52,21 @@ pub fn plugin(app: &mut App) {
 fn start_story(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((
         Name::new("Left Luggage"),
-        Story,
+        GameScript,
         ScriptRunner::new(assets.load("game.adv")),
         ScriptStage::Full,
         FillsContent,
     ));
 }
 
-fn end_story(mut commands: Commands, story: Single<Entity, With<Story>>) {
+fn end_story(mut commands: Commands, story: Single<Entity, With<GameScript>>) {
     commands.entity(*story).despawn();
 }
 
 /// A mini-game lasts as long as the script waits for it, however that wait ends.
 fn follow_script(
     mut commands: Commands,
-    story: Single<(&ScriptRunner, &mut Visibility), With<Story>>,
+    story: Single<(&ScriptRunner, &mut Visibility), With<GameScript>>,
     mut inspector: ResMut<Inspector>,
 ) {
     let (runner, mut visibility) = story.into_inner();
@@ -77,14 +88,14 @@ fn close_mini_game(mut commands: Commands, parts: Query<Entity, With<MiniGame>>)
 
 /// The last step of a mini-game's closing effect.
 fn return_to_story() -> Tween {
-    fn finish_command(mut runner: Single<&mut ScriptRunner, With<Story>>) {
+    fn finish_command(mut runner: Single<&mut ScriptRunner, With<GameScript>>) {
         runner.finish_command();
     }
     Tween::run(|world, _| world.commands().run_system_cached(finish_command))
 }
 
-/// A quick swell, to draw the eye to a UI node.
-fn throb() -> Tween {
-    let swell = Tween::ui_scale().from(Vec2::ONE).to(Vec2::splat(1.15), 0.1);
-    swell.ease(EaseFunction::QuadraticOut).yoyo()
+/// Grows and shrinks once, to draw the eye to a UI node.
+fn pulse() -> Tween {
+    let grow = Tween::ui_scale().from(Vec2::ONE).to(Vec2::splat(1.15), 0.1);
+    grow.ease(EaseFunction::QuadraticOut).yoyo()
 }

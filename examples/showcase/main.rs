@@ -8,7 +8,7 @@ mod shell;
 mod snake;
 mod timers;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy_tickwork::prelude::*;
@@ -90,15 +90,18 @@ impl OpenFile {
     }
 }
 
+fn canonicalize_or_exit(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|error| {
+        let message = format!("cannot open `{}`: {error}\n", path.display());
+        clap::Error::raw(clap::error::ErrorKind::Io, message).exit()
+    })
+}
+
 fn main() -> AppExit {
     let args = Args::parse();
-    let file = args.file.map(|path| match path.canonicalize() {
-        Ok(path) => OpenFile::new(path),
-        Err(error) => {
-            let message = format!("cannot open `{}`: {error}\n", path.display());
-            clap::Error::raw(clap::error::ErrorKind::Io, message).exit()
-        }
-    });
+    let file = args
+        .file
+        .map(|path| OpenFile::new(canonicalize_or_exit(&path)));
     let first_tab = args.tab.or(file.as_ref().map(|file| file.tab));
 
     let mut app = App::new();

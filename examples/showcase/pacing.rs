@@ -92,14 +92,14 @@ pub fn plugin(app: &mut App) {
             (
                 choose_by_key,
                 start_trial.run_if(resource_changed::<Experiment>),
-                (count_frame, do_work).run_if(is_running),
+                (count_frame, simulate_load).run_if(is_running),
             )
                 .chain()
                 .run_if(in_state(Tab::Pacing)),
         )
         .add_systems(
             Last,
-            wait_by_hand
+            run_naive_limiter
                 .in_set(WakeSystems::Request)
                 .run_if(in_state(Tab::Pacing).and_then(is_running)),
         );
@@ -109,7 +109,8 @@ fn is_running(experiment: Res<Experiment>) -> bool {
     experiment.running
 }
 
-fn after<T: Copy + PartialEq>(current: T, all: &[T]) -> T {
+/// The choice that follows `current`, wrapping round.
+fn next_choice<T: Copy + PartialEq>(current: T, all: &[T]) -> T {
     let index = all.iter().position(|&choice| choice == current);
     all[index.map_or(0, |index| (index + 1) % all.len())]
 }
@@ -117,10 +118,10 @@ fn after<T: Copy + PartialEq>(current: T, all: &[T]) -> T {
 fn choose_by_key(keys: Res<ButtonInput<KeyCode>>, mut experiment: ResMut<Experiment>) {
     for key in keys.get_just_pressed() {
         match key {
-            KeyCode::KeyM => experiment.method = after(experiment.method, &Method::ALL),
-            KeyCode::KeyR => experiment.rate = after(experiment.rate, &RATES),
-            KeyCode::KeyL => experiment.load = after(experiment.load, &Load::ALL),
-            KeyCode::Space => experiment.running ^= true,
+            KeyCode::KeyM => experiment.method = next_choice(experiment.method, &Method::ALL),
+            KeyCode::KeyR => experiment.rate = next_choice(experiment.rate, &RATES),
+            KeyCode::KeyL => experiment.load = next_choice(experiment.load, &Load::ALL),
+            KeyCode::Space => experiment.running = !experiment.running,
             _ => {}
         }
     }
@@ -139,7 +140,8 @@ fn start_trial(
         _ => experiment.rate.into(),
     };
     let current = Some((experiment.rate, experiment.load));
-    if std::mem::replace(&mut *conditions, current) != current {
+    if *conditions != current {
+        *conditions = current;
         trials.by_method = default();
     }
     if experiment.running {
@@ -165,7 +167,7 @@ fn count_frame(
     }
 }
 
-fn do_work(experiment: Res<Experiment>, frame: Res<FrameCount>) {
+fn simulate_load(experiment: Res<Experiment>, frame: Res<FrameCount>) {
     let share_of_frame = match experiment.load {
         Load::None => return,
         Load::Steady => 0.4,
@@ -176,7 +178,7 @@ fn do_work(experiment: Res<Experiment>, frame: Res<FrameCount>) {
 }
 
 /// The two usual home-made limiters. Both count a period from the end of their last wait.
-fn wait_by_hand(experiment: Res<Experiment>, mut last_wake: Local<Option<Instant>>) {
+fn run_naive_limiter(experiment: Res<Experiment>, mut last_wake: Local<Option<Instant>>) {
     let due = last_wake.unwrap_or_else(Instant::now) + experiment.rate.period();
     match experiment.method {
         Method::Spin => spin_until(due),

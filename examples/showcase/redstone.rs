@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use bevy::{picking::hover::Hovered, prelude::*};
-use bevy_tickwork::SceneLoading;
+use bevy::{prelude::*, ui_widgets::Activate};
 use bevy_tickwork::{
+    SceneLoading,
     prelude::*,
     redstone::{BuildFormat, BuildOpened, EditorCamera, EditorHud, RedstoneEditor},
 };
-use example_common::palette;
-
-use crate::{
-    OpenFile, Tab,
-    shell::{FillsContent, label},
+use example_common::{
+    palette,
+    widgets::{ButtonStyle, Chosen, button, label},
 };
+
+use crate::{OpenFile, Tab, shell::FillsContent};
 
 pub const CONTROLS: &str = "Click  use or place    Right-click  break    Shift-click  pick    \
     R  turn    Drag  orbit    Right-drag  pan    Wheel  zoom    Up, Down  layers    Drop a build to open it";
@@ -21,7 +21,6 @@ pub const CONTROLS: &str = "Click  use or place    Right-click  break    Shift-c
 const DEMOS: [&str; 6] = ["Counter", "Adder", "Gates", "Clock", "Latch", "Door"];
 
 #[derive(Component)]
-#[require(Hovered)]
 struct DemoButton(&'static str);
 
 /// The circuit was running when its tab was left.
@@ -34,8 +33,8 @@ pub fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                take_dropped_build,
-                (tint_buttons, report_loading).run_if(in_state(Tab::Redstone)),
+                open_dropped_build,
+                (mark_open_demo, report_loading).run_if(in_state(Tab::Redstone)),
             ),
         );
 }
@@ -55,7 +54,10 @@ fn show_editor(
         if was_running {
             clock.resume();
         }
-        (commands.entity(entity).remove::<Suspended>()).insert(Visibility::Inherited);
+        commands
+            .entity(entity)
+            .remove::<Suspended>()
+            .insert(Visibility::Inherited);
         return;
     }
     let open = match file.filter(|file| file.tab == Tab::Redstone) {
@@ -94,7 +96,9 @@ fn hide_editor(
     editor: Single<(Entity, &mut RedstoneClock), With<RedstoneEditor>>,
 ) {
     let (entity, mut clock) = editor.into_inner();
-    (commands.entity(entity).remove::<SceneLoading>())
+    commands
+        .entity(entity)
+        .remove::<SceneLoading>()
         .insert(Visibility::Hidden)
         .insert_if(Suspended, || !clock.is_paused());
     clock.pause();
@@ -113,11 +117,13 @@ fn spawn_controls(mut commands: Commands) {
         row_gap: px(2),
         ..default()
     };
-    (commands.spawn((column, Pickable::IGNORE, in_tab()))).with_children(|column| {
-        for name in DEMOS {
-            column.spawn(demo_button(name)).observe(open_demo);
-        }
-    });
+    commands
+        .spawn((column, Pickable::IGNORE, in_tab()))
+        .with_children(|column| {
+            for name in DEMOS {
+                column.spawn(demo_button(name)).observe(open_demo);
+            }
+        });
 }
 
 fn demo_button(name: &'static str) -> impl Bundle {
@@ -132,26 +138,26 @@ fn demo_button(name: &'static str) -> impl Bundle {
     };
     (
         DemoButton(name),
-        node,
+        button(ButtonStyle::Outlined, node),
         children![label(name, 14.0, palette::TEXT)],
     )
 }
 
 fn open_demo(
-    press: On<Pointer<Press>>,
+    activate: On<Activate>,
     mut commands: Commands,
     buttons: Query<&DemoButton>,
     editor: Single<Entity, With<RedstoneEditor>>,
     assets: Res<AssetServer>,
 ) {
-    if let Ok(DemoButton(name)) = buttons.get(press.entity) {
+    if let Ok(DemoButton(name)) = buttons.get(activate.entity) {
         let open = OpenBuild::asset(assets.load(demo_path(name)));
         commands.entity(*editor).insert(open);
     }
 }
 
 /// On its own tab the editor does this itself.
-fn take_dropped_build(
+fn open_dropped_build(
     mut commands: Commands,
     mut drops: MessageReader<FileDragAndDrop>,
     editor: Query<Entity, With<RedstoneEditor>>,
@@ -173,41 +179,24 @@ fn take_dropped_build(
     }
 }
 
-fn tint_buttons(
-    editor: Single<&RedstoneEditor>,
-    mut buttons: Query<(
-        &DemoButton,
-        &Hovered,
-        &mut BackgroundColor,
-        &mut BorderColor,
-    )>,
-) {
-    for (DemoButton(name), hovered, mut background, mut border) in &mut buttons {
+fn mark_open_demo(editor: Single<&RedstoneEditor>, mut buttons: Query<(&DemoButton, &mut Chosen)>) {
+    for (DemoButton(name), mut chosen) in &mut buttons {
         let is_open = editor
             .path()
             .is_some_and(|path| Path::new(&demo_path(name)).ends_with(path));
-        let fill = if hovered.get() {
-            palette::BORDER
-        } else {
-            palette::SURFACE
-        };
-        let edge = if is_open {
-            palette::ACCENT
-        } else {
-            palette::BORDER
-        };
-        background.set_if_neq(BackgroundColor(fill));
-        border.set_if_neq(BorderColor::all(edge));
+        chosen.set_if_neq(Chosen(is_open));
     }
 }
 
+/// Holds back `--screenshot` until the build is drawn.
 fn report_loading(
     mut commands: Commands,
     editor: Single<(Entity, &OpenBuild, &CircuitView), With<RedstoneEditor>>,
 ) {
     let (entity, open, view) = *editor;
-    match open.is_busy() || view.progress() < 1.0 {
-        true => commands.entity(entity).insert(SceneLoading),
-        false => commands.entity(entity).remove::<SceneLoading>(),
-    };
+    if open.is_busy() || view.progress() < 1.0 {
+        commands.entity(entity).insert(SceneLoading);
+    } else {
+        commands.entity(entity).remove::<SceneLoading>();
+    }
 }

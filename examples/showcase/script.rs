@@ -20,17 +20,12 @@ fn start_story(mut commands: Commands, story: Res<Story>, assets: Res<AssetServe
     if let Some(slots) = story.save_slots() {
         commands.insert_resource(slots);
     }
+    let tables = story.translations.iter().map(|table| assets.load(table));
     commands.spawn((
         Name::new("Story"),
         ScriptRunner::new(assets.load_scripts([story.scripts.clone()])),
         ScriptStage::Full,
-        StageLanguages(
-            story
-                .translations
-                .iter()
-                .map(|table| assets.load(table))
-                .collect(),
-        ),
+        StageLanguages(tables.collect()),
         FillsContent,
         DespawnOnExit(Tab::Script),
     ));

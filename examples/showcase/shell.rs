@@ -2,10 +2,10 @@
 
 use bevy::{
     camera::{CameraOutputMode, CameraUpdateSystems, Viewport, visibility::RenderLayers},
-    picking::hover::Hovered,
     prelude::*,
     render::render_resource::BlendState,
     ui::UiSystems,
+    ui_widgets::Activate,
     window::PrimaryWindow,
 };
 use bevy_tickwork::inspector::{
@@ -13,7 +13,10 @@ use bevy_tickwork::inspector::{
     bevy_egui::{EguiGlobalSettings, PrimaryEguiContext},
 };
 use clap::ValueEnum;
-use example_common::palette;
+use example_common::{
+    palette,
+    widgets::{ButtonStyle, Chosen, button, label},
+};
 
 use crate::Tab;
 
@@ -36,7 +39,6 @@ const TAB_KEYS: [KeyCode; 6] = [
 pub struct FillsContent;
 
 #[derive(Component)]
-#[require(Hovered)]
 struct TabButton(Tab);
 
 #[derive(Component)]
@@ -49,11 +51,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Startup, (spawn_overlay_camera, spawn_bar, spawn_footer))
         .add_systems(
             Update,
-            (
-                switch_by_key,
-                follow_tab.run_if(state_changed::<Tab>),
-                tint_buttons,
-            ),
+            (switch_by_key, follow_tab.run_if(state_changed::<Tab>)),
         )
         .add_systems(
             PostUpdate,
@@ -82,27 +80,20 @@ fn blend_overlay(
     mut overlay: Single<&mut Camera, With<IsDefaultUiCamera>>,
     scenes: Query<(), (With<Camera>, With<FillsContent>)>,
 ) {
-    (overlay.clear_color, overlay.output_mode) = if scenes.is_empty() {
-        default()
+    if scenes.is_empty() {
+        overlay.clear_color = ClearColorConfig::Default;
+        overlay.output_mode = CameraOutputMode::default();
     } else {
-        let blend = CameraOutputMode::Write {
+        overlay.clear_color = ClearColorConfig::Custom(Color::NONE);
+        overlay.output_mode = CameraOutputMode::Write {
             blend_state: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             clear_color: ClearColorConfig::None,
         };
-        (ClearColorConfig::Custom(Color::NONE), blend)
-    };
+    }
 }
 
-pub fn label(text: &str, size: f32, color: Color) -> impl Bundle + use<> {
-    (
-        Text::new(text),
-        TextFont::from_font_size(size),
-        TextColor(color),
-        Pickable::IGNORE,
-    )
-}
-
-fn strip(node: Node) -> impl Bundle {
+/// A bar across the whole window.
+fn full_width_bar(node: Node) -> impl Bundle {
     (
         Node {
             position_type: PositionType::Absolute,
@@ -123,7 +114,7 @@ fn spawn_bar(mut commands: Commands) {
         border: UiRect::bottom(px(1)),
         ..default()
     };
-    commands.spawn(strip(bar)).with_children(|bar| {
+    commands.spawn(full_width_bar(bar)).with_children(|bar| {
         bar.spawn((
             label("bevy_tickwork", 18.0, palette::ACCENT),
             Node {
@@ -133,7 +124,7 @@ fn spawn_bar(mut commands: Commands) {
         ));
         for (index, &tab) in Tab::value_variants().iter().enumerate() {
             bar.spawn(tab_button(tab, index + 1)).observe(
-                move |_: On<Pointer<Press>>, next: ResMut<NextState<Tab>>| {
+                move |_: On<Activate>, next: ResMut<NextState<Tab>>| {
                     next.into_inner().set_if_neq(tab);
                 },
             );
@@ -151,15 +142,18 @@ fn spawn_bar(mut commands: Commands) {
 fn tab_button(tab: Tab, key_number: usize) -> impl Bundle {
     (
         TabButton(tab),
-        Node {
-            width: px(104),
-            height: percent(100),
-            column_gap: px(6),
-            align_items: AlignItems::Center,
-            justify_content: JustifyContent::Center,
-            border: UiRect::bottom(px(2)),
-            ..default()
-        },
+        button(
+            ButtonStyle::Tab,
+            Node {
+                width: px(104),
+                height: percent(100),
+                column_gap: px(6),
+                align_items: AlignItems::Center,
+                justify_content: JustifyContent::Center,
+                border: UiRect::bottom(px(2)),
+                ..default()
+            },
+        ),
         children![
             label(tab.title(), 16.0, palette::TEXT),
             label(&format!("F{key_number}"), 11.0, palette::MUTED),
@@ -175,7 +169,7 @@ fn spawn_footer(mut commands: Commands) {
         ..default()
     };
     commands.spawn((
-        strip(footer),
+        full_width_bar(footer),
         children![(ControlsLine, label("", 14.0, palette::TEXT))],
     ));
 }
@@ -191,29 +185,13 @@ fn switch_by_key(keys: Res<ButtonInput<KeyCode>>, mut next: ResMut<NextState<Tab
 fn follow_tab(
     tab: Res<State<Tab>>,
     mut controls: Single<&mut Text, With<ControlsLine>>,
+    mut buttons: Query<(&TabButton, &mut Chosen)>,
     mut inspector: ResMut<Inspector>,
 ) {
     controls.0 = tab.controls().into();
     inspector.select(tab.panel());
-}
-
-fn tint_buttons(
-    tab: Res<State<Tab>>,
-    mut buttons: Query<(&TabButton, &Hovered, &mut BackgroundColor, &mut BorderColor)>,
-) {
-    for (button, hovered, mut background, mut border) in &mut buttons {
-        let selected = button.0 == **tab;
-        let fill = if selected || hovered.get() {
-            palette::BORDER
-        } else {
-            Color::NONE
-        };
-        background.set_if_neq(BackgroundColor(fill));
-        border.set_if_neq(BorderColor::all(if selected {
-            palette::ACCENT
-        } else {
-            Color::NONE
-        }));
+    for (button, mut chosen) in &mut buttons {
+        chosen.0 = button.0 == **tab;
     }
 }
 

@@ -1,12 +1,15 @@
 //! The `snake` tab: a few ways to set the game up, beside one view of it.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, ui_widgets::Activate};
 use bevy_tickwork::{
     data_dir,
     prelude::*,
     snake::{Edges, Pilot, SnakeMap},
 };
-use example_common::palette;
+use example_common::{
+    palette,
+    widgets::{ButtonStyle, Chosen, button, label},
+};
 
 use crate::{Tab, shell::FillsContent};
 
@@ -68,7 +71,7 @@ impl Mode {
         Self::Champion,
     ];
 
-    fn blurb(self) -> &'static str {
+    fn description(self) -> &'static str {
         match self {
             Self::Modern => "Nine speeds. Fill the board to win.",
             Self::Classic => "WormGame, as on a Java phone.",
@@ -86,10 +89,13 @@ impl Mode {
             Self::Modern => {}
             Self::Classic => *rules = SnakeRules::classic(),
             Self::Garden => {
-                (rules.map, rules.edges, rules.food) = (GARDEN.parse()?, Edges::Wrap, 3);
+                rules.map = GARDEN.parse()?;
+                rules.edges = Edges::Wrap;
+                rules.food = 3;
             }
             Self::Duel => {
-                (rules.snakes, rules.food) = (2, 2);
+                rules.snakes = 2;
+                rules.food = 2;
                 settings.pilots = vec![Pilot::Player; 2];
             }
             Self::Battlesnake => {
@@ -146,9 +152,8 @@ fn spawn_scene(mut commands: Commands) {
     commands.spawn(root).with_children(|root| {
         root.spawn(list).with_children(|list| {
             for mode in Mode::ALL {
-                list.spawn(mode_button(mode)).observe(
-                    move |_: On<Pointer<Press>>, mut current: ResMut<Mode>| *current = mode,
-                );
+                list.spawn(mode_button(mode))
+                    .observe(move |_: On<Activate>, mut current: ResMut<Mode>| *current = mode);
             }
         });
         root.spawn(SnakeView::default());
@@ -156,22 +161,19 @@ fn spawn_scene(mut commands: Commands) {
 }
 
 fn mode_button(mode: Mode) -> impl Bundle {
-    let text = |text: String, size: f32, color| {
-        (Text(text), TextFont::from_font_size(size), TextColor(color))
+    let node = Node {
+        flex_direction: FlexDirection::Column,
+        padding: UiRect::axes(px(10), px(4)),
+        border: UiRect::all(px(1)),
+        border_radius: BorderRadius::all(px(6)),
+        ..default()
     };
     (
         ModeButton(mode),
-        Node {
-            flex_direction: FlexDirection::Column,
-            padding: UiRect::axes(px(10), px(4)),
-            border: UiRect::all(px(1)),
-            border_radius: BorderRadius::all(px(6)),
-            ..default()
-        },
-        BackgroundColor(palette::SURFACE),
+        button(ButtonStyle::Card, node),
         children![
-            text(format!("{mode:?}"), 16.0, palette::TEXT),
-            text(mode.blurb().into(), 12.0, palette::MUTED),
+            label(&format!("{mode:?}"), 16.0, palette::TEXT),
+            label(mode.description(), 12.0, palette::MUTED),
         ],
     )
 }
@@ -186,14 +188,10 @@ fn set_up_mode(
     mut commands: Commands,
     mode: Res<Mode>,
     mut view: Single<&mut SnakeView>,
-    mut buttons: Query<(&ModeButton, &mut BorderColor)>,
+    mut buttons: Query<(&ModeButton, &mut Chosen)>,
 ) -> Result {
-    for (button, mut border) in &mut buttons {
-        border.set_all(if button.0 == *mode {
-            palette::ACCENT
-        } else {
-            palette::BORDER
-        });
+    for (button, mut chosen) in &mut buttons {
+        chosen.0 = button.0 == *mode;
     }
     view.show_plans = *mode == Mode::Champion;
     view.theme = match *mode {

@@ -13,7 +13,7 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
 use bevy_tickwork::prelude::*;
-use example_common::palette;
+use example_common::{palette, widgets::label};
 
 use crate::{Tab, shell::FillsContent};
 
@@ -28,7 +28,7 @@ const DISC_RADIUS: f32 = 205.0;
 const PERIOD: f32 = 3.0;
 const RESTING_SCALE: Vec3 = Vec3::splat(0.42);
 
-struct DiscPlan {
+struct DiscConfig {
     clock: Clock,
     key: KeyCode,
     center: Vec3,
@@ -36,25 +36,25 @@ struct DiscPlan {
     colors: [Color; 2],
     /// When in the period a dot pulses, from its distance and its angle, all from 0 to 1.
     stagger: fn(f32, f32) -> f32,
-    about: &'static str,
+    description: &'static str,
 }
 
-const DISCS: [DiscPlan; 2] = [
-    DiscPlan {
+const DISCS: [DiscConfig; 2] = [
+    DiscConfig {
         clock: SUN,
         key: KeyCode::Digit1,
         center: vec3(-225.0, 10.0, 0.0),
         colors: [palette::ACCENT, palette::RED],
         stagger: |distance, angle| 1.6 * distance + 0.09 * ops::sin(7.0 * TAU * angle) * distance,
-        about: "A game clock: it stops when the game is paused",
+        description: "A game clock: it stops when the game is paused",
     },
-    DiscPlan {
+    DiscConfig {
         clock: MOON,
         key: KeyCode::Digit2,
         center: vec3(225.0, 10.0, 0.0),
         colors: [palette::GREEN, palette::BLUE],
         stagger: |distance, angle| 1.3 * distance + 3.0 * angle,
-        about: "A real-time clock: it runs on, as a menu would",
+        description: "A real-time clock: it runs on, as a menu would",
     },
 ];
 
@@ -104,8 +104,8 @@ fn spawn_discs(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
     ));
 
     let image = images.add(dot_image());
-    for plan in &DISCS {
-        let &DiscPlan { clock, center, .. } = plan;
+    for config in &DISCS {
+        let &DiscConfig { clock, center, .. } = config;
         commands
             .spawn((
                 Disc { clock, center },
@@ -115,38 +115,40 @@ fn spawn_discs(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
             ))
             .with_children(|disc| {
                 for number in 1..=DOTS_PER_DISC {
-                    disc.spawn(dot(plan, number, image.clone()));
+                    disc.spawn(dot(config, number, image.clone()));
                 }
             });
     }
 }
 
 /// Dots lie as a sunflower's seeds do, each a golden angle on from the last.
-fn dot(plan: &DiscPlan, number: u32, image: Handle<Image>) -> impl Bundle {
+fn dot(config: &DiscConfig, number: u32, image: Handle<Image>) -> impl Bundle {
     let distance = (number as f32 / DOTS_PER_DISC as f32).sqrt();
     let angle = (number as f32 * 0.381_966).fract();
     let home = (Vec2::from_angle(angle * TAU) * distance * DISC_RADIUS).extend(0.0);
 
-    let bright = Color::from(Oklaba::from(plan.colors[0]).mix(&plan.colors[1].into(), distance));
+    let bright =
+        Color::from(Oklaba::from(config.colors[0]).mix(&config.colors[1].into(), distance));
     let dim = bright.mix(&palette::BACKGROUND, 0.68);
-    let swell = Tween::scale()
+    let grow = Tween::scale()
         .to(Vec3::ONE, 0.3)
         .with(Tween::sprite_color().to(bright, 0.3));
-    let ebb = Tween::scale()
+    let shrink = Tween::scale()
         .to(RESTING_SCALE, 1.5)
         .with(Tween::sprite_color().to(dim, 1.5));
-    let pulse = (swell.ease(EaseFunction::BackOut))
-        .then(ebb.ease(EaseFunction::SineInOut))
-        .on_clock(plan.clock);
+    let pulse = grow
+        .ease(EaseFunction::BackOut)
+        .then(shrink.ease(EaseFunction::SineInOut))
+        .on_clock(config.clock);
 
     let timer = TimedEvent::every(PERIOD)
-        .first_after((plan.stagger)(distance, angle).rem_euclid(1.0) * PERIOD)
-        .on_clock(plan.clock)
+        .first_after((config.stagger)(distance, angle).rem_euclid(1.0) * PERIOD)
+        .on_clock(config.clock)
         .run(move |world, dot| {
             world.entity_mut(dot).insert(pulse.clone());
         });
     (
-        Name::new(format!("{} {number}", plan.clock)),
+        Name::new(format!("{} {number}", config.clock)),
         Dot { home },
         Sprite {
             image,
@@ -182,13 +184,6 @@ fn dot_image() -> Image {
 }
 
 fn spawn_captions(mut commands: Commands) {
-    let text = |text: &str, size: f32, color: Color| {
-        (
-            Text::new(text),
-            TextFont::from_font_size(size),
-            TextColor(color),
-        )
-    };
     let column = Node {
         flex_direction: FlexDirection::Column,
         align_items: AlignItems::Center,
@@ -204,15 +199,18 @@ fn spawn_captions(mut commands: Commands) {
         "{} dots, each with a timer that starts a tween",
         DOTS_PER_DISC as usize * DISCS.len()
     );
-    let captions = DISCS.map(|plan| {
+    let captions = DISCS.map(|config| {
         (
             Node {
                 width: percent(50),
                 ..column.clone()
             },
             children![
-                (ClockCaption(plan.clock), text("", 20.0, plan.colors[0])),
-                text(plan.about, 14.0, palette::MUTED),
+                (
+                    ClockCaption(config.clock),
+                    label("", 20.0, config.colors[0])
+                ),
+                label(config.description, 14.0, palette::MUTED),
             ],
         )
     });
@@ -226,7 +224,7 @@ fn spawn_captions(mut commands: Commands) {
         FillsContent,
         DespawnOnExit(Tab::Timers),
         children![
-            text(&heading, 18.0, palette::TEXT),
+            label(&heading, 18.0, palette::TEXT),
             (row, children![left, right])
         ],
     ));
@@ -234,17 +232,18 @@ fn spawn_captions(mut commands: Commands) {
 
 fn update_captions(timers: Res<Timers>, mut captions: Query<(&ClockCaption, &mut Text)>) {
     for (&ClockCaption(clock), mut text) in &mut captions {
-        text.set_if_neq(Text(match timers.clock(clock) {
+        let caption = match timers.clock(clock) {
             Some(state) if state.is_paused() => format!("{clock}, held"),
             Some(state) => format!("{clock}, at {:.2}×", state.speed()),
             None => clock.to_string(),
-        }));
+        };
+        text.set_if_neq(Text(caption));
     }
 }
 
 fn control_clocks(keys: Res<ButtonInput<KeyCode>>, mut timers: ResMut<Timers>) {
-    for plan in DISCS.iter().filter(|plan| keys.just_pressed(plan.key)) {
-        let clock = timers.clock_mut(plan.clock);
+    for config in DISCS.iter().filter(|config| keys.just_pressed(config.key)) {
+        let clock = timers.clock_mut(config.clock);
         if clock.is_paused() {
             clock.resume();
         } else {
@@ -269,13 +268,16 @@ fn ripple(
 ) {
     let (camera, camera_transform) = *camera;
     let viewport = camera.logical_viewport_rect().unwrap_or_default();
-    let pointer = window
-        .cursor_position()
-        .filter(|&pointer| viewport.contains(pointer));
-    let Some(Ok(origin)) = pointer.map(|at| camera.viewport_to_world_2d(camera_transform, at))
-    else {
+    let Some(pointer) = window.cursor_position() else {
         return;
     };
+    if !viewport.contains(pointer) {
+        return;
+    }
+    let Ok(origin) = camera.viewport_to_world_2d(camera_transform, pointer) else {
+        return;
+    };
+
     for (disc, children) in &discs {
         for child in children.iter() {
             let Ok(&Dot { home }) = dots.get(child) else {

@@ -4,6 +4,7 @@
 
 pub mod palette;
 mod story;
+pub mod widgets;
 
 use std::path::PathBuf;
 
@@ -59,6 +60,7 @@ impl Plugin for ExamplePlugins {
                     ..default()
                 }),
         )
+        .add_plugins(widgets::plugin)
         .insert_resource(ClearColor(palette::BACKGROUND));
 
         // Bevy's own font is monospaced and has only ASCII, so borrow egui's.

@@ -1,3 +1,5 @@
+//! Finds a story's files, and watches them for edits.
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -34,21 +36,18 @@ impl Story {
     /// Call it before adding Bevy's plugins. Bevy watches only asset sources for edits, so the
     /// story's folder is made one.
     pub fn open(app: &mut App, path: Option<&Path>) {
-        let our_story = FileAssetReader::get_base_path().join("assets/story");
-        let path = path.unwrap_or(&our_story);
-        let folder = (path.parent().filter(|_| path.is_file())).unwrap_or(path);
+        let default_story = FileAssetReader::get_base_path().join("assets/story");
+        let path = path.unwrap_or(&default_story);
+        let folder = match path.parent() {
+            Some(parent) if path.is_file() => parent,
+            _ => path,
+        };
         let in_source = |file: &Path| {
             let file = file.strip_prefix(folder).unwrap_or(file);
             AssetPath::from(file.to_owned()).with_source(SOURCE)
         };
 
-        let entries = fs::read_dir(folder.join(TRANSLATIONS))
-            .into_iter()
-            .flatten();
-        let mut tables: Vec<_> = (entries.flatten().map(|entry| entry.path()))
-            .filter(|file| (file.extension()).is_some_and(|end| end.eq_ignore_ascii_case("csv")))
-            .collect();
-        tables.sort();
+        let tables = csv_files(&folder.join(TRANSLATIONS));
 
         let waker = app
             .world_mut()
@@ -68,6 +67,23 @@ impl Story {
         let root = data_dir("bevy_tickwork")?.join("stories");
         Some(SaveSlots::for_story(&root, &self.path))
     }
+}
+
+/// The CSV files in `folder`, in order of their names.
+fn csv_files(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    let mut files: Vec<_> = entries
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|file| {
+            file.extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
+        })
+        .collect();
+    files.sort();
+    files
 }
 
 /// An asset source whose edits wake an idle app, so that the writer sees them at once.

@@ -5,10 +5,10 @@ use bevy_tickwork::{
     prelude::*,
     snake::{Level, SnakeAction, SnakeMap},
 };
-use example_common::palette;
+use example_common::{palette, widgets::label};
 
-use super::{MiniGame, Story, return_to_story, saving::Loaded, throb};
-use crate::shell::{FillsContent, label};
+use super::{GameScript, MiniGame, MiniGameSave, pulse, return_to_story};
+use crate::shell::FillsContent;
 
 const PAINT: Color = Color::srgb_u8(0xb0, 0x41, 0x3e);
 const TRIM: Color = Color::srgb_u8(0x3a, 0x1a, 0x1c);
@@ -22,13 +22,13 @@ struct Marquee;
 pub fn plugin(app: &mut App) {
     app.add_script_command("arcade", open_arcade)
         .add_observer(start_on_first_turn)
-        .add_observer(cheer_meal)
+        .add_observer(pulse_marquee)
         .add_systems(Update, end_when_over.before(ScriptSystems::Run));
 }
 
 fn open_arcade(
     mut commands: Commands,
-    mut loaded: ResMut<Loaded>,
+    mut loaded: ResMut<MiniGameSave>,
     mut inspector: ResMut<Inspector>,
     assets: Res<AssetServer>,
 ) -> CommandProgress {
@@ -120,8 +120,8 @@ fn start_on_first_turn(
     }
 }
 
-fn cheer_meal(_: On<SnakeAte>, mut commands: Commands, marquee: Single<Entity, With<Marquee>>) {
-    commands.entity(*marquee).insert(throb());
+fn pulse_marquee(_: On<SnakeAte>, mut commands: Commands, marquee: Single<Entity, With<Marquee>>) {
+    commands.entity(*marquee).insert(pulse());
 }
 
 /// Looks at the board, and not for an event, so that a game that was saved just after its end
@@ -130,11 +130,11 @@ fn end_when_over(
     mut commands: Commands,
     session: If<Res<SnakeSession>>,
     cabinet: Single<Entity, (With<Cabinet>, Without<Tween>)>,
-    mut variables: Single<&mut ScriptVariables, With<Story>>,
+    mut variables: Single<&mut ScriptVariables, With<GameScript>>,
 ) {
     if session.board().outcome().is_some() {
         variables.set("score", session.board().snakes()[0].score());
-        let shake = Tween::component(|tilt: &mut UiTransform| &mut tilt.scale);
+        let shake = Tween::component(|transform: &mut UiTransform| &mut transform.scale);
         let shake = shake.shake(Vec2::splat(0.02), 0.5, 1);
         commands
             .entity(*cabinet)

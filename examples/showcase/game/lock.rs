@@ -16,7 +16,7 @@ const PLAN: [&str; 7] = [
     "..............-",
     "o-->-_--<------",
 ];
-pub const CENTRE: Vec3 = Vec3::new(7.5, 1.5, 3.5);
+pub const CENTER: Vec3 = Vec3::new(7.5, 1.5, 3.5);
 pub const DOOR: BlockPos = BlockPos::new(7, 1, 0);
 /// The floor under the missing dust.
 const GAP: BlockPos = BlockPos::new(5, 0, 6);
@@ -47,7 +47,8 @@ fn column(symbol: char) -> &'static [&'static str] {
 
 /// The circuit as Pim left it, and the catalog that gives its blocks their colours.
 pub fn broken() -> Result<(Circuit, BlockCatalog), ParseBlockError> {
-    let (mut circuit, mut catalog) = (Circuit::default(), BlockCatalog::default());
+    let mut circuit = Circuit::default();
+    let mut catalog = BlockCatalog::default();
     for (z, row) in (0..).zip(PLAN) {
         for (x, symbol) in (0..).zip(row.chars()) {
             for (y, block) in (0..).zip(column(symbol)) {
@@ -59,13 +60,15 @@ pub fn broken() -> Result<(Circuit, BlockCatalog), ParseBlockError> {
 }
 
 /// Does what a click does. Nothing opens the door but its circuit.
-pub fn tinker(circuit: &mut Circuit, pos: BlockPos) {
+pub fn click_block(circuit: &mut Circuit, pos: BlockPos) {
     match circuit.block(pos) {
         Block::Repeater { output, delay } => {
             let output = output.opposite();
             circuit.set(pos, Block::Repeater { output, delay });
         }
-        Block::Button { .. } | Block::Lever { .. } => _ = circuit.use_block(pos),
+        Block::Button { .. } | Block::Lever { .. } => {
+            circuit.use_block(pos);
+        }
         _ if pos == GAP => circuit.set(pos.step(Facing::Up), Block::Dust),
         _ => {}
     }

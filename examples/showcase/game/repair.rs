@@ -2,10 +2,10 @@
 
 use bevy::{camera::ScalingMode, core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_tickwork::{prelude::*, redstone::BlockClicked, script::ScriptValue};
-use example_common::palette;
+use example_common::{palette, widgets::label};
 
-use super::{MiniGame, Story, lock, return_to_story, saving::Loaded, throb};
-use crate::shell::{FillsContent, label};
+use super::{GameScript, MiniGame, MiniGameSave, lock, pulse, return_to_story};
+use crate::shell::FillsContent;
 
 const HINT: &str = "Press the button on the blue square, and follow the pulse.\n\
     Click a repeater to turn it round, a lever to flip it, or a gap to lay wire.";
@@ -26,17 +26,20 @@ pub fn plugin(app: &mut App) {
 
 fn open_repair(
     mut commands: Commands,
-    mut loaded: ResMut<Loaded>,
+    mut loaded: ResMut<MiniGameSave>,
     mut inspector: ResMut<Inspector>,
 ) -> CommandProgress {
     let (broken, catalog) = lock::broken().expect("the plan should name real blocks");
-    let circuit = (loaded.circuit.take()).map_or(broken, |saved| Circuit::restore(&saved));
+    let circuit = match loaded.circuit.take() {
+        Some(snapshot) => Circuit::restore(&snapshot),
+        None => broken,
+    };
     commands
         .spawn((Name::new("Lock"), MiniGame, Lock, circuit, catalog))
         .insert(CircuitView::default())
         .observe(
             |click: On<BlockClicked>, mut circuit: Single<&mut Circuit, With<Lock>>| {
-                lock::tinker(&mut circuit, click.hit.pos);
+                lock::click_block(&mut circuit, click.hit.pos);
             },
         );
     commands.spawn((MiniGame, FillsContent, camera()));
@@ -51,11 +54,11 @@ fn open_repair(
 }
 
 fn camera() -> impl Bundle {
-    let eye = lock::CENTRE + Vec3::new(2.5, 16.0, 14.0);
+    let eye = lock::CENTER + Vec3::new(2.5, 16.0, 14.0);
     (
         Camera3d::default(),
         Tonemapping::None,
-        Transform::from_translation(eye).looking_at(lock::CENTRE, Vec3::Y),
+        Transform::from_translation(eye).looking_at(lock::CENTER, Vec3::Y),
         Projection::from(OrthographicProjection {
             scaling_mode: ScalingMode::AutoMin {
                 min_width: 17.0,
@@ -95,12 +98,12 @@ fn seconds_left(variables: &ScriptVariables) -> u32 {
 fn count_down(
     In(countdown): In<Entity>,
     mut commands: Commands,
-    mut variables: Single<&mut ScriptVariables, With<Story>>,
+    mut variables: Single<&mut ScriptVariables, With<GameScript>>,
 ) {
     let seconds = seconds_left(&variables).saturating_sub(1);
     variables.set("seconds", seconds);
     if seconds <= 10 {
-        commands.entity(countdown).insert(throb());
+        commands.entity(countdown).insert(pulse());
     }
 }
 
@@ -109,7 +112,7 @@ fn show_countdown(
     mut commands: Commands,
     countdown: Single<(Entity, &mut Text, &mut TextColor), With<Countdown>>,
     circuit: Single<&Circuit, With<Lock>>,
-    mut variables: Single<&mut ScriptVariables, With<Story>>,
+    mut variables: Single<&mut ScriptVariables, With<GameScript>>,
 ) {
     let (entity, mut text, mut color) = countdown.into_inner();
     let seconds = seconds_left(&variables);
@@ -118,11 +121,16 @@ fn show_countdown(
     let is_open = circuit.get(lock::DOOR).state.active;
     if is_open || seconds == 0 {
         variables.set("door_open", is_open);
-        (text.0, color.0) = match is_open {
-            true => ("Open!".into(), palette::GREEN),
-            false => ("Too late".into(), palette::RED),
-        };
-        (commands.entity(entity).remove::<(Countdown, TimedEvent)>())
-            .insert(throb().repeat(3).then(return_to_story().delayed(1.2)));
+        if is_open {
+            text.0 = "Open!".into();
+            color.0 = palette::GREEN;
+        } else {
+            text.0 = "Too late".into();
+            color.0 = palette::RED;
+        }
+        commands
+            .entity(entity)
+            .remove::<(Countdown, TimedEvent)>()
+            .insert(pulse().repeat(3).then(return_to_story().delayed(1.2)));
     }
 }

@@ -3,22 +3,20 @@
 use std::path::PathBuf;
 
 use bevy::{input::common_conditions::input_just_pressed, prelude::*};
-use bevy_tickwork::{
-    data_dir, prelude::*, redstone::CircuitSnapshot, script::ScriptSave, snake::SnakeSave,
-};
-use example_common::palette;
+use bevy_tickwork::{data_dir, prelude::*, script::ScriptSave};
+use example_common::{palette, widgets::label};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Story, close_mini_game,
+    GameScript, MiniGameSave, close_mini_game,
     repair::{Countdown, Lock},
 };
-use crate::{Tab, shell::label};
+use crate::Tab;
 
 #[derive(Resource, Serialize, Deserialize, Clone)]
 pub struct GameSave {
     script: ScriptSave,
-    mini_game: Loaded,
+    mini_game: MiniGameSave,
 }
 
 impl SaveFile for GameSave {
@@ -28,24 +26,17 @@ impl SaveFile for GameSave {
     const COMPATIBLE_SINCE: u32 = 1;
 }
 
-/// The state of a mini-game. A script that was saved during a command runs that command again,
-/// which takes its state from here.
-#[derive(Resource, Serialize, Deserialize, Clone, Default)]
-pub struct Loaded {
-    pub snake: Option<SnakeSave>,
-    pub circuit: Option<CircuitSnapshot>,
-    pub timers: Option<SavedTimers>,
-}
-
 #[derive(Component)]
 struct Notice;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Loaded>().add_systems(
+    app.add_systems(
         Update,
         (
-            save.pipe(report).run_if(input_just_pressed(KeyCode::F8)),
-            load.pipe(report).run_if(input_just_pressed(KeyCode::F9)),
+            save.pipe(show_notice)
+                .run_if(input_just_pressed(KeyCode::F8)),
+            load.pipe(show_notice)
+                .run_if(input_just_pressed(KeyCode::F9)),
         )
             .chain()
             .before(ScriptSystems::Run)
@@ -54,14 +45,14 @@ pub fn plugin(app: &mut App) {
 }
 
 fn capture(world: &mut World) -> Result<GameSave> {
-    let mut story = world.query_filtered::<(&ScriptRunner, &ScriptVariables), With<Story>>();
+    let mut story = world.query_filtered::<(&ScriptRunner, &ScriptVariables), With<GameScript>>();
     let mut locks = world.query_filtered::<&Circuit, With<Lock>>();
     let (runner, variables) = story.single(world)?;
     let circuit = locks.single(world).ok().map(Circuit::snapshot);
     let timers = SavedTimers::capture_where(world, |timer| timer.contains::<Countdown>())?;
     Ok(GameSave {
         script: runner.save(variables)?,
-        mini_game: Loaded {
+        mini_game: MiniGameSave {
             snake: world.get_resource::<SnakeSession>().map(SnakeSession::save),
             timers: circuit.is_some().then_some(timers),
             circuit,
@@ -69,10 +60,10 @@ fn capture(world: &mut World) -> Result<GameSave> {
     })
 }
 
-fn resume(world: &mut World, save: GameSave) -> Result {
+fn restore(world: &mut World, save: GameSave) -> Result {
     world.run_system_cached(close_mini_game)?;
     world.insert_resource(save.mini_game);
-    let mut story = world.query_filtered::<&mut ScriptRunner, With<Story>>();
+    let mut story = world.query_filtered::<&mut ScriptRunner, With<GameScript>>();
     story.single_mut(world)?.load(save.script);
     Ok(())
 }
@@ -90,34 +81,40 @@ fn save(world: &mut World) -> Result<&'static str> {
 fn load(world: &mut World) -> Result<&'static str> {
     match GameSave::load(path()?) {
         Err(error) if error.is_missing_file() => Ok("Nothing is saved yet"),
-        save => resume(world, save?).map(|()| "Loaded"),
+        save => {
+            restore(world, save?)?;
+            Ok("Loaded")
+        }
     }
 }
 
 /// Keeps the game in memory while another tab is shown.
-pub fn put_aside(world: &mut World) {
+pub fn suspend(world: &mut World) {
     if let Ok(save) = capture(world) {
         world.insert_resource(save);
     }
 }
 
-pub fn take_up(world: &mut World) -> Result {
-    let save = world.remove_resource::<GameSave>();
-    save.map_or(Ok(()), |save| resume(world, save))
+/// Goes on with the game that [`suspend`] kept, if there is one.
+pub fn resume(world: &mut World) -> Result {
+    match world.remove_resource::<GameSave>() {
+        Some(save) => restore(world, save),
+        None => Ok(()),
+    }
 }
 
-fn report(
+fn show_notice(
     In(outcome): In<Result<&'static str>>,
     mut commands: Commands,
     notices: Query<Entity, With<Notice>>,
 ) {
     let (text, color, seconds) = match outcome {
-        Ok(news) => (news.to_owned(), palette::GREEN, 1.5),
+        Ok(message) => (message.to_owned(), palette::GREEN, 1.5),
         Err(error) => (format!("left-luggage.ron: {error}"), palette::RED, 8.0),
     };
-    notices
-        .iter()
-        .for_each(|old| commands.entity(old).despawn());
+    for notice in &notices {
+        commands.entity(notice).despawn();
+    }
     commands.spawn((
         Notice,
         label(text.lines().next().unwrap_or_default(), 18.0, color),

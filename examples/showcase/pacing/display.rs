@@ -1,14 +1,17 @@
 //! The buttons, dials and frame bars of the `pacing` tab.
 
-use bevy::prelude::*;
-use bevy_tickwork::pacing::{FrameMeasure, FrameStats};
-use example_common::palette;
+use bevy::{prelude::*, ui_widgets::Activate};
+use bevy_tickwork::pacing::{FrameMeasure, FrameRate, FrameStats};
+use example_common::{
+    palette,
+    widgets::{ButtonStyle, Chosen, button, label},
+};
 
 use super::{Experiment, Load, Method, RATES, Trials};
-use crate::{
-    Tab,
-    shell::{FillsContent, label},
-};
+use crate::{Tab, shell::FillsContent};
+
+const EXPLANATION: &str = "The grey hand follows the clock and the gold hand counts frames. \
+    A limiter that keeps time keeps them together.";
 
 const BARS: usize = 90;
 const SECONDS_PER_TURN: f64 = 4.0;
@@ -17,28 +20,20 @@ const SECONDS_PER_TURN: f64 = 4.0;
 #[derive(Component, Clone, Copy)]
 enum Choice {
     Method(Method),
-    Rate(usize),
+    Rate(FrameRate),
     Load(Load),
     Running(bool),
 }
 
 impl Choice {
-    fn applied_to(self, experiment: Experiment) -> Experiment {
+    fn applied_to(self, mut experiment: Experiment) -> Experiment {
         match self {
-            Self::Method(method) => Experiment {
-                method,
-                ..experiment
-            },
-            Self::Rate(index) => Experiment {
-                rate: RATES[index],
-                ..experiment
-            },
-            Self::Load(load) => Experiment { load, ..experiment },
-            Self::Running(running) => Experiment {
-                running,
-                ..experiment
-            },
+            Self::Method(method) => experiment.method = method,
+            Self::Rate(rate) => experiment.rate = rate,
+            Self::Load(load) => experiment.load = load,
+            Self::Running(running) => experiment.running = running,
         }
+        experiment
     }
 }
 
@@ -49,18 +44,18 @@ enum Hand {
 }
 
 #[derive(Component)]
-struct Figures(Method);
+struct TrialSummary(Method);
 
 /// The bar for the frame that many frames ago.
 #[derive(Component)]
 struct Bar(usize);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Tab::Pacing), spawn)
+    app.add_systems(OnEnter(Tab::Pacing), spawn_page)
         .add_observer(choose)
         .add_systems(
             Update,
-            (mark_choices, turn_hands, write_figures, size_bars).run_if(in_state(Tab::Pacing)),
+            (mark_choices, turn_hands, update_summaries, size_bars).run_if(in_state(Tab::Pacing)),
         );
 }
 
@@ -72,20 +67,15 @@ fn row(gap: f32) -> Node {
     }
 }
 
-fn outlined(node: Node) -> impl Bundle {
-    let node = Node {
+fn outlined(node: Node) -> Node {
+    Node {
         border: UiRect::all(px(1)),
         border_radius: BorderRadius::all(px(6)),
         ..node
-    };
-    (
-        node,
-        BackgroundColor(palette::SURFACE),
-        BorderColor::all(palette::BORDER),
-    )
+    }
 }
 
-fn spawn(mut commands: Commands) {
+fn spawn_page(mut commands: Commands) {
     let page = Node {
         flex_direction: FlexDirection::Column,
         padding: UiRect::all(px(20)),
@@ -93,33 +83,65 @@ fn spawn(mut commands: Commands) {
         overflow: Overflow::clip(),
         ..default()
     };
-    commands.spawn((page, FillsContent, DespawnOnExit(Tab::Pacing))).with_children(|page| {
-        page.spawn(label(
-            "The grey hand follows the clock and the gold hand counts frames. A limiter that keeps time keeps them together.",
-            15.0,
-            palette::MUTED,
-        ));
-        page.spawn((
-            Node { align_items: AlignItems::Stretch, ..row(12.0) },
-            children![
-                card(Method::Spin, "Spinning"),
-                card(Method::PlainSleep, "Plain sleep"),
-                card(Method::Tickwork, "Tickwork"),
-            ],
-        ));
-        page.spawn(Node { flex_wrap: FlexWrap::Wrap, row_gap: px(8), ..row(24.0) }).with_children(|choices| {
-            let rates = RATES.iter().enumerate().map(|(index, rate)| (Choice::Rate(index), rate.to_string()));
-            choices.spawn(buttons("Rate", rates.collect()));
-            let loads = Load::ALL.map(|load| (Choice::Load(load), format!("{load:?}")));
-            choices.spawn(buttons("Load", loads.into()));
-            let states = [(Choice::Running(true), "Run".into()), (Choice::Running(false), "Idle".into())];
-            choices.spawn(buttons("Dials", states.into()));
-        });
-        page.spawn(chart());
-    });
+    commands.spawn((
+        page,
+        FillsContent,
+        DespawnOnExit(Tab::Pacing),
+        children![
+            label(EXPLANATION, 15.0, palette::MUTED),
+            cards(),
+            settings(),
+            chart(),
+        ],
+    ));
+}
+
+fn cards() -> impl Bundle {
+    let node = Node {
+        align_items: AlignItems::Stretch,
+        ..row(12.0)
+    };
+    (
+        node,
+        children![
+            card(Method::Spin, "Spinning"),
+            card(Method::PlainSleep, "Plain sleep"),
+            card(Method::Tickwork, "Tickwork"),
+        ],
+    )
+}
+
+fn settings() -> impl Bundle {
+    let node = Node {
+        flex_wrap: FlexWrap::Wrap,
+        row_gap: px(8),
+        ..row(24.0)
+    };
+    let rates = RATES.map(|rate| (Choice::Rate(rate), rate.to_string()));
+    let loads = Load::ALL.map(|load| (Choice::Load(load), format!("{load:?}")));
+    let states = [
+        (Choice::Running(true), "Run".to_owned()),
+        (Choice::Running(false), "Idle".to_owned()),
+    ];
+    (
+        node,
+        children![
+            button_row("Rate", rates.into()),
+            button_row("Load", loads.into()),
+            button_row("Dials", states.into()),
+        ],
+    )
 }
 
 fn card(method: Method, title: &str) -> impl Bundle {
+    let node = outlined(Node {
+        flex_direction: FlexDirection::Column,
+        flex_basis: px(0),
+        flex_grow: 1.0,
+        row_gap: px(8),
+        padding: UiRect::all(px(12)),
+        ..row(0.0)
+    });
     let dial = Node {
         width: vmin(18),
         height: vmin(18),
@@ -129,14 +151,7 @@ fn card(method: Method, title: &str) -> impl Bundle {
     };
     (
         Choice::Method(method),
-        outlined(Node {
-            flex_direction: FlexDirection::Column,
-            flex_basis: px(0),
-            flex_grow: 1.0,
-            row_gap: px(8),
-            padding: UiRect::all(px(12)),
-            ..row(0.0)
-        }),
+        button(ButtonStyle::Card, node),
         children![
             label(title, 20.0, palette::TEXT),
             (
@@ -149,7 +164,7 @@ fn card(method: Method, title: &str) -> impl Bundle {
                 ],
             ),
             (
-                Figures(method),
+                TrialSummary(method),
                 label("", 15.0, palette::TEXT),
                 TextLayout::justify(Justify::Center)
             ),
@@ -176,22 +191,22 @@ fn hand(hand: Hand, width: f32, color: Color) -> impl Bundle {
     (hand, pivot, children![(needle, BackgroundColor(color))])
 }
 
-fn buttons(title: &str, choices: Vec<(Choice, String)>) -> impl Bundle {
-    let button = |(choice, caption): (Choice, String)| {
+fn button_row(title: &str, choices: Vec<(Choice, String)>) -> impl Bundle {
+    let to_button = |(choice, caption): (Choice, String)| {
         let node = Node {
             padding: UiRect::axes(px(10), px(5)),
             ..default()
         };
         (
             choice,
-            outlined(node),
+            button(ButtonStyle::Card, outlined(node)),
             children![label(&caption, 14.0, palette::TEXT)],
         )
     };
     let title = Spawn(label(title, 14.0, palette::MUTED));
     (
         row(6.0),
-        Children::spawn((title, SpawnIter(choices.into_iter().map(button)))),
+        Children::spawn((title, SpawnIter(choices.into_iter().map(to_button)))),
     )
 }
 
@@ -227,6 +242,8 @@ fn chart() -> impl Bundle {
             overflow: Overflow::clip(),
             ..row(2.0)
         }),
+        BackgroundColor(palette::SURFACE),
+        BorderColor::all(palette::BORDER),
         Children::spawn((
             SpawnIter((0..BARS).rev().map(bar)),
             Spawn((target, BackgroundColor(palette::TEXT))),
@@ -238,20 +255,15 @@ fn chart() -> impl Bundle {
     )
 }
 
-fn choose(press: On<Pointer<Press>>, choices: Query<&Choice>, mut experiment: ResMut<Experiment>) {
-    if let Ok(choice) = choices.get(press.entity) {
+fn choose(activate: On<Activate>, choices: Query<&Choice>, mut experiment: ResMut<Experiment>) {
+    if let Ok(choice) = choices.get(activate.entity) {
         experiment.set_if_neq(choice.applied_to(*experiment));
     }
 }
 
-fn mark_choices(experiment: Res<Experiment>, mut choices: Query<(&Choice, &mut BorderColor)>) {
-    for (choice, mut border) in &mut choices {
-        let chosen = choice.applied_to(*experiment) == *experiment;
-        border.set_if_neq(BorderColor::all(if chosen {
-            palette::ACCENT
-        } else {
-            palette::BORDER
-        }));
+fn mark_choices(experiment: Res<Experiment>, mut choices: Query<(&Choice, &mut Chosen)>) {
+    for (choice, mut chosen) in &mut choices {
+        chosen.set_if_neq(Chosen(choice.applied_to(*experiment) == *experiment));
     }
 }
 
@@ -271,15 +283,15 @@ fn turn_hands(
     }
 }
 
-fn write_figures(
+fn update_summaries(
     experiment: Res<Experiment>,
     trials: Res<Trials>,
-    mut figures: Query<(&Figures, &mut Text)>,
+    mut summaries: Query<(&TrialSummary, &mut Text)>,
 ) {
-    for (Figures(method), mut text) in &mut figures {
+    for (TrialSummary(method), mut text) in &mut summaries {
         let trial = trials.by_method[*method as usize];
         let (frames, seconds) = (f64::from(trial.frames), trial.elapsed.as_secs_f64());
-        text.set_if_neq(Text(if trial.frames == 0 {
+        let summary = if trial.frames == 0 {
             " \nClick to try\n ".into()
         } else {
             format!(
@@ -288,7 +300,8 @@ fn write_figures(
                 (seconds - frames / experiment.rate.as_hz()).max(0.0) * 1000.0,
                 trial.cpu_share.unwrap_or_default() * 100.0,
             )
-        }));
+        };
+        text.set_if_neq(Text(summary));
     }
 }
 
