@@ -3,38 +3,21 @@
 //! The stage draws what the runner holds and keeps no copy of the story's state, so loading,
 //! rolling back and reloading need no handling of their own here.
 
-mod action;
-#[cfg(feature = "audio")]
-mod audio;
-mod backlog;
-mod button;
-mod depth;
+mod dialogue;
 mod fonts;
 mod input;
-mod languages;
-mod markup;
-mod media;
-mod menu;
-mod message;
-mod notice;
-mod pace;
-mod read_lines;
-mod scenery;
-mod screen;
-mod slots;
+mod scene;
+mod screens;
 mod stage;
-mod theme;
-mod toolbar;
-mod transition;
-mod typewriter;
+mod ui;
 
-pub use action::{StageAction, StageInput};
 use bevy::{prelude::*, ui_render::UiRenderPlugin};
-pub use input::StageKeys;
-pub use languages::StageLanguages;
-pub use media::MediaMissing;
+pub use input::actions::{StageAction, StageInput};
+pub use input::devices::StageKeys;
+pub use scene::missing_media::MediaMissing;
+pub use stage::languages::StageLanguages;
+pub use stage::theme::{StageLabels, StageTheme};
 pub use stage::{ScriptStage, StageSettings};
-pub use theme::{StageLabels, StageTheme};
 
 use crate::{ScriptPlugin, ScriptSystems};
 
@@ -57,38 +40,38 @@ impl Plugin for ScriptViewPlugin {
         )
         .add_plugins((
             stage::plugin,
-            action::plugin,
-            button::plugin,
+            input::actions::plugin,
+            ui::button::plugin,
             fonts::plugin,
-            input::plugin,
-            message::plugin,
-            notice::plugin,
-            read_lines::plugin,
-            scenery::plugin,
-            screen::plugin,
+            input::devices::plugin,
+            dialogue::message::plugin,
+            dialogue::notice::plugin,
+            dialogue::read_lines::plugin,
+            scene::pictures::plugin,
+            screens::navigation::plugin,
         ))
         .add_systems(
             Update,
             (
                 stage::fit_frame,
-                transition::direct_scenery,
-                scenery::paint_scenes,
-                screen::draw_screen,
-                message::draw_message,
-                message::type_message,
-                pace::turn_pages,
-                menu::draw_menu,
-                toolbar::draw_toolbar,
-                notice::draw_notice,
-                button::highlight_buttons,
+                scene::transition::direct_scenery,
+                scene::pictures::paint_scenes,
+                screens::navigation::draw_screen,
+                dialogue::message::draw_message,
+                dialogue::message::type_message,
+                dialogue::advance::turn_pages,
+                dialogue::menu::draw_menu,
+                dialogue::toolbar::draw_toolbar,
+                dialogue::notice::draw_notice,
+                ui::button::highlight_buttons,
                 #[cfg(feature = "audio")]
-                audio::systems(),
+                scene::audio::systems(),
             )
                 .chain()
                 .in_set(StageSystems::Draw),
         );
         #[cfg(feature = "audio")]
-        app.add_plugins(audio::plugin);
+        app.add_plugins(scene::audio::plugin);
     }
 
     fn finish(&self, app: &mut App) {

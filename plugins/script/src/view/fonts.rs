@@ -19,12 +19,12 @@ use bevy_tickwork_core::{Wake, WakeRequests};
 use fallbacks::FontFallbacks;
 use fontique::Blob;
 
-use super::{action::Reader, theme::Look};
+use crate::view::{input::actions::Reader, stage::theme::Look};
 
 /// The most characters that one report names.
 const MAX_NAMED: usize = 6;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<FontsInUse>()
         .init_resource::<FontFallbacks>()
         .add_systems(Startup, share_font_files)
@@ -41,7 +41,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The characters that a stage has told its reader that no font has.
 #[derive(Component, Default)]
-pub(super) struct ReportedCharacters(HashSet<char>);
+pub(crate) struct ReportedCharacters(HashSet<char>);
 
 /// With `system_font_discovery` on, Bevy forgets a system font two frames after it was used. Each
 /// time that it reads the file again it makes a new glyph atlas, which it never frees.

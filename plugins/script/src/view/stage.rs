@@ -1,18 +1,21 @@
 //! The stage's component, and the frame that its parts are laid out in.
 
+pub(super) mod languages;
+pub(super) mod theme;
+
 use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
 
-use super::{
-    StageKeys, StageLanguages, StageTheme, action::Reader, button::Focus,
-    fonts::ReportedCharacters, media::ReportedMedia, menu::DrawnMenu, message::Message,
-    notice::DrawnNotice, scenery::SceneView, screen::DrawnScreen, theme::Look,
-    toolbar::DrawnToolbar,
+use crate::view::{
+    StageKeys, StageLanguages, StageTheme, dialogue::menu::DrawnMenu, dialogue::message::Message,
+    dialogue::notice::DrawnNotice, dialogue::toolbar::DrawnToolbar, fonts::ReportedCharacters,
+    input::actions::Reader, scene::missing_media::ReportedMedia, scene::pictures::SceneView,
+    screens::navigation::DrawnScreen, stage::theme::Look, ui::button::Focus,
 };
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.register_type::<ScriptStage>()
         .register_type::<StageLanguages>()
         .register_type::<StageSettings>()
@@ -60,7 +63,7 @@ pub enum ScriptStage {
 }
 
 impl ScriptStage {
-    pub(super) fn has_scenery(self) -> bool {
+    pub(crate) fn has_scenery(self) -> bool {
         self != Self::Dialogue
     }
 
@@ -106,7 +109,7 @@ impl Default for StageSettings {
 
 /// The stage's own nodes, all under one child, so that the user's children are left alone.
 #[derive(Component)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     /// Fills the stage; what shows of it are the bars around the frame.
     pub root: Entity,
     node: Entity,
@@ -116,14 +119,14 @@ pub(super) struct Frame {
 
 /// The two scenes of a transition. At rest only `front` is drawn.
 #[derive(Component)]
-pub(super) struct SceneryNodes {
+pub(crate) struct SceneryNodes {
     pub behind: Entity,
     pub front: Entity,
 }
 
 /// The empty nodes that the parts of the interface are drawn into.
 #[derive(Component)]
-pub(super) struct DialogueNodes {
+pub(crate) struct DialogueNodes {
     pub menu: Entity,
     pub message: Entity,
     pub toolbar: Entity,
@@ -143,7 +146,7 @@ type DialogueState = (
 );
 
 /// A node that covers its parent.
-pub(super) fn cover() -> Node {
+pub(crate) fn cover() -> Node {
     Node {
         position_type: PositionType::Absolute,
         width: percent(100),
@@ -153,7 +156,7 @@ pub(super) fn cover() -> Node {
 }
 
 /// A node that stacks its children down its middle.
-pub(super) fn column() -> Node {
+pub(crate) fn column() -> Node {
     Node {
         flex_direction: FlexDirection::Column,
         align_items: AlignItems::Center,
@@ -241,7 +244,7 @@ fn logical_size(node: &ComputedNode) -> Vec2 {
 }
 
 /// Scales the theme to the stage. Text is laid out afresh at the new size, so it stays sharp.
-pub(super) fn fit_frame(
+pub(crate) fn fit_frame(
     mut stages: Query<(
         &ScriptStage,
         Ref<StageTheme>,

@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 /// The timetable of one line.
 #[derive(Debug, Default)]
-pub(super) struct Typewriter {
+pub(crate) struct Typewriter {
     /// For each character as a reader sees one: when it appears, and the byte at which it ends.
     strokes: Vec<(Duration, usize)>,
 }

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy_tickwork_core::SaveFile;
 use file::{Progress, ReadLinesFile};
 
-use super::{ScriptStage, StageSystems};
+use crate::view::{ScriptStage, StageSystems};
 use crate::{SaveSlots, ScriptFinished, ScriptLine};
 
 const FILE_NAME: &str = "read-lines.ron";
@@ -16,7 +16,7 @@ const FILE_NAME: &str = "read-lines.ron";
 /// How many programs are kept at hand, for stages that take turns.
 const MAX_OPEN: usize = 4;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<ReadLines>()
         .add_observer(|_: On<ScriptFinished>, mut read: ResMut<ReadLines>| read.store())
         .add_observer(|_: On<Remove, ScriptStage>, mut read: ResMut<ReadLines>| read.store())
@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Kept in the folder of the [`SaveSlots`], when there is one.
 #[derive(Resource, Default)]
-pub(super) struct ReadLines {
+pub(crate) struct ReadLines {
     file: ReadLinesFile,
     path: Option<PathBuf>,
     /// The programs that lines were last shown from, oldest first.

@@ -5,12 +5,12 @@ use bevy::{
     picking::hover::Hovered, prelude::*,
 };
 
-use super::{StageAction, StageInput, screen::Screen, theme::Look};
+use crate::view::{StageAction, StageInput, screens::navigation::Screen, stage::theme::Look};
 
 /// How far a notch of the wheel scrolls a list, in logical pixels.
 const WHEEL_STEP: f32 = 60.0;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_observer(click_button)
         .add_observer(focus_under_pointer)
         .add_observer(unfocus_on_leaving)
@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What a button is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     Act(StageAction),
     Open(Screen),
     Choose(usize),
@@ -33,14 +33,14 @@ pub(super) enum Purpose {
 
 /// A button other than an [`Act`](Purpose::Act) was pressed on the stage `entity`.
 #[derive(EntityEvent)]
-pub(super) struct ButtonPressed {
+pub(crate) struct ButtonPressed {
     pub entity: Entity,
     pub purpose: Purpose,
 }
 
 #[derive(Component)]
 #[require(Hovered)]
-pub(super) struct StageButton {
+pub(crate) struct StageButton {
     stage: Entity,
     purpose: Purpose,
 }
@@ -61,7 +61,7 @@ impl StageButton {
 
 /// Lets the keyboard reach a button. A stage shows one group of these at a time.
 #[derive(Component, Clone, Copy)]
-pub(super) struct Focusable {
+pub(crate) struct Focusable {
     pub position: usize,
     /// How many buttons of the group make a row.
     pub columns: usize,
@@ -78,13 +78,13 @@ impl Focusable {
 
 /// The highlighted button. There is none at first, so a key held for the text chooses nothing.
 #[derive(Component, Default)]
-pub(super) struct Focus(pub Option<Entity>);
+pub(crate) struct Focus(pub Option<Entity>);
 
 /// A column that scrolls when its children do not fit.
 #[derive(Component)]
-pub(super) struct ScrollingList;
+pub(crate) struct ScrollingList;
 
-pub(super) fn scrolling_list(node: Node) -> impl Bundle {
+pub(crate) fn scrolling_list(node: Node) -> impl Bundle {
     let node = Node {
         flex_direction: FlexDirection::Column,
         overflow: Overflow::scroll_y(),
@@ -96,7 +96,7 @@ pub(super) fn scrolling_list(node: Node) -> impl Bundle {
 
 /// The buttons as the keyboard sees them.
 #[derive(SystemParam)]
-pub(super) struct Buttons<'w, 's> {
+pub(crate) struct Buttons<'w, 's> {
     commands: Commands<'w, 's>,
     group: Query<'w, 's, (Entity, &'static StageButton, &'static Focusable)>,
     boxes: Query<'w, 's, (&'static ComputedNode, &'static UiGlobalTransform)>,
@@ -210,7 +210,7 @@ fn scroll_list(
     wheel.propagate(end == 0.0);
 }
 
-pub(super) fn highlight_buttons(
+pub(crate) fn highlight_buttons(
     stages: Query<(&Focus, &Look)>,
     mut buttons: Query<(
         Entity,

@@ -2,27 +2,27 @@
 
 use bevy::prelude::*;
 
-use super::{
+use crate::view::{
     StageAction, StageLanguages,
-    action::{Reader, is_offered},
-    button::{Purpose, StageButton},
+    input::actions::{Reader, is_offered},
     stage::DialogueNodes,
-    theme::{Drawn, Look, TextRole},
+    stage::theme::{Drawn, Look, TextRole},
+    ui::button::{Purpose, StageButton},
 };
 use crate::{SaveSlots, ScriptRunner};
 
 const HEIGHT: f32 = 50.0;
 
-pub(super) type DrawnToolbar = Drawn<Vec<Tool>>;
+pub(crate) type DrawnToolbar = Drawn<Vec<Tool>>;
 
 #[derive(PartialEq)]
-pub(super) struct Tool {
+pub(crate) struct Tool {
     action: StageAction,
     label: String,
     color: Color,
 }
 
-pub(super) fn draw_toolbar(
+pub(crate) fn draw_toolbar(
     mut commands: Commands,
     mut stages: Query<(
         Entity,

@@ -2,26 +2,26 @@
 
 use bevy::prelude::*;
 
-use super::{
+use crate::view::{
     StageSettings,
-    action::Reader,
-    button::{Focusable, Purpose, StageButton, scrolling_list},
-    markup,
+    input::actions::Reader,
     stage::DialogueNodes,
-    theme::{Drawn, Look, TextRole},
+    stage::theme::{Drawn, Look, TextRole},
+    ui::button::{Focusable, Purpose, StageButton, scrolling_list},
+    ui::markup,
 };
 use crate::{ScriptLine, ScriptRunner};
 
-pub(super) type DrawnMenu = Drawn<Vec<ShownItem>>;
+pub(crate) type DrawnMenu = Drawn<Vec<ShownItem>>;
 
 #[derive(PartialEq)]
-pub(super) struct ShownItem {
+pub(crate) struct ShownItem {
     line: ScriptLine,
     /// The item's index in the runner's menu, if it can be chosen.
     choice: Option<usize>,
 }
 
-pub(super) fn draw_menu(
+pub(crate) fn draw_menu(
     mut commands: Commands,
     mut stages: Query<(
         Entity,

@@ -5,7 +5,9 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use super::{StageSettings, action::Reader, message::Message, theme::Look};
+use crate::view::{
+    StageSettings, dialogue::message::Message, input::actions::Reader, stage::theme::Look,
+};
 use crate::{ScriptRunner, ScriptWait};
 
 /// Just long enough to see where the story has got to.
@@ -13,7 +15,7 @@ const SKIP_DELAY: Duration = Duration::from_millis(40);
 
 /// Who turns the page. The time is when the present line will go, once that is known.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Pace {
+pub(crate) enum Pace {
     #[default]
     Manual,
     Auto(Option<Duration>),
@@ -51,7 +53,7 @@ impl Pace {
     }
 }
 
-pub(super) fn turn_pages(
+pub(crate) fn turn_pages(
     mut stages: Query<(
         &mut ScriptRunner,
         &mut Reader,

@@ -2,20 +2,20 @@
 
 use bevy::prelude::*;
 
-use super::{
-    action::Reader,
-    pace::Pace,
+use crate::view::{
+    dialogue::advance::Pace,
+    input::actions::Reader,
     stage::DialogueNodes,
-    theme::{Drawn, Look, TextRole},
+    stage::theme::{Drawn, Look, TextRole},
 };
 use crate::{ResumePlace, ScriptResumed, ScriptRunner};
 
 /// The log and the inspector have the rest.
 const ERRORS_SHOWN: usize = 5;
 
-pub(super) type DrawnNotice = Drawn<Vec<(String, Color)>>;
+pub(crate) type DrawnNotice = Drawn<Vec<(String, Color)>>;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_observer(tell_where_resumed);
 }
 
@@ -27,7 +27,7 @@ fn tell_where_resumed(resumed: On<ScriptResumed>, mut stages: Query<&mut Reader>
     }
 }
 
-pub(super) fn draw_notice(
+pub(crate) fn draw_notice(
     mut commands: Commands,
     mut stages: Query<(
         &ScriptRunner,

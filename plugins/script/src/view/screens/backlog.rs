@@ -2,15 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::{
-    button::{Focusable, Purpose, StageButton, scrolling_list},
-    markup,
-    screen::{Page, Screen},
-    theme::TextRole,
-};
 use crate::ScriptRunner;
+use crate::view::{
+    screens::navigation::{Page, Screen},
+    stage::theme::TextRole,
+    ui::button::{Focusable, Purpose, StageButton, scrolling_list},
+    ui::markup,
+};
 
-pub(super) fn draw(page: &mut Page, runner: &ScriptRunner) {
+pub(crate) fn draw(page: &mut Page, runner: &ScriptRunner) {
     let look = page.look;
     page.heading(&look.labels.backlog);
     let list = scrolling_list(Node {

@@ -9,9 +9,9 @@ use bevy::{
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use super::{
+use crate::view::{
     ScriptStage, StageSettings,
-    media::{self, Trouble},
+    scene::missing_media::{self as media, Trouble},
     stage::Frame,
 };
 use crate::{AwaitsSounds, MediaKind, Script, ScriptRunner, ScriptWait, SoundRequested};
@@ -19,7 +19,7 @@ use crate::{AwaitsSounds, MediaKind, Script, ScriptRunner, ScriptWait, SoundRequ
 /// Nothing announces the end of a sound, so it is looked for this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     // With Bevy's `AudioPlugin` disabled, the stage is silent and waits for no sound.
     if app.world().contains_resource::<Assets<AudioSource>>() {
         app.add_observer(await_sounds)
@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
     }
 }
 
-pub(super) fn systems() -> ScheduleConfigs<ScheduleSystem> {
+pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
     (cue_music, play_cues)
         .chain()
         .run_if(resource_exists::<Assets<AudioSource>>)

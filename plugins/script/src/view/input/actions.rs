@@ -2,16 +2,16 @@
 
 use bevy::{math::CompassQuadrant, prelude::*};
 
-use super::{
+use crate::view::{
     StageLanguages,
-    button::{Buttons, Focus},
-    message::Message,
-    pace::Pace,
-    screen::Screen,
+    dialogue::advance::Pace,
+    dialogue::message::Message,
+    screens::navigation::Screen,
+    ui::button::{Buttons, Focus},
 };
 use crate::{SaveSlots, ScriptRunner, ScriptWait};
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_observer(act);
 }
 
@@ -49,7 +49,7 @@ pub enum StageAction {
 #[derive(EntityEvent, Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StageInput {
-    /// The entity with the [`ScriptStage`](super::ScriptStage).
+    /// The entity with the [`ScriptStage`](crate::ScriptStage).
     pub entity: Entity,
     /// What to do.
     pub action: StageAction,
@@ -64,7 +64,7 @@ impl StageInput {
 
 /// The state of the reader's controls.
 #[derive(Component, Default)]
-pub(super) struct Reader {
+pub(crate) struct Reader {
     pub pace: Pace,
     pub screen: Option<Screen>,
     /// The text has been put away, to see the picture.
@@ -84,7 +84,7 @@ impl Reader {
 }
 
 /// The actions that a toolbar could offer just now.
-pub(super) fn is_offered(action: StageAction, runner: &ScriptRunner, has_slots: bool) -> bool {
+pub(crate) fn is_offered(action: StageAction, runner: &ScriptRunner, has_slots: bool) -> bool {
     let in_story = runner.stage().allows_saving();
     let is_running = !matches!(runner.wait(), ScriptWait::Loading | ScriptWait::Failed);
     match action {

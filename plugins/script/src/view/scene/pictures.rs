@@ -10,10 +10,10 @@ use bevy::{
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use super::{
-    depth::reduce_to_8_bits,
-    media::{self, Trouble},
-    theme::Look,
+use crate::view::{
+    scene::bit_depth::reduce_to_8_bits,
+    scene::missing_media::{self as media, Trouble},
+    stage::theme::Look,
 };
 use crate::{Blank, MediaKind, Script, ScriptRunner, StageScene};
 
@@ -24,14 +24,14 @@ const LAYERS: usize = 5;
 /// Where the middle of each layer stands, as a fraction of the background's width.
 const STANDS_AT: [f32; LAYERS] = [0.5, 0.25, 0.75, 0.5, 0.5];
 
-pub(super) fn plugin(app: &mut App) {
-    load_internal_asset!(app, SHADER, "scenery.wgsl", Shader::from_wgsl);
+pub(crate) fn plugin(app: &mut App) {
+    load_internal_asset!(app, SHADER, "material.wgsl", Shader::from_wgsl);
     app.add_plugins(UiMaterialPlugin::<SceneMaterial>::default());
 }
 
 /// The shapes of a mask. The shader knows them by number.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Pattern {
+pub(crate) enum Pattern {
     Blend = 0,
     Dither = 1,
     Blinds = 2,
@@ -39,7 +39,7 @@ pub(super) enum Pattern {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Effect {
+pub(crate) struct Effect {
     pub pattern: Pattern,
     /// How much of the scene shows, from 0 to 1.
     pub progress: f32,
@@ -58,7 +58,7 @@ impl Effect {
 /// A node that shows `scene`. Until its pictures have loaded, it shows what it did before.
 #[derive(Component)]
 #[require(Pickable::IGNORE)]
-pub(super) struct SceneView {
+pub(crate) struct SceneView {
     stage: Entity,
     pub scene: StageScene,
     pub effect: Effect,
@@ -167,7 +167,7 @@ fn place_layers(sizes: [Option<Vec2>; LAYERS], stage: Vec2) -> [Rect; LAYERS] {
 }
 
 #[derive(Asset, AsBindGroup, TypePath, Clone, PartialEq)]
-pub(super) struct SceneMaterial {
+pub(crate) struct SceneMaterial {
     #[uniform(0)]
     places: [Vec4; LAYERS],
     /// The grey level behind the pictures.
@@ -200,7 +200,7 @@ impl UiMaterial for SceneMaterial {
     }
 }
 
-pub(super) fn paint_scenes(
+pub(crate) fn paint_scenes(
     mut commands: Commands,
     mut views: Query<(Entity, &mut SceneView, Option<&MaterialNode<SceneMaterial>>)>,
     stages: Query<(&ScriptRunner, &Look)>,

@@ -10,7 +10,7 @@ use crate::{MediaKind, Script};
 #[derive(EntityEvent, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MediaMissing {
-    /// The entity with the [`ScriptStage`](super::ScriptStage).
+    /// The entity with the [`ScriptStage`](crate::ScriptStage).
     pub entity: Entity,
     /// Whether it is a picture, music or a sound.
     pub kind: MediaKind,
@@ -19,9 +19,9 @@ pub struct MediaMissing {
 }
 
 #[derive(Component, Default)]
-pub(super) struct ReportedMedia(HashSet<(MediaKind, String)>);
+pub(crate) struct ReportedMedia(HashSet<(MediaKind, String)>);
 
-pub(super) enum Trouble {
+pub(crate) enum Trouble {
     NoFile,
     /// The name of a file that would do but for its format.
     Format(String),
@@ -37,7 +37,7 @@ impl Trouble {
     }
 }
 
-pub(super) fn report(
+pub(crate) fn report(
     commands: &mut Commands,
     stage: Entity,
     kind: MediaKind,

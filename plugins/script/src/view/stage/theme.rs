@@ -2,7 +2,7 @@
 
 use bevy::{prelude::*, text::FontSource};
 
-/// The look of a [`ScriptStage`](super::ScriptStage).
+/// The look of a [`ScriptStage`](crate::ScriptStage).
 ///
 /// Lengths are in pixels of a stage that is [`size`](Self::size) big, and scale with it.
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
@@ -109,13 +109,13 @@ labels! {
 }
 
 /// Puts `number` into a label.
-pub(super) fn numbered(label: &str, number: impl ToString) -> String {
+pub(crate) fn numbered(label: &str, number: impl ToString) -> String {
     label.replace("{}", &number.to_string())
 }
 
 /// The sizes of text, as fractions of [`StageTheme::text_size`].
 #[derive(Clone, Copy)]
-pub(super) enum TextRole {
+pub(crate) enum TextRole {
     Heading,
     Dialogue,
     Item,
@@ -124,7 +124,7 @@ pub(super) enum TextRole {
 
 /// The theme at the stage's present size. Whatever is drawn with it is redrawn when it changes.
 #[derive(Component, Default, Deref)]
-pub(super) struct Look {
+pub(crate) struct Look {
     #[deref]
     theme: StageTheme,
     scale: f32,
@@ -187,7 +187,7 @@ type Label = (Text, TextFont, TextColor, TextLayout, Pickable);
 
 /// What a part of the stage was last drawn from; `None` while it is not shown.
 #[derive(Component)]
-pub(super) struct Drawn<T: Send + Sync + 'static>(Option<T>);
+pub(crate) struct Drawn<T: Send + Sync + 'static>(Option<T>);
 
 impl<T: Send + Sync> Default for Drawn<T> {
     fn default() -> Self {

@@ -5,26 +5,26 @@ use std::{ops::Range, time::Duration};
 use bevy::{prelude::*, text::LineHeight};
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use super::{
+use crate::view::{
     StageSettings,
-    action::Reader,
-    markup,
-    read_lines::ReadLines,
+    dialogue::read_lines::ReadLines,
+    dialogue::typewriter::Typewriter,
+    input::actions::Reader,
     stage::DialogueNodes,
-    theme::{Drawn, Look, TextRole},
-    typewriter::Typewriter,
+    stage::theme::{Drawn, Look, TextRole},
+    ui::markup,
 };
 use crate::{LineShown, ScriptLine, ScriptResumed, ScriptRunner, ScriptWait};
 
 const LINE_HEIGHT: LineHeight = LineHeight::RelativeToFont(1.36);
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_observer(start_typing).add_observer(note_resuming);
 }
 
 /// The state of the message window.
 #[derive(Component, Default)]
-pub(super) struct Message {
+pub(crate) struct Message {
     drawn: Drawn<ScriptLine>,
     typewriter: Typewriter,
     /// When typing began, in real time so that it goes on while the game is paused.
@@ -86,7 +86,7 @@ fn start_typing(
     }
 }
 
-pub(super) fn draw_message(
+pub(crate) fn draw_message(
     mut commands: Commands,
     mut stages: Query<(
         &ScriptRunner,
@@ -175,7 +175,7 @@ fn prompt(look: &Look) -> impl Bundle {
     )
 }
 
-pub(super) fn type_message(
+pub(crate) fn type_message(
     mut stages: Query<(&ScriptRunner, &mut Message)>,
     mut spans: Query<&mut TextSpan>,
     mut prompts: Query<&mut Visibility>,

@@ -2,27 +2,27 @@
 
 use bevy::prelude::*;
 
-use super::{
+use crate::view::{
     ScriptStage, StageAction,
-    action::Reader,
-    backlog,
-    button::{ButtonPressed, Focus, Focusable, Purpose, StageButton},
-    slots,
+    input::actions::Reader,
+    screens::backlog,
+    screens::slots,
+    stage::theme::{Drawn, Look, TextRole, numbered},
     stage::{DialogueNodes, column, cover},
-    theme::{Drawn, Look, TextRole, numbered},
+    ui::button::{ButtonPressed, Focus, Focusable, Purpose, StageButton},
 };
 use crate::{SaveSlots, ScriptRunner, ScriptVariables, ScriptWait, SystemRequest, SystemRequested};
 
-pub(super) type DrawnScreen = Drawn<Screen>;
+pub(crate) type DrawnScreen = Drawn<Screen>;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_observer(open_for_script)
         .add_observer(obey_button)
         .add_observer(slots::use_slot);
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Screen {
+pub(crate) enum Screen {
     Backlog,
     Save,
     Load,
@@ -98,7 +98,7 @@ fn obey_button(
     }
 }
 
-pub(super) fn draw_screen(
+pub(crate) fn draw_screen(
     mut commands: Commands,
     mut stages: Query<(
         Entity,
@@ -158,7 +158,7 @@ pub(super) fn draw_screen(
 }
 
 /// A screen that is being drawn.
-pub(super) struct Page<'a> {
+pub(crate) struct Page<'a> {
     pub commands: Commands<'a, 'a>,
     pub node: Entity,
     pub stage: Entity,

@@ -5,8 +5,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use super::{
-    scenery::{Effect, Pattern, SceneView},
+use crate::view::{
+    scene::pictures::{Effect, Pattern, SceneView},
     stage::SceneryNodes,
 };
 use crate::{Blank, ScriptRunner, StageScene, TransitionKind};
@@ -14,7 +14,7 @@ use crate::{Blank, ScriptRunner, StageScene, TransitionKind};
 /// How far each step of a shake moves the picture down, as a fraction of its height.
 const SHAKE: [f32; 5] = [-1.0 / 48.0, 1.0 / 48.0, -1.0 / 48.0, 1.0 / 48.0, 0.0];
 
-pub(super) fn direct_scenery(
+pub(crate) fn direct_scenery(
     stages: Query<(&ScriptRunner, &SceneryNodes)>,
     mut views: Query<(&mut SceneView, &mut Visibility)>,
     time: Res<Time<Virtual>>,

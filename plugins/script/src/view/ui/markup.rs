@@ -7,7 +7,7 @@ use bevy::{
     text::{FontStyle, FontWeight},
 };
 
-use super::theme::{Look, TextRole};
+use crate::view::stage::theme::{Look, TextRole};
 use crate::{MarkupSpan, ScriptLine, ScriptValue};
 
 /// A `[pause/]` that names no length.
@@ -15,7 +15,7 @@ const DEFAULT_PAUSE: Duration = Duration::from_secs(1);
 
 /// A stretch of a line in one style.
 #[derive(Debug, Default, Clone, PartialEq)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub range: Range<usize>,
     bold: bool,
     italic: bool,
@@ -67,7 +67,7 @@ impl Run {
 }
 
 /// The line's text, cut wherever a span starts or ends.
-pub(super) fn runs(line: &ScriptLine) -> Vec<Run> {
+pub(crate) fn runs(line: &ScriptLine) -> Vec<Run> {
     let edges = (line.markup().iter()).flat_map(|span| [span.range.start, span.range.end]);
     let mut cuts: Vec<_> = edges.chain([0, line.text().len()]).collect();
     cuts.sort_unstable();
@@ -90,7 +90,7 @@ pub(super) fn runs(line: &ScriptLine) -> Vec<Run> {
 }
 
 /// Where typing stops for a while, in order. `[pause=500/]` counts milliseconds.
-pub(super) fn pauses(line: &ScriptLine) -> Vec<(usize, Duration)> {
+pub(crate) fn pauses(line: &ScriptLine) -> Vec<(usize, Duration)> {
     let mut pauses: Vec<_> = (line.markup().iter())
         .filter(|span| &*span.name == "pause")
         .map(|span| match span.property("pause") {
@@ -103,12 +103,12 @@ pub(super) fn pauses(line: &ScriptLine) -> Vec<(usize, Duration)> {
 }
 
 /// What precedes the text of a menu item. There, a colon is seldom meant to name a speaker.
-pub(super) fn item_prefix(item: &ScriptLine) -> &str {
+pub(crate) fn item_prefix(item: &ScriptLine) -> &str {
     (item.full_text().strip_suffix(item.text())).unwrap_or_default()
 }
 
 /// Spawns `prefix` and the whole of `line`'s text, styled, as a child of `parent`.
-pub(super) fn spawn_item_text(
+pub(crate) fn spawn_item_text(
     commands: &mut Commands,
     parent: Entity,
     prefix: &str,

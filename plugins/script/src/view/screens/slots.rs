@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{
+use crate::view::{
     StageLabels,
-    action::Reader,
-    button::{ButtonPressed, Focusable, Purpose, StageButton},
-    read_lines::ReadLines,
-    scenery::SceneView,
-    screen::{Page, Screen},
+    dialogue::read_lines::ReadLines,
+    input::actions::Reader,
+    scene::pictures::SceneView,
+    screens::navigation::{Page, Screen},
     stage::column,
-    theme::{Look, TextRole, numbered},
+    stage::theme::{Look, TextRole, numbered},
+    ui::button::{ButtonPressed, Focusable, Purpose, StageButton},
 };
 use crate::{SaveSlots, ScriptRunner, ScriptVariables, SharedVariables};
 
@@ -20,7 +20,7 @@ const SLOTS: u32 = 10;
 const COLUMNS: u16 = 5;
 
 /// Draws a card for each slot, whose button is for `purpose`.
-pub(super) fn draw(page: &mut Page, slots: &SaveSlots, title: &str, purpose: fn(u32) -> Purpose) {
+pub(crate) fn draw(page: &mut Page, slots: &SaveSlots, title: &str, purpose: fn(u32) -> Purpose) {
     let look = page.look;
     page.heading(title);
     let grid = Node {
@@ -118,7 +118,7 @@ fn describe_age(age: Duration, labels: &StageLabels) -> String {
     }
 }
 
-pub(super) fn use_slot(
+pub(crate) fn use_slot(
     pressed: On<ButtonPressed>,
     mut stages: Query<(
         &mut ScriptRunner,

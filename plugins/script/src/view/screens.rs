@@ -1,0 +1,3 @@
+pub(super) mod backlog;
+pub(super) mod navigation;
+pub(super) mod slots;

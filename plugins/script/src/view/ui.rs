@@ -1,0 +1,2 @@
+pub(super) mod button;
+pub(super) mod markup;
