@@ -19,12 +19,12 @@ use bevy_tickwork_core::{Wake, WakeRequests};
 use fallbacks::FontFallbacks;
 use fontique::Blob;
 
-use crate::view::{input::actions::Reader, stage::theme::Look};
+use super::{reader::ReaderState, stage::fill_label, ui::ScaledTheme};
 
 /// The most characters that one report names.
 const MAX_NAMED: usize = 6;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<FontsInUse>()
         .init_resource::<FontFallbacks>()
         .add_systems(Startup, share_font_files)
@@ -41,7 +41,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// The characters that a stage has told its reader that no font has.
 #[derive(Component, Default)]
-pub(crate) struct ReportedCharacters(HashSet<char>);
+pub(super) struct ReportedCharacters(HashSet<char>);
 
 /// With `system_font_discovery` on, Bevy forgets a system font two frames after it was used. Each
 /// time that it reads the file again it makes a new glyph atlas, which it never frees.
@@ -61,7 +61,7 @@ fn restore_fallbacks(fallbacks: Res<FontFallbacks>, mut fonts: ResMut<FontCx>) {
 fn keep_fonts_loaded(
     blocks: Query<(Entity, &ComputedTextBlock), Changed<ComputedTextBlock>>,
     parents: Query<&ChildOf>,
-    stages: Query<(), With<Reader>>,
+    stages: Query<(), With<ReaderState>>,
     mut in_use: ResMut<FontsInUse>,
 ) {
     for (entity, block) in &blocks {
@@ -93,7 +93,7 @@ fn find_missing_characters(
     blocks: Query<(Entity, &ComputedTextBlock), Changed<ComputedTextBlock>>,
     mut texts: TextUiReader,
     parents: Query<&ChildOf>,
-    mut stages: Query<(&mut Reader, &mut ReportedCharacters, &Look)>,
+    mut stages: Query<(&mut ReaderState, &mut ReportedCharacters, &ScaledTheme)>,
     mut fonts: ResMut<FontCx>,
     mut fallbacks: ResMut<FontFallbacks>,
     requests: Res<WakeRequests>,
@@ -116,7 +116,7 @@ fn find_missing_characters(
     }
 
     for (stage, IncompleteTexts { text, mut missing }) in by_stage {
-        let Ok((mut reader, mut reported, look)) = stages.get_mut(stage) else {
+        let Ok((mut reader, mut reported, theme)) = stages.get_mut(stage) else {
             continue;
         };
         missing.retain(|character| !reported.0.contains(character));
@@ -140,7 +140,7 @@ fn find_missing_characters(
                 "no font has the characters {sample} ({codes}), so they show as boxes: install a \
                  font that has them, such as one of the Noto family, or set `StageTheme::font`"
             );
-            reader.notice = Some(look.labels.no_font.replace("{}", &codes));
+            reader.notice = Some(fill_label(&theme.labels.no_font, codes));
             reported.0.extend(missing);
         }
     }

@@ -1,2 +1,16 @@
-pub(super) mod actions;
-pub(super) mod devices;
+//! The reader's input. `devices` turns keys and clicks into [`StageInput`](crate::StageInput), and
+//! `actions` carries that out.
+//!
+//! To add an action, give [`StageAction`](crate::StageAction) a variant and handle it in `actions`.
+
+mod actions;
+mod devices;
+
+use bevy::prelude::*;
+pub(super) use devices::read_keys;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(devices::read_click)
+        .add_observer(devices::read_wheel)
+        .add_observer(actions::apply_action);
+}

@@ -5,77 +5,52 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use crate::view::{
-    StageSettings, dialogue::message::Message, input::actions::Reader, stage::theme::Look,
+use super::message::MessageWindow;
+use crate::{
+    ScriptResumed, ScriptRunner, ScriptWait, StageSettings,
+    view::{
+        reader::{AdvanceMode, ReaderState},
+        ui::ScaledTheme,
+    },
 };
-use crate::{ScriptRunner, ScriptWait};
 
 /// Just long enough to see where the story has got to.
 const SKIP_DELAY: Duration = Duration::from_millis(40);
 
-/// Who turns the page. The time is when the present line will go, once that is known.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pace {
-    #[default]
-    Manual,
-    Auto(Option<Duration>),
-    Skip(Option<Duration>),
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(stop_on_resume);
 }
 
-impl Pace {
-    pub fn is_auto(self) -> bool {
-        matches!(self, Self::Auto(_))
-    }
-
-    pub fn is_skip(self) -> bool {
-        matches!(self, Self::Skip(_))
-    }
-
-    pub fn toggle_auto(&mut self) {
-        *self = match self {
-            Self::Auto(_) => Self::Manual,
-            _ => Self::Auto(None),
-        };
-    }
-
-    pub fn toggle_skip(&mut self) {
-        *self = match self {
-            Self::Skip(_) => Self::Manual,
-            _ => Self::Skip(None),
-        };
-    }
-
-    /// Forgets when the line was to go.
-    pub fn restart(&mut self) {
-        if let Self::Auto(due) | Self::Skip(due) = self {
-            *due = None;
-        }
+/// Otherwise auto or skip would undo a rollback at once.
+fn stop_on_resume(resumed: On<ScriptResumed>, mut stages: Query<&mut ReaderState>) {
+    if let Ok(mut reader) = stages.get_mut(resumed.entity) {
+        reader.advance_mode = AdvanceMode::Manual;
     }
 }
 
-pub(crate) fn turn_pages(
+pub(crate) fn auto_advance(
     mut stages: Query<(
         &mut ScriptRunner,
-        &mut Reader,
-        &mut Message,
+        &mut ReaderState,
+        &mut MessageWindow,
         &StageSettings,
-        &Look,
+        &ScaledTheme,
     )>,
     time: Res<Time<Real>>,
     requests: Res<WakeRequests>,
 ) {
-    for (mut runner, mut reader, mut message, settings, look) in &mut stages {
-        if reader.pace.is_skip() && reader.sees_text() {
+    for (mut runner, mut reader, mut message, settings, theme) in &mut stages {
+        if reader.advance_mode == AdvanceMode::Skip && reader.sees_text() {
             match runner.wait() {
                 ScriptWait::Line if message.was_read || settings.skip_unread => {
                     message.finish_typing();
                 }
                 ScriptWait::Line => {
-                    reader.pace = Pace::Manual;
-                    reader.notice = Some(look.labels.nothing_to_skip.clone());
+                    reader.advance_mode = AdvanceMode::Manual;
+                    reader.notice = Some(theme.labels.nothing_to_skip.clone());
                 }
                 ScriptWait::Menu | ScriptWait::Finished | ScriptWait::Failed => {
-                    reader.pace = Pace::Manual;
+                    reader.advance_mode = AdvanceMode::Manual;
                 }
                 ScriptWait::Time | ScriptWait::Transition | ScriptWait::Sound => runner.skip_wait(),
                 _ => {}
@@ -83,23 +58,27 @@ pub(crate) fn turn_pages(
         }
 
         if runner.wait() != ScriptWait::Line || message.is_typing() || !reader.sees_text() {
-            reader.pace.restart();
+            reader.advance_at = None;
             continue;
         }
-        let (due, delay) = match &mut reader.pace {
-            Pace::Manual => continue,
-            Pace::Skip(due) => (due, SKIP_DELAY),
-            Pace::Auto(due) => {
-                let characters = u32::try_from(message.characters()).unwrap_or(u32::MAX);
-                let reading = settings.auto_delay_per_character.saturating_mul(characters);
-                (due, settings.auto_delay.saturating_add(reading))
-            }
+        let delay = match reader.advance_mode {
+            AdvanceMode::Manual => continue,
+            AdvanceMode::Skip => SKIP_DELAY,
+            AdvanceMode::Auto => reading_time(&message, settings),
         };
+
         let now = time.elapsed();
-        let left = (due.get_or_insert(now.saturating_add(delay))).saturating_sub(now);
-        if left.is_zero() {
+        let due = reader.advance_at.get_or_insert(now.saturating_add(delay));
+        let remaining = due.saturating_sub(now);
+        if remaining.is_zero() {
             runner.advance();
         }
-        requests.request("turning the page", Wake::AfterRealTime(left));
+        requests.request("turning the page", Wake::AfterRealTime(remaining));
     }
+}
+
+fn reading_time(message: &MessageWindow, settings: &StageSettings) -> Duration {
+    let characters = u32::try_from(message.character_count()).unwrap_or(u32::MAX);
+    let for_characters = settings.auto_delay_per_character.saturating_mul(characters);
+    settings.auto_delay.saturating_add(for_characters)
 }

@@ -5,26 +5,28 @@ use std::{ops::Range, time::Duration};
 use bevy::{prelude::*, text::LineHeight};
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use crate::view::{
-    StageSettings,
-    dialogue::read_lines::ReadLines,
-    dialogue::typewriter::Typewriter,
-    input::actions::Reader,
-    stage::DialogueNodes,
-    stage::theme::{Drawn, Look, TextRole},
-    ui::markup,
+use super::{read_lines::ReadLines, typewriter::Typewriter};
+use crate::{
+    LineShown, ScriptLine, ScriptResumed, ScriptRunner, ScriptWait, StageSettings,
+    view::{
+        reader::ReaderState,
+        ui::{
+            DialogueNodes, Drawn, ScaledTheme, TextRole,
+            markup::{self, StyledRun},
+        },
+    },
 };
-use crate::{LineShown, ScriptLine, ScriptResumed, ScriptRunner, ScriptWait};
 
 const LINE_HEIGHT: LineHeight = LineHeight::RelativeToFont(1.36);
 
-pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(start_typing).add_observer(note_resuming);
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(start_typing)
+        .add_observer(skip_typing_on_resume);
 }
 
 /// The state of the message window.
 #[derive(Component, Default)]
-pub(crate) struct Message {
+pub(crate) struct MessageWindow {
     drawn: Drawn<ScriptLine>,
     typewriter: Typewriter,
     /// When typing began, in real time so that it goes on while the game is paused.
@@ -34,7 +36,7 @@ pub(crate) struct Message {
     /// Whether the line had been shown before this time.
     pub was_read: bool,
     spans: Vec<SpanPair>,
-    /// The mark that says the line waits for the reader.
+    /// The mark that says the line is waiting for the reader.
     prompt: Option<Entity>,
 }
 
@@ -45,27 +47,27 @@ struct SpanPair {
     untyped: Entity,
 }
 
-impl Message {
+impl MessageWindow {
     pub fn is_typing(&self) -> bool {
         self.typing_since.is_some()
     }
 
-    /// Returns whether there was anything left to type.
-    pub fn finish_typing(&mut self) -> bool {
-        self.typing_since.take().is_some()
+    pub fn finish_typing(&mut self) {
+        self.typing_since = None;
     }
 
+    /// Shows the next line of this frame at once.
     pub fn expect_repeat(&mut self) {
         self.is_repeat = true;
         self.finish_typing();
     }
 
-    pub fn characters(&self) -> usize {
-        self.typewriter.characters()
+    pub fn character_count(&self) -> usize {
+        self.typewriter.character_count()
     }
 }
 
-fn note_resuming(resumed: On<ScriptResumed>, mut stages: Query<&mut Message>) {
+fn skip_typing_on_resume(resumed: On<ScriptResumed>, mut stages: Query<&mut MessageWindow>) {
     if let Ok(mut message) = stages.get_mut(resumed.entity) {
         message.expect_repeat();
     }
@@ -73,110 +75,121 @@ fn note_resuming(resumed: On<ScriptResumed>, mut stages: Query<&mut Message>) {
 
 fn start_typing(
     shown: On<LineShown>,
-    mut stages: Query<(&mut Message, &mut Reader, &StageSettings)>,
+    mut stages: Query<(&mut MessageWindow, &mut ReaderState, &StageSettings)>,
     mut read: ResMut<ReadLines>,
     time: Res<Time<Real>>,
 ) {
-    if let Ok((mut message, mut reader, settings)) = stages.get_mut(shown.entity) {
-        let (line, interval) = (&shown.line, settings.typing_interval);
-        reader.pace.restart();
-        message.was_read = read.mark(line);
-        message.typewriter = Typewriter::new(line.text(), interval, &markup::pauses(line));
-        message.typing_since = (!message.is_repeat && !interval.is_zero()).then(|| time.elapsed());
-    }
+    let Ok((mut message, mut reader, settings)) = stages.get_mut(shown.entity) else {
+        return;
+    };
+    let line = &shown.line;
+    let interval = settings.typing_interval;
+    reader.advance_at = None;
+    message.was_read = read.mark(line);
+    message.typewriter = Typewriter::new(line.text(), interval, &markup::pauses(line));
+    message.typing_since = if message.is_repeat || interval.is_zero() {
+        None
+    } else {
+        Some(time.elapsed())
+    };
 }
 
 pub(crate) fn draw_message(
     mut commands: Commands,
     mut stages: Query<(
         &ScriptRunner,
-        &Reader,
+        &ReaderState,
         &DialogueNodes,
-        Ref<Look>,
-        &mut Message,
+        Ref<ScaledTheme>,
+        &mut MessageWindow,
     )>,
 ) {
-    for (runner, reader, nodes, look, message) in &mut stages {
+    for (runner, reader, nodes, theme, message) in &mut stages {
         let message = message.into_inner();
         message.is_repeat = false;
         let wanted = runner.line().filter(|_| reader.sees_text()).cloned();
-        let Some(line) = (message.drawn).refresh(&mut commands, nodes.message, &look, wanted)
+        let Some(line) = message
+            .drawn
+            .refresh(&mut commands, nodes.message, &theme, wanted)
         else {
             continue;
         };
-        let window = look.window(Node {
-            width: look.px(look.size.x * 0.86),
-            min_height: look.px(look.text_size * 4.1 + 48.0),
-            max_height: look.px(look.size.y * 0.85),
-            padding: look.padding(36.0, 24.0),
-            margin: UiRect::top(look.px(20.0)),
+        let window = theme.window(Node {
+            width: theme.px(theme.size.x * 0.86),
+            min_height: theme.px(theme.text_size * 4.1 + 48.0),
+            max_height: theme.px(theme.size.y * 0.85),
+            padding: theme.padding(36.0, 24.0),
+            margin: UiRect::top(theme.px(20.0)),
             flex_direction: FlexDirection::Column,
             ..default()
         });
         let window = commands.spawn((window, ChildOf(nodes.message))).id();
         if let Some(speaker) = line.speaker() {
-            commands.spawn((name_plate(speaker, &look), ChildOf(window)));
+            commands.spawn((name_plate(speaker, &theme), ChildOf(window)));
         }
-        message.prompt = Some(commands.spawn((prompt(&look), ChildOf(window))).id());
+        message.prompt = Some(commands.spawn((prompt(&theme), ChildOf(window))).id());
 
-        let label = look.label("", TextRole::Dialogue, look.text);
+        let label = theme.label("", TextRole::Dialogue, theme.text);
         let text = commands.spawn((label, LINE_HEIGHT, ChildOf(window))).id();
-        let spawn_pair = |run: markup::Run| {
-            let [typed, untyped] = [(); 2].map(|()| {
-                let span = run.spawn(
-                    &mut commands,
-                    text,
-                    "",
-                    &look,
-                    TextRole::Dialogue,
-                    look.text,
-                );
-                commands.entity(span).insert(LINE_HEIGHT).id()
-            });
-            commands.entity(untyped).insert(TextColor(Color::NONE));
-            SpanPair {
-                range: run.range,
-                typed,
-                untyped,
-            }
-        };
-        message.spans = markup::runs(line).into_iter().map(spawn_pair).collect();
+        message.spans = markup::runs(line)
+            .into_iter()
+            .map(|run| spawn_span_pair(&mut commands, text, run, &theme))
+            .collect();
     }
 }
 
-fn name_plate(speaker: &str, look: &Look) -> impl Bundle {
+fn spawn_span_pair(
+    commands: &mut Commands,
+    text: Entity,
+    run: StyledRun,
+    theme: &ScaledTheme,
+) -> SpanPair {
+    let typed = run.spawn(commands, text, "", theme, TextRole::Dialogue, theme.text);
+    let untyped = run.spawn(commands, text, "", theme, TextRole::Dialogue, theme.text);
+    commands.entity(typed).insert(LINE_HEIGHT);
+    commands
+        .entity(untyped)
+        .insert((LINE_HEIGHT, TextColor(Color::NONE)));
+    SpanPair {
+        range: run.range,
+        typed,
+        untyped,
+    }
+}
+
+fn name_plate(speaker: &str, theme: &ScaledTheme) -> impl Bundle {
     let plate = Node {
         position_type: PositionType::Absolute,
-        left: look.px(24.0),
+        left: theme.px(24.0),
         bottom: percent(100),
-        margin: UiRect::bottom(look.px(-14.0)),
-        padding: look.padding(18.0, 6.0),
+        margin: UiRect::bottom(theme.px(-14.0)),
+        padding: theme.padding(18.0, 6.0),
         ..default()
     };
     (
-        look.window(plate),
-        children![look.label(speaker, TextRole::Item, look.accent)],
+        theme.window(plate),
+        children![theme.label(speaker, TextRole::Item, theme.accent)],
     )
 }
 
 /// A diamond that does not blink: a waiting line must let the app sleep.
-fn prompt(look: &Look) -> impl Bundle {
+fn prompt(theme: &ScaledTheme) -> impl Bundle {
     (
         Node {
             position_type: PositionType::Absolute,
-            right: look.px(22.0),
-            bottom: look.px(20.0),
-            width: look.px(11.0),
-            height: look.px(11.0),
+            right: theme.px(22.0),
+            bottom: theme.px(20.0),
+            width: theme.px(11.0),
+            height: theme.px(11.0),
             ..default()
         },
         UiTransform::from_rotation(Rot2::FRAC_PI_4),
-        BackgroundColor(look.accent),
+        BackgroundColor(theme.accent),
     )
 }
 
 pub(crate) fn type_message(
-    mut stages: Query<(&ScriptRunner, &mut Message)>,
+    mut stages: Query<(&ScriptRunner, &mut MessageWindow)>,
     mut spans: Query<&mut TextSpan>,
     mut prompts: Query<&mut Visibility>,
     time: Res<Time<Real>>,
@@ -184,12 +197,13 @@ pub(crate) fn type_message(
 ) {
     for (runner, mut message) in &mut stages {
         let text = runner.line().map_or("", ScriptLine::text);
-        let waits = runner.wait() == ScriptWait::Line;
-        let progress = (message.typing_since.filter(|_| waits))
-            .map(|since| message.typewriter.typed_after(time.elapsed() - since));
-        let typed = if let Some((typed, Some(next))) = progress {
+        let is_waiting = runner.wait() == ScriptWait::Line;
+        let typed = if is_waiting
+            && let Some(since) = message.typing_since
+            && let (typed, Some(next)) = message.typewriter.typed_after(time.elapsed() - since)
+        {
             requests.request("typing a line", Wake::AfterRealTime(next));
-            // The language may have changed since the timetable was made.
+            // The language may have changed since typing began.
             text.floor_char_boundary(typed)
         } else {
             message.finish_typing();
@@ -207,12 +221,16 @@ pub(crate) fn type_message(
                 }
             }
         }
-        if let Some(mut prompt) = message.prompt.and_then(|mark| prompts.get_mut(mark).ok()) {
-            prompt.set_if_neq(if waits && !message.is_typing() {
+
+        if let Some(prompt) = message.prompt
+            && let Ok(mut visibility) = prompts.get_mut(prompt)
+        {
+            let wanted = if is_waiting && !message.is_typing() {
                 Visibility::Inherited
             } else {
                 Visibility::Hidden
-            });
+            };
+            visibility.set_if_neq(wanted);
         }
     }
 }

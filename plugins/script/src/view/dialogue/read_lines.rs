@@ -6,21 +6,19 @@ use std::{mem, path::PathBuf, sync::Arc};
 
 use bevy::prelude::*;
 use bevy_tickwork_core::SaveFile;
-use file::{Progress, ReadLinesFile};
+use file::{ReadLinesFile, ReadMarks};
 
-use crate::view::{ScriptStage, StageSystems};
-use crate::{SaveSlots, ScriptFinished, ScriptLine};
+use crate::{SaveSlots, ScriptFinished, ScriptLine, ScriptStage};
 
 const FILE_NAME: &str = "read-lines.ron";
 
 /// How many programs are kept at hand, for stages that take turns.
 const MAX_OPEN: usize = 4;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ReadLines>()
-        .add_observer(|_: On<ScriptFinished>, mut read: ResMut<ReadLines>| read.store())
-        .add_observer(|_: On<Remove, ScriptStage>, mut read: ResMut<ReadLines>| read.store())
-        .add_systems(Update, follow_slots.in_set(StageSystems::Input));
+        .add_observer(|_: On<ScriptFinished>, mut read: ResMut<ReadLines>| read.flush())
+        .add_observer(|_: On<Remove, ScriptStage>, mut read: ResMut<ReadLines>| read.flush());
 }
 
 /// Kept in the folder of the [`SaveSlots`], when there is one.
@@ -29,39 +27,42 @@ pub(crate) struct ReadLines {
     file: ReadLinesFile,
     path: Option<PathBuf>,
     /// The programs that lines were last shown from, oldest first.
-    open: Vec<Progress>,
-    has_news: bool,
+    open: Vec<ReadMarks>,
+    is_dirty: bool,
 }
 
 impl ReadLines {
     /// Returns whether the line had been read already.
     pub fn mark(&mut self, line: &ScriptLine) -> bool {
         let (program, statement) = line.statement();
-        let mut open = self.open.iter();
-        let index = open.position(|progress| Arc::ptr_eq(progress.program(), program));
-        let progress = if let Some(index) = index {
+        let index = self
+            .open
+            .iter()
+            .position(|marks| Arc::ptr_eq(marks.program(), program));
+        let marks = if let Some(index) = index {
             &mut self.open[index]
         } else {
             // This may be an edit of what was open, which finds its marks in the file.
-            self.store();
-            self.open
-                .drain(..self.open.len().saturating_sub(MAX_OPEN - 1));
-            self.has_news = self.file.has_ids_of(program);
-            self.open.push_mut(self.file.progress_in(program))
+            self.flush();
+            if self.open.len() == MAX_OPEN {
+                self.open.remove(0);
+            }
+            self.is_dirty = self.file.has_ids_of(program);
+            self.open.push_mut(self.file.marks_in(program))
         };
-        let is_new = progress.mark(statement);
-        self.has_news |= is_new;
+        let is_new = marks.mark(statement);
+        self.is_dirty |= is_new;
         !is_new
     }
 
     /// Writing waits for the disk, so it is done at pauses in the story and not for each line.
-    pub fn store(&mut self) {
-        if !mem::take(&mut self.has_news) {
+    pub fn flush(&mut self) {
+        if !mem::take(&mut self.is_dirty) {
             return;
         }
         let mut merge = |file: &mut ReadLinesFile| {
-            for progress in &mut self.open {
-                file.merge(progress);
+            for marks in &mut self.open {
+                file.merge(marks);
             }
         };
         if let Some(path) = &self.path {
@@ -87,7 +88,7 @@ impl ReadLines {
             file,
             path: Some(path),
             open: Vec::new(),
-            has_news: false,
+            is_dirty: false,
         }
     }
 }
@@ -95,13 +96,14 @@ impl ReadLines {
 /// Catches every way of quitting, whenever in the frame it was asked for.
 impl Drop for ReadLines {
     fn drop(&mut self) {
-        self.store();
+        self.flush();
     }
 }
 
-fn follow_slots(slots: If<Res<SaveSlots>>, mut read: ResMut<ReadLines>) {
+/// Opens the list in the folder of the slots, whenever that changes.
+pub(crate) fn open_read_lines(slots: If<Res<SaveSlots>>, mut read: ResMut<ReadLines>) {
     if slots.is_changed() {
-        read.store();
+        read.flush();
         *read = ReadLines::open(slots.folder().join(FILE_NAME));
     }
 }

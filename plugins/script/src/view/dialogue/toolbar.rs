@@ -2,21 +2,20 @@
 
 use bevy::prelude::*;
 
-use crate::view::{
-    StageAction, StageLanguages,
-    input::actions::{Reader, is_offered},
-    stage::DialogueNodes,
-    stage::theme::{Drawn, Look, TextRole},
-    ui::button::{Purpose, StageButton},
+use crate::{
+    SaveSlots, ScriptRunner, StageAction, StageLanguages,
+    view::{
+        reader::{AdvanceMode, ReaderState, has_text, is_enabled},
+        ui::{ButtonAction, DialogueNodes, Drawn, ScaledTheme, StageButton, TextRole},
+    },
 };
-use crate::{SaveSlots, ScriptRunner};
 
 const HEIGHT: f32 = 50.0;
 
-pub(crate) type DrawnToolbar = Drawn<Vec<Tool>>;
+pub(crate) type DrawnToolbar = Drawn<Vec<ToolbarItem>>;
 
 #[derive(PartialEq)]
-pub(crate) struct Tool {
+pub(crate) struct ToolbarItem {
     action: StageAction,
     label: String,
     color: Color,
@@ -27,57 +26,61 @@ pub(crate) fn draw_toolbar(
     mut stages: Query<(
         Entity,
         &ScriptRunner,
-        &Reader,
+        &ReaderState,
         &StageLanguages,
         &DialogueNodes,
-        Ref<Look>,
+        Ref<ScaledTheme>,
         &mut DrawnToolbar,
     )>,
     slots: Option<Res<SaveSlots>>,
 ) {
-    for (stage, runner, reader, languages, nodes, look, mut drawn) in &mut stages {
-        let has_text = runner.line().is_some() || !runner.menu().is_empty();
-        let wanted = (has_text && reader.sees_text()).then(|| {
-            tools(
+    for (stage, runner, reader, languages, nodes, theme, mut drawn) in &mut stages {
+        let wanted = if has_text(runner) && reader.sees_text() {
+            Some(toolbar_items(
                 runner,
                 reader,
-                &look,
-                slots.is_some(),
-                !languages.is_empty(),
-            )
-        });
-        let Some(tools) = drawn.refresh(&mut commands, nodes.toolbar, &look, wanted) else {
+                &theme,
+                slots.as_deref(),
+                languages,
+            ))
+        } else {
+            None
+        };
+        let Some(items) = drawn.refresh(&mut commands, nodes.toolbar, &theme, wanted) else {
             continue;
         };
         let bar = Node {
-            height: look.px(HEIGHT),
-            column_gap: look.px(6.0),
+            height: theme.px(HEIGHT),
+            column_gap: theme.px(6.0),
             align_items: AlignItems::Center,
             ..default()
         };
         let bar = commands.spawn((bar, ChildOf(nodes.toolbar))).id();
-        for tool in tools {
+        for item in items {
             commands.spawn((
-                StageButton::new(stage, Purpose::Act(tool.action)),
-                look.window(Node {
-                    padding: look.padding(18.0, 5.0),
+                StageButton::new(stage, ButtonAction::Input(item.action)),
+                theme.window(Node {
+                    padding: theme.padding(18.0, 5.0),
                     ..default()
                 }),
-                children![look.label(&tool.label, TextRole::Caption, tool.color)],
+                children![theme.label(&item.label, TextRole::Caption, item.color)],
                 ChildOf(bar),
             ));
         }
     }
 }
 
-fn tools(
+fn toolbar_items(
     runner: &ScriptRunner,
-    reader: &Reader,
-    look: &Look,
-    has_slots: bool,
-    has_languages: bool,
-) -> Vec<Tool> {
-    let (labels, in_story) = (&look.labels, runner.stage().allows_saving());
+    reader: &ReaderState,
+    theme: &ScaledTheme,
+    slots: Option<&SaveSlots>,
+    languages: &StageLanguages,
+) -> Vec<ToolbarItem> {
+    let labels = &theme.labels;
+    let in_story = runner.stage().allows_saving();
+    let has_slots = slots.is_some();
+    let has_languages = !languages.is_empty();
     let all = [
         (StageAction::RollBack, &labels.roll_back, in_story),
         (StageAction::Backlog, &labels.backlog, in_story),
@@ -87,16 +90,16 @@ fn tools(
         (StageAction::Load, &labels.load, in_story && has_slots),
         (StageAction::NextLanguage, &labels.language, has_languages),
     ];
-    (all.into_iter())
+    all.into_iter()
         .filter(|&(.., is_shown)| is_shown)
-        .map(|(action, label, _)| Tool {
+        .map(|(action, label, _)| ToolbarItem {
             action,
             label: label.clone(),
             color: match action {
-                StageAction::Auto if reader.pace.is_auto() => look.accent,
-                StageAction::Skip if reader.pace.is_skip() => look.accent,
-                _ if is_offered(action, runner, has_slots) => look.text,
-                _ => look.muted,
+                StageAction::Auto if reader.advance_mode == AdvanceMode::Auto => theme.accent,
+                StageAction::Skip if reader.advance_mode == AdvanceMode::Skip => theme.accent,
+                _ if is_enabled(action, runner, slots) => theme.text,
+                _ => theme.muted,
             },
         })
         .collect()

@@ -4,41 +4,52 @@ use std::time::Duration;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::view::ui::markup::Pause;
+
 /// The timetable of one line.
 #[derive(Debug, Default)]
-pub(crate) struct Typewriter {
-    /// For each character as a reader sees one: when it appears, and the byte at which it ends.
-    strokes: Vec<(Duration, usize)>,
+pub(super) struct Typewriter {
+    graphemes: Vec<Grapheme>,
+}
+
+/// A character as a reader sees one.
+#[derive(Debug)]
+struct Grapheme {
+    appears_at: Duration,
+    /// The byte at which it ends.
+    end: usize,
 }
 
 impl Typewriter {
-    /// Each of `pauses`, which are in order, holds up the text from that byte on.
-    pub fn new(text: &str, interval: Duration, pauses: &[(usize, Duration)]) -> Self {
+    /// `pauses` must be in order.
+    pub fn new(text: &str, interval: Duration, pauses: &[Pause]) -> Self {
         let mut pauses = pauses.iter().peekable();
-        let mut due = Duration::ZERO;
-        let strokes = text.grapheme_indices(true).map(|(start, character)| {
-            while let Some((_, pause)) = pauses.next_if(|(at, _)| *at <= start) {
-                due = due.saturating_add(*pause);
+        let mut appears_at = Duration::ZERO;
+        let mut graphemes = Vec::new();
+        for (start, grapheme) in text.grapheme_indices(true) {
+            while let Some(pause) = pauses.next_if(|pause| pause.at <= start) {
+                appears_at = appears_at.saturating_add(pause.duration);
             }
-            let stroke = (due, start + character.len());
-            due = due.saturating_add(interval);
-            stroke
-        });
-        Self {
-            strokes: strokes.collect(),
+            let end = start + grapheme.len();
+            graphemes.push(Grapheme { appears_at, end });
+            appears_at = appears_at.saturating_add(interval);
         }
+        Self { graphemes }
     }
 
-    pub fn characters(&self) -> usize {
-        self.strokes.len()
+    pub fn character_count(&self) -> usize {
+        self.graphemes.len()
     }
 
     /// How many bytes show after `elapsed`, and how long it is until more do.
     pub fn typed_after(&self, elapsed: Duration) -> (usize, Option<Duration>) {
-        let count = self.strokes.partition_point(|&(due, _)| due <= elapsed);
-        let typed = self.strokes[..count].last().map_or(0, |&(_, end)| end);
-        let next = self.strokes.get(count).map(|&(due, _)| due - elapsed);
-        (typed, next)
+        let count = self
+            .graphemes
+            .partition_point(|grapheme| grapheme.appears_at <= elapsed);
+        let (typed, untyped) = self.graphemes.split_at(count);
+        let bytes = typed.last().map_or(0, |grapheme| grapheme.end);
+        let until_next = untyped.first().map(|next| next.appears_at - elapsed);
+        (bytes, until_next)
     }
 }
 
@@ -58,7 +69,14 @@ mod tests {
 
     #[test]
     fn a_pause_holds_up_what_follows() {
-        let typewriter = Typewriter::new("abc", 10 * MS, &[(1, 500 * MS)]);
+        let typewriter = Typewriter::new(
+            "abc",
+            10 * MS,
+            &[Pause {
+                at: 1,
+                duration: 500 * MS,
+            }],
+        );
         assert_eq!(typewriter.typed_after(10 * MS), (1, Some(500 * MS)));
         assert_eq!(typewriter.typed_after(510 * MS), (2, Some(10 * MS)));
         assert_eq!(typewriter.typed_after(520 * MS), (3, None));
@@ -66,7 +84,14 @@ mod tests {
 
     #[test]
     fn an_empty_line_is_typed_at_once() {
-        let typewriter = Typewriter::new("", 10 * MS, &[(0, 500 * MS)]);
+        let typewriter = Typewriter::new(
+            "",
+            10 * MS,
+            &[Pause {
+                at: 0,
+                duration: 500 * MS,
+            }],
+        );
         assert_eq!(typewriter.typed_after(Duration::ZERO), (0, None));
     }
 }

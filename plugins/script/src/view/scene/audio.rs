@@ -3,33 +3,33 @@
 use std::{io::Cursor, time::Duration};
 
 use bevy::{
+    asset::AssetPath,
     audio::Volume,
     ecs::{schedule::ScheduleConfigs, system::ScheduleSystem},
     prelude::*,
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use crate::view::{
-    ScriptStage, StageSettings,
-    scene::missing_media::{self as media, Trouble},
-    stage::Frame,
+use super::missing_media::{MediaError, report_missing};
+use crate::{
+    AwaitsSounds, MediaKind, Script, ScriptRunner, ScriptStage, ScriptWait, SoundRequested,
+    StageSettings, view::ui::StageFrame,
 };
-use crate::{AwaitsSounds, MediaKind, Script, ScriptRunner, ScriptWait, SoundRequested};
 
 /// Nothing announces the end of a sound, so it is looked for this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     // With Bevy's `AudioPlugin` disabled, the stage is silent and waits for no sound.
     if app.world().contains_resource::<Assets<AudioSource>>() {
         app.add_observer(await_sounds)
             .add_observer(stop_awaiting_sounds)
-            .add_observer(cue_sound);
+            .add_observer(request_sound);
     }
 }
 
-pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
-    (cue_music, play_cues)
+pub(crate) fn audio_systems() -> ScheduleConfigs<ScheduleSystem> {
+    (request_music, play_cues)
         .chain()
         .run_if(resource_exists::<Assets<AudioSource>>)
 }
@@ -47,11 +47,11 @@ enum CueState {
     New,
     Loading(Handle<AudioSource>),
     Playing,
-    Over,
+    Finished,
 }
 
 impl Cue {
-    fn bundle(stage: Entity, frame: &Frame, kind: MediaKind, name: &str) -> impl Bundle {
+    fn bundle(stage: Entity, frame: &StageFrame, kind: MediaKind, name: &str) -> impl Bundle {
         let cue = Self {
             stage,
             kind,
@@ -59,6 +59,11 @@ impl Cue {
             state: CueState::New,
         };
         (cue, ChildOf(frame.root))
+    }
+
+    fn fail(&mut self, commands: &mut Commands, error: MediaError) {
+        report_missing(commands, self.stage, self.kind, &self.name, error);
+        self.state = CueState::Finished;
     }
 }
 
@@ -77,10 +82,10 @@ fn stop_awaiting_sounds(
     }
 }
 
-fn cue_sound(
+fn request_sound(
     requested: On<SoundRequested>,
     mut commands: Commands,
-    frames: Query<&Frame>,
+    frames: Query<&StageFrame>,
     cues: Query<(Entity, &Cue)>,
 ) {
     let stage = requested.entity;
@@ -96,16 +101,19 @@ fn cue_sound(
     commands.spawn(Cue::bundle(stage, frame, MediaKind::Sound, &requested.name));
 }
 
-fn cue_music(
+fn request_music(
     mut commands: Commands,
-    stages: Query<(Entity, &ScriptRunner, &Frame)>,
+    stages: Query<(Entity, &ScriptRunner, &StageFrame)>,
     cues: Query<&Cue>,
 ) {
     for (stage, runner, frame) in &stages {
-        if let Some(name) = runner.stage().music()
-            && !(cues.iter())
-                .any(|cue| cue.stage == stage && cue.kind == MediaKind::Music && cue.name == name)
-        {
+        let Some(name) = runner.stage().music() else {
+            continue;
+        };
+        let has_cue = cues
+            .iter()
+            .any(|cue| cue.stage == stage && cue.kind == MediaKind::Music && cue.name == name);
+        if !has_cue {
             commands.spawn(Cue::bundle(stage, frame, MediaKind::Music, name));
         }
     }
@@ -139,51 +147,46 @@ fn play_cues(
         }
         let volume = Volume::Linear(volume);
 
-        let next = match (&cue.state, sink) {
-            (CueState::New, _) => match scripts.get(runner.script()) {
-                Some(script) => script
-                    .media_path(cue.kind, &cue.name)
-                    .map(|path| Some(CueState::Loading(server.load(path))))
-                    .ok_or_else(|| Trouble::not_found(script, cue.kind, &cue.name)),
-                None => Err(Trouble::NoFile),
+        match (&cue.state, sink) {
+            (CueState::New, _) => match find_file(scripts.get(runner.script()), &cue) {
+                Ok(path) => cue.state = CueState::Loading(server.load(path)),
+                Err(error) => cue.fail(&mut commands, error),
             },
             (CueState::Loading(handle), _) => match sources.get(handle) {
                 Some(source) if is_decodable(source) => {
                     let player = (AudioPlayer(handle.clone()), playback.with_volume(volume));
                     commands.entity(entity).insert(player);
-                    Ok(Some(CueState::Playing))
+                    cue.state = CueState::Playing;
                 }
-                None if !server.load_state(handle).is_failed() => Ok(None),
-                _ => Err(Trouble::Undecodable),
+                None if !server.load_state(handle).is_failed() => {}
+                _ => cue.fail(&mut commands, MediaError::Undecodable),
             },
             (CueState::Playing, Some(mut sink)) if !sink.empty() => {
                 if settings.is_changed() || master.is_changed() {
                     sink.set_volume(volume * master.volume);
                 }
-                Ok(None)
             }
             // With no audio device, a player is never given a sink.
-            (CueState::Playing | CueState::Over, _) => Ok(Some(CueState::Over)),
-        };
-        match next {
-            Ok(None) => {}
-            Ok(Some(state)) => cue.state = state,
-            Err(trouble) => {
-                media::report(&mut commands, cue.stage, cue.kind, &cue.name, trouble);
-                cue.state = CueState::Over;
-            }
+            (CueState::Playing | CueState::Finished, _) => cue.state = CueState::Finished,
         }
 
         match cue.state {
             CueState::Loading(_) => requests.request("loading audio", Wake::NextFrame),
             _ if is_music => {}
-            CueState::Over => runner.finish_sound(),
+            CueState::Finished => runner.finish_sound(),
             _ => requests.request("playing a sound", Wake::AfterRealTime(POLL_INTERVAL)),
         }
     }
 }
 
-/// Bevy panics on playing a file that is not.
+fn find_file(script: Option<&Script>, cue: &Cue) -> Result<AssetPath<'static>, MediaError> {
+    let script = script.ok_or(MediaError::NoFile)?;
+    script
+        .media_path(cue.kind, &cue.name)
+        .ok_or_else(|| MediaError::not_found(script, cue.kind, &cue.name))
+}
+
+/// Bevy panics on playing a file that cannot be decoded.
 fn is_decodable(source: &AudioSource) -> bool {
     rodio::Decoder::new(Cursor::new(source.clone())).is_ok()
 }

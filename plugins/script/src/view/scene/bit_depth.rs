@@ -6,7 +6,7 @@ use bevy::{prelude::*, render::render_resource::TextureFormat};
 ///
 /// No 16-bit texture format is sRGB, so Bevy loads colour as linear, which washes it out, and grey
 /// as integers, which the stage's shader cannot read.
-pub(crate) fn reduce_to_8_bits(images: &mut Assets<Image>, picture: &Handle<Image>) {
+pub(super) fn reduce_to_8_bits(images: &mut Assets<Image>, picture: &Handle<Image>) {
     let Some(mut image) = images.get_mut(picture) else {
         return;
     };

@@ -1,12 +1,12 @@
 // One scene of the stage: five layers over a blank, masked by a transition.
 
 struct Scene {
-    places: array<vec4<f32>, 5>,
+    layer_rects: array<vec4<f32>, 5>,
     blank: f32,
     keyed_layers: u32,
     pattern: u32,
     progress: f32,
-    drop: f32,
+    offset_y: f32,
 }
 
 @group(1) @binding(0) var<uniform> scene: Scene;
@@ -27,8 +27,8 @@ fn premultiplied(picture: texture_2d<f32>, at: vec2<i32>, keyed: bool) -> vec4<f
 }
 
 // Filters by hand, because a sampler would smear the colour of transparent pixels into the edges.
-fn lay(below: vec3<f32>, picture: texture_2d<f32>, layer: u32, uv: vec2<f32>) -> vec3<f32> {
-    let place = scene.places[layer];
+fn blend_layer(below: vec3<f32>, picture: texture_2d<f32>, layer: u32, uv: vec2<f32>) -> vec3<f32> {
+    let place = scene.layer_rects[layer];
     if any(uv < place.xy) || any(uv >= place.zw) {
         return below;
     }
@@ -75,12 +75,12 @@ fn fragment(
     @location(0) node_uv: vec2<f32>,
     @location(3) @interpolate(flat) node_size: vec2<f32>,
 ) -> @location(0) vec4<f32> {
-    let uv = node_uv - vec2(0.0, scene.drop);
+    let uv = node_uv - vec2(0.0, scene.offset_y);
     var color = vec3(scene.blank);
-    color = lay(color, background, 0u, uv);
-    color = lay(color, left, 1u, uv);
-    color = lay(color, right, 2u, uv);
-    color = lay(color, center, 3u, uv);
-    color = lay(color, overlap, 4u, uv);
+    color = blend_layer(color, background, 0u, uv);
+    color = blend_layer(color, left, 1u, uv);
+    color = blend_layer(color, right, 2u, uv);
+    color = blend_layer(color, center, 3u, uv);
+    color = blend_layer(color, overlap, 4u, uv);
     return vec4(color, coverage(node_uv, node_size));
 }

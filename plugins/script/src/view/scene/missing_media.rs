@@ -18,45 +18,50 @@ pub struct MediaMissing {
     pub name: String,
 }
 
+/// The names that a stage has reported already.
 #[derive(Component, Default)]
 pub(crate) struct ReportedMedia(HashSet<(MediaKind, String)>);
 
-pub(crate) enum Trouble {
+/// Why a name in the script cannot be used.
+pub(super) enum MediaError {
     NoFile,
     /// The name of a file that would do but for its format.
-    Format(String),
+    UnsupportedFormat(String),
     Undecodable,
 }
 
-impl Trouble {
+impl MediaError {
     /// Why `script` has no path for `name`.
     pub fn not_found(script: &Script, kind: MediaKind, name: &str) -> Self {
-        script
-            .media_in_other_format(kind, name)
-            .map_or(Self::NoFile, |file| Self::Format(file.to_owned()))
+        match script.media_in_other_format(kind, name) {
+            Some(file) => Self::UnsupportedFormat(file.to_owned()),
+            None => Self::NoFile,
+        }
     }
 }
 
-pub(crate) fn report(
+pub(super) fn report_missing(
     commands: &mut Commands,
     stage: Entity,
     kind: MediaKind,
     name: &str,
-    trouble: Trouble,
+    error: MediaError,
 ) {
     let name = name.to_owned();
     let report = move |mut stage: EntityWorldMut| {
-        let reported = stage.get_mut::<ReportedMedia>();
-        if !reported.is_some_and(|mut reported| reported.0.insert((kind, name.clone()))) {
+        let Some(mut reported) = stage.get_mut::<ReportedMedia>() else {
+            return;
+        };
+        if !reported.0.insert((kind, name.clone())) {
             return;
         }
-        match trouble {
-            Trouble::NoFile => warn!("there is no file for the {kind} `{name}`"),
-            Trouble::Format(file) => warn!(
+        match error {
+            MediaError::NoFile => warn!("there is no file for the {kind} `{name}`"),
+            MediaError::UnsupportedFormat(file) => warn!(
                 "the {kind} `{file}` is in a format that cannot be used; save it as {}",
                 kind.formats()
             ),
-            Trouble::Undecodable => warn!("the file of the {kind} `{name}` cannot be decoded"),
+            MediaError::Undecodable => warn!("the file of the {kind} `{name}` cannot be decoded"),
         }
         stage.trigger(|entity| MediaMissing { entity, kind, name });
     };

@@ -5,23 +5,30 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use crate::view::{
-    scene::pictures::{Effect, Pattern, SceneView},
-    stage::SceneryNodes,
+use super::{
+    material::{MaskPattern, SceneEffect},
+    pictures::SceneView,
 };
 use crate::{Blank, ScriptRunner, StageScene, TransitionKind};
 
 /// How far each step of a shake moves the picture down, as a fraction of its height.
 const SHAKE: [f32; 5] = [-1.0 / 48.0, 1.0 / 48.0, -1.0 / 48.0, 1.0 / 48.0, 0.0];
 
-pub(crate) fn direct_scenery(
+/// The two scenes of a transition. At rest only `front` is drawn.
+#[derive(Component)]
+pub(crate) struct SceneryNodes {
+    pub behind: Entity,
+    pub front: Entity,
+}
+
+pub(crate) fn update_transition(
     stages: Query<(&ScriptRunner, &SceneryNodes)>,
     mut views: Query<(&mut SceneView, &mut Visibility)>,
     time: Res<Time<Virtual>>,
     requests: Res<WakeRequests>,
 ) {
     for (runner, nodes) in &stages {
-        let Ok([(mut behind, mut behind_shown), (mut front, _)]) =
+        let Ok([(mut behind, mut behind_visibility), (mut front, _)]) =
             views.get_many_mut([nodes.behind, nodes.front])
         else {
             continue;
@@ -29,9 +36,9 @@ pub(crate) fn direct_scenery(
         front.scene.clone_from(runner.stage().scene());
         let Some((transition, progress)) = runner.transition().zip(runner.wait_progress(&time))
         else {
-            front.effect = Effect::NONE;
+            front.effect = SceneEffect::NONE;
             behind.scene = StageScene::default();
-            behind_shown.set_if_neq(Visibility::Hidden);
+            behind_visibility.set_if_neq(Visibility::Hidden);
             continue;
         };
         // Not `NextFrame`: a transition stands still while the game is paused.
@@ -44,28 +51,28 @@ pub(crate) fn direct_scenery(
             },
             _ => transition.from.clone(),
         };
-        behind_shown.set_if_neq(Visibility::Inherited);
+        behind_visibility.set_if_neq(Visibility::Inherited);
     }
 }
 
 /// How the new scene covers the one behind it.
-fn effect(kind: TransitionKind, progress: f32) -> Effect {
-    let reveal = |pattern, progress| Effect {
+fn effect(kind: TransitionKind, progress: f32) -> SceneEffect {
+    let reveal = |pattern, progress| SceneEffect {
         pattern,
         progress,
-        drop: 0.0,
+        offset_y: 0.0,
     };
     match kind {
-        TransitionKind::Fade => reveal(Pattern::Blend, progress),
-        TransitionKind::Dissolve => reveal(Pattern::Dither, progress),
-        TransitionKind::Blinds => reveal(Pattern::Blinds, progress),
-        TransitionKind::Cascade => reveal(Pattern::Cascade, progress),
-        TransitionKind::Flash => reveal(Pattern::Blend, progress.round()),
+        TransitionKind::Fade => reveal(MaskPattern::Blend, progress),
+        TransitionKind::Dissolve => reveal(MaskPattern::Dither, progress),
+        TransitionKind::Blinds => reveal(MaskPattern::Blinds, progress),
+        TransitionKind::Cascade => reveal(MaskPattern::Cascade, progress),
+        TransitionKind::Flash => reveal(MaskPattern::Blend, progress.round()),
         TransitionKind::Shake => {
             let step = (progress * SHAKE.len() as f32) as usize;
-            Effect {
-                drop: SHAKE.get(step).copied().unwrap_or_default(),
-                ..Effect::NONE
+            SceneEffect {
+                offset_y: SHAKE.get(step).copied().unwrap_or_default(),
+                ..SceneEffect::NONE
             }
         }
     }
@@ -78,7 +85,7 @@ mod tests {
     #[test]
     fn a_shake_goes_up_and_down_twice_then_rests() {
         let rows = [0.1, 0.3, 0.5, 0.7, 0.9, 1.0]
-            .map(|progress| (effect(TransitionKind::Shake, progress).drop * 480.0).round());
+            .map(|progress| (effect(TransitionKind::Shake, progress).offset_y * 480.0).round());
         assert_eq!(rows, [-10.0, 10.0, -10.0, 10.0, 0.0, 0.0]);
     }
 

@@ -2,22 +2,23 @@
 
 use bevy::prelude::*;
 
-use crate::ScriptRunner;
-use crate::view::{
-    screens::navigation::{Page, Screen},
-    stage::theme::TextRole,
-    ui::button::{Focusable, Purpose, StageButton, scrolling_list},
-    ui::markup,
+use super::page::Page;
+use crate::{
+    ScriptRunner,
+    view::{
+        reader::Screen,
+        ui::{ButtonAction, Focusable, StageButton, TextRole, markup, scrolling_list},
+    },
 };
 
-pub(crate) fn draw(page: &mut Page, runner: &ScriptRunner) {
-    let look = page.look;
-    page.heading(&look.labels.backlog);
+pub(super) fn draw(page: &mut Page, runner: &ScriptRunner) {
+    let theme = page.theme;
+    page.heading(&theme.labels.backlog);
     let list = scrolling_list(Node {
         width: percent(100),
         flex_grow: 1.0,
         flex_basis: px(0),
-        row_gap: look.px(6.0),
+        row_gap: theme.px(6.0),
         ..default()
     });
     // Layout holds this to the end of the list, where the newest line is.
@@ -28,30 +29,37 @@ pub(crate) fn draw(page: &mut Page, runner: &ScriptRunner) {
         let Some(line) = entry.line() else {
             continue;
         };
-        let (lead, prefix, color) = if entry.is_choice() {
-            (">", markup::item_prefix(&line), look.accent)
+        let (speaker, prefix, color) = if entry.is_choice() {
+            (">", markup::item_prefix(&line), theme.accent)
         } else {
-            (line.speaker().unwrap_or_default(), "", look.text)
+            (line.speaker().unwrap_or_default(), "", theme.text)
         };
-        let row = look.window(Node {
-            padding: look.padding(20.0, 10.0),
-            column_gap: look.px(16.0),
+        let row = theme.window(Node {
+            padding: theme.padding(20.0, 10.0),
+            column_gap: theme.px(16.0),
             flex_shrink: 0.0,
             ..default()
         });
-        let margin = Node {
+        let speaker_column = Node {
             // With a `width`, layout would take the height of the name wrapped at every letter.
-            flex_basis: look.px(150.0),
+            flex_basis: theme.px(150.0),
             flex_shrink: 0.0,
             min_width: px(0),
             overflow: Overflow::clip(),
             ..default()
         };
-        let button = StageButton::new(page.stage, Purpose::Open(Screen::AskRollBack(index)));
-        let row = (page.commands)
+        let confirm = Screen::ConfirmRollBack {
+            history_index: index,
+        };
+        let button = StageButton::new(page.stage, ButtonAction::Open(confirm));
+        let row = page
+            .commands
             .spawn((row, button, Focusable::in_list(index), ChildOf(list)))
-            .with_child((look.label(lead, TextRole::Item, look.accent), margin))
+            .with_child((
+                theme.label(speaker, TextRole::Item, theme.accent),
+                speaker_column,
+            ))
             .id();
-        markup::spawn_item_text(&mut page.commands, row, prefix, &line, look, color);
+        markup::spawn_item_text(&mut page.commands, row, prefix, &line, theme, color);
     }
 }

@@ -1,97 +1,58 @@
-//! The screens that cover the story, and what their buttons do.
+//! Which screen is open, and what the buttons that lead between them do.
 
 use bevy::prelude::*;
 
-use crate::view::{
-    ScriptStage, StageAction,
-    input::actions::Reader,
-    screens::backlog,
-    screens::slots,
-    stage::theme::{Drawn, Look, TextRole, numbered},
-    stage::{DialogueNodes, column, cover},
-    ui::button::{ButtonPressed, Focus, Focusable, Purpose, StageButton},
+use super::{
+    backlog,
+    page::Page,
+    slots::{self, SlotsMode},
 };
-use crate::{SaveSlots, ScriptRunner, ScriptVariables, ScriptWait, SystemRequest, SystemRequested};
+use crate::{
+    SaveSlots, ScriptRunner, ScriptStage, ScriptVariables, ScriptWait, SystemRequest,
+    SystemRequested,
+    view::{
+        reader::{ReaderState, Screen},
+        stage::fill_label,
+        ui::{ButtonAction, ButtonPressed, DialogueNodes, Drawn, ScaledTheme},
+    },
+};
 
 pub(crate) type DrawnScreen = Drawn<Screen>;
 
-pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(open_for_script)
-        .add_observer(obey_button)
-        .add_observer(slots::use_slot);
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Screen {
-    Backlog,
-    Save,
-    Load,
-    AskRollBack(usize),
-    AskOverwrite(u32),
-    AskQuit,
-    /// Shown whenever the script has finished and nothing else is open.
-    End,
-}
-
-impl Screen {
-    /// Where closing this screen leads.
-    pub fn opened_from(self) -> Option<Self> {
-        match self {
-            Self::AskRollBack(_) => Some(Self::Backlog),
-            Self::AskOverwrite(_) => Some(Self::Save),
-            _ => None,
-        }
-    }
-}
-
-fn open_for_script(
+pub(super) fn open_requested_screen(
     requested: On<SystemRequested>,
-    mut stages: Query<&mut Reader>,
+    mut stages: Query<&mut ReaderState>,
     slots: Option<Res<SaveSlots>>,
 ) {
     let Ok(mut reader) = stages.get_mut(requested.entity) else {
         return;
     };
     match requested.request {
-        SystemRequest::Exit => reader.screen = Some(Screen::AskQuit),
+        SystemRequest::Exit => reader.screen = Some(Screen::ConfirmQuit),
         SystemRequest::Load if slots.is_some() => reader.screen = Some(Screen::Load),
         SystemRequest::Load => warn!("`system load` needs a `SaveSlots` resource to load from"),
     }
 }
 
-fn obey_button(
+pub(super) fn apply_button(
     pressed: On<ButtonPressed>,
-    mut stages: Query<(
-        &mut ScriptRunner,
-        &mut ScriptVariables,
-        &mut Reader,
-        &mut Focus,
-    )>,
+    mut stages: Query<(&mut ScriptRunner, &mut ScriptVariables, &mut ReaderState)>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    let Ok((mut runner, mut variables, mut reader, mut focus)) = stages.get_mut(pressed.entity)
-    else {
+    let Ok((mut runner, mut variables, mut reader)) = stages.get_mut(pressed.entity) else {
         return;
     };
-    match pressed.purpose {
-        Purpose::Open(screen) => reader.screen = Some(screen),
-        Purpose::Choose(index) => {
-            // The same menu may come straight back.
-            focus.0 = None;
-            reader.notice = None;
-            if let Err(error) = runner.choose(index) {
-                debug!("ignored a press on a menu that is going: {error}");
-            }
-        }
-        Purpose::RollBackTo(index) => {
-            runner.roll_back_to(index);
+    match pressed.action {
+        ButtonAction::Open(screen) => reader.screen = Some(screen),
+        ButtonAction::RollBackTo { history_index } => {
+            runner.roll_back_to(history_index);
             reader.screen = None;
         }
-        Purpose::Restart => {
+        ButtonAction::Restart => {
             variables.reset();
             runner.restart();
         }
-        Purpose::Quit => {
+        ButtonAction::Quit => {
             exit.write(AppExit::Success);
         }
         _ => {}
@@ -104,118 +65,44 @@ pub(crate) fn draw_screen(
         Entity,
         &ScriptStage,
         &ScriptRunner,
-        &Reader,
+        &ReaderState,
         &DialogueNodes,
-        Ref<Look>,
+        Ref<ScaledTheme>,
         &mut DrawnScreen,
     )>,
     slots: Option<Res<SaveSlots>>,
 ) {
-    for (stage, kind, runner, reader, nodes, look, mut drawn) in &mut stages {
+    for (stage, kind, runner, reader, nodes, theme, mut drawn) in &mut stages {
         let has_ended = kind.has_scenery() && runner.wait() == ScriptWait::Finished;
         let wanted = reader.screen.or(has_ended.then_some(Screen::End));
-        let Some(&screen) = drawn.refresh(&mut commands, nodes.screen, &look, wanted) else {
+        let Some(&screen) = drawn.refresh(&mut commands, nodes.screen, &theme, wanted) else {
             continue;
         };
-        let page = Node {
-            padding: look.padding(56.0, 28.0),
-            row_gap: look.px(20.0),
-            ..cover()
-        };
-        let page = (page, BackgroundColor(look.backdrop), ChildOf(nodes.screen));
-        let mut page = Page {
-            node: commands.spawn(page).id(),
-            commands: commands.reborrow(),
-            stage,
-            look: &look,
-        };
-        let labels = &look.labels;
+        let mut page = Page::spawn(commands.reborrow(), stage, nodes.screen, &theme);
+        let labels = &theme.labels;
         match (screen, &slots) {
             (Screen::Backlog, _) => backlog::draw(&mut page, runner),
-            (Screen::Save, Some(slots)) => {
-                slots::draw(&mut page, slots, &labels.save, Purpose::SaveTo);
-            }
-            (Screen::Load, Some(slots)) => {
-                slots::draw(&mut page, slots, &labels.load, Purpose::LoadFrom);
-            }
+            (Screen::Save, Some(slots)) => slots::draw(&mut page, slots, SlotsMode::Save),
+            (Screen::Load, Some(slots)) => slots::draw(&mut page, slots, SlotsMode::Load),
             (Screen::Save | Screen::Load, None) => page.heading(""),
-            (Screen::AskRollBack(index), _) => {
-                page.ask(&labels.ask_roll_back, Purpose::RollBackTo(index));
+            (Screen::ConfirmRollBack { history_index }, _) => {
+                page.confirm(
+                    &labels.ask_roll_back,
+                    ButtonAction::RollBackTo { history_index },
+                );
             }
-            (Screen::AskOverwrite(slot), _) => {
-                let question = numbered(&labels.ask_overwrite, slot);
-                page.ask(&question, Purpose::Overwrite(slot));
+            (Screen::ConfirmOverwrite { slot }, _) => {
+                let question = fill_label(&labels.ask_overwrite, slot);
+                page.confirm(&question, ButtonAction::Overwrite { slot });
             }
-            (Screen::AskQuit, _) => page.ask(&labels.ask_quit, Purpose::Quit),
+            (Screen::ConfirmQuit, _) => page.confirm(&labels.ask_quit, ButtonAction::Quit),
             (Screen::End, slots) => {
-                let restart = (&*labels.restart, Purpose::Restart);
-                let load = (&*labels.load, Purpose::Open(Screen::Load));
-                let offers = [restart].into_iter().chain(slots.as_ref().map(|_| load));
-                page.offer(&labels.the_end, offers);
+                let mut answers = vec![(&*labels.restart, ButtonAction::Restart)];
+                if slots.is_some() {
+                    answers.push((&*labels.load, ButtonAction::Open(Screen::Load)));
+                }
+                page.prompt(&labels.the_end, &answers);
             }
         }
-    }
-}
-
-/// A screen that is being drawn.
-pub(crate) struct Page<'a> {
-    pub commands: Commands<'a, 'a>,
-    pub node: Entity,
-    pub stage: Entity,
-    pub look: &'a Look,
-}
-
-impl Page<'_> {
-    /// A title, and the button that closes the screen.
-    pub fn heading(&mut self, title: &str) {
-        let look = self.look;
-        let row = Node {
-            width: percent(100),
-            justify_content: JustifyContent::SpaceBetween,
-            align_items: AlignItems::Center,
-            ..default()
-        };
-        let close = self.button(&look.labels.close, Purpose::Act(StageAction::Cancel));
-        self.commands
-            .spawn((row, ChildOf(self.node)))
-            .with_child(look.label(title, TextRole::Heading, look.accent))
-            .add_child(close);
-    }
-
-    fn ask(&mut self, question: &str, if_yes: Purpose) {
-        let labels = &self.look.labels;
-        let no = (&*labels.no, Purpose::Act(StageAction::Cancel));
-        self.offer(question, [(&*labels.yes, if_yes), no]);
-    }
-
-    fn offer<'a>(&mut self, title: &str, answers: impl IntoIterator<Item = (&'a str, Purpose)>) {
-        let look = self.look;
-        let title = look.label(title, TextRole::Heading, look.text);
-        self.commands.spawn((title, ChildOf(self.node)));
-        let row = Node {
-            column_gap: look.px(16.0),
-            margin: UiRect::top(look.px(12.0)),
-            ..default()
-        };
-        let row = self.commands.spawn((row, ChildOf(self.node))).id();
-        for (position, (label, purpose)) in answers.into_iter().enumerate() {
-            let button = self.button(label, purpose);
-            self.commands
-                .entity(button)
-                .insert((Focusable::in_list(position), ChildOf(row)));
-        }
-    }
-
-    fn button(&mut self, label: &str, purpose: Purpose) -> Entity {
-        let look = self.look;
-        let node = Node {
-            min_width: look.px(140.0),
-            padding: look.padding(24.0, 10.0),
-            ..column()
-        };
-        self.commands
-            .spawn((StageButton::new(self.stage, purpose), look.window(node)))
-            .with_child(look.label(label, TextRole::Item, look.text))
-            .id()
     }
 }

@@ -1,28 +1,39 @@
 //! The save and load screens.
 
-use std::time::Duration;
+use std::{error::Error, time::Duration};
 
 use bevy::prelude::*;
 
-use crate::view::{
-    StageLabels,
-    dialogue::read_lines::ReadLines,
-    input::actions::Reader,
-    scene::pictures::SceneView,
-    screens::navigation::{Page, Screen},
-    stage::column,
-    stage::theme::{Look, TextRole, numbered},
-    ui::button::{ButtonPressed, Focusable, Purpose, StageButton},
+use super::page::Page;
+use crate::{
+    SaveSlots, ScriptRunner, ScriptVariables, SharedVariables, StageLabels,
+    view::{
+        dialogue::ReadLines,
+        reader::{ReaderState, Screen},
+        scene::SceneView,
+        stage::fill_label,
+        ui::{ButtonAction, ButtonPressed, Focusable, ScaledTheme, StageButton, TextRole, column},
+    },
 };
-use crate::{SaveSlots, ScriptRunner, ScriptVariables, SharedVariables};
 
 const SLOTS: u32 = 10;
 const COLUMNS: u16 = 5;
+/// How much text a card has room for, in narrow characters.
+const PREVIEW_WIDTH: usize = 72;
 
-/// Draws a card for each slot, whose button is for `purpose`.
-pub(crate) fn draw(page: &mut Page, slots: &SaveSlots, title: &str, purpose: fn(u32) -> Purpose) {
-    let look = page.look;
-    page.heading(title);
+#[derive(Clone, Copy)]
+pub(super) enum SlotsMode {
+    Save,
+    Load,
+}
+
+/// Draws a card for each slot.
+pub(super) fn draw(page: &mut Page, slots: &SaveSlots, mode: SlotsMode) {
+    let theme = page.theme;
+    page.heading(match mode {
+        SlotsMode::Save => &theme.labels.save,
+        SlotsMode::Load => &theme.labels.load,
+    });
     let grid = Node {
         display: Display::Grid,
         width: percent(100),
@@ -31,80 +42,97 @@ pub(crate) fn draw(page: &mut Page, slots: &SaveSlots, title: &str, purpose: fn(
         min_height: px(0),
         grid_template_columns: RepeatedGridTrack::flex(COLUMNS, 1.0),
         grid_auto_rows: vec![GridTrack::flex(1.0)],
-        row_gap: look.px(14.0),
-        column_gap: look.px(14.0),
+        row_gap: theme.px(14.0),
+        column_gap: theme.px(14.0),
         ..default()
     };
     let grid = page.commands.spawn((grid, ChildOf(page.node))).id();
 
     for (position, slot) in (1..=SLOTS).enumerate() {
-        let place = Focusable {
+        let focusable = Focusable {
             position,
             columns: COLUMNS.into(),
         };
-        let card = look.window(Node {
+        let card = theme.window(Node {
             flex_direction: FlexDirection::Column,
-            padding: look.padding(10.0, 10.0),
-            row_gap: look.px(8.0),
+            padding: theme.padding(10.0, 10.0),
+            row_gap: theme.px(8.0),
             overflow: Overflow::clip(),
             ..default()
         });
-        let button = StageButton::new(page.stage, purpose(slot));
-        let mut card = page.commands.spawn((card, button, place, ChildOf(grid)));
-        let picture = Node {
-            width: percent(100),
-            aspect_ratio: Some(look.size.x / look.size.y),
-            flex_shrink: 0.0,
-            ..column()
+        let action = match mode {
+            SlotsMode::Save => ButtonAction::Save { slot },
+            SlotsMode::Load => ButtonAction::Load { slot },
         };
-        let caption = |text: &str, color| look.label(text, TextRole::Caption, color);
-        let preview = match slots.read(slot) {
-            Ok(save) => {
-                let scene = save.stage().scene().clone();
-                card.with_child((picture, SceneView::new(page.stage, scene)));
-                save.preview().to_owned()
-            }
-            Err(error) => {
-                let word = if error.is_missing_file() {
-                    caption(&look.labels.empty_slot, look.muted)
-                } else {
-                    caption(&look.labels.unreadable_slot, look.error)
-                };
-                card.with_child((picture, BackgroundColor(look.backdrop), children![word]));
-                String::new()
-            }
-        };
-        let age = (slots.modified(slot))
-            .map(|written| describe_age(written.elapsed().unwrap_or_default(), &look.labels));
-        card.with_child((
-            Node {
-                justify_content: JustifyContent::SpaceBetween,
-                flex_shrink: 0.0,
-                ..default()
-            },
-            children![
-                caption(&slot.to_string(), look.accent),
-                caption(&age.unwrap_or_default(), look.muted),
-            ],
-        ))
-        .with_child(caption(&shorten(&preview), look.text));
+        let button = StageButton::new(page.stage, action);
+        let card = page
+            .commands
+            .spawn((card, button, focusable, ChildOf(grid)));
+        fill_card(card, page.stage, theme, slots, slot);
     }
+}
+
+/// The saved scene, the slot's number and age, and the saved line.
+fn fill_card(
+    mut card: EntityCommands,
+    stage: Entity,
+    theme: &ScaledTheme,
+    slots: &SaveSlots,
+    slot: u32,
+) {
+    let picture = Node {
+        width: percent(100),
+        aspect_ratio: Some(theme.size.x / theme.size.y),
+        flex_shrink: 0.0,
+        ..column()
+    };
+    let caption = |text: &str, color| theme.label(text, TextRole::Caption, color);
+    let preview = match slots.read(slot) {
+        Ok(save) => {
+            let scene = save.stage().scene().clone();
+            card.with_child((picture, SceneView::new(stage, scene)));
+            save.preview().to_owned()
+        }
+        Err(error) => {
+            let status = if error.is_missing_file() {
+                caption(&theme.labels.empty_slot, theme.muted)
+            } else {
+                caption(&theme.labels.unreadable_slot, theme.error)
+            };
+            card.with_child((picture, BackgroundColor(theme.backdrop), children![status]));
+            String::new()
+        }
+    };
+    let age = slots
+        .modified(slot)
+        .map(|written| describe_age(written.elapsed().unwrap_or_default(), &theme.labels));
+    card.with_child((
+        Node {
+            justify_content: JustifyContent::SpaceBetween,
+            flex_shrink: 0.0,
+            ..default()
+        },
+        children![
+            caption(&slot.to_string(), theme.accent),
+            caption(&age.unwrap_or_default(), theme.muted),
+        ],
+    ))
+    .with_child(caption(&shorten(&preview), theme.text));
 }
 
 /// The start of `text`, as much as a card has room for.
 fn shorten(text: &str) -> String {
-    const COLUMNS_OF_TEXT: usize = 72;
-    let mut room = COLUMNS_OF_TEXT;
+    let mut room = PREVIEW_WIDTH;
     let cut = text.char_indices().find(|&(_, character)| {
         // Chinese and Japanese characters, which are twice as wide, take three bytes.
         room = room.saturating_sub(character.len_utf8().div_ceil(2));
         room == 0
     });
-    match cut {
+    let shortened = match cut {
         Some((end, _)) => format!("{}...", text[..end].trim_end()),
         None => text.to_owned(),
-    }
-    .replace('\n', " ")
+    };
+    shortened.replace('\n', " ")
 }
 
 fn describe_age(age: Duration, labels: &StageLabels) -> String {
@@ -112,42 +140,40 @@ fn describe_age(age: Duration, labels: &StageLabels) -> String {
     const DAY: u64 = 24 * HOUR;
     match age.as_secs() / 60 {
         0 => labels.just_now.clone(),
-        minutes @ ..HOUR => numbered(&labels.minutes_ago, minutes),
-        minutes @ ..DAY => numbered(&labels.hours_ago, minutes / HOUR),
-        minutes => numbered(&labels.days_ago, minutes / DAY),
+        minutes @ ..HOUR => fill_label(&labels.minutes_ago, minutes),
+        minutes @ ..DAY => fill_label(&labels.hours_ago, minutes / HOUR),
+        minutes => fill_label(&labels.days_ago, minutes / DAY),
     }
 }
 
-pub(crate) fn use_slot(
+pub(super) fn save_or_load(
     pressed: On<ButtonPressed>,
     mut stages: Query<(
         &mut ScriptRunner,
         Option<&SharedVariables>,
-        &mut Reader,
-        &Look,
+        &mut ReaderState,
+        &ScaledTheme,
     )>,
     variables: Query<&ScriptVariables>,
     slots: If<Res<SaveSlots>>,
     mut read: ResMut<ReadLines>,
 ) {
-    let Ok((mut runner, shared, mut reader, look)) = stages.get_mut(pressed.entity) else {
+    let Ok((mut runner, shared, mut reader, theme)) = stages.get_mut(pressed.entity) else {
         return;
     };
-    let outcome: Result<_, Box<dyn std::error::Error>> = match pressed.purpose {
-        Purpose::SaveTo(slot) if !slots.read(slot).is_err_and(|error| error.is_missing_file()) => {
-            reader.screen = Some(Screen::AskOverwrite(slot));
+    let is_empty = |slot| slots.read(slot).is_err_and(|error| error.is_missing_file());
+    let outcome = match pressed.action {
+        ButtonAction::Save { slot } if !is_empty(slot) => {
+            reader.screen = Some(Screen::ConfirmOverwrite { slot });
             return;
         }
-        Purpose::SaveTo(slot) | Purpose::Overwrite(slot) => {
-            read.store();
-            let save = || {
-                let variables = variables.get(shared.map_or(pressed.entity, |shared| shared.0))?;
-                slots.overwrite(slot, &runner.save(variables)?)?;
-                Ok(Some(numbered(&look.labels.saved, slot)))
-            };
-            save()
+        ButtonAction::Save { slot } | ButtonAction::Overwrite { slot } => {
+            read.flush();
+            let owner = shared.map_or(pressed.entity, |shared| shared.0);
+            save(&slots, slot, &runner, &variables, owner)
+                .map(|()| Some(fill_label(&theme.labels.saved, slot)))
         }
-        Purpose::LoadFrom(slot) => match slots.read(slot) {
+        ButtonAction::Load { slot } => match slots.read(slot) {
             Ok(save) => {
                 runner.load(save);
                 Ok(None)
@@ -157,13 +183,30 @@ pub(crate) fn use_slot(
         },
         _ => return,
     };
+
     match outcome {
-        Ok(notice) => (reader.screen, reader.notice) = (None, notice),
+        Ok(notice) => {
+            reader.screen = None;
+            reader.notice = notice;
+        }
         Err(error) => {
             warn!("a slot in `{}`: {error}", slots.folder().display());
             reader.notice = Some(error.to_string());
         }
     }
+}
+
+/// Saves `runner`, with the variables on the entity `owner`.
+fn save(
+    slots: &SaveSlots,
+    slot: u32,
+    runner: &ScriptRunner,
+    variables: &Query<&ScriptVariables>,
+    owner: Entity,
+) -> Result<(), Box<dyn Error>> {
+    let save = runner.save(variables.get(owner)?)?;
+    slots.overwrite(slot, &save)?;
+    Ok(())
 }
 
 #[cfg(test)]

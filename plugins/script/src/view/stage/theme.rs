@@ -2,11 +2,12 @@
 
 use bevy::{prelude::*, text::FontSource};
 
-/// The look of a [`ScriptStage`](crate::ScriptStage).
+/// The theme of a [`ScriptStage`](crate::ScriptStage).
 ///
 /// Lengths are in pixels of a stage that is [`size`](Self::size) big, and scale with it.
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tickwork_script::view::theme"]
 #[non_exhaustive]
 pub struct StageTheme {
     /// The size that the stage is designed for, which also gives its shape: 1280 by 720.
@@ -68,6 +69,7 @@ macro_rules! labels {
         /// The words on the stage's controls. `{}` stands for a number, or a list of characters.
         #[derive(Reflect, Debug, Clone, PartialEq, Eq)]
         #[reflect(Default)]
+        #[type_path = "bevy_tickwork_script::view::theme"]
         #[non_exhaustive]
         pub struct StageLabels {
             $(#[doc = concat!("\"", $english, "\"")] pub $name: String,)*
@@ -108,107 +110,7 @@ labels! {
     restart: "Start again",
 }
 
-/// Puts `number` into a label.
-pub(crate) fn numbered(label: &str, number: impl ToString) -> String {
-    label.replace("{}", &number.to_string())
-}
-
-/// The sizes of text, as fractions of [`StageTheme::text_size`].
-#[derive(Clone, Copy)]
-pub(crate) enum TextRole {
-    Heading,
-    Dialogue,
-    Item,
-    Caption,
-}
-
-/// The theme at the stage's present size. Whatever is drawn with it is redrawn when it changes.
-#[derive(Component, Default, Deref)]
-pub(crate) struct Look {
-    #[deref]
-    theme: StageTheme,
-    scale: f32,
-}
-
-impl Look {
-    pub fn new(theme: StageTheme, scale: f32) -> Self {
-        Self { theme, scale }
-    }
-
-    pub fn px(&self, length: f32) -> Val {
-        px(length * self.scale)
-    }
-
-    pub fn padding(&self, horizontal: f32, vertical: f32) -> UiRect {
-        UiRect::axes(self.px(horizontal), self.px(vertical))
-    }
-
-    pub fn font(&self, role: TextRole) -> TextFont {
-        let proportion = match role {
-            TextRole::Heading => 1.35,
-            TextRole::Dialogue => 1.0,
-            TextRole::Item => 0.88,
-            TextRole::Caption => 0.66,
-        };
-        // Bevy keeps an atlas for each size, so dragging the window's edge must not make hundreds.
-        let size = (self.text_size * proportion * self.scale).round().max(1.0);
-        TextFont {
-            font: self.theme.font.clone(),
-            ..TextFont::from_font_size(size)
-        }
-    }
-
-    pub fn label(&self, text: impl Into<String>, role: TextRole, color: Color) -> Label {
-        (
-            Text::new(text),
-            self.font(role),
-            TextColor(color),
-            TextLayout::linebreak(LineBreak::WordOrCharacter),
-            Pickable::IGNORE,
-        )
-    }
-
-    /// `node` as a filled and outlined box.
-    pub fn window(&self, node: Node) -> (Node, BackgroundColor, BorderColor) {
-        let node = Node {
-            border: UiRect::all(px(1)),
-            border_radius: BorderRadius::all(self.px(self.corner_radius)),
-            ..node
-        };
-        (
-            node,
-            BackgroundColor(self.surface),
-            BorderColor::all(self.border),
-        )
-    }
-}
-
-type Label = (Text, TextFont, TextColor, TextLayout, Pickable);
-
-/// What a part of the stage was last drawn from; `None` while it is not shown.
-#[derive(Component)]
-pub(crate) struct Drawn<T: Send + Sync + 'static>(Option<T>);
-
-impl<T: Send + Sync> Default for Drawn<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<T: PartialEq + Send + Sync> Drawn<T> {
-    /// Empties `node` if it is out of date, and returns what should now be drawn into it.
-    pub fn refresh(
-        &mut self,
-        commands: &mut Commands,
-        node: Entity,
-        look: &Ref<Look>,
-        wanted: Option<T>,
-    ) -> Option<&T> {
-        if self.0 == wanted && !look.is_changed() {
-            return None;
-        }
-        commands.entity(node).despawn_children();
-        self.0 = wanted;
-        self.0.as_ref()
-    }
+/// Puts `value` in place of a label's `{}`.
+pub(crate) fn fill_label(label: &str, value: impl ToString) -> String {
+    label.replace("{}", &value.to_string())
 }

@@ -1,13 +1,13 @@
 //! The markup that the stage understands: `b`, `i`, `u`, `s`, `color` and `pause`.
 
-use std::{ops::Range, time::Duration};
+use std::{cmp::Reverse, ops::Range, time::Duration};
 
 use bevy::{
     prelude::*,
     text::{FontStyle, FontWeight},
 };
 
-use crate::view::stage::theme::{Look, TextRole};
+use super::scaled_theme::{ScaledTheme, TextRole};
 use crate::{MarkupSpan, ScriptLine, ScriptValue};
 
 /// A `[pause/]` that names no length.
@@ -15,27 +15,27 @@ const DEFAULT_PAUSE: Duration = Duration::from_secs(1);
 
 /// A stretch of a line in one style.
 #[derive(Debug, Default, Clone, PartialEq)]
-pub(crate) struct Run {
+pub(crate) struct StyledRun {
     pub range: Range<usize>,
     bold: bool,
     italic: bool,
-    underlined: bool,
-    struck: bool,
+    underline: bool,
+    strikethrough: bool,
     color: Option<Color>,
 }
 
-impl Run {
+impl StyledRun {
     /// Spawns a span of `text` in this style, under the [`Text`] entity `parent`.
     pub fn spawn(
         &self,
         commands: &mut Commands,
         parent: Entity,
         text: &str,
-        look: &Look,
+        theme: &ScaledTheme,
         role: TextRole,
-        plain: Color,
+        default_color: Color,
     ) -> Entity {
-        let mut font = look.font(role);
+        let mut font = theme.font(role);
         if self.bold {
             font.weight = FontWeight::BOLD;
         }
@@ -43,12 +43,12 @@ impl Run {
             font.style = FontStyle::Italic;
         }
         // Most font files hold one weight and slant, so emphasis needs a colour to be seen.
-        let emphasis = (self.bold || self.italic).then_some(look.accent);
-        let color = self.color.or(emphasis).unwrap_or(plain);
+        let emphasis = (self.bold || self.italic).then_some(theme.accent);
+        let color = self.color.or(emphasis).unwrap_or(default_color);
         commands
             .spawn((TextSpan::new(text), font, TextColor(color), ChildOf(parent)))
-            .insert_if(Underline, || self.underlined)
-            .insert_if(Strikethrough, || self.struck)
+            .insert_if(Underline, || self.underline)
+            .insert_if(Strikethrough, || self.strikethrough)
             .id()
     }
 
@@ -56,8 +56,8 @@ impl Run {
         match &*span.name {
             "b" => self.bold = true,
             "i" => self.italic = true,
-            "u" => self.underlined = true,
-            "s" => self.struck = true,
+            "u" => self.underline = true,
+            "s" => self.strikethrough = true,
             "color" => {
                 self.color = span.color().map(|rgba| Srgba::from_u8_array(rgba).into());
             }
@@ -67,44 +67,64 @@ impl Run {
 }
 
 /// The line's text, cut wherever a span starts or ends.
-pub(crate) fn runs(line: &ScriptLine) -> Vec<Run> {
-    let edges = (line.markup().iter()).flat_map(|span| [span.range.start, span.range.end]);
+pub(crate) fn runs(line: &ScriptLine) -> Vec<StyledRun> {
+    let edges = line
+        .markup()
+        .iter()
+        .flat_map(|span| [span.range.start, span.range.end]);
     let mut cuts: Vec<_> = edges.chain([0, line.text().len()]).collect();
     cuts.sort_unstable();
     cuts.dedup();
-    let mut runs: Vec<_> = (cuts.windows(2))
-        .map(|ends| Run {
+    let mut runs: Vec<_> = cuts
+        .windows(2)
+        .map(|ends| StyledRun {
             range: ends[0]..ends[1],
             ..default()
         })
         .collect();
+
     // Widest first, so that the innermost colour wins.
     let mut spans: Vec<_> = line.markup().iter().collect();
-    spans.sort_by_key(|span| std::cmp::Reverse(span.range.len()));
+    spans.sort_by_key(|span| Reverse(span.range.len()));
     for span in spans {
-        let [first, end] =
-            [span.range.start, span.range.end].map(|edge| cuts.partition_point(|&cut| cut < edge));
-        runs[first..end].iter_mut().for_each(|run| run.apply(span));
+        let first = cuts.partition_point(|&cut| cut < span.range.start);
+        let end = cuts.partition_point(|&cut| cut < span.range.end);
+        for run in &mut runs[first..end] {
+            run.apply(span);
+        }
     }
     runs
 }
 
-/// Where typing stops for a while, in order. `[pause=500/]` counts milliseconds.
-pub(crate) fn pauses(line: &ScriptLine) -> Vec<(usize, Duration)> {
-    let mut pauses: Vec<_> = (line.markup().iter())
-        .filter(|span| &*span.name == "pause")
-        .map(|span| match span.property("pause") {
-            Some(&ScriptValue::Number(ms)) => (span.range.start, Duration::from_millis(ms as u64)),
-            _ => (span.range.start, DEFAULT_PAUSE),
-        })
-        .collect();
+/// A `[pause/]`: typing stops for a while before the byte `at`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Pause {
+    pub at: usize,
+    pub duration: Duration,
+}
+
+/// The line's pauses, in order. `[pause=500/]` counts milliseconds.
+pub(crate) fn pauses(line: &ScriptLine) -> Vec<Pause> {
+    let mut pauses = Vec::new();
+    for span in line.markup().iter().filter(|span| &*span.name == "pause") {
+        let duration = match span.property("pause") {
+            Some(&ScriptValue::Number(millis)) => Duration::from_millis(millis as u64),
+            _ => DEFAULT_PAUSE,
+        };
+        pauses.push(Pause {
+            at: span.range.start,
+            duration,
+        });
+    }
     pauses.sort_unstable();
     pauses
 }
 
 /// What precedes the text of a menu item. There, a colon is seldom meant to name a speaker.
 pub(crate) fn item_prefix(item: &ScriptLine) -> &str {
-    (item.full_text().strip_suffix(item.text())).unwrap_or_default()
+    item.full_text()
+        .strip_suffix(item.text())
+        .unwrap_or_default()
 }
 
 /// Spawns `prefix` and the whole of `line`'s text, styled, as a child of `parent`.
@@ -113,7 +133,7 @@ pub(crate) fn spawn_item_text(
     parent: Entity,
     prefix: &str,
     line: &ScriptLine,
-    look: &Look,
+    theme: &ScaledTheme,
     color: Color,
 ) {
     let node = Node {
@@ -124,10 +144,10 @@ pub(crate) fn spawn_item_text(
         overflow: Overflow::clip(),
         ..default()
     };
-    let label = look.label(prefix, TextRole::Item, color);
+    let label = theme.label(prefix, TextRole::Item, color);
     let text = commands.spawn((label, node, ChildOf(parent))).id();
     for run in runs(line) {
-        let words = &line.text()[run.range.clone()];
-        run.spawn(commands, text, words, look, TextRole::Item, color);
+        let run_text = &line.text()[run.range.clone()];
+        run.spawn(commands, text, run_text, theme, TextRole::Item, color);
     }
 }

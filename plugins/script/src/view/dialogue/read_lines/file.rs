@@ -11,8 +11,8 @@ use crate::{
     program::StatementId,
 };
 
-/// How many statements on each side of a read line are kept, to tell it from its twins.
-const REACH: usize = 4;
+/// How many statements on each side of a read line are kept, to tell it from identical lines.
+const CONTEXT: usize = 4;
 
 #[derive(Serialize, Deserialize, Default, Debug)]
 pub(super) struct ReadLinesFile {
@@ -36,12 +36,12 @@ struct Reading {
 }
 
 /// The lines of a program that have been read.
-pub(super) struct Progress {
+pub(super) struct ReadMarks {
     program: Arc<Program>,
     lines: BTreeSet<EntryId>,
 }
 
-impl Progress {
+impl ReadMarks {
     pub fn program(&self) -> &Arc<Program> {
         &self.program
     }
@@ -53,26 +53,27 @@ impl Progress {
     }
 
     /// Marks the lines that `reading` has, and returns those that it alone must go on holding.
-    fn take_from(&mut self, reading: &Reading) -> Vec<EntryId> {
-        let (old, new) = (&reading.outline, &*self.program.outline().outline);
+    fn merge_reading(&mut self, reading: &Reading) -> Vec<EntryId> {
+        let old = &reading.outline;
+        let new = &*self.program.outline().outline;
         let matching = Matching::new(old, new);
         let is_same_story = matching.is_same_story();
-        let mut left = reading.lines.clone();
-        left.retain(|&line| {
+        let mut unmatched = reading.lines.clone();
+        unmatched.retain(|&line| {
             if !old.contains(line) {
                 return false;
             }
-            let found = matching
-                .find(line, Confidence::Likely)
-                .filter(|&now| is_same_story || old.section_name(line) == new.section_name(now));
+            let found = matching.find(line, Confidence::Likely).filter(|&new_line| {
+                is_same_story || old.section_name(line) == new.section_name(new_line)
+            });
             self.lines.extend(found);
             found.is_none() || !is_same_story
         });
-        left
+        unmatched
     }
 
     /// Marks the lines that have one of `ids`, and returns those ids.
-    fn take_from_ids(&mut self, ids: &BTreeSet<String>) -> BTreeSet<&str> {
+    fn merge_ids(&mut self, ids: &BTreeSet<String>) -> BTreeSet<&str> {
         let mut found = BTreeSet::new();
         for (id, statement) in lines_among(ids, &self.program) {
             self.lines
@@ -84,42 +85,43 @@ impl Progress {
 }
 
 impl ReadLinesFile {
-    pub fn progress_in(&self, program: &Arc<Program>) -> Progress {
-        let mut progress = Progress {
+    pub fn marks_in(&self, program: &Arc<Program>) -> ReadMarks {
+        let mut marks = ReadMarks {
             program: program.clone(),
             lines: BTreeSet::new(),
         };
-        progress.take_from_ids(&self.ids);
+        marks.merge_ids(&self.ids);
         for reading in &self.readings {
-            progress.take_from(reading);
+            marks.merge_reading(reading);
         }
-        progress
+        marks
     }
 
-    /// Whether it still has bare ids for lines of `program`, which the next edit could mislead.
+    /// Whether it still has bare ids for lines of `program`, which the next edit could move to other lines.
     pub fn has_ids_of(&self, program: &Program) -> bool {
         lines_among(&self.ids, program).next().is_some()
     }
 
     /// Gives each the marks of the other. Marks on lines that the program lacks are kept, as they
     /// may be those of another script, or of another copy of the game.
-    pub fn merge(&mut self, progress: &mut Progress) {
-        for id in progress.take_from_ids(&self.ids) {
+    pub fn merge(&mut self, marks: &mut ReadMarks) {
+        for id in marks.merge_ids(&self.ids) {
             self.ids.remove(id);
         }
         for reading in mem::take(&mut self.readings) {
-            let left = progress.take_from(&reading);
-            if left.is_empty() {
+            let unmatched = marks.merge_reading(&reading);
+            if unmatched.is_empty() {
                 continue;
             }
-            if left.len() == reading.lines.len() {
+            if unmatched.len() == reading.lines.len() {
                 self.readings.push(reading);
             } else {
-                self.readings.push(Reading::new(&reading.outline, left));
+                self.readings
+                    .push(Reading::new(&reading.outline, unmatched));
             }
         }
-        let lines = progress.lines.iter().copied().collect();
-        let outline = &progress.program.outline().outline;
+        let lines = marks.lines.iter().copied().collect();
+        let outline = &marks.program.outline().outline;
         self.readings.push(Reading::new(outline, lines));
     }
 }
@@ -128,7 +130,7 @@ impl Reading {
     fn new(outline: &Outline, lines: Vec<EntryId>) -> Self {
         let mut pruner = Pruner::new(outline);
         for &line in &lines {
-            pruner.add(line, REACH, Detail::Fingerprints);
+            pruner.add(line, CONTEXT, Detail::Fingerprints);
         }
         let (outline, renumber) = pruner.finish();
         Self {
