@@ -6,5 +6,5 @@ mod pictures;
 mod reading;
 mod resuming;
 mod skipping;
+mod test_app;
 mod text;
-mod theatre;

@@ -6,12 +6,12 @@ use bevy::{
 };
 use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
 
-use super::theatre::Theatre;
+use super::test_app::StageApp;
 
 /// The font file that draws `character`, or `None` if it is drawn as a box.
 #[track_caller]
-fn font_of(theatre: &mut Theatre, character: char) -> Option<Vec<u8>> {
-    let world = theatre.app.world_mut();
+fn font_of(stage: &mut StageApp, character: char) -> Option<Vec<u8>> {
+    let world = stage.app.world_mut();
     for block in world.query::<&ComputedTextBlock>().iter(world) {
         for run in block.buffer().lines().flat_map(|line| line.runs()) {
             let mut clusters = run.clusters();
@@ -25,46 +25,46 @@ fn font_of(theatre: &mut Theatre, character: char) -> Option<Vec<u8>> {
 }
 
 #[track_caller]
-fn assert_drawn_in(theatre: &mut Theatre, characters: &str, font: &[u8]) {
+fn assert_drawn_in(stage: &mut StageApp, characters: &str, font: &[u8]) {
     for character in characters.chars() {
-        let is_in_font = font_of(theatre, character).is_some_and(|found| found == font);
+        let is_in_font = font_of(stage, character).is_some_and(|found| found == font);
         assert!(is_in_font, "`{character}` is in another font, or none");
     }
 }
 
-fn font_notice(theatre: &mut Theatre) -> Option<String> {
-    let mut texts = theatre.texts().into_iter();
+fn font_notice(stage: &mut StageApp) -> Option<String> {
+    let mut texts = stage.texts().into_iter();
     texts.find(|text| text.starts_with("No font"))
 }
 
-fn add_font(theatre: &mut Theatre, file: &[u8]) -> Handle<Font> {
+fn add_font(stage: &mut StageApp, file: &[u8]) -> Handle<Font> {
     let font = Font::from_bytes(file.to_vec());
-    theatre.app.world_mut().add_asset(font)
+    stage.app.world_mut().add_asset(font)
 }
 
 #[test]
 fn characters_that_no_font_has_are_named_once() {
     // Unicode assigns nothing to these, so no installed font has them.
     let source = "say Plain.[br/]Text.\nsay \u{50001} and \u{50000}\nsay \u{50001} again";
-    let mut theatre = Theatre::new(source);
-    assert_eq!(font_notice(&mut theatre), None);
-    theatre.press([Space]);
-    let notice = font_notice(&mut theatre).unwrap();
+    let mut stage = StageApp::new(source);
+    assert_eq!(font_notice(&mut stage), None);
+    stage.press([Space]);
+    let notice = font_notice(&mut stage).unwrap();
     assert!(notice.contains("U+50000, U+50001. Install"), "{notice}");
-    theatre.press([Space]);
-    assert_eq!(font_notice(&mut theatre), None);
-    assert_eq!(theatre.wake_reasons(), [""; 0]);
+    stage.press([Space]);
+    assert_eq!(font_notice(&mut stage), None);
+    assert_eq!(stage.wake_reasons(), [""; 0]);
 }
 
 #[test]
 fn the_apps_other_fonts_supply_what_the_themes_font_lacks() {
-    let mut theatre = Theatre::new("say Plain.\nsay Grüße, Ода");
-    let _font = add_font(&mut theatre, UBUNTU_LIGHT);
-    theatre.press([Space]);
-    theatre.expect(&["Grüße, Ода"]);
-    assert_drawn_in(&mut theatre, "üßОда", UBUNTU_LIGHT);
-    assert_eq!(font_notice(&mut theatre), None);
-    assert_eq!(theatre.wake_reasons(), [""; 0]);
+    let mut stage = StageApp::new("say Plain.\nsay Grüße, Ода");
+    let _font = add_font(&mut stage, UBUNTU_LIGHT);
+    stage.press([Space]);
+    stage.assert_shows(&["Grüße, Ода"]);
+    assert_drawn_in(&mut stage, "üßОда", UBUNTU_LIGHT);
+    assert_eq!(font_notice(&mut stage), None);
+    assert_eq!(stage.wake_reasons(), [""; 0]);
 }
 
 /// On Linux, an environment variable says where the system's fonts are.
@@ -108,37 +108,37 @@ mod installed {
     #[test]
     fn with_no_usable_font_the_characters_are_named() {
         with_fonts(&[b"not a font"], || {
-            let mut theatre = Theatre::new("say 猫 and م");
-            let notice = font_notice(&mut theatre).unwrap();
+            let mut stage = StageApp::new("say 猫 and م");
+            let notice = font_notice(&mut stage).unwrap();
             assert!(notice.contains("U+0645, U+732B. Install"), "{notice}");
-            assert_eq!(theatre.wake_reasons(), [""; 0]);
+            assert_eq!(stage.wake_reasons(), [""; 0]);
         });
     }
 
     #[test]
     fn a_proportional_font_is_preferred_unless_another_has_more_of_the_script() {
         with_fonts(&[HACK_REGULAR, UBUNTU_LIGHT], || {
-            let mut theatre = Theatre::new("say Grüße, Ода\nsay Grüße, Ỹ, Ода");
-            assert_drawn_in(&mut theatre, "üßОда", UBUNTU_LIGHT);
-            theatre.press([Space]);
-            assert_drawn_in(&mut theatre, "üßỸ", HACK_REGULAR);
-            assert_drawn_in(&mut theatre, "Ода", UBUNTU_LIGHT);
-            assert_eq!(font_notice(&mut theatre), None);
-            assert_eq!(theatre.wake_reasons(), [""; 0]);
+            let mut stage = StageApp::new("say Grüße, Ода\nsay Grüße, Ỹ, Ода");
+            assert_drawn_in(&mut stage, "üßОда", UBUNTU_LIGHT);
+            stage.press([Space]);
+            assert_drawn_in(&mut stage, "üßỸ", HACK_REGULAR);
+            assert_drawn_in(&mut stage, "Ода", UBUNTU_LIGHT);
+            assert_eq!(font_notice(&mut stage), None);
+            assert_eq!(stage.wake_reasons(), [""; 0]);
         });
     }
 
     #[test]
     fn fallbacks_last_through_the_removal_of_a_font_asset() {
         with_fonts(&[UBUNTU_LIGHT], || {
-            let mut theatre = Theatre::new("say Grüße — Ода");
-            let other = add_font(&mut theatre, HACK_REGULAR);
-            theatre.settle();
-            let world = theatre.app.world_mut();
+            let mut stage = StageApp::new("say Grüße — Ода");
+            let other = add_font(&mut stage, HACK_REGULAR);
+            stage.settle();
+            let world = stage.app.world_mut();
             world.resource_mut::<Assets<Font>>().remove(&other);
             for _ in 0..3 {
-                theatre.app.update();
-                assert_drawn_in(&mut theatre, "üß—Ода", UBUNTU_LIGHT);
+                stage.app.update();
+                assert_drawn_in(&mut stage, "üß—Ода", UBUNTU_LIGHT);
             }
         });
     }

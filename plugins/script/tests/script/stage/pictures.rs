@@ -5,7 +5,7 @@ use std::fs;
 use bevy::{prelude::*, render::render_resource::TextureFormat};
 use bevy_tickwork_script::{MediaKind, ScriptCompiler, ScriptDiagnostic};
 
-use super::theatre::Theatre;
+use super::test_app::StageApp;
 use crate::reader::Reader;
 
 macro_rules! picture {
@@ -28,9 +28,9 @@ fn pictures_of_every_depth_reach_the_stage_as_srgb() {
         (picture!("rgb8.webp"), [0x20, 0x80, 0xc0, 0xff]),
     ] {
         let source = format!("load bg {name}\nupdate\nsay There.");
-        let mut theatre = Theatre::with_files(&[("main.adv", source.as_bytes()), (name, file)]);
-        theatre.run_until(|theatre| theatre.shows("There.") && theatre.wake_reasons().is_empty());
-        let world = theatre.app.world();
+        let mut stage = StageApp::with_files(&[("main.adv", source.as_bytes()), (name, file)]);
+        stage.run_until(|stage| stage.shows("There.") && stage.wake_reasons().is_empty());
+        let world = stage.app.world();
         let handle = world.resource::<AssetServer>().get_handle(name).unwrap();
         let image = world.resource::<Assets<Image>>().get(&handle).unwrap();
         assert_eq!(

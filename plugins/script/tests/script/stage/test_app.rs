@@ -7,11 +7,15 @@ use std::{
 
 use bevy::{
     a11y::AccessibilityPlugin,
+    app::Plugins,
     camera::{CameraPlugin, RenderTarget},
+    ecs::component::Mutable,
     image::TextureAtlasPlugin,
     input::{
         ButtonState, InputPlugin,
         keyboard::{Key, KeyboardInput},
+        mouse::MouseScrollUnit,
+        touch::TouchPhase,
     },
     mesh::MeshPlugin,
     picking::pointer::{Location, PointerAction, PointerId, PointerInput},
@@ -30,16 +34,17 @@ use tempfile::TempDir;
 pub const FRAME: Duration = Duration::from_millis(20);
 
 /// Assets load on other threads, so only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
-pub struct Theatre {
+pub struct StageApp {
     pub app: App,
-    pub stage: Entity,
+    /// Has the runner and the stage.
+    pub entity: Entity,
     window: Entity,
     pub folder: TempDir,
 }
 
-impl Theatre {
+impl StageApp {
     /// Plays `source` as `main.adv`, with no typing.
     pub fn new(source: &str) -> Self {
         Self::with_files(&[("main.adv", source.as_bytes())])
@@ -47,6 +52,11 @@ impl Theatre {
 
     /// Plays the first of `files`, with no typing.
     pub fn with_files(files: &[(&str, &[u8])]) -> Self {
+        Self::with_plugins(files, ())
+    }
+
+    /// The same, with more `plugins` after ours.
+    pub fn with_plugins<M>(files: &[(&str, &[u8])], plugins: impl Plugins<M>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         for (name, contents) in files {
             let path = folder.path().join(name);
@@ -54,33 +64,35 @@ impl Theatre {
             fs::write(path, contents).unwrap();
         }
         let mut app = app(&folder);
+        app.add_plugins(plugins);
+        app.finish();
+        app.cleanup();
         let world = app.world_mut();
-        let window = (world.query_filtered::<Entity, With<PrimaryWindow>>())
+        let window = world
+            .query_filtered::<Entity, With<PrimaryWindow>>()
             .single(world)
             .unwrap();
         world.spawn(Camera2d);
         let runner = ScriptRunner::new(world.load_asset(files[0].0.to_owned()));
         let mut settings = StageSettings::default();
         settings.typing_interval = Duration::ZERO;
-        let stage = world.spawn((runner, ScriptStage::Full, settings)).id();
-        let mut theatre = Self {
+        let entity = world.spawn((runner, ScriptStage::Full, settings)).id();
+        let mut stage = Self {
             app,
-            stage,
+            entity,
             window,
             folder,
         };
-        theatre.run_until(|theatre| theatre.runner().wait() != ScriptWait::Loading);
-        theatre
+        stage.run_until(|stage| stage.runner().wait() != ScriptWait::Loading);
+        stage
     }
 
     pub fn runner(&self) -> &ScriptRunner {
-        self.app.world().get(self.stage).unwrap()
+        self.app.world().get(self.entity).unwrap()
     }
 
-    pub fn get_mut<C: Component<Mutability = bevy::ecs::component::Mutable>>(
-        &mut self,
-    ) -> Mut<'_, C> {
-        self.app.world_mut().get_mut(self.stage).unwrap()
+    pub fn get_mut<C: Component<Mutability = Mutable>>(&mut self) -> Mut<'_, C> {
+        self.app.world_mut().get_mut(self.entity).unwrap()
     }
 
     pub fn resize(&mut self, width: f32, height: f32) {
@@ -110,7 +122,7 @@ impl Theatre {
     pub fn run_until(&mut self, is_done: impl Fn(&mut Self) -> bool) {
         let start = Instant::now();
         while !is_done(self) {
-            assert!(start.elapsed() < PATIENCE, "stuck at {:?}", self.texts());
+            assert!(start.elapsed() < TIMEOUT, "stuck at {:?}", self.texts());
             self.app.update();
         }
         self.settle();
@@ -119,11 +131,14 @@ impl Theatre {
     /// Replaces a script, as its writer would.
     pub fn edit(&mut self, name: &str, source: &str) {
         fs::write(self.folder.path().join(name), source).unwrap();
-        (self.app.world().resource::<AssetServer>()).reload(name.to_owned());
+        self.app
+            .world()
+            .resource::<AssetServer>()
+            .reload(name.to_owned());
     }
 
     /// Presses `key` and runs a single frame.
-    pub fn strike(&mut self, key_code: KeyCode) {
+    pub fn press_for_one_frame(&mut self, key_code: KeyCode) {
         for state in [ButtonState::Pressed, ButtonState::Released] {
             self.app.world_mut().write_message(KeyboardInput {
                 key_code,
@@ -139,22 +154,40 @@ impl Theatre {
 
     pub fn press(&mut self, keys: impl IntoIterator<Item = KeyCode>) {
         for key in keys {
-            self.strike(key);
+            self.press_for_one_frame(key);
             self.settle();
         }
     }
 
     pub fn click_at(&mut self, position: Vec2, button: PointerButton) {
+        self.use_pointer(
+            position,
+            &[PointerAction::Press(button), PointerAction::Release(button)],
+        );
+    }
+
+    /// Turns the wheel up one notch over the text `label`.
+    #[track_caller]
+    pub fn wheel_up_over(&mut self, label: &str) {
+        let scroll = PointerAction::Scroll {
+            unit: MouseScrollUnit::Line,
+            x: 0.0,
+            y: 1.0,
+            phase: TouchPhase::Moved,
+        };
+        let position = self.rect_of(label).center();
+        self.use_pointer(position, &[scroll]);
+    }
+
+    /// Moves the mouse to `position`, then does each of `actions` in a frame of its own.
+    fn use_pointer(&mut self, position: Vec2, actions: &[PointerAction]) {
         let target = RenderTarget::Window(WindowRef::Entity(self.window));
         let location = Location {
             target: target.normalize(None).unwrap(),
             position,
         };
-        for action in [
-            PointerAction::Move { delta: Vec2::ONE },
-            PointerAction::Press(button),
-            PointerAction::Release(button),
-        ] {
+        let arrive = PointerAction::Move { delta: Vec2::ONE };
+        for &action in [arrive].iter().chain(actions) {
             let input = PointerInput::new(PointerId::Mouse, location.clone(), action);
             self.app.world_mut().write_message(input);
             self.app.update();
@@ -165,22 +198,22 @@ impl Theatre {
     /// Clicks the middle of the text `label`.
     #[track_caller]
     pub fn click(&mut self, label: &str) {
-        let position = self.place_of(label).center();
+        let position = self.rect_of(label).center();
         self.click_at(position, PointerButton::Primary);
     }
 
     #[track_caller]
-    pub fn place_of(&mut self, label: &str) -> Rect {
-        let texts = self.placed_texts();
+    pub fn rect_of(&mut self, label: &str) -> Rect {
+        let texts = self.texts_with_rects();
         match texts.iter().find(|(text, _)| text == label) {
-            Some(&(_, place)) => place,
+            Some(&(_, rect)) => rect,
             None => panic!("`{label}` is not among {:?}", self.texts()),
         }
     }
 
     /// The text that can be seen, from top to bottom and left to right.
     pub fn texts(&mut self) -> Vec<String> {
-        let texts = self.placed_texts().into_iter();
+        let texts = self.texts_with_rects().into_iter();
         texts.map(|(text, _)| text).collect()
     }
 
@@ -190,9 +223,9 @@ impl Theatre {
 
     /// Checks that each of `labels` can be seen.
     #[track_caller]
-    pub fn expect(&mut self, labels: &[&str]) {
+    pub fn assert_shows(&mut self, labels: &[&str]) {
         for label in labels {
-            self.place_of(label);
+            self.rect_of(label);
         }
     }
 
@@ -202,24 +235,27 @@ impl Theatre {
         requests.iter().map(|request| request.reason).collect()
     }
 
-    fn placed_texts(&mut self) -> Vec<(String, Rect)> {
+    fn texts_with_rects(&mut self) -> Vec<(String, Rect)> {
         let world = self.app.world_mut();
         let mut blocks = world.query::<(&ComputedTextBlock, &ComputedNode, &UiGlobalTransform)>();
-        let words = |entity: Entity| {
+        let visible_text = |entity: Entity| {
             let part = world.entity(entity);
-            let text = (part.get::<Text>().map(|text| &*text.0))
+            let text = part
+                .get::<Text>()
+                .map(|text| &*text.0)
                 .or(part.get::<TextSpan>().map(|span| &*span.0));
             text.filter(|_| part.get::<TextColor>().unwrap().alpha() > 0.0)
         };
-        let mut texts: Vec<_> = (blocks.iter(world))
+        let mut texts: Vec<_> = blocks
+            .iter(world)
             .map(|(block, node, at)| {
                 let parts = block.entities().iter();
-                let text: String = parts.filter_map(|part| words(part.entity)).collect();
+                let text: String = parts.filter_map(|part| visible_text(part.entity)).collect();
                 (text, Rect::from_center_size(at.translation, node.size()))
             })
             .filter(|(text, _)| !text.is_empty())
             .collect();
-        texts.sort_by_key(|(_, place)| (place.center().y as i32, place.min.x as i32));
+        texts.sort_by_key(|(_, rect)| (rect.center().y as i32, rect.min.x as i32));
         texts
     }
 }
@@ -254,7 +290,5 @@ fn app(folder: &TempDir) -> App {
     .add_plugins((ScriptPlugin::default(), ScriptViewPlugin::default()))
     .insert_resource(SaveSlots::new(folder.path().join("saves")))
     .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
-    app.finish();
-    app.cleanup();
     app
 }

@@ -1,15 +1,18 @@
 //! Colours and rows.
 
-use bevy::prelude::{KeyCode::*, *};
+use bevy::prelude::{
+    KeyCode::{KeyB, Space},
+    *,
+};
 
-use super::theatre::Theatre;
+use super::test_app::StageApp;
 
 #[test]
 fn colours_go_by_name_or_number() {
     let colours = ["red", "SkyBlue", "008000", "\"#12e456\"", "123"];
     let line = colours.map(|colour| format!("[color={colour}]x[/color]"));
-    let mut theatre = Theatre::new(&format!("say {}", line.concat()));
-    let world = theatre.app.world_mut();
+    let mut stage = StageApp::new(&format!("say {}", line.concat()));
+    let world = stage.app.world_mut();
     let mut spans = world.query::<(&TextSpan, &TextColor)>();
     let mut found: Vec<_> = spans
         .iter(world)
@@ -25,20 +28,22 @@ fn colours_go_by_name_or_number() {
 
 #[test]
 fn br_starts_a_new_row() {
-    let mut theatre = Theatre::new("say One.\nsay One.[br/]Two.");
-    let one_row = theatre.place_of("One.").height();
-    theatre.press([Space]);
-    assert!(theatre.place_of("One.\nTwo.").height() > 1.9 * one_row);
+    let mut stage = StageApp::new("say One.\nsay One.[br/]Two.");
+    let one_row = stage.rect_of("One.").height();
+    stage.press([Space]);
+    assert!(stage.rect_of("One.\nTwo.").height() > 1.9 * one_row);
 }
 
 #[test]
 fn a_speakers_name_adds_no_rows_to_the_backlog() {
     let distances = ["Al", "Bartholome"].map(|name| {
         let filler = format!("{name}: Again.\n").repeat(20);
-        let mut theatre = Theatre::new(&format!("{filler}{name}: One.\n{name}: Two.\nsay End."));
-        (0..22).for_each(|_| theatre.strike(Space));
-        theatre.press([KeyB]);
-        let (one, two) = (theatre.place_of("One."), theatre.place_of("Two."));
+        let mut stage = StageApp::new(&format!("{filler}{name}: One.\n{name}: Two.\nsay End."));
+        for _ in 0..22 {
+            stage.press_for_one_frame(Space);
+        }
+        stage.press([KeyB]);
+        let (one, two) = (stage.rect_of("One."), stage.rect_of("Two."));
         (two.min.y - one.min.y, two.min.y)
     });
     assert_eq!(distances[0], distances[1]);
