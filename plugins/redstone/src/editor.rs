@@ -25,7 +25,7 @@ use self::{
 };
 use crate::{
     Block, BlockCatalog, BlockCell, BlockHit, BlockPos, Circuit, CircuitView, RedstoneClock,
-    block::PALETTE, ecs::open::AwaitsConsent,
+    block::PALETTE, ecs::open_build::AwaitsConsent,
 };
 
 fn plugin(app: &mut App) {

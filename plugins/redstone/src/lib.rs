@@ -54,11 +54,11 @@ pub use block::{
     Block, BlockCell, BlockClass, BlockPos, BlockState, ButtonKind, ChunkPos, ComparatorMode,
     Facing, Half, Heading, MAX_POWER, PlateKind, Rules, Substance,
 };
+pub use ecs::changes::{ChunkChanged, NotePlayed, PistonMoved, PowerChanged};
 pub use ecs::clock::{GAME_TICK, RedstoneClock, RedstonePace};
 pub use ecs::entities::{DimensionBlocks, InDimension, MainDimension, UseBlock};
-pub use ecs::open::{BuildFailed, BuildOpened, OpenBuild, OpenStage};
+pub use ecs::open_build::{BuildFailed, BuildOpened, OpenBuild, OpenStage};
 pub use ecs::plugin::{RedstonePlugin, RedstoneSystems};
-pub use ecs::publish::{ChunkChanged, NotePlayed, PistonMoved, PowerChanged};
 #[cfg(feature = "view")]
 pub use editor::{EditorCamera, EditorHud, RedstoneEditor, RedstoneViewPlugin};
 pub use files::build::{Build, BuildExport, BuildWarning, Omission, OmissionKind, WarningKind};

@@ -6,10 +6,10 @@ use bevy_tickwork_core::{WakePlugin, WakeSystems};
 use crate::{
     ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension, RedstoneClock, Rules,
     ecs::block_components,
+    ecs::changes::publish,
     ecs::clock,
     ecs::entities::{self, Ledger},
-    ecs::open,
-    ecs::publish::publish,
+    ecs::open_build,
 };
 
 /// Runs every [`Circuit`] entity, and spawns the [`MainDimension`]. It needs no display.
@@ -47,7 +47,7 @@ impl Plugin for RedstonePlugin {
     fn build(&self, app: &mut App) {
         use RedstoneSystems::{Edit, Publish, Tick};
 
-        app.add_plugins((WakePlugin, block_components::plugin, open::plugin))
+        app.add_plugins((WakePlugin, block_components::plugin, open_build::plugin))
             .register_type::<(InDimension, DimensionBlocks)>()
             .register_type::<(Circuit, RedstoneClock, MainDimension)>()
             .init_resource::<Ledger>()

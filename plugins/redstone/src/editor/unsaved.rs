@@ -11,7 +11,7 @@ use bevy_tickwork_core::{Wake, WakeRequests};
 use super::{Action, EditorCamera, EditorSystems, RedstoneEditor};
 use crate::{
     Circuit, OpenBuild, OpenStage, RedstoneSystems,
-    ecs::open::{self, AwaitsConsent},
+    ecs::open_build::{self, AwaitsConsent},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
             PreUpdate,
             (note_changes, hold_closing, hold_opening)
                 .chain()
-                .after(open::advance),
+                .after(open_build::advance),
         )
         .add_systems(
             Update,

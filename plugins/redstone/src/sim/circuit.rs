@@ -21,8 +21,8 @@ pub use snapshot::CircuitSnapshot;
 
 use crate::{
     Block, BlockPos, BlockState, Facing, RedstoneClock, Rules,
+    ecs::changes::{Published, PublishedChunks},
     ecs::entities::BlockEntities,
-    ecs::publish::{Published, PublishedChunks},
     sim::graph::Graph,
     sim::wiring::Layout,
 };
