@@ -1,8 +1,17 @@
 //! The plugin: circuits and blocks as entities, with their clock and events.
+//!
+//! Read `plugin.rs` first. In each tick `entities` queues the app's edits, `clock` runs the
+//! circuits, and `changes` writes the results back and triggers `events`. `open_build` replaces a
+//! circuit with one from a file.
+//!
+//! A `type_path` attribute keeps the name that saved scenes know a type by.
 
 pub(crate) mod block_components;
+mod build_loader;
 pub(crate) mod changes;
 pub(crate) mod clock;
+pub(crate) mod dimension;
 pub(crate) mod entities;
+pub(crate) mod events;
 pub(crate) mod open_build;
 pub(crate) mod plugin;

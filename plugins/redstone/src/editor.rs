@@ -25,7 +25,7 @@ use self::{
 };
 use crate::{
     Block, BlockCatalog, BlockCell, BlockHit, BlockPos, Circuit, CircuitView, RedstoneClock,
-    block::PALETTE, ecs::open_build::AwaitsConsent,
+    block::PALETTE, ecs::open_build::NeedsConfirmation,
 };
 
 fn plugin(app: &mut App) {
@@ -68,7 +68,7 @@ enum EditorSystems {
 /// ```
 #[derive(Component, Reflect, Debug, Default)]
 #[reflect(Component, Default)]
-#[require(CircuitView, AwaitsConsent)]
+#[require(CircuitView, NeedsConfirmation)]
 pub struct RedstoneEditor {
     /// What a click places. With nothing, a click uses.
     held: Option<BlockCell>,

@@ -54,10 +54,12 @@ pub use block::{
     Block, BlockCell, BlockClass, BlockPos, BlockState, ButtonKind, ChunkPos, ComparatorMode,
     Facing, Half, Heading, MAX_POWER, PlateKind, Rules, Substance,
 };
-pub use ecs::changes::{ChunkChanged, NotePlayed, PistonMoved, PowerChanged};
 pub use ecs::clock::{GAME_TICK, RedstoneClock, RedstonePace};
-pub use ecs::entities::{DimensionBlocks, InDimension, MainDimension, UseBlock};
-pub use ecs::open_build::{BuildFailed, BuildOpened, OpenBuild, OpenStage};
+pub use ecs::dimension::{DimensionBlocks, InDimension, MainDimension};
+pub use ecs::events::{
+    BuildFailed, BuildOpened, ChunkChanged, NotePlayed, PistonMoved, PowerChanged, UseBlock,
+};
+pub use ecs::open_build::{OpenBuild, OpenStage};
 pub use ecs::plugin::{RedstonePlugin, RedstoneSystems};
 #[cfg(feature = "view")]
 pub use editor::{EditorCamera, EditorHud, RedstoneEditor, RedstoneViewPlugin};

@@ -15,6 +15,7 @@ const MAX_SPEED: f32 = 1000.0;
 
 /// How fast a dimension runs.
 #[derive(Reflect, Debug, Clone, Copy, PartialEq)]
+#[type_path = "bevy_tickwork_redstone::clock"]
 #[non_exhaustive]
 pub enum RedstonePace {
     /// This many times the game's 20 ticks a second, from 0 to 1000, by [`Fixed`] time.
@@ -35,6 +36,7 @@ impl Default for RedstonePace {
 /// By default that is once for every [`GAME_TICK`] of [`Fixed`] time, whatever the app's timestep.
 #[derive(Component, Reflect, Debug, Default, Clone)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tickwork_redstone::clock"]
 pub struct RedstoneClock {
     pace: RedstonePace,
     is_paused: bool,
@@ -107,14 +109,17 @@ impl RedstoneClock {
         }
         self.ticks_this_frame = self.ticks_this_frame.saturating_add(ticks);
         // The mere passing of time is no change.
-        match circuit.is_settled() {
-            true => circuit.bypass_change_detection().run(ticks),
-            false => circuit.run(ticks),
+        if circuit.is_settled() {
+            circuit.bypass_change_detection().run(ticks);
+        } else {
+            circuit.run(ticks);
         }
     }
 
     fn run_flat_out(&mut self, circuit: &mut Mut<Circuit>, budget: Duration) {
-        let (start, mut done, mut batch) = (Instant::now(), 0, 1);
+        let start = Instant::now();
+        let mut done = 0;
+        let mut batch = 1;
         while batch > 0 && !circuit.is_settled() {
             self.run(circuit, batch);
             done += batch;
@@ -158,7 +163,8 @@ pub(crate) fn run_frame_ticks(
 
 pub(crate) fn request_wakes(
     dimensions: Query<(&Circuit, &RedstoneClock)>,
-    (game, fixed): (Res<Time<Virtual>>, Res<Time<Fixed>>),
+    virtual_time: Res<Time<Virtual>>,
+    fixed_time: Res<Time<Fixed>>,
     requests: Res<WakeRequests>,
 ) {
     for (circuit, clock) in &dimensions {
@@ -169,11 +175,11 @@ pub(crate) fn request_wakes(
             continue;
         }
         let wake = match clock.pace {
-            RedstonePace::FlatOut(_) if !game.is_paused() => Wake::NextFrame,
+            RedstonePace::FlatOut(_) if !virtual_time.is_paused() => Wake::NextFrame,
             RedstonePace::Scaled(_) if clock.speed() > 0.0 => {
-                let left = GAME_TICK.saturating_sub(clock.overstep).as_nanos() as f64;
-                let each = fixed.timestep().as_nanos() as f64 * clock.speed();
-                Wake::AfterTicks((left / each).ceil() as u64)
+                let until_tick = GAME_TICK.saturating_sub(clock.overstep).as_nanos() as f64;
+                let per_timestep = fixed_time.timestep().as_nanos() as f64 * clock.speed();
+                Wake::AfterTicks((until_tick / per_timestep).ceil() as u64)
             }
             _ => continue,
         };

@@ -1,50 +1,31 @@
-//! Builds as assets, and opening one into a dimension without holding up a frame.
+//! Opens a build into a dimension without holding up a frame.
 
-use std::{mem, path::PathBuf, sync::Arc};
+use std::{
+    error::Error,
+    io, mem,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy::{
-    asset::{AssetLoader, AsyncReadExt, LoadContext, LoadState, io::Reader},
+    asset::{AssetPath, AssetTrackingSystems, LoadState},
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
 
-use crate::{Build, BuildError, BuildFormat, Circuit, files::format::MAX_FILE_BYTES};
+use super::build_loader::BuildLoader;
+use crate::{Build, BuildError, BuildFailed, BuildOpened, Circuit};
 
 pub(crate) fn plugin(app: &mut App) {
     if app.is_plugin_added::<AssetPlugin>() {
         app.init_asset::<Build>()
             .register_asset_loader(BuildLoader)
-            .add_systems(Last, reopen_changed_assets.before(stay_awake));
+            .add_systems(Last, reopen_changed_assets.before(request_wake));
     }
     app.register_type::<OpenBuild>()
-        .add_systems(PreUpdate, advance.after(bevy::asset::AssetTrackingSystems))
-        .add_systems(Last, stay_awake.in_set(WakeSystems::Request));
-}
-
-#[derive(TypePath)]
-struct BuildLoader;
-
-impl AssetLoader for BuildLoader {
-    type Asset = Build;
-    type Settings = ();
-    type Error = BuildError;
-
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        _: &(),
-        context: &mut LoadContext<'_>,
-    ) -> Result<Build, BuildError> {
-        let mut bytes = Vec::new();
-        let mut reader = reader.take(MAX_FILE_BYTES + 1);
-        reader.read_to_end(&mut bytes).await?;
-        Build::read(&bytes, BuildFormat::of_path(context.path().path()))
-    }
-
-    fn extensions(&self) -> &[&str] {
-        &["mcstructure", "schem", "litematic", "nbt"]
-    }
+        .add_systems(PreUpdate, poll_builds.after(AssetTrackingSystems))
+        .add_systems(Last, request_wake.in_set(WakeSystems::Request));
 }
 
 /// Replaces the [`Circuit`] on this entity with a build, which is read and wired in the background.
@@ -64,20 +45,22 @@ impl AssetLoader for BuildLoader {
 #[derive(Component, Reflect, Debug)]
 #[reflect(Component)]
 #[require(Circuit)]
+#[type_path = "bevy_tickwork_redstone::open"]
 pub struct OpenBuild {
     source: Source,
     #[reflect(ignore)]
-    work: Work,
+    progress: Progress,
 }
 
 #[derive(Reflect, Debug)]
+#[type_path = "bevy_tickwork_redstone::open"]
 enum Source {
     Asset(Handle<Build>),
     File(PathBuf),
 }
 
 #[derive(Debug, Default)]
-enum Work {
+enum Progress {
     #[default]
     Waiting,
     Reading(Task<Result<Build, BuildError>>),
@@ -91,10 +74,11 @@ enum Work {
 
 /// The [`OpenBuild`] on this entity stops at [`OpenStage::Ready`], for its editor to decide.
 #[derive(Component, Default)]
-pub(crate) struct AwaitsConsent;
+pub(crate) struct NeedsConfirmation;
 
 /// How far an [`OpenBuild`] has come.
 #[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[type_path = "bevy_tickwork_redstone::open"]
 #[non_exhaustive]
 pub enum OpenStage {
     /// The file is being read.
@@ -123,20 +107,22 @@ impl OpenBuild {
     }
 
     fn new(source: Source) -> Self {
-        let work = Work::Waiting;
-        Self { source, work }
+        Self {
+            source,
+            progress: Progress::Waiting,
+        }
     }
 
     /// How far it has come.
     pub fn stage(&self) -> OpenStage {
-        match self.work {
-            Work::Waiting | Work::Reading(_) => OpenStage::Reading,
-            Work::Wiring(..) => OpenStage::Wiring,
-            Work::Ready(..) => OpenStage::Ready,
-            Work::Open(_) => OpenStage::Open,
+        match self.progress {
+            Progress::Waiting | Progress::Reading(_) => OpenStage::Reading,
+            Progress::Wiring(..) => OpenStage::Wiring,
+            Progress::Ready(..) => OpenStage::Ready,
+            Progress::Open(_) => OpenStage::Open,
             #[cfg(feature = "view")]
-            Work::Cancelled => OpenStage::Cancelled,
-            Work::Failed => OpenStage::Failed,
+            Progress::Cancelled => OpenStage::Cancelled,
+            Progress::Failed => OpenStage::Failed,
         }
     }
 
@@ -147,30 +133,35 @@ impl OpenBuild {
 
     /// The build as it was read, once it has been.
     pub fn build(&self) -> Option<&Build> {
-        match &self.work {
-            Work::Wiring(build, _) | Work::Ready(build, _) | Work::Open(build) => Some(build),
+        match &self.progress {
+            Progress::Wiring(build, _) | Progress::Ready(build, _) | Progress::Open(build) => {
+                Some(build)
+            }
             _ => None,
         }
     }
 
     /// The file on disk or the asset's path. An asset that was made in code has none.
-    pub fn path(&self) -> Option<&std::path::Path> {
+    pub fn path(&self) -> Option<&Path> {
         match &self.source {
-            Source::Asset(handle) => handle.path().map(bevy::asset::AssetPath::path),
+            Source::Asset(handle) => handle.path().map(AssetPath::path),
             Source::File(path) => Some(path),
         }
     }
 
     /// The path to save to, which is known only for a file on disk.
     #[cfg(feature = "view")]
-    pub(crate) fn file_path(&self) -> Option<&std::path::Path> {
-        matches!(self.source, Source::File(_)).then(|| self.path())?
+    pub(crate) fn file_path(&self) -> Option<&Path> {
+        match &self.source {
+            Source::Asset(_) => None,
+            Source::File(path) => Some(path),
+        }
     }
 
     /// Puts a build that is ready in place of the circuit on `entity`.
     pub(crate) fn replace_circuit(&mut self, entity: Entity, commands: &mut Commands) {
-        self.work = match mem::take(&mut self.work) {
-            Work::Ready(build, circuit) => {
+        self.progress = match mem::take(&mut self.progress) {
+            Progress::Ready(build, circuit) => {
                 for warning in build.warnings() {
                     warn!("`{}`: {warning}", self.name());
                 }
@@ -181,72 +172,55 @@ impl OpenBuild {
                     entity,
                     build: build.clone(),
                 });
-                Work::Open(build)
+                Progress::Open(build)
             }
-            work => work,
+            progress => progress,
         };
     }
 
     #[cfg(feature = "view")]
     pub(crate) fn cancel(&mut self) {
-        self.work = Work::Cancelled;
+        self.progress = Progress::Cancelled;
     }
 
     fn name(&self) -> String {
-        (self.path()).map_or("build".to_owned(), |path| path.display().to_string())
+        match self.path() {
+            Some(path) => path.display().to_string(),
+            None => "build".to_owned(),
+        }
     }
 }
 
-/// An [`OpenBuild`] has replaced the circuit. Its warnings have been logged.
-#[derive(EntityEvent, Debug, Clone)]
-#[non_exhaustive]
-pub struct BuildOpened {
-    /// The dimension.
-    pub entity: Entity,
-    /// What it now holds.
-    pub build: Build,
-}
+type SharedError = Arc<dyn Error + Send + Sync>;
 
-/// An [`OpenBuild`] could not read its file. The cause has been logged.
-#[derive(EntityEvent, Debug, Clone)]
-#[non_exhaustive]
-pub struct BuildFailed {
-    /// The dimension.
-    pub entity: Entity,
-    /// A [`BuildError`], or the asset server's `AssetLoadError`.
-    pub error: Failure,
-}
-
-type Failure = Arc<dyn std::error::Error + Send + Sync>;
-
-pub(crate) fn advance(
+pub(crate) fn poll_builds(
     mut commands: Commands,
-    mut dimensions: Query<(Entity, &mut OpenBuild, Has<AwaitsConsent>)>,
+    mut dimensions: Query<(Entity, &mut OpenBuild, Has<NeedsConfirmation>)>,
     builds: Option<Res<Assets<Build>>>,
     server: Option<Res<AssetServer>>,
 ) {
-    for (entity, mut open, awaits_consent) in &mut dimensions {
+    for (entity, mut open, needs_confirmation) in &mut dimensions {
         if !open.is_busy() {
             continue;
         }
-        let OpenBuild { source, work } = &mut *open;
-        let read = match (&mut *work, &*source) {
-            (Work::Waiting, Source::File(path)) => {
+        let OpenBuild { source, progress } = &mut *open;
+        let read = match (&mut *progress, &*source) {
+            (Progress::Waiting, Source::File(path)) => {
                 let path = path.clone();
                 let task = AsyncComputeTaskPool::get().spawn(async { Build::open(path) });
-                *work = Work::Reading(task);
+                *progress = Progress::Reading(task);
                 None
             }
-            (Work::Waiting, Source::Asset(handle)) => {
+            (Progress::Waiting, Source::Asset(handle)) => {
                 poll_asset(handle, builds.as_deref(), server.as_deref())
             }
-            (Work::Reading(task), _) => {
-                check_ready(task).map(|read| read.map_err(|error| Arc::new(error) as Failure))
+            (Progress::Reading(task), _) => {
+                check_ready(task).map(|read| read.map_err(|error| Arc::new(error) as SharedError))
             }
-            (Work::Wiring(build, task), _) => {
+            (Progress::Wiring(build, task), _) => {
                 if let Some(circuit) = check_ready(task) {
-                    *work = Work::Ready(build.clone(), Box::new(circuit));
-                    if !awaits_consent {
+                    *progress = Progress::Ready(build.clone(), Box::new(circuit));
+                    if !needs_confirmation {
                         open.replace_circuit(entity, &mut commands);
                     }
                 }
@@ -255,9 +229,11 @@ pub(crate) fn advance(
             _ => None,
         };
         match read {
-            Some(Ok(build)) => *work = Work::Wiring(build.clone(), wire(build)),
+            Some(Ok(build)) => {
+                *progress = Progress::Wiring(build.clone(), spawn_wiring_task(build))
+            }
             Some(Err(error)) => {
-                *work = Work::Failed;
+                *progress = Progress::Failed;
                 error!("cannot open `{}`: {error}", open.name());
                 commands.trigger(BuildFailed { entity, error });
             }
@@ -270,23 +246,23 @@ fn poll_asset(
     handle: &Handle<Build>,
     builds: Option<&Assets<Build>>,
     server: Option<&AssetServer>,
-) -> Option<Result<Build, Failure>> {
+) -> Option<Result<Build, SharedError>> {
     let (Some(builds), Some(server)) = (builds, server) else {
         let cause = "builds load as assets only if `AssetPlugin` is added before `RedstonePlugin`";
-        return Some(Err(Arc::new(std::io::Error::other(cause))));
+        return Some(Err(Arc::new(io::Error::other(cause))));
     };
     match (builds.get(handle), server.load_state(handle)) {
         (Some(build), _) => Some(Ok(build.clone())),
         (None, LoadState::Failed(error)) => Some(Err(error)),
         (None, LoadState::NotLoaded) => {
             let cause = "the handle is to no build, loaded or loading";
-            Some(Err(Arc::new(std::io::Error::other(cause))))
+            Some(Err(Arc::new(io::Error::other(cause))))
         }
         (None, _) => None,
     }
 }
 
-fn wire(build: Build) -> Task<Circuit> {
+fn spawn_wiring_task(build: Build) -> Task<Circuit> {
     AsyncComputeTaskPool::get().spawn(async move {
         let mut circuit = build.to_circuit();
         circuit.apply_edits();
@@ -300,17 +276,18 @@ fn reopen_changed_assets(
 ) {
     for event in events.read() {
         for mut open in &mut dimensions {
-            if let Source::Asset(handle) = &open.source
-                && (event.is_modified(handle)
-                    || event.is_added(handle) && matches!(open.work, Work::Failed))
-            {
-                open.work = Work::Waiting;
+            let Source::Asset(handle) = &open.source else {
+                continue;
+            };
+            let has_failed = matches!(open.progress, Progress::Failed);
+            if event.is_modified(handle) || (has_failed && event.is_added(handle)) {
+                open.progress = Progress::Waiting;
             }
         }
     }
 }
 
-fn stay_awake(dimensions: Query<&OpenBuild>, requests: Res<WakeRequests>) {
+fn request_wake(dimensions: Query<&OpenBuild>, requests: Res<WakeRequests>) {
     if dimensions.iter().any(OpenBuild::is_busy) {
         requests.request("opening a redstone build", Wake::NextFrame);
     }

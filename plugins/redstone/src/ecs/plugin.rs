@@ -6,9 +6,9 @@ use bevy_tickwork_core::{WakePlugin, WakeSystems};
 use crate::{
     ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension, RedstoneClock, Rules,
     ecs::block_components,
-    ecs::changes::publish,
+    ecs::changes::publish_changes,
     ecs::clock,
-    ecs::entities::{self, Ledger},
+    ecs::entities::{TrackedBlocks, edits},
     ecs::open_build,
 };
 
@@ -50,21 +50,24 @@ impl Plugin for RedstonePlugin {
         app.add_plugins((WakePlugin, block_components::plugin, open_build::plugin))
             .register_type::<(InDimension, DimensionBlocks)>()
             .register_type::<(Circuit, RedstoneClock, MainDimension)>()
-            .init_resource::<Ledger>()
+            .init_resource::<TrackedBlocks>()
             .add_message::<ChunkChanged>()
-            .add_observer(entities::note_removal)
-            .add_observer(entities::note_click)
+            .add_observer(edits::record_removal)
+            .add_observer(edits::record_click)
             .add_systems(FixedUpdate, clock::run_due_ticks.in_set(Tick))
             .add_systems(PostUpdate, clock::run_frame_ticks.in_set(Tick))
             .add_systems(
                 Last,
-                (clock::request_wakes, entities::request_wake).in_set(WakeSystems::Request),
+                (clock::request_wakes, edits::request_wake).in_set(WakeSystems::Request),
             );
         for schedule in [FixedUpdate.intern(), PostUpdate.intern()] {
             app.configure_sets(schedule, (Edit, Tick, Publish).chain())
                 .add_systems(
                     schedule,
-                    (entities::queue_edits.in_set(Edit), publish.in_set(Publish)),
+                    (
+                        edits::queue_edits.in_set(Edit),
+                        publish_changes.in_set(Publish),
+                    ),
                 );
         }
         let main = (

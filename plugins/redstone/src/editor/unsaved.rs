@@ -11,7 +11,7 @@ use bevy_tickwork_core::{Wake, WakeRequests};
 use super::{Action, EditorCamera, EditorSystems, RedstoneEditor};
 use crate::{
     Circuit, OpenBuild, OpenStage, RedstoneSystems,
-    ecs::open_build::{self, AwaitsConsent},
+    ecs::open_build::{self, NeedsConfirmation},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
             PreUpdate,
             (note_changes, hold_closing, hold_opening)
                 .chain()
-                .after(open_build::advance),
+                .after(open_build::poll_builds),
         )
         .add_systems(
             Update,
@@ -201,5 +201,5 @@ fn go_ahead(
 fn stop_guarding(removed: On<Remove, RedstoneEditor>, mut commands: Commands) {
     commands
         .entity(removed.entity)
-        .try_remove::<AwaitsConsent>();
+        .try_remove::<NeedsConfirmation>();
 }

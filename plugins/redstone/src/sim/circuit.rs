@@ -22,7 +22,7 @@ pub use snapshot::CircuitSnapshot;
 use crate::{
     Block, BlockPos, BlockState, Facing, RedstoneClock, Rules,
     ecs::changes::{Published, PublishedChunks},
-    ecs::entities::BlockEntities,
+    ecs::entities::EntityIndex,
     sim::graph::Graph,
     sim::wiring::Layout,
 };
@@ -49,7 +49,7 @@ pub(crate) const LAST_TICK: u64 = 1 << 62;
 /// ```
 #[derive(Component, Reflect, Clone)]
 #[reflect(opaque, Component, Default, Clone)]
-#[require(RedstoneClock, BlockEntities, PublishedChunks)]
+#[require(RedstoneClock, EntityIndex, PublishedChunks)]
 pub struct Circuit {
     graph: Graph,
     edits: EditQueue,
