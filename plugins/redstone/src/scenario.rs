@@ -1,8 +1,13 @@
 //! Scenarios: test benches for circuits, in plain text.
+//!
+//! This file has the parsed form. `parse` makes it, from the `words` of each line, and `run` turns it
+//! into a `report`. To add a command, give `Command` a variant, read it in `parse` and carry it out
+//! in `run`.
 
 mod parse;
 mod report;
 mod run;
+mod words;
 
 use std::{
     fmt,
@@ -71,19 +76,27 @@ struct Step {
     command: Command,
 }
 
+/// An index into [`Scenario::ports`].
+#[derive(Debug, Clone, Copy)]
+struct PortId(usize);
+
+/// An index into a scenario's steps.
+#[derive(Debug, Clone, Copy)]
+struct StepId(usize);
+
 /// Ports and steps are referred to by index, so that running looks up no names.
 #[derive(Debug)]
 enum Command {
     Load { file: PathBuf, at: BlockPos },
-    Set { port: usize, value: u64 },
+    Set { port: PortId, value: u64 },
     Use(BlockPos),
     Place(BlockPos, BlockCell),
     Break(BlockPos),
     Tick(u64),
-    ExpectPort { port: usize, value: u64 },
+    ExpectPort { port: PortId, value: u64 },
     ExpectBlock(BlockPos, Box<NamedState>),
-    Repeat { times: u64, end: usize },
-    End { start: usize },
+    Repeat { times: u64, end: StepId },
+    End { start: StepId },
 }
 
 impl Scenario {
@@ -106,6 +119,10 @@ impl Scenario {
     /// Its ports, in the order that they are declared.
     pub fn ports(&self) -> &[ScenarioPort] {
         &self.ports
+    }
+
+    fn port(&self, id: PortId) -> &ScenarioPort {
+        &self.ports[id.0]
     }
 
     /// Runs it on a new circuit. An expectation that is not met is in the report, not an error.

@@ -1,3 +1,5 @@
+//! What running a scenario gives.
+
 use std::{fmt, time::Duration};
 
 use crate::{BlockCatalog, BuildWarning, Circuit};

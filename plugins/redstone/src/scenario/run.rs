@@ -1,3 +1,5 @@
+//! Runs a scenario on a new circuit.
+
 use std::{fmt::Display, path::Path};
 
 use bevy::platform::{
@@ -5,7 +7,9 @@ use bevy::platform::{
     time::Instant,
 };
 
-use super::{Command, Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
+use super::{
+    Command, PortId, Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport, StepId,
+};
 use crate::{
     BlockClass, BlockPos, Build, Circuit, MAX_POWER, Rules,
     block::named_state::NamedState,
@@ -16,7 +20,7 @@ use crate::{
 };
 
 /// Game ticks between two clearings of the circuit's events, which would otherwise pile up.
-const STRIDE: u64 = 1 << 16;
+const TICKS_PER_BATCH: u64 = 1 << 16;
 
 type Trace<'a> = &'a mut dyn FnMut(u64, &[u64]);
 
@@ -24,7 +28,7 @@ pub(super) fn run<'a>(
     scenario: &'a Scenario,
     trace: Option<Trace<'a>>,
 ) -> Result<ScenarioReport, ScenarioError> {
-    let began = Instant::now();
+    let started_at = Instant::now();
     let (builds, rules) = open_builds(scenario)?;
     let mut circuit = Circuit::new(scenario.rules.or(rules).unwrap_or_default());
     circuit.set_burnout(scenario.burnout.unwrap_or(true));
@@ -40,25 +44,29 @@ pub(super) fn run<'a>(
         rounds_left: Vec::new(),
         blocks_added: 0,
         next_cost_check: 1,
-        loaded: None,
+        loaded_at: None,
         trace,
-        traced: None,
+        last_traced: None,
     };
 
     let mut index = 0;
     while let Some(step) = scenario.steps.get(index) {
-        let jump = (runner.execute(&step.command, step.line))
+        let flow = runner
+            .execute(&step.command, step.line)
             .map_err(|cause| ScenarioError::new(&scenario.path, Some(step.line), cause))?;
-        index = jump.unwrap_or(index) + 1;
+        index = match flow {
+            Flow::Next => index + 1,
+            Flow::After(StepId(step)) => step + 1,
+        };
     }
     runner
         .check_cost()
         .map_err(|cause| ScenarioError::new(&scenario.path, None, cause))?;
-    let loaded = runner.finish_loading();
+    let loaded_at = runner.finish_loading();
 
     let mut report = runner.report;
-    report.load_time = loaded - began;
-    report.run_time = loaded.elapsed();
+    report.load_time = loaded_at - started_at;
+    report.run_time = loaded_at.elapsed();
     report.warnings = runner.tally.warnings(report.circuit.rules());
     Ok(report)
 }
@@ -69,8 +77,10 @@ pub(super) fn run<'a>(
 fn open_builds(
     scenario: &Scenario,
 ) -> Result<(HashMap<&Path, Build>, Option<Rules>), ScenarioError> {
-    let (mut builds, mut rules) = (HashMap::new(), None);
-    let (mut copies, mut cost) = (HashSet::new(), Cost::default());
+    let mut builds = HashMap::new();
+    let mut rules = None;
+    let mut copies = HashSet::new();
+    let mut cost = Cost::default();
     for step in &scenario.steps {
         let Command::Load { file, at } = &step.command else {
             continue;
@@ -96,6 +106,12 @@ fn too_large(cause: TooCostly) -> String {
     format!("the circuit is too large: {cause}")
 }
 
+/// Where a run goes on after a step.
+enum Flow {
+    Next,
+    After(StepId),
+}
+
 struct Runner<'a> {
     scenario: &'a Scenario,
     builds: HashMap<&'a Path, Build>,
@@ -106,16 +122,15 @@ struct Runner<'a> {
     /// By `load` and `place`, including those that replaced another.
     blocks_added: usize,
     next_cost_check: usize,
-    loaded: Option<Instant>,
+    loaded_at: Option<Instant>,
     trace: Option<Trace<'a>>,
     /// The values last given to `trace`.
-    traced: Option<Vec<u64>>,
+    last_traced: Option<Vec<u64>>,
 }
 
 impl Runner<'_> {
-    /// Returns the step to go on after, if that is not this one.
-    fn execute(&mut self, command: &Command, line: usize) -> Result<Option<usize>, String> {
-        let only_builds = matches!(
+    fn execute(&mut self, command: &Command, line: usize) -> Result<Flow, String> {
+        let needs_no_graph = matches!(
             command,
             Command::Load { .. }
                 | Command::Place(..)
@@ -123,7 +138,7 @@ impl Runner<'_> {
                 | Command::Repeat { .. }
                 | Command::End { .. }
         );
-        if !only_builds {
+        if !needs_no_graph {
             self.check_cost()?;
         }
         match *command {
@@ -148,20 +163,20 @@ impl Runner<'_> {
             Command::Tick(ticks) => self.tick(ticks)?,
             Command::ExpectPort { port, value } => self.expect_port(port, value, line),
             Command::ExpectBlock(at, ref wanted) => self.expect_block(at, wanted, line),
-            Command::Repeat { times: 0, end } => return Ok(Some(end)),
+            Command::Repeat { times: 0, end } => return Ok(Flow::After(end)),
             Command::Repeat { times, .. } => self.rounds_left.push(times - 1),
             Command::End { start } => {
                 if let Some(rounds @ 1..) = self.rounds_left.pop() {
                     self.rounds_left.push(rounds - 1);
-                    return Ok(Some(start));
+                    return Ok(Flow::After(start));
                 }
             }
         }
         self.sample();
-        Ok(None)
+        Ok(Flow::Next)
     }
 
-    /// Builds that are cheap apart can be dear together, so the whole circuit is checked before it
+    /// Builds that are cheap apart can be costly together, so the whole circuit is checked before it
     /// is first wired, and whenever it has grown by an eighth.
     fn check_cost(&mut self) -> Result<(), String> {
         if self.blocks_added < self.next_cost_check {
@@ -173,18 +188,18 @@ impl Runner<'_> {
 
     /// Builds the graph, the first time only, and returns when that was done.
     fn finish_loading(&mut self) -> Instant {
-        if let Some(loaded) = self.loaded {
-            return loaded;
+        if let Some(loaded_at) = self.loaded_at {
+            return loaded_at;
         }
         self.report.circuit.apply_edits();
-        let loaded = *self.loaded.insert(Instant::now());
+        let loaded_at = *self.loaded_at.insert(Instant::now());
         self.sample();
-        loaded
+        loaded_at
     }
 
-    fn set(&mut self, port: usize, value: u64) -> Result<(), String> {
+    fn set(&mut self, port: PortId, value: u64) -> Result<(), String> {
         self.finish_loading();
-        for (bit, &at) in self.scenario.ports[port].bits.iter().enumerate() {
+        for (bit, &at) in self.scenario.port(port).bits.iter().enumerate() {
             let power = MAX_POWER * (value >> bit & 1) as u8;
             if !self.report.circuit.set_power(at, power) {
                 let found = self.block_name(at);
@@ -199,11 +214,15 @@ impl Runner<'_> {
         if self.report.circuit.now().saturating_add(ticks) > LAST_TICK {
             return Err(format!("a run can last {LAST_TICK} game ticks at most"));
         }
-        let stride = if self.trace.is_some() { 1 } else { STRIDE };
+        let batch_size = if self.trace.is_some() {
+            1
+        } else {
+            TICKS_PER_BATCH
+        };
         while ticks > 0 {
             let circuit = &mut self.report.circuit;
-            let is_last = ticks <= stride || circuit.is_settled();
-            let batch = if is_last { ticks } else { stride };
+            let is_last = ticks <= batch_size || circuit.is_settled();
+            let batch = if is_last { ticks } else { batch_size };
             circuit.run(batch);
             circuit.drain_events().for_each(drop);
             self.sample();
@@ -212,30 +231,24 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn expect_port(&mut self, port: usize, wanted: u64, line: usize) {
-        let port = &self.scenario.ports[port];
-        match read_port(shown(&mut self.report.circuit), port) {
-            found if found == wanted => self.report.met += 1,
-            found => self.fail(line, &port.name, &wanted, &found),
+    fn expect_port(&mut self, port: PortId, wanted: u64, line: usize) {
+        let port = self.scenario.port(port);
+        let found = read_port(as_seen(&mut self.report.circuit), port);
+        if found == wanted {
+            self.report.met += 1;
+        } else {
+            self.fail(line, &port.name, &wanted, &found);
         }
     }
 
     fn expect_block(&mut self, at: BlockPos, wanted: &NamedState, line: usize) {
-        let circuit = shown(&mut self.report.circuit);
+        let circuit = as_seen(&mut self.report.circuit);
         let cell = circuit.get(at);
         let mut found = self.report.catalog.java_state(cell);
         if cell.block.is_dust() {
             found = mapping::with_dust_shape(found, circuit.dust_shape(at));
         }
-        let is_met = (found.name() == wanted.name() || found.is_air() && wanted.is_air())
-            && wanted
-                .properties()
-                .all(|(key, value)| match found.get(key) {
-                    Some(own) => own == value,
-                    // Bedrock stores nothing for a flag such as `waterlogged` while it is clear.
-                    None => *value == false.into(),
-                });
-        if is_met {
+        if matches_state(&found, wanted) {
             self.report.met += 1;
         } else {
             self.fail(line, &at, wanted, &found);
@@ -262,15 +275,19 @@ impl Runner<'_> {
     }
 
     fn sample(&mut self) {
-        let (Some(trace), Some(_)) = (&mut self.trace, self.loaded) else {
+        let (Some(trace), Some(_)) = (&mut self.trace, self.loaded_at) else {
             return;
         };
         // Edits are left queued, so that tracing cannot change what happens.
         let circuit = &self.report.circuit;
-        let values = (self.scenario.ports.iter()).map(|port| read_port(circuit, port));
-        let values = Vec::from_iter(values);
-        if self.traced.as_ref() != Some(&values) {
-            trace(circuit.now(), self.traced.insert(values));
+        let values: Vec<_> = self
+            .scenario
+            .ports
+            .iter()
+            .map(|port| read_port(circuit, port))
+            .collect();
+        if self.last_traced.as_ref() != Some(&values) {
+            trace(circuit.now(), self.last_traced.insert(values));
         }
     }
 
@@ -280,8 +297,21 @@ impl Runner<'_> {
     }
 }
 
+/// Whether `found` is the `wanted` block, and has each property that it gives.
+fn matches_state(found: &NamedState, wanted: &NamedState) -> bool {
+    let is_same_block = found.name() == wanted.name() || (found.is_air() && wanted.is_air());
+    is_same_block
+        && wanted
+            .properties()
+            .all(|(key, value)| match found.get(key) {
+                Some(own) => own == value,
+                // Bedrock stores nothing for a flag such as `waterlogged` while it is clear.
+                None => *value == false.into(),
+            })
+}
+
 /// The circuit as a player would see it now. Java acts on an edit at once; Bedrock waits for a tick.
-fn shown(circuit: &mut Circuit) -> &Circuit {
+fn as_seen(circuit: &mut Circuit) -> &Circuit {
     if circuit.rules() == Rules::Java {
         circuit.apply_edits();
     }
@@ -291,7 +321,10 @@ fn shown(circuit: &mut Circuit) -> &Circuit {
 fn read_port(circuit: &Circuit, port: &ScenarioPort) -> u64 {
     port.bits.iter().rev().fold(0, |value, &at| {
         let cell = circuit.get(at);
-        let is_component = (cell.block.class()).is_some_and(|it| it != BlockClass::Conductor);
+        let is_component = cell
+            .block
+            .class()
+            .is_some_and(|class| class != BlockClass::Conductor);
         value << 1 | u64::from(is_component && cell.state.active)
     })
 }
