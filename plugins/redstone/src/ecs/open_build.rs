@@ -230,7 +230,7 @@ pub(crate) fn poll_builds(
         };
         match read {
             Some(Ok(build)) => {
-                *progress = Progress::Wiring(build.clone(), spawn_wiring_task(build))
+                *progress = Progress::Wiring(build.clone(), spawn_wiring_task(build));
             }
             Some(Err(error)) => {
                 *progress = Progress::Failed;

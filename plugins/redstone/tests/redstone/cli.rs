@@ -11,7 +11,7 @@ use crate::{
     writing::build_of,
 };
 
-const BENCH: &str = "\
+const SCENARIO: &str = "\
 load lamp.schem
 port switch 0,0,0
 port both[2] 0,0,0 2,0,0
@@ -20,7 +20,7 @@ set switch 1
 tick 10
 ";
 
-fn folder() -> TempDir {
+fn folder_with_scenarios() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let build = build_of(&[
         "lever[face=floor]",
@@ -35,26 +35,25 @@ fn folder() -> TempDir {
         ("broken", "tock"),
     ] {
         let path = folder.path().join(name).with_extension("scenario");
-        fs::write(path, format!("{BENCH}{last_line}")).unwrap();
+        fs::write(path, format!("{SCENARIO}{last_line}")).unwrap();
     }
     folder
 }
 
 /// The exit code, and all that was printed.
 fn run(folder: &TempDir, arguments: &str) -> (i32, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tickwork-redstone"));
-    let output = (command
+    let output = Command::new(env!("CARGO_BIN_EXE_tickwork-redstone"))
         .args(arguments.split(' '))
         .current_dir(folder)
-        .output())
-    .unwrap();
+        .output()
+        .unwrap();
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     (output.status.code().unwrap(), text)
 }
 
 #[test]
 fn commands_print_and_exit_as_documented() {
-    let folder = folder();
+    let folder = folder_with_scenarios();
     for (arguments, code, line) in [
         (
             "info lamp.schem",
@@ -116,8 +115,9 @@ fn commands_print_and_exit_as_documented() {
 
 #[test]
 fn convert_goes_by_the_extension_and_prints_what_is_left_out() {
-    let folder = folder();
-    let (format, path) = (BuildFormat::Litematic, |name| folder.path().join(name));
+    let folder = folder_with_scenarios();
+    let format = BuildFormat::Litematic;
+    let path = |name| folder.path().join(name);
     fs::write(path("in.litematic"), encode(&sample(format), format)).unwrap();
     fs::write(path("load.scenario"), "load in.litematic").unwrap();
 
@@ -155,7 +155,7 @@ fn convert_goes_by_the_extension_and_prints_what_is_left_out() {
 
 #[test]
 fn each_port_of_a_waveform_has_a_legal_name_of_its_own() {
-    let folder = folder();
+    let folder = folder_with_scenarios();
     let ports = ["2nd", "größe", "a-b", "a.b", "a_b", "a_b_2", "$end"];
     let text = ports.map(|name| format!("port {name} 0,0,0\n")).concat() + "tick 1";
     fs::write(folder.path().join("names.scenario"), text).unwrap();
@@ -179,11 +179,12 @@ fn each_port_of_a_waveform_has_a_legal_name_of_its_own() {
 
 #[test]
 fn the_waveform_has_each_port_at_50_ms_a_tick() {
-    let folder = folder();
+    let folder = folder_with_scenarios();
     assert_eq!(run(&folder, "test --vcd out.vcd bad.scenario").0, 1);
     let text = fs::read_to_string(folder.path().join("out.vcd")).unwrap();
     let wanted = "$timescale 10 ms $end $scope module circuit $end \
         $var wire 1 ! switch $end $var wire 2 \" both_2_ $end $upscope $end $enddefinitions $end \
         #0 0! b00 \" #10 1! b01 \" #20 b11 \" #60";
-    assert_eq!(Vec::from_iter(text.split_whitespace()).join(" "), wanted);
+    let words: Vec<_> = text.split_whitespace().collect();
+    assert_eq!(words.join(" "), wanted);
 }

@@ -7,7 +7,7 @@ use bevy_tickwork_redstone::{Rules, Scenario, ScenarioReport};
 use crate::writing::build_of;
 
 /// Two levers, each with a lamp behind a repeater of two steps.
-const LINES: &str = "\
+const TWO_LAMPS: &str = "\
 place 0,0,0 lever[face=floor]
 place 1,0,0 repeater[facing=west,delay=2]
 place 2,0,0 minecraft:redstone_lamp
@@ -25,15 +25,15 @@ fn run(text: &str) -> ScenarioReport {
         .unwrap()
 }
 
-fn refusal(text: &str) -> String {
-    let result = Scenario::parse(text, "bench.scenario").and_then(|it| it.run());
+fn error_message(text: &str) -> String {
+    let result = Scenario::parse(text, "bench.scenario").and_then(|scenario| scenario.run());
     result.unwrap_err().to_string()
 }
 
 #[test]
 fn every_command_does_its_job() {
     let report = run(&format!(
-        "{LINES}
+        "{TWO_LAMPS}
         repeat 3
             set in 2
             repeat 0
@@ -58,14 +58,13 @@ fn every_command_does_its_job() {
 #[test]
 fn a_failure_says_where_when_and_what() {
     let report = run(&format!(
-        "{LINES}set in 1\ntick 12\nexpect out 3\nexpect 2,0,0 stone"
+        "{TWO_LAMPS}set in 1\ntick 12\nexpect out 3\nexpect 2,0,0 stone"
     ));
-    let failures = Vec::from_iter(
-        report
-            .failures()
-            .iter()
-            .map(|it| format!("{}: {it}", it.line)),
-    );
+    let failures: Vec<_> = report
+        .failures()
+        .iter()
+        .map(|failure| format!("{}: {failure}", failure.line))
+        .collect();
     let wanted = [
         "11: tick 12: out: wanted 3, found 1",
         "12: tick 12: 2,0,0: wanted stone, found redstone_lamp[lit=true]",
@@ -76,7 +75,7 @@ fn a_failure_says_where_when_and_what() {
 
 #[test]
 fn text_as_people_type_it_gives_the_same_result() {
-    let clean = format!("{LINES}set in 2\ntick 12\nexpect out 2\nexpect out 1\n");
+    let clean = format!("{TWO_LAMPS}set in 2\ntick 12\nexpect out 2\nexpect out 1\n");
     for text in [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
         clean.replace('\n', "\r"),
@@ -126,17 +125,17 @@ fn mistakes_are_named_with_their_line() {
         ("end", "this `end` has no `repeat`"),
         ("load missing.schem", "cannot load `missing.schem`"),
     ] {
-        let message = refusal(&format!("{LINES}{line}"));
+        let message = error_message(&format!("{TWO_LAMPS}{line}"));
         assert!(
             message.starts_with(&format!("bench.scenario:9: {cause}")),
             "{message}"
         );
     }
     assert_eq!(
-        refusal("# to do"),
+        error_message("# to do"),
         "bench.scenario: there is nothing to run"
     );
-    assert!(refusal("tick 1\nrules java").contains("put it before"));
+    assert!(error_message("tick 1\nrules java").contains("put it before"));
 }
 
 #[test]
@@ -168,10 +167,12 @@ fn load_pastes_beside_the_scenario_and_sets_the_rules() {
 #[test]
 fn a_trace_has_every_change_and_no_more() {
     let text =
-        format!("rules java\n{LINES}tick 3\nset in 1\ntick 1000000000000\nset in 0\ntick 20");
+        format!("rules java\n{TWO_LAMPS}tick 3\nset in 1\ntick 1000000000000\nset in 0\ntick 20");
     let mut changes = Vec::new();
     let scenario = Scenario::parse(&text, "").unwrap();
-    (scenario.run_traced(|tick, values| changes.push((tick, [values[0], values[1]])))).unwrap();
+    scenario
+        .run_traced(|tick, values| changes.push((tick, [values[0], values[1]])))
+        .unwrap();
     let late = 1_000_000_000_003;
     let wanted = [
         (0, [0, 0]),

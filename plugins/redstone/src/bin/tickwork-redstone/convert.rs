@@ -7,12 +7,12 @@ use std::{
 
 use bevy_tickwork_redstone::Build;
 
-use crate::{Outcome, refuse};
+use crate::{Outcome, report_error};
 
 pub fn run(input: &Path, output: &Path, out: &mut impl Write) -> io::Result<Outcome> {
     match Build::open(input) {
         Ok(build) => save(&build, output, out),
-        Err(cause) => Ok(refuse(format!("{}: {cause}", input.display()))),
+        Err(cause) => Ok(report_error(format!("{}: {cause}", input.display()))),
     }
 }
 
@@ -21,7 +21,7 @@ pub fn save(build: &Build, path: &Path, out: &mut impl Write) -> io::Result<Outc
     let omissions = match build.save_with_report(path) {
         Ok(omissions) => omissions,
         Err(cause) => {
-            return Ok(refuse(format!(
+            return Ok(report_error(format!(
                 "cannot write `{}`: {cause}",
                 path.display()
             )));

@@ -10,16 +10,17 @@ use std::{
 use bevy::math::UVec3;
 use bevy_tickwork_redstone::Build;
 
-use crate::{Outcome, refuse};
+use crate::{Outcome, report_error};
 
 pub fn run(file: &Path, out: &mut impl Write) -> io::Result<Outcome> {
     let build = match Build::open(file) {
         Ok(build) => build,
-        Err(cause) => return Ok(refuse(format!("{}: {cause}", file.display()))),
+        Err(cause) => return Ok(report_error(format!("{}: {cause}", file.display()))),
     };
     let mut circuit = build.to_circuit();
     circuit.apply_edits();
-    let (UVec3 { x, y, z }, graph) = (build.size(), circuit.stats());
+    let UVec3 { x, y, z } = build.size();
+    let graph = circuit.stats();
     writeln!(out, "size    {x}x{y}x{z}")?;
     writeln!(out, "rules   {:?}", build.rules())?;
     writeln!(out, "graph   {} nodes, {} edges", graph.nodes, graph.edges)?;
@@ -50,7 +51,7 @@ fn count_by_name(build: &Build) -> Vec<(String, usize)> {
         let name = state.split('[').next().unwrap_or_default();
         *by_name.entry(name.to_owned()).or_default() += count;
     }
-    let mut counts = Vec::from_iter(by_name);
+    let mut counts: Vec<_> = by_name.into_iter().collect();
     counts.sort_by_key(|&(_, count)| Reverse(count));
     counts
 }

@@ -6,6 +6,7 @@ mod test;
 mod waveform;
 
 use std::{
+    fmt::Display,
     io::{self, Write},
     path::PathBuf,
     process::ExitCode,
@@ -40,8 +41,10 @@ enum Command {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     Success = 0,
-    Unmet = 1,
-    Unusable = 2,
+    /// An expectation was not met.
+    Failure = 1,
+    /// The input could not be used.
+    Error = 2,
 }
 
 fn main() -> ExitCode {
@@ -54,14 +57,14 @@ fn main() -> ExitCode {
         Command::Test(options) => test::run(&options, out),
     };
     let outcome = outcome.unwrap_or_else(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Outcome::Unusable,
-        _ => refuse(error),
+        io::ErrorKind::BrokenPipe => Outcome::Error,
+        _ => report_error(error),
     });
     ExitCode::from(outcome as u8)
 }
 
-fn refuse(cause: impl std::fmt::Display) -> Outcome {
+fn report_error(cause: impl Display) -> Outcome {
     // With standard error closed, the exit code is all that is left to say it with.
     let _ = writeln!(io::stderr(), "error: {cause}");
-    Outcome::Unusable
+    Outcome::Error
 }

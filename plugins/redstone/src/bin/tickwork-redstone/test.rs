@@ -8,7 +8,7 @@ use std::{
 
 use bevy_tickwork_redstone::{Build, BuildFormat, Scenario, ScenarioReport};
 
-use crate::{Outcome, convert, refuse, waveform};
+use crate::{Outcome, convert, report_error, waveform};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -29,20 +29,26 @@ pub struct Options {
 
 pub fn run(options: &Options, out: &mut impl Write) -> io::Result<Outcome> {
     if (options.vcd.is_some() || options.save.is_some()) && options.files.len() > 1 {
-        return Ok(refuse("`--vcd` and `--save` take one scenario at a time"));
+        return Ok(report_error(
+            "`--vcd` and `--save` take one scenario at a time",
+        ));
     }
     let mut worst = Outcome::Success;
     for file in &options.files {
-        worst = worst.max(match run_file(file, options.vcd.as_deref()) {
-            Ok(report) => {
-                let outcome = print(file, &report, options.time, out)?;
-                match &options.save {
-                    Some(path) => save(report, path, out)?.max(outcome),
-                    None => outcome,
-                }
+        let report = match run_file(file, options.vcd.as_deref()) {
+            Ok(report) => report,
+            Err(cause) => {
+                worst = worst.max(report_error(cause));
+                continue;
             }
-            Err(cause) => refuse(cause),
-        });
+        };
+        worst = worst.max(print_report(file, &report, out)?);
+        if options.time {
+            print_times(&report, out)?;
+        }
+        if let Some(path) = &options.save {
+            worst = worst.max(save(report, path, out)?);
+        }
     }
     Ok(worst)
 }
@@ -64,12 +70,7 @@ fn run_file(file: &Path, vcd: Option<&Path>) -> Result<ScenarioReport, Box<dyn E
     }
 }
 
-fn print(
-    file: &Path,
-    report: &ScenarioReport,
-    time: bool,
-    out: &mut impl Write,
-) -> io::Result<Outcome> {
+fn print_report(file: &Path, report: &ScenarioReport, out: &mut impl Write) -> io::Result<Outcome> {
     let file = file.display();
     for warning in report.warnings() {
         writeln!(out, "{file}: warning: {warning}")?;
@@ -77,16 +78,20 @@ fn print(
     for failure in report.failures() {
         writeln!(out, "{file}:{}: {failure}", failure.line)?;
     }
-    let (verdict, outcome) = match report.passed() {
-        true => ("ok", Outcome::Success),
-        false => ("FAILED", Outcome::Unmet),
+    let (verdict, outcome) = if report.passed() {
+        ("ok", Outcome::Success)
+    } else {
+        ("FAILED", Outcome::Failure)
     };
-    let (met, all) = (report.met(), report.met() + report.unmet());
+    let met = report.met();
+    let all = met + report.unmet();
     writeln!(out, "{file}: {verdict}, {met} of {all} expectations met")?;
-    if time {
-        let (load, run) = (report.load_time(), report.run_time());
-        let (load, run, ticks) = (load.as_secs_f64(), run.as_secs_f64(), report.ticks());
-        writeln!(out, "load_s={load:.6} run_s={run:.6} ticks={ticks}")?;
-    }
     Ok(outcome)
+}
+
+fn print_times(report: &ScenarioReport, out: &mut impl Write) -> io::Result<()> {
+    let load = report.load_time().as_secs_f64();
+    let run = report.run_time().as_secs_f64();
+    let ticks = report.ticks();
+    writeln!(out, "load_s={load:.6} run_s={run:.6} ticks={ticks}")
 }

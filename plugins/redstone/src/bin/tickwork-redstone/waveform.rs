@@ -19,7 +19,9 @@ const UNITS_PER_TICK: u64 = 5;
 pub fn record(scenario: &Scenario, path: &Path) -> Result<ScenarioReport, Box<dyn Error>> {
     let cannot_write = |cause: io::Error| format!("cannot write `{}`: {cause}", path.display());
     // `--vcd *.scenario` would otherwise replace the first scenario.
-    let is_vcd = (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("vcd"));
+    let is_vcd = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("vcd"));
     if !is_vcd && path.exists() {
         let path = path.display();
         return Err(format!("`{path}` is not replaced, as its name does not end in `.vcd`").into());
@@ -35,7 +37,8 @@ pub fn record(scenario: &Scenario, path: &Path) -> Result<ScenarioReport, Box<dy
             written = waveform.change(tick, values);
         }
     })?;
-    (written.and_then(|()| waveform.finish(report.ticks()))).map_err(cannot_write)?;
+    written.map_err(cannot_write)?;
+    waveform.finish(report.ticks()).map_err(cannot_write)?;
     Ok(report)
 }
 
@@ -63,17 +66,20 @@ fn identifiers(ports: &[ScenarioPort]) -> Vec<String> {
 
 /// Letters beyond ASCII become their code points, so that names in other scripts stay apart.
 fn legal_name(name: &str) -> String {
-    let spell = |letter: char| match letter {
-        _ if letter.is_ascii_alphanumeric() => letter.to_string(),
-        _ if letter.is_ascii() => "_".to_owned(),
-        _ => format!("u{:04X}", u32::from(letter)),
-    };
-    let prefix = if name.starts_with(|first: char| first.is_ascii_digit()) {
-        "_"
-    } else {
-        ""
-    };
-    prefix.to_owned() + &name.chars().map(spell).collect::<String>()
+    let mut legal = String::new();
+    if name.starts_with(|first: char| first.is_ascii_digit()) {
+        legal.push('_');
+    }
+    for character in name.chars() {
+        if character.is_ascii_alphanumeric() {
+            legal.push(character);
+        } else if character.is_ascii() {
+            legal.push('_');
+        } else {
+            legal.push_str(&format!("u{:04X}", u32::from(character)));
+        }
+    }
+    legal
 }
 
 struct Waveform {
@@ -97,13 +103,20 @@ impl Waveform {
         let mut wires = Vec::new();
         for (port, name) in ports.iter().zip(identifiers(ports)) {
             let width = port.bits().len() as u32;
-            let (id, value) = (writer.add_wire(width, &name)?, None);
-            wires.push(Wire { id, width, value });
+            let id = writer.add_wire(width, &name)?;
+            wires.push(Wire {
+                id,
+                width,
+                value: None,
+            });
         }
         writer.upscope()?;
         writer.enddefinitions()?;
-        let tick = None;
-        Ok(Self { file, wires, tick })
+        Ok(Self {
+            file,
+            wires,
+            tick: None,
+        })
     }
 
     fn change(&mut self, tick: u64, values: &[u64]) -> io::Result<()> {
