@@ -172,6 +172,26 @@ fn the_editions_differ_at_a_comparators_side_and_behind_a_powered_block() {
 }
 
 #[test]
+fn a_comparator_takes_as_long_to_follow_a_container_as_a_source() {
+    let body = Substance::Solid;
+    let container = |level| Block::Container { level, body };
+    for rules in BOTH {
+        for wait in [0, 1] {
+            let mut circuit = row(rules, [container(0), comparator(ComparatorMode::Compare)]);
+            circuit.run(wait);
+
+            let [by_container, by_source] = [container(7), Block::RedstoneBlock].map(|block| {
+                let mut circuit = circuit.clone();
+                circuit.set(at(0), block);
+                trace(&mut circuit, at(1), 4)
+            });
+            assert_eq!(by_container, by_source);
+            assert!(by_container.starts_with('0') && by_container.ends_with('1'));
+        }
+    }
+}
+
+#[test]
 fn a_comparator_follows_more_sources_than_fit_its_packed_counts() {
     for rules in BOTH {
         let mut circuit = row(rules, [Block::Dust, comparator(ComparatorMode::Compare)]);

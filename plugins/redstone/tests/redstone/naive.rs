@@ -122,14 +122,6 @@ impl Naive {
 
     pub fn set(&mut self, pos: BlockPos, cell: BlockCell) {
         let old = self.cell(pos);
-        if let (Block::Container { body: old_body, .. }, Block::Container { body, .. }) =
-            (old.block, cell.block)
-            && (old_body, self.rules) == (body, Rules::Bedrock)
-            && old.block != cell.block
-            && !self.placements.contains_key(&pos)
-        {
-            return self.refill(pos, cell.block);
-        }
         if let Block::Piston { facing, .. } = old.block
             && old.state.active
             && old.block != cell.block

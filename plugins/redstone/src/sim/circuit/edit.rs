@@ -62,13 +62,6 @@ impl Circuit {
     /// other edits. A delay, pitch or level that is out of range is clamped.
     pub fn set(&mut self, pos: BlockPos, cell: impl Into<BlockCell>) {
         let cell = cell.into().within_range();
-        if self.is_refill(pos, cell.block) {
-            self.note_baseline(pos);
-            self.is_disturbed = true;
-            self.graph.wire_pasted();
-            self.graph.mark_changed_around(pos);
-            return self.graph.refill(pos, cell);
-        }
         // A head cannot stay without its piston.
         if let old @ Block::Piston { facing, .. } = self.block(pos)
             && old != cell.block
@@ -115,18 +108,6 @@ impl Circuit {
         if self.rules() == Rules::Java && !self.edits.is_empty() {
             self.apply_queue();
         }
-    }
-
-    /// Whether only a container's contents change. In Bedrock, that does not wait in the queue.
-    fn is_refill(&self, pos: BlockPos, new: Block) -> bool {
-        let Block::Container { level, body } = new else {
-            return false;
-        };
-        let is_same_but_for_level = matches!(
-            self.graph.cell(pos).block,
-            Block::Container { level: old_level, body: old_body } if old_body == body && old_level != level
-        );
-        is_same_but_for_level && self.rules() == Rules::Bedrock && self.edits.get(pos).is_none()
     }
 
     pub(super) fn queue_placement(&mut self, pos: BlockPos, cell: BlockCell, was_pushed: bool) {

@@ -121,12 +121,6 @@ impl Island {
         self.tell_listeners();
     }
 
-    /// Gives a comparator the output that its inputs call for, with no delay.
-    pub fn follow_container(&mut self, index: u32) {
-        self.drive(index, self.nodes[index as usize].wanted());
-        self.tell_listeners();
-    }
-
     /// Keeps a new observer from seeing the edits that it arrives with.
     pub fn blindfold(&mut self, index: u32) {
         if let Block::Observer { .. } = self.parts[index as usize].block {

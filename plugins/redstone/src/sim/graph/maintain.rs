@@ -96,18 +96,6 @@ impl Graph {
         self.collect_reports(home.island);
     }
 
-    /// Changes a container's level. The comparators that read it follow at once.
-    pub fn refill(&mut self, pos: BlockPos, container: BlockCell) {
-        self.store(pos, container);
-        self.alert_neighbours(pos);
-        let mut readers = Vec::from_iter(self.comparators_reading(pos));
-        readers.sort_unstable();
-        for reader in readers {
-            self.configure(reader);
-            self.for_each_node(&[reader], Island::follow_container);
-        }
-    }
-
     pub fn set_burnout(&mut self, burnout: bool) {
         self.wire_pasted();
         self.burnout = burnout;

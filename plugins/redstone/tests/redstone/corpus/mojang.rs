@@ -1,335 +1,278 @@
-//! The structures of Mojang's Bedrock game tests, with what their scripts expect.
+//! Mojang's game tests for Bedrock Edition, from `microsoft/minecraft-gametests`.
 //!
-//! The scripts do not say on which of a step's two ticks they start. Those that allow time to spare
-//! must pass on both, and those that count ticks exactly on one.
+//! Each has the waits of its script. Y is one less than there, as scripts count it from 1.
 
-use bevy_tickwork_redstone::{
-    Block, BlockCatalog, BlockPos, BlockState, Circuit, CircuitEventKind, Substance,
-};
+mod game_test;
 
-type At = (i32, i32, i32);
-type Outcome = Result<(), String>;
+use bevy_tickwork_redstone::{Block, Substance};
+use game_test::{At, GameTest, MAX_TICKS, Start, pos};
 
-/// How long "eventually" may take, in game ticks.
-const LIMIT: usize = 100;
-
-struct Bench {
-    circuit: Circuit,
-    catalog: BlockCatalog,
-}
-
-fn pos((x, y, z): At) -> BlockPos {
-    BlockPos::new(x, y, z)
-}
-
-macro_rules! ensure {
-    ($condition:expr) => {
-        if !$condition {
-            return Err(format!("line {}: {}", line!(), stringify!($condition)));
-        }
-    };
-}
-
-impl Bench {
-    fn run(&mut self, ticks: u64) -> &mut Self {
-        self.circuit.run(ticks);
-        self
-    }
-
-    fn put(&mut self, at: At, block: &str) -> &mut Self {
-        self.circuit
-            .set(pos(at), self.catalog.parse(block).unwrap());
-        self
-    }
-
-    fn pulse(&mut self, at: At, ticks: u64) -> &mut Self {
-        self.put(at, "redstone_block").run(ticks).put(at, "air")
-    }
-
-    fn click(&mut self, at: At) -> &mut Self {
-        assert!(self.circuit.use_block(pos(at)), "{at:?} cannot be used");
-        self
-    }
-
-    fn state(&self, at: At) -> BlockState {
-        self.circuit.get(pos(at)).state
-    }
-
-    fn power(&self, at: At) -> u8 {
-        self.state(at).power
-    }
-
-    fn is_on(&self, at: At) -> bool {
-        self.state(at).active
-    }
-
-    /// Whether the block's name has `word` in it.
-    fn holds(&self, at: At, word: &str) -> bool {
-        self.catalog
-            .describe(self.circuit.get(pos(at)))
-            .contains(word)
-    }
-
-    fn all(&self, wanted: impl Fn(Block) -> bool) -> Vec<At> {
-        let cells = self.circuit.cells().filter(|(_, cell)| wanted(cell.block));
-        cells.map(|(pos, _)| (pos.x, pos.y, pos.z)).collect()
-    }
-
-    fn eventually(&mut self, is_done: impl Fn(&Self) -> bool) -> bool {
-        (0..LIMIT).any(|_| is_done(self.run(1)))
-    }
-
-    /// What `read` gives now and after each tick, less repeats.
-    fn changes<T: PartialEq>(&mut self, ticks: usize, read: impl Fn(&Self) -> T) -> Vec<T> {
-        let mut seen = vec![read(self)];
-        seen.extend((0..ticks).map(|_| read(self.run(1))));
-        seen.dedup();
-        seen
-    }
-}
-
-fn on_each_tick(name: &str, test: impl Fn(&mut Bench) -> Outcome) -> [Outcome; 2] {
-    let build = super::open(&format!("mojang/{name}.mcstructure"));
-    [0, 1].map(|parity| {
-        let (mut circuit, mut catalog) = (Circuit::new(build.rules()), BlockCatalog::default());
-        circuit.run(parity);
-        build.paste(&mut circuit, &mut catalog, BlockPos::default());
-        test(&mut Bench { circuit, catalog })
-    })
-}
-
+/// Defines a test for each structure, which has to pass from every start that is listed for it.
 macro_rules! game_tests {
-    ($($quantifier:ident $folder:literal $name:ident |$bench:ident| $body:block)*) => {$(
+    ($(
+        $(#[$doc:meta])*
+        $folder:ident / $name:ident $(from $start:path)? => |$test:ident| $script:block
+    )*) => {$(
+        $(#[$doc])*
         #[test]
         #[ignore = "needs TICKWORK_CORPUS"]
         fn $name() {
-            let outcomes = on_each_tick(concat!($folder, "/", stringify!($name)), |$bench| {
-                $body;
-                Ok(())
-            });
-            assert!(outcomes.iter().$quantifier(Result::is_ok), "{outcomes:?}");
+            let structure = concat!(stringify!($folder), "/", stringify!($name));
+            for start in game_tests!(@starts $($start)?) {
+                let $test = &mut GameTest::new(structure, start);
+                $script
+            }
         }
     )*};
+    (@starts) => { Start::ANY };
+    (@starts $start:path) => { [$start] };
 }
 
-fn every_pair_of_discs(bench: &mut Bench, ticks: u64, wanted: fn(u8, u8) -> u8) -> Outcome {
+/// Puts every pair of discs into the jukeboxes at a comparator's rear and side.
+fn play_every_pair_of_discs(test: &mut GameTest, delay: u64, expected: fn(u8, u8) -> u8) {
+    let (rear_jukebox, side_jukebox, output) = ((3, 1, 2), (1, 1, 0), (0, 1, 2));
     let body = Substance::Solid;
-    for (rear, side) in (0..14).flat_map(|rear| (0..14).map(move |side| (rear, side))) {
-        for (at, level) in [((3, 1, 2), rear), ((1, 1, 0), side)] {
-            ensure!(matches!(
-                bench.circuit.block(pos(at)),
-                Block::Container { .. }
-            ));
-            bench.circuit.set(pos(at), Block::Container { level, body });
+
+    for rear in 0..=13 {
+        for side in 0..=13 {
+            for (at, level) in [(rear_jukebox, rear), (side_jukebox, side)] {
+                assert!(matches!(test.block(at), Block::Container { .. }));
+                test.set_block(at, Block::Container { level, body });
+            }
+
+            // `thenWaitAfter` waits, and then tries in each tick until it succeeds.
+            let expected = expected(rear, side);
+            test.idle(delay);
+            test.wait_until(|test| test.power(output) == expected);
+
+            // The script would also take a level that is only passing by.
+            assert_eq!(test.clone().idle(20).power(output), expected);
         }
-        ensure!(bench.run(ticks).power((0, 1, 2)) == wanted(rear, side));
-        bench.run(ticks % 2);
     }
-    Ok(())
+    assert!(test.elapsed() <= 1200);
 }
 
-fn fills_and_drains(bench: &mut Bench, wanted: &[(At, i32)]) -> Outcome {
-    bench.put((2, 1, 0), "redstone_block").run(2);
-    ensure!(
-        wanted
-            .iter()
-            .all(|&(at, power)| i32::from(bench.power(at)) == power.max(0))
-    );
-    bench.put((2, 1, 0), "air").run(2);
-    ensure!(wanted.iter().all(|&(at, _)| bench.power(at) == 0));
-    Ok(())
+/// Checks the levels of dust with a redstone block at its end, and that all are 0 without it.
+fn power_and_unpower_dust(test: &mut GameTest, levels: &[(At, i32)]) {
+    let source = (2, 1, 0);
+
+    test.set(source, "redstone_block").idle(2);
+    for &(at, level) in levels {
+        assert_eq!(i32::from(test.power(at)), level.max(0), "{at:?}");
+    }
+
+    test.set(source, "air").idle(2);
+    for &(at, _) in levels {
+        assert_eq!(test.power(at), 0, "{at:?}");
+    }
+}
+
+/// For each line of repeaters, the indices of those that are on, or X if none is.
+fn powered_repeaters(test: &GameTest) -> String {
+    let line = |x| {
+        let powered = (0..4).filter(|index| test.is_active((x, 1, index + 1)));
+        let indices: String = powered.map(|index| index.to_string()).collect();
+        if indices.is_empty() {
+            "X".to_owned()
+        } else {
+            indices
+        }
+    };
+    [4, 3, 2, 1].map(line).concat()
 }
 
 game_tests! {
-    any "RedstoneTests" dust_propagation_bedrock |b| {
-        let mut wanted = vec![((3, 1, 2), 13), ((3, 1, 9), 6), ((1, 1, 3), 12)];
-        wanted.extend((1..=16).map(|z| ((2, 1, z), 16 - z)));
-        wanted.extend((2..=14).map(|z| ((4, 1, z), 14 - z)));
-        wanted.extend((3..=14).map(|z| ((0, 1, z), 14 - z)));
-        fills_and_drains(b, &wanted)?;
+    RedstoneTests/dust_propagation_bedrock => |test| {
+        let mut levels = vec![((3, 1, 2), 13), ((3, 1, 9), 6), ((1, 1, 3), 12)];
+        levels.extend((1..=16).map(|z| ((2, 1, z), 16 - z)));
+        levels.extend((2..=14).map(|z| ((4, 1, z), 14 - z)));
+        levels.extend((3..=14).map(|z| ((0, 1, z), 14 - z)));
+        power_and_unpower_dust(test, &levels);
     }
 
-    any "RedstoneTests" dust_loop_depowering_bedrock |b| {
-        let sheet = b.all(Block::is_dust).into_iter();
-        let wanted = Vec::from_iter(sheet.map(|at| (at, 15 - (at.0 - 2).abs() - (at.2 - 1))));
-        ensure!(wanted.len() == 80);
-        fills_and_drains(b, &wanted)?;
+    RedstoneTests/dust_loop_depowering_bedrock => |test| {
+        let with_level = |(x, y, z): At| ((x, y, z), 15 - (x - 2).abs() - (z - 1));
+        let levels: Vec<_> = test.find(Block::is_dust).into_iter().map(with_level).collect();
+        assert_eq!(levels.len(), 80);
+        power_and_unpower_dust(test, &levels);
     }
 
-    all "RedstoneTests" lever_power |b| {
-        b.click((1, 1, 1)).run(4);
-        let beside = |a: At, b: At| (pos(a) - pos(b)).abs().element_sum() == 1;
-        let lamps = b.all(|block| block == Block::Lamp);
-        ensure!(lamps.iter().filter(|&&at| b.power(at) == 15).count() == 11);
+    RedstoneTests/lever_power => |test| {
+        let (lever, support) = ((1, 1, 1), (1, 1, 2));
+        let are_adjacent = |a: At, b: At| (pos(a) - pos(b)).abs().element_sum() == 1;
+        test.click(lever).idle(2);
+
+        let lamps = test.find(|block| block == Block::Lamp);
+        assert_eq!(lamps.iter().filter(|&&at| test.power(at) == 15).count(), 11);
         for at in lamps {
-            ensure!(b.is_on(at) == (beside(at, (1, 1, 1)) || beside(at, (1, 1, 2))));
+            let is_reached = are_adjacent(at, lever) || are_adjacent(at, support);
+            assert_eq!(test.is_active(at), is_reached, "{at:?}");
         }
     }
 
-    any "RedstoneTests" torch_nand |b| {
-        let (first, second, output) = ((4, 1, 0), (0, 1, 0), (2, 1, 4));
-        ensure!(b.run(10).is_on(output));
-        ensure!(b.click(first).run(10).is_on(output));
-        ensure!(b.click(first).click(second).run(10).is_on(output));
-        ensure!(!b.click(second).run(10).click(first).click(second).run(4).is_on(output));
+    RedstoneTests/torch_nand => |test| {
+        let (a, b, output) = ((4, 1, 0), (0, 1, 0), (2, 1, 4));
+        for lever in [a, b] {
+            assert!(test.click(lever).idle(2).is_active(output));
+            test.idle(2).click(lever).idle(2);
+        }
+        assert!(!test.click(a).click(b).idle(4).is_active(output));
     }
 
-    all "RedstoneTests" torch_monostable_bedrock |b| {
-        b.run(2).click((0, 1, 0));
-        ensure!(b.changes(20, |b| b.is_on((2, 1, 1))) == [true, false, true]);
+    RedstoneTests/torch_monostable_bedrock => |test| {
+        test.idle(2).click((0, 1, 0));
+        assert_eq!(test.record(20, |test| test.is_active((2, 1, 1))), [true, false, true]);
     }
 
-    all "RedstoneTests" repeater_lock |b| {
-        let trapdoor = (2, 1, 1);
-        ensure!(b.put((0, 1, 2), "redstone_block").run(6).is_on(trapdoor));
-        b.put((1, 1, 0), "redstone_block").put((0, 1, 2), "air");
-        ensure!(b.run(2).is_on(trapdoor));
-        ensure!(!b.put((1, 1, 0), "air").run(4).is_on(trapdoor));
+    RedstoneTests/repeater_lock => |test| {
+        let (input, lock, output) = ((0, 1, 2), (1, 1, 0), (2, 1, 1));
+        assert!(test.set(input, "redstone_block").idle(6).is_active(output));
+        assert!(test.set(lock, "redstone_block").set(input, "air").idle(2).is_active(output));
+        assert!(!test.set(lock, "air").idle(4).is_active(output));
     }
 
-    any "RedstoneTests" repeater_delay_lines |b| {
-        let pattern = |b: &Bench| {
-            let powered = |x| (0..4).find(|&index| b.is_on((x, 1, index + 1)));
-            [4, 3, 2, 1].map(|x| powered(x).map_or("X".into(), |it| it.to_string())).concat()
-        };
-        b.put((0, 1, 0), "redstone_block");
-        let mut seen = b.changes(3, pattern);
-        seen.extend(b.put((0, 1, 0), "air").changes(LIMIT, pattern));
-        let wanted = "XXX0 XX01 X002 0013 001X 012X 113X 123X 12XX 23XX 2XXX 3XXX XXXX";
-        let mut seen = seen.iter();
-        ensure!(wanted.split(' ').all(|wanted| seen.any(|seen| seen == wanted)));
+    /// The script expects its pulse of three ticks to last one step.
+    RedstoneTests/repeater_delay_lines from Start::BetweenSteps => |test| {
+        let patterns = "XXX0 XX01 X002 0013 001X 012X 113X 123X 12XX 23XX 2XXX 3XXX XXXX";
+        test.pulse((0, 1, 0), 3);
+        for pattern in patterns.split(' ') {
+            test.wait_until(|test| powered_repeaters(test) == pattern);
+        }
+        assert!(test.elapsed() <= MAX_TICKS);
     }
 
-    any "RedstoneTests" repeater_clock |b| {
+    /// The script expects its pulse of three ticks to last one step.
+    RedstoneTests/repeater_clock from Start::BetweenSteps => |test| {
         let trapdoors = [(0, 0, 0), (2, 0, 0), (2, 0, 2), (0, 0, 2)];
-        let open = |b: &Bench| Vec::from_iter((0..4).filter(|&index| b.is_on(trapdoors[index])));
-        let mut stages = b.put((0, 3, 0), "redstone_block").changes(3, open);
-        stages.extend(b.put((0, 3, 0), "air").changes(77, open));
-        stages.dedup();
-        // The redstone block opens the first trapdoor in the same step as the second.
-        let stages = Vec::from_iter(stages.into_iter().skip_while(|open| open != &[0]));
-        ensure!(stages.len() >= 32);
-        ensure!((0..32).all(|stage| stages[stage] == [stage % 4]));
+        test.pulse((0, 3, 0), 3);
+        for stage in 0..32 {
+            let only_one = [0, 1, 2, 3].map(|index| index == stage % 4);
+            test.wait_until(|test| trapdoors.map(|at| test.is_active(at)) == only_one);
+        }
+        assert!(test.elapsed() <= 80);
     }
 
-    all "RedstoneTests" repeater_delay_bedrock |b| {
-        let lamps = |b: &Bench| [b.power((1, 1, 0)), b.power((3, 1, 0))];
-        let seen = b.put((0, 1, 5), "stone").changes(LIMIT, lamps);
-        ensure!(seen.starts_with(&[[0, 0], [15, 15], [0, 0]]));
+    RedstoneTests/repeater_delay_bedrock => |test| {
+        let lamps = |test: &GameTest| [test.power((1, 1, 0)), test.power((3, 1, 0))];
+        let seen = test.set((0, 1, 5), "stone").record(MAX_TICKS, lamps);
+        assert!(seen.starts_with(&[[0, 0], [15, 15], [0, 0]]), "{seen:?}");
     }
 
-    all "RedstoneTests" observer_clock |b| {
-        b.put((2, 1, 0), "oak_trapdoor[open=true]");
-        ensure!(b.changes(LIMIT, |b| b.is_on((2, 1, 0))).len() > 2 * 8);
+    RedstoneTests/observer_clock => |test| {
+        let trapdoor = (2, 1, 0);
+        test.set(trapdoor, "oak_trapdoor[open=true]");
+        assert!(test.record(MAX_TICKS, |test| test.is_active(trapdoor)).len() > 2 * 8);
     }
 
-    all "RedstoneTests" comparator_logic |b| {
-        every_pair_of_discs(b, 4, |rear, side| if rear >= side { rear } else { 0 })?;
+    RedstoneTests/comparator_logic => |test| {
+        play_every_pair_of_discs(test, 4, |rear, side| if rear >= side { rear } else { 0 });
     }
 
-    any "RedstoneTests" subtractor_logic |b| {
-        every_pair_of_discs(b, 3, u8::saturating_sub)?;
+    RedstoneTests/subtractor_logic => |test| {
+        play_every_pair_of_discs(test, 3, u8::saturating_sub);
     }
 
-    all "RedstoneTests" comparator_container |b| {
-        b.run(20);
-        ensure!([(6, 1, 2), (1, 1, 2)].map(|at| b.power(at)) == [14, 15]);
-        ensure!([(6, 1, 7), (1, 1, 7), (6, 1, 13), (1, 1, 13)].map(|at| b.power(at)) == [0; 4]);
+    RedstoneTests/comparator_container => |test| {
+        let outputs = [(6, 1, 2), (1, 1, 2), (6, 1, 7), (1, 1, 7), (6, 1, 13), (1, 1, 13)];
+        test.idle(20);
+        assert_eq!(outputs.map(|at| test.power(at)), [14, 15, 0, 0, 0, 0]);
     }
 
-    all "RedstoneTests" wire_redirect_bedrock |b| {
-        let outputs = |b: &Bench| [1, 3, 5].map(|x| b.power((x, 1, 4)));
-        b.click((6, 1, 1)).click((3, 1, 0)).click((0, 1, 1));
-        ensure!(b.changes(6, outputs) == [[0; 3]]);
-        ensure!(b.eventually(|b| outputs(b) != [0; 3]));
+    RedstoneTests/wire_redirect_bedrock => |test| {
+        let outputs = |test: &GameTest| [1, 3, 5].map(|x| test.power((x, 1, 4)));
+        test.click((6, 1, 1)).click((3, 1, 0)).click((0, 1, 1));
+        assert_eq!(test.record(6, outputs), [[0; 3]]);
+        test.wait_until(|test| outputs(test) != [0; 3]);
     }
 
-    all "RedstoneTests" wireredirect_nonconductor_bedrock |b| {
-        b.run(2).click((1, 1, 0)).click((3, 1, 0)).run(6);
-        let mut gates = b.all(|block| matches!(block, Block::Gate { .. }));
-        ensure!(gates.len() == 9);
-        gates.retain(|&at| b.is_on(at));
-        ensure!(gates == [(1, 2, 1), (3, 2, 1)]);
+    RedstoneTests/wireredirect_nonconductor_bedrock => |test| {
+        test.idle(2).click((1, 1, 0)).click((3, 1, 0)).idle(6);
+        let mut gates = test.find(|block| matches!(block, Block::Gate { .. }));
+        assert_eq!(gates.len(), 9);
+        gates.retain(|&at| test.is_active(at));
+        assert_eq!(gates, [(1, 2, 1), (3, 2, 1)]);
     }
 
-    all "APITests" assert_redstone_power |b| {
-        b.run(4);
-        ensure!([3, 2, 1, 0].map(|x| b.power((x, 1, 1))) == [15, 15, 15, 0]);
-        ensure!(b.power((0, 1, 0)) == 13);
+    APITests/assert_redstone_power => |test| {
+        test.idle(4);
+        assert_eq!([3, 2, 1, 0].map(|x| test.power((x, 1, 1))), [15, 15, 15, 0]);
+        assert_eq!(test.power((0, 1, 0)), 13);
     }
 
-    any "APITests" pulse_redstone |b| {
-        ensure!(b.pulse((1, 1, 2), 2).power((1, 1, 1)) == 15);
-        ensure!(b.run(2).power((1, 1, 1)) == 0);
+    APITests/pulse_redstone => |test| {
+        let lamp = (1, 1, 1);
+        assert_eq!(test.power(lamp), 0);
+        assert_eq!(test.pulse((1, 1, 2), 2).idle(2).power(lamp), 15);
+        assert_eq!(test.idle(2).power(lamp), 0);
     }
 
-    any "APITests" piston |b| {
+    APITests/piston => |test| {
         let (piston, source) = ((1, 1, 1), (1, 1, 0));
-        let is_moving = |b: &Bench| b.circuit.moving_blocks().next().is_some();
-        let strokes = |b: &mut Bench| {
-            Vec::from_iter(b.circuit.drain_events().filter_map(|event| match event.kind {
-                CircuitEventKind::PistonMoved { extending, blocks, .. } => {
-                    Some((extending, blocks.len()))
-                }
-                _ => None,
-            }))
-        };
-        ensure!(is_moving(b.put(source, "redstone_block").run(3)) && strokes(b) == [(true, 3)]);
-        ensure!(!is_moving(b.run(2)) && b.is_on(piston));
-        // The script leaves no room for the tick between, on which an edit would wait one more.
-        b.run(1);
-        ensure!(is_moving(b.put(source, "air").run(3)) && strokes(b) == [(false, 0)]);
-        ensure!(!is_moving(b.run(2)) && !b.is_on(piston));
+
+        assert!(test.set(source, "redstone_block").idle(3).is_anything_moving());
+        assert_eq!(test.piston_moves(), [(true, 3)]);
+        assert!(!test.idle(2).is_anything_moving());
+        assert!(test.is_active(piston));
+
+        assert!(test.set(source, "air").idle(3).is_anything_moving());
+        assert_eq!(test.piston_moves(), [(true, 3), (false, 0)]);
+        assert!(!test.idle(2).is_anything_moving());
+        assert!(!test.is_active(piston));
     }
 
-    all "PistonTests" normal_extend |b| {
-        b.click((0, 2, 0)).run(6);
-        ensure!(b.holds((3, 1, 0), "stone") && b.holds((2, 1, 0), "piston_head"));
-        b.click((0, 2, 0)).run(4);
-        ensure!(b.holds((3, 1, 0), "stone") && b.holds((2, 1, 0), "air"));
+    PistonTests/normal_extend => |test| {
+        test.click((0, 2, 0)).idle(6);
+        assert!(test.has((3, 1, 0), "stone") && test.has((2, 1, 0), "piston_head"));
+        test.click((0, 2, 0)).idle(4);
+        assert!(test.has((3, 1, 0), "stone") && test.has((2, 1, 0), "air"));
     }
 
-    all "PistonTests" sticky_extend |b| {
-        b.click((0, 2, 0)).run(6);
-        ensure!(b.holds((3, 1, 0), "stone") && b.holds((2, 1, 0), "piston_head"));
-        ensure!(b.click((0, 2, 0)).run(6).holds((2, 1, 0), "stone"));
+    PistonTests/sticky_extend => |test| {
+        test.click((0, 2, 0)).idle(6);
+        assert!(test.has((3, 1, 0), "stone") && test.has((2, 1, 0), "piston_head"));
+        test.click((0, 2, 0)).idle(6);
+        assert!(test.has((3, 1, 0), "air") && test.has((2, 1, 0), "stone"));
     }
 
-    all "PistonTests" quasiconnectivity_bedrock |b| {
+    PistonTests/quasiconnectivity_bedrock => |test| {
         for x in [3, 2] {
-            b.click((0, 2, 0)).run(6);
-            ensure!(b.holds((x, 1, 0), "stone") && b.holds((x, 2, 0), "stone"));
+            test.click((0, 2, 0)).idle(6);
+            assert!(test.has((x, 1, 0), "stone") && test.has((x, 2, 0), "stone"));
         }
     }
 
-    all "PistonTests" block_leave_bedrock |b| {
-        ensure!(b.pulse((3, 0, 1), 2).eventually(|b| b.holds((0, 0, 1), "concrete")));
-        ensure!(b.run(3).pulse((3, 0, 1), 2).run(20).holds((1, 0, 1), "concrete"));
+    PistonTests/block_leave_bedrock => |test| {
+        let (trigger, retracted, extended) = ((3, 0, 1), (1, 0, 1), (0, 0, 1));
+        test.pulse(trigger, 2).wait_until(|test| test.has(extended, "concrete"));
+        assert!(test.idle(3).pulse(trigger, 2).idle(20).has(retracted, "concrete"));
     }
 
-    any "PistonTests" monostable_bedrock |b| {
-        ensure!(b.run(10).click((0, 1, 0)).run(8).power((0, 2, 5)) == 15);
-        ensure!(b.run(8).power((0, 2, 5)) == 0);
+    PistonTests/monostable_bedrock => |test| {
+        let lamp = (0, 2, 5);
+        assert_eq!(test.power(lamp), 0);
+        assert_eq!(test.idle(10).click((0, 1, 0)).idle(8).power(lamp), 15);
+        assert_eq!(test.idle(8).power(lamp), 0);
     }
 
-    all "PistonTests" triple_extender_bedrock |b| {
-        let is_at = |concrete: i32, pistons: [i32; 3]| move |b: &Bench| {
-            b.holds((0, concrete, 4), "concrete")
-                && pistons.iter().all(|&y| b.holds((0, y, 4), "sticky_piston"))
-        };
-        let start = b.circuit.now();
-        ensure!(b.run(20).click((0, 6, 0)).eventually(is_at(0, [6, 4, 2])));
-        ensure!(b.eventually(is_at(3, [6, 5, 4])));
-        ensure!(b.circuit.now() - start <= LIMIT as u64);
+    PistonTests/triple_extender_bedrock => |test| {
+        test.idle(20).click((0, 6, 0));
+        for (concrete, pistons) in [(0, [6, 4, 2]), (3, [6, 5, 4])] {
+            test.wait_until(|test| {
+                test.has((0, concrete, 4), "concrete")
+                    && pistons.iter().all(|&y| test.has((0, y, 4), "sticky_piston"))
+            });
+        }
+        assert!(test.elapsed() <= MAX_TICKS);
     }
 
-    any "PistonTests" instant_retraction |b| {
-        ensure!(b.put((2, 0, 1), "air").run(14).holds((0, 0, 3), "concrete"));
+    PistonTests/instant_retraction => |test| {
+        assert!(test.set((2, 0, 1), "air").idle(14).has((0, 0, 3), "concrete"));
     }
 
-    all "FlyingMachineTests" m_bedrock |b| {
-        ensure!(b.holds((1, 2, 0), "slime"));
-        b.put((0, 2, 0), "redstone_block");
-        ensure!(b.eventually(|b| !b.holds((1, 2, 0), "slime") && b.holds((8, 2, 1), "slime")));
+    FlyingMachineTests/m_bedrock => |test| {
+        let (start, end) = ((1, 2, 0), (8, 2, 1));
+        assert!(test.has(start, "slime") && !test.has(end, "slime"));
+        test.set((0, 2, 0), "redstone_block");
+        test.wait_until(|test| !test.has(start, "slime") && test.has(end, "slime"));
     }
 }

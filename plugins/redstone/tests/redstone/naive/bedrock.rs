@@ -4,10 +4,7 @@ use std::mem;
 
 use bevy_tickwork_redstone::{Block, BlockPos};
 
-use super::{
-    Naive, full_if, is_consumer,
-    power::{Power, read_by},
-};
+use super::{Naive, full_if, is_consumer, power::Power};
 
 /// A repeater's memory.
 #[derive(Debug, Default, Clone)]
@@ -65,19 +62,6 @@ impl Naive {
             }
         }
         self.react(None);
-    }
-
-    pub(super) fn refill(&mut self, pos: BlockPos, container: Block) {
-        self.part(pos).block = container;
-        self.disturb(pos);
-        for reader in self.cells.clone() {
-            if read_by(self, reader) == Some(pos) {
-                let power = Power::new(self);
-                self.part(reader).power =
-                    self.wanted(reader, power.main(reader), power.side(reader));
-                self.react(Some(reader));
-            }
-        }
     }
 
     pub(super) fn rekindle(&mut self, torch: BlockPos) {
