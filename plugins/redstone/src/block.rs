@@ -9,8 +9,9 @@
 //! 2. Copy the closest file in `kinds/`.
 //! 3. List it in `kinds.rs`.
 //!
-//! The simulator needs a change only for a block that has none of the existing [`Behavior`]s. A
-//! building block needs only its name in `substance.rs`, and its color in `model/skin.rs`.
+//! The simulator runs it by its [`Behavior`], and needs a change only if the block has a new one, or
+//! a delay, pitch or direction that affects its power. A building block needs only its name in
+//! `substance.rs`, and its color in `model/skin.rs`.
 
 #![cfg_attr(
     not(feature = "view"),
@@ -42,6 +43,7 @@ pub(crate) use self::{
     java::{PropertyError, heading_of},
     kinds::{PALETTE, bedrock_states, dust},
     properties::{Behavior, PushReaction},
+    state::{MAX_DELAY, MAX_PITCH},
 };
 pub use self::{
     direction::{Facing, Half, Heading},

@@ -6,12 +6,12 @@
 //!
 //! A `type_path` attribute keeps the name that saved scenes know a type by.
 
-pub(crate) mod block_components;
 mod build_loader;
 pub(crate) mod changes;
 pub(crate) mod clock;
 pub(crate) mod dimension;
 pub(crate) mod entities;
 pub(crate) mod events;
+pub(crate) mod model_impls;
 pub(crate) mod open_build;
 pub(crate) mod plugin;

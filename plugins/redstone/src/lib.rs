@@ -67,10 +67,11 @@ pub use files::build::{Build, BuildExport, BuildWarning, Omission, OmissionKind,
 pub use files::catalog::{BlockCatalog, ParseBlockError};
 pub use files::format::{BuildError, BuildFormat};
 pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
+pub use sim::action::Projectile;
 pub use sim::circuit::{
-    Circuit, CircuitEvent, CircuitEventKind, CircuitSnapshot, CircuitStats, EditCounts,
-    MovingBlock, PowerLink, Projectile,
+    Circuit, CircuitSnapshot, CircuitStats, EditCounts, MovingBlock, PowerLink,
 };
+pub use sim::event::{CircuitEvent, CircuitEventKind};
 pub use sim::wiring::DustShape;
 #[cfg(feature = "view")]
 pub use view::{BlockClicked, BlockHit, CircuitView};

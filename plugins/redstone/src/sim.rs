@@ -1,7 +1,23 @@
-//! The simulation: a circuit of blocks, its wiring and the engine that runs it.
+//! The simulation. Each module uses only those above it in this table.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`wiring`] | Which block powers which. |
+//! | [`island`] | Components that are wired together, packed as nodes and edges. |
+//! | [`edition`] | All that differs between Bedrock and Java, and the engine of each. |
+//! | [`graph`] | The blocks and their islands, kept up to date through edits. |
+//! | [`circuit`] | The public face: queued edits, pistons, events and snapshots. |
 
+pub(crate) mod action;
 pub(crate) mod circuit;
-pub(crate) mod engine;
-pub(crate) mod graph;
-pub(crate) mod grid;
+pub(crate) mod cost;
+pub(crate) mod edition;
+pub(crate) mod event;
+mod graph;
+mod grid;
+mod ids;
+mod island;
 pub(crate) mod wiring;
+
+/// Time stops here, far enough from overflow that a delay can be added to it.
+pub(crate) const LAST_TICK: u64 = 1 << 62;

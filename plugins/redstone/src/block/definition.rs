@@ -20,7 +20,7 @@ pub(super) trait Definition: Sized {
     const HAS_VARIANTS: bool;
 
     /// How its Java states pair up with Bedrock's, in the notation of
-    /// `files/mapping/translation.rs`.
+    /// `files/mapping/name_table.rs`.
     const BEDROCK_STATES: &str;
 
     const MODEL: Model<Self>;

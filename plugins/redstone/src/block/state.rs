@@ -7,6 +7,10 @@ use super::{Behavior, Block};
 
 /// The strongest signal.
 pub const MAX_POWER: u8 = 15;
+/// The highest note of a note block.
+pub(crate) const MAX_PITCH: u8 = 24;
+/// The longest delay of a repeater.
+pub(crate) const MAX_DELAY: u8 = 4;
 
 /// What a block is doing now.
 ///
@@ -75,6 +79,34 @@ impl BlockCell {
     #[must_use]
     pub const fn with_tag(self, tag: u32) -> Self {
         Self { tag, ..self }
+    }
+
+    /// The nearest cell that can exist.
+    pub(crate) fn within_range(mut self) -> Self {
+        match &mut self.block {
+            Block::Air => return Self::default(),
+            Block::Container { level, .. } => *level = MAX_POWER.min(*level),
+            Block::Repeater { delay, .. } => *delay = (*delay).clamp(1, MAX_DELAY),
+            Block::NoteBlock { pitch } => *pitch = MAX_PITCH.min(*pitch),
+            _ => {}
+        }
+        let given = BlockState::powered(self.state.power);
+        let state = match self.block.behavior() {
+            Behavior::None => BlockState::OFF,
+            Behavior::Constant => BlockState::ON,
+            Behavior::Torch
+            | Behavior::Repeater
+            | Behavior::Observer
+            | Behavior::Lever
+            | Behavior::Button => BlockState::on_if(given.active || self.state.active),
+            // Whether it is extended is told by its head.
+            Behavior::Piston => given.with_active(false),
+            Behavior::Lamp | Behavior::Bulb | Behavior::Openable => {
+                given.with_active(self.state.active)
+            }
+            _ => given,
+        };
+        self.with_state(state)
     }
 }
 

@@ -1,7 +1,5 @@
 //! Tells the app what has changed in its circuits, by events and through its block entities.
 
-use std::mem;
-
 use bevy::{platform::collections::HashSet, prelude::*};
 
 use crate::{
@@ -10,17 +8,6 @@ use crate::{
     ecs::entities::{BlockData, EntityIndex, TrackedBlocks, write_back::WriteBack},
 };
 
-/// Whether the app has been told of this very circuit. One that is assigned over it has not, even
-/// if it is a clone.
-#[derive(Default)]
-pub(crate) struct Published(bool);
-
-impl Clone for Published {
-    fn clone(&self) -> Self {
-        Self(false)
-    }
-}
-
 /// The chunks that a dimension has had blocks in, all of which change if its circuit is replaced.
 #[derive(Component, Default)]
 pub(crate) struct PublishedChunks(HashSet<ChunkPos>);
@@ -28,7 +15,7 @@ pub(crate) struct PublishedChunks(HashSet<ChunkPos>);
 impl PublishedChunks {
     fn take_changes(&mut self, circuit: &mut Circuit) -> Vec<ChunkPos> {
         let mut changed = circuit.take_changed_chunks();
-        if !mem::replace(&mut circuit.published.0, true) {
+        if circuit.take_is_new() {
             changed.extend(self.0.drain().chain(circuit.chunks()));
             changed.sort_unstable_by_key(|chunk| chunk.origin());
             changed.dedup();

@@ -5,10 +5,10 @@ use bevy_tickwork_core::{WakePlugin, WakeSystems};
 
 use crate::{
     ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension, RedstoneClock, Rules,
-    ecs::block_components,
     ecs::changes::publish_changes,
     ecs::clock,
     ecs::entities::{TrackedBlocks, edits},
+    ecs::model_impls,
     ecs::open_build,
 };
 
@@ -47,9 +47,9 @@ impl Plugin for RedstonePlugin {
     fn build(&self, app: &mut App) {
         use RedstoneSystems::{Edit, Publish, Tick};
 
-        app.add_plugins((WakePlugin, block_components::plugin, open_build::plugin))
+        app.add_plugins((WakePlugin, model_impls::plugin, open_build::plugin))
             .register_type::<(InDimension, DimensionBlocks)>()
-            .register_type::<(Circuit, RedstoneClock, MainDimension)>()
+            .register_type::<(RedstoneClock, MainDimension)>()
             .init_resource::<TrackedBlocks>()
             .add_message::<ChunkChanged>()
             .add_observer(edits::record_removal)

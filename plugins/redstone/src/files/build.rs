@@ -24,7 +24,7 @@ pub use crate::files::format::{Omission, OmissionKind};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Rules,
     files::format::{self, Bounds, MAX_FILE_BYTES, limits},
-    sim::graph::{Cost, TooCostly},
+    sim::cost::{Cost, TooCostly},
 };
 
 /// The blocks of a structure file with their saved states, measured from its lowest corner.

@@ -15,8 +15,8 @@ use crate::{
     block::named_state::NamedState,
     files::build::Tally,
     files::mapping,
-    sim::circuit::LAST_TICK,
-    sim::graph::{Cost, TooCostly},
+    sim::LAST_TICK,
+    sim::cost::{Cost, TooCostly},
 };
 
 /// Game ticks between two clearings of the circuit's events, which would otherwise pile up.

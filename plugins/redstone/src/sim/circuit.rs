@@ -1,38 +1,34 @@
 //! One dimension's blocks, and the simulation of them.
 
-mod baseline;
 mod edit;
 mod input;
 mod inspect;
 mod piston;
 mod snapshot;
+mod unsaved;
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, mem};
 
-use baseline::Baseline;
-use bevy::prelude::*;
-pub use edit::EditCounts;
-use edit::EditQueue;
-pub use input::Projectile;
-pub use inspect::{CircuitStats, PowerLink};
-pub use piston::MovingBlock;
-use piston::Pistons;
-pub use snapshot::CircuitSnapshot;
+use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 
-use crate::{
-    Block, BlockPos, BlockState, Facing, RedstoneClock, Rules,
-    ecs::changes::{Published, PublishedChunks},
-    ecs::entities::EntityIndex,
-    sim::graph::Graph,
-    sim::wiring::Layout,
+pub use self::{
+    edit::EditCounts,
+    inspect::{CircuitStats, PowerLink},
+    piston::MovingBlock,
+    snapshot::CircuitSnapshot,
 };
-
-/// Time stops here, far enough from overflow that a delay can be added to it.
-pub(crate) const LAST_TICK: u64 = 1 << 62;
+use self::{edit::EditQueue, piston::Pistons, unsaved::Baseline};
+use super::{
+    LAST_TICK,
+    edition::EditTiming,
+    event::{CircuitEvent, CircuitEventKind},
+    graph::Graph,
+};
+use crate::block::{Behavior, BlockPos, BlockState, Rules};
 
 /// A space full of blocks, and the redstone that runs in it.
 ///
-/// It needs no [`App`]. On an entity it is a dimension, which the plugin ticks.
+/// It needs no [`App`](bevy::app::App). On an entity it is a dimension, which the plugin ticks.
 ///
 /// ```
 /// # use bevy_tickwork_redstone::{prelude::*, Facing, Rules};
@@ -47,9 +43,8 @@ pub(crate) const LAST_TICK: u64 = 1 << 62;
 /// assert_eq!(circuit.get(dust).state.power, 15);
 /// assert!(circuit.get(lamp).state.active);
 /// ```
-#[derive(Component, Reflect, Clone)]
-#[reflect(opaque, Component, Default, Clone)]
-#[require(RedstoneClock, EntityIndex, PublishedChunks)]
+#[derive(Reflect, Clone)]
+#[reflect(opaque, Default, Clone)]
 pub struct Circuit {
     graph: Graph,
     edits: EditQueue,
@@ -57,49 +52,20 @@ pub struct Circuit {
     /// With the state that was last reported for each.
     watched: BTreeMap<BlockPos, BlockState>,
     /// Something was done to the circuit since the watched cells were last read.
-    is_disturbed: bool,
+    was_edited: bool,
     /// Kept only for an editor.
     baseline: Option<Baseline>,
-    pub(crate) published: Published,
+    announced: Announced,
 }
 
-/// Something that happened in a [`Circuit`].
-#[derive(Reflect, Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CircuitEvent {
-    /// The value of [`Circuit::now`] from which the result can be seen.
-    pub tick: u64,
-    /// The block that it happened to.
-    pub pos: BlockPos,
-    /// What happened.
-    pub kind: CircuitEventKind,
-}
+/// Whether anyone has been told of this very circuit. A clone starts afresh.
+#[derive(Default)]
+struct Announced(bool);
 
-/// What a [`CircuitEvent`] tells of.
-#[derive(Reflect, Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum CircuitEventKind {
-    /// The state of a [`Block::Sink`] or of a [watched](Circuit::watch) cell changed.
-    PowerChanged {
-        /// The state before.
-        old: BlockState,
-        /// The state after.
-        new: BlockState,
-    },
-    /// A note block sounded.
-    NotePlayed {
-        /// In semitones above F♯3.
-        pitch: u8,
-    },
-    /// A piston began to move.
-    PistonMoved {
-        /// Whether it is pushing out, rather than pulling in.
-        extending: bool,
-        /// The way that its head and the blocks go.
-        direction: Facing,
-        /// Where the blocks that it moves started, in order of position.
-        blocks: Vec<BlockPos>,
-    },
+impl Clone for Announced {
+    fn clone(&self) -> Self {
+        Self(false)
+    }
 }
 
 impl Default for Circuit {
@@ -121,24 +87,24 @@ impl fmt::Debug for Circuit {
 impl Circuit {
     /// An empty circuit.
     pub fn new(rules: Rules) -> Self {
-        Self::around(Graph::new(rules))
+        Self::from_graph(Graph::new(rules))
     }
 
-    fn around(graph: Graph) -> Self {
+    fn from_graph(graph: Graph) -> Self {
         Self {
             graph,
             edits: EditQueue::default(),
             pistons: Pistons::default(),
             watched: BTreeMap::new(),
-            is_disturbed: false,
+            was_edited: false,
             baseline: None,
-            published: Published::default(),
+            announced: Announced::default(),
         }
     }
 
     /// The edition that it behaves like.
     pub fn rules(&self) -> Rules {
-        self.graph.rules()
+        self.graph.edition().rules
     }
 
     /// Rebuilds the circuit under other rules. Blocks keep their states, but delays start afresh.
@@ -149,13 +115,16 @@ impl Circuit {
         let mut graph = Graph::new(rules);
         graph.set_burnout(self.burnout());
         graph.run(self.now());
-        self.cells().for_each(|(pos, cell)| graph.paste(pos, cell));
-        for chunk in self.take_changed_chunks() {
-            graph.mark_changed_around(chunk.origin());
+        for (pos, cell) in self.cells() {
+            graph.paste(pos, cell);
         }
-        graph.events = std::mem::take(&mut self.graph.events);
-        (self.graph, self.edits) = (graph, EditQueue::default());
-        self.is_disturbed = true;
+        for chunk in self.take_changed_chunks() {
+            graph.changed_chunks.mark_around(chunk.origin());
+        }
+        graph.reports.events = mem::take(&mut self.graph.reports.events);
+        self.graph = graph;
+        self.edits = EditQueue::default();
+        self.was_edited = true;
     }
 
     /// Whether torches can burn out. They can by default.
@@ -201,8 +170,8 @@ impl Circuit {
     /// Reports each change of this cell's state from one tick to the next, as a
     /// [`PowerChanged`](CircuitEventKind::PowerChanged) event.
     ///
-    /// While any cell is watched, ticks run one at a time, which is slower. A [`Block::Sink`]
-    /// reports its changes without that.
+    /// While any cell is watched, ticks run one at a time, which is slower. A
+    /// [`Block::Sink`](crate::Block::Sink) reports its changes without that.
     pub fn watch(&mut self, pos: BlockPos) {
         let state = self.get(pos).state;
         self.watched.entry(pos).or_insert(state);
@@ -217,20 +186,30 @@ impl Circuit {
     ///
     /// In an app the plugin calls it, and triggers an observer event for each.
     pub fn drain_events(&mut self) -> impl Iterator<Item = CircuitEvent> {
-        self.graph.events.drain(..)
+        self.graph.reports.events.drain(..)
+    }
+
+    /// Whether this is the first call on this very circuit, and not on one that it is a clone of.
+    pub(crate) fn take_is_new(&mut self) -> bool {
+        !mem::replace(&mut self.announced.0, true)
+    }
+
+    #[inline]
+    pub(crate) fn edit_timing(&self) -> EditTiming {
+        self.graph.edition().edit_timing
     }
 
     fn needs_single_ticks_for_edits(&self) -> bool {
         !self.edits.is_empty()
             || self.graph.has_unwired_paste()
-            || !self.graph.stirred_pistons.is_empty()
+            || !self.graph.reports.updated_pistons.is_empty()
             || !self.pistons.are_still()
-            || self.is_disturbed && !self.watched.is_empty()
+            || self.was_edited && !self.watched.is_empty()
     }
 
     fn needs_single_ticks(&self) -> bool {
         self.needs_single_ticks_for_edits()
-            || self.graph.may_stir_pistons()
+            || self.graph.may_move_pistons()
             || !self.watched.is_empty() && !self.graph.is_settled()
     }
 
@@ -239,21 +218,19 @@ impl Circuit {
         self.move_pistons();
         self.apply_edits();
         self.graph.run(1);
-        // Bedrock steps at the end of one tick, after its edits, and shows the result in the
-        // next. Here the whole step runs in that next tick, on the graph as the first left it.
-        if self.rules() == Rules::Bedrock {
+        if self.edit_timing() == EditTiming::AfterTick {
             self.apply_queue();
         }
         self.read_watched();
     }
 
     fn read_watched(&mut self) {
-        self.is_disturbed = false;
-        let mut watched = std::mem::take(&mut self.watched);
+        self.was_edited = false;
+        let mut watched = mem::take(&mut self.watched);
         for (&pos, state) in &mut watched {
             let cell = self.get(pos);
-            let (old, new) = (std::mem::replace(state, cell.state), cell.state);
-            if old != new && cell.block != Block::Sink {
+            let (old, new) = (mem::replace(state, cell.state), cell.state);
+            if old != new && cell.block.behavior() != Behavior::Sink {
                 self.emit(self.now(), pos, CircuitEventKind::PowerChanged { old, new });
             }
         }
@@ -261,6 +238,9 @@ impl Circuit {
     }
 
     fn emit(&mut self, tick: u64, pos: BlockPos, kind: CircuitEventKind) {
-        self.graph.events.push(CircuitEvent { tick, pos, kind });
+        self.graph
+            .reports
+            .events
+            .push(CircuitEvent { tick, pos, kind });
     }
 }

@@ -1,11 +1,14 @@
-//! Sparse storage with one word for each cell.
+//! Sparse storage with one id for each cell.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use std::mem;
 
-use crate::{BlockPos, ChunkPos};
+use bevy::{math::IVec3, platform::collections::HashMap};
+
+use super::ids::EntryId;
+use crate::block::{BlockPos, ChunkPos};
 
 /// Circuits are mostly air, so a chunk only allocates the 4×4×4 bricks that it uses.
-type Brick = [u32; 64];
+type Brick = [EntryId; 64];
 
 #[derive(Debug, Clone)]
 struct Chunk {
@@ -13,7 +16,7 @@ struct Chunk {
     filled: u16,
 }
 
-/// Maps every cell to a word, which is 0 where nothing was stored.
+/// Maps every cell to an entry, which is [`EntryId::EMPTY`] where nothing was stored.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Grid {
     chunks: HashMap<ChunkPos, Box<Chunk>>,
@@ -23,17 +26,18 @@ pub(crate) struct Grid {
 
 impl Grid {
     #[inline]
-    pub fn get(&self, pos: BlockPos) -> u32 {
+    pub fn get(&self, pos: BlockPos) -> EntryId {
         let (brick, cell) = indices(pos);
-        (self.chunks.get(&pos.chunk()))
+        self.chunks
+            .get(&pos.chunk())
             .and_then(|chunk| chunk.bricks[brick].as_ref())
-            .map_or(0, |brick| brick[cell])
+            .map_or(EntryId::EMPTY, |brick| brick[cell])
     }
 
-    /// Stores `word` and returns the one that was there.
-    pub fn replace(&mut self, pos: BlockPos, word: u32) -> u32 {
-        if word == 0 && self.get(pos) == 0 {
-            return 0;
+    /// Stores `id` and returns the one that was there.
+    pub fn replace(&mut self, pos: BlockPos, id: EntryId) -> EntryId {
+        if id == EntryId::EMPTY && self.get(pos) == EntryId::EMPTY {
+            return EntryId::EMPTY;
         }
         let chunk = self.chunks.entry(pos.chunk()).or_insert_with(|| {
             Box::new(Chunk {
@@ -44,13 +48,13 @@ impl Grid {
         let (brick, cell) = indices(pos);
         let brick = chunk.bricks[brick].get_or_insert_with(|| {
             self.bricks += 1;
-            Box::new([0; 64])
+            Box::new([EntryId::EMPTY; 64])
         });
-        let old = std::mem::replace(&mut brick[cell], word);
-        if old == 0 {
+        let old = mem::replace(&mut brick[cell], id);
+        if old == EntryId::EMPTY {
             chunk.filled += 1;
             self.filled += 1;
-        } else if word == 0 {
+        } else if id == EntryId::EMPTY {
             chunk.filled -= 1;
             self.filled -= 1;
             if chunk.filled == 0 {
@@ -83,16 +87,20 @@ impl Grid {
     }
 
     /// The cells of a chunk that hold something.
-    pub fn words_in(&self, chunk: ChunkPos) -> impl Iterator<Item = (BlockPos, u32)> {
+    pub fn entries_in(&self, chunk: ChunkPos) -> impl Iterator<Item = (BlockPos, EntryId)> {
         let bricks = self.chunks.get(&chunk).map_or(&[][..], |it| &it.bricks);
-        (bricks.iter().enumerate())
+        bricks
+            .iter()
+            .enumerate()
             .filter_map(move |(index, brick)| {
                 Some((chunk.origin() + offset(index) * 4, brick.as_ref()?))
             })
             .flat_map(|(corner, brick)| {
-                (brick.iter().enumerate())
-                    .filter(|(_, word)| **word != 0)
-                    .map(move |(index, &word)| (corner + offset(index), word))
+                brick
+                    .iter()
+                    .enumerate()
+                    .filter(|&(_, &id)| id != EntryId::EMPTY)
+                    .map(move |(index, &id)| (corner + offset(index), id))
             })
     }
 }
@@ -120,9 +128,10 @@ mod tests {
             BlockPos::new(-1, 17, -33),
             BlockPos::new(i32::MAX, i32::MIN, 6),
         ] {
-            assert_eq!(grid.replace(pos, 7), 0);
-            assert_eq!(Vec::from_iter(grid.words_in(pos.chunk())), [(pos, 7)]);
-            assert_eq!(grid.replace(pos, 0), 7);
+            let id = EntryId::new(7);
+            assert_eq!(grid.replace(pos, id), EntryId::EMPTY);
+            assert!(grid.entries_in(pos.chunk()).eq([(pos, id)]));
+            assert_eq!(grid.replace(pos, EntryId::EMPTY), id);
         }
         assert_eq!(
             (grid.len(), grid.chunk_count(), grid.brick_count()),

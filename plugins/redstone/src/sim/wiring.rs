@@ -3,13 +3,13 @@
 mod search;
 mod trace;
 
-pub(crate) use search::{Reach, Search};
+pub(crate) use search::{Link, Search};
 pub(crate) use trace::{Surroundings, dust_levels};
 
-use crate::{Block, BlockPos, Facing, Half, Heading, Rules};
+use crate::block::{Behavior, Block, BlockPos, Facing, Half, Heading, MAX_POWER};
 
 /// The most that a signal can lose and still arrive.
-const MAX_LOSS: u8 = crate::MAX_POWER - 1;
+const MAX_LOSS: u8 = MAX_POWER - 1;
 
 /// Which input of a component a signal arrives at. Only repeaters and comparators have sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,15 +18,31 @@ pub(crate) enum Port {
     Side,
 }
 
+/// Where the editions wire blocks differently.
+#[derive(Debug)]
+pub(crate) struct WiringRules {
+    /// Dust on glass passes power down as well as up.
+    pub dust_descends_from_glass: bool,
+    /// A dot of dust powers nothing beside it.
+    pub dust_dots_point_nowhere: bool,
+    pub pistons_attract_dust: bool,
+    /// A torch on a piston goes out while the piston is powered.
+    pub pistons_put_out_torches: bool,
+    /// A comparator takes a redstone block as a side input.
+    pub power_blocks_feed_comparator_sides: bool,
+    /// A conductor at full power hides the container behind it from a comparator.
+    pub full_signal_hides_container: bool,
+}
+
 /// Blocks in space.
 pub(crate) trait Layout {
-    fn rules(&self) -> Rules;
+    fn wiring_rules(&self) -> &WiringRules;
 
     fn block(&self, pos: BlockPos) -> Block;
 
     /// The observers that face `pos`, in order of position.
     fn observers_of(&self, pos: BlockPos) -> impl Iterator<Item = BlockPos> {
-        use Facing::*;
+        use Facing::{Down, East, North, South, Up, West};
         [West, Down, North, South, Up, East]
             .into_iter()
             .filter(move |side| {
@@ -36,15 +52,17 @@ pub(crate) trait Layout {
             .map(move |side| pos.step(side))
     }
 
-    /// The block whose contents a comparator reads, and whether a conductor lies between them.
-    fn read_by(&self, comparator: BlockPos, output: Heading) -> Option<(BlockPos, bool)> {
-        let is_readable = |block| matches!(block, Block::Container { .. } | Block::CopperBulb);
+    /// The block whose contents a comparator reads: the one behind it, or behind a conductor there.
+    fn container_behind(&self, comparator: BlockPos, output: Heading) -> Option<BlockPos> {
+        let is_readable = |block: Block| {
+            matches!(block, Block::Container { .. }) || block.behavior() == Behavior::Bulb
+        };
         let near = comparator.step(output.opposite());
         let (behind, far) = (self.block(near), near.step(output.opposite()));
         if is_readable(behind) {
-            Some((near, false))
+            Some(near)
         } else {
-            (behind.is_conductor() && is_readable(self.block(far))).then_some((far, true))
+            (behind.is_conductor() && is_readable(self.block(far))).then_some(far)
         }
     }
 
@@ -57,7 +75,8 @@ pub(crate) trait Layout {
 
     /// Whether dust that lies on `support` passes power to dust one level down.
     fn lets_dust_descend(&self, support: Block) -> bool {
-        support.is_conductor() || support == Block::GLASS && self.rules() == Rules::Bedrock
+        support.is_conductor()
+            || support == Block::GLASS && self.wiring_rules().dust_descends_from_glass
     }
 }
 
@@ -80,27 +99,29 @@ impl Block {
         match self {
             Self::Torch { support } => side != support,
             Self::Repeater { .. } | Self::Comparator { .. } | Self::Observer { .. } => {
-                self.charged_side() == Some(side)
+                self.strongly_powered_side() == Some(side)
             }
             _ => self.is_source(),
         }
     }
 
     /// The side on which this block powers a conductor strongly.
-    fn charged_side(self) -> Option<Facing> {
+    fn strongly_powered_side(self) -> Option<Facing> {
         match self {
             Self::Torch { support } => (support != Facing::Up).then_some(Facing::Up),
             Self::Repeater { output, .. } | Self::Comparator { output, .. } => Some(output.into()),
             Self::Observer { watches } => Some(watches.opposite()),
-            Self::Lever { support } | Self::Button { support, .. } => Some(support),
-            Self::Plate(_) => Some(Facing::Down),
-            _ => None,
+            _ => match self.behavior() {
+                Behavior::Lever | Behavior::Button => self.support(),
+                Behavior::Plate => Some(Facing::Down),
+                _ => None,
+            },
         }
     }
 
     /// The input of this block that takes power which travels `towards` it out of `from`.
-    fn port(self, from: Self, towards: Facing, rules: Rules) -> Option<Port> {
-        let is_power_block = matches!(from, Self::RedstoneBlock | Self::Source);
+    fn port(self, from: Self, towards: Facing, rules: &WiringRules) -> Option<Port> {
+        let is_power_block = || matches!(from.behavior(), Behavior::Constant | Behavior::Source);
         match self {
             Self::Repeater { output, .. } | Self::Comparator { output, .. } => {
                 let towards = towards.heading().filter(|way| *way != output.opposite())?;
@@ -108,27 +129,28 @@ impl Block {
                     return Some(Port::Main);
                 }
                 let is_weighed = matches!(self, Self::Comparator { .. })
-                    && (from.is_dust() || is_power_block && rules == Rules::Java);
+                    && (from.is_dust()
+                        || rules.power_blocks_feed_comparator_sides && is_power_block());
                 (from.is_diode() || is_weighed).then_some(Port::Side)
             }
             Self::Torch { support } => (support == towards.opposite()
-                && (from.is_conductor() || is_power_block))
-                .then_some(Port::Main),
+                && (from.is_conductor() || is_power_block()))
+            .then_some(Port::Main),
             Self::Piston { facing, .. } => (facing != towards.opposite()).then_some(Port::Main),
             _ => self.is_consumer().then_some(Port::Main),
         }
     }
 
     /// Whether dust turns towards this block, which lies in the direction `way` from it.
-    fn attracts_dust(self, way: Heading, rules: Rules) -> bool {
+    fn attracts_dust(self, way: Heading, rules: &WiringRules) -> bool {
         match self {
-            Self::Dust | Self::DustDot | Self::Sink => true,
+            Self::Dust | Self::DustDot => true,
             Self::Repeater { output, .. } => output == way || output == way.opposite(),
             Self::Observer { watches } => watches == way.into(),
             Self::Piston { facing, .. } => {
-                rules == Rules::Bedrock && facing != way.opposite().into()
+                rules.pistons_attract_dust && facing != way.opposite().into()
             }
-            _ => self.is_source(),
+            _ => self.is_source() || self.behavior() == Behavior::Sink,
         }
     }
 
@@ -177,6 +199,7 @@ impl DustShape {
     }
 
     fn between(layout: &impl Layout, pos: BlockPos, beside: &[Block; 4]) -> Self {
+        let rules = layout.wiring_rules();
         let mut shape = Self::default();
         let is_covered = layout.block(pos.step(Facing::Up)).is_conductor();
         for (way, neighbour) in Heading::ALL.into_iter().zip(beside) {
@@ -187,13 +210,13 @@ impl DustShape {
             if !neighbour.is_conductor() && has_dust(Facing::Down) {
                 shape.descends |= bit(way);
             }
-            if neighbour.attracts_dust(way, layout.rules()) {
+            if neighbour.attracts_dust(way, rules) {
                 shape.connects |= bit(way);
             }
         }
         shape.connects |= shape.climbs | shape.descends;
         shape.points = match shape.connects.count_ones() {
-            0 if layout.rules() == Rules::Java && layout.block(pos) == Block::DustDot => 0,
+            0 if rules.dust_dots_point_nowhere && layout.block(pos) == Block::DustDot => 0,
             0 => 0b1111,
             1 => shape.connects | (shape.connects << 2 | shape.connects >> 2) & 0b1111,
             _ => shape.connects,

@@ -125,7 +125,7 @@ impl Skin {
         match shape {
             Shape::Cube => brush.cuboid([0; 3], [16; 3], paint),
             Shape::Slab(half) => {
-                brush.cuboid([0, bottom(half), 0], [16, bottom(half) + 8, 16], paint)
+                brush.cuboid([0, bottom(half), 0], [16, bottom(half) + 8, 16], paint);
             }
             Shape::Stairs(half, facing) => {
                 let (base, step) = (bottom(half), 8 - bottom(half));

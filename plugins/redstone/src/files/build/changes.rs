@@ -15,7 +15,8 @@ use crate::{
     block::named_state::NamedState,
     files::format::{Edits, FIRST_WITH_DOTS, Omissions, Replacement, SavedState, Structure},
     files::mapping::{self, Spelling},
-    sim::wiring::Layout,
+    sim::edition::Edition,
+    sim::wiring::{Layout, WiringRules},
 };
 
 /// Cells in the order of [`rank`].
@@ -203,8 +204,8 @@ impl Change<'_> {
 struct JavaLayout<'a>(&'a Cells);
 
 impl Layout for JavaLayout<'_> {
-    fn rules(&self) -> Rules {
-        Rules::Java
+    fn wiring_rules(&self) -> &WiringRules {
+        &Edition::of(Rules::Java).wiring
     }
 
     fn block(&self, pos: BlockPos) -> Block {

@@ -7,7 +7,7 @@ use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading,
     files::format::{PaletteIndex, Structure, TickKind, WATERLOGGED, limits},
     files::mapping::{Inventory, Meaning, Origin},
-    sim::graph::Cost,
+    sim::cost::Cost,
 };
 
 /// One block state with one block entity, and where it occurs.

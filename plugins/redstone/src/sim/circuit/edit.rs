@@ -1,20 +1,16 @@
 //! Placing and breaking blocks, and the queue in which that waits for the graph.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{platform::collections::HashMap, reflect::Reflect};
 use serde::{Deserialize, Serialize};
 
 use super::Circuit;
 use crate::{
-    Block, BlockCell, BlockClass, BlockPos, BlockState, MAX_POWER, Rules, sim::engine::Action,
-    sim::graph::Placement,
+    block::{Block, BlockCell, BlockPos},
+    sim::{action::Action, edition::EditTiming, graph::Placement},
 };
 
-/// The highest note of a note block.
-pub(super) const MAX_PITCH: u8 = 24;
-/// The longest delay of a repeater.
-pub(super) const MAX_DELAY: u8 = 4;
 /// The most edits that an empty queue keeps room for.
-const KEPT_ROOM: usize = 256;
+const KEPT_CAPACITY: usize = 256;
 
 /// The lengths of the three queues in which edits wait.
 #[derive(Reflect, Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -82,22 +78,22 @@ impl Circuit {
     /// Air erases nothing, and observers and note blocks stay quiet. All sources within two chunks
     /// are searched again, so for a few blocks [`set`](Self::set) is faster.
     pub fn paste(&mut self, cells: impl IntoIterator<Item = (BlockPos, BlockCell)>) {
-        self.is_disturbed = true;
+        self.was_edited = true;
         for (pos, cell) in cells {
             if cell.block == Block::Air {
                 continue;
             }
-            self.note_baseline(pos);
+            self.record_baseline(pos);
             if !self.edits.is_empty() {
                 self.edits.waiting.remove(&pos);
             }
-            self.pistons.notice_edit(pos);
+            self.pistons.block_changed(pos);
             self.graph.paste(pos, cell.within_range());
         }
     }
 
     /// Does now what the next tick would begin with: wires what was pasted and, under
-    /// [`Rules::Java`], lets the circuit react to edits.
+    /// [`Rules::Java`](crate::Rules::Java), lets the circuit react to edits.
     ///
     /// Call it to finish loading, on whichever thread does the loading.
     #[inline]
@@ -105,7 +101,7 @@ impl Circuit {
         if self.graph.has_unwired_paste() {
             self.graph.wire_pasted();
         }
-        if self.rules() == Rules::Java && !self.edits.is_empty() {
+        if self.edit_timing() == EditTiming::AtOnce && !self.edits.is_empty() {
             self.apply_queue();
         }
     }
@@ -114,14 +110,16 @@ impl Circuit {
         if cell.block == Block::Air && self.block(pos) == Block::Air {
             return;
         }
-        self.note_baseline(pos);
-        self.is_disturbed = true;
-        self.graph.mark_changed_around(pos);
-        self.pistons.notice_edit(pos);
+        self.record_baseline(pos);
+        self.was_edited = true;
+        self.graph.changed_chunks.mark_around(pos);
+        self.pistons.block_changed(pos);
         for block in [self.block(pos), cell.block] {
             match block {
-                Block::Piston { .. } => self.pistons.stir(pos),
-                Block::PistonHead { facing, .. } => self.pistons.stir(pos.step(facing.opposite())),
+                Block::Piston { .. } => self.pistons.queue_update(pos),
+                Block::PistonHead { facing, .. } => {
+                    self.pistons.queue_update(pos.step(facing.opposite()));
+                }
                 _ => {}
             }
         }
@@ -142,24 +140,27 @@ impl Circuit {
             return;
         }
         self.edits.last_applied = self.pending_counts();
-        let mut edits = Vec::from_iter(self.edits.waiting.drain());
+        let mut edits: Vec<_> = self.edits.waiting.drain().collect();
         // Going through a map costs as much as it has room for.
-        self.edits.waiting.shrink_to(KEPT_ROOM);
+        self.edits.waiting.shrink_to(KEPT_CAPACITY);
         edits.sort_unstable_by_key(|&(pos, _)| pos);
-        let placements = Vec::from_iter(edits.iter().filter_map(|&(pos, edit)| {
-            Some(Placement {
-                pos,
-                cell: edit.placed?,
-                was_pushed: edit.was_pushed,
+        let placements: Vec<_> = edits
+            .iter()
+            .filter_map(|&(pos, edit)| {
+                Some(Placement {
+                    pos,
+                    cell: edit.placed?,
+                    was_pushed: edit.was_pushed,
+                })
             })
-        }));
+            .collect();
         if !placements.is_empty() {
             self.graph.place(&placements);
         }
         for (pos, edit) in edits {
             if let Some(action) = edit.action {
                 // It was seen while it waited, and may be undone before it is next seen.
-                self.graph.mark_changed(pos);
+                self.graph.changed_chunks.mark(pos);
                 self.graph.act(pos, action);
             }
         }
@@ -175,39 +176,5 @@ impl Circuit {
             counts.updates += usize::from(edit.action.is_some());
         }
         counts
-    }
-}
-
-impl BlockCell {
-    /// The nearest cell that can exist.
-    pub(crate) fn within_range(mut self) -> Self {
-        match &mut self.block {
-            Block::Air => return Self::default(),
-            Block::Container { level, .. } => *level = MAX_POWER.min(*level),
-            Block::Repeater { delay, .. } => *delay = (*delay).clamp(1, MAX_DELAY),
-            Block::NoteBlock { pitch } => *pitch = MAX_PITCH.min(*pitch),
-            _ => {}
-        }
-        let given = BlockState::powered(self.state.power);
-        let state = match self.block {
-            Block::RedstoneBlock => BlockState::ON,
-            Block::Torch { .. }
-            | Block::Repeater { .. }
-            | Block::Observer { .. }
-            | Block::Lever { .. }
-            | Block::Button { .. } => match given.active || self.state.active {
-                true => BlockState::ON,
-                false => BlockState::OFF,
-            },
-            Block::Sink | Block::NoteBlock { .. } => given,
-            // Whether it is extended is told by its head.
-            Block::Piston { .. } => given.with_active(false),
-            block => match block.class() {
-                None | Some(BlockClass::Conductor) => BlockState::OFF,
-                Some(BlockClass::Consumer) => given.with_active(self.state.active),
-                Some(_) => given,
-            },
-        };
-        self.with_state(state)
     }
 }

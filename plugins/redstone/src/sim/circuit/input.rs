@@ -1,92 +1,15 @@
 //! What players and games do to blocks that are in place.
 
-use bevy::prelude::*;
-
-use super::{
-    Circuit,
-    edit::{MAX_DELAY, MAX_PITCH},
-};
+use super::Circuit;
 use crate::{
-    Block, BlockCell, BlockPos, CircuitEventKind, ComparatorMode, MAX_POWER, PlateKind, Rules,
-    sim::engine::Action, sim::wiring::Layout,
+    block::{Behavior, Block, BlockPos, BlockState, MAX_POWER, PlateKind},
+    sim::{
+        action::{Action, Projectile},
+        edition::EditTiming,
+        event::CircuitEventKind,
+        wiring::Layout,
+    },
 };
-
-/// What has hit a [`Block::Target`].
-#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Projectile {
-    /// An arrow or a trident: the target gives power for 20 game ticks.
-    Arrow,
-    /// Anything else: 8 game ticks.
-    Other,
-}
-
-impl Projectile {
-    pub(crate) fn ticks(self) -> u8 {
-        match self {
-            Self::Arrow => 20,
-            Self::Other => 8,
-        }
-    }
-}
-
-impl Action {
-    /// What a click on this cell does, if anything.
-    pub(super) fn click(
-        BlockCell {
-            mut block, state, ..
-        }: BlockCell,
-    ) -> Option<Self> {
-        let toggled = if state.active { 0 } else { MAX_POWER };
-        match &mut block {
-            Block::Lever { .. } | Block::Source => return Some(Self::Drive(toggled)),
-            Block::Plate(_) => return Some(Self::Occupy(toggled)),
-            Block::Button { kind, .. } => {
-                let (power, ticks) = (MAX_POWER, kind.ticks());
-                return (!state.active).then_some(Self::Pulse { power, ticks });
-            }
-            Block::Door { .. } | Block::Trapdoor { .. } | Block::Gate { .. } => {
-                return Some(Self::Open(!state.active));
-            }
-            Block::Repeater { delay, .. } => *delay = *delay % MAX_DELAY + 1,
-            Block::NoteBlock { pitch } => *pitch = (*pitch + 1) % (MAX_PITCH + 1),
-            Block::Comparator { mode, .. } => {
-                *mode = match mode {
-                    ComparatorMode::Compare => ComparatorMode::Subtract,
-                    ComparatorMode::Subtract => ComparatorMode::Compare,
-                };
-            }
-            _ => return None,
-        }
-        Some(Self::Retune(block))
-    }
-
-    /// Whether this could have been done to that block.
-    pub(super) fn suits(self, block: Block) -> bool {
-        match (self, block) {
-            (Self::Drive(power), Block::Lever { .. } | Block::Source)
-            | (Self::Occupy(power), Block::Plate(_))
-            | (Self::Pulse { power, ticks: 2.. }, Block::Button { .. } | Block::Target) => {
-                power <= MAX_POWER
-            }
-            (Self::Open(_), Block::Door { .. } | Block::Trapdoor { .. } | Block::Gate { .. }) => {
-                true
-            }
-            (Self::Retune(wanted), _) => {
-                let click = |block: &Block| match Self::click((*block).into()) {
-                    Some(Self::Retune(next)) => Some(next),
-                    _ => None,
-                };
-                let mut settings = std::iter::successors(click(&block), click);
-                settings
-                    .by_ref()
-                    .take(usize::from(MAX_PITCH) + 1)
-                    .any(|it| it == wanted)
-            }
-            _ => false,
-        }
-    }
-}
 
 impl Circuit {
     /// Does what a player's click does, and returns whether that was anything.
@@ -118,9 +41,9 @@ impl Circuit {
     pub fn set_power(&mut self, pos: BlockPos, power: u8) -> bool {
         self.apply_edits();
         let cell = self.cell(pos);
-        let power = match cell.block {
-            Block::Source => power.min(MAX_POWER),
-            Block::Lever { .. } => u8::from(power > 0) * MAX_POWER,
+        let power = match cell.block.behavior() {
+            Behavior::Source => power.min(MAX_POWER),
+            Behavior::Lever => BlockState::on_if(power > 0).power,
             _ => return false,
         };
         if power != cell.state.power {
@@ -151,7 +74,7 @@ impl Circuit {
     pub fn hit_target(&mut self, pos: BlockPos, power: u8, projectile: Projectile) -> bool {
         self.apply_edits();
         let cell = self.cell(pos);
-        let is_ready = cell.block == Block::Target && !cell.state.active;
+        let is_ready = cell.block.behavior() == Behavior::Target && !cell.state.active;
         if is_ready {
             let (power, ticks) = (power.clamp(1, MAX_POWER), projectile.ticks());
             self.act(pos, Action::Pulse { power, ticks });
@@ -161,12 +84,12 @@ impl Circuit {
 
     #[inline]
     fn act(&mut self, pos: BlockPos, action: Action) {
-        self.note_baseline(pos);
-        self.is_disturbed = true;
-        match self.rules() {
-            Rules::Java => self.graph.act(pos, action),
-            Rules::Bedrock => {
-                self.graph.mark_changed(pos);
+        self.record_baseline(pos);
+        self.was_edited = true;
+        match self.edit_timing() {
+            EditTiming::AtOnce => self.graph.act(pos, action),
+            EditTiming::AfterTick => {
+                self.graph.changed_chunks.mark(pos);
                 self.edits.waiting.entry(pos).or_default().action = Some(action);
             }
         }

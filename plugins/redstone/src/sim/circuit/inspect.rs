@@ -1,12 +1,14 @@
 //! Reading a circuit. Edits that are still queued are seen, though not yet their effects.
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::{math::IVec3, platform::collections::HashSet, reflect::Reflect, utils::default};
 
 use super::{Circuit, EditCounts};
 use crate::{
-    Block, BlockCell, BlockPos, BlockState, ChunkPos, DustShape, Rules,
-    sim::graph::{Cost, TooCostly},
-    sim::wiring::{Layout, Port, Reach, Search, Surroundings},
+    block::{Block, BlockCell, BlockPos, BlockState, ChunkPos},
+    sim::{
+        cost::{Cost, TooCostly},
+        wiring::{DustShape, Layout, Link, Port, Search, Surroundings, WiringRules},
+    },
 };
 
 /// The size of a circuit's graph, and the edits that wait for it.
@@ -43,8 +45,8 @@ pub struct PowerLink {
 pub(super) struct Edited<'a>(&'a Circuit);
 
 impl Layout for Edited<'_> {
-    fn rules(&self) -> Rules {
-        self.0.rules()
+    fn wiring_rules(&self) -> &WiringRules {
+        self.0.graph.wiring_rules()
     }
 
     fn block(&self, pos: BlockPos) -> Block {
@@ -74,7 +76,7 @@ impl Circuit {
 
     /// Every cell that is not empty, chunk by chunk.
     pub fn cells(&self) -> impl Iterator<Item = (BlockPos, BlockCell)> {
-        let mut placed = Vec::from_iter(self.edits.waiting.keys().copied());
+        let mut placed: Vec<_> = self.edits.waiting.keys().copied().collect();
         placed.sort_unstable_by_key(|pos| pos.chunk().origin());
         self.chunks().into_iter().flat_map(move |chunk| {
             let first = placed.partition_point(|pos| pos.chunk().origin() < chunk.origin());
@@ -109,8 +111,9 @@ impl Circuit {
     /// The lowest and highest corners of the box around all blocks, found by going through them.
     pub fn bounds(&self) -> Option<(BlockPos, BlockPos)> {
         let grid = self.graph.grid();
-        let stored = grid.chunks().flat_map(|chunk| grid.words_in(chunk));
-        (stored.map(|(pos, _)| pos))
+        let stored = grid.chunks().flat_map(|chunk| grid.entries_in(chunk));
+        stored
+            .map(|(pos, _)| pos)
             .chain(self.edits.waiting.keys().copied())
             .filter(|&pos| self.edits.get(pos).is_none() || self.block(pos) != Block::Air)
             .map(|pos| (IVec3::from(pos), IVec3::from(pos)))
@@ -150,8 +153,8 @@ impl Circuit {
             ..default()
         };
         for island in self.graph.islands() {
-            stats.nodes += island.len();
-            stats.edges += island.edge_count();
+            stats.nodes += island.nodes.len();
+            stats.edges += island.edges.len();
             stats.islands += 1;
         }
         stats
@@ -162,11 +165,11 @@ impl Circuit {
     pub fn targets(&self, pos: BlockPos) -> Vec<PowerLink> {
         let mut search = Search::default();
         search.run(&self.graph, pos);
-        let mut reached = Vec::from_iter(self.graph.edges(pos));
+        let mut reached: Vec<_> = self.graph.links(pos).collect();
         reached.extend(search.dust.iter().chain(&search.conductors));
         reached.sort_unstable();
-        reached.dedup_by_key(|reach| (reach.pos, reach.port));
-        let link = |Reach { pos, port, loss }| {
+        reached.dedup_by_key(|link| (link.pos, link.port));
+        let link = |Link { pos, port, loss }| {
             let side = port == Port::Side;
             PowerLink { pos, loss, side }
         };
@@ -176,23 +179,17 @@ impl Circuit {
     /// The sources that can power the block at `pos`, in order of position. Queued edits are not
     /// taken into account.
     pub fn sources(&self, pos: BlockPos) -> Vec<PowerLink> {
-        let cells = Vec::from_iter(
-            self.graph
-                .block(pos)
-                .powered_through(pos)
-                .into_iter()
-                .chain([pos]),
-        );
-        let candidates = Surroundings::of(&self.graph, &cells).nodes.into_iter();
-        candidates
-            .flat_map(|source| {
-                let links = self.targets(source).into_iter();
-                (links.filter(|link| link.pos == pos)).map(move |link| PowerLink {
-                    pos: source,
-                    ..link
-                })
-            })
-            .collect()
+        let mut cells = vec![pos];
+        cells.extend(self.graph.block(pos).powered_through(pos));
+        let mut sources = Vec::new();
+        for source in Surroundings::of(&self.graph, &cells).nodes {
+            let links = self.targets(source).into_iter().filter(|it| it.pos == pos);
+            sources.extend(links.map(|link| PowerLink {
+                pos: source,
+                ..link
+            }));
+        }
+        sources
     }
 
     /// Refuses blocks that would cost too much to wire, queued ones included.
@@ -207,7 +204,7 @@ impl Circuit {
 
     /// Has the cell's chunk reported as changed.
     pub(crate) fn mark_changed(&mut self, pos: BlockPos) {
-        self.graph.mark_changed_around(pos);
+        self.graph.changed_chunks.mark_around(pos);
     }
 
     pub(super) fn layout(&self) -> Edited<'_> {
@@ -229,7 +226,7 @@ impl Circuit {
         chunk: ChunkPos,
         edited: impl Iterator<Item = BlockPos>,
     ) -> Vec<(BlockPos, BlockCell)> {
-        let mut cells = Vec::from_iter(self.graph.cells_in(chunk));
+        let mut cells: Vec<_> = self.graph.cells_in(chunk).collect();
         cells.retain(|&(pos, _)| self.edits.get(pos).is_none());
         cells.extend(edited.map(|pos| (pos, self.cell(pos))));
         cells.retain(|(_, cell)| cell.block != Block::Air);
@@ -255,7 +252,7 @@ impl Circuit {
 }
 
 fn sorted(chunks: HashSet<ChunkPos>) -> Vec<ChunkPos> {
-    let mut chunks = Vec::from_iter(chunks);
+    let mut chunks: Vec<_> = chunks.into_iter().collect();
     chunks.sort_unstable_by_key(|chunk| chunk.origin());
     chunks
 }

@@ -1,5 +1,7 @@
 //! Pistons. They act on the graph as a player does, by editing it.
 
+mod plan;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Bound,
@@ -7,14 +9,17 @@ use std::{
 
 use bevy::{
     platform::collections::{HashMap, HashSet},
-    prelude::*,
+    reflect::Reflect,
 };
 use serde::{Deserialize, Serialize};
 
+use self::plan::{Force, Plan};
 use super::Circuit;
-use crate::{Block, BlockCell, BlockPos, CircuitEventKind, Facing, Substance, sim::wiring::Layout};
+use crate::{
+    block::{Block, BlockCell, BlockPos, BlockState, Facing},
+    sim::{event::CircuitEventKind, wiring::Layout},
+};
 
-const PUSH_LIMIT: usize = 12;
 const STROKE_TICKS: u64 = 2;
 
 /// A block, or a piston's head, on its way to the next cell.
@@ -45,7 +50,7 @@ pub(super) struct Pistons {
     /// By piston.
     pub strokes: BTreeMap<BlockPos, Stroke>,
     /// Pistons to look at in the next tick.
-    pub stirred: BTreeSet<BlockPos>,
+    pub to_update: BTreeSet<BlockPos>,
     /// For a cell, the jammed pistons that a change there could free. They cost nothing till then.
     jammed: HashMap<BlockPos, Vec<BlockPos>>,
 }
@@ -53,17 +58,17 @@ pub(super) struct Pistons {
 impl Pistons {
     #[inline]
     pub fn are_still(&self) -> bool {
-        self.strokes.is_empty() && self.stirred.is_empty()
+        self.strokes.is_empty() && self.to_update.is_empty()
     }
 
-    pub fn stir(&mut self, piston: BlockPos) {
-        self.stirred.insert(piston);
+    pub fn queue_update(&mut self, piston: BlockPos) {
+        self.to_update.insert(piston);
     }
 
     #[inline]
-    pub fn notice_edit(&mut self, pos: BlockPos) {
+    pub fn block_changed(&mut self, pos: BlockPos) {
         if !self.jammed.is_empty() {
-            self.stirred
+            self.to_update
                 .extend(self.jammed.remove(&pos).unwrap_or_default());
         }
     }
@@ -72,26 +77,6 @@ impl Pistons {
     pub fn waiting(&self) -> impl Iterator<Item = BlockPos> {
         self.jammed.values().flatten().copied()
     }
-}
-
-/// What a piston can do to a block.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Mobility {
-    Empty,
-    Breaks,
-    Moves,
-    PushOnly,
-    Stays,
-}
-
-/// The blocks that a stroke would move and break.
-#[derive(Debug, Default)]
-struct Plan {
-    moved: BTreeSet<BlockPos>,
-    broken: Vec<BlockPos>,
-    /// Every cell that the outcome depends on.
-    examined: Vec<BlockPos>,
-    is_jammed: bool,
 }
 
 impl Circuit {
@@ -139,7 +124,7 @@ impl Circuit {
                     if (cell.state.power > 0) != self.is_extended(pos, facing)
                         && !self.pistons.strokes.contains_key(&pos) =>
                 {
-                    self.pistons.stir(pos);
+                    self.pistons.queue_update(pos);
                 }
                 _ => {}
             }
@@ -149,23 +134,24 @@ impl Circuit {
     /// Ends the strokes that are due in the coming tick, and starts new ones in order of position.
     pub(super) fn move_pistons(&mut self) {
         self.pistons
-            .stirred
-            .extend(self.graph.stirred_pistons.drain(..));
+            .to_update
+            .extend(self.graph.reports.updated_pistons.drain(..));
         let tick = self.now() + 1;
         let strokes = &mut self.pistons.strokes;
-        for (piston, stroke) in Vec::from_iter(strokes.extract_if(.., |_, it| it.ends_at <= tick)) {
+        let ended: Vec<_> = strokes.extract_if(.., |_, it| it.ends_at <= tick).collect();
+        for (piston, stroke) in ended {
             self.land(piston, stroke);
         }
         // A piston that an earlier one frees still has its turn in this tick.
         let mut passed = Bound::Unbounded;
         while let Some(&pos) = self
             .pistons
-            .stirred
+            .to_update
             .range((passed, Bound::Unbounded))
             .next()
         {
             passed = Bound::Excluded(pos);
-            self.pistons.stirred.remove(&pos);
+            self.pistons.to_update.remove(&pos);
             let cell = self.cell(pos);
             let Block::Piston { facing, sticky } = cell.block else {
                 continue;
@@ -182,7 +168,7 @@ impl Circuit {
     }
 
     fn extend(&mut self, piston: BlockPos, facing: Facing, sticky: bool) {
-        let plan = self.plan(piston, piston.step(facing), facing, true);
+        let plan = Plan::new(self, piston, piston.step(facing), facing, Force::Push);
         if !plan.is_jammed {
             let head = Block::PistonHead { facing, sticky };
             return self.start(piston, (piston, head.into()), facing, plan);
@@ -199,7 +185,7 @@ impl Circuit {
         let (front, back) = (piston.step(facing), facing.opposite());
         let head = (front, self.cell(front));
         self.queue_placement(front, BlockCell::default(), false);
-        let pull = sticky.then(|| self.plan(piston, front.step(facing), back, false));
+        let pull = sticky.then(|| Plan::new(self, piston, front.step(facing), back, Force::Pull));
         let plan = pull.filter(|plan| !plan.is_jammed).unwrap_or_default();
         self.start(piston, head, back, plan);
     }
@@ -211,15 +197,22 @@ impl Circuit {
         direction: Facing,
         plan: Plan,
     ) {
-        let mut load = Vec::from_iter(plan.moved.iter().map(|&pos| (pos, self.cell(pos))));
+        let mut load: Vec<_> = plan
+            .moved
+            .iter()
+            .map(|&pos| (pos, self.cell(pos)))
+            .collect();
         load.push(head);
         for &pos in &plan.broken {
-            if let Block::Door { half, .. } = self.block(pos) {
-                let other = self.layout().other_half(pos, half);
-                other.into_iter().for_each(|other| self.remove(other));
+            if let Block::Door { half, .. } = self.block(pos)
+                && let Some(other) = self.layout().other_half(pos, half)
+            {
+                self.remove(other);
             }
         }
-        plan.moved.iter().for_each(|&pos| self.remove(pos));
+        for &pos in &plan.moved {
+            self.remove(pos);
+        }
         for to in load.iter().map(|(from, _)| from.step(direction)) {
             if to != piston {
                 self.queue_placement(to, Block::Moving.into(), false);
@@ -228,7 +221,7 @@ impl Circuit {
         let kind = CircuitEventKind::PistonMoved {
             extending: head.0 == piston,
             direction,
-            blocks: Vec::from_iter(plan.moved),
+            blocks: plan.moved.into_iter().collect(),
         };
         let tick = self.now() + 1;
         self.emit(tick, piston, kind);
@@ -250,7 +243,7 @@ impl Circuit {
                     cell = BlockCell::default();
                 }
                 // Power stays behind, and so does a pulse.
-                (Block::Piston { .. } | Block::Observer { .. }, _) => cell.state = default(),
+                (Block::Piston { .. } | Block::Observer { .. }, _) => cell.state = BlockState::OFF,
                 _ => {}
             }
             // Whatever was put there in the meantime stays.
@@ -258,78 +251,7 @@ impl Circuit {
                 self.queue_placement(to, cell.within_range(), true);
             }
         }
-        self.pistons.stir(piston);
-        self.pistons.notice_edit(piston);
-    }
-
-    fn plan(&self, piston: BlockPos, first: BlockPos, direction: Facing, is_push: bool) -> Plan {
-        let mut plan = Plan::default();
-        let mut to_visit = vec![(first, is_push)];
-        while let Some((pos, is_pushed)) = to_visit.pop() {
-            if plan.moved.contains(&pos) {
-                continue;
-            }
-            plan.examined.push(pos);
-            let mobility = if pos == piston {
-                Mobility::Stays
-            } else {
-                self.mobility(pos)
-            };
-            if let Block::Piston { facing, .. } = self.block(pos) {
-                plan.examined.push(pos.step(facing));
-            }
-            match (mobility, is_pushed) {
-                (Mobility::Moves, _) | (Mobility::PushOnly, true) => {
-                    plan.moved.insert(pos);
-                    to_visit.push((pos.step(direction), true));
-                    for next in Facing::ALL.map(|side| pos.step(side)) {
-                        match (self.block(pos).substance(), self.block(next).substance()) {
-                            (Some(Substance::Slime), Some(Substance::Honey))
-                            | (Some(Substance::Honey), Some(Substance::Slime)) => {}
-                            (Some(Substance::Slime | Substance::Honey), _) => {
-                                to_visit.push((next, false));
-                            }
-                            _ => {}
-                        }
-                    }
-                }
-                (Mobility::Breaks, true) => plan.broken.push(pos),
-                (Mobility::Stays, true) => plan.is_jammed = true,
-                _ => {}
-            }
-            plan.is_jammed |= plan.moved.len() > PUSH_LIMIT;
-            if plan.is_jammed {
-                break;
-            }
-        }
-        plan
-    }
-
-    fn mobility(&self, pos: BlockPos) -> Mobility {
-        match self.block(pos) {
-            Block::Air => Mobility::Empty,
-            Block::Inert(body) | Block::Container { body, .. } => match body {
-                Substance::Obsidian | Substance::Fixture => Mobility::Stays,
-                Substance::Glazed => Mobility::PushOnly,
-                Substance::Fragile => Mobility::Breaks,
-                _ => Mobility::Moves,
-            },
-            Block::Piston { facing, .. }
-                if self.is_extended(pos, facing) || self.pistons.strokes.contains_key(&pos) =>
-            {
-                Mobility::Stays
-            }
-            Block::PistonHead { .. } | Block::Moving => Mobility::Stays,
-            Block::Dust
-            | Block::DustDot
-            | Block::Torch { .. }
-            | Block::Repeater { .. }
-            | Block::Comparator { .. }
-            | Block::Lever { .. }
-            | Block::Button { .. }
-            | Block::Plate(_)
-            | Block::Door { .. } => Mobility::Breaks,
-            _ => Mobility::Moves,
-        }
+        self.pistons.queue_update(piston);
+        self.pistons.block_changed(piston);
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::{Circuit, edit::Edit, piston::Stroke};
 use crate::{
-    BlockCell, BlockPos,
+    block::{BlockCell, BlockPos},
     sim::graph::{Graph, SavedGraph},
 };
 
@@ -20,7 +20,8 @@ pub struct CircuitSnapshot {
     graph: SavedGraph,
     edits: Vec<(BlockPos, Edit)>,
     strokes: Vec<(BlockPos, Stroke)>,
-    stirred_pistons: BTreeSet<BlockPos>,
+    #[serde(rename = "stirred_pistons")]
+    updated_pistons: BTreeSet<BlockPos>,
 }
 
 impl SaveFile for CircuitSnapshot {
@@ -51,18 +52,18 @@ impl Circuit {
             wired.graph.wire_pasted();
             return wired.snapshot();
         }
-        let mut edits = Vec::from_iter(self.edits.waiting.clone());
+        let mut edits: Vec<_> = self.edits.waiting.clone().into_iter().collect();
         edits.sort_unstable_by_key(|&(pos, _)| pos);
-        let stirred = self
+        let updated = self
             .pistons
-            .stirred
+            .to_update
             .iter()
-            .chain(&self.graph.stirred_pistons);
+            .chain(&self.graph.reports.updated_pistons);
         CircuitSnapshot {
             graph: self.graph.save(),
             edits,
-            strokes: Vec::from_iter(self.pistons.strokes.clone()),
-            stirred_pistons: stirred.copied().chain(self.pistons.waiting()).collect(),
+            strokes: self.pistons.strokes.clone().into_iter().collect(),
+            updated_pistons: updated.copied().chain(self.pistons.waiting()).collect(),
         }
     }
 
@@ -71,15 +72,15 @@ impl Circuit {
     /// What an edited file holds that no circuit could, such as a pressed button with no timer, is
     /// put right.
     pub fn restore(snapshot: &CircuitSnapshot) -> Self {
-        let mut circuit = Self::around(Graph::restore(&snapshot.graph));
+        let mut circuit = Self::from_graph(Graph::restore(&snapshot.graph));
         for &(pos, mut edit) in &snapshot.edits {
             edit.placed = edit.placed.map(BlockCell::within_range);
             let block = edit.placed.unwrap_or_else(|| circuit.graph.cell(pos)).block;
             edit.action = edit.action.filter(|action| action.suits(block));
-            circuit.graph.mark_changed_around(pos);
+            circuit.graph.changed_chunks.mark_around(pos);
             circuit.edits.waiting.insert(pos, edit);
         }
-        circuit.pistons.stirred = snapshot.stirred_pistons.clone();
+        circuit.pistons.to_update = snapshot.updated_pistons.clone();
         circuit.restore_strokes(&snapshot.strokes);
 
         circuit.resume_pistons(snapshot.cells());

@@ -2,15 +2,17 @@
 
 use std::mem;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{math::IVec3, platform::collections::HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::Graph;
 use crate::{
-    BlockCell, BlockClass, BlockPos, MAX_POWER, Rules,
-    sim::circuit::LAST_TICK,
-    sim::engine::{Island, SavedIsland},
-    sim::wiring::Layout,
+    block::{BlockCell, BlockClass, BlockPos, MAX_POWER, Rules},
+    sim::{
+        LAST_TICK,
+        island::{Island, saved::SavedIsland},
+        wiring::Layout,
+    },
 };
 
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
@@ -50,7 +52,8 @@ impl SavedGraph {
 impl Graph {
     /// Equal graphs give equal results, whatever the order in which they were built.
     pub fn save(&self) -> SavedGraph {
-        let mut cells = Vec::from_iter(self.grid.chunks().flat_map(|it| self.cells_in(it)));
+        let chunks = self.grid().chunks();
+        let mut cells: Vec<_> = chunks.flat_map(|chunk| self.cells_in(chunk)).collect();
         cells.sort_unstable_by_key(|&(pos, _)| pos);
         let (mut palette, mut indices) = (Vec::new(), HashMap::new());
         let mut rows = Vec::<(BlockPos, Vec<u32>)>::new();
@@ -66,17 +69,15 @@ impl Graph {
                 _ => rows.push((pos, vec![index])),
             }
         }
-        let mut held_dust = Vec::from_iter(self.held_dust.clone());
-        held_dust.sort_unstable();
-        let mut islands = Vec::from_iter(self.islands().map(Island::save));
+        let mut islands: Vec<_> = self.islands().map(Island::save).collect();
         islands.sort_unstable_by_key(|island| island.nodes.first().map(|node| node.pos));
         SavedGraph {
-            rules: self.rules,
+            rules: self.edition.rules,
             burnout: self.burnout,
-            now: self.now,
+            now: self.now(),
             palette,
             rows,
-            held_dust,
+            held_dust: self.held_dust.to_vec(),
             islands,
         }
     }
@@ -84,38 +85,42 @@ impl Graph {
     /// Whatever is out of range, or names a block that is not there, is clamped or passed over.
     pub fn restore(saved: &SavedGraph) -> Self {
         let mut graph = Self::new(saved.rules);
-        (graph.burnout, graph.now) = (saved.burnout, saved.now);
+        graph.burnout = saved.burnout;
+        graph.islands.start_at(saved.now);
         for (pos, cell) in saved.cells() {
             graph.paste(pos, cell.within_range());
         }
-        // Only Bedrock's steps let go of held dust.
-        if saved.rules == Rules::Bedrock {
+        // Without a period, nothing would let go of held dust.
+        if graph.edition.dust_period.is_some() {
             let held = saved.held_dust.iter();
-            graph.held_dust = held.map(|&(pos, it)| (pos, it.min(MAX_POWER))).collect();
+            graph
+                .held_dust
+                .hold(held.map(|&(pos, level)| (pos, level.min(MAX_POWER))));
         }
 
         for island in &saved.islands {
-            let id = graph.new_island();
+            let id = graph.islands.add();
             for node in &island.nodes {
                 let class = graph.block(node.pos).class();
                 let can_have_node = class.is_some_and(|it| it != BlockClass::Conductor);
-                if can_have_node && graph.home(node.pos).is_none() {
-                    let home = graph.add_node(node.pos, id);
-                    graph.wake(id).restore_node(home.index, node);
+                if can_have_node && graph.cells.node(node.pos).is_none() {
+                    let address = graph.add_node(node.pos, id);
+                    graph.islands.wake(id).restore_node(address.node, node);
                 }
             }
         }
-        let nodes = graph.take_nodes_near_paste();
-        graph.rewire(&nodes);
-        graph.fresh.clear();
-        graph.stirred_pistons.clear();
+        graph.rewire_near_paste();
+        graph.pending.created.clear();
+        graph.reports.updated_pistons.clear();
 
         // After wiring, as joining islands costs more the more ticks they hold.
         for &(pos, delay, priority) in saved.islands.iter().flat_map(|island| &island.ticks) {
-            graph.for_each_node(&[pos], |it, index| it.restore_tick(index, delay, priority));
+            graph.for_each_node(&[pos], |island, id| {
+                island.restore_tick(id, delay, priority);
+            });
         }
-        let stale = mem::take(&mut graph.stale);
-        graph.for_each_node(&stale, Island::resume);
+        let stale = mem::take(&mut graph.pending.stale);
+        graph.for_each_node(&stale, Island::accept_edges);
         graph.for_each_node(&stale, Island::catch_up);
         graph
     }

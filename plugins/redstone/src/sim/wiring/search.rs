@@ -1,9 +1,9 @@
 //! The breadth-first search from a source to everything that it powers.
 
-use bevy::prelude::*;
+use bevy::math::IVec3;
 
 use super::{DustShape, Layout, MAX_LOSS, Port, blocks_beside};
-use crate::{Block, BlockPos, Facing, Heading, Rules};
+use crate::block::{Block, BlockPos, Facing, Heading};
 
 /// The first dust is up to two cells from the source, and each further one is a cell away.
 const RADIUS: i32 = MAX_LOSS as i32 + 2;
@@ -11,7 +11,7 @@ const SPAN: i32 = 2 * RADIUS + 1;
 
 /// Somewhere that a source's signal arrives, and what it has lost on the way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Reach {
+pub(crate) struct Link {
     pub pos: BlockPos,
     pub port: Port,
     pub loss: u8,
@@ -21,11 +21,11 @@ pub(crate) struct Reach {
 #[derive(Debug, Clone)]
 pub(crate) struct Search {
     /// In order of position, with the lowest loss for each input.
-    pub components: Vec<Reach>,
+    pub components: Vec<Link>,
     /// In order of loss. Doubles as the search's queue.
-    pub dust: Vec<Reach>,
+    pub dust: Vec<Link>,
     /// May name a block more than once.
-    pub conductors: Vec<Reach>,
+    pub conductors: Vec<Link>,
     origin: BlockPos,
     /// One bit for each cell that dust within reach could be in.
     visited: Vec<u64>,
@@ -55,7 +55,7 @@ impl Search {
 
         self.leave_source(layout);
         let mut next = 0;
-        while let Some(&Reach { pos, loss, .. }) = self.dust.get(next) {
+        while let Some(&Link { pos, loss, .. }) = self.dust.get(next) {
             self.leave_dust(layout, pos, loss);
             next += 1;
         }
@@ -71,8 +71,8 @@ impl Search {
             if block.is_dust() {
                 self.enter_dust(pos, 0);
             }
-            self.offer(layout, pos, block, source, side, 0);
-            if block.is_conductor() && source.charged_side() == Some(side) {
+            self.link_if_input(layout, pos, block, source, side, 0);
+            if block.is_conductor() && source.strongly_powered_side() == Some(side) {
                 self.cross_conductor(layout, pos, block, 0, true);
             }
         }
@@ -108,7 +108,7 @@ impl Search {
         loss: u8,
     ) {
         let pos = dust.step(towards);
-        self.offer(layout, pos, block, Block::Dust, towards, loss);
+        self.link_if_input(layout, pos, block, Block::Dust, towards, loss);
         if block.is_conductor() {
             self.cross_conductor(layout, pos, block, loss, false);
         }
@@ -123,14 +123,14 @@ impl Search {
         is_strong: bool,
     ) {
         let port = Port::Main;
-        self.conductors.push(Reach { pos, port, loss });
+        self.conductors.push(Link { pos, port, loss });
         for side in Facing::ALL {
             let next = pos.step(side);
             let block = layout.block(next);
             if is_strong && block.is_dust() {
                 self.enter_dust(next, loss);
             }
-            self.offer(layout, next, block, conductor, side, loss);
+            self.link_if_input(layout, next, block, conductor, side, loss);
         }
     }
 
@@ -143,12 +143,12 @@ impl Search {
         if *word & mask == 0 {
             *word |= mask;
             let port = Port::Main;
-            self.dust.push(Reach { pos, port, loss });
+            self.dust.push(Link { pos, port, loss });
         }
     }
 
     #[inline]
-    fn offer(
+    fn link_if_input(
         &mut self,
         layout: &impl Layout,
         pos: BlockPos,
@@ -157,15 +157,18 @@ impl Search {
         towards: Facing,
         loss: u8,
     ) {
-        let Some(port) = block.port(from, towards, layout.rules()) else {
+        let Some(port) = block.port(from, towards, layout.wiring_rules()) else {
             return;
         };
-        let mut reach = |pos| self.components.push(Reach { pos, port, loss });
+        let mut reach = |pos| self.components.push(Link { pos, port, loss });
         reach(pos);
         match block {
-            Block::Door { half, .. } => layout.other_half(pos, half).into_iter().for_each(reach),
-            // A torch on a piston goes out while the piston is powered.
-            Block::Piston { .. } if layout.rules() == Rules::Bedrock => {
+            Block::Door { half, .. } => {
+                if let Some(other) = layout.other_half(pos, half) {
+                    reach(other);
+                }
+            }
+            Block::Piston { .. } if layout.wiring_rules().pistons_put_out_torches => {
                 for side in Facing::ALL {
                     let support = side.opposite();
                     if layout.block(pos.step(side)) == (Block::Torch { support }) {

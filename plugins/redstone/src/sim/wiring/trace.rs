@@ -2,10 +2,10 @@
 //!
 //! Dust is not part of the running graph. Its strength is worked out here when someone asks.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{math::IVec3, platform::collections::HashMap};
 
 use super::{DustShape, Layout, MAX_LOSS, blocks_beside};
-use crate::{Block, BlockClass, BlockPos, Facing, Heading, MAX_POWER};
+use crate::block::{Block, BlockClass, BlockPos, Facing, Heading, MAX_POWER};
 
 /// Whatever a change to some cells could affect.
 #[derive(Debug)]
@@ -32,7 +32,7 @@ impl Surroundings {
             }
         }
         flood.spread(layout, |_, _, _| {});
-        let dust = Vec::from_iter(flood.dust.iter().map(|&(pos, _)| pos));
+        let dust: Vec<_> = flood.dust.iter().map(|&(pos, _)| pos).collect();
         for &pos in &dust {
             for_each_feeder(layout, pos, |source| nodes.push(source));
         }
@@ -95,7 +95,7 @@ fn for_each_feeder(layout: &impl Layout, pos: BlockPos, mut visit: impl FnMut(Bl
         }
         if block.is_conductor() {
             for side in Facing::ALL {
-                if layout.block(next.step(side)).charged_side() == Some(side.opposite()) {
+                if layout.block(next.step(side)).strongly_powered_side() == Some(side.opposite()) {
                     visit(next.step(side));
                 }
             }

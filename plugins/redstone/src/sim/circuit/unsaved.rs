@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Circuit;
-use crate::{Block, BlockCell, BlockPos, BlockState};
+use crate::block::{Behavior, BlockCell, BlockPos, BlockState};
 
 /// What was in each cell that has been touched since the circuit was saved.
 pub(super) type Baseline = BTreeMap<BlockPos, BlockCell>;
@@ -30,7 +30,7 @@ impl Circuit {
 
     /// To be called before the cell at `pos` is changed.
     #[inline]
-    pub(super) fn note_baseline(&mut self, pos: BlockPos) {
+    pub(super) fn record_baseline(&mut self, pos: BlockPos) {
         if self.baseline.is_some() {
             let cell = as_built(self.cell(pos));
             self.baseline
@@ -43,11 +43,9 @@ impl Circuit {
 
 /// The cell with only as much of its state as a player sets.
 fn as_built(cell: BlockCell) -> BlockCell {
-    cell.with_state(match cell.block {
-        Block::Lever { .. } | Block::Source => cell.state,
-        Block::Door { .. } | Block::Trapdoor { .. } | Block::Gate { .. } => {
-            BlockState::OFF.with_active(cell.state.active)
-        }
+    cell.with_state(match cell.block.behavior() {
+        Behavior::Lever | Behavior::Source => cell.state,
+        Behavior::Openable => BlockState::OFF.with_active(cell.state.active),
         _ => BlockState::OFF,
     })
 }

@@ -8,7 +8,8 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{Block, BlockCatalog, BlockPos, BlockState, Build};
+use super::{changes::PublishedChunks, clock::RedstoneClock, entities::EntityIndex};
+use crate::{Block, BlockCatalog, BlockPos, BlockState, Build, Circuit};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<Block>()
@@ -18,7 +19,9 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<BlockPos>()
         .register_type_data::<BlockPos, ReflectComponent>()
         .register_type::<BlockCatalog>()
-        .register_type_data::<BlockCatalog, ReflectComponent>();
+        .register_type_data::<BlockCatalog, ReflectComponent>()
+        .register_type::<Circuit>()
+        .register_type_data::<Circuit, ReflectComponent>();
 }
 
 impl Component for Block {
@@ -55,6 +58,21 @@ impl Component for BlockPos {
 impl Component for BlockCatalog {
     const STORAGE_TYPE: StorageType = StorageType::Table;
     type Mutability = Mutable;
+
+    fn clone_behavior() -> ComponentCloneBehavior {
+        ComponentCloneBehavior::clone::<Self>()
+    }
+}
+
+impl Component for Circuit {
+    const STORAGE_TYPE: StorageType = StorageType::Table;
+    type Mutability = Mutable;
+
+    fn register_required_components(_: ComponentId, required: &mut RequiredComponentsRegistrator) {
+        required.register_required(RedstoneClock::default);
+        required.register_required(EntityIndex::default);
+        required.register_required(PublishedChunks::default);
+    }
 
     fn clone_behavior() -> ComponentCloneBehavior {
         ComponentCloneBehavior::clone::<Self>()

@@ -6,11 +6,13 @@
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use thiserror::Error;
 
-use crate::{
-    Block, BlockPos, Rules,
-    sim::grid::Grid,
-    sim::wiring::{Layout, Search, Surroundings},
+use super::{
+    edition::Edition,
+    grid::Grid,
+    ids::EntryId,
+    wiring::{Layout, Search, Surroundings, WiringRules},
 };
+use crate::block::{Block, BlockPos, Rules};
 
 const MAX_COMPONENTS: u64 = 2_000_000;
 const MAX_EDGES: u64 = 8_000_000;
@@ -54,19 +56,19 @@ impl Cost {
         rules: Rules,
         blocks: impl IntoIterator<Item = (BlockPos, Block)>,
     ) -> Result<Self, TooCostly> {
-        let mut sketch = Sketch {
-            rules,
+        let mut map = BlockMap {
+            wiring_rules: &Edition::of(rules).wiring,
             grid: Grid::default(),
             blocks: vec![Block::Air],
         };
-        let mut census = Census::default();
+        let mut estimator = Estimator::default();
         for (pos, block) in blocks {
-            sketch.put(pos, block);
-            census.cost.chunks = sketch.grid.chunk_count() as u64;
-            census.cost.bricks = sketch.grid.brick_count() as u64;
-            census.add(pos, block)?;
+            map.insert(pos, block);
+            estimator.cost.chunks = map.grid.chunk_count() as u64;
+            estimator.cost.bricks = map.grid.brick_count() as u64;
+            estimator.add(pos, block)?;
         }
-        census.finish(&sketch)
+        estimator.finish(&map)
     }
 
     /// Like [`of`](Self::of), for `blocks` that are already stored in `layout`.
@@ -74,11 +76,11 @@ impl Cost {
         layout: &impl Layout,
         blocks: impl IntoIterator<Item = (BlockPos, Block)>,
     ) -> Result<Self, TooCostly> {
-        let mut census = Census::default();
+        let mut estimator = Estimator::default();
         for (pos, block) in blocks {
-            census.add(pos, block)?;
+            estimator.add(pos, block)?;
         }
-        census.finish(layout)
+        estimator.finish(layout)
     }
 
     /// Counts one more block, so that too many components are refused before all are read.
@@ -118,13 +120,13 @@ impl Cost {
 
 /// Counts the components, and then searches from a sample of the sources.
 #[derive(Default)]
-struct Census {
+struct Estimator {
     cost: Cost,
     sources: Vec<BlockPos>,
     has_observers: bool,
 }
 
-impl Census {
+impl Estimator {
     fn add(&mut self, pos: BlockPos, block: Block) -> Result<(), TooCostly> {
         if block.is_source() {
             self.sources.push(pos);
@@ -169,28 +171,28 @@ impl Census {
 }
 
 /// Blocks in space, with no states and no graph.
-struct Sketch {
-    rules: Rules,
+struct BlockMap {
+    wiring_rules: &'static WiringRules,
     /// Holds indices into `blocks`.
     grid: Grid,
     blocks: Vec<Block>,
 }
 
-impl Sketch {
-    fn put(&mut self, pos: BlockPos, block: Block) {
+impl BlockMap {
+    fn insert(&mut self, pos: BlockPos, block: Block) {
         if self.blocks.last() != Some(&block) {
             self.blocks.push(block);
         }
-        self.grid.replace(pos, self.blocks.len() as u32 - 1);
+        self.grid.replace(pos, EntryId::new(self.blocks.len() - 1));
     }
 }
 
-impl Layout for Sketch {
-    fn rules(&self) -> Rules {
-        self.rules
+impl Layout for BlockMap {
+    fn wiring_rules(&self) -> &WiringRules {
+        self.wiring_rules
     }
 
     fn block(&self, pos: BlockPos) -> Block {
-        self.blocks[self.grid.get(pos) as usize]
+        self.blocks[self.grid.get(pos).index()]
     }
 }

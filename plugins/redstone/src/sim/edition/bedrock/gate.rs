@@ -1,32 +1,12 @@
-//! How a Bedrock repeater remembers its recent inputs, in one byte.
+//! How a gate reads its inputs in a step. A repeater remembers its recent ones, in one byte.
 
-use super::{
-    device::full_if,
-    edge::Counts,
-    node::{Node, OUTPUT},
+use crate::{
+    block::BlockState,
+    sim::island::{
+        node::{Node, OUTPUT, STEADILY_ON},
+        signal_counts::SignalCounts,
+    },
 };
-
-/// Gives a torch, repeater or comparator its new output. Returns whether the next step would move
-/// its samples.
-#[inline(always)]
-pub(super) fn read_gate(node: &mut Node) -> bool {
-    if node.response.is_analogue() {
-        node.state = node.wanted();
-        return false;
-    }
-    let [is_powered, is_locked] = node.inputs.map(|counts| counts != Counts::NONE);
-    let delay = usize::from(node.lane / 8);
-    if delay < 2 && !is_locked {
-        let is_dark = u8::from(is_powered).wrapping_sub(1);
-        node.state = is_dark & OUTPUT ^ node.repeater_mask;
-        node.samples = !is_dark & steady_samples(true);
-        return false;
-    }
-    let next = MOVES[(delay - 1) % 4][usize::from(node.samples)][usize::from(is_locked)]
-        [usize::from(is_powered)];
-    (node.samples, node.state) = (next.samples, full_if(next.samples & 1 != 0));
-    next.is_restless
-}
 
 /// A repeater's samples are four bits of queue, whose lowest is the output; then the latest input;
 /// then how many steps running that has flipped.
@@ -34,9 +14,29 @@ const QUEUE: u8 = 0x0f;
 const LATEST: u8 = 0x10;
 const FLIP: u8 = 0x20;
 
-/// The samples of a repeater whose input has long been the same.
-pub(super) fn steady_samples(is_on: bool) -> u8 {
-    u8::from(is_on) * (QUEUE | LATEST)
+const _: () = assert!(STEADILY_ON == QUEUE | LATEST);
+
+/// Gives a torch, repeater or comparator its new output. Returns whether the next step would move
+/// its samples.
+#[inline(always)]
+pub(super) fn read_gate(node: &mut Node) -> bool {
+    if node.table.is_analog() {
+        node.state = node.evaluate();
+        return false;
+    }
+    let [is_powered, is_locked] = node.inputs.map(|counts| counts != SignalCounts::NONE);
+    let steps = usize::from(node.next_tick.game_ticks() / 2);
+    if steps < 2 && !is_locked {
+        let unpowered_mask = u8::from(is_powered).wrapping_sub(1);
+        node.state = unpowered_mask & OUTPUT ^ node.repeater_mask;
+        node.samples = !unpowered_mask & STEADILY_ON;
+        return false;
+    }
+    let next = TRANSITIONS[(steps - 1) % 4][usize::from(node.samples)][usize::from(is_locked)]
+        [usize::from(is_powered)];
+    node.samples = next.samples;
+    node.state = BlockState::on_if(next.samples & 1 != 0).power;
+    next.is_still_due
 }
 
 const fn next_samples(delay: u8, samples: u8, input: bool, is_locked: bool) -> u8 {
@@ -64,16 +64,16 @@ const fn next_samples(delay: u8, samples: u8, input: bool, is_locked: bool) -> u
 }
 
 #[derive(Clone, Copy)]
-struct Move {
+struct Transition {
     samples: u8,
-    is_restless: bool,
+    is_still_due: bool,
 }
 
 /// By delay, samples, lock and input.
-static MOVES: [[[[Move; 2]; 2]; 256]; 4] = {
-    let rest = Move {
+static TRANSITIONS: [[[[Transition; 2]; 2]; 256]; 4] = {
+    let rest = Transition {
         samples: 0,
-        is_restless: false,
+        is_still_due: false,
     };
     let mut table = [[[[rest; 2]; 2]; 256]; 4];
     let mut index = 0;
@@ -81,9 +81,9 @@ static MOVES: [[[[Move; 2]; 2]; 256]; 4] = {
         let (row, before, lock, input) = (index / 1024, index / 4 % 256, index / 2 % 2, index % 2);
         let (delay, is_powered, is_locked) = (row as u8 + 1, input == 1, lock == 1);
         let samples = next_samples(delay, before as u8, is_powered, is_locked);
-        table[row][before][lock][input] = Move {
+        table[row][before][lock][input] = Transition {
             samples,
-            is_restless: next_samples(delay, samples, is_powered, is_locked) != samples,
+            is_still_due: next_samples(delay, samples, is_powered, is_locked) != samples,
         };
         index += 1;
     }

@@ -1,0 +1,253 @@
+//! Java Edition: a change updates its targets at once, and they schedule ticks.
+
+mod inner_loop;
+
+use self::inner_loop::{run_batch, update_targets};
+use super::{EditTiming, Edition};
+use crate::{
+    block::{Behavior, Rules},
+    sim::{
+        ids::NodeId,
+        island::{
+            Engine, Island,
+            details::Details,
+            edge::{Edge, PowerChange},
+            node::{Node, OUTPUT, PENDING},
+            nodes::Nodes,
+            saved::SavedNode,
+            tick_queue::Priority,
+            truth_table::LOCKED,
+        },
+        wiring::{Port, WiringRules},
+    },
+};
+
+pub(super) static EDITION: Edition = Edition {
+    rules: Rules::Java,
+    wiring: WiringRules {
+        dust_descends_from_glass: false,
+        dust_dots_point_nowhere: true,
+        pistons_attract_dust: false,
+        pistons_put_out_torches: false,
+        power_blocks_feed_comparator_sides: true,
+        full_signal_hides_container: true,
+    },
+    edit_timing: EditTiming::AtOnce,
+    dust_period: None,
+    engine: &ScheduledTicks,
+};
+
+const LAMP_OFF_DELAY: u64 = 4;
+const OBSERVER_DELAY: u64 = 2;
+/// A torch that turns off this often within [`BURNOUT_WINDOW`] game ticks burns out.
+const BURNOUT_TURN_OFFS: u32 = 8;
+const BURNOUT_WINDOW: u64 = 60;
+const BURNOUT_TICKS: u64 = 160;
+
+#[derive(Debug)]
+struct ScheduledTicks;
+
+impl Engine for ScheduledTicks {
+    fn run_until(&self, island: &mut Island, end: u64) {
+        while island.scheduler.now < end {
+            if !run_game_tick(island) {
+                island.scheduler.skip_idle_ticks(end);
+            }
+        }
+    }
+
+    fn update(&self, island: &mut Island, id: NodeId) {
+        update(island, id);
+    }
+
+    fn propagate(&self, island: &mut Island, source: NodeId, change: PowerChange) {
+        update_targets(island, source, change);
+    }
+
+    fn neighbor_changed(&self, _: &mut Island, _: NodeId) {}
+
+    fn signal(&self, nodes: &Nodes, source: NodeId, _: Edge) -> u8 {
+        nodes[source].output()
+    }
+
+    fn shown_output(&self, node: &Node) -> u8 {
+        node.output()
+    }
+
+    fn schedules_gates(&self) -> bool {
+        true
+    }
+
+    fn priorities(&self, gate: Behavior, faces_diode: bool) -> [Priority; 2] {
+        match gate {
+            Behavior::Repeater if faces_diode => [Priority::Highest; 2],
+            Behavior::Repeater => [Priority::High, Priority::Higher],
+            Behavior::Comparator if faces_diode => [Priority::High; 2],
+            _ => [Priority::Normal; 2],
+        }
+    }
+
+    fn can_burn_out(&self, _: NodeId, _: &[Edge]) -> bool {
+        true
+    }
+
+    fn observer_delay(&self, _: u64) -> u64 {
+        OBSERVER_DELAY
+    }
+
+    fn observers_see_locks(&self) -> bool {
+        true
+    }
+
+    fn restore_node(&self, _: &mut Island, _: NodeId, _: &SavedNode) {}
+
+    fn runs_tick(&self, _: Behavior, _: Priority) -> bool {
+        true
+    }
+
+    fn is_at_rest(&self, _: &Island, _: NodeId) -> bool {
+        // An update costs no more than finding out would.
+        false
+    }
+}
+
+/// Returns whether the ring may hold more.
+#[inline]
+fn run_game_tick(island: &mut Island) -> bool {
+    island.scheduler.now += 1;
+    let now = island.scheduler.now;
+    if let Some(timers) = island.scheduler.ticks.take_timers(now) {
+        run_with_timers(island, timers);
+        return true;
+    }
+    let batch = island.scheduler.ticks.take(now, Priority::ALL);
+    if !batch.is_empty() {
+        run_batch(island, batch);
+    }
+    // Delays are even, so a busy circuit often has nothing due in every second tick.
+    !batch.is_empty() || !now.is_multiple_of(4)
+}
+
+#[cold]
+fn run_with_timers(island: &mut Island, timers: Vec<NodeId>) {
+    let now = island.scheduler.now;
+    let [urgent @ .., normal] = Priority::ALL;
+    let early = island.scheduler.ticks.take(now, urgent);
+    let late = island.scheduler.ticks.take(now, [normal]);
+    run_batch(island, early);
+    for id in timers {
+        tick_device(island, id);
+    }
+    run_batch(island, late);
+}
+
+/// The tick of a node that takes the slow path, or that does not simply take its next output.
+#[cold]
+#[inline(never)]
+fn tick_slowly(island: &mut Island, id: NodeId) {
+    if island.nodes[id].takes_slow_path {
+        return tick_device(island, id);
+    }
+    let change = tick_gate(island, id);
+    if change.new != change.old {
+        island.changes.mark(id);
+        update_targets(island, id, change);
+    }
+}
+
+fn tick_gate(island: &mut Island, id: NodeId) -> PowerChange {
+    let node = &mut island.nodes[id];
+    let (old, wanted) = (node.output(), node.next_output);
+    debug_assert_eq!(wanted, node.evaluate());
+    // A repeater that is off turns on even if its input has gone.
+    let unlocked = wanted | node.repeater_mask & !old;
+    let new = if wanted & LOCKED == 0 { unlocked } else { old };
+    node.state = new;
+    if new != old {
+        node.next_tick ^= node.next_tick_flip;
+    }
+    if new > wanted {
+        let delay = node.next_tick.game_ticks();
+        island.schedule(id, delay.into(), Priority::Higher);
+    }
+    PowerChange { old, new }
+}
+
+fn tick_device(island: &mut Island, id: NodeId) {
+    island.nodes[id].set_pending(false);
+    match island.nodes.behavior(id) {
+        Behavior::Torch | Behavior::Repeater | Behavior::Comparator => {
+            let change = tick_gate(island, id);
+            let now = island.scheduler.now;
+            if change.new < change.old && burns_out(island.nodes.details_mut(id), now) {
+                island.start_timer(id, BURNOUT_TICKS);
+            }
+            island.record_change(id);
+            update_targets(island, id, change);
+        }
+        Behavior::Observer => {
+            let output = island.flip_observer(id);
+            island.drive(id, output);
+        }
+        Behavior::Lamp => {
+            let (node, details) = island.nodes.with_details_mut(id);
+            details.device.is_active = node.input(Port::Main) > 0;
+            island.record_change(id);
+            island.notify_listeners();
+        }
+        _ => island.finish_timer(id),
+    }
+}
+
+/// Records that a node has turned off, and returns whether that was once too often.
+fn burns_out(details: &mut Details, now: u64) -> bool {
+    if !details.device.can_burn_out {
+        return false;
+    }
+    let (latest, history) = &mut details.extra.get_or_insert_default().turn_offs;
+    let age = now.saturating_sub(*latest).min(BURNOUT_WINDOW);
+    *latest = now;
+    *history = (*history << age | 1) % (1 << BURNOUT_WINDOW);
+    history.count_ones() >= BURNOUT_TURN_OFFS
+}
+
+#[cold]
+#[inline(never)]
+fn deliver_slowly(island: &mut Island, edge: Edge, change: PowerChange) {
+    island.nodes.deliver(edge, change);
+    if edge.defers_update == 0 {
+        update(island, edge.target);
+        island.record_change(edge.target);
+    }
+}
+
+fn update(island: &mut Island, id: NodeId) {
+    let now = island.scheduler.now;
+    let (node, details) = island.nodes.with_details_mut(id);
+    let input = node.input(Port::Main);
+    match details.block.behavior() {
+        Behavior::Torch | Behavior::Repeater | Behavior::Comparator => {
+            let needs_tick = claim_tick(node, 0);
+            let ticks = &mut island.scheduler.ticks;
+            ticks.push_if(needs_tick, id, now, node.next_tick);
+        }
+        Behavior::Dust => node.set_output(input),
+        behavior if details.block.is_consumer() => {
+            details.consume(input, now, &mut island.reports);
+            if behavior == Behavior::Lamp && input == 0 && details.device.is_active {
+                island.schedule(id, LAMP_OFF_DELAY, Priority::Normal);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Marks a gate as pending if its output is wrong and it is free to schedule a tick.
+#[inline]
+fn claim_tick(node: &mut Node, deferred: u8) -> bool {
+    node.next_output = node.evaluate();
+    // Being pending, locked or deferred each sets a bit above the output.
+    let needs_tick = (1..=OUTPUT).contains(&(node.next_output ^ node.state | deferred));
+    node.state |= u8::from(needs_tick) * PENDING;
+    needs_tick
+}

@@ -1,0 +1,64 @@
+//! What the simulation reports as it runs.
+
+use bevy::reflect::Reflect;
+
+use crate::block::{BlockPos, BlockState, Facing};
+
+/// Something that happened in a [`Circuit`](crate::Circuit).
+#[derive(Reflect, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CircuitEvent {
+    /// The value of [`Circuit::now`](crate::Circuit::now) from which the result can be seen.
+    pub tick: u64,
+    /// The block that it happened to.
+    pub pos: BlockPos,
+    /// What happened.
+    pub kind: CircuitEventKind,
+}
+
+/// What a [`CircuitEvent`] tells of.
+#[derive(Reflect, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CircuitEventKind {
+    /// The state of a [`Block::Sink`](crate::Block::Sink) or of a
+    /// [watched](crate::Circuit::watch) cell changed.
+    PowerChanged {
+        /// The state before.
+        old: BlockState,
+        /// The state after.
+        new: BlockState,
+    },
+    /// A note block sounded.
+    NotePlayed {
+        /// In semitones above F♯3.
+        pitch: u8,
+    },
+    /// A piston began to move.
+    PistonMoved {
+        /// Whether it is pushing out, rather than pulling in.
+        extending: bool,
+        /// The way that its head and the blocks go.
+        direction: Facing,
+        /// Where the blocks that it moves started, in order of position.
+        blocks: Vec<BlockPos>,
+    },
+}
+
+/// What has happened that the nodes cannot deal with themselves.
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Reports {
+    pub events: Vec<CircuitEvent>,
+    /// Pistons that may have to move.
+    pub updated_pistons: Vec<BlockPos>,
+}
+
+impl Reports {
+    /// Moves everything from `other` to the end of these.
+    #[inline]
+    pub fn append(&mut self, other: &mut Self) {
+        if !other.events.is_empty() || !other.updated_pistons.is_empty() {
+            self.events.append(&mut other.events);
+            self.updated_pistons.append(&mut other.updated_pistons);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Components that are wired together, packed to be run.
+//!
+//! Nothing outside an island affects it between edits, so it can run many ticks on its own and on
+//! any thread. Torches, repeaters and comparators are its *gates*, which an [`Engine`] drives by
+//! tables in tight loops. All else takes a slower, plainer path, through [`device`].
+
+pub(super) mod changes;
+pub(super) mod details;
+mod device;
+pub(super) mod edge;
+mod edit;
+mod engine;
+pub(super) mod node;
+pub(super) mod nodes;
+pub(super) mod saved;
+pub(super) mod scheduler;
+pub(super) mod signal_counts;
+pub(super) mod tick_queue;
+pub(super) mod truth_table;
+pub(super) mod unchecked;
+
+use std::{hint::black_box, mem};
+
+use self::{changes::Changes, edge::Edges, nodes::Nodes, scheduler::Scheduler};
+pub(super) use self::{edit::NodeConfig, engine::Engine};
+use super::{event::Reports, ids::NodeId, wiring::Link};
+use crate::block::BlockPos;
+
+/// A larger island would not stay in a core's own cache.
+const MAX_PREFETCHED_NODES: usize = 16_384;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Island {
+    engine: &'static dyn Engine,
+    pub nodes: Nodes,
+    pub edges: Edges,
+    pub scheduler: Scheduler,
+    pub changes: Changes,
+    pub reports: Reports,
+}
+
+impl Island {
+    pub fn new(engine: &'static dyn Engine) -> Self {
+        Self {
+            engine,
+            nodes: Nodes::default(),
+            edges: Edges::default(),
+            scheduler: Scheduler::default(),
+            changes: Changes::default(),
+            reports: Reports::default(),
+        }
+    }
+
+    pub fn run(&mut self, ticks: u64) {
+        let end = self.scheduler.now + ticks;
+        self.engine.run_until(self, end);
+    }
+
+    /// Reads the nodes and edges in order, which fills the cache faster than their turns would.
+    pub fn prefetch_if_busy(&mut self) {
+        let nodes = self.nodes.as_slice();
+        let turns = mem::take(&mut self.scheduler.turns);
+        if turns > nodes.len() / 8 && nodes.len() <= MAX_PREFETCHED_NODES {
+            prefetch(nodes, |node| node.state);
+            prefetch(self.edges.as_slice(), |edge| edge.defers_update);
+            if self.engine.schedules_gates() {
+                prefetch(self.scheduler.ticks.links(), |link| link.index() as u8);
+            }
+        }
+    }
+
+    /// The strength that dust beside this node shows.
+    pub fn shown_output(&self, id: NodeId) -> u8 {
+        self.engine.shown_output(&self.nodes[id])
+    }
+
+    /// Where the node's edges lead.
+    pub fn links(&self, id: NodeId) -> impl Iterator<Item = Link> {
+        self.edges[self.nodes[id].edges()].iter().map(|edge| Link {
+            pos: self.nodes.details(edge.target).pos,
+            port: edge.port,
+            loss: edge.loss(),
+        })
+    }
+
+    /// Visits the nodes that look different from when this was last called, to themselves or to
+    /// their dust.
+    pub fn take_changes(&mut self, mut visit: impl FnMut(BlockPos)) {
+        for id in self.changes.take_marked(self.nodes.as_slice().len()) {
+            let visible = self
+                .nodes
+                .visible_state(id, self.engine.shown_output(&self.nodes[id]));
+            let details = self.nodes.details_mut(id);
+            if mem::replace(&mut details.last_drawn, visible) != visible {
+                visit(details.pos);
+            }
+        }
+        // Their dust follows in the next step, which spares itself the marks.
+        for &id in &self.scheduler.steps.writers {
+            self.changes.mark(id);
+        }
+    }
+}
+
+/// Reads a byte from each cache line.
+fn prefetch<T>(items: &[T], byte: impl Fn(&T) -> u8) {
+    let lines = items.chunks_exact(64 / size_of::<T>());
+    black_box(lines.fold(0, |all, line| all ^ byte(&line[0])));
+}

@@ -1,0 +1,205 @@
+//! What inputs, consumers and observers do under either engine.
+
+use std::mem;
+
+use super::{Island, edge::PowerChange, tick_queue::Priority};
+use crate::{
+    block::{Behavior, Block, BlockState, PlateKind},
+    sim::{
+        action::{Action, Projectile},
+        ids::NodeId,
+        wiring::Port,
+    },
+};
+
+const OBSERVER_PULSE_TICKS: u64 = 2;
+
+/// # Inputs
+impl Island {
+    /// Carries out an action that was done `lag` game ticks ago.
+    pub fn act(&mut self, id: NodeId, action: Action, lag: u64) {
+        match action {
+            Action::Drive(power) => self.drive(id, power),
+            Action::Pulse { power, ticks } => {
+                self.start_timer(id, u64::from(ticks) - lag);
+                self.drive(id, power);
+            }
+            Action::Occupy(level) => self.occupy(id, level, lag),
+            Action::Open(is_open) => self.nodes.details_mut(id).device.is_active = is_open,
+            Action::Retune(block) => self.nodes.details_mut(id).block = block,
+        }
+        self.record_change(id);
+        self.notify_listeners();
+    }
+
+    /// A plate that is up goes down at once. One that is down waits for its next check.
+    fn occupy(&mut self, id: NodeId, level: u8, lag: u64) {
+        let now = self.scheduler.now;
+        let (node, details) = self.nodes.with_details_mut(id);
+        let period = match details.block {
+            Block::Plate(PlateKind::Gold | PlateKind::Iron) => 10,
+            _ => 20,
+        };
+        details.device.level = level;
+        if node.output() == 0 {
+            details.device.count = ((now - lag) % period) as u8;
+            self.drive(id, level);
+        } else if node.output() != level {
+            let phase = u64::from(details.device.count) % period;
+            let since_check = (now + period - phase) % period;
+            self.start_timer(id, period - since_check);
+        }
+    }
+
+    /// Sets a source's output at once.
+    pub fn drive(&mut self, id: NodeId, output: u8) {
+        let change = PowerChange::new(self.nodes[id].output(), output);
+        self.nodes[id].set_output(output);
+        self.record_change(id);
+        self.engine.propagate(self, id, change);
+    }
+
+    pub fn start_timer(&mut self, id: NodeId, delay: u64) {
+        self.schedule(id, delay, Priority::Timer);
+    }
+
+    /// Ends a press or a hit, or checks a plate.
+    pub fn finish_timer(&mut self, id: NodeId) {
+        match self.nodes.behavior(id) {
+            Behavior::Plate => self.drive(id, self.nodes.details(id).device.level),
+            Behavior::Button | Behavior::Target => self.drive(id, 0),
+            _ => {}
+        }
+    }
+
+    /// Schedules a tick, unless the node has one.
+    pub fn schedule(&mut self, id: NodeId, delay: u64, priority: Priority) {
+        self.scheduler
+            .schedule(&mut self.nodes, id, delay, priority);
+    }
+}
+
+/// # After an edit
+impl Island {
+    /// Makes a pasted consumer take note of its power without taking it for a change.
+    pub fn assume_input(&mut self, id: NodeId) {
+        let (node, details) = self.nodes.with_details_mut(id);
+        let level = node.input(Port::Main);
+        match details.block.behavior() {
+            Behavior::NoteBlock => details.device = BlockState::powered(level).into(),
+            Behavior::Piston | Behavior::Lamp => details.device.level = level,
+            _ => {}
+        }
+    }
+
+    /// Keeps a new observer from seeing the edits that it arrives with, until [`Self::start`].
+    pub fn suspend_observer(&mut self, id: NodeId) {
+        if self.nodes.behavior(id) == Behavior::Observer {
+            self.nodes[id].set_pending(true);
+        }
+    }
+
+    /// Starts whatever a block that was placed while on has still to do.
+    pub fn start(&mut self, id: NodeId) {
+        let block = self.nodes.details(id).block;
+        if block.behavior() == Behavior::Observer {
+            self.nodes[id].set_pending(false);
+        }
+        if !self.nodes.state(id).active {
+            return;
+        }
+        match (block, block.behavior()) {
+            (Block::Button { kind, .. }, _) => self.start_timer(id, kind.ticks().into()),
+            (_, Behavior::Target) => self.start_timer(id, Projectile::Arrow.ticks().into()),
+            (_, Behavior::Observer) => self.trigger_observer(id),
+            _ => {}
+        }
+    }
+
+    /// Has a node look at its inputs again.
+    pub fn update(&mut self, id: NodeId) {
+        self.nodes.details_mut(id).is_stale = false;
+        self.engine.update(self, id);
+        self.record_change(id);
+    }
+
+    pub fn neighbor_changed(&mut self, id: NodeId) {
+        self.engine.neighbor_changed(self, id);
+    }
+}
+
+/// # Observers, and comparators that read a node
+impl Island {
+    pub fn trigger_observer(&mut self, id: NodeId) {
+        let delay = self.engine.observer_delay(self.scheduler.now);
+        self.schedule(id, delay, Priority::Normal);
+    }
+
+    /// Flips an observer, and schedules the end of its pulse if that has just begun. Returns its
+    /// new output.
+    pub fn flip_observer(&mut self, id: NodeId) -> u8 {
+        let device = &mut self.nodes.details_mut(id).device;
+        device.is_active = !device.is_active;
+        let state = BlockState::on_if(device.is_active);
+        if state.active {
+            self.schedule(id, OBSERVER_PULSE_TICKS, Priority::Normal);
+        }
+        state.power
+    }
+
+    /// Notes that a node may have changed: for views, and for its listeners if they can see it.
+    #[inline]
+    pub fn record_change(&mut self, id: NodeId) {
+        self.changes.mark(id);
+        if !self.nodes.details(id).listeners().is_empty() {
+            let observed = self.observed_state(id);
+            let last_observed = &mut self.nodes.details_mut(id).last_observed;
+            if mem::replace(last_observed, observed) != observed {
+                self.changes.to_notify.push(id);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn notify_listeners(&mut self) {
+        if !self.changes.to_notify.is_empty() {
+            self.notify_each_listener();
+        }
+    }
+
+    #[cold]
+    fn notify_each_listener(&mut self) {
+        let mut changed = mem::take(&mut self.changes.to_notify);
+        for id in changed.drain(..) {
+            let details = self.nodes.details(id);
+            let level = BlockState::on_if(details.device.is_active).power;
+            let listeners = details.listeners().to_vec();
+            for listener in listeners {
+                if self.nodes.behavior(listener) == Behavior::Observer {
+                    self.trigger_observer(listener);
+                } else {
+                    let table = &mut self.nodes[listener].table;
+                    *table = table.with_container_level(level);
+                    self.update(listener);
+                }
+            }
+        }
+        debug_assert!(
+            self.changes.to_notify.is_empty(),
+            "listeners only change in a later tick"
+        );
+        self.changes.to_notify = changed;
+    }
+
+    /// The part of a node's state that the game keeps in the block, where an observer sees it.
+    pub(super) fn observed_state(&self, id: NodeId) -> u8 {
+        let state = self.nodes.state(id);
+        let active_and = |flag: bool| u8::from(state.active) | u8::from(flag) << 1;
+        match self.nodes.behavior(id) {
+            Behavior::Dust | Behavior::Plate | Behavior::Target | Behavior::Source => state.power,
+            Behavior::Repeater => active_and(state.locked && self.engine.observers_see_locks()),
+            Behavior::Bulb => active_and(state.power > 0),
+            _ => active_and(false),
+        }
+    }
+}

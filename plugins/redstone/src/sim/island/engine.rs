@@ -1,0 +1,58 @@
+//! What an island leaves to the edition of the game.
+
+use std::fmt::Debug;
+
+use super::{
+    Island,
+    edge::{Edge, PowerChange},
+    node::Node,
+    nodes::Nodes,
+    saved::SavedNode,
+    tick_queue::Priority,
+};
+use crate::{block::Behavior, sim::ids::NodeId};
+
+/// How changes pass through an island in time. An engine has no state of its own.
+pub(crate) trait Engine: Debug + Sync {
+    /// Runs game ticks until the island's time is `end`.
+    fn run_until(&self, island: &mut Island, end: u64);
+
+    /// Has a node react to its inputs. Doing so when they have not changed has no effect.
+    fn update(&self, island: &mut Island, id: NodeId);
+
+    /// Passes on a change that was made to a source's output from outside.
+    fn propagate(&self, island: &mut Island, source: NodeId, change: PowerChange);
+
+    /// Tells a node that a block beside it was replaced or adjusted.
+    fn neighbor_changed(&self, island: &mut Island, id: NodeId);
+
+    /// What an edge carries now, before its loss.
+    fn signal(&self, nodes: &Nodes, source: NodeId, edge: Edge) -> u8;
+
+    /// The strength that dust beside the node shows.
+    fn shown_output(&self, node: &Node) -> u8;
+
+    /// Whether gates wait in the queue of scheduled ticks.
+    fn schedules_gates(&self) -> bool;
+
+    /// The priorities of the ticks in which a gate turns on and off.
+    fn priorities(&self, gate: Behavior, faces_diode: bool) -> [Priority; 2];
+
+    /// Whether a torch with these edges is one that could burn out.
+    fn can_burn_out(&self, torch: NodeId, edges: &[Edge]) -> bool;
+
+    /// In how many game ticks an observer reacts to a change that is made `now`.
+    fn observer_delay(&self, now: u64) -> u64;
+
+    /// Whether an observer sees a repeater being locked.
+    fn observers_see_locks(&self) -> bool;
+
+    /// Gives a node the saved state that only this engine uses, within the possible ranges.
+    fn restore_node(&self, island: &mut Island, id: NodeId, saved: &SavedNode);
+
+    /// Whether the engine would run a tick of that priority, if a saved file held one.
+    fn runs_tick(&self, behavior: Behavior, priority: Priority) -> bool;
+
+    /// Whether a node is known to need no [`update`](Self::update).
+    fn is_at_rest(&self, island: &Island, id: NodeId) -> bool;
+}
