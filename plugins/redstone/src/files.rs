@@ -1,7 +1,19 @@
 //! Structure files of both editions, read into builds and written from them.
+//!
+//! Each module uses only those above it in this table.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`nbt`] | The tree of values inside every file. |
+//! | [`format`](mod@format) | The formats. A new one goes here. |
+//! | [`mapping`] | Between the blocks that files name and those that are simulated. |
+//! | [`catalog`] | What a circuit remembers of its files. |
+//! | [`build`] | The public face: opening, pasting, capturing and saving. |
 
 pub(crate) mod build;
 pub(crate) mod catalog;
 pub(crate) mod format;
 pub(crate) mod mapping;
 pub(crate) mod nbt;
+mod sources;
+pub(crate) mod warning;

@@ -19,7 +19,9 @@
 //! let lamp = world.spawn((Block::Lamp, BlockPos::new(2, 0, 0))).id();
 //! world.trigger(UseBlock { entity: lever });
 //!
-//! (0..5).for_each(|_| app.update());
+//! for _ in 0..5 {
+//!     app.update();
+//! }
 //! assert!(app.world().get::<BlockState>(lamp).unwrap().active);
 //! ```
 //!
@@ -63,9 +65,10 @@ pub use ecs::open_build::{OpenBuild, OpenStage};
 pub use ecs::plugin::{RedstonePlugin, RedstoneSystems};
 #[cfg(feature = "view")]
 pub use editor::{EditorCamera, EditorHud, RedstoneEditor, RedstoneViewPlugin};
-pub use files::build::{Build, BuildExport, BuildWarning, Omission, OmissionKind, WarningKind};
+pub use files::build::{Build, BuildExport};
 pub use files::catalog::{BlockCatalog, ParseBlockError};
-pub use files::format::{BuildError, BuildFormat};
+pub use files::format::{BuildError, BuildFormat, Omission, OmissionKind};
+pub use files::warning::{BuildWarning, WarningKind};
 pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
 pub use sim::action::Projectile;
 pub use sim::circuit::{

@@ -18,7 +18,7 @@ use bevy_tickwork_core::{decode_text, read_text};
 pub use report::{ScenarioFailure, ScenarioReport};
 
 use crate::{
-    BlockCatalog, BlockCell, BlockPos, Rules, block::named_state::NamedState, files::build::Tally,
+    BlockCatalog, BlockCell, BlockPos, Rules, block::named_state::NamedState, files::warning::Tally,
 };
 
 const MAX_FILE_BYTES: u64 = 64 << 20;

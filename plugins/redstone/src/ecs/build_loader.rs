@@ -5,7 +5,10 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{Build, BuildError, BuildFormat, files::format::MAX_FILE_BYTES};
+use crate::{
+    Build, BuildError, BuildFormat,
+    files::format::{EXTENSIONS, MAX_FILE_BYTES},
+};
 
 #[derive(TypePath)]
 pub(super) struct BuildLoader;
@@ -28,6 +31,6 @@ impl AssetLoader for BuildLoader {
     }
 
     fn extensions(&self) -> &[&str] {
-        &["mcstructure", "schem", "litematic", "nbt"]
+        &EXTENSIONS
     }
 }

@@ -3,8 +3,6 @@
 mod changes;
 mod export;
 mod import;
-mod sources;
-mod warning;
 
 use std::{io, path::Path, sync::Arc};
 
@@ -15,15 +13,14 @@ use bevy::{
 };
 use bevy_tickwork_core::{read_bytes, write_atomically};
 pub use export::BuildExport;
-use sources::Source;
-pub(crate) use sources::Sources;
-pub use warning::{BuildWarning, WarningKind};
-pub(crate) use warning::{Concern, Tally};
 
-pub use crate::files::format::{Omission, OmissionKind};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Rules,
-    files::format::{self, Bounds, MAX_FILE_BYTES, limits},
+    files::{
+        format::{self, Bounds, MAX_FILE_BYTES, Omission, limits},
+        sources::{Source, Sources},
+        warning::{BuildWarning, Tally},
+    },
     sim::cost::{Cost, TooCostly},
 };
 
@@ -66,7 +63,9 @@ fn rank(pos: BlockPos) -> (i32, i32, i32) {
 }
 
 fn find(cells: &[(BlockPos, BlockCell)], pos: BlockPos) -> Option<usize> {
-    (cells.binary_search_by_key(&rank(pos), |cell| rank(cell.0))).ok()
+    cells
+        .binary_search_by_key(&rank(pos), |cell| rank(cell.0))
+        .ok()
 }
 
 impl From<TooCostly> for BuildError {

@@ -13,8 +13,8 @@ use thiserror::Error;
 use crate::{
     BlockCell, Rules, WarningKind,
     block::named_state::NamedState,
-    files::build::Sources,
     files::mapping::{self, Meaning, Origin},
+    files::sources::Sources,
 };
 
 /// Remembers what the simulation has no use for: that a conductor is red wool, what a sign says,
@@ -104,12 +104,19 @@ impl BlockCatalog {
 /// Reads a block that a person typed. Unlike in a file, an unknown word is most likely a slip.
 pub(crate) fn parse_typed(text: &str) -> Result<(Origin, Meaning), ParseBlockError> {
     let error = |cause: &dyn ToString| ParseBlockError(cause.to_string());
-    let named: NamedState = (text.trim().to_ascii_lowercase().parse()).map_err(|e| error(&e))?;
+    let named: NamedState = text
+        .trim()
+        .to_ascii_lowercase()
+        .parse()
+        .map_err(|e| error(&e))?;
     BlockCell::check_property_names(&named).map_err(|e| error(&e))?;
     let origin = Origin::new(Rules::Java, named, None, None);
     let meaning = origin.meaning().map_err(|e| error(&e))?;
     let name = meaning.java.name();
-    let is_unknown = (meaning.concerns.iter()).any(|it| it.kind == WarningKind::Unknown);
+    let is_unknown = meaning
+        .concerns
+        .iter()
+        .any(|it| it.kind == WarningKind::Unknown);
     if is_unknown && !name.contains(':') {
         return Err(error(&format!("there is no block called `{name}`")));
     }

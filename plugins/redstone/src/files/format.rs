@@ -2,20 +2,21 @@
 //!
 //! Each format is read into a [`Structure`], which holds all that the file says, and is written
 //! from one.
+//!
+//! # Adding a format
+//!
+//! 1. Write a file in this folder that defines its [`Codec`]. `java_structure.rs` is the shortest.
+//! 2. Add a variant at the end of [`BuildFormat`], and the codec at the end of [`CODECS`].
 
-mod convert;
+mod codec;
 mod error;
 mod fields;
-mod grid;
 mod java;
 mod java_structure;
+mod java_version;
 pub(crate) mod limits;
 mod litematic;
 mod mcstructure;
-mod omission;
-mod overlay;
-mod palette;
-mod region;
 mod sponge;
 mod structure;
 
@@ -26,20 +27,27 @@ use std::{
     path::Path,
 };
 
-pub use error::BuildError;
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
-pub(crate) use grid::{Bounds, rank};
-pub(crate) use java::{FIRST_WITH_DOTS, upgrade};
-pub(crate) use limits::MAX_FILE_BYTES;
-pub(crate) use mcstructure::PAIR_OFFSET;
-pub(crate) use omission::Omissions;
-pub use omission::{Omission, OmissionKind};
-pub(crate) use overlay::Overlay;
-pub(crate) use palette::{PaletteIndex, SavedState};
-pub(crate) use region::{Edits, Replacement, TickKind, WATERLOGGED};
 use serde::{Deserialize, Serialize};
-pub(crate) use structure::Structure;
 
+use self::codec::Codec;
+pub use self::{
+    error::BuildError,
+    structure::omission::{Omission, OmissionKind},
+};
+pub(crate) use self::{
+    java_version::{FIRST_WITH_DOTS, upgrade},
+    limits::MAX_FILE_BYTES,
+    mcstructure::PAIR_OFFSET,
+    structure::{
+        Structure,
+        grid::{Bounds, rank},
+        omission::Omissions,
+        overlay::Overlay,
+        palette::{PaletteIndex, SavedState},
+        region::{Edits, Replacement, TickKind, WATERLOGGED},
+    },
+};
 use crate::{
     Rules,
     files::nbt::{self, Compound, Encoding},
@@ -61,38 +69,50 @@ pub enum BuildFormat {
     JavaStructure,
 }
 
-impl BuildFormat {
-    pub(crate) const ALL: [Self; 4] = [
-        Self::Mcstructure,
-        Self::Schem,
-        Self::Litematic,
-        Self::JavaStructure,
-    ];
+/// In the order of [`BuildFormat`].
+const CODECS: &[Codec] = &[
+    mcstructure::CODEC,
+    sponge::CODEC,
+    litematic::CODEC,
+    java_structure::CODEC,
+];
 
+/// Of every format, without their dots.
+pub(crate) const EXTENSIONS: [&str; CODECS.len()] = {
+    let mut extensions = [""; CODECS.len()];
+    let mut index = 0;
+    while index < CODECS.len() {
+        let codec = &CODECS[index];
+        assert!(codec.format as usize == index, "`CODECS` is out of order");
+        extensions[index] = codec.extension;
+        index += 1;
+    }
+    extensions
+};
+
+impl BuildFormat {
     /// The format that the path's extension names, in any letter case.
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
         let extension = path.as_ref().extension()?;
-        Self::ALL
-            .into_iter()
-            .find(|format| extension.eq_ignore_ascii_case(format.extension()))
+        Self::all().find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
     /// The file extension, without its dot.
     pub const fn extension(self) -> &'static str {
-        match self {
-            Self::Mcstructure => "mcstructure",
-            Self::Schem => "schem",
-            Self::Litematic => "litematic",
-            Self::JavaStructure => "nbt",
-        }
+        self.codec().extension
     }
 
     /// The edition of the game that it belongs to.
     pub const fn rules(self) -> Rules {
-        match self {
-            Self::Mcstructure => Rules::Bedrock,
-            Self::Schem | Self::Litematic | Self::JavaStructure => Rules::Java,
-        }
+        self.codec().rules
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        CODECS.iter().map(|codec| codec.format)
+    }
+
+    const fn codec(self) -> &'static Codec {
+        &CODECS[self as usize]
     }
 
     const fn encoding(self) -> Encoding {
@@ -102,15 +122,9 @@ impl BuildFormat {
         }
     }
 
-    /// Whether `root` has the field in which this format keeps its blocks.
-    fn recognises(self, root: &Compound) -> bool {
-        let has = |name| root.field(name).is_some();
-        match self {
-            Self::Mcstructure => has("structure"),
-            Self::Schem => has("Schematic") || has("Width"),
-            Self::Litematic => has("Regions"),
-            Self::JavaStructure => has("blocks"),
-        }
+    fn recognizes(self, root: &Compound) -> bool {
+        let mut fields = self.codec().telltale_fields.iter();
+        fields.any(|name| root.field(name).is_some())
     }
 }
 
@@ -142,8 +156,7 @@ pub(crate) fn read_unnamed(bytes: &[u8]) -> Result<Structure, BuildError> {
 
 fn parse(bytes: &[u8], encoding: Encoding) -> Result<(BuildFormat, Compound), BuildError> {
     let root = nbt::read(bytes, encoding)?;
-    let mut formats = BuildFormat::ALL.into_iter();
-    let format = formats.find(|it| it.encoding() == encoding && it.recognises(&root));
+    let format = BuildFormat::all().find(|it| it.encoding() == encoding && it.recognizes(&root));
     Ok((format.ok_or(BuildError::NotABuild)?, root))
 }
 
@@ -156,12 +169,7 @@ fn parse_any(bytes: &[u8]) -> Result<(BuildFormat, Compound), BuildError> {
 }
 
 fn read_root(root: Compound, format: BuildFormat) -> Result<Structure, BuildError> {
-    let structure = match format {
-        BuildFormat::Mcstructure => mcstructure::read(root),
-        BuildFormat::Schem => sponge::read(root),
-        BuildFormat::Litematic => litematic::read(root),
-        BuildFormat::JavaStructure => java_structure::read(root),
-    }?;
+    let structure = (format.codec().read)(root)?;
     java::check_age(&structure)?;
     Ok(structure)
 }
@@ -184,15 +192,10 @@ fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, BuildError> {
 /// Writes a file in the structure's own format.
 pub(crate) fn write(structure: Structure) -> Result<Vec<u8>, BuildError> {
     let format = structure.format;
-    let root = match format {
-        BuildFormat::Mcstructure => mcstructure::write(structure),
-        BuildFormat::Schem => sponge::write(structure),
-        BuildFormat::Litematic => litematic::write(structure),
-        BuildFormat::JavaStructure => java_structure::write(structure),
-    }?;
+    let root = (format.codec().write)(structure)?;
     let bytes = nbt::write(&root, format.encoding())?;
     limits::check_file_size(bytes.len())?;
-    if format == BuildFormat::Mcstructure {
+    if !format.codec().is_gzipped {
         return Ok(bytes);
     }
     let mut packer = GzEncoder::new(Vec::new(), Compression::default());

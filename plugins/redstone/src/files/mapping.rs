@@ -6,15 +6,16 @@
 mod bedrock;
 mod block_entities;
 mod containers;
+mod encode;
+mod name_table;
 mod signs;
-mod spelling;
-mod table;
 mod unsimulated;
+mod untranslated;
 
 pub(crate) use containers::Inventory;
+pub(crate) use encode::{EncodedBlock, encode};
+use name_table::Fit;
 use serde::{Deserialize, Serialize};
-pub(crate) use spelling::{Spelling, spell};
-use table::Fit;
 
 use crate::{
     Block, BlockCell, BlockState, BuildError, DustShape, Heading, Rules, Substance, WarningKind,
@@ -25,9 +26,9 @@ use crate::{
         named_state::NamedState,
         pattern::{look_up, matches_any},
     },
-    files::build::Concern,
     files::format::{self, WATERLOGGED},
     files::nbt::{self, Compound, Encoding},
+    files::warning::Concern,
 };
 
 /// A block exactly as a file had it.
@@ -66,7 +67,7 @@ impl Origin {
     }
 
     pub(crate) fn encode_data(data: &Compound) -> Result<Vec<u8>, BuildError> {
-        nbt::write(data, Encoding::Little)
+        Ok(nbt::write(data, Encoding::Little)?)
     }
 
     fn data(&self) -> Option<Compound> {
@@ -79,7 +80,7 @@ impl Origin {
             Rules::Bedrock => self.read_bedrock(&data)?,
             Rules::Java => (format::upgrade(&self.state, self.version), Fit::Exact),
         };
-        let mut concerns = Vec::from_iter(unsimulated::concern(&java));
+        let mut concerns: Vec<_> = unsimulated::concern(&java).into_iter().collect();
         let mut chest_half = None;
 
         let cell = if let Some(cell) = BlockCell::from_java(&java)? {

@@ -10,7 +10,15 @@ pub(crate) use compound::Compound;
 pub(crate) use read::{MemoryBudget, read};
 pub(crate) use write::write;
 
-use crate::BuildError;
+/// Why a tree could not be read or written, or lacks what was asked of it.
+#[derive(Debug)]
+pub(crate) enum NbtError {
+    /// The bytes do not begin as a tree does.
+    NotNbt,
+    Truncated,
+    Damaged(String),
+    TooLarge(String),
+}
 
 /// How numbers and text are laid out in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -113,12 +121,12 @@ impl Nbt {
     }
 
     /// Like [`get`](Self::get), with an error that calls the value `name`.
-    pub(crate) fn require<'a, T: FromNbt<'a>>(&'a self, name: &str) -> Result<T, BuildError> {
+    pub(crate) fn require<'a, T: FromNbt<'a>>(&'a self, name: &str) -> Result<T, NbtError> {
         self.get().ok_or_else(|| wrong_type::<T>(name))
     }
 
     /// The fields, with an error that calls the value `name` if it is not a compound.
-    pub(crate) fn into_compound(self, name: &str) -> Result<Compound, BuildError> {
+    pub(crate) fn into_compound(self, name: &str) -> Result<Compound, NbtError> {
         match self {
             Self::Compound(compound) => Ok(compound),
             _ => Err(wrong_type::<&Compound>(name)),
@@ -126,7 +134,7 @@ impl Nbt {
     }
 
     /// The values, with an error that calls the value `name` if it is not a list.
-    pub(crate) fn into_list(self, name: &str) -> Result<Vec<Self>, BuildError> {
+    pub(crate) fn into_list(self, name: &str) -> Result<Vec<Self>, NbtError> {
         match self {
             Self::List(values) => Ok(values),
             Self::IntList(ints) if ints.is_empty() => Ok(Vec::new()),
@@ -161,8 +169,8 @@ impl Nbt {
     }
 }
 
-fn wrong_type<'a, T: FromNbt<'a>>(name: &str) -> BuildError {
-    BuildError::damaged(format!("`{name}` should be {}", T::DESCRIPTION))
+fn wrong_type<'a, T: FromNbt<'a>>(name: &str) -> NbtError {
+    NbtError::Damaged(format!("`{name}` should be {}", T::DESCRIPTION))
 }
 
 impl From<Compound> for Nbt {
@@ -192,7 +200,7 @@ mod tests {
     use super::*;
 
     fn every_type() -> Compound {
-        Compound::from_iter([
+        Compound::from([
             ("byte", Nbt::Byte(-2)),
             ("short", Nbt::Short(-300)),
             ("int", Nbt::Int(70_000)),
@@ -217,7 +225,7 @@ mod tests {
             assert_eq!(read(&bytes, encoding).unwrap(), every_type());
             for length in 0..bytes.len() {
                 let result = read(&bytes[..length], encoding);
-                assert!(matches!(result, Err(BuildError::Truncated)), "at {length}");
+                assert!(matches!(result, Err(NbtError::Truncated)), "at {length}");
             }
         }
     }
@@ -254,8 +262,8 @@ mod tests {
         };
         assert!(nested(512).is_ok());
         for depth in [513, 1_000_000] {
-            let message = nested(depth).unwrap_err().to_string();
-            assert!(message.contains("512 levels"), "{message}");
+            let error = nested(depth).unwrap_err();
+            assert!(matches!(error, NbtError::TooLarge(cause) if cause.contains("512 levels")));
         }
     }
 
@@ -266,6 +274,6 @@ mod tests {
         bytes.extend(count.to_be_bytes());
         bytes.resize(bytes.len() + count as usize + 1, id::END);
         let result = read(&bytes, Encoding::Big);
-        assert!(matches!(result, Err(BuildError::TooLarge(_))));
+        assert!(matches!(result, Err(NbtError::TooLarge(_))));
     }
 }

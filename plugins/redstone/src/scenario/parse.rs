@@ -8,7 +8,7 @@ use super::{
     Command, PortId, Scenario, ScenarioError, ScenarioPort, Step, StepId,
     words::{first_word, parse_number, parse_position, quoted, remove_inner_spaces},
 };
-use crate::{BlockCatalog, BlockPos, Rules, files::build::Tally, files::catalog::parse_typed};
+use crate::{BlockCatalog, BlockPos, Rules, files::catalog::parse_typed, files::warning::Tally};
 
 /// Each command, and how it is written.
 const USAGES: [(&str, &str); 12] = [

@@ -13,10 +13,13 @@ use super::{
 use crate::{
     BlockClass, BlockPos, Build, Circuit, MAX_POWER, Rules,
     block::named_state::NamedState,
-    files::build::Tally,
     files::mapping,
-    sim::LAST_TICK,
-    sim::cost::{Cost, TooCostly},
+    files::warning::Tally,
+    sim::{
+        LAST_TICK,
+        cost::{Cost, TooCostly},
+        edition::EditTiming,
+    },
 };
 
 /// Game ticks between two clearings of the circuit's events, which would otherwise pile up.
@@ -310,9 +313,9 @@ fn matches_state(found: &NamedState, wanted: &NamedState) -> bool {
             })
 }
 
-/// The circuit as a player would see it now. Java acts on an edit at once; Bedrock waits for a tick.
+/// The circuit as a player would see it now.
 fn as_seen(circuit: &mut Circuit) -> &Circuit {
-    if circuit.rules() == Rules::Java {
+    if circuit.edit_timing() == EditTiming::AtOnce {
         circuit.apply_edits();
     }
     circuit

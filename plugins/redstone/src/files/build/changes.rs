@@ -14,9 +14,11 @@ use crate::{
     OmissionKind, Rules,
     block::named_state::NamedState,
     files::format::{Edits, FIRST_WITH_DOTS, Omissions, Replacement, SavedState, Structure},
-    files::mapping::{self, Spelling},
-    sim::edition::Edition,
-    sim::wiring::{Layout, WiringRules},
+    files::mapping::{self, EncodedBlock},
+    sim::{
+        edition::Edition,
+        wiring::{Layout, WiringRules},
+    },
 };
 
 /// Cells in the order of [`rank`].
@@ -66,9 +68,9 @@ pub(super) fn write_into(
             previous: previous.filter(|_| is_same_component(was, now)),
         };
         let (index, untranslated) = known.entry(change).or_insert_with(|| {
-            let mut spelling = mapping::spell(now, catalog.origin(now.tag), edition);
-            let untranslated = mem::take(&mut spelling.untranslated);
-            let (replacement, version) = change.replacement(spelling, edition);
+            let mut encoded = mapping::encode(now, catalog.origin(now.tag), edition);
+            let untranslated = mem::take(&mut encoded.untranslated);
+            let (replacement, version) = change.replacement(encoded, edition);
             oldest = oldest.into_iter().chain(version).min();
             (edits.add(replacement), untranslated)
         });
@@ -144,9 +146,9 @@ impl Comparison<'_> {
     fn are_written_alike(&mut self, a: BlockCell, b: BlockCell) -> bool {
         a == b
             || *self.alike.entry((a, b)).or_insert_with(|| {
-                let spell =
-                    |it: BlockCell| mapping::spell(it, self.catalog.origin(it.tag), self.edition);
-                let (a, b) = (spell(a), spell(b));
+                let encode =
+                    |it: BlockCell| mapping::encode(it, self.catalog.origin(it.tag), self.edition);
+                let (a, b) = (encode(a), encode(b));
                 a.state == b.state && a.data == b.data
             })
     }
@@ -182,19 +184,19 @@ struct Change<'a> {
 }
 
 impl Change<'_> {
-    /// Also returns the version of Java Edition that the spelling is from, if it is an old one.
-    fn replacement(self, spelling: Spelling, edition: Rules) -> (Replacement, Option<i32>) {
-        let mut state = spelling.state;
+    /// Also returns the version of Java Edition that the encoded is from, if it is an old one.
+    fn replacement(self, encoded: EncodedBlock, edition: Rules) -> (Replacement, Option<i32>) {
+        let mut state = encoded.state;
         if let Some(shape) = self.shape {
             state = mapping::with_dust_shape(state, shape);
         }
         let (state, version, data_version) = match edition {
-            Rules::Bedrock => (state, spelling.version, None),
-            Rules::Java => (state.or(self.previous), None, spelling.version),
+            Rules::Bedrock => (state, encoded.version, None),
+            Rules::Java => (state.or(self.previous), None, encoded.version),
         };
         let replacement = Replacement {
             saved: Some(SavedState { state, version }),
-            data: spelling.data,
+            data: encoded.data,
             is_update: self.previous.is_some(),
         };
         (replacement, data_version)

@@ -2,11 +2,12 @@
 
 use bevy::{math::IVec3, platform::collections::HashMap};
 
-use super::{Concern, Tally, WarningKind, find, rank};
+use super::{find, rank};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading,
     files::format::{PaletteIndex, Structure, TickKind, WATERLOGGED, limits},
     files::mapping::{Inventory, Meaning, Origin},
+    files::warning::{Concern, Tally, WarningKind},
     sim::cost::Cost,
 };
 
@@ -44,29 +45,28 @@ pub(super) fn interpret(
         let data = region.block_entities.get(&local).map(Origin::encode_data);
         let is_wet = region.is_waterlogged(local);
         let key = (number, is_wet, data.transpose()?);
-        let index = match kind_of.get(&key) {
-            Some(&index) => index,
-            None => {
-                limits::KINDS.check(kinds.len() + 1)?;
-                let saved = &region.palette[entry];
-                let mut state = saved.state.clone();
-                if is_wet {
-                    state = state.with(WATERLOGGED, true);
-                }
-                let version = saved.version.or(structure.data_version);
-                let origin = Origin::new(structure.format.rules(), state, version, key.2.clone());
-                let meaning = origin
-                    .meaning()
-                    .map_err(|cause| BuildError::damaged(format!("at {pos}, {cause}")))?;
-                kinds.push(Kind {
-                    cell: catalog.admit(origin, &meaning),
-                    meaning,
-                    count: 0,
-                    first: pos,
-                });
-                kind_of.insert(key, kinds.len() - 1);
-                kinds.len() - 1
+        let index = if let Some(&index) = kind_of.get(&key) {
+            index
+        } else {
+            limits::KINDS.check(kinds.len() + 1)?;
+            let saved = &region.palette[entry];
+            let mut state = saved.state.clone();
+            if is_wet {
+                state = state.with(WATERLOGGED, true);
             }
+            let version = saved.version.or(structure.data_version);
+            let origin = Origin::new(structure.format.rules(), state, version, key.2.clone());
+            let meaning = origin
+                .meaning()
+                .map_err(|cause| BuildError::damaged(format!("at {pos}, {cause}")))?;
+            kinds.push(Kind {
+                cell: catalog.admit(origin, &meaning),
+                meaning,
+                count: 0,
+                first: pos,
+            });
+            kind_of.insert(key, kinds.len() - 1);
+            kinds.len() - 1
         };
         let kind = &mut kinds[index];
         kind.count += 1;

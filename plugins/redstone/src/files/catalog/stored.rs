@@ -12,7 +12,7 @@ use serde::{
 };
 
 use super::BlockCatalog;
-use crate::{files::build::Sources, files::mapping::Origin};
+use crate::{files::mapping::Origin, files::sources::Sources};
 
 #[derive(Serialize, Deserialize)]
 struct StoredCatalog {

@@ -1,8 +1,11 @@
+//! What can go wrong with a structure file.
+
 use std::io;
 
 use thiserror::Error;
 
-use super::BuildFormat;
+use super::{BuildFormat, EXTENSIONS};
+use crate::files::nbt::NbtError;
 
 /// Why a [`Build`](crate::Build) could not be read or written.
 #[derive(Error, Debug)]
@@ -12,7 +15,7 @@ pub enum BuildError {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The contents are in none of the formats.
-    #[error("the file is not a `.mcstructure`, `.schem`, `.litematic` or structure `.nbt`")]
+    #[error("the file is not a {}", extensions())]
     NotABuild,
     /// The extension names one format and the contents are in another.
     #[error("the file is named `{named}` but is really a `{found}`; rename it")]
@@ -35,7 +38,7 @@ pub enum BuildError {
     #[error("the file cannot be read: {0}")]
     Unsupported(String),
     /// The name of the file to be written has the extension of none of the formats.
-    #[error("the name should end in `.mcstructure`, `.schem`, `.litematic` or `.nbt`")]
+    #[error("the name should end in {}", extensions())]
     NotWritable,
     /// The build holds something that the format has no way to say.
     #[error("the format cannot hold the build: {0}")]
@@ -46,4 +49,21 @@ impl BuildError {
     pub(crate) fn damaged(cause: impl Into<String>) -> Self {
         Self::Damaged(cause.into())
     }
+}
+
+impl From<NbtError> for BuildError {
+    fn from(error: NbtError) -> Self {
+        match error {
+            NbtError::NotNbt => Self::NotABuild,
+            NbtError::Truncated => Self::Truncated,
+            NbtError::Damaged(cause) => Self::Damaged(cause),
+            NbtError::TooLarge(cause) => Self::TooLarge(cause),
+        }
+    }
+}
+
+/// The extensions of all formats, as a list in a sentence.
+fn extensions() -> String {
+    let [others @ .., last] = EXTENSIONS.map(|extension| format!("`.{extension}`"));
+    format!("{} or {last}", others.join(", "))
 }

@@ -4,21 +4,39 @@ use bevy::{math::IVec3, platform::collections::HashSet};
 
 use super::{
     BuildFormat, Structure,
+    codec::Codec,
     fields::{AXES, doubles, int_list, take_point, take_triple},
-    grid::{Grid, rank},
-    java, limits,
-    palette::Palette,
-    region::{Entity, Region},
+    java, java_version, limits,
+    structure::{
+        MetadataSupport,
+        grid::{Grid, rank},
+        palette::Palette,
+        region::{Entity, Region},
+    },
 };
 use crate::{
-    BuildError,
+    BuildError, Rules,
     files::nbt::{Compound, Nbt},
+};
+
+pub(super) const CODEC: Codec = Codec {
+    format: BuildFormat::JavaStructure,
+    extension: "nbt",
+    rules: Rules::Java,
+    is_gzipped: true,
+    telltale_fields: &["blocks"],
+    read,
+    write,
+    has_offset: false,
+    has_world_origin: false,
+    has_void: true,
+    metadata: MetadataSupport::Only(&["Author"]),
 };
 
 /// Each cell is a compound of its own, and more would not fit in the memory allowed for reading.
 const MAX_LISTED_CELLS: usize = 3_000_000;
 
-pub(super) fn read(mut root: Compound) -> Result<Structure, BuildError> {
+fn read(mut root: Compound) -> Result<Structure, BuildError> {
     let size = take_triple(&mut root, "size")?;
     let palette = take_palette(&mut root)?;
     let mut region = Region::new(palette, Grid::filled(size, None)?);
@@ -85,12 +103,12 @@ fn read_entity(mut record: Compound) -> Entity {
     }
 }
 
-pub(super) fn write(mut structure: Structure) -> Result<Compound, BuildError> {
+fn write(mut structure: Structure) -> Result<Compound, BuildError> {
     let mut region = structure.take_region();
     let is_new = structure.extra.is_empty() && region.listing.is_empty();
     let version = structure
         .data_version
-        .or(is_new.then_some(java::GAME_VERSION));
+        .or(is_new.then_some(java_version::GAME_VERSION));
     let mut root = Compound::from([
         ("size", int_list(structure.size)),
         ("blocks", Nbt::List(write_blocks(&mut region)?)),

@@ -4,16 +4,36 @@ use bevy::math::IVec3;
 
 use super::{
     BuildFormat, Structure,
+    codec::Codec,
     fields::{doubles, take_point, take_xyz, xyz},
-    grid::{Bounds, Grid, rank},
-    java,
+    java, java_version,
     limits::{self, Limit, volume},
-    palette::Palette,
-    region::{Entity, Layer, Region, Tick, TickKind},
+    structure::{
+        MetadataSupport,
+        grid::{Bounds, Grid, rank},
+        palette::Palette,
+        region::{Entity, Layer, Region, Tick, TickKind},
+    },
 };
 use crate::{
-    BuildError,
+    BuildError, Rules,
     files::nbt::{Compound, Nbt},
+};
+
+pub(super) const CODEC: Codec = Codec {
+    format: BuildFormat::Litematic,
+    extension: "litematic",
+    rules: Rules::Java,
+    is_gzipped: true,
+    telltale_fields: &["Regions"],
+    read,
+    write,
+    has_offset: true,
+    has_world_origin: false,
+    has_void: false,
+    metadata: MetadataSupport::Any {
+        time_field: "TimeCreated",
+    },
 };
 
 /// The version of the format that came with Minecraft 1.13.
@@ -42,11 +62,11 @@ const SUMS: [(fn(&Region) -> usize, Limit); 5] = [
     (|region| region.ticks.len(), limits::TICKS),
 ];
 
-pub(super) fn read(mut root: Compound) -> Result<Structure, BuildError> {
+fn read(mut root: Compound) -> Result<Structure, BuildError> {
     let data_version = java::take_version(&mut root, "MinecraftDataVersion");
     let data_version = match (data_version, root.get::<i32>("Version")) {
         (None, Some(..FIRST_FLATTENED)) => return Err(java::too_old()),
-        (None, Some(FIRST_FLATTENED)) => Some(java::VERSION_1_13),
+        (None, Some(FIRST_FLATTENED)) => Some(java_version::VERSION_1_13),
         _ => data_version,
     };
 
@@ -190,7 +210,7 @@ fn pack_cells(region: &mut Region) -> Result<Vec<i64>, BuildError> {
     Ok(words)
 }
 
-pub(super) fn write(structure: Structure) -> Result<Compound, BuildError> {
+fn write(structure: Structure) -> Result<Compound, BuildError> {
     let is_new = structure.extra.field("Version").is_none();
     let totals = totals(&structure);
     let mut root = structure.extra;
@@ -204,11 +224,11 @@ pub(super) fn write(structure: Structure) -> Result<Compound, BuildError> {
 
     let data_version = structure
         .data_version
-        .or(is_new.then_some(java::GAME_VERSION));
+        .or(is_new.then_some(java_version::GAME_VERSION));
     if let Some(version) = data_version {
         // Litematica takes any earlier version for 1.12.
         let version = if is_new {
-            version.max(java::VERSION_1_13)
+            version.max(java_version::VERSION_1_13)
         } else {
             version
         };

@@ -4,16 +4,34 @@ use bevy::{math::IVec3, platform::collections::HashMap};
 
 use super::{
     BuildFormat, MAX_FILE_BYTES, Structure,
+    codec::Codec,
     fields::{AXES, int_list, take_point, take_triple, xyz},
-    grid::Grid,
     limits::{self, volume},
-    palette::{Palette, SavedState},
-    region::{Entity, Layer, Region, Tick, TickKind},
+    structure::{
+        MetadataSupport,
+        grid::Grid,
+        palette::{Palette, SavedState},
+        region::{Entity, Layer, Region, Tick, TickKind},
+    },
 };
 use crate::{
-    BuildError,
+    BuildError, Rules,
     block::named_state::{NamedState, Property},
     files::nbt::{Compound, Nbt},
+};
+
+pub(super) const CODEC: Codec = Codec {
+    format: BuildFormat::Mcstructure,
+    extension: "mcstructure",
+    rules: Rules::Bedrock,
+    is_gzipped: false,
+    telltale_fields: &["structure"],
+    read,
+    write,
+    has_offset: false,
+    has_world_origin: true,
+    has_void: true,
+    metadata: MetadataSupport::Only(&[]),
 };
 
 /// 1.21.60, whose names are written.
@@ -34,7 +52,7 @@ const PAIR: [(&str, usize); 2] = [("pairx", 0), ("pairz", 2)];
 /// Replace [`PAIR`] in memory, measured from the chest itself, so that it can be pasted anywhere.
 pub(crate) const PAIR_OFFSET: [&str; 2] = ["pair_offset_x", "pair_offset_z"];
 
-pub(super) fn read(mut root: Compound) -> Result<Structure, BuildError> {
+fn read(mut root: Compound) -> Result<Structure, BuildError> {
     if let Some(version) = root
         .get::<i32>("format_version")
         .filter(|&it| it > ARRAY_VERSION)
@@ -169,7 +187,7 @@ fn world_position(stated: &Compound, otherwise: IVec3) -> IVec3 {
     IVec3::from_array([0, 1, 2].map(|axis| stated.get(AXES[axis]).unwrap_or(otherwise[axis])))
 }
 
-pub(super) fn write(mut structure: Structure) -> Result<Compound, BuildError> {
+fn write(mut structure: Structure) -> Result<Compound, BuildError> {
     let mut region = structure.take_region();
     let origin = structure.world_origin.unwrap_or_default();
     let mut root = structure.extra;
@@ -195,7 +213,8 @@ pub(super) fn write(mut structure: Structure) -> Result<Compound, BuildError> {
                 palette.insert("block_palette", Nbt::List(all.cloned().collect()));
             }
             if let Some(records) = records.remove(&name) {
-                palette.insert("block_position_data", Compound::from_iter(records).into());
+                let records: Compound = records.into_iter().collect();
+                palette.insert("block_position_data", records.into());
             }
         }
         (name, palette)

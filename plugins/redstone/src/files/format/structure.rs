@@ -1,13 +1,23 @@
-//! All that a file says, in a form that the four formats share.
+//! All that a file says, in a form that the formats share.
+
+pub(super) mod block_entity_ids;
+mod convert;
+pub(super) mod grid;
+pub(super) mod omission;
+pub(super) mod overlay;
+pub(super) mod palette;
+pub(super) mod region;
 
 use bevy::math::IVec3;
 
+use self::{
+    grid::{Bounds, Grid},
+    region::{Edits, Region},
+};
 use super::{
     BuildFormat,
-    grid::{Bounds, Grid},
-    java,
+    java_version::has_ids,
     limits::{self, volume},
-    region::{Edits, Region},
 };
 use crate::{
     BuildError,
@@ -43,6 +53,14 @@ pub(crate) struct Biomes {
     /// The number for each biome's name.
     pub palette: Compound,
     pub cells: Grid<u32>,
+}
+
+/// What a format can say about a build as a whole.
+pub(super) enum MetadataSupport {
+    /// These fields and no others.
+    Only(&'static [&'static str]),
+    /// Any fields. It has this name for the time of creation.
+    Any { time_field: &'static str },
 }
 
 impl Structure {
@@ -90,7 +108,7 @@ impl Structure {
     /// The oldest is kept: old names need the game's upgrade more than new ones mind it.
     pub(crate) fn include_version(&mut self, version: Option<i32>) {
         let oldest = self.data_version.into_iter().chain(version).min();
-        if java::has_ids(self.data_version) && !java::has_ids(oldest) {
+        if has_ids(self.data_version) && !has_ids(oldest) {
             for region in &mut self.regions {
                 region.palette.forget_originals();
             }

@@ -2,7 +2,7 @@
 
 use super::{
     WATERLOGGED, heading_of,
-    table::{BLOCKS, Fit, Translation},
+    name_table::{BLOCKS, Fit, Translation},
 };
 use crate::{
     Facing, Rules,

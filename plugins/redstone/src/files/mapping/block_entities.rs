@@ -3,9 +3,10 @@
 use super::{
     bedrock::STATE_FIELDS,
     containers::{item_count, item_name, other_half},
-    look_up, matches_any, signs,
-    spelling::Untranslated,
-    table::{Fit, ITEMS},
+    look_up, matches_any,
+    name_table::{Fit, ITEMS},
+    signs,
+    untranslated::Untranslated,
 };
 use crate::{
     Block, BlockCell, Facing, Rules,

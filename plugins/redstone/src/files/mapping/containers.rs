@@ -4,8 +4,8 @@ use super::{heading_of, look_up};
 use crate::{
     Heading, WarningKind,
     block::named_state::{NamedState, plain},
-    files::build::Concern,
     files::nbt::{Compound, Nbt},
+    files::warning::Concern,
 };
 
 const SLOTS: &[(&str, u8)] = &[
@@ -74,7 +74,8 @@ impl Inventory {
         let mut stacks = 0.0;
         for item in data.compounds("Items").chain(data.get("item")) {
             let name = item_name(item);
-            let own_limit = (item.get::<&Compound>("components"))
+            let own_limit = item
+                .get::<&Compound>("components")
                 .and_then(|components| components.get::<i32>("minecraft:max_stack_size"));
             if own_limit.is_none() && name.contains(':') {
                 let effect = "this item is unknown, and is taken to stack to 64";
@@ -124,7 +125,9 @@ pub(super) fn gauge(java: &NamedState, data: &Compound) -> Option<u8> {
         "end_portal_frame" => 15 * number("eye"),
         "jukebox" => {
             let disc = data.get("RecordItem").map_or("", item_name);
-            let title = (disc.strip_prefix("music_disc_")).or(disc.strip_prefix("record_"));
+            let title = disc
+                .strip_prefix("music_disc_")
+                .or(disc.strip_prefix("record_"));
             title
                 .and_then(|title| look_up(title, DISCS))
                 .unwrap_or(0)
@@ -135,7 +138,8 @@ pub(super) fn gauge(java: &NamedState, data: &Compound) -> Option<u8> {
             Some(Nbt::Float(degrees)) => ((degrees / 45.0) as i32).rem_euclid(8) + 1,
             turns => turns.and_then(Nbt::get::<i32>).unwrap_or(0).rem_euclid(8) + 1,
         },
-        "chiseled_bookshelf" => (data.get::<i32>("last_interacted_slot"))
+        "chiseled_bookshelf" => data
+            .get::<i32>("last_interacted_slot")
             .map(|slot| slot.saturating_add(1))
             .or(data.get("LastInteractedSlot"))
             .unwrap_or(0),
@@ -150,7 +154,9 @@ fn lectern_level(data: &Compound) -> i32 {
         return 0;
     };
     let components: Option<&Compound> = book.get("components");
-    let contents = (components.into_iter().flat_map(Compound::iter))
+    let contents = components
+        .into_iter()
+        .flat_map(Compound::iter)
         .filter_map(|(_, component)| component.get::<&Compound>())
         .chain(book.get("tag"));
     let pages = contents.filter_map(|content| content.get::<&[Nbt]>("pages"));
@@ -185,5 +191,5 @@ pub(super) fn filled_to(level: u8) -> Compound {
             ("Slot", Nbt::Byte(slot)),
         ])
     });
-    Compound::from_iter([("Items", Nbt::List(items.collect()))])
+    Compound::from([("Items", Nbt::List(items.collect()))])
 }

@@ -1,8 +1,4 @@
-use super::{
-    spelling::{Spelling, Untranslated},
-    table::BLOCKS,
-    *,
-};
+use super::{encode::EncodedBlock, name_table::BLOCKS, untranslated::Untranslated, *};
 use crate::{ButtonKind, ComparatorMode, Facing, Half, files::nbt::Nbt};
 
 fn origin(edition: Rules, state: &str, data: Option<Compound>) -> Origin {
@@ -86,7 +82,7 @@ fn containers_go_by_stack_limits() {
                 [("Name", name.clone()), ("Count", Nbt::Byte(count))],
             ),
         ] {
-            let data = Compound::from_iter([("Items", Nbt::List(vec![stack.into(); slots]))]);
+            let data = Compound::from([("Items", Nbt::List(vec![stack.into(); slots]))]);
             let meaning = origin(edition, container, Some(data)).meaning().unwrap();
             assert!(
                 matches!(meaning.cell.block, Block::Container { level, .. } if level == wanted),
@@ -98,14 +94,14 @@ fn containers_go_by_stack_limits() {
 
 #[test]
 fn a_sign_is_written_back_as_it_came() {
-    let text = Compound::from_iter([("id", "Sign".into()), ("Text", "carry → in".into())]);
+    let text = Compound::from([("id", "Sign".into()), ("Text", "carry → in".into())]);
     let sign = origin(
         Rules::Bedrock,
         "wall_sign[facing_direction=3,future=7]",
         Some(text.clone()),
     );
-    let spelling = spell(sign.meaning().unwrap().cell, Some(&sign), Rules::Bedrock);
-    assert_eq!((spelling.state, spelling.data), (sign.state, Some(text)));
+    let encoded = encode(sign.meaning().unwrap().cell, Some(&sign), Rules::Bedrock);
+    assert_eq!((encoded.state, encoded.data), (sign.state, Some(text)));
 }
 
 #[test]
@@ -119,13 +115,13 @@ fn an_impossible_value_is_named() {
 }
 
 /// The block as the edition that it is not from has it.
-fn crossed(from: Rules, state: &str, data: Option<Compound>) -> Spelling {
+fn crossed(from: Rules, state: &str, data: Option<Compound>) -> EncodedBlock {
     let to = match from {
         Rules::Java => Rules::Bedrock,
         Rules::Bedrock => Rules::Java,
     };
     let origin = origin(from, state, data);
-    spell(origin.meaning().unwrap().cell, Some(&origin), to)
+    encode(origin.meaning().unwrap().cell, Some(&origin), to)
 }
 
 #[test]
@@ -204,16 +200,16 @@ fn what_cannot_cross_is_named() {
          Untranslated::Name),
     ];
     for (edition, state, written, loss) in table {
-        let spelling = crossed(edition, state, None);
-        assert_eq!(spelling.state.to_string(), written);
-        assert_eq!(spelling.untranslated, [loss]);
+        let encoded = crossed(edition, state, None);
+        assert_eq!(encoded.state.to_string(), written);
+        assert_eq!(encoded.untranslated, [loss]);
     }
 
     let patterns = Nbt::List(vec![[("pattern", "minecraft:globe".into())].into()]);
     let banner = crossed(
         Rules::Java,
         "red_banner",
-        Some(Compound::from_iter([("patterns", patterns)])),
+        Some(Compound::from([("patterns", patterns)])),
     );
     assert_eq!(
         banner.untranslated,
@@ -252,7 +248,7 @@ fn a_sign_keeps_its_words_colour_and_glow() {
         ("color", "lime".into()),
         ("has_glowing_text", Nbt::Byte(1)),
     ]);
-    let data = Compound::from_iter([("id", "minecraft:sign".into()), ("front_text", front)]);
+    let data = Compound::from([("id", "minecraft:sign".into()), ("front_text", front)]);
     let there = crossed(Rules::Java, "oak_sign", Some(data));
     let data = there.data.unwrap();
     assert_eq!(data.get("id"), Some("Sign"));
@@ -281,7 +277,7 @@ fn items_take_the_other_editions_names() {
             ("id", Nbt::Text(format!("minecraft:{java}"))),
             ("count", Nbt::Int(1)),
         ]);
-        let data = Compound::from_iter([("Items", Nbt::List(vec![item]))]);
+        let data = Compound::from([("Items", Nbt::List(vec![item]))]);
         let there = crossed(Rules::Java, "barrel", Some(data)).data.unwrap();
         let item = there.compounds("Items").next().unwrap();
         assert_eq!(

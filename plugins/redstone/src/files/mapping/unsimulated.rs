@@ -6,7 +6,7 @@ use crate::{
         named_state::NamedState,
         pattern::{look_up, matches_any},
     },
-    files::build::Concern,
+    files::warning::Concern,
 };
 
 const NOT_SIMULATED: &[(&str, &str)] = &[

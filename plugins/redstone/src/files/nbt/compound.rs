@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::{FromNbt, Nbt};
-use crate::BuildError;
+use super::{FromNbt, Nbt, NbtError};
 
 /// Named values, sorted by name so that equal compounds are written as equal bytes.
 ///
@@ -15,7 +14,7 @@ impl Compound {
         self.field(name)?.get()
     }
 
-    pub(crate) fn require<'a, T: FromNbt<'a>>(&'a self, name: &str) -> Result<T, BuildError> {
+    pub(crate) fn require<'a, T: FromNbt<'a>>(&'a self, name: &str) -> Result<T, NbtError> {
         self.field(name).ok_or_else(|| missing(name))?.require(name)
     }
 
@@ -49,7 +48,7 @@ impl Compound {
     }
 
     /// Removes a field that must be there.
-    pub(crate) fn take(&mut self, name: &str) -> Result<Nbt, BuildError> {
+    pub(crate) fn take(&mut self, name: &str) -> Result<Nbt, NbtError> {
         self.remove(name).ok_or_else(|| missing(name))
     }
 
@@ -139,6 +138,6 @@ impl<Name: Into<String>> FromIterator<(Name, Nbt)> for Compound {
     }
 }
 
-fn missing(name: &str) -> BuildError {
-    BuildError::damaged(format!("`{name}` is missing"))
+fn missing(name: &str) -> NbtError {
+    NbtError::Damaged(format!("`{name}` is missing"))
 }

@@ -1,5 +1,4 @@
-use super::{Compound, Encoding, Nbt, id};
-use crate::BuildError;
+use super::{Compound, Encoding, Nbt, NbtError, id};
 
 /// The game's own limit.
 const MAX_DEPTH: usize = 512;
@@ -18,16 +17,16 @@ impl Default for MemoryBudget {
 }
 
 impl MemoryBudget {
-    pub(crate) fn spend(&mut self, bytes: usize) -> Result<(), BuildError> {
+    pub(crate) fn spend(&mut self, bytes: usize) -> Result<(), NbtError> {
         self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
-            BuildError::TooLarge(format!("its data needs over {MAX_TREE_MIB} MiB of memory"))
+            NbtError::TooLarge(format!("its data needs over {MAX_TREE_MIB} MiB of memory"))
         })?;
         Ok(())
     }
 }
 
 /// Reads the root compound, whose name is of no interest.
-pub(crate) fn read(bytes: &[u8], encoding: Encoding) -> Result<Compound, BuildError> {
+pub(crate) fn read(bytes: &[u8], encoding: Encoding) -> Result<Compound, NbtError> {
     let mut reader = Reader {
         bytes,
         encoding,
@@ -35,7 +34,7 @@ pub(crate) fn read(bytes: &[u8], encoding: Encoding) -> Result<Compound, BuildEr
         memory: MemoryBudget::default(),
     };
     if reader.byte()? != id::COMPOUND {
-        return Err(BuildError::NotABuild);
+        return Err(NbtError::NotNbt);
     }
     reader.name()?;
     reader.nested(Reader::compound)
@@ -49,7 +48,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn value(&mut self, kind: u8) -> Result<Nbt, BuildError> {
+    fn value(&mut self, kind: u8) -> Result<Nbt, NbtError> {
         Ok(match kind {
             id::BYTE => Nbt::Byte(self.number(i8::from_le_bytes)?),
             id::SHORT => Nbt::Short(self.number(i16::from_le_bytes)?),
@@ -63,14 +62,14 @@ impl<'a> Reader<'a> {
             id::COMPOUND => Nbt::Compound(self.nested(Self::compound)?),
             id::INT_ARRAY => Nbt::IntArray(self.array(i32::from_le_bytes)?),
             id::LONG_ARRAY => Nbt::LongArray(self.array(i64::from_le_bytes)?),
-            _ => return Err(BuildError::damaged(format!("{kind} is no NBT type"))),
+            _ => return Err(NbtError::Damaged(format!("{kind} is no NBT type"))),
         })
     }
 
-    fn nested<T>(&mut self, read: fn(&mut Self) -> Result<T, BuildError>) -> Result<T, BuildError> {
+    fn nested<T>(&mut self, read: fn(&mut Self) -> Result<T, NbtError>) -> Result<T, NbtError> {
         if self.depth == MAX_DEPTH {
             let cause = format!("its data is nested more than {MAX_DEPTH} levels deep");
-            return Err(BuildError::TooLarge(cause));
+            return Err(NbtError::TooLarge(cause));
         }
         self.depth += 1;
         let value = read(self);
@@ -78,7 +77,7 @@ impl<'a> Reader<'a> {
         value
     }
 
-    fn compound(&mut self) -> Result<Compound, BuildError> {
+    fn compound(&mut self) -> Result<Compound, NbtError> {
         let mut fields = Vec::new();
         loop {
             let kind = self.byte()?;
@@ -90,7 +89,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn list(&mut self) -> Result<Nbt, BuildError> {
+    fn list(&mut self) -> Result<Nbt, NbtError> {
         let kind = self.byte()?;
         if kind == id::INT {
             return Ok(Nbt::IntList(self.array(i32::from_le_bytes)?));
@@ -107,7 +106,7 @@ impl<'a> Reader<'a> {
     fn array<T, const N: usize>(
         &mut self,
         from_le_bytes: impl Fn([u8; N]) -> T,
-    ) -> Result<Vec<T>, BuildError> {
+    ) -> Result<Vec<T>, NbtError> {
         let length = self.count(N)? * N;
         self.memory.spend(length)?;
         let (numbers, _) = self.take(length)?.as_chunks();
@@ -116,29 +115,29 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a length, and checks that the file has room for it before anything is allocated.
-    fn count(&mut self, bytes_each: usize) -> Result<usize, BuildError> {
+    fn count(&mut self, bytes_each: usize) -> Result<usize, NbtError> {
         let count = self.number(i32::from_le_bytes)?;
         let count = usize::try_from(count)
-            .map_err(|_| BuildError::damaged(format!("a list has the length {count}")))?;
+            .map_err(|_| NbtError::Damaged(format!("a list has the length {count}")))?;
         if count > self.bytes.len() / bytes_each {
-            return Err(BuildError::Truncated);
+            return Err(NbtError::Truncated);
         }
         Ok(count)
     }
 
-    fn text(&mut self) -> Result<Nbt, BuildError> {
+    fn text(&mut self) -> Result<Nbt, NbtError> {
         let bytes = self.string_bytes()?;
         let text = self.decode(bytes);
         Ok(text.map_or_else(|| Nbt::RawText(bytes.to_vec()), Nbt::Text))
     }
 
-    fn name(&mut self) -> Result<String, BuildError> {
+    fn name(&mut self) -> Result<String, NbtError> {
         let bytes = self.string_bytes()?;
         let name = self.decode(bytes);
         Ok(name.unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned()))
     }
 
-    fn string_bytes(&mut self) -> Result<&'a [u8], BuildError> {
+    fn string_bytes(&mut self) -> Result<&'a [u8], NbtError> {
         let length = self.number(u16::from_le_bytes)?.into();
         self.memory.spend(length)?;
         self.take(length)
@@ -151,20 +150,20 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn byte(&mut self) -> Result<u8, BuildError> {
+    fn byte(&mut self) -> Result<u8, NbtError> {
         self.number(u8::from_le_bytes)
     }
 
     fn number<T, const N: usize>(
         &mut self,
         from_le_bytes: impl Fn([u8; N]) -> T,
-    ) -> Result<T, BuildError> {
-        let (number, rest) = (self.bytes.split_first_chunk()).ok_or(BuildError::Truncated)?;
+    ) -> Result<T, NbtError> {
+        let (number, rest) = self.bytes.split_first_chunk().ok_or(NbtError::Truncated)?;
         self.bytes = rest;
         Ok(from_le_bytes(self.encoding.reorder(*number)))
     }
 
-    fn take(&mut self, length: usize) -> Result<&'a [u8], BuildError> {
-        self.bytes.split_off(..length).ok_or(BuildError::Truncated)
+    fn take(&mut self, length: usize) -> Result<&'a [u8], NbtError> {
+        self.bytes.split_off(..length).ok_or(NbtError::Truncated)
     }
 }

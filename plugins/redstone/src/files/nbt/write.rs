@@ -1,8 +1,7 @@
-use super::{Compound, Encoding, Nbt, id};
-use crate::BuildError;
+use super::{Compound, Encoding, Nbt, NbtError, id};
 
 /// Writes `root` under an empty name.
-pub(crate) fn write(root: &Compound, encoding: Encoding) -> Result<Vec<u8>, BuildError> {
+pub(crate) fn write(root: &Compound, encoding: Encoding) -> Result<Vec<u8>, NbtError> {
     let mut writer = Writer {
         bytes: vec![id::COMPOUND, 0, 0],
         encoding,
@@ -17,7 +16,7 @@ struct Writer {
 }
 
 impl Writer {
-    fn value(&mut self, value: &Nbt) -> Result<(), BuildError> {
+    fn value(&mut self, value: &Nbt) -> Result<(), NbtError> {
         match value {
             Nbt::Byte(number) => self.number(number.to_le_bytes()),
             Nbt::Short(number) => self.number(number.to_le_bytes()),
@@ -44,7 +43,7 @@ impl Writer {
         Ok(())
     }
 
-    fn compound(&mut self, compound: &Compound) -> Result<(), BuildError> {
+    fn compound(&mut self, compound: &Compound) -> Result<(), NbtError> {
         for (name, value) in compound.iter() {
             self.bytes.push(kind(value));
             self.text(name)?;
@@ -54,16 +53,16 @@ impl Writer {
         Ok(())
     }
 
-    fn text(&mut self, text: &str) -> Result<(), BuildError> {
+    fn text(&mut self, text: &str) -> Result<(), NbtError> {
         match self.encoding {
             Encoding::Little => self.string_bytes(text.as_bytes()),
             Encoding::Big => self.string_bytes(&cesu8::to_java_cesu8(text)),
         }
     }
 
-    fn string_bytes(&mut self, bytes: &[u8]) -> Result<(), BuildError> {
+    fn string_bytes(&mut self, bytes: &[u8]) -> Result<(), NbtError> {
         let length = u16::try_from(bytes.len())
-            .map_err(|_| BuildError::TooLarge("a text in it is over 65,535 bytes".to_owned()))?;
+            .map_err(|_| NbtError::TooLarge("a text in it is over 65,535 bytes".to_owned()))?;
         self.number(length.to_le_bytes());
         self.bytes.extend_from_slice(bytes);
         Ok(())

@@ -9,16 +9,18 @@ use crate::{
     files::format::{
         Bounds, Structure,
         fields::{AXES, take_point, take_triple},
-        grid::Grid,
-        java,
-        palette::{Palette, not_in_palette},
-        region::{Entity, Region},
-        structure::Biomes,
+        java, java_version,
+        structure::{
+            Biomes,
+            grid::Grid,
+            palette::{Palette, not_in_palette},
+            region::{Entity, Region},
+        },
     },
     files::nbt::{Compound, Nbt},
 };
 
-pub(in crate::files::format) fn read(mut root: Compound) -> Result<Structure, BuildError> {
+pub(super) fn read(mut root: Compound) -> Result<Structure, BuildError> {
     if root.field("Materials").is_some() {
         return Err(BuildError::Unsupported(
             "it is an MCEdit `.schematic`, with numbered blocks; save it again as `.schem`".into(),
@@ -42,7 +44,9 @@ pub(in crate::files::format) fn read(mut root: Compound) -> Result<Structure, Bu
     let mut structure = Structure::new(BuildFormat::Schem, size, Vec::new());
     structure.data_version = java::take_version(&mut body, "DataVersion");
     if version == 1 {
-        structure.data_version.get_or_insert(java::VERSION_1_13);
+        structure
+            .data_version
+            .get_or_insert(java_version::VERSION_1_13);
     }
     structure.metadata = body.take_compound("Metadata").unwrap_or_default();
     let region = match version {

@@ -11,14 +11,17 @@ use crate::{
     files::format::{
         Structure,
         fields::{doubles, int_array},
-        grid::{Grid, rank},
-        java,
-        region::Region,
+        java, java_version,
+        structure::{
+            block_entity_ids::complete_ids,
+            grid::{Grid, rank},
+            region::Region,
+        },
     },
     files::nbt::{Compound, Nbt},
 };
 
-pub(in crate::files::format) fn write(mut structure: Structure) -> Result<Compound, BuildError> {
+pub(super) fn write(mut structure: Structure) -> Result<Compound, BuildError> {
     let mut region = structure.take_region();
     let offset = structure.offset.unwrap_or_default();
     let mut root = structure.extra;
@@ -28,7 +31,7 @@ pub(in crate::files::format) fn write(mut structure: Structure) -> Result<Compou
         ("Version", Nbt::Int(3)),
         (
             "DataVersion",
-            Nbt::Int(data_version.unwrap_or(java::GAME_VERSION)),
+            Nbt::Int(data_version.unwrap_or(java_version::GAME_VERSION)),
         ),
         ("Offset", int_array(offset)),
     ]);
@@ -80,7 +83,7 @@ fn repeat_offset(mut repeated: Compound, offset: IVec3) -> Compound {
 }
 
 fn write_blocks(region: &mut Region) -> Result<Compound, BuildError> {
-    java::complete_ids(region);
+    complete_ids(region);
     let cells = region.blocks.try_map(|entry| match entry {
         Some(entry) => Ok(entry),
         None => region.palette.intern(&java::structure_void()),

@@ -1,3 +1,5 @@
+//! What a build holds that is not simulated.
+
 use std::{collections::BTreeMap, fmt};
 
 use crate::{BlockPos, Rules};
@@ -104,7 +106,8 @@ impl Tally {
             WarningKind::Gravity => has_pistons,
             _ => true,
         };
-        (self.0.iter())
+        self.0
+            .iter()
             .filter(|(concern, _)| matters(concern.kind))
             .map(|(concern, &(count, first))| BuildWarning {
                 concern: concern.clone(),

@@ -7,12 +7,12 @@ use bevy::{
 
 use super::{
     grid::{Bounds, Grid, rank},
-    limits,
     palette::{Palette, PaletteIndex, SavedState},
 };
 use crate::{
     BuildError, Rules,
     block::named_state::{NamedState, plain},
+    files::format::limits,
     files::nbt::Compound,
 };
 
@@ -70,7 +70,7 @@ impl Entity {
         self.pos.floor().as_ivec3().saturating_add(self.origin)
     }
 
-    pub(super) fn pos_from(&self, origin: IVec3) -> DVec3 {
+    pub(crate) fn pos_from(&self, origin: IVec3) -> DVec3 {
         self.pos + self.origin.wrapping_sub(origin).as_dvec3()
     }
 }
@@ -126,7 +126,7 @@ impl Replacement {
 }
 
 impl Region {
-    pub(super) fn new(palette: Palette, blocks: Layer) -> Self {
+    pub(crate) fn new(palette: Palette, blocks: Layer) -> Self {
         Self {
             low: IVec3::ZERO,
             palette,
@@ -144,7 +144,7 @@ impl Region {
     }
 
     /// A box of air.
-    pub(super) fn empty(bounds: Bounds) -> Result<Self, BuildError> {
+    pub(crate) fn empty(bounds: Bounds) -> Result<Self, BuildError> {
         let mut palette = Palette::default();
         let air = palette.intern(&NamedState::new("air").into())?;
         let mut region = Self::new(palette, Grid::filled(bounds.size(), Some(air))?);
@@ -152,7 +152,7 @@ impl Region {
         Ok(region)
     }
 
-    pub(super) fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Bounds {
         Bounds::new(self.low, self.blocks.size())
     }
 
@@ -169,17 +169,17 @@ impl Region {
         entry.flatten().is_some_and(|entry| self.is_water(entry))
     }
 
-    pub(super) fn is_water(&self, entry: PaletteIndex) -> bool {
+    pub(crate) fn is_water(&self, entry: PaletteIndex) -> bool {
         matches!(self.palette[entry].state.name(), "water" | "flowing_water")
     }
 
-    pub(super) fn keep_extra(&mut self, pos: IVec3, extra: Compound) {
+    pub(crate) fn keep_extra(&mut self, pos: IVec3, extra: Compound) {
         if !extra.is_empty() {
             self.cell_extras.insert(pos, extra);
         }
     }
 
-    pub(super) fn add_entities(
+    pub(crate) fn add_entities(
         &mut self,
         entities: impl ExactSizeIterator<Item = Entity>,
     ) -> Result<(), BuildError> {
@@ -188,14 +188,14 @@ impl Region {
         Ok(())
     }
 
-    pub(super) fn add_tick(&mut self, tick: Tick) -> Result<(), BuildError> {
+    pub(crate) fn add_tick(&mut self, tick: Tick) -> Result<(), BuildError> {
         limits::TICKS.check(self.ticks.len() + 1)?;
         self.ticks.push(tick);
         Ok(())
     }
 
     /// Takes in the entities and ticks of `other`, each at its place in the structure.
-    pub(super) fn adopt(&mut self, other: Self) -> Result<(), BuildError> {
+    pub(crate) fn adopt(&mut self, other: Self) -> Result<(), BuildError> {
         let shift = other.low.wrapping_sub(self.low);
         for tick in other.ticks {
             let pos = tick.pos.wrapping_add(shift);
@@ -207,7 +207,7 @@ impl Region {
     }
 
     /// Takes in the entities of a region whose lowest corner is at `low`.
-    pub(super) fn add_entities_from(
+    pub(crate) fn add_entities_from(
         &mut self,
         entities: Vec<Entity>,
         low: IVec3,
@@ -220,7 +220,7 @@ impl Region {
     }
 
     /// Cuts or grows it to `bounds`, with air. Entities stay, wherever they are.
-    pub(super) fn resize(&mut self, bounds: Bounds) -> Result<(), BuildError> {
+    pub(crate) fn resize(&mut self, bounds: Bounds) -> Result<(), BuildError> {
         if bounds == self.bounds() {
             return Ok(());
         }
@@ -251,19 +251,18 @@ impl Region {
     }
 
     /// Makes those of the edits that fall inside it.
-    pub(super) fn apply(&mut self, edits: &Edits, edition: Rules) -> Result<(), BuildError> {
+    pub(crate) fn apply(&mut self, edits: &Edits, edition: Rules) -> Result<(), BuildError> {
         let bounds = self.bounds();
         let mut entries = HashMap::new();
         let (mut blocks, mut liquids) = (Vec::new(), Vec::new());
         for &(pos, index) in edits.cells.iter().filter(|(pos, _)| bounds.contains(*pos)) {
             let (pos, replacement) = (pos - self.low, &edits.replacements[index]);
-            let (block, liquid) = match entries.get(&index) {
-                Some(&known) => known,
-                None => {
-                    let found = self.intern_layers(replacement.saved.as_ref(), edition)?;
-                    entries.insert(index, found);
-                    found
-                }
+            let (block, liquid) = if let Some(&known) = entries.get(&index) {
+                known
+            } else {
+                let found = self.intern_layers(replacement.saved.as_ref(), edition)?;
+                entries.insert(index, found);
+                found
             };
             blocks.push((pos, block));
             if replacement.is_update {

@@ -5,15 +5,17 @@ use std::mem;
 use bevy::math::IVec3;
 
 use super::{
-    BuildFormat, OmissionKind, Omissions, Structure,
+    MetadataSupport, Structure,
+    block_entity_ids::complete_ids,
     grid::{Bounds, Grid, rank},
-    java, limits,
+    omission::{OmissionKind, Omissions},
     palette::{Palette, PaletteIndex, SavedState},
     region::{Layer, Region},
 };
 use crate::{
     BuildError,
     block::named_state::NamedState,
+    files::format::{BuildFormat, limits},
     files::nbt::{Compound, Nbt},
 };
 
@@ -38,15 +40,15 @@ impl Structure {
             return Ok(self);
         }
         let mut region = self.take_contents(format, omissions)?;
-        java::complete_ids(&mut region);
+        complete_ids(&mut region);
         let mut converted = Self::new(format, self.size, vec![region]);
         if format.rules() == self.format.rules() {
             converted.data_version = self.data_version;
         }
-        if matches!(format, BuildFormat::Schem | BuildFormat::Litematic) {
+        if format.codec().has_offset {
             converted.offset = Some(self.offset.take().unwrap_or_default());
         }
-        if matches!(format, BuildFormat::Schem | BuildFormat::Mcstructure) {
+        if format.codec().has_world_origin {
             converted.world_origin = self.world_origin.take();
         }
         converted.metadata = self.take_metadata(format);
@@ -72,14 +74,13 @@ impl Structure {
 
     /// Removes the metadata that `format` can hold, and returns it in that format's words.
     fn take_metadata(&mut self, format: BuildFormat) -> Compound {
-        let (from, to) = match format {
-            BuildFormat::Mcstructure => return Compound::default(),
-            BuildFormat::JavaStructure => return self.metadata.split_off(&["Author"]),
-            BuildFormat::Schem => ("TimeCreated", "Date"),
-            BuildFormat::Litematic => ("Date", "TimeCreated"),
+        let to = match format.codec().metadata {
+            MetadataSupport::Only(fields) => return self.metadata.split_off(fields),
+            MetadataSupport::Any { time_field } => time_field,
         };
         let mut metadata = mem::take(&mut self.metadata);
-        if metadata.field(to).is_none()
+        if let MetadataSupport::Any { time_field: from } = self.format.codec().metadata
+            && metadata.field(to).is_none()
             && let Some(time) = metadata.remove(from)
         {
             metadata.insert(to, time);
@@ -88,7 +89,7 @@ impl Structure {
     }
 
     /// Removes its regions, and returns them as one that `format` can hold.
-    pub(super) fn take_contents(
+    pub(crate) fn take_contents(
         &mut self,
         format: BuildFormat,
         omissions: &mut Omissions,
@@ -115,7 +116,7 @@ impl Structure {
             }
             strip_extras(region, omissions);
 
-            let layer = respell(&region.blocks, &region.palette, |saved| {
+            let layer = remap(&region.blocks, &region.palette, |saved| {
                 Ok(match saved.state.name() {
                     "structure_void" => None,
                     _ if is_same_edition => Some(palette.intern(saved)?),
@@ -126,13 +127,13 @@ impl Structure {
         }
 
         // Void between regions would fill the world with its blocks, where it is one.
-        let is_void_a_block = matches!(format, BuildFormat::Schem | BuildFormat::Litematic);
-        let blocks = merge_layers(layers, self.size, &palette, is_void_a_block.then_some(air))?;
+        let gap = (!format.codec().has_void).then_some(air);
+        let blocks = merge_layers(layers, self.size, &palette, gap)?;
         let mut merged = Region::new(palette, blocks);
         for mut region in regions {
             if let Some(layer) = region.second_layer.as_ref().filter(|_| is_same_edition) {
                 let intern = |saved: &SavedState| merged.palette.intern(saved).map(Some);
-                merged.second_layer = Some(respell(layer, &region.palette, intern)?);
+                merged.second_layer = Some(remap(layer, &region.palette, intern)?);
             }
             // What a later region has in a cell replaces an earlier one's block entity too.
             if !merged.block_entities.is_empty() {
@@ -188,7 +189,7 @@ fn report_extra(extra: &Compound, parents: &str, omissions: &mut Omissions) {
 }
 
 /// The layer with other entries. `entry_for` is asked once for each state that is used.
-fn respell(
+fn remap(
     layer: &Layer,
     palette: &Palette,
     mut entry_for: impl FnMut(&SavedState) -> Result<Option<PaletteIndex>, BuildError>,

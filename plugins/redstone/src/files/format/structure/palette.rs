@@ -4,8 +4,11 @@ use std::ops::Index;
 
 use bevy::platform::collections::HashMap;
 
-use super::limits;
-use crate::{BuildError, block::named_state::NamedState, files::nbt::Nbt};
+use crate::{
+    BuildError,
+    block::named_state::NamedState,
+    files::{format::limits, nbt::Nbt},
+};
 
 /// A block state with the game version that wrote it, from which the game upgrades old names.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -54,7 +57,7 @@ struct Entry {
 
 impl Palette {
     /// Reads a file's list of entries.
-    pub(super) fn read(
+    pub(crate) fn read(
         entries: Vec<Nbt>,
         read_entry: impl Fn(&Nbt) -> Result<SavedState, BuildError>,
     ) -> Result<Self, BuildError> {
@@ -66,7 +69,7 @@ impl Palette {
     }
 
     /// The list of entries for a file. Those that were read are written as they came.
-    pub(super) fn write(&self, write_entry: impl Fn(&SavedState) -> Nbt) -> Vec<Nbt> {
+    pub(crate) fn write(&self, write_entry: impl Fn(&SavedState) -> Nbt) -> Vec<Nbt> {
         let write = |entry: &Entry| match &entry.original {
             Some(original) => original.clone(),
             None => write_entry(&entry.saved),
@@ -75,7 +78,7 @@ impl Palette {
     }
 
     /// The state's entry, which is added if there is none.
-    pub(super) fn intern(&mut self, saved: &SavedState) -> Result<PaletteIndex, BuildError> {
+    pub(crate) fn intern(&mut self, saved: &SavedState) -> Result<PaletteIndex, BuildError> {
         match self.shared.get(saved) {
             Some(&index) => Ok(index),
             None => self.push(saved.clone(), None),
@@ -83,12 +86,12 @@ impl Palette {
     }
 
     /// Keeps new blocks off the present entries, which mean other blocks in other palettes.
-    pub(super) fn stop_sharing(&mut self) {
+    pub(crate) fn stop_sharing(&mut self) {
         self.shared.clear();
     }
 
     /// Has every entry spelled anew when it is written.
-    pub(super) fn forget_originals(&mut self) {
+    pub(crate) fn forget_originals(&mut self) {
         for entry in &mut self.entries {
             entry.original = None;
         }
@@ -108,7 +111,7 @@ impl Palette {
     }
 
     /// The entry that a cell's number in a file stands for.
-    pub(super) fn look_up(&self, number: i64) -> Result<PaletteIndex, BuildError> {
+    pub(crate) fn look_up(&self, number: i64) -> Result<PaletteIndex, BuildError> {
         match u16::try_from(number) {
             Ok(index) if usize::from(index) < self.entries.len() => Ok(PaletteIndex(index)),
             _ => Err(not_in_palette(number)),
@@ -119,7 +122,7 @@ impl Palette {
         self.entries.iter().map(|entry| &entry.saved)
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
 }
@@ -132,6 +135,6 @@ impl Index<PaletteIndex> for Palette {
     }
 }
 
-pub(super) fn not_in_palette(number: i64) -> BuildError {
+pub(crate) fn not_in_palette(number: i64) -> BuildError {
     BuildError::damaged(format!("block number {number} is not in the palette"))
 }

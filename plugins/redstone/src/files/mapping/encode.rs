@@ -3,57 +3,29 @@
 use super::{
     Origin, WATERLOGGED, bedrock,
     block_entities::{self, Translator},
-    containers, still_true,
-    table::{Fit, Translation},
+    containers,
+    name_table::{Fit, Translation},
+    still_true,
+    untranslated::Untranslated,
 };
-use crate::{
-    Block, BlockCell, OmissionKind, Rules, block::named_state::NamedState, files::nbt::Compound,
-};
+use crate::{Block, BlockCell, Rules, block::named_state::NamedState, files::nbt::Compound};
 
 /// A block ready to be written.
 #[derive(Debug)]
-pub(crate) struct Spelling {
+pub(crate) struct EncodedBlock {
     pub state: NamedState,
     pub version: Option<i32>,
     pub data: Option<Compound>,
     pub untranslated: Vec<Untranslated>,
 }
 
-/// What a block lost when it was written for the other edition.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Untranslated {
-    /// It is in no table, and keeps its name.
-    Name,
-    /// The other edition has no such block, and a stand-in was written.
-    Block,
-    /// A property with its value, such as `waterlogged=true`.
-    Property(String),
-    /// A field of its block entity.
-    Field(String),
-}
-
-impl Untranslated {
-    /// The kind and the subject of the omission that reports it.
-    pub(crate) fn omission(&self, origin: &Origin) -> (OmissionKind, String) {
-        let block = origin.state.name();
-        match self {
-            Self::Name => (OmissionKind::UnknownBlock, block.to_owned()),
-            Self::Block => (OmissionKind::MissingBlock, block.to_owned()),
-            Self::Property(property) => {
-                (OmissionKind::BlockProperty, format!("{block}[{property}]"))
-            }
-            Self::Field(field) => (OmissionKind::BlockData, format!("`{field}` of {block}")),
-        }
-    }
-}
-
 /// The cell as a file of `edition` holds it.
-pub(crate) fn spell(cell: BlockCell, origin: Option<&Origin>, edition: Rules) -> Spelling {
+pub(crate) fn encode(cell: BlockCell, origin: Option<&Origin>, edition: Rules) -> EncodedBlock {
     let is_component = !matches!(cell.block, Block::Inert(_) | Block::Container { .. });
     let (origin, meaning) = still_true(origin, cell.block).unzip();
     let foreign = origin.filter(|origin| origin.edition != edition);
     if let Some(origin) = origin.filter(|_| foreign.is_none() && !is_component) {
-        return Spelling {
+        return EncodedBlock {
             state: origin.state.clone(),
             version: origin.version,
             data: origin.data(),
@@ -94,7 +66,7 @@ pub(crate) fn spell(cell: BlockCell, origin: Option<&Origin>, edition: Rules) ->
         }
         (_, None) => None,
     };
-    Spelling {
+    EncodedBlock {
         state,
         version: None,
         data,

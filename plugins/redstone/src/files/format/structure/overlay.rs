@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use bevy::{math::IVec3, platform::collections::HashMap};
 
 use super::{
-    Omissions, Structure,
+    Structure,
     grid::rank,
-    limits,
+    omission::Omissions,
     region::{Edits, Entity, Region, Replacement, Tick, WATERLOGGED},
 };
 use crate::{
     BuildError,
+    files::format::limits,
     files::nbt::{Compound, MemoryBudget},
 };
 

@@ -5,8 +5,10 @@ use std::{iter, ops::Range};
 use bevy::math::{I64Vec3, IVec3};
 use serde::{Deserialize, Serialize};
 
-use super::limits::{self, volume};
-use crate::{BlockPos, BuildError};
+use crate::{
+    BlockPos, BuildError,
+    files::format::limits::{self, volume},
+};
 
 /// A box of cells, which may be empty.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

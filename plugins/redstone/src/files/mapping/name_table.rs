@@ -37,12 +37,12 @@ use crate::{
 
 /// The blocks of Java 1.13 to 26.3 and Bedrock 1.16 to 26.50.
 pub(super) static BLOCKS: LazyLock<Table> = LazyLock::new(|| {
-    let mut parts = vec![include_str!("table/common.txt")];
+    let mut parts = vec![include_str!("name_table/common.txt")];
     parts.extend(block::bedrock_states());
     parts.extend([
-        include_str!("table/redstone.txt"),
-        include_str!("table/building.txt"),
-        include_str!("table/nature.txt"),
+        include_str!("name_table/redstone.txt"),
+        include_str!("name_table/building.txt"),
+        include_str!("name_table/nature.txt"),
     ]);
     parse::table(&parts)
 });
@@ -50,8 +50,8 @@ pub(super) static BLOCKS: LazyLock<Table> = LazyLock::new(|| {
 /// Only the items whose names differ.
 pub(super) static ITEMS: LazyLock<Table> = LazyLock::new(|| {
     parse::table(&[
-        include_str!("table/common.txt"),
-        include_str!("table/items.txt"),
+        include_str!("name_table/common.txt"),
+        include_str!("name_table/items.txt"),
     ])
 });
 

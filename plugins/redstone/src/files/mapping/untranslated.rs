@@ -1,0 +1,32 @@
+//! What is lost between the editions.
+
+use super::Origin;
+use crate::OmissionKind;
+
+/// What a block lost when it was written for the other edition.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Untranslated {
+    /// It is in no table, and keeps its name.
+    Name,
+    /// The other edition has no such block, and a stand-in was written.
+    Block,
+    /// A property with its value, such as `waterlogged=true`.
+    Property(String),
+    /// A field of its block entity.
+    Field(String),
+}
+
+impl Untranslated {
+    /// The kind and the subject of the omission that reports it.
+    pub(crate) fn omission(&self, origin: &Origin) -> (OmissionKind, String) {
+        let block = origin.state.name();
+        match self {
+            Self::Name => (OmissionKind::UnknownBlock, block.to_owned()),
+            Self::Block => (OmissionKind::MissingBlock, block.to_owned()),
+            Self::Property(property) => {
+                (OmissionKind::BlockProperty, format!("{block}[{property}]"))
+            }
+            Self::Field(field) => (OmissionKind::BlockData, format!("`{field}` of {block}")),
+        }
+    }
+}
