@@ -170,18 +170,17 @@ fn act(
                 (editor.held, editor.slot) = (Some(BlockCell::from(block).with_tag(tag)), None);
             }
         }
-        Action::Apply(hit) => match editor.held {
-            Some(held) => {
+        Action::Apply(hit) => {
+            if let Some(held) = editor.held {
                 let plan = placing::place(&circuit, held, hit);
                 edit(&mut circuit, plan);
                 // What was just placed should not be hidden by the cut.
                 view.top_layer = view.top_layer.map(|top| top.max(hit.pos.step(hit.side).y));
-            }
-            None => {
+            } else {
                 select(&mut view, &circuit, hit.pos);
                 editor.history.use_block(&mut circuit, hit.pos);
             }
-        },
+        }
         Action::Select(pos) => select(&mut view, &circuit, pos),
         Action::Break(pos) => {
             let plan = placing::remove(&circuit, pos);

@@ -48,7 +48,9 @@ fn draw_guides(
             transform.rotation() * Quat::from_rotation_x(FRAC_PI_2),
         );
         if cells.max_element() <= MAX_FLOOR_LINES {
-            (gizmos.grid(flat, cells, transform.scale().xz(), FLOOR)).outer_edges();
+            gizmos
+                .grid(flat, cells, transform.scale().xz(), FLOOR)
+                .outer_edges();
         }
     }
     if let Some(hit) = view.hovered
@@ -73,7 +75,9 @@ fn show_ghost(
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let (dimension, editor, view, circuit, catalog) = *dimension;
-    let wanted = (editor.held.zip(view.hovered))
+    let wanted = editor
+        .held
+        .zip(view.hovered)
         .and_then(|(held, hit)| placing::place(circuit, held, hit).ok());
     if let Some((entity, Ghost(shown))) = ghost.map(Single::into_inner) {
         if wanted.as_ref() == Some(shown) {

@@ -111,8 +111,16 @@ fn start_afresh(
     *editor = RedstoneEditor::default();
     let bare_name = open.path().and_then(Path::file_name).map(Path::new);
     editor.saving.opened = Some(Opened {
-        path: (open.file_path().or(bare_name)).map_or_else(default, Path::to_owned),
-        warnings: Vec::from_iter(opened.build.warnings().iter().map(ToString::to_string)),
+        path: open
+            .file_path()
+            .or(bare_name)
+            .map_or_else(default, Path::to_owned),
+        warnings: opened
+            .build
+            .warnings()
+            .iter()
+            .map(ToString::to_string)
+            .collect(),
         format: opened.build.format(),
         size: opened.build.size(),
     });
@@ -165,7 +173,9 @@ fn unused_name(source: &Path, format: BuildFormat) -> PathBuf {
         _ => format!("{stem}.edited-{number}{format}"),
     };
     let mut paths = (1..).map(|number: u32| source.with_file_name(name(number)));
-    (paths.find(|path| !path.exists())).expect("a folder should not hold every name")
+    paths
+        .find(|path| !path.exists())
+        .expect("a folder should not hold every name")
 }
 
 fn finish_saving(mut editor: Single<&mut RedstoneEditor>, requests: Res<WakeRequests>) {

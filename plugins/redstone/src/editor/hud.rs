@@ -1,5 +1,6 @@
 //! The editor's buttons, palette and messages.
 
+mod button;
 mod dialog;
 mod layout;
 
@@ -7,7 +8,10 @@ use std::{borrow::Cow, fmt::Write};
 
 use bevy::{picking::hover::Hovered, prelude::*};
 
-use self::layout::{ACCENT, BORDER, GREEN, MUTED, RED, SURFACE};
+use self::{
+    button::ActionButton,
+    layout::{ACCENT, BORDER, GREEN, MUTED, RED, SURFACE},
+};
 use super::{Action, EditorSystems, Notice, PALETTE, RedstoneEditor, unsaved::Answer};
 use crate::{
     Block, BlockCatalog, BlockCell, Circuit, CircuitView, OpenBuild, OpenStage, RedstoneClock,
@@ -18,6 +22,7 @@ const MAX_WARNINGS: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<EditorHud>()
+        .add_plugins(button::plugin)
         .add_observer(layout::spawn)
         .add_systems(
             Update,
@@ -50,10 +55,6 @@ enum Line {
 }
 
 #[derive(Component)]
-#[require(Hovered)]
-struct ActionButton(Action);
-
-#[derive(Component)]
 struct ProgressBar;
 
 fn write_lines(
@@ -79,7 +80,7 @@ fn write_lines(
                     _ if editor.question.is_some() => (String::new(), MUTED),
                     (Some(Notice::Problem(words)), ..) => (words.clone(), RED),
                     (Some(Notice::Done(words)), ..) => (words.clone(), GREEN),
-                    (_, Some((button, _)), _) => (hint(button.0), MUTED),
+                    (_, Some((button, _)), _) => (hint(button.action), MUTED),
                     (.., Some(hit)) if circuit.block(hit.pos) != Block::Air => {
                         let block = describe(circuit.get(hit.pos), catalog);
                         (format!("{}  {block}", hit.pos), MUTED)
@@ -93,14 +94,15 @@ fn write_lines(
                 colour.set_if_neq(TextColor(tint));
                 words
             }
-            Line::Layer => {
-                (view.top_layer).map_or("All layers".into(), |y| format!("Up to y = {y}"))
-            }
+            Line::Layer => view
+                .top_layer
+                .map_or("All layers".into(), |y| format!("Up to y = {y}")),
             Line::Pause => (if clock.is_paused() { "Run" } else { "Pause" }).to_owned(),
         };
-        visibility.set_if_neq(match words.is_empty() {
-            true => Visibility::Hidden,
-            false => Visibility::Inherited,
+        visibility.set_if_neq(if words.is_empty() {
+            Visibility::Hidden
+        } else {
+            Visibility::Inherited
         });
         text.set_if_neq(Text(words));
     }
@@ -132,7 +134,11 @@ fn summary(editor: &RedstoneEditor, circuit: &Circuit) -> String {
 }
 
 fn warnings(editor: &RedstoneEditor) -> String {
-    let all = (editor.saving.opened.as_ref()).map_or(&[][..], |opened| &opened.warnings);
+    let all = editor
+        .saving
+        .opened
+        .as_ref()
+        .map_or(&[][..], |opened| &opened.warnings);
     let mut text = all[..all.len().min(MAX_WARNINGS)].join("\n");
     if let Some(more @ 1..) = all.len().checked_sub(MAX_WARNINGS) {
         // Writing to a `String` cannot fail.
@@ -189,7 +195,8 @@ fn show_progress(
 ) {
     let done = progress(dimension.1, dimension.0).map_or(0.0, |(_, done)| done);
     for bar in &mut bars {
-        (bar.map_unchanged(|node| &mut node.width)).set_if_neq(percent(100.0 * done));
+        bar.map_unchanged(|node| &mut node.width)
+            .set_if_neq(percent(100.0 * done));
     }
 }
 
@@ -204,7 +211,7 @@ fn tint_buttons(
 ) {
     let (editor, clock) = *dimension;
     for (button, hovered, mut background, mut border) in &mut buttons {
-        let is_chosen = match button.0 {
+        let is_chosen = match button.action {
             Action::Hold(None) => editor.held.is_none(),
             Action::Hold(slot) => editor.slot == slot,
             Action::Pause => clock.is_paused(),

@@ -36,7 +36,9 @@ pub(super) fn icon(cell: BlockCell, catalog: &BlockCatalog) -> Image {
         let centred = (eye * corner - low.midpoint(high)) * scale;
         centred * Vec3::new(1.0, -1.0, 1.0) + SIZE as f32 / 2.0
     };
-    let projected = Vec::from_iter(all().map(|quad| (quad, quad.corners.map(to_pixels))));
+    let projected: Vec<_> = all()
+        .map(|quad| (quad, quad.corners.map(to_pixels)))
+        .collect();
 
     let mut image = atlas::blank_image(IVec2::splat(SIZE));
     let pixels = atlas::grid(IVec2::splat(SIZE)).map(|at| shade(&projected, at.as_vec2() + 0.5));
@@ -63,7 +65,7 @@ fn shade(quads: &[(&Quad, [Vec3; 4])], pixel: Vec2) -> Vec4 {
         }));
     }
     layers.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let blended = (layers.into_iter()).fold(Vec4::ZERO, |below, (_, above)| {
+    let blended = layers.into_iter().fold(Vec4::ZERO, |below, (_, above)| {
         below.lerp(above.with_w(1.0), above.w)
     });
     (blended / blended.w.max(f32::EPSILON)).with_w(blended.w)
@@ -80,7 +82,7 @@ mod tests {
     fn every_slot_has_a_picture_of_its_own() {
         let mut catalog = BlockCatalog::default();
         let mut pictures = HashSet::new();
-        for slot in PALETTE {
+        for slot in PALETTE.iter() {
             let pixels = icon(slot.cell(&mut catalog), &catalog).data.unwrap();
             let covered = pixels.chunks(4).filter(|pixel| pixel[3] > 0).count();
             assert!(covered > 300, "{} covers {covered} pixels", slot.label);

@@ -24,9 +24,9 @@ pub(super) fn place(circuit: &Circuit, mut held: BlockCell, hit: BlockHit) -> Pl
 }
 
 pub(super) fn remove(circuit: &Circuit, pos: BlockPos) -> Plan {
-    Ok(Vec::from_iter(
-        whole(circuit, pos)?.map(|pos| (pos, BlockCell::default())),
-    ))
+    Ok(whole(circuit, pos)?
+        .map(|pos| (pos, BlockCell::default()))
+        .collect())
 }
 
 pub(super) fn turn(circuit: &Circuit, pos: BlockPos) -> Plan {

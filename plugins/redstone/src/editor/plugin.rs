@@ -1,6 +1,6 @@
 //! The plugin that adds both the view and the editor.
 
-use bevy::{pbr::PbrPlugin, prelude::*};
+use bevy::{pbr::PbrPlugin, prelude::*, ui_widgets::ButtonPlugin};
 
 use crate::{RedstonePlugin, view};
 
@@ -19,5 +19,12 @@ impl Plugin for RedstoneViewPlugin {
             "add `DefaultPlugins`, with 3D rendering, and `RedstonePlugin` before `RedstoneViewPlugin`"
         );
         app.add_plugins((view::plugin, super::plugin));
+    }
+
+    fn finish(&self, app: &mut App) {
+        // Not in `build`, as the app may add `UiWidgetsPlugins` after this plugin.
+        if !app.is_plugin_added::<ButtonPlugin>() {
+            app.add_plugins(ButtonPlugin);
+        }
     }
 }

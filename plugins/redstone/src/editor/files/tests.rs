@@ -59,7 +59,9 @@ impl Session {
 
     fn drop_file(&mut self, path: &Path) {
         let (window, path_buf) = (Entity::PLACEHOLDER, path.to_owned());
-        (self.app.world_mut()).write_message(FileDragAndDrop::DroppedFile { window, path_buf });
+        self.app
+            .world_mut()
+            .write_message(FileDragAndDrop::DroppedFile { window, path_buf });
         self.finish();
     }
 

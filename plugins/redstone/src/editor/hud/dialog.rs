@@ -70,9 +70,7 @@ pub(super) fn show(
             buttons(),
         ],
     );
-    commands
-        .spawn((dialog, backdrop(), children![panel]))
-        .observe(layout::press_button);
+    commands.spawn((dialog, backdrop(), children![panel]));
 }
 
 fn backdrop() -> impl Bundle {

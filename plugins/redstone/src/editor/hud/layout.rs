@@ -16,7 +16,7 @@ pub(super) const GREEN: Color = Color::srgb_u8(0x5f, 0xd3, 0x8d);
 pub(super) const RED: Color = Color::srgb_u8(0xef, 0x64, 0x61);
 pub(super) const TEXT: Color = Color::srgb_u8(0xe6, 0xe9, 0xef);
 /// Behind text that lies over the scene.
-const VEIL: Color = Color::srgba_u8(0x12, 0x15, 0x1c, 0xe0);
+const BACKING: Color = Color::srgba_u8(0x12, 0x15, 0x1c, 0xe0);
 
 const BUTTON_HEIGHT: f32 = 32.0;
 
@@ -37,13 +37,17 @@ pub(super) fn spawn(
     mut images: ResMut<Assets<Image>>,
 ) {
     let mut catalog = BlockCatalog::default();
-    let slots = Vec::from_iter(PALETTE.iter().enumerate().map(|(index, slot)| {
-        let icon = images.add(icons::icon(slot.cell(&mut catalog), &catalog));
-        (
-            button(Action::Hold(Some(index)), 32.0),
-            children![picture(icon)],
-        )
-    }));
+    let slots: Vec<_> = PALETTE
+        .iter()
+        .enumerate()
+        .map(|(index, slot)| {
+            let icon = images.add(icons::icon(slot.cell(&mut catalog), &catalog));
+            (
+                button(Action::Hold(Some(index)), 32.0),
+                children![picture(icon)],
+            )
+        })
+        .collect();
     let hand = (
         button(Action::Hold(None), 44.0),
         children![label("Use", 14.0, TEXT)],
@@ -74,19 +78,6 @@ pub(super) fn spawn(
             Children::spawn((Spawn(hand), SpawnIter(slots.into_iter()))),
         ));
     });
-    commands.entity(added.entity).observe(press_button);
-}
-
-pub(super) fn press_button(
-    press: On<Pointer<Press>>,
-    mut commands: Commands,
-    buttons: Query<&ActionButton>,
-) {
-    if let Ok(button) = buttons.get(press.original_event_target())
-        && press.button == PointerButton::Primary
-    {
-        commands.trigger(button.0);
-    }
 }
 
 fn progress_bar() -> impl Bundle {
@@ -102,7 +93,7 @@ fn progress_bar() -> impl Bundle {
 
 fn heading() -> impl Bundle {
     (
-        veiled(Node {
+        with_backing(Node {
             flex_direction: FlexDirection::Column,
             ..default()
         }),
@@ -149,16 +140,16 @@ fn banner(line: Line, size: f32, colour: Color, align_self: AlignSelf, above: Va
         max_width: percent(100),
         ..default()
     };
-    (line, label("", size, colour), veiled(node))
+    (line, label("", size, colour), with_backing(node))
 }
 
-fn veiled(node: Node) -> impl Bundle {
+fn with_backing(node: Node) -> impl Bundle {
     let node = Node {
         padding: UiRect::axes(px(6), px(2)),
         border_radius: BorderRadius::all(px(4)),
         ..node
     };
-    (node, BackgroundColor(VEIL))
+    (node, BackgroundColor(BACKING))
 }
 
 fn row(justify_content: JustifyContent) -> impl Bundle {
@@ -183,7 +174,7 @@ pub(super) fn button(action: Action, width: f32) -> impl Bundle {
         border_radius: BorderRadius::all(px(4)),
         ..default()
     };
-    (ActionButton(action), node)
+    (ActionButton::new(action), node)
 }
 
 fn picture(image: Handle<Image>) -> impl Bundle {
