@@ -7,14 +7,14 @@
     reason = "a benchmark reports on standard output"
 )]
 
-mod mill;
+mod adders;
 
 use std::hint::black_box;
 
+use adders::Clocks;
 use bench_harness::{medians, report, time};
 use bevy::tasks::{ComputeTaskPool, TaskPool};
 use bevy_tickwork_redstone::{BlockClass, Rules, prelude::*};
-use mill::Clocks;
 
 const SMALL: usize = 30_000;
 const LARGE: usize = 2_000_000;
@@ -27,12 +27,12 @@ fn main() {
         ("edit", edit),
         ("clear", clear),
         ("settled", settled),
-        ("mill", run_mill),
+        ("running", running),
     ]);
 }
 
 fn at_rest(rules: Rules, blocks: usize) -> Circuit {
-    let mut circuit = mill::build(rules, &mill::cells(blocks, Clocks::Stopped));
+    let mut circuit = adders::build(rules, &adders::cells(blocks, Clocks::Stopped));
     circuit.run(1000);
     assert!(circuit.is_settled());
     circuit
@@ -41,24 +41,24 @@ fn at_rest(rules: Rules, blocks: usize) -> Circuit {
 /// Breaking or placing a piece of dust, and the tick that takes it in.
 fn edit(name: &str) {
     let cost = |circuit: &mut Circuit| {
-        assert_eq!(circuit.block(mill::CARRY), Block::Dust);
+        assert_eq!(circuit.block(adders::CARRY), Block::Dust);
         let edits = [Block::Air, Block::Dust].repeat(500);
         let took = time(|| {
             for &block in &edits {
-                circuit.set(mill::CARRY, block);
+                circuit.set(adders::CARRY, block);
                 circuit.tick();
             }
         });
         took / edits.len() as u32
     };
-    let cells = mill::cells(LARGE, Clocks::Stopped);
+    let cells = adders::cells(LARGE, Clocks::Stopped);
     for rules in [Rules::Bedrock, Rules::Java] {
         let [mut small, mut large] = [SMALL, LARGE].map(|blocks| at_rest(rules, blocks));
         let [small, large, rebuild] = medians(ROUNDS, || {
             [
                 cost(&mut small),
                 cost(&mut large),
-                time(|| mill::build(rules, &cells)),
+                time(|| adders::build(rules, &cells)),
             ]
         });
         let name = format!("{name}_{rules:?}").to_lowercase();
@@ -79,19 +79,21 @@ fn edit(name: &str) {
 fn clear(name: &str) {
     let per_block = |circuit: &Circuit, batch: usize| {
         let mut circuit = circuit.clone();
-        let cells = Vec::from_iter(circuit.cells().map(|(pos, _)| pos));
+        let cells: Vec<_> = circuit.cells().map(|(pos, _)| pos).collect();
         let took = time(|| {
             for batch in cells.chunks(batch) {
-                batch.iter().for_each(|&pos| circuit.remove(pos));
+                for &pos in batch {
+                    circuit.remove(pos);
+                }
                 circuit.tick();
             }
         });
         assert!(circuit.is_empty());
         took / cells.len() as u32
     };
-    let mills = [300_000, SMALL].map(|blocks| at_rest(Rules::Bedrock, blocks));
+    let circuits = [300_000, SMALL].map(|blocks| at_rest(Rules::Bedrock, blocks));
     let times = medians(ROUNDS, || {
-        mills.each_ref().map(|it| per_block(it, usize::MAX))
+        circuits.each_ref().map(|it| per_block(it, usize::MAX))
     });
     report(name, times, "per block of 300,000; the peer clears 30,000");
 
@@ -113,11 +115,10 @@ fn fan(radius: i32) -> Circuit {
     for x in -radius..=radius {
         for z in -radius..=radius {
             for y in (-radius..=radius).filter(|y| y % 2 == 0) {
-                let is_stair = x == 1 || x == -2;
-                let (support, top) = match is_stair {
-                    true => (Block::Dust, Block::GLASS),
-                    false if x == 0 || x == 2 || x == -1 || x == -3 => (Block::GLASS, Block::Dust),
-                    false => (Block::Lamp, Block::Dust),
+                let (support, top) = match x {
+                    1 | -2 => (Block::Dust, Block::GLASS),
+                    -3..=2 => (Block::GLASS, Block::Dust),
+                    _ => (Block::Lamp, Block::Dust),
                 };
                 circuit.set(BlockPos::new(x, y - 1, z), support);
                 circuit.set(BlockPos::new(x, y, z), top);
@@ -143,11 +144,13 @@ fn settled(name: &str) {
 }
 
 /// The time for a million changes to the outputs of repeaters and comparators.
-fn run_mill(name: &str) {
+fn running(name: &str) {
     const TICKS: u64 = 2000;
-    let cells = mill::cells(LARGE, Clocks::Running);
-    let mut circuits = [Rules::Bedrock, Rules::Java].map(|rules| mill::build(rules, &cells));
-    circuits.iter_mut().for_each(|circuit| circuit.run(TICKS));
+    let cells = adders::cells(LARGE, Clocks::Running);
+    let mut circuits = [Rules::Bedrock, Rules::Java].map(|rules| adders::build(rules, &cells));
+    for circuit in &mut circuits {
+        circuit.run(TICKS);
+    }
     let rates = circuits.each_ref().map(changes_per_tick);
     let times = medians(ROUNDS, || {
         circuits
@@ -173,7 +176,7 @@ fn changes_per_tick(circuit: &Circuit) -> f64 {
     let gates = circuit
         .cells()
         .filter(|(_, cell)| cell.block.class() == Some(BlockClass::Capacitor));
-    let mut outputs = Vec::from_iter(gates.map(|(pos, cell)| (pos, cell.state.power)));
+    let mut outputs: Vec<_> = gates.map(|(pos, cell)| (pos, cell.state.power)).collect();
     let mut changes = 0;
     for _ in 0..SAMPLE {
         circuit.tick();

@@ -197,7 +197,7 @@ fn a_comparator_follows_more_sources_than_fit_its_packed_counts() {
         let mut circuit = row(rules, [Block::Dust, comparator(ComparatorMode::Compare)]);
         let dust = (-6..0).map(|x| ([x, 0, 0], Block::Dust));
         let around = |x| [[x, 1, 0], [x, -1, 0], [x, 0, 1], [x, 0, -1]];
-        let sources = Vec::from_iter((-6..0).flat_map(around));
+        let sources: Vec<_> = (-6..0).flat_map(around).collect();
         add(
             &mut circuit,
             dust.chain(sources.iter().map(|&pos| (pos, Block::Source))),
@@ -404,7 +404,7 @@ fn a_note_sounds_on_each_rising_edge_and_a_sink_reports_each_level() {
             other => panic!("{other:?}"),
         });
         assert_eq!(
-            Vec::from_iter(heard),
+            heard.collect::<Vec<_>>(),
             ["note 7", "0>3", "3>9", "9>0", "note 7", "0>1"]
         );
     }

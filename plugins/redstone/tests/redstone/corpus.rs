@@ -23,9 +23,12 @@ fn open(name: &str) -> Build {
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
-    let files = entries.flat_map(|path| match path.is_dir() {
-        true => files_under(&path),
-        false => vec![path],
+    let files = entries.flat_map(|path| {
+        if path.is_dir() {
+            files_under(&path)
+        } else {
+            vec![path]
+        }
     });
     files.collect()
 }
@@ -111,10 +114,13 @@ fn saved_states_hold_for_a_hundred_ticks() {
         ("java-structures/alu.nbt", 327),
     ] {
         let build = open(name);
-        let saved = Vec::from_iter(build.cells().filter(|(_, cell)| {
-            let is_capacitor = cell.block.class() == Some(BlockClass::Capacitor);
-            is_capacitor || cell.block.is_dust() || cell.block == Block::Lamp
-        }));
+        let saved: Vec<_> = build
+            .cells()
+            .filter(|(_, cell)| {
+                let is_capacitor = cell.block.class() == Some(BlockClass::Capacitor);
+                is_capacitor || cell.block.is_dust() || cell.block == Block::Lamp
+            })
+            .collect();
         assert_eq!(saved.len(), count, "{name}");
 
         let mut circuit = build.to_circuit();
@@ -136,7 +142,7 @@ fn each_lever_of_the_divider_changes_it() {
     let mut resting = open("community/16-bit_divider.mcstructure").to_circuit();
     resting.run(100);
     let is_lever = |block| matches!(block, Block::Lever { .. });
-    let levers = Vec::from_iter(resting.cells().filter(|it| is_lever(it.1.block)));
+    let levers: Vec<_> = resting.cells().filter(|it| is_lever(it.1.block)).collect();
     assert_eq!(levers.len(), 32);
     for (lever, _) in levers {
         let mut circuit = resting.clone();

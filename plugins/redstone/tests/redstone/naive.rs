@@ -96,7 +96,9 @@ impl Naive {
         };
         let mut cells = cells.to_vec();
         cells.retain(|(_, cell)| cell.block != Block::Air);
-        cells.iter().for_each(|&(pos, it)| naive.store(pos, it));
+        for (pos, it) in cells {
+            naive.store(pos, it);
+        }
         for (pos, input, _) in naive.inputs() {
             let part = naive.part(pos);
             if part.block.is_dust() || matches!(part.block, Block::Piston { .. } | Block::Lamp) {
@@ -195,7 +197,7 @@ impl Naive {
             for (&pos, &(cell, _)) in &placements {
                 self.store(pos, cell);
             }
-            let cells = Vec::from_iter(placements.keys().copied());
+            let cells: Vec<_> = placements.keys().copied().collect();
             self.settle(&cells, &cells);
             for (pos, (cell, was_pushed)) in placements {
                 if was_pushed && matches!(cell.block, Block::Observer { .. }) {
@@ -280,7 +282,7 @@ impl Naive {
         let mut fresh = fresh.to_vec();
         fresh.retain(|pos| self.parts.contains_key(pos));
         let is_observer = |pos: &&BlockPos| matches!(self.block(**pos), Block::Observer { .. });
-        let observers = Vec::from_iter(fresh.iter().filter(is_observer).copied());
+        let observers: Vec<_> = fresh.iter().filter(is_observer).copied().collect();
         for &pos in &fresh {
             self.part(pos).seen = self.appearance(pos);
         }
@@ -288,9 +290,13 @@ impl Naive {
         for &pos in &observers {
             self.part(pos).tick = Some((u64::MAX, Priority::Normal, 0));
         }
-        placed.iter().for_each(|&pos| self.disturb(pos));
+        for &pos in placed {
+            self.disturb(pos);
+        }
         self.react(None);
-        observers.iter().for_each(|&it| self.part(it).tick = None);
+        for &it in &observers {
+            self.part(it).tick = None;
+        }
         for pos in fresh {
             match (self.block(pos), self.parts[&pos].is_active) {
                 (Block::Observer { .. }, true) => self.alert(pos),
@@ -429,7 +435,7 @@ impl Naive {
             if self.watches(next, pos) {
                 self.alert(next);
             } else if let Block::Torch { .. } = self.block(next) {
-                self.rekindle(next);
+                self.relight(next);
             }
         }
     }
@@ -456,7 +462,10 @@ impl Naive {
     }
 
     fn take_due_tick(&mut self) -> Option<BlockPos> {
-        let ticks = (self.parts.iter()).filter_map(|(&pos, part)| Some((part.tick?, pos)));
+        let ticks = self
+            .parts
+            .iter()
+            .filter_map(|(&pos, part)| Some((part.tick?, pos)));
         let (_, pos) = ticks.min().filter(|(tick, _)| tick.0 == self.now)?;
         self.part(pos).tick = None;
         Some(pos)

@@ -50,9 +50,9 @@ fn apply_java_edits(circuit: &mut Circuit, naive: &mut Naive, edited: &mut Vec<B
         return;
     }
     let mut before = waiting_ticks(circuit);
-    before
-        .iter_mut()
-        .for_each(|it| it.retain(|pos| !edited.contains(pos)));
+    for cells in &mut before {
+        cells.retain(|pos| !edited.contains(pos));
+    }
     edited.clear();
     circuit.apply_edits();
     let mut order = waiting_ticks(circuit).concat();
@@ -109,7 +109,7 @@ proptest! {
     #[test]
     fn an_edited_graph_equals_one_built_from_scratch(soup in any_soup()) {
         let mut edited = soup.circuit();
-        soup.steps.iter().for_each(|step| step.apply(&mut edited));
+for step in &soup.steps { step.apply(&mut edited); }
         edited.tick();
         let mut rebuilt = Circuit::new(soup.rules);
         rebuilt.paste(edited.cells());
@@ -185,7 +185,7 @@ proptest! {
             step.apply(&mut circuit);
             if circuit.is_settled() {
                 let mut later = circuit.clone();
-                (0..4).for_each(|_| later.tick());
+                for _ in 0..4 { later.tick(); }
                 assert_holds(&later, &cells(&circuit));
             }
         }

@@ -141,11 +141,10 @@ fn what_is_not_simulated_is_counted_and_located() {
     ];
     let bytes = build_of(&blocks).to_bytes(BuildFormat::Schem).unwrap();
     let warnings = Build::from_bytes(&bytes).unwrap().warnings();
-    let found = Vec::from_iter(
-        warnings
-            .iter()
-            .map(|it| (it.kind(), it.subject(), it.count(), it.pos().x)),
-    );
+    let found: Vec<_> = warnings
+        .iter()
+        .map(|it| (it.kind(), it.subject(), it.count(), it.pos().x))
+        .collect();
     let wanted = [
         (WarningKind::NotSimulated, "hopper", 2, 1),
         (WarningKind::JavaPiston, "piston", 1, 5),
@@ -157,7 +156,7 @@ fn what_is_not_simulated_is_counted_and_located() {
     let entities = read(&structure([3, 2, 4])).unwrap().warnings();
     let message = "minecart (1, at 1,0,2): entities are not simulated";
     assert_eq!(
-        Vec::from_iter(entities.iter().map(ToString::to_string)),
+        entities.iter().map(ToString::to_string).collect::<Vec<_>>(),
         [message]
     );
 

@@ -188,7 +188,7 @@ proptest! {
     fn restoring_changes_nothing(soup in any_soup()) {
         let mut circuit = soup.circuit();
         for steps in soup.steps.chunks(8) {
-            steps.iter().for_each(|step| step.apply(&mut circuit));
+for step in steps { step.apply(&mut circuit); }
             let snapshot = circuit.snapshot();
             prop_assert_eq!(Circuit::restore(&snapshot).snapshot(), snapshot);
         }
@@ -200,7 +200,7 @@ proptest! {
         slips in vec(any::<[Index; 4]>(), 1..30),
     ) {
         let mut circuit = soup.circuit();
-        soup.steps.iter().for_each(|step| step.apply(&mut circuit));
+for step in &soup.steps { step.apply(&mut circuit); }
         let mut text = ron::to_string(&circuit.snapshot()).unwrap();
         for [row, from, to, place] in slips {
             let row = *row.get(SLIPS);

@@ -57,10 +57,12 @@ fn any_number_of_threads_gives_the_same_result() {
         let run = |rings: std::ops::Range<i32>| {
             let mut circuit = Circuit::new(rules);
             circuit.paste(rings.flat_map(ring));
-            (0..6).for_each(|_| circuit.run(500));
+            for _ in 0..6 {
+                circuit.run(500);
+            }
             (
-                Vec::from_iter(circuit.cells()),
-                Vec::from_iter(circuit.drain_events()),
+                circuit.cells().collect::<Vec<_>>(),
+                circuit.drain_events().collect::<Vec<_>>(),
             )
         };
         let (mut cells, events) = run(0..16);

@@ -236,7 +236,9 @@ impl<'a> Swapper<'a> {
                     12 => 4,
                     _ => self.number(1),
                 };
-                (0..self.number(4)).for_each(|_| self.value(element));
+                for _ in 0..self.number(4) {
+                    self.value(element);
+                }
             }
         }
     }

@@ -88,12 +88,12 @@ proptest! {
         let body = Substance::Solid;
         circuit.set(BlockPos::new(0, 0, 13), Block::Container { level, body });
         let original = Build::capture(&circuit, &catalog, circuit.bounds().unwrap());
-        let again = (formats.into_iter()).fold(original.clone(), |it, to| rewritten(&it, to));
+        let again = formats.into_iter().fold(original.clone(), |it, to| rewritten(&it, to));
 
         let summary = |build: &Build| {
             let name = |cell| build.catalog().describe(cell).split('[').next().map(str::to_owned);
             let entry = |(pos, cell): (_, BlockCell)| (pos, cell.block, cell.state, name(cell));
-            (build.size(), Vec::from_iter(build.cells().map(entry)))
+            (build.size(), build.cells().map(entry).collect::<Vec<_>>())
         };
         prop_assert_eq!(summary(&again), summary(&original));
     }

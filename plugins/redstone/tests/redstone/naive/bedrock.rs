@@ -64,7 +64,7 @@ impl Naive {
         self.react(None);
     }
 
-    pub(super) fn rekindle(&mut self, torch: BlockPos) {
+    pub(super) fn relight(&mut self, torch: BlockPos) {
         if self.parts[&torch].steps == 33 {
             self.part(torch).steps = 0;
         }
@@ -76,7 +76,11 @@ impl Naive {
             let is_torch = matches!(self.block(pos), Block::Torch { .. });
             self.burnout && is_torch && input(15) > 0 && input(0) == 0
         };
-        let inputs = Vec::from_iter(self.inputs().into_iter().map(|it| (it, is_self_fed(&it))));
+        let inputs: Vec<_> = self
+            .inputs()
+            .into_iter()
+            .map(|it| (it, is_self_fed(&it)))
+            .collect();
         let mut flickering = Vec::new();
         for ((pos, main, side), is_self_fed) in inputs {
             let (wanted, part) = (self.wanted(pos, main, side), self.part(pos));
@@ -101,8 +105,14 @@ impl Naive {
         }
 
         let power = Power::supposing(self, &flickering);
-        let consumers = (self.cells.iter()).filter(|&&pos| is_consumer(self.block(pos)));
-        for (pos, input) in Vec::from_iter(consumers.map(|&pos| (pos, power.main(pos)))) {
+        let consumers = self
+            .cells
+            .iter()
+            .filter(|&&pos| is_consumer(self.block(pos)));
+        for (pos, input) in consumers
+            .map(|&pos| (pos, power.main(pos)))
+            .collect::<Vec<_>>()
+        {
             self.consume(pos, input);
             let part = self.part(pos);
             if part.block == Block::Lamp {

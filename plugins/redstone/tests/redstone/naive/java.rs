@@ -73,9 +73,10 @@ impl Naive {
                 }
             }
             Block::Comparator { output, .. } if is_wrong => {
-                let priority = match is_diode(self.block(pos.step(output))) {
-                    true => Priority::High,
-                    false => Priority::Normal,
+                let priority = if is_diode(self.block(pos.step(output))) {
+                    Priority::High
+                } else {
+                    Priority::Normal
                 };
                 self.schedule(pos, 2, priority);
             }

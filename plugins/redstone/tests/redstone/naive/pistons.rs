@@ -17,7 +17,7 @@ impl Naive {
     pub(super) fn move_pistons(&mut self) {
         let tick = self.now + 1;
         let ended = self.strokes.extract_if(.., |_, it| it.ends_at == tick);
-        for (piston, stroke) in Vec::from_iter(ended) {
+        for (piston, stroke) in ended.collect::<Vec<_>>() {
             for (to, mut cell) in stroke.load {
                 match cell.block {
                     Block::PistonHead { facing, sticky }
@@ -33,7 +33,12 @@ impl Naive {
                 }
             }
         }
-        let cells = BTreeSet::from_iter(self.cells.iter().chain(self.placements.keys()).copied());
+        let cells: BTreeSet<_> = self
+            .cells
+            .iter()
+            .chain(self.placements.keys())
+            .copied()
+            .collect();
         for pos in cells {
             let BlockCell { block, state, .. } = self.cell(pos);
             if let Block::Piston { facing, sticky } = block
@@ -60,8 +65,10 @@ impl Naive {
             pulled.filter(|_| sticky).unwrap_or_default()
         };
         load.extend(moved.iter().map(|&pos| (pos.step(way), self.cell(pos))));
-        let halves = (load.iter()).filter_map(|it| other_half(it.0, |pos| self.cell(pos).block));
-        for pos in Vec::from_iter(halves.chain(moved)) {
+        let halves = load
+            .iter()
+            .filter_map(|it| other_half(it.0, |pos| self.cell(pos).block));
+        for pos in halves.chain(moved).collect::<Vec<_>>() {
             self.queue(pos, BlockCell::default(), false);
         }
         for &(to, _) in &load {
@@ -114,7 +121,11 @@ impl Naive {
             next.push((pos.step(way), true));
             let sticks = |it: &BlockPos| !is_sticky(*it) || substance(*it) == substance(pos);
             let beside = Facing::ALL.map(|side| pos.step(side)).into_iter();
-            next.extend((beside.filter(|it| is_sticky(pos) && sticks(it))).map(|it| (it, false)));
+            next.extend(
+                beside
+                    .filter(|it| is_sticky(pos) && sticks(it))
+                    .map(|it| (it, false)),
+            );
         }
         Some(moved)
     }

@@ -27,8 +27,13 @@ pub fn read_by(world: &Naive, pos: BlockPos) -> Option<BlockPos> {
         return None;
     };
     let near = pos.step(output.opposite());
-    let far = (world.block(near).is_conductor()).then(|| near.step(output.opposite()));
-    ([near].into_iter().chain(far))
+    let far = world
+        .block(near)
+        .is_conductor()
+        .then(|| near.step(output.opposite()));
+    [near]
+        .into_iter()
+        .chain(far)
         .find(|&it| matches!(world.block(it), Block::Container { .. } | Block::CopperBulb))
 }
 
@@ -44,7 +49,11 @@ impl<'a> Power<'a> {
             dust: HashMap::new(),
         };
         let mut rising = Vec::new();
-        for &pos in (world.cells.iter()).filter(|&&pos| world.block(pos).is_dust()) {
+        for &pos in world
+            .cells
+            .iter()
+            .filter(|&&pos| world.block(pos).is_dust())
+        {
             let sides = Facing::ALL.into_iter();
             let feeds = sides.map(|side| power.given(pos, side).max(power.strong(pos.step(side))));
             rising.push((pos, feeds.max().unwrap()));
@@ -97,7 +106,8 @@ impl<'a> Power<'a> {
                 let halves = other_half(pos, |it| world.block(it))
                     .into_iter()
                     .chain([pos]);
-                (halves.flat_map(|half| Facing::ALL.map(|side| (half, side))))
+                halves
+                    .flat_map(|half| Facing::ALL.map(|side| (half, side)))
                     .filter(|&(_, side)| is_open(side))
                     .fold(0, |most, (half, side)| self.arriving(half, side).max(most))
             }
@@ -119,7 +129,9 @@ impl<'a> Power<'a> {
             other => is_diode(other),
         };
         let sides = [output.clockwise(), output.clockwise().opposite()];
-        (sides.into_iter().filter(counts))
+        sides
+            .into_iter()
+            .filter(counts)
             .fold(0, |most, side| self.arriving(pos, side.into()).max(most))
     }
 
@@ -174,7 +186,10 @@ impl<'a> Power<'a> {
             Block::Lever { support } | Block::Button { support, .. } => support == side.opposite(),
             block => is_diode(block) || matches!(block, Block::Observer { .. }),
         };
-        (Facing::ALL.into_iter().filter(charges)).fold(0, |most, it| self.given(pos, it).max(most))
+        Facing::ALL
+            .into_iter()
+            .filter(charges)
+            .fold(0, |most, it| self.given(pos, it).max(most))
     }
 
     /// The dust that this piece runs into in that direction.
@@ -183,7 +198,10 @@ impl<'a> Power<'a> {
         let is_clear = |pos| !world.block(pos).is_conductor();
         let above = is_clear(pos.step(Facing::Up)).then(|| next.step(Facing::Up));
         let below = is_clear(next).then(|| next.step(Facing::Down));
-        ([Some(next), above, below].into_iter().flatten()).filter(|&it| world.block(it).is_dust())
+        [Some(next), above, below]
+            .into_iter()
+            .flatten()
+            .filter(|&it| world.block(it).is_dust())
     }
 
     fn points(&self, pos: BlockPos, way: Heading) -> bool {
@@ -197,7 +215,11 @@ impl<'a> Power<'a> {
                     block => is_source(block) || block == Block::Sink,
                 }
         };
-        match Vec::from_iter(Heading::ALL.into_iter().filter(connects))[..] {
+        match Heading::ALL
+            .into_iter()
+            .filter(connects)
+            .collect::<Vec<_>>()[..]
+        {
             [] => !(is_java && self.world.block(pos) == Block::DustDot),
             [only] => only == way || only == way.opposite(),
             ref several => several.contains(&way),

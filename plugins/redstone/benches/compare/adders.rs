@@ -9,7 +9,7 @@ const BITS: i32 = 16;
 const BIT_WIDTH: i32 = 9;
 const ADDER_DEPTH: i32 = 26;
 
-/// Dust on the carry of the first adder, which every mill has.
+/// Dust on the carry of the first adder, which is there at any size.
 pub const CARRY: BlockPos = BlockPos::new(-2, 1, -8);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,24 +20,24 @@ pub enum Clocks {
 
 /// Enough adders to make up `blocks`, floor included.
 pub fn cells(blocks: usize, clocks: Clocks) -> Vec<(BlockPos, BlockCell)> {
-    let mut mill = Mill {
+    let mut builder = Builder {
         cells: Vec::new(),
         origin: (0, 0),
         clocks,
         rng: SeedableRng::seed_from_u64(1),
     };
     let mut adder = 0;
-    while mill.cells.len() < blocks {
+    while builder.cells.len() < blocks {
         for bit in 0..BITS {
-            mill.origin = (
+            builder.origin = (
                 (adder % 8 * (BITS + 1) + bit) * BIT_WIDTH,
                 adder / 8 * ADDER_DEPTH,
             );
-            mill.full_adder();
+            builder.full_adder();
         }
         adder += 1;
     }
-    mill.cells
+    builder.cells
 }
 
 pub fn build(rules: Rules, cells: &[(BlockPos, BlockCell)]) -> Circuit {
@@ -47,14 +47,14 @@ pub fn build(rules: Rules, cells: &[(BlockPos, BlockCell)]) -> Circuit {
     circuit
 }
 
-struct Mill {
+struct Builder {
     cells: Vec<(BlockPos, BlockCell)>,
     origin: (i32, i32),
     clocks: Clocks,
     rng: Xoshiro256PlusPlus,
 }
 
-impl Mill {
+impl Builder {
     fn put(&mut self, x: i32, z: i32, block: Block) {
         for (y, block) in [(0, Block::SOLID), (1, block)] {
             let pos = BlockPos::new(self.origin.0 + x, y, self.origin.1 + z);
@@ -68,9 +68,9 @@ impl Mill {
         zs: impl IntoIterator<Item = i32> + Clone,
     ) {
         for x in xs {
-            zs.clone()
-                .into_iter()
-                .for_each(|z| self.put(x, z, Block::Dust));
+            for z in zs.clone() {
+                self.put(x, z, Block::Dust);
+            }
         }
     }
 
