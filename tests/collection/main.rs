@@ -10,6 +10,7 @@
 
 mod determinism;
 mod idling;
+mod layers;
 mod order;
 
 use bevy::{app::Plugins, prelude::*};
