@@ -1,5 +1,14 @@
 //! What the plugins share within an `App`.
 
+mod save;
+mod tick;
 mod wake;
 
-pub use wake::{Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, ticks_covered};
+pub use save::{
+    GameLoadFailed, GameLoaded, GameSaveError, GameSaveFailed, GameSaved, LoadedEntities,
+    PartComponents, Readiness, SaveAppExt, SaveCommandsExt, SaveId, SavePart, SavePlugin,
+    SaveSystems, Saveable, Saved, SavedEntities, SavedGame, Unsaved, WorldStamp,
+    map_reflected_entities,
+};
+pub use tick::{GameTick, TickPlugin, TickSystems, TickTime, skip_game_time};
+pub use wake::{Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems};

@@ -5,5 +5,6 @@ mod save;
 mod write;
 
 pub use read::{DecodeError, decode_text, read_bytes, read_text};
+pub(crate) use save::from_versioned_text;
 pub use save::{OlderSave, SaveError, SaveFile, data_dir};
 pub use write::{AtomicFile, write_atomically};

@@ -114,10 +114,10 @@ pub struct WakeRequest {
 /// # After a sleep
 ///
 /// The fixed ticks that pass during a sleep are not run one by one. [`FixedUpdate`] runs once for
-/// all of them, with a [`delta`](Time::delta) of that many timesteps (see [`ticks_covered`]),
-/// before the frame's input is handled. That run never reaches the tick that a request asked for.
-/// The `elapsed` of [`Virtual`] and [`Real`] time includes the sleep but their `delta` does not, so
-/// hold deadlines as elapsed times.
+/// all of them, with its usual [`delta`](Time::delta), before the frame's input is handled. That
+/// run never reaches the tick that a request asked for. The `elapsed` of every clock includes the
+/// sleep but no `delta` does, so hold deadlines as elapsed times, or read
+/// [`TickTime`](crate::TickTime).
 #[derive(Resource, Debug, Default)]
 pub struct WakeRequests(Mutex<Vec<WakeRequest>>);
 
@@ -136,18 +136,6 @@ impl WakeRequests {
     fn lock(&self) -> MutexGuard<'_, Vec<WakeRequest>> {
         // A panic cannot leave a list of plain values half written.
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// How many fixed ticks the current run of [`FixedUpdate`] stands for: 1, or more just after
-/// [a sleep](WakeRequests#after-a-sleep).
-pub fn ticks_covered(fixed: &Time<Fixed>) -> u64 {
-    // Only whole multiples come from a sleep; otherwise the timestep was changed during this tick.
-    let (delta, timestep) = (fixed.delta().as_nanos(), fixed.timestep().as_nanos());
-    if delta > timestep && delta % timestep == 0 {
-        u64::try_from(delta / timestep).unwrap_or(u64::MAX)
-    } else {
-        1
     }
 }
 
@@ -208,14 +196,5 @@ mod tests {
         assert_eq!(app.world().resource::<WakeRequests>().to_vec().len(), 1);
         app.update();
         assert_eq!(app.world().resource::<WakeRequests>().to_vec(), []);
-    }
-
-    #[test]
-    fn long_run_covers_many_ticks() {
-        let mut fixed = Time::<Fixed>::from_duration(10 * MS);
-        fixed.advance_by(10 * MS);
-        assert_eq!(ticks_covered(&fixed), 1);
-        fixed.advance_by(500 * MS);
-        assert_eq!(ticks_covered(&fixed), 50);
     }
 }

@@ -224,6 +224,11 @@ fn from_bytes<T: SaveFile>(bytes: &[u8]) -> Result<T, SaveError> {
             found: kind.to_owned(),
         });
     }
+    from_versioned_text(version, text)
+}
+
+/// Reads the RON of a value in that version of its format.
+pub(crate) fn from_versioned_text<T: SaveFile>(version: u32, text: &str) -> Result<T, SaveError> {
     if version > T::VERSION {
         return Err(SaveError::Newer {
             found: version,

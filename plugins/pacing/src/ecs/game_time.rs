@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use bevy::{app::FixedMain, prelude::*, time::TimeUpdateStrategy};
+use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy_tickwork_core::skip_game_time;
 
 use crate::{FrameRate, model::pacer::FrameStart};
 
@@ -39,25 +40,10 @@ fn skip_idle_time(world: &mut World, idle: Duration) {
     world
         .resource_mut::<Time<Real>>()
         .update_with_duration(idle);
-    let mut game = world.resource_mut::<Time<Virtual>>();
-    if game.is_paused() {
-        return;
+    let game = world.resource::<Time<Virtual>>();
+    if !game.is_paused() {
+        skip_game_time(world, idle.mul_f64(game.relative_speed_f64()));
     }
-    let idle = idle.mul_f64(game.relative_speed_f64());
-    game.advance_by(idle);
-
-    let mut fixed = world.resource_mut::<Time<Fixed>>();
-    fixed.accumulate_overstep(idle);
-    let owed = fixed.overstep().as_nanos();
-    let whole_ticks = Duration::from_nanos_u128(owed - owed % fixed.timestep().as_nanos());
-    if whole_ticks.is_zero() {
-        return;
-    }
-    fixed.discard_overstep(whole_ticks);
-    fixed.advance_by(whole_ticks);
-    let time = fixed.as_generic();
-    *world.resource_mut::<Time>() = time;
-    world.run_schedule(FixedMain);
 }
 
 /// Bevy drops whatever part of a frame exceeds `max_delta`, which would slow the game below 4 Hz.

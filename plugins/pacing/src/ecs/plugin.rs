@@ -1,7 +1,7 @@
 //! The plugin that paces an app.
 
 use bevy::prelude::*;
-use bevy_tickwork_core::WakePlugin;
+use bevy_tickwork_core::TickPlugin;
 
 use super::{
     assets,
@@ -56,7 +56,7 @@ impl Plugin for PacingPlugin {
             .init_resource::<FrameStats>()
             .init_resource::<CloseWakerOnDrop>()
             .register_type::<PacingSettings>()
-            .add_plugins((WakePlugin, runner::plugin));
+            .add_plugins((TickPlugin::default(), runner::plugin));
     }
 
     fn finish(&self, app: &mut App) {

@@ -8,7 +8,7 @@ use std::{
     thread,
 };
 
-use bevy_tickwork_core::{Wake, WakeRequests, ticks_covered};
+use bevy_tickwork_core::{GameTick, Wake, WakeRequests};
 use bevy_tickwork_pacing::{AwaitedAssets, PacingWaker};
 
 use super::*;
@@ -24,9 +24,9 @@ fn wait_for_tick(app: &mut App, due: u64) -> Log<(u64, u64)> {
     #[derive(Resource, Default)]
     struct Ticks(u64);
 
-    let count = |mut ticks: ResMut<Ticks>, fixed: Res<Time<Fixed>>, log: Res<Log<(u64, u64)>>| {
-        ticks.0 += ticks_covered(&fixed);
-        log.push((ticks.0, ticks_covered(&fixed)));
+    let count = |mut ticks: ResMut<Ticks>, tick: Res<GameTick>, log: Res<Log<(u64, u64)>>| {
+        ticks.0 += tick.covered();
+        log.push((ticks.0, tick.covered()));
     };
     let ask = move |ticks: Res<Ticks>, requests: Res<WakeRequests>| {
         if ticks.0 < due {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
-use bevy_tickwork_core::{Wake, WakeRequests};
+use bevy_tickwork_core::{TickTime, Wake, WakeRequests};
 
 use crate::Circuit;
 
@@ -133,7 +133,7 @@ impl RedstoneClock {
 
 pub(crate) fn run_due_ticks(
     mut dimensions: Query<(&mut Circuit, &mut RedstoneClock)>,
-    time: Res<Time<Fixed>>,
+    time: TickTime,
 ) {
     for (mut circuit, mut clock) in &mut dimensions {
         let clock = clock.bypass_change_detection();

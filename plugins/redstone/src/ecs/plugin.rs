@@ -1,7 +1,7 @@
 //! The plugin and the order of its systems.
 
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
-use bevy_tickwork_core::{WakePlugin, WakeSystems};
+use bevy_tickwork_core::{TickPlugin, WakeSystems};
 
 use crate::{
     ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension, RedstoneClock, Rules,
@@ -47,19 +47,23 @@ impl Plugin for RedstonePlugin {
     fn build(&self, app: &mut App) {
         use RedstoneSystems::{Edit, Publish, Tick};
 
-        app.add_plugins((WakePlugin, model_impls::plugin, open_build::plugin))
-            .register_type::<(InDimension, DimensionBlocks)>()
-            .register_type::<(RedstoneClock, MainDimension)>()
-            .init_resource::<TrackedBlocks>()
-            .add_message::<ChunkChanged>()
-            .add_observer(edits::record_removal)
-            .add_observer(edits::record_click)
-            .add_systems(FixedUpdate, clock::run_due_ticks.in_set(Tick))
-            .add_systems(PostUpdate, clock::run_frame_ticks.in_set(Tick))
-            .add_systems(
-                Last,
-                (clock::request_wakes, edits::request_wake).in_set(WakeSystems::Request),
-            );
+        app.add_plugins((
+            TickPlugin::default(),
+            model_impls::plugin,
+            open_build::plugin,
+        ))
+        .register_type::<(InDimension, DimensionBlocks)>()
+        .register_type::<(RedstoneClock, MainDimension)>()
+        .init_resource::<TrackedBlocks>()
+        .add_message::<ChunkChanged>()
+        .add_observer(edits::record_removal)
+        .add_observer(edits::record_click)
+        .add_systems(FixedUpdate, clock::run_due_ticks.in_set(Tick))
+        .add_systems(PostUpdate, clock::run_frame_ticks.in_set(Tick))
+        .add_systems(
+            Last,
+            (clock::request_wakes, edits::request_wake).in_set(WakeSystems::Request),
+        );
         for schedule in [FixedUpdate.intern(), PostUpdate.intern()] {
             app.configure_sets(schedule, (Edit, Tick, Publish).chain())
                 .add_systems(

@@ -1,7 +1,7 @@
 //! Turns fixed ticks into moves.
 
 use bevy::prelude::*;
-use bevy_tickwork_core::{Wake, WakeRequests};
+use bevy_tickwork_core::{TickTime, Wake, WakeRequests};
 
 use super::{events, state::PendingState};
 use crate::{SnakeScores, SnakeSession, SnakeSettings, SnakeState};
@@ -15,7 +15,7 @@ pub(super) fn advance(
     session: Option<ResMut<SnakeSession>>,
     mut scores: ResMut<SnakeScores>,
     settings: Res<SnakeSettings>,
-    time: Res<Time>,
+    time: TickTime,
 ) {
     let Some(mut session) = session else {
         return;

@@ -1,7 +1,7 @@
 //! The plugin, and the order of its systems.
 
 use bevy::{prelude::*, state::app::StatesPlugin};
-use bevy_tickwork_core::{WakePlugin, WakeSystems};
+use bevy_tickwork_core::{TickPlugin, WakeSystems};
 
 use super::{clock, commands};
 use crate::{SnakeBots, SnakeScores, SnakeSession, SnakeSettings, SnakeState};
@@ -28,7 +28,7 @@ impl Plugin for SnakePlugin {
             .register_type::<SnakeScores>()
             .register_type::<SnakeBots>()
             .configure_sets(Last, SnakeSystems::Preview.before(WakeSystems::Request))
-            .add_plugins(WakePlugin);
+            .add_plugins(TickPlugin::default());
 
         app.add_observer(commands::on_command)
             .add_systems(OnEnter(SnakeState::Off), commands::follow_state)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_tickwork_core::ticks_covered;
+use bevy_tickwork_core::TickTime;
 
 use crate::{ClockSource, Timers};
 
@@ -28,14 +28,16 @@ pub(crate) fn advance_real_clocks(
     );
 }
 
-pub(crate) fn advance_game_clocks(fixed: Res<Time<Fixed>>, mut timers: ResMut<Timers>) {
+pub(crate) fn advance_game_clocks(
+    fixed: Res<Time<Fixed>>,
+    time: TickTime,
+    mut timers: ResMut<Timers>,
+) {
     timers.set_timestep(fixed.timestep());
     timers.clocks.set_overstep(Duration::ZERO);
-    timers.clocks.advance(
-        ClockSource::Game,
-        fixed.delta(),
-        ticks_covered(&fixed) as f64,
-    );
+    timers
+        .clocks
+        .advance(ClockSource::Game, time.delta(), time.ticks() as f64);
 }
 
 pub(crate) fn update_overstep(fixed: Res<Time<Fixed>>, mut timers: ResMut<Timers>) {

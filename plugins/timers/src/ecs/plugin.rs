@@ -3,7 +3,7 @@
 use bevy::{
     asset::AssetEventSystems, ecs::message::MessageUpdateSystems, prelude::*, time::TimeSystems,
 };
-use bevy_tickwork_core::{WakePlugin, WakeSystems};
+use bevy_tickwork_core::{TickPlugin, WakeSystems};
 
 use super::{
     clock, timers,
@@ -40,7 +40,7 @@ impl Plugin for TimersPlugin {
     fn build(&self, app: &mut App) {
         use TimerSystems::{Advance, Fire};
 
-        app.add_plugins(WakePlugin)
+        app.add_plugins(TickPlugin::default())
             .init_resource::<Timers>()
             .init_resource::<Shakes>()
             .init_resource::<SharedBlendState>()

@@ -3,13 +3,12 @@
 use std::{mem, time::Duration};
 
 use bevy::{
-    app::FixedMain,
     ecs::schedule::SingleThreadedExecutor,
     prelude::*,
     tasks::{ComputeTaskPool, TaskPoolBuilder},
     time::TimeUpdateStrategy,
 };
-use bevy_tickwork_core::{Wake, WakeRequests, ticks_covered};
+use bevy_tickwork_core::{GameTick, Wake, WakeRequests, skip_game_time};
 use bevy_tickwork_timers::prelude::*;
 
 pub const MS: Duration = Duration::from_millis(1);
@@ -81,8 +80,7 @@ impl TestApp {
     pub fn sleep(&mut self, ticks: u64) {
         let world = self.world_mut();
         let time = TICK * u32::try_from(ticks).unwrap();
-        world.resource_mut::<Time<Fixed>>().advance_by(time);
-        world.run_schedule(FixedMain);
+        skip_game_time(world, time);
     }
 
     pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
@@ -162,8 +160,8 @@ impl TestApp {
     }
 }
 
-fn count_ticks(mut tick: ResMut<Tick>, fixed: Res<Time<Fixed>>) {
-    tick.0 += ticks_covered(&fixed);
+fn count_ticks(mut tick: ResMut<Tick>, game: Res<GameTick>) {
+    tick.0 += game.covered();
 }
 
 /// A tween of 100 units along X, from wherever it is.

@@ -1,0 +1,79 @@
+//! The components that say whether and how an entity is saved.
+
+use std::{
+    borrow::Cow,
+    fmt,
+    hash::{BuildHasher, RandomState},
+};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// Saves an entity that your own code spawns, such as a part of the level, and finds it again.
+///
+/// A load updates the entity that has the same id, so its sprites, observers and other components
+/// stay as they are. Spawn it before loading. If it is missing, the load spawns it as it would a
+/// [`Saved`] one. No two entities may have the same id.
+#[derive(Component, Reflect, Serialize, Deserialize, Debug, Clone, PartialEq, Eq, Hash)]
+#[component(immutable)]
+#[reflect(Component, Clone, Debug, PartialEq, Hash)]
+#[serde(transparent)]
+pub struct SaveId(Cow<'static, str>);
+
+impl SaveId {
+    /// An id, which must be the same each time the game runs.
+    pub fn new(id: impl Into<Cow<'static, str>>) -> Self {
+        Self(id.into())
+    }
+
+    /// The id as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for SaveId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Saves an entity that comes and goes in play, and says that you rebuild what is not saved of it.
+///
+/// A load spawns it with its saved components. Add the rest with `#[require]`, or in an observer of
+/// [`Add`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tickwork_core::prelude::*;
+/// # #[derive(Component, Default)]
+/// # struct Sprite;
+/// #[derive(Component, Reflect)]
+/// #[require(Saved, Sprite)]
+/// struct Bullet {
+///     velocity: Vec2,
+/// }
+///
+/// App::new().save_component::<Bullet>();
+/// ```
+#[derive(Component, Reflect, Debug, Default, Clone, Copy)]
+#[reflect(Component, Default, Clone, Debug)]
+pub struct Saved;
+
+/// Leaves an entity out of every save, with its descendants and the timers and tweens that they
+/// own. A load does not touch them. Put it on menus and on effects that are only for show.
+#[derive(Component, Reflect, Debug, Default, Clone, Copy)]
+#[reflect(Component, Default, Clone, Debug)]
+pub struct Unsaved;
+
+/// Tells this world from every other, in any process. An [`Entity`] in a save names the same entity
+/// only in the world with the same stamp.
+#[derive(Resource, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[serde(transparent)]
+pub struct WorldStamp(u64);
+
+impl FromWorld for WorldStamp {
+    fn from_world(world: &mut World) -> Self {
+        Self(RandomState::new().hash_one(world.id()))
+    }
+}

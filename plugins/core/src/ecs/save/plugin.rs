@@ -1,0 +1,144 @@
+//! The plugin, and the ways to join its save.
+
+use std::any::TypeId;
+
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+
+use super::{
+    SaveRegistry,
+    components::{SaveId, Saved, Unsaved, WorldStamp},
+    part::{RegisteredPart, SavePart},
+    reflected::{Saveable, SavedType},
+    requests::{self, Requests},
+    roles::{ComponentRoles, PartComponents},
+};
+use crate::ecs::{
+    tick::{AfterTick, TickPlugin},
+    wake::{WakePlugin, WakeSystems},
+};
+
+/// Saves and loads the whole game: see [`SavedGame`](crate::SavedGame).
+///
+/// Every plugin that simulates adds it, and so does [`SaveAppExt`]. Adding it again is harmless.
+#[derive(Debug, Default)]
+pub struct SavePlugin;
+
+impl Plugin for SavePlugin {
+    fn build(&self, app: &mut App) {
+        if app.world().contains_resource::<SaveRegistry>() {
+            return;
+        }
+        app.add_plugins((WakePlugin, TickPlugin::default()))
+            .register_type::<(SaveId, Saved, Unsaved)>()
+            .init_resource::<SaveRegistry>()
+            .init_resource::<ComponentRoles>()
+            .init_resource::<WorldStamp>()
+            .init_resource::<Requests>()
+            .insert_resource(AfterTick(Some(requests::run)))
+            .configure_sets(Last, SaveSystems::Requests.before(WakeSystems::Request))
+            .add_systems(
+                Last,
+                requests::run
+                    .in_set(SaveSystems::Requests)
+                    .ambiguous_with_all(),
+            );
+        PartComponents(app.world_mut())
+            .state::<SaveId>()
+            .state::<Saved>()
+            .restored::<Name>()
+            .restored::<Transform>()
+            .restored::<Disabled>()
+            .restored::<ChildOf>()
+            .restored::<Children>();
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+/// The work of [`SavePlugin`].
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SaveSystems {
+    /// Saves and loads as the frame's commands asked. Runs in [`Last`].
+    Requests,
+}
+
+/// Adds your own types to the save of a game.
+///
+/// A save knows a type by its path. If you move or rename one, keep that path with
+/// `#[type_path = "…"]` and `#[type_name = "…"]`. Give a new field `#[reflect(default)]`, so that
+/// older saves still load. Every [`Entity`] in a value leads to the right one after a load.
+pub trait SaveAppExt {
+    /// Saves `C`, and every entity that has it.
+    fn save_component<C: Saveable>(&mut self) -> &mut Self;
+
+    /// Saves `C` only on entities that are saved anyway. This suits a type that menus and scenery
+    /// have too, such as `Visibility`.
+    fn save_passive_component<C: Saveable>(&mut self) -> &mut Self;
+
+    /// Saves the resource `R`, or that there is none.
+    fn save_resource<R: Saveable + Resource>(&mut self) -> &mut Self;
+
+    /// Saves the state of a plugin.
+    fn add_save_part<P: SavePart>(&mut self) -> &mut Self;
+}
+
+impl SaveAppExt for App {
+    fn save_component<C: Saveable>(&mut self) -> &mut Self {
+        self.save_passive_component::<C>();
+        if !is_built_in::<C>() {
+            PartComponents(self.world_mut()).state::<C>();
+        }
+        self
+    }
+
+    fn save_passive_component<C: Saveable>(&mut self) -> &mut Self {
+        self.add_plugins(SavePlugin)
+            .register_type::<C>()
+            .register_type_data::<C, ReflectComponent>();
+        if !is_built_in::<C>() {
+            PartComponents(self.world_mut()).restored::<C>();
+            let mut registry = self.world_mut().resource_mut::<SaveRegistry>();
+            add_once(&mut registry.components, SavedType::component::<C>());
+        }
+        self
+    }
+
+    fn save_resource<R: Saveable + Resource>(&mut self) -> &mut Self {
+        self.add_plugins(SavePlugin).register_type::<R>();
+        let mut registry = self.world_mut().resource_mut::<SaveRegistry>();
+        add_once(&mut registry.resources, SavedType::resource::<R>());
+        self
+    }
+
+    fn add_save_part<P: SavePart>(&mut self) -> &mut Self {
+        let world = self.add_plugins(SavePlugin).world_mut();
+        let parts = &mut world.resource_mut::<SaveRegistry>().into_inner().parts;
+        // By name, so that the order in which an app adds its plugins makes no difference.
+        if let Err(index) = parts.binary_search_by_key(&P::KIND, |part| part.kind) {
+            parts.insert(index, RegisteredPart::of::<P>());
+            P::declare(&mut PartComponents(world));
+        }
+        self
+    }
+}
+
+/// Whether every saved entity's record has it already.
+fn is_built_in<C: 'static>() -> bool {
+    let built_in = [
+        TypeId::of::<Name>(),
+        TypeId::of::<Transform>(),
+        TypeId::of::<Disabled>(),
+        TypeId::of::<ChildOf>(),
+        TypeId::of::<Children>(),
+    ];
+    built_in.contains(&TypeId::of::<C>())
+}
+
+fn add_once<Stored>(types: &mut Vec<SavedType<Stored>>, new: SavedType<Stored>) {
+    if types.iter().all(|known| known.type_path != new.type_path) {
+        types.push(new);
+    }
+}

@@ -1,0 +1,46 @@
+//! What each component means for the saving of its entity.
+
+use bevy::{
+    ecs::{component::ComponentId, relationship::Relationship},
+    platform::collections::HashSet,
+    prelude::*,
+};
+
+/// Leads from an entity to the one that it belongs to.
+type OwnerOf = fn(EntityRef) -> Option<Entity>;
+
+#[derive(Resource, Debug, Default)]
+pub(super) struct ComponentRoles {
+    /// Those that have their entity saved.
+    pub state: HashSet<ComponentId>,
+    /// Those that a load brings back, in one way or another.
+    pub restored: HashSet<ComponentId>,
+    pub owners: Vec<OwnerOf>,
+}
+
+/// Tells the save of a game about the components of a [`SavePart`](crate::SavePart).
+pub struct PartComponents<'w>(pub(super) &'w mut World);
+
+impl PartComponents<'_> {
+    /// The part saves `C`, and an entity that has it is saved for its sake.
+    pub fn state<C: Component>(&mut self) -> &mut Self {
+        let id = self.0.register_component::<C>();
+        self.0.resource_mut::<ComponentRoles>().state.insert(id);
+        self.restored::<C>()
+    }
+
+    /// The part saves `C` on entities that are saved anyway, or builds it again, or does without.
+    pub fn restored<C: Component>(&mut self) -> &mut Self {
+        let id = self.0.register_component::<C>();
+        self.0.resource_mut::<ComponentRoles>().restored.insert(id);
+        self
+    }
+
+    /// An entity with `R` belongs to another. It is left out if that one is, and otherwise has it
+    /// saved too. The part saves `R` itself.
+    pub fn owner<R: Relationship>(&mut self) -> &mut Self {
+        let owners = &mut self.0.resource_mut::<ComponentRoles>().into_inner().owners;
+        owners.push(|entity| entity.get::<R>().map(R::get));
+        self.restored::<R>().restored::<R::RelationshipTarget>()
+    }
+}

@@ -1,0 +1,287 @@
+//! The tick that all plugins count, and the order in which they take it.
+
+use std::{mem, time::Duration};
+
+use bevy::{
+    app::{FixedMain, FixedMainScheduleOrder},
+    ecs::{
+        schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor},
+        system::SystemParam,
+    },
+    prelude::*,
+};
+
+use super::wake::{WakePlugin, WakeSystems};
+
+/// Counts the [`GameTick`], and orders the [`TickSystems`] in one schedule.
+///
+/// Every plugin that simulates adds it for the schedule that it was given. Adding it again is
+/// harmless.
+#[derive(Debug)]
+pub struct TickPlugin {
+    schedule: InternedScheduleLabel,
+}
+
+impl TickPlugin {
+    /// For plugins that run in `schedule`.
+    ///
+    /// The ticks are the runs of [`FixedUpdate`], or of the first other schedule that is given
+    /// here. [`Update`] does not count: its runs are frames.
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self {
+            schedule: schedule.intern(),
+        }
+    }
+}
+
+impl Default for TickPlugin {
+    fn default() -> Self {
+        Self::new(FixedUpdate)
+    }
+}
+
+impl Plugin for TickPlugin {
+    fn build(&self, app: &mut App) {
+        if !app.world().contains_resource::<GameTick>() {
+            add_fixed_ticks(app);
+        }
+        let mut schedules = app.world_mut().resource_mut::<TickSchedules>();
+        if schedules.configured.contains(&self.schedule) {
+            return;
+        }
+        schedules.configured.push(self.schedule);
+        let is_custom = ![FixedUpdate.intern(), Update.intern()].contains(&self.schedule);
+        if is_custom && schedules.custom.is_none() {
+            schedules.custom = Some(self.schedule);
+            add_custom_ticks(app, self.schedule);
+        }
+
+        app.configure_sets(
+            self.schedule,
+            (
+                TickSystems::Begin,
+                TickSystems::Timers,
+                TickSystems::Scripts,
+                TickSystems::Snake,
+                TickSystems::Redstone,
+                TickSystems::End,
+            )
+                .chain(),
+        );
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+/// The order of the plugins within a schedule that they share. They know nothing of each other, but
+/// an app's observers can link them.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TickSystems {
+    /// In a schedule of your own, the [`GameTick`] is counted here.
+    Begin,
+    /// Timers fire.
+    Timers,
+    /// Scripts run.
+    Scripts,
+    /// Snakes move.
+    Snake,
+    /// Circuits take their edits, tick and report.
+    Redstone,
+    /// In a schedule of your own, the game is saved or loaded here if that was asked for.
+    End,
+}
+
+/// How far the game has come, in ticks. It is saved with the game, as Bevy's clocks are not.
+#[derive(Resource, Reflect, Debug, Default, Clone)]
+#[reflect(Resource, Default)]
+pub struct GameTick {
+    count: u64,
+    #[reflect(ignore)]
+    is_in_fixed_tick: bool,
+    #[reflect(ignore)]
+    is_in_custom_tick: bool,
+    #[reflect(ignore)]
+    slept: Slept,
+}
+
+/// What passed while the app was idle, and is in no [`Time::delta`].
+#[derive(Debug, Default, Clone, Copy)]
+struct Slept {
+    /// Before the present or the next fixed tick.
+    ticks: u64,
+    tick_time: Duration,
+    /// Before the present frame.
+    frame_time: Duration,
+    next_frame_time: Duration,
+}
+
+impl GameTick {
+    /// The number of the present tick, or between ticks of the latest. The first is 1.
+    pub fn get(&self) -> u64 {
+        self.count
+    }
+
+    /// How many ticks the present one stands for: 1, or more just after
+    /// [a sleep](crate::WakeRequests#after-a-sleep).
+    pub fn covered(&self) -> u64 {
+        if self.is_in_fixed_tick {
+            1 + self.slept.ticks
+        } else {
+            1
+        }
+    }
+
+    /// The game time since the present schedule last ran: the delta of `time`, plus any sleep.
+    pub fn delta(&self, time: &Time) -> Duration {
+        if self.is_in_fixed_tick {
+            time.delta() + self.slept.tick_time
+        } else {
+            time.delta() + self.slept.frame_time
+        }
+    }
+
+    /// Whether a tick has begun and not yet ended.
+    pub fn is_under_way(&self) -> bool {
+        self.is_in_fixed_tick || self.is_in_custom_tick
+    }
+
+    pub(super) fn set(&mut self, count: u64) {
+        self.count = count;
+    }
+}
+
+/// Like [`Time`], but it also counts what passed while the app was idle.
+#[derive(SystemParam)]
+pub struct TickTime<'w> {
+    time: Res<'w, Time>,
+    tick: Res<'w, GameTick>,
+}
+
+impl TickTime<'_> {
+    /// See [`GameTick::delta`].
+    pub fn delta(&self) -> Duration {
+        self.tick.delta(&self.time)
+    }
+
+    /// See [`GameTick::covered`].
+    pub fn ticks(&self) -> u64 {
+        self.tick.covered()
+    }
+}
+
+/// For a pacer, between two frames: passes over `idle` game time, in which nothing had work to do.
+///
+/// The fixed schedules run once for all the ticks in it, as
+/// [after a sleep](crate::WakeRequests#after-a-sleep). The app must have [`TickPlugin`].
+pub fn skip_game_time(world: &mut World, idle: Duration) {
+    world.resource_mut::<Time<Virtual>>().advance_by(idle);
+    world.resource_mut::<GameTick>().slept.next_frame_time += idle;
+
+    let mut fixed = world.resource_mut::<Time<Fixed>>();
+    fixed.accumulate_overstep(idle);
+    let timestep = fixed.timestep();
+    let Some(ticks) = (fixed.overstep().as_nanos() / timestep.as_nanos()).checked_sub(1) else {
+        return;
+    };
+    let skipped = Duration::from_nanos_u128(timestep.as_nanos() * ticks);
+    fixed.discard_overstep(skipped + timestep);
+    fixed.advance_by(skipped);
+    fixed.advance_by(timestep);
+    let time = fixed.as_generic();
+
+    let slept = &mut world.resource_mut::<GameTick>().into_inner().slept;
+    slept.ticks = ticks as u64;
+    slept.tick_time = skipped;
+    *world.resource_mut::<Time>() = time;
+    world.run_schedule(FixedMain);
+}
+
+/// Runs before all fixed schedules.
+#[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+struct BeforeFixedTick;
+
+/// Runs after all fixed schedules.
+#[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+struct AfterFixedTick;
+
+/// What to do at the first moment after each tick.
+#[derive(Resource, Default)]
+pub(super) struct AfterTick(pub Option<fn(&mut World)>);
+
+#[derive(Resource, Default)]
+struct TickSchedules {
+    configured: Vec<InternedScheduleLabel>,
+    /// The one that is counted in place of the fixed schedules.
+    custom: Option<InternedScheduleLabel>,
+}
+
+fn add_fixed_ticks(app: &mut App) {
+    app.add_plugins(WakePlugin)
+        .register_type::<GameTick>()
+        .init_resource::<GameTick>()
+        .init_resource::<AfterTick>()
+        .init_resource::<TickSchedules>()
+        .add_systems(First, begin_frame.in_set(WakeSystems::Clear))
+        .add_systems(BeforeFixedTick, begin_fixed_tick)
+        .add_systems(AfterFixedTick, end_fixed_tick);
+    for label in [BeforeFixedTick.intern(), AfterFixedTick.intern()] {
+        app.edit_schedule(label, |schedule| {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        });
+    }
+    let mut order = app.world_mut().resource_mut::<FixedMainScheduleOrder>();
+    order.insert_before(FixedFirst, BeforeFixedTick);
+    order.insert_after(FixedLast, AfterFixedTick);
+}
+
+fn add_custom_ticks(app: &mut App, schedule: InternedScheduleLabel) {
+    app.add_systems(
+        schedule,
+        (
+            begin_custom_tick.in_set(TickSystems::Begin),
+            end_custom_tick.in_set(TickSystems::End),
+        )
+            .ambiguous_with_all(),
+    );
+}
+
+fn begin_frame(mut tick: ResMut<GameTick>) {
+    let slept = &mut tick.bypass_change_detection().slept;
+    slept.frame_time = mem::take(&mut slept.next_frame_time);
+}
+
+fn begin_fixed_tick(mut tick: ResMut<GameTick>, schedules: Res<TickSchedules>) {
+    tick.is_in_fixed_tick = true;
+    if schedules.custom.is_none() {
+        tick.count += tick.covered();
+    }
+}
+
+fn end_fixed_tick(world: &mut World) {
+    let mut tick = world.resource_mut::<GameTick>();
+    tick.is_in_fixed_tick = false;
+    tick.slept.ticks = 0;
+    tick.slept.tick_time = Duration::ZERO;
+    run_after_tick(world);
+}
+
+fn begin_custom_tick(mut tick: ResMut<GameTick>) {
+    tick.is_in_custom_tick = true;
+    tick.count += tick.covered();
+}
+
+fn end_custom_tick(world: &mut World) {
+    world.resource_mut::<GameTick>().is_in_custom_tick = false;
+    run_after_tick(world);
+}
+
+fn run_after_tick(world: &mut World) {
+    if !world.resource::<GameTick>().is_under_way()
+        && let Some(run) = world.resource::<AfterTick>().0
+    {
+        run(world);
+    }
+}
