@@ -1,14 +1,41 @@
 //! What a timer or a tween does when its moment comes.
+//!
+//! An action that holds a value of the user's is [`typed`] as it was written, and [`reflected`]
+//! once it has been loaded from its [`record`].
 
-use std::{borrow::Cow, fmt, sync::Arc};
+mod cast;
+pub(crate) mod record;
+mod reflected;
+mod typed;
 
-use bevy::{ecs::system::SystemId, platform::collections::HashMap, prelude::*};
+use std::{
+    borrow::Cow,
+    fmt,
+    marker::PhantomData,
+    sync::{Arc, Mutex},
+};
+
+use bevy::{
+    ecs::{
+        bundle::BundleFromComponents,
+        entity::EntityMapper,
+        reflect::{ReflectBundle, ReflectEvent, ReflectMessage},
+        system::SystemId,
+    },
+    platform::collections::HashMap,
+    prelude::*,
+    reflect::Reflectable,
+};
+
+use self::{cast::ReflectFromAny, reflected::ReflectedAction, typed::TypedAction};
 
 #[derive(Clone)]
 pub(crate) enum Action {
     Despawn,
     Named(Cow<'static, str>),
     Closure(Arc<dyn Fn(&mut World, Entity) + Send + Sync>),
+    Typed(Arc<dyn TypedAction>),
+    Reflected(Arc<ReflectedAction>),
 }
 
 impl Action {
@@ -20,13 +47,26 @@ impl Action {
     where
         E: for<'a> Event<Trigger<'a>: Default>,
     {
-        Self::closure(move |world, target| world.trigger(event(target)))
+        Self::Typed(Arc::new(typed::Trigger(event)))
     }
 
     pub(crate) fn message(message: impl Message + Clone) -> Self {
-        Self::closure(move |world, _| {
-            world.write_message(message.clone());
-        })
+        Self::Typed(Arc::new(typed::Write(message)))
+    }
+
+    pub(crate) fn insert(bundle: impl Bundle) -> Self {
+        Self::Typed(Arc::new(typed::Insert(Mutex::new(Some(bundle)))))
+    }
+
+    pub(crate) fn remove<B: Bundle>() -> Self {
+        Self::Typed(Arc::new(typed::Remove::<B>(PhantomData)))
+    }
+
+    /// Maps the entities in the value of an action that has been loaded.
+    pub(crate) fn map_entities(&mut self, mapper: &mut dyn EntityMapper) {
+        if let Self::Reflected(action) = self {
+            Arc::make_mut(action).map_entities(mapper);
+        }
     }
 
     /// Runs the action, and then any commands that it queued.
@@ -43,6 +83,8 @@ impl Action {
                 }
             }
             Self::Closure(run) => run(world, target),
+            Self::Typed(action) => action.run(world, target),
+            Self::Reflected(action) => action.run(world, target),
         }
         world.flush();
     }
@@ -54,6 +96,8 @@ impl fmt::Debug for Action {
             Self::Despawn => f.write_str("Despawn"),
             Self::Named(name) => write!(f, "Named({name:?})"),
             Self::Closure(_) => f.write_str("Closure"),
+            Self::Typed(action) => write!(f, "Typed({})", action.type_name()),
+            Self::Reflected(action) => action.fmt(f),
         }
     }
 }
@@ -73,7 +117,11 @@ impl NamedActions {
     }
 }
 
-/// Gives names to systems, so that timers which run them can be saved.
+/// Lets the actions of timers and tweens be saved.
+///
+/// An event, message or component needs none of these if it derives [`Reflect`] with
+/// `#[reflect(Event)]`, `#[reflect(Message)]` or `#[reflect(Component)]`, and is registered. A save
+/// that lacks something names the line to add.
 pub trait TimersAppExt {
     /// Registers `system` for [`TimedEvent::run_named`](crate::TimedEvent::run_named), replacing
     /// one of that name. Its input is the timer's target.
@@ -93,6 +141,29 @@ pub trait TimersAppExt {
         name: &'static str,
         system: impl IntoSystem<In<Entity>, (), M> + 'static,
     ) -> &mut Self;
+
+    /// Lets timers and tweens that [trigger](crate::TimedEvent::trigger) `E` be saved.
+    fn save_event<E>(&mut self) -> &mut Self
+    where
+        E: for<'a> Event<Trigger<'a>: Default> + Reflectable + FromReflect;
+
+    /// Lets timers and tweens that [write](crate::TimedEvent::write_message) `M` be saved.
+    fn save_message<M: Message + Reflectable + FromReflect>(&mut self) -> &mut Self;
+
+    /// Lets timers that [insert](crate::TimerEntityCommandsExt::insert_after) `B` be saved. A tuple
+    /// of components needs this.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_tickwork_timers::prelude::*;
+    /// #[derive(Component, Reflect)]
+    /// struct Armed;
+    ///
+    /// App::new().save_bundle::<(Armed, Name)>();
+    /// ```
+    fn save_bundle<B>(&mut self) -> &mut Self
+    where
+        B: Bundle + BundleFromComponents + Reflectable + FromReflect;
 }
 
 impl TimersAppExt for App {
@@ -106,4 +177,28 @@ impl TimersAppExt for App {
         actions.0.insert(name, system);
         self
     }
+
+    fn save_event<E>(&mut self) -> &mut Self
+    where
+        E: for<'a> Event<Trigger<'a>: Default> + Reflectable + FromReflect,
+    {
+        register_value::<E>(self).register_type_data::<E, ReflectEvent>()
+    }
+
+    fn save_message<M: Message + Reflectable + FromReflect>(&mut self) -> &mut Self {
+        register_value::<M>(self).register_type_data::<M, ReflectMessage>()
+    }
+
+    fn save_bundle<B>(&mut self) -> &mut Self
+    where
+        B: Bundle + BundleFromComponents + Reflectable + FromReflect,
+    {
+        register_value::<B>(self).register_type_data::<B, ReflectBundle>()
+    }
+}
+
+fn register_value<T: Reflectable + FromReflect>(app: &mut App) -> &mut App {
+    app.register_type::<T>()
+        .register_type_data::<T, ReflectFromReflect>()
+        .register_type_data::<T, ReflectFromAny>()
 }

@@ -12,7 +12,8 @@ use crate::{TimeSpan, TimedEvent, TimerOf, Tween, TweenOf};
 
 /// Delays for [`Commands`].
 pub trait TimerCommandsExt {
-    /// Calls `action` after `delay`. Returns the timer's entity; despawn it to cancel.
+    /// Calls `action` after `delay`. Returns the timer's entity; despawn it to cancel. A
+    /// closure cannot be saved.
     ///
     /// ```
     /// # use bevy::prelude::*;
@@ -36,7 +37,12 @@ impl TimerCommandsExt for Commands<'_, '_> {
         delay: impl Into<TimeSpan>,
         action: impl FnOnce(&mut World) + Send + 'static,
     ) -> Entity {
-        let timer = once_after(delay, |world, _| action(world));
+        let action = Mutex::new(Some(action));
+        let timer = TimedEvent::after(delay).run(move |world, _| {
+            if let Some(action) = action.lock().ok().and_then(|mut action| action.take()) {
+                action(world);
+            }
+        });
         self.spawn(timer.despawn_when_done()).id()
     }
 }
@@ -59,27 +65,20 @@ pub trait TimerEntityCommandsExt {
     /// was to be [despawned when done](TimedEvent::despawn_when_done).
     fn cancel_timer(&mut self);
 
-    /// Despawns this entity after `delay`. The timer can be saved.
+    /// Despawns this entity after `delay`.
     fn despawn_after(&mut self, delay: impl Into<TimeSpan>) -> Entity {
         self.start_timer(TimedEvent::after(delay).with_action(Action::Despawn))
     }
 
-    /// Inserts `bundle` after `delay`. The timer cannot be saved.
+    /// Inserts `bundle` after `delay`. To be saved, it must be a registered component, or be named
+    /// in [`save_bundle`](crate::TimersAppExt::save_bundle).
     fn insert_after(&mut self, delay: impl Into<TimeSpan>, bundle: impl Bundle) -> Entity {
-        self.start_timer(once_after(delay, |world, target| {
-            if let Ok(mut target) = world.get_entity_mut(target) {
-                target.insert(bundle);
-            }
-        }))
+        self.start_timer(TimedEvent::after(delay).with_action(Action::insert(bundle)))
     }
 
-    /// Removes the bundle `B` after `delay`. The timer cannot be saved.
+    /// Removes the bundle `B` after `delay`. To be saved, its components must be registered types.
     fn remove_after<B: Bundle>(&mut self, delay: impl Into<TimeSpan>) -> Entity {
-        self.start_timer(TimedEvent::after(delay).run(|world, target| {
-            if let Ok(mut target) = world.get_entity_mut(target) {
-                target.remove::<B>();
-            }
-        }))
+        self.start_timer(TimedEvent::after(delay).with_action(Action::remove::<B>()))
     }
 }
 
@@ -120,18 +119,4 @@ fn spawn_owned(commands: &mut EntityCommands, bundle: impl Bundle) -> Entity {
         }
     });
     owned
-}
-
-/// A timer for an action that can be called only once.
-fn once_after(
-    delay: impl Into<TimeSpan>,
-    action: impl FnOnce(&mut World, Entity) + Send + 'static,
-) -> TimedEvent {
-    let action = Mutex::new(Some(action));
-    TimedEvent::after(delay).run(move |world, target| {
-        let action = action.lock().ok().and_then(|mut action| action.take());
-        if let Some(action) = action {
-            action(world, target);
-        }
-    })
 }

@@ -180,7 +180,7 @@ impl TimerRecord {
         let actions = options.actions.iter().map(|action| match action {
             Action::Despawn => Some(ActionRecord::Despawn),
             Action::Named(name) => Some(ActionRecord::Named(name.to_string())),
-            Action::Closure(_) => None,
+            _ => None,
         });
         Some(Self {
             entity,
