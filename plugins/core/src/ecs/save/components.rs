@@ -68,7 +68,7 @@ pub struct Unsaved;
 
 /// Tells this world from every other, in any process. An [`Entity`] in a save names the same entity
 /// only in the world with the same stamp.
-#[derive(Resource, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Resource, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[serde(transparent)]
 pub struct WorldStamp(u64);
 
