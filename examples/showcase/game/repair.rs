@@ -45,7 +45,7 @@ fn open_repair(
     commands.spawn((MiniGame, FillsContent, camera()));
     commands.spawn((MiniGame, FillsContent, hud()));
 
-    // Restoring finds the countdown by its name, and replaces its fresh timer.
+    // Restoring finds the countdown by its id, and replaces its fresh timer.
     if let Some(timers) = loaded.timers.take() {
         commands.queue(move |world: &mut World| timers.restore(world));
     }
@@ -79,6 +79,7 @@ fn hud() -> impl Bundle {
     };
     let countdown = (
         Name::new("Countdown"),
+        SaveId::new("countdown"),
         Countdown,
         TimedEvent::every(1.0).run_named("count_down"),
         label("", 40.0, palette::ACCENT),

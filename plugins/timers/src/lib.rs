@@ -30,7 +30,8 @@
 //! A timer is the component [`TimedEvent`], measured in seconds or in [`Ticks`]. It triggers
 //! [`TimerFired`], and can also send your own event or message, or run a closure or a system. The
 //! resource [`Timers`] pauses, resets and reads it, and [`TimerEntityCommandsExt`] has the usual
-//! cases as single calls. [`SavedTimers`] carries timers across a save.
+//! cases as single calls. Timers are part of a [`SavedGame`](bevy_tickwork_core::SavedGame), and
+//! [`SavedTimers`] stores them alone.
 //!
 //! Timers wait in a timing wheel, so a tick costs as much as the timers that fire in it, however
 //! many others there are. None fires early, and a repeating one never drifts. Within a tick they
@@ -67,11 +68,12 @@ pub use ecs::{
     commands::{TimerCommandsExt, TimerEntityCommandsExt},
     events::{TimerFired, TweenFinished},
     plugin::{TimerSystems, TimersPlugin},
-    save::{SavedTimers, TimerSaveError},
+    save::{error::TimerSaveError, file::SavedTimers},
     timers::{
         Timers,
+        owner::{OwnedTimers, TimerOf},
         status::TimerStatus,
-        timed_event::{OwnedTimers, TimedEvent, TimerOf, TimerState},
+        timed_event::{TimedEvent, TimerState},
     },
     tween::{OwnedTweens, Tween, TweenOf, field::TweenField},
 };

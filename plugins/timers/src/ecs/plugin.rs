@@ -1,12 +1,21 @@
 //! The plugin, and the order of its systems.
 
 use bevy::{
-    asset::AssetEventSystems, ecs::message::MessageUpdateSystems, prelude::*, time::TimeSystems,
+    app::{FixedMainScheduleOrder, MainScheduleOrder},
+    asset::AssetEventSystems,
+    ecs::{
+        message::MessageUpdateSystems,
+        schedule::{InternedScheduleLabel, ScheduleLabel},
+    },
+    prelude::*,
+    time::TimeSystems,
 };
-use bevy_tickwork_core::{TickPlugin, WakeSystems};
+use bevy_tickwork_core::{SaveAppExt, TickPlugin, TickSystems, WakeSystems};
 
 use super::{
-    clock, timers,
+    clock,
+    save::part::TimersPart,
+    timers,
     tween::{
         self,
         blend_state::SharedBlendState,
@@ -14,21 +23,59 @@ use super::{
         shake::{self, Shakes},
     },
 };
-use crate::{OwnedTimers, OwnedTweens, TimedEvent, TimerOf, Timers, Tween, TweenOf};
+use crate::{
+    OwnedTimers, OwnedTweens, TimedEvent, TimerOf, Timers, Tween, TweenOf, model::clock::Cadence,
+};
 
 /// Runs [`TimedEvent`]s and [`Tween`]s. It needs Bevy's `TimePlugin`, which is part of
 /// `MinimalPlugins` and `DefaultPlugins`.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct TimersPlugin {}
+#[derive(Debug)]
+pub struct TimersPlugin {
+    schedule: InternedScheduleLabel,
+}
+
+impl TimersPlugin {
+    /// Has game clocks tick in `schedule` instead of [`FixedUpdate`].
+    ///
+    /// Each run of it is one tick, as long as the delta of [`Time`] there. The clocks advance,
+    /// tweens move and timers fire, in that order, within [`TickSystems::Timers`]. Start timers and
+    /// tweens after that set, or they count the tick that is under way.
+    ///
+    /// # Panics
+    ///
+    /// If `schedule` is [`First`], which is where real clocks run.
+    #[must_use]
+    pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
+        self.schedule = schedule.intern();
+        assert_ne!(
+            self.schedule,
+            First.intern(),
+            "game clocks cannot tick in `First`"
+        );
+        self
+    }
+}
+
+impl Default for TimersPlugin {
+    fn default() -> Self {
+        Self {
+            schedule: FixedUpdate.intern(),
+        }
+    }
+}
 
 /// The systems of [`TimersPlugin`], to order your own against.
+///
+/// With [`in_schedule`](TimersPlugin::in_schedule), what is said here to run in a fixed schedule
+/// runs in that one.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TimerSystems {
     /// Moves the clocks on: real ones in [`First`], and game clocks in [`FixedFirst`].
     Advance,
     /// Fires what is due: on real clocks in [`First`], and on game clocks in [`FixedUpdate`].
+    ///
+    /// Timers count no time while a run condition holds this set.
     Fire,
     /// Plays tweens: for the tick in [`FixedFirst`], for the frame in [`RunFixedMainLoop`] after
     /// the ticks, and in [`FixedLast`] and [`PostUpdate`] those that were started or changed since.
@@ -40,7 +87,8 @@ impl Plugin for TimersPlugin {
     fn build(&self, app: &mut App) {
         use TimerSystems::{Advance, Fire};
 
-        app.add_plugins(TickPlugin::default())
+        app.add_plugins(TickPlugin::new(self.schedule))
+            .add_save_part::<TimersPart>()
             .init_resource::<Timers>()
             .init_resource::<Shakes>()
             .init_resource::<SharedBlendState>()
@@ -51,6 +99,13 @@ impl Plugin for TimersPlugin {
             .register_type::<Tween>()
             .register_type::<TweenOf>()
             .register_type::<OwnedTweens>();
+        timers::scene::register(app);
+        timers::owner::watch_disabling(app.world_mut());
+        if self.schedule == FixedUpdate.intern() {
+            add_default_tick(app);
+        } else {
+            add_tick_in(app, self.schedule);
+        }
 
         let late_tweens = TimerSystems::Tween
             .before(TransformSystems::Propagate)
@@ -65,7 +120,6 @@ impl Plugin for TimersPlugin {
                 .after(MessageUpdateSystems)
                 .after(WakeSystems::Clear),
         )
-        .configure_sets(FixedFirst, (Advance, TimerSystems::Tween).chain())
         .configure_sets(
             RunFixedMainLoop,
             TimerSystems::Tween.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
@@ -84,28 +138,10 @@ impl Plugin for TimersPlugin {
                 timers::systems::fire_real_timers
                     .in_set(Fire)
                     .ambiguous_with_all(),
-            ),
-        )
-        .add_systems(
-            FixedFirst,
-            (
-                clock::advance_game_clocks.in_set(Advance),
-                playback::play_tick
-                    .in_set(TimerSystems::Tween)
+                timers::systems::end_real_turn
+                    .after(Fire)
                     .ambiguous_with_all(),
             ),
-        )
-        .add_systems(
-            FixedUpdate,
-            timers::systems::fire_game_timers
-                .in_set(Fire)
-                .ambiguous_with_all(),
-        )
-        .add_systems(
-            FixedLast,
-            playback::end_tick
-                .in_set(TimerSystems::Tween)
-                .ambiguous_with_all(),
         )
         .add_systems(
             RunFixedMainLoop,
@@ -119,6 +155,7 @@ impl Plugin for TimersPlugin {
         .add_systems(
             PostUpdate,
             playback::end_frame
+                .after(TickSystems::Timers)
                 .in_set(TimerSystems::Tween)
                 .ambiguous_with_all(),
         )
@@ -135,5 +172,73 @@ impl Plugin for TimersPlugin {
             app.world().contains_resource::<Time<Fixed>>(),
             "`TimersPlugin` needs `TimePlugin`: add `MinimalPlugins` or `DefaultPlugins`"
         );
+        // By now the app has registered its own.
+        timers::owner::watch_disabling(app.world_mut());
     }
+}
+
+/// Spread over the fixed schedules, so that all of [`FixedUpdate`] sees the tick's time and values.
+fn add_default_tick(app: &mut App) {
+    use TimerSystems::{Advance, Fire};
+
+    app.configure_sets(FixedFirst, (Advance, TimerSystems::Tween).chain())
+        .configure_sets(FixedUpdate, Fire.in_set(TickSystems::Timers))
+        .add_systems(
+            FixedFirst,
+            (
+                clock::advance_game_clocks.in_set(Advance),
+                playback::play_tick
+                    .in_set(TimerSystems::Tween)
+                    .ambiguous_with_all(),
+            ),
+        )
+        .add_systems(
+            FixedUpdate,
+            (
+                timers::systems::fire_game_timers.in_set(Fire),
+                // Outside the set, so that it also runs while all of that is held.
+                timers::systems::end_game_turn
+                    .after(Fire)
+                    .before(TickSystems::Scripts),
+            )
+                .ambiguous_with_all(),
+        )
+        .add_systems(
+            FixedLast,
+            playback::end_tick
+                .in_set(TimerSystems::Tween)
+                .ambiguous_with_all(),
+        );
+}
+
+fn add_tick_in(app: &mut App, schedule: InternedScheduleLabel) {
+    let world = app.world_mut();
+    let fixed_schedules = &world.resource::<FixedMainScheduleOrder>().labels;
+    let frame_schedules = &world.resource::<MainScheduleOrder>().labels;
+    let cadence = if fixed_schedules.contains(&schedule) {
+        Cadence::Fixed
+    } else if frame_schedules.contains(&schedule) {
+        Cadence::Frame
+    } else {
+        Cadence::Custom
+    };
+    world.resource_mut::<Timers>().clocks.cadence = cadence;
+    if cadence == Cadence::Fixed {
+        let clear = clock::clear_overstep.in_set(TimerSystems::Advance);
+        app.add_systems(FixedFirst, clear.ambiguous_with_all());
+    }
+
+    app.add_systems(
+        schedule,
+        (
+            clock::advance_game_clocks.in_set(TimerSystems::Advance),
+            playback::play_tick.in_set(TimerSystems::Tween),
+            timers::systems::fire_game_timers.in_set(TimerSystems::Fire),
+            timers::systems::end_game_turn,
+            playback::end_tick.in_set(TimerSystems::Tween),
+        )
+            .chain()
+            .in_set(TickSystems::Timers)
+            .ambiguous_with_all(),
+    );
 }

@@ -1,9 +1,15 @@
 //! Timers in an app. This file has the resource that holds every running timer and every clock.
 //!
-//! Start at [`timed_event`], whose hooks hand a timer to that resource. [`systems`] fires them.
+//! Start at [`timed_event`], whose hooks hand a timer to that resource. [`systems`] fires them,
+//! unless [`owner`] finds them disabled. [`record`] and [`clock_record`] are their stored forms.
 
+pub(crate) mod clock_record;
 mod firing;
 mod forecast;
+pub(crate) mod owner;
+pub(crate) mod progress;
+pub(crate) mod record;
+pub(crate) mod scene;
 mod slab;
 pub(crate) mod status;
 pub(crate) mod systems;
@@ -12,9 +18,11 @@ mod timer;
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{ecs::component::ComponentId, prelude::*};
 
 use self::{
+    firing::Turn,
+    scene::SceneState,
     slab::TimerSlab,
     status::TimerStatus,
     timed_event::{TimedEvent, TimerState},
@@ -55,7 +63,7 @@ const CANCEL_BATCH: usize = 128;
 /// # bevy::ecs::system::assert_is_system(defuse_at_the_last_second);
 /// ```
 #[derive(Resource, Reflect, Debug)]
-#[reflect(Resource, Default)]
+#[reflect(Resource, Default, Clone(scene::extract))]
 pub struct Timers {
     #[reflect(ignore)]
     slab: TimerSlab,
@@ -68,10 +76,19 @@ pub struct Timers {
     /// The key and wheel of each timer that is gone, but may still be in its wheel.
     #[reflect(ignore)]
     cancelled: Vec<(TimerKey, WheelId)>,
+    /// For each [`ClockSource`](crate::ClockSource).
+    #[reflect(ignore)]
+    turns: [Turn; 2],
+    /// The components that have disabled an entity. While there are none, no timer need look.
+    #[reflect(ignore)]
+    disabling: Vec<ComponentId>,
     timestep: Duration,
     #[reflect(ignore)]
     last_started: StartOrder,
     total_fired: u64,
+    /// Set only in a copy that is made for a scene.
+    #[reflect(default)]
+    scene: Option<SceneState>,
 }
 
 impl Default for Timers {
@@ -82,9 +99,12 @@ impl Default for Timers {
             wheels: default(),
             due: default(),
             cancelled: default(),
+            turns: default(),
+            disabling: default(),
             timestep: Time::<Fixed>::default().timestep(),
             last_started: StartOrder::NONE,
             total_fired: 0,
+            scene: None,
         };
         timers.clock_id(Clock::GAME);
         timers.clock_id(Clock::REAL);
@@ -186,12 +206,12 @@ impl Timers {
 
     /// Every clock that has been used, in the order of first use.
     pub fn clocks(&self) -> impl Iterator<Item = &ClockState> {
-        self.clocks.iter().map(|(_, state)| state)
+        self.clocks.iter_used()
     }
 
     /// The state of `clock`, if it has been used.
     pub fn clock(&self, clock: Clock) -> Option<&ClockState> {
-        self.clocks.find(clock).map(|id| &self.clocks[id])
+        self.clocks().find(|state| state.clock() == clock)
     }
 
     /// The controls of `clock`.
@@ -203,14 +223,6 @@ impl Timers {
         let id = self.clock_id(clock);
         &mut self.clocks[id]
     }
-}
-
-/// How far a timer had come when it was saved.
-pub(crate) struct TimerProgress {
-    pub(crate) state: TimerState,
-    pub(crate) left: i64,
-    pub(crate) wait: i64,
-    pub(crate) count: u32,
 }
 
 impl Timers {
@@ -225,7 +237,7 @@ impl Timers {
         let wait = event.first_wait();
         let deadline = if state == TimerState::Running {
             let left = self.clocks.end_of_wait(clock, unit, wait);
-            self.clocks[clock].now(unit).saturating_add(left)
+            self.clocks[clock].timer_now(unit).saturating_add(left)
         } else {
             wait.max(1)
         };
@@ -241,6 +253,7 @@ impl Timers {
             count: 0,
             clock,
             state,
+            is_disabled: false,
         });
         if state == TimerState::Running {
             self.wheels
@@ -269,12 +282,15 @@ impl Timers {
         }
     }
 
-    /// Puts a timer that has just been started back where a save left it.
-    pub(crate) fn restore(&mut self, entity: Entity, progress: TimerProgress) {
+    /// Stops the timer on `entity` or lets it run on, and leaves its state as it is.
+    fn set_disabled(&mut self, entity: Entity, is_disabled: bool) {
         self.edit(entity, |timers, key| {
-            timers.slab[key].wait = progress.wait;
-            timers.slab[key].count = progress.count;
-            timers.set_state(key, progress.state, progress.left);
+            let status = TimerStatus::new(timers, &timers.slab[key]);
+            let (state, left) = (status.state(), status.left());
+            if status.is_disabled() != is_disabled {
+                timers.slab[key].is_disabled = is_disabled;
+                timers.set_state(key, state, left);
+            }
         });
     }
 
@@ -293,11 +309,12 @@ impl Timers {
 
     /// Finds `clock`, or adds it.
     pub(crate) fn clock_id(&mut self, clock: Clock) -> ClockId {
-        if let Some(id) = self.clocks.find(clock) {
-            return id;
-        }
-        self.wheels.add_clock();
-        self.clocks.add(clock)
+        let id = self.clocks.find(clock).unwrap_or_else(|| {
+            self.wheels.add_clock();
+            self.clocks.add(clock)
+        });
+        self.clocks.mark_used(id);
+        id
     }
 
     /// Calls `edit` if `entity` has a timer, and says whether it has.
@@ -330,12 +347,12 @@ impl Timers {
 
         timer.state = state;
         match state {
-            TimerState::Running => {
-                let now = self.clocks[timer.clock].now(timer.event.unit);
+            TimerState::Running if !timer.is_disabled => {
+                let now = self.clocks[timer.clock].timer_now(timer.event.unit);
                 timer.deadline = now.saturating_add(left);
                 self.schedule(key);
             }
-            TimerState::Paused => timer.deadline = left,
+            TimerState::Running | TimerState::Paused => timer.deadline = left,
             TimerState::Finished => {}
         }
     }

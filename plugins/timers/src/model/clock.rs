@@ -1,15 +1,17 @@
 //! Named clocks, which pause and scale everything on them at once.
 
-use std::{
-    fmt,
-    ops::{Index, IndexMut},
-    time::Duration,
-};
+mod set;
 
-use bevy::{reflect::Reflect, utils::default};
+use std::{fmt, time::Duration};
+
+use bevy::{
+    reflect::{Reflect, ReflectDeserialize, ReflectSerialize},
+    utils::default,
+};
 use serde::{Deserialize, Serialize};
 
-use super::span::{NEVER, UNITS_PER_TICK, Unit, to_duration};
+pub(crate) use self::set::{Cadence, ClockId, ClockSet};
+use super::span::{NEVER, Unit, to_duration};
 
 /// The name of a clock that timers and tweens can run on.
 ///
@@ -30,7 +32,7 @@ use super::span::{NEVER, UNITS_PER_TICK, Unit, to_duration};
 /// }
 /// ```
 #[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[reflect(opaque, Clone, Debug, PartialEq, Hash)]
+#[reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Clock {
     name: &'static str,
     source: ClockSource,
@@ -99,6 +101,9 @@ pub struct ClockState {
     speed: f64,
     /// One for each [`Unit`], because they diverge when the fixed rate changes.
     counters: [Counter; 2],
+    /// The reading in nanoseconds at which no time had elapsed. A load moves this and not the
+    /// reading, which whatever is not saved goes on counting by.
+    epoch: i64,
 }
 
 #[derive(Debug, Default, Clone, Copy)]
@@ -108,6 +113,8 @@ struct Counter {
     previous: i64,
     /// The fraction of a unit that scaling left over, so that rounding never adds up.
     carry: f64,
+    /// How much passed while timers were kept from firing, which they do not count.
+    withheld: i64,
 }
 
 impl ClockState {
@@ -120,6 +127,7 @@ impl ClockState {
             paused: false,
             speed: 1.0,
             counters: default(),
+            epoch: 0,
         }
     }
 
@@ -130,7 +138,7 @@ impl ClockState {
 
     /// The time that has passed on this clock since its first use.
     pub fn elapsed(&self) -> Duration {
-        to_duration(self.now(Unit::Nanos))
+        to_duration(self.elapsed_nanos())
     }
 
     /// Stops the clock. Nothing on it fires or moves until [`resume`](Self::resume).
@@ -163,6 +171,37 @@ impl ClockState {
         self.counters[unit as usize].now
     }
 
+    /// The reading that timers go by.
+    #[inline]
+    pub(crate) fn timer_now(&self, unit: Unit) -> i64 {
+        let counter = &self.counters[unit as usize];
+        counter.now - counter.withheld
+    }
+
+    /// Has timers not count the latest advance.
+    pub(crate) fn withhold(&mut self) {
+        for counter in &mut self.counters {
+            counter.withheld += counter.now - counter.previous;
+        }
+    }
+
+    pub(crate) fn elapsed_nanos(&self) -> i64 {
+        self.now(Unit::Nanos).saturating_sub(self.epoch)
+    }
+
+    /// The fraction that is left over of each [`Unit`].
+    pub(crate) fn carries(&self) -> [f64; 2] {
+        self.counters.map(|counter| counter.carry)
+    }
+
+    /// Goes on as a clock with that past would, though [`now`](Self::now) stays as it is.
+    pub(crate) fn set_past(&mut self, elapsed_nanos: i64, carries: [f64; 2]) {
+        self.epoch = self.now(Unit::Nanos).saturating_sub(elapsed_nanos);
+        for (counter, carry) in self.counters.iter_mut().zip(carries) {
+            counter.carry = carry;
+        }
+    }
+
     pub(crate) fn previous(&self, unit: Unit) -> i64 {
         self.counters[unit as usize].previous
     }
@@ -182,10 +221,10 @@ impl ClockState {
         counter.carry = exact.fract();
     }
 
-    /// How far its source must move for a running clock to reach `moment`.
+    /// How far its source must move for a running clock to reach a timer's `moment`.
     pub(crate) fn source_units_until(&self, unit: Unit, moment: i64) -> f64 {
-        let counter = self.counters[unit as usize];
-        (moment.saturating_sub(counter.now) as f64 - counter.carry).max(0.0) / self.speed
+        let left = moment.saturating_sub(self.timer_now(unit));
+        (left as f64 - self.counters[unit as usize].carry).max(0.0) / self.speed
     }
 }
 
@@ -194,104 +233,6 @@ pub(crate) fn clamp_speed(speed: f64) -> f64 {
         speed.min(ClockState::MAX_SPEED)
     } else {
         0.0
-    }
-}
-
-/// A clock's place in a [`ClockSet`], which is the order of first use.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct ClockId(u16);
-
-impl ClockId {
-    /// [`Clock::GAME`], which is always used first.
-    pub(crate) const GAME: Self = Self(0);
-
-    #[inline]
-    pub(crate) fn index(self) -> usize {
-        self.0.into()
-    }
-}
-
-/// Every clock that has been used.
-#[derive(Debug, Default)]
-pub(crate) struct ClockSet {
-    states: Vec<ClockState>,
-    /// How far game time is ahead of the latest tick. Zero during a tick.
-    overstep: Duration,
-}
-
-impl ClockSet {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (ClockId, &ClockState)> {
-        (0..=u16::MAX).map(ClockId).zip(&self.states)
-    }
-
-    pub(crate) fn find(&self, clock: Clock) -> Option<ClockId> {
-        let index = self.states.iter().position(|state| state.clock == clock)?;
-        Some(ClockId(index as u16))
-    }
-
-    pub(crate) fn add(&mut self, clock: Clock) -> ClockId {
-        let index =
-            u16::try_from(self.states.len()).expect("there should be at most 65,536 clocks");
-        self.states.push(ClockState::new(clock));
-        ClockId(index)
-    }
-
-    pub(crate) fn set_overstep(&mut self, overstep: Duration) {
-        self.overstep = overstep;
-    }
-
-    /// Moves the clocks of `source` on by `time`, which is that many fixed `ticks`.
-    pub(crate) fn advance(&mut self, source: ClockSource, time: Duration, ticks: f64) {
-        for state in &mut self.states {
-            if state.clock.source == source {
-                state.advance(Unit::Nanos, time.as_nanos() as f64);
-                state.advance(Unit::TickFractions, ticks * UNITS_PER_TICK as f64);
-            }
-        }
-    }
-
-    /// What a clock would read in nanoseconds, were it not held to whole ticks.
-    pub(crate) fn frame_time(&self, id: ClockId) -> i64 {
-        self[id]
-            .now(Unit::Nanos)
-            .saturating_add(self.overstep_nanos(id))
-    }
-
-    /// From the latest tick to the end of a `wait` that begins now.
-    #[inline]
-    pub(crate) fn end_of_wait(&self, id: ClockId, unit: Unit, wait: i64) -> i64 {
-        // Counting from the tick itself would fire early, by up to a frame.
-        let overstep = match unit {
-            Unit::Nanos => self.overstep_nanos(id),
-            Unit::TickFractions => 0,
-        };
-        // Never zero, or timers that start each other could keep one tick from ending.
-        wait.saturating_add(overstep).max(1)
-    }
-
-    #[inline]
-    fn overstep_nanos(&self, id: ClockId) -> i64 {
-        let state = &self[id];
-        if state.clock.source == ClockSource::Real || self.overstep.is_zero() {
-            return 0;
-        }
-        (self.overstep.as_secs_f64() * 1e9 * state.rate()).round() as i64
-    }
-}
-
-impl Index<ClockId> for ClockSet {
-    type Output = ClockState;
-
-    #[inline]
-    fn index(&self, id: ClockId) -> &ClockState {
-        &self.states[id.index()]
-    }
-}
-
-impl IndexMut<ClockId> for ClockSet {
-    #[inline]
-    fn index_mut(&mut self, id: ClockId) -> &mut ClockState {
-        &mut self.states[id.index()]
     }
 }
 

@@ -3,8 +3,13 @@
 mod clocks;
 mod control;
 mod firing;
+mod holds;
 mod reference;
+mod saved_actions;
+mod saved_game;
 mod saves;
+mod scenes;
+mod schedules;
 mod test_app;
 mod tweens;
 mod waking;

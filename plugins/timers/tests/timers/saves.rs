@@ -1,12 +1,13 @@
-//! Saving timers and resuming them in another app.
+//! Saving timers alone, and resuming them.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use bevy_tickwork_core::SaveFile;
-use bevy_tickwork_timers::{TimerSaveError, prelude::*};
+use bevy_tickwork_core::prelude::*;
+use bevy_tickwork_timers::{OwnedTimers, TimerSaveError, prelude::*};
 
 use crate::test_app::{MS, TestApp, Tick};
 
 const FIXTURE: &str = include_str!("fixtures/timers-v1.ron");
+const FIXTURE_2: &str = include_str!("fixtures/timers-v2.ron");
 const ENEMIES: Clock = Clock::game("enemies");
 
 #[derive(Component)]
@@ -31,8 +32,8 @@ fn scene() -> TestApp {
                 log.push((tick.0, format!("{name} {} {}", fired.count, fired.periods)));
             },
         );
-    app.spawn(Name::new("troll"));
-    app.spawn((Name::new("dash"), Dashing));
+    app.spawn((Name::new("troll"), SaveId::new("boss")));
+    app.spawn((Name::new("dash"), SaveId::new("skill"), Dashing));
     app
 }
 
@@ -105,16 +106,21 @@ fn a_resumed_game_goes_on_as_the_original_does() {
     let expected = play_on(&mut original);
     assert!(expected.contains(&(17, "burn 3 1".into())));
 
-    // The fixture holds the same moment, as the first release wrote it.
+    // The fixtures hold the same moment, as each version wrote it.
     let typed = format!("\u{feff}{}", FIXTURE.replace('\n', " \r\n"));
     for saved in [
         SavedTimers::load(&path),
         SavedTimers::from_text(FIXTURE),
         SavedTimers::from_text(&typed),
+        SavedTimers::from_text(FIXTURE_2),
+        SavedTimers::from_text(&SavedTimers::from_text(FIXTURE).unwrap().to_text().unwrap()),
     ] {
         let mut resumed = scene();
         resumed.ticks(77);
-        saved.unwrap().restore(resumed.world_mut()).unwrap();
+        let saved = saved.unwrap();
+        for _ in 0..2 {
+            saved.restore(resumed.world_mut()).unwrap();
+        }
         assert_eq!(play_on(&mut resumed), expected);
     }
 }
@@ -173,25 +179,121 @@ fn a_failed_restore_says_why_and_changes_nothing() {
 #[test]
 fn a_timer_is_not_parted_from_its_observers() {
     let mut app = TestApp::new();
-    let old = app
-        .world_mut()
-        .spawn(TimedEvent::after(0.05))
-        .observe(|_: On<TimerFired>| {})
-        .id();
-    app.world_mut().flush();
+    let alarm = (Name::new("alarm"), TimedEvent::after(0.05));
+    let mut entity = app.world_mut().spawn(alarm);
+    let old = entity.observe(|_: On<TimerFired>| {}).id();
+    let error = SavedTimers::capture(app.world()).unwrap_err().to_string();
+    assert!(
+        error.contains("`alarm`") && error.contains("observer"),
+        "{error}"
+    );
+
+    app.world_mut().entity_mut(old).insert(SaveId::new("alarm"));
+    let saved = SavedTimers::capture(app.world()).unwrap();
+    let mut resumed = TestApp::new();
+    let new = resumed.spawn(SaveId::new("alarm"));
+    saved.restore(resumed.world_mut()).unwrap();
+    resumed.ticks(9);
+    assert_eq!(resumed.fired(), [(5, new)]);
+}
+
+#[test]
+fn a_map_leads_to_entities_before_anything_else() {
+    let mut app = TestApp::new();
+    let old = app.spawn((SaveId::new("alarm"), TimedEvent::after(0.05)));
     let saved = SavedTimers::capture(app.world()).unwrap();
 
     let mut resumed = TestApp::new();
-    assert!(matches!(
-        saved.restore(resumed.world_mut()),
-        Err(TimerSaveError::MissingEntity(_))
-    ));
+    resumed.spawn(SaveId::new("alarm"));
     let new = resumed.spawn(());
-    saved
-        .restore_mapped(resumed.world_mut(), &mut EntityHashMap::from([(old, new)]))
-        .unwrap();
+    let mut map = EntityHashMap::from([(old, new)]);
+    saved.restore_mapped(resumed.world_mut(), &mut map).unwrap();
     resumed.ticks(9);
     assert_eq!(resumed.fired(), [(5, new)]);
+}
+
+#[test]
+fn an_owner_needs_no_name() {
+    let mut app = TestApp::new();
+    let bullet = app.spawn(Dashing);
+    app.command(|commands| commands.entity(bullet).despawn_after(0.08));
+    let saved = SavedTimers::capture(app.world()).unwrap();
+    app.ticks(5);
+    saved.restore(app.world_mut()).unwrap();
+    app.ticks(7);
+    assert!(app.exists(bullet));
+    app.ticks(1);
+    assert!(!app.exists(bullet));
+
+    // It loads even where the owner is gone, and then leaves nothing behind.
+    for mut app in [app, TestApp::new()] {
+        let count = app.world().entity_count();
+        saved.restore(app.world_mut()).unwrap();
+        assert_eq!(app.timers().len(), 1);
+        app.ticks(8);
+        assert_eq!(app.world().entity_count(), count);
+    }
+}
+
+#[test]
+fn owners_that_share_a_name_keep_their_own_timers() {
+    let mut app = TestApp::new();
+    let crates = [0.01, 0.02, 0.03].map(|delay| {
+        let owner = app.spawn((Name::new("crate"), Dashing));
+        let timer = TimedEvent::every(delay);
+        (owner, app.command(|it| it.entity(owner).start_timer(timer)))
+    });
+    let saved = SavedTimers::capture(app.world()).unwrap();
+    app.world_mut().despawn(crates[1].1);
+    saved.restore(app.world_mut()).unwrap();
+
+    let periods = crates.map(|(owner, _)| {
+        let owned = app.world().get::<OwnedTimers>(owner).unwrap();
+        let [timer] = owned.collection()[..] else {
+            panic!("{owned:?}");
+        };
+        app.timers().get(timer).unwrap().period()
+    });
+    assert_eq!(periods, [10 * MS, 20 * MS, 30 * MS]);
+}
+
+#[test]
+fn restoring_again_replaces() {
+    let mut app = scene();
+    let first = app.spawn((Name::new("drum"), TimedEvent::every(0.25).run_named("burn")));
+    let older = SavedTimers::capture(app.world()).unwrap();
+    let restore = |app: &mut TestApp, saved: &SavedTimers| {
+        saved.restore(app.world_mut()).unwrap();
+        app.ticks(100);
+        assert_eq!(app.firings().len(), 4);
+    };
+    restore(&mut app, &older);
+    restore(&mut app, &older);
+
+    // Two saves know one timer by different entities, which are both gone.
+    app.world_mut().despawn(first);
+    restore(&mut app, &older);
+    let newer = SavedTimers::capture(app.world()).unwrap();
+    let second = named(&mut app, "drum");
+    app.world_mut().despawn(second);
+    for mut app in [app, scene()] {
+        for saved in [&newer, &older, &newer] {
+            restore(&mut app, saved);
+        }
+    }
+}
+
+#[test]
+fn what_would_not_load_is_refused_at_capture() {
+    let refusal = |app: &TestApp| SavedTimers::capture(app.world()).unwrap_err().to_string();
+    let mut app = scene();
+    let typo = app.spawn(TimedEvent::after(1.0).run_named("brun"));
+    assert!(refusal(&app).contains("`brun`"));
+    app.world_mut().entity_mut(typo).insert(Unsaved);
+    SavedTimers::capture(app.world()).unwrap();
+
+    app.spawn((SaveId::new("boss"), TimedEvent::after(1.0)));
+    assert!(refusal(&app).contains("`boss`"));
 }
 
 #[test]

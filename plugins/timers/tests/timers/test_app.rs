@@ -25,10 +25,14 @@ pub struct TestApp(App);
 
 impl TestApp {
     pub fn new() -> Self {
+        Self::with_plugin(TimersPlugin::default())
+    }
+
+    pub fn with_plugin(plugin: TimersPlugin) -> Self {
         // So that many tweens are played in parallel, however few cores there are.
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, TimersPlugin::default()))
+        app.add_plugins((MinimalPlugins, plugin))
             .insert_resource(Time::<Fixed>::from_duration(TICK))
             .init_resource::<Tick>()
             .init_resource::<Firings>()

@@ -4,7 +4,7 @@
 //! [`restore`](ActionRecord::restore). A scene file, which has a type registry and no world, uses
 //! [`new`](ActionRecord::new), [`to_action`](ActionRecord::to_action) and [`Action::map_entities`].
 
-#![allow(dead_code, reason = "no part of a saved game holds actions yet")]
+#![allow(dead_code, reason = "tweens are not saved yet")]
 
 use std::sync::Arc;
 

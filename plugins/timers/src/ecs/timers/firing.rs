@@ -2,7 +2,7 @@
 //!
 //! Anything may happen to any timer between two firings, so each is checked when its turn comes.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use super::{
     Timers,
@@ -22,9 +22,35 @@ pub(super) struct Firing {
     pub(super) options: Option<Arc<TimerOptions>>,
 }
 
+/// Whether the timers of a source have had their turn to fire since its clocks last moved.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Turn {
+    #[default]
+    Taken,
+    Awaited,
+    /// A run condition held them.
+    Missed,
+}
+
 impl Timers {
+    /// Moves the clocks of `source` on by `time`, which is that many `ticks`.
+    pub(crate) fn advance(&mut self, source: ClockSource, time: Duration, ticks: f64) {
+        self.clocks.advance(source, time, ticks);
+        self.turns[source as usize] = Turn::Awaited;
+    }
+
+    /// Takes the latest advance back from the timers if they were kept from firing, so that they
+    /// go on where they were. Tweens keep it.
+    pub(super) fn end_turn(&mut self, source: ClockSource) {
+        if self.turns[source as usize] == Turn::Awaited {
+            self.turns[source as usize] = Turn::Missed;
+            self.clocks.withhold(source);
+        }
+    }
+
     /// Queues every timer that is due on the running clocks of `source`.
     pub(super) fn collect_due(&mut self, source: ClockSource) {
+        self.turns[source as usize] = Turn::Taken;
         self.flush_cancelled();
         self.due.clear();
         for (id, clock) in self.clocks.iter() {
@@ -35,7 +61,7 @@ impl Timers {
                 let wheel = WheelId::new(id, unit);
                 let order_of = |key| self.slab[key].order;
                 self.due
-                    .collect(&mut self.wheels, wheel, clock.now(unit), order_of);
+                    .collect(&mut self.wheels, wheel, clock.timer_now(unit), order_of);
             }
         }
     }
@@ -61,7 +87,7 @@ impl Timers {
                 continue;
             }
 
-            let now = clock.now(timer.event.unit);
+            let now = clock.timer_now(timer.event.unit);
             let event = timer.fire(now);
             let options = timer.event.options.clone();
             if event.is_last {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy_tickwork_core::Wake;
 
-use super::Timers;
+use super::{Timers, firing::Turn};
 use crate::{
     Clock, ClockSource, TimeSpan,
     model::{
@@ -12,6 +12,9 @@ use crate::{
         timers::wheel_set::WheelId,
     },
 };
+
+/// Nothing tells when a run condition lets timers go, so an idle app looks at most this often.
+const HELD_WAKE: Duration = Duration::from_secs(1);
 
 impl Timers {
     /// Cuts the next `horizon` of `clock`'s time into `bins` equal parts, and counts the timers
@@ -24,7 +27,7 @@ impl Timers {
             return counts;
         };
         for unit in Unit::ALL {
-            let now = self.clocks[id].now(unit);
+            let now = self.clocks[id].timer_now(unit);
             let horizon = TimeSpan::from(horizon).length_in(unit, self.timestep) as f64;
             for (entry, weight) in self.wheels.get(WheelId::new(id, unit)).sample() {
                 let is_cancelled = self.slab.get(entry.key).is_none();
@@ -41,7 +44,10 @@ impl Timers {
     }
 
     /// When the app must run for the earliest timer on the clocks of `source`.
-    pub(crate) fn next_wake(&self, source: ClockSource) -> Option<Wake> {
+    ///
+    /// Only fixed ticks are counted through a sleep. For others, `can_skip_ticks` is false.
+    pub(crate) fn next_wake(&self, source: ClockSource, can_skip_ticks: bool) -> Option<Wake> {
+        let is_held = self.turns[source as usize] == Turn::Missed;
         let mut ticks = f64::INFINITY;
         for (id, clock) in self.clocks.iter() {
             if clock.clock().source() != source || clock.rate() == 0.0 {
@@ -51,6 +57,9 @@ impl Timers {
                 if let Some(deadline) = self.wheels.get(WheelId::new(id, unit)).next_deadline()
                     && deadline != NEVER
                 {
+                    if unit == Unit::TickFractions && !can_skip_ticks && !is_held {
+                        return Some(Wake::NextFrame);
+                    }
                     let per_tick = unit.per_tick(self.timestep) as f64;
                     ticks = ticks.min(clock.source_units_until(unit, deadline) / per_tick);
                 }
@@ -58,6 +67,9 @@ impl Timers {
         }
         if ticks.is_infinite() {
             return None;
+        }
+        if is_held {
+            ticks = ticks.max(HELD_WAKE.div_duration_f64(self.timestep));
         }
 
         Some(match source {

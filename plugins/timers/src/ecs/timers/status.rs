@@ -28,7 +28,7 @@ impl<'a> TimerStatus<'a> {
     pub(super) fn new(timers: &Timers, timer: &'a Timer) -> Self {
         Self {
             timer,
-            now: timers.clocks[timer.clock].now(timer.event.unit),
+            now: timers.clocks[timer.clock].timer_now(timer.event.unit),
             timestep: timers.timestep,
         }
     }
@@ -46,6 +46,12 @@ impl<'a> TimerStatus<'a> {
     /// Whether it is running, paused or finished.
     pub fn state(&self) -> TimerState {
         self.timer.state
+    }
+
+    /// Whether it stands still, in whatever state, because its entity or its owner is
+    /// [`Disabled`](bevy::ecs::entity_disabling::Disabled).
+    pub fn is_disabled(&self) -> bool {
+        self.timer.is_disabled
     }
 
     /// The time until it next fires: zero if it has finished, [`Duration::MAX`] if it never will.

@@ -6,9 +6,10 @@ use bevy_tickwork_core::WakeRequests;
 use super::{
     Timers,
     firing::Firing,
-    timed_event::{TimedEvent, TimerOf, WhenDone},
+    owner::TimerOf,
+    timed_event::{TimedEvent, WhenDone},
 };
-use crate::ClockSource;
+use crate::{ClockSource, model::clock::Cadence};
 
 pub(crate) fn fire_game_timers(world: &mut World) {
     fire_timers(world, ClockSource::Game);
@@ -16,6 +17,14 @@ pub(crate) fn fire_game_timers(world: &mut World) {
 
 pub(crate) fn fire_real_timers(world: &mut World) {
     fire_timers(world, ClockSource::Real);
+}
+
+pub(crate) fn end_game_turn(mut timers: ResMut<Timers>) {
+    timers.end_turn(ClockSource::Game);
+}
+
+pub(crate) fn end_real_turn(mut timers: ResMut<Timers>) {
+    timers.end_turn(ClockSource::Real);
 }
 
 fn fire_timers(world: &mut World, source: ClockSource) {
@@ -69,7 +78,8 @@ pub(crate) fn remove_timer(mut entity: EntityWorldMut) {
 pub(crate) fn request_wakes(mut timers: ResMut<Timers>, requests: Res<WakeRequests>) {
     timers.bypass_change_detection().flush_cancelled();
     for source in [ClockSource::Game, ClockSource::Real] {
-        if let Some(wake) = timers.next_wake(source) {
+        let can_skip_ticks = source == ClockSource::Real || timers.clocks.cadence == Cadence::Fixed;
+        if let Some(wake) = timers.next_wake(source, can_skip_ticks) {
             requests.request("timer", wake);
         }
     }

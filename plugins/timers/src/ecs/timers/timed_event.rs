@@ -5,10 +5,11 @@ use std::{borrow::Cow, sync::Arc, time::Duration};
 use bevy::{
     ecs::{lifecycle::HookContext, system::SystemId, world::DeferredWorld},
     prelude::*,
+    reflect::serde::{ReflectDeserializeWithRegistry, ReflectSerializeWithRegistry},
 };
 use serde::{Deserialize, Serialize};
 
-use super::Timers;
+use super::{Timers, owner};
 use crate::{
     Clock, MissedPeriods, TimeSpan,
     ecs::action::Action,
@@ -22,9 +23,10 @@ use crate::{
 /// repeatedly.
 ///
 /// Inserting it starts the timer, and removing it or despawning the entity cancels it. After the
-/// last firing it is removed. The running timer is read and controlled through [`Timers`].
+/// last firing it is removed. The running timer is read and controlled through [`Timers`]. It stands
+/// still while its entity or its owner is [`Disabled`](bevy::ecs::entity_disabling::Disabled).
 ///
-/// An entity holds one `TimedEvent`. For more, spawn them with [`TimerOf`]. Actions such as
+/// An entity holds one `TimedEvent`. For more, spawn them with [`TimerOf`](crate::TimerOf). Actions such as
 /// [`run`](Self::run) are given the timer's *target*: that owner, or else the timer's own entity.
 /// They run in the order that they were added, after the observers of `TimerFired`.
 ///
@@ -39,8 +41,15 @@ use crate::{
 /// # bevy::ecs::system::assert_is_system(start_waves);
 /// ```
 #[derive(Component, Reflect, Debug, Clone)]
-#[component(immutable, on_insert = start, on_discard = cancel)]
-#[reflect(opaque, Component, Clone, Debug)]
+#[component(immutable, on_insert = start, on_discard = cancel, map_entities = map_entities)]
+#[reflect(
+    opaque,
+    Component,
+    Clone,
+    Debug,
+    SerializeWithRegistry,
+    DeserializeWithRegistry
+)]
 #[must_use = "a timer starts when it is inserted on an entity"]
 pub struct TimedEvent {
     pub(crate) period: i64,
@@ -75,8 +84,9 @@ pub enum TimerState {
 }
 
 /// What becomes of a timer after its last firing. The variants' names are part of the save format.
-#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum WhenDone {
+    #[default]
     Remove,
     Despawn,
     Keep,
@@ -153,7 +163,7 @@ impl TimedEvent {
         }
     }
 
-    /// Despawns the timer's own entity after the last firing, as is the default with [`TimerOf`].
+    /// Despawns the timer's own entity after the last firing, as is the default with [`TimerOf`](crate::TimerOf).
     pub fn despawn_when_done(self) -> Self {
         Self {
             when_done: WhenDone::Despawn,
@@ -169,7 +179,9 @@ impl TimedEvent {
         }
     }
 
-    /// On firing, triggers the event that `event` makes from the target. Cannot be saved.
+    /// On firing, triggers the event that `event` makes from the target.
+    ///
+    /// A save calls `event` and keeps the result: see [`save_event`](crate::TimersAppExt::save_event).
     pub fn trigger<E>(self, event: impl Fn(Entity) -> E + Send + Sync + 'static) -> Self
     where
         E: for<'a> Event<Trigger<'a>: Default>,
@@ -177,7 +189,8 @@ impl TimedEvent {
         self.with_action(Action::trigger(event))
     }
 
-    /// On firing, writes a copy of `message`. Cannot be saved.
+    /// On firing, writes a copy of `message`. To save it, see
+    /// [`save_message`](crate::TimersAppExt::save_message).
     pub fn write_message(self, message: impl Message + Clone) -> Self {
         self.with_action(Action::message(message))
     }
@@ -285,6 +298,9 @@ fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
         timers.set_timestep(timestep);
     }
     timers.start(entity, event);
+    if !timers.disabling.is_empty() {
+        owner::refresh(&mut world, entity);
+    }
 }
 
 fn cancel(mut world: DeferredWorld, context: HookContext) {
@@ -293,17 +309,13 @@ fn cancel(mut world: DeferredWorld, context: HookContext) {
     }
 }
 
-/// Makes this entity a timer of another, which can have any number of them.
-///
-/// The owner is the target of the timer's actions. The timer's entity is despawned with its owner,
-/// or when the timer is done.
-#[derive(Component, Reflect, Debug, Clone, PartialEq, Eq)]
-#[relationship(relationship_target = OwnedTimers)]
-#[reflect(Component, Clone, Debug, PartialEq)]
-pub struct TimerOf(pub Entity);
-
-/// The entities that are [`TimerOf`] this one.
-#[derive(Component, Reflect, Debug, Default)]
-#[relationship_target(relationship = TimerOf, linked_spawn)]
-#[reflect(Component, Debug, Default)]
-pub struct OwnedTimers(Vec<Entity>);
+fn map_entities(event: &mut TimedEvent, mapper: &mut impl EntityMapper) {
+    let is_loaded = |action: &Action| matches!(action, Action::Reflected(_));
+    if let Some(options) = &mut event.options
+        && options.actions.iter().any(is_loaded)
+    {
+        for action in &mut Arc::make_mut(options).actions {
+            action.map_entities(mapper);
+        }
+    }
+}

@@ -14,7 +14,7 @@ use crate::{
 pub(crate) struct Timer {
     pub(crate) entity: Entity,
     pub(crate) event: TimedEvent,
-    /// When it fires next, on its clock. While paused, how long it has left instead.
+    /// When it fires next, on its clock. While paused or disabled, how long it has left instead.
     pub(crate) deadline: i64,
     /// The whole length of the current wait.
     pub(crate) wait: i64,
@@ -23,6 +23,8 @@ pub(crate) struct Timer {
     pub(crate) count: u32,
     pub(crate) clock: ClockId,
     pub(crate) state: TimerState,
+    /// Whether its entity or its owner is disabled.
+    pub(crate) is_disabled: bool,
 }
 
 impl Timer {
@@ -35,7 +37,7 @@ impl Timer {
     /// The time left, which is negative if the timer is overdue.
     pub(crate) fn left(&self, now: i64) -> i64 {
         match self.state {
-            TimerState::Running if self.deadline == NEVER => self.deadline,
+            TimerState::Running if self.is_disabled || self.deadline == NEVER => self.deadline,
             TimerState::Running => self.deadline.saturating_sub(now),
             TimerState::Paused => self.deadline,
             TimerState::Finished => 0,

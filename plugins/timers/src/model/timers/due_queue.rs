@@ -14,7 +14,8 @@ const PREFETCH_BATCH: usize = 32;
 /// The order of the fields is the order of firing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct DueTimer {
-    pub(crate) wheel: WheelId,
+    /// Stands for its wheel, and rises in the order that the wheels were collected.
+    pub(crate) batch: u32,
     pub(crate) deadline: i64,
     /// [`StartOrder::NONE`] until a tie calls for it, as the timer is in cold memory.
     pub(crate) order: StartOrder,
@@ -47,7 +48,7 @@ impl DueQueue {
         let first = self.sorted.len();
         wheels.advance(wheel, now, |entry| {
             self.sorted.push(DueTimer {
-                wheel,
+                batch: first as u32,
                 deadline: entry.deadline,
                 order: StartOrder::NONE,
                 key: entry.key,

@@ -3,8 +3,8 @@
 use super::wheel::{Entry, Locations, TimerKey, Wheel};
 use crate::model::{clock::ClockId, span::Unit};
 
-/// Names a wheel. Within a tick, wheels fire in the order of their ids.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Names a wheel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct WheelId(u32);
 
 impl WheelId {
