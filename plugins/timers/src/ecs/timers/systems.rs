@@ -19,12 +19,13 @@ pub(crate) fn fire_real_timers(world: &mut World) {
     fire_timers(world, ClockSource::Real);
 }
 
-pub(crate) fn end_game_turn(mut timers: ResMut<Timers>) {
-    timers.end_turn(ClockSource::Game);
+/// Exclusive like the firing before it, so that no other thread is woken for so little.
+pub(crate) fn end_game_turn(world: &mut World) {
+    world.resource_mut::<Timers>().end_turn(ClockSource::Game);
 }
 
-pub(crate) fn end_real_turn(mut timers: ResMut<Timers>) {
-    timers.end_turn(ClockSource::Real);
+pub(crate) fn end_real_turn(world: &mut World) {
+    world.resource_mut::<Timers>().end_turn(ClockSource::Real);
 }
 
 fn fire_timers(world: &mut World, source: ClockSource) {
