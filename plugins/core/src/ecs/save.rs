@@ -109,8 +109,14 @@ impl SavedGame {
         for part in &registry.parts {
             (part.settle)(world);
         }
+        let saved = Self::capture_settled(world, &registry);
+        for part in &registry.parts {
+            (part.resume)(world);
+        }
+        saved
+    }
 
-        let world = &*world;
+    fn capture_settled(world: &World, registry: &SaveRegistry) -> Result<Self, GameSaveError> {
         let mut entities = SavedEntities::select(world)?;
         let mut parts = BTreeMap::new();
         for part in &registry.parts {
@@ -209,6 +215,10 @@ impl Load {
         world.flush();
         world.resource_mut::<GameTick>().set(self.tick);
         let entities = entities::find_or_spawn(world, &self.entities, self.world);
+        let registered = world.resource::<SaveRegistry>().parts.clone();
+        for part in &registered {
+            (part.clear)(world, &entities);
+        }
         for values in &mut self.values {
             values.map_entities(&entities);
         }
@@ -240,6 +250,9 @@ impl Load {
             spawned: entities.into_spawned(),
         });
         world.flush();
+        for part in &registered {
+            (part.resume)(world);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A user's own types in a saved game.
 
+mod effects;
 mod entities;
 mod failures;
 mod requests;

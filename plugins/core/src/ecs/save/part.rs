@@ -35,9 +35,17 @@ pub trait SavePart: SaveFile + Send + Sync + 'static {
         Ok(Readiness::Ready)
     }
 
+    /// Takes back what it has done to the loaded `entities`, before any saved value is written to
+    /// them.
+    fn clear(_world: &mut World, _entities: &LoadedEntities) {}
+
     /// Replaces its state on all the loaded `entities`, and takes it off those that had none. An
     /// observer may have despawned any of them.
     fn restore(self, world: &mut World, entities: &LoadedEntities);
+
+    /// Runs last in a capture, even a refused one, and last in a load. It lays on again any effect
+    /// that [`settle`](Self::settle) or [`clear`](Self::clear) took off.
+    fn resume(_world: &mut World) {}
 }
 
 /// Whether a [`SavePart`] has all that it needs to be restored.
@@ -61,6 +69,8 @@ pub(super) struct PartRecord {
 pub(super) struct RegisteredPart {
     pub kind: &'static str,
     pub settle: fn(&mut World),
+    pub clear: fn(&mut World, &LoadedEntities),
+    pub resume: fn(&mut World),
     pub capture: fn(&World, &mut SavedEntities) -> Result<PartRecord, GameSaveError>,
     pub parse: fn(&PartRecord) -> Result<Box<dyn ParsedPart>, GameSaveError>,
 }
@@ -70,6 +80,8 @@ impl RegisteredPart {
         Self {
             kind: P::KIND,
             settle: P::settle,
+            clear: P::clear,
+            resume: P::resume,
             capture: capture::<P>,
             parse: parse::<P>,
         }
