@@ -18,8 +18,9 @@ use super::{
     timers,
     tween::{
         self,
-        blend_state::SharedBlendState,
+        blend_state::{BlendState, SharedBlendState},
         playback,
+        save::SavedTweens,
         shake::{self, Shakes},
     },
 };
@@ -80,6 +81,9 @@ pub enum TimerSystems {
     /// Plays tweens: for the tick in [`FixedFirst`], for the frame in [`RunFixedMainLoop`] after
     /// the ticks, and in [`FixedLast`] and [`PostUpdate`] those that were started or changed since.
     /// Shakes are applied in [`PostUpdate`], and reverted in [`First`].
+    ///
+    /// A run condition on this set in [`FixedFirst`] holds the tweens on game clocks. One in all
+    /// five schedules holds every tween, and lets an idle app sleep.
     Tween,
 }
 
@@ -89,14 +93,17 @@ impl Plugin for TimersPlugin {
 
         app.add_plugins(TickPlugin::new(self.schedule))
             .add_save_part::<TimersPart>()
+            .add_save_part::<SavedTweens>()
             .init_resource::<Timers>()
             .init_resource::<Shakes>()
             .init_resource::<SharedBlendState>()
+            .init_resource::<playback::PassState>()
             .register_type::<Timers>()
             .register_type::<TimedEvent>()
             .register_type::<TimerOf>()
             .register_type::<OwnedTimers>()
             .register_type::<Tween>()
+            .register_type::<BlendState>()
             .register_type::<TweenOf>()
             .register_type::<OwnedTweens>();
         timers::scene::register(app);
@@ -146,11 +153,14 @@ impl Plugin for TimersPlugin {
         .add_systems(
             RunFixedMainLoop,
             (
-                clock::update_overstep,
-                playback::play_frame.ambiguous_with_all(),
-            )
-                .chain()
-                .in_set(TimerSystems::Tween),
+                // Outside the set, as timers need it while tweens are held.
+                clock::update_overstep
+                    .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop)
+                    .before(TimerSystems::Tween),
+                playback::play_frame
+                    .in_set(TimerSystems::Tween)
+                    .ambiguous_with_all(),
+            ),
         )
         .add_systems(
             PostUpdate,

@@ -1,26 +1,32 @@
 //! Tweens in an app. This file has the component that describes and plays an effect.
 //!
 //! A [`field`] builds a [`track`], which writes through a [`lens`] to its [`target`]. Start at
-//! [`playback`] for the systems. [`blending`] lets several tracks share a field.
+//! [`playback`] for the systems. [`blending`] lets several tracks share a field. A tween is
+//! stored as a [`record`], in a [`save`] or a [`scene`].
 //!
-//! A new ready-made field is one method: in [`field`], or in `view/fields.rs` if it is drawn.
+//! A new ready-made field is a line in `lens/drawn.rs`, and a method in `view/fields.rs`.
 
 pub(crate) mod blend_state;
 mod blending;
 pub(crate) mod field;
 pub(crate) mod lens;
 pub(crate) mod playback;
+mod record;
+pub(crate) mod save;
+mod scene;
 mod segment;
 pub(crate) mod shake;
 mod target;
 mod track;
+mod value;
 pub(crate) mod wake;
 
-use std::{fmt, time::Duration};
+use std::{borrow::Cow, fmt, time::Duration};
 
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
+    reflect::serde::{ReflectDeserializeWithRegistry, ReflectSerializeWithRegistry},
 };
 
 use self::{segment::Segment, track::Track};
@@ -46,6 +52,9 @@ type TweenTimeline = Timeline<Track, Action>;
 ///
 /// A tween stands still while its entity or its target is disabled.
 ///
+/// It is saved with the game, and can be written to a scene, unless it holds a closure: see
+/// [`field`](Self::field) and [`run_named`](Self::run_named) for what to use instead.
+///
 /// When tweens are combined, the whole has the clock, speed and pause of the first.
 ///
 /// ```
@@ -59,8 +68,15 @@ type TweenTimeline = Timeline<Track, Action>;
 /// # bevy::ecs::system::assert_is_system(drop_coin);
 /// ```
 #[derive(Component, Reflect, Clone)]
-#[component(on_insert = start)]
-#[reflect(opaque, Component, Clone, Debug)]
+#[component(on_insert = start, map_entities)]
+#[reflect(
+    opaque,
+    Component,
+    Clone,
+    Debug,
+    SerializeWithRegistry,
+    DeserializeWithRegistry
+)]
 #[must_use = "a tween starts when it is inserted on an entity"]
 pub struct Tween {
     player: Player<Track, Action>,
@@ -93,7 +109,13 @@ impl Tween {
         Self::new(Timeline::event(Action::message(message)))
     }
 
-    /// Calls `action` with the world and the target.
+    /// Runs the system that was [added](crate::TimersAppExt::add_timer_action) under `name`, with
+    /// the target as its input.
+    pub fn run_named(name: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(Timeline::event(Action::Named(name.into())))
+    }
+
+    /// Calls `action` with the world and the target. The tween cannot be saved.
     pub fn run(action: impl Fn(&mut World, Entity) + Send + Sync + 'static) -> Self {
         Self::new(Timeline::event(Action::closure(action)))
     }
@@ -147,7 +169,7 @@ impl Tween {
 
     /// Plays `times` times in all, each from the same start.
     pub fn repeat(self, times: u32) -> Self {
-        self.map(|timeline| timeline.repeat(Some(times)))
+        self.map(|timeline| timeline.repeat(Some(times.into())))
     }
 
     /// Plays again and again, each time from the same start. What takes no time plays once.

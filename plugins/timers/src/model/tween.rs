@@ -13,5 +13,6 @@ pub(crate) mod offset;
 pub(crate) mod player;
 pub(crate) mod position;
 pub(crate) mod shake;
+pub(crate) mod stored;
 pub(crate) mod timeline;
 pub(crate) mod value;

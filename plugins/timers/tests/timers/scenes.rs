@@ -32,7 +32,7 @@ fn new_app() -> TestApp {
     app
 }
 
-fn write(app: &TestApp, entities: &[Entity], with_resource: bool) -> Result<String> {
+pub fn write(app: &TestApp, entities: &[Entity], with_resource: bool) -> Result<String> {
     let registry = app.world().resource::<AppTypeRegistry>().read();
     let mut builder = DynamicWorldBuilder::from_world(app.world(), &registry)
         .extract_entities(entities.iter().copied());
@@ -42,7 +42,7 @@ fn write(app: &TestApp, entities: &[Entity], with_resource: bool) -> Result<Stri
     Ok(builder.build().serialize(&registry)?)
 }
 
-fn read(app: &mut TestApp, text: &str) -> EntityHashMap<Entity> {
+pub fn read(app: &mut TestApp, text: &str) -> EntityHashMap<Entity> {
     if !app.is_plugin_added::<AssetPlugin>() {
         app.add_plugins(AssetPlugin::default());
     }

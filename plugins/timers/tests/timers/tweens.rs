@@ -4,6 +4,8 @@ mod angles;
 mod blending;
 mod control;
 mod frame_rates;
+mod holding;
+mod saving;
 
 use std::f32::consts::TAU;
 

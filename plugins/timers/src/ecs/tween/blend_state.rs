@@ -7,14 +7,25 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use super::{
     Tween,
     lens::{FieldId, SharedHolder},
+    value::Value,
 };
 use crate::model::tween::{angle::UnwrappedAngle, offset::Accumulator};
 
 /// For one entity, resource or asset: the accumulator of each field that has had relative motion.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Accumulators(Vec<(FieldId, Accumulator)>);
+pub(crate) struct Accumulators(Vec<(FieldId, Accumulator)>);
+
+impl From<Vec<(FieldId, Accumulator)>> for Accumulators {
+    fn from(list: Vec<(FieldId, Accumulator)>) -> Self {
+        Self(list)
+    }
+}
 
 impl Accumulators {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &(FieldId, Accumulator)> {
+        self.0.iter()
+    }
+
     pub(super) fn get(&self, field: FieldId) -> Option<&Accumulator> {
         Some(&self.0[self.index_of(field)?].1)
     }
@@ -43,12 +54,17 @@ impl Accumulators {
     }
 }
 
-/// Given to a target by its first tween that is relative or turns an angle. It outlasts that tween,
-/// as the next one goes on from the same angle.
-#[derive(Component, Debug, Clone, Default)]
+/// Given to a target by its first tween that needs it. It outlasts that tween, as the next one goes
+/// on from the same angle, and a save holds what both have moved.
+#[derive(Component, Reflect, Debug, Clone, Default)]
+#[reflect(opaque, Component, Clone, Debug, Serialize, Deserialize)]
+#[type_path = "bevy_tickwork_timers"]
 pub(crate) struct BlendState {
     pub(super) accumulators: Accumulators,
     pub(super) angle: Option<UnwrappedAngle>,
+    /// Each field that [is saved by tweens](super::lens::Field::is_saved_by_tweens) and has been
+    /// moved, with what it was before.
+    pub(super) originals: Vec<(FieldId, Value)>,
 }
 
 /// The same for resources and assets, which the tweens of any entity can move.

@@ -1,25 +1,22 @@
 //! Choosing a value to tween, and where it goes.
 
-use std::fmt;
+use std::{any::TypeId, fmt};
 
 use bevy::{ecs::component::Mutable, math::Vec3A, prelude::*};
 
 #[cfg(feature = "view")]
-use super::lens::{Accessor, NamedField};
+use super::lens::NamedField;
 use super::{
     Tween,
-    lens::{Field, Lens, TransformField},
+    lens::{Field, Lens, TransformField, path::PathField},
     track::Track,
 };
 use crate::{
     Additive, Seconds, Tweenable,
-    model::{
-        span::to_duration,
-        tween::{
-            axes::{Axes, AxisConversions},
-            motion::{Motion, MoveBy, MoveTo, RotateBy},
-            shake::Shake,
-        },
+    model::tween::{
+        axes::{Axes, AxisConversions},
+        motion::{Motion, MoveBy, MoveTo, RotateBy},
+        shake::Shake,
     },
 };
 
@@ -33,18 +30,15 @@ pub struct TweenField<V> {
 }
 
 impl<V: Tweenable> TweenField<V> {
-    /// A built-in field. Tweens know that they share it by its `name`.
+    /// A built-in field, whose value must be a `V`.
     #[cfg(feature = "view")]
-    pub(crate) fn named(name: &'static str, access: Accessor) -> Self {
-        Self::new(Field::Named(NamedField { name, access }))
+    pub(crate) fn named(field: &'static NamedField) -> Self {
+        Self::new(Field::Named(field))
     }
 
     fn new(field: Field) -> Self {
         Self {
-            lens: Lens {
-                field,
-                axes: Axes::All,
-            },
+            lens: field.into(),
             start: None,
         }
     }
@@ -98,8 +92,7 @@ impl<V: Additive> TweenField<V> {
     /// next frame, so the game's systems find and leave the true value.
     pub fn shake(self, amplitude: V, duration: impl Into<Seconds>, seed: u64) -> Tween {
         let duration = duration.into();
-        let seconds = to_duration(duration.0).as_secs_f32();
-        let shake = Shake::new(amplitude.to_axes(), self.conversions(), seconds, seed);
+        let shake = Shake::new(amplitude.to_axes(), self.conversions(), duration, seed);
         self.relative(Motion::Shake(shake), duration)
     }
 
@@ -156,7 +149,36 @@ impl<V: fmt::Debug> fmt::Debug for TweenField<V> {
 
 /// # Any field
 impl Tween {
-    /// A field of one of the target's components.
+    /// A field of one of the target's components, by its [reflection path](GetPath). Unlike the
+    /// others here, it makes a tween that can be saved.
+    ///
+    /// The component must be registered as one, as
+    /// [`save_component`](bevy_tickwork_core::SaveAppExt::save_component) does. If it has no such
+    /// field of type `V`, the tween warns once and plays on.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_tickwork_timers::prelude::*;
+    /// #[derive(Component, Reflect)]
+    /// #[reflect(Component)]
+    /// struct Shield {
+    ///     charge: f32,
+    /// }
+    ///
+    /// App::new().register_type::<Shield>();
+    /// let recharge = Tween::field::<Shield, f32>("charge").to(100.0, 3.0);
+    /// ```
+    pub fn field<C: Component<Mutability = Mutable> + TypePath, V: Tweenable>(
+        path: &'static str,
+    ) -> TweenField<V> {
+        TweenField::new(Field::Path(PathField {
+            component: C::type_path(),
+            path,
+            value: TypeId::of::<V>(),
+        }))
+    }
+
+    /// A field of one of the target's components, picked by a closure.
     ///
     /// ```
     /// # use bevy::prelude::*;

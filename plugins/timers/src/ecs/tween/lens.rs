@@ -1,4 +1,9 @@
-//! Where a tweened value lives: a built-in field by name, or one of the user's by a closure.
+//! Where a tweened value lives: a built-in field by name, or one of the user's by a [`path`] or a
+//! closure.
+
+#[cfg(feature = "view")]
+pub(crate) mod drawn;
+pub(super) mod path;
 
 use std::{
     any::{Any, TypeId, type_name},
@@ -9,16 +14,24 @@ use std::{
 use bevy::{asset::UntypedAssetId, ecs::component::Mutable, prelude::*};
 use thiserror::Error;
 
+use self::path::PathField;
+use super::value::{Value, ValueType};
 use crate::model::tween::axes::Axes;
 
-/// The component, resource or asset that a tween looked for in vain.
+/// What a tween looked for in vain.
 #[derive(Error, Debug, Clone, Copy)]
-#[error("there is no `{0}`")]
-pub(crate) struct Missing(&'static str);
+pub(crate) enum Missing {
+    #[error("there is no `{0}`")]
+    Holder(&'static str),
+    #[error("`{0}` is not a registered component: add it with `save_component`")]
+    Registration(&'static str),
+    #[error("`{0}` has no field `{1}` of that type")]
+    Member(&'static str, &'static str),
+}
 
 impl Missing {
     pub(crate) fn of<T>() -> Self {
-        Self(type_name::<T>())
+        Self::Holder(type_name::<T>())
     }
 }
 
@@ -32,27 +45,22 @@ pub(super) struct Lens {
 #[derive(Clone)]
 pub(super) enum Field {
     Transform(TransformField),
-    #[cfg_attr(
-        not(feature = "view"),
-        expect(dead_code, reason = "all of them are drawn")
-    )]
-    Named(NamedField),
+    Named(&'static NamedField),
+    Path(PathField),
     Custom(Arc<CustomField>),
 }
 
 /// A built-in field of any component but [`Transform`].
-#[derive(Clone, Copy)]
-pub(super) struct NamedField {
+pub(crate) struct NamedField {
     pub(super) name: &'static str,
-    pub(super) access: Accessor,
+    pub(super) value_type: ValueType,
+    read: fn(EntityRef) -> Option<Value>,
+    /// Finds the field on an entity, and calls the function with it.
+    pub(super) edit: fn(&mut World, Entity, &mut dyn FnMut(&mut dyn Any)) -> Result<(), Missing>,
 }
 
-/// Finds a built-in field on an entity, and calls the function with it.
-pub(crate) type Accessor =
-    fn(&mut World, Entity, &mut dyn FnMut(&mut dyn Any)) -> Result<(), Missing>;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum TransformField {
+pub(crate) enum TransformField {
     Translation,
     Rotation,
     Angle,
@@ -61,21 +69,22 @@ pub(super) enum TransformField {
 
 /// Tells apart the fields of one entity, resource or asset.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum FieldId {
+pub(crate) enum FieldId {
     Transform(TransformField),
     Named(&'static str),
+    Path(PathField),
     Custom(FieldTypes, Member),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct FieldTypes {
+pub(crate) struct FieldTypes {
     holder: TypeId,
     value: TypeId,
 }
 
 /// Which of a type's members a closure picks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Member {
+pub(crate) enum Member {
     /// The one that many bytes in, whichever closure picks it.
     At(usize),
     /// One that lies elsewhere or behind methods, and is known only by the closure's type.
@@ -97,6 +106,7 @@ type CustomAccessor = dyn Fn(&mut World, Entity, EditFn) -> Result<(), Missing> 
 /// A field that the user picks with a closure.
 pub(super) struct CustomField {
     types: FieldTypes,
+    pub(super) holder_name: &'static str,
     holder: Option<SharedHolder>,
     has_setter: bool,
     pub(super) access: Box<CustomAccessor>,
@@ -109,6 +119,7 @@ impl Lens {
         match (&self.field, &other.field) {
             (Field::Transform(one), Field::Transform(other)) => one.id() == other.id(),
             (Field::Named(one), Field::Named(other)) => one.name == other.name,
+            (Field::Path(one), Field::Path(other)) => one == other,
             (Field::Custom(one), Field::Custom(other)) => {
                 (one.types, one.holder) == (other.types, other.holder)
             }
@@ -125,8 +136,9 @@ impl Lens {
         self.custom().is_some_and(|field| field.has_setter)
     }
 
+    /// Whether it is a field of the user's own.
     pub(super) fn is_custom(&self) -> bool {
-        self.custom().is_some()
+        matches!(self.field, Field::Path(_) | Field::Custom(_))
     }
 
     pub(super) fn transform_field(&self) -> Option<TransformField> {
@@ -144,6 +156,31 @@ impl Lens {
     }
 }
 
+impl From<Field> for Lens {
+    fn from(field: Field) -> Self {
+        Self {
+            field,
+            axes: Axes::All,
+        }
+    }
+}
+
+impl NamedField {
+    pub(super) fn find(name: &str) -> Option<&'static Self> {
+        #[cfg(feature = "view")]
+        let all = drawn::ALL;
+        #[cfg(not(feature = "view"))]
+        let all: &[&Self] = &[];
+        all.iter().copied().find(|field| field.name == name)
+    }
+}
+
+impl FieldId {
+    pub(super) fn is_transform(self) -> bool {
+        matches!(self, Self::Transform(_))
+    }
+}
+
 impl TransformField {
     /// A rotation and its angle count as one field.
     pub(super) fn id(self) -> FieldId {
@@ -154,6 +191,55 @@ impl TransformField {
     }
 }
 
+/// # Fields that are known by name
+impl Field {
+    pub(super) fn id(&self) -> Option<FieldId> {
+        match *self {
+            Self::Transform(field) => Some(field.id()),
+            Self::Named(field) => Some(FieldId::Named(field.name)),
+            Self::Path(field) => Some(FieldId::Path(field)),
+            Self::Custom(_) => None,
+        }
+    }
+
+    pub(super) fn from_id(id: FieldId) -> Option<Self> {
+        match id {
+            FieldId::Transform(field) => Some(Self::Transform(field)),
+            FieldId::Named(name) => NamedField::find(name).map(Self::Named),
+            FieldId::Path(field) => Some(Self::Path(field)),
+            FieldId::Custom(..) => None,
+        }
+    }
+
+    /// Whether a save holds its value for the sake of the tweens that move it.
+    pub(super) fn is_saved_by_tweens(&self) -> bool {
+        matches!(self, Self::Named(_) | Self::Path(_))
+    }
+
+    /// The value of a field that [is saved by tweens](Self::is_saved_by_tweens).
+    pub(super) fn read(&self, world: &World, target: Entity) -> Option<Value> {
+        match self {
+            Self::Named(field) => {
+                let value = (field.read)(world.get_entity(target).ok()?)?;
+                value.fits(field.value_type).then_some(value)
+            }
+            Self::Path(field) => field.read(world, target),
+            Self::Transform(_) | Self::Custom(_) => None,
+        }
+    }
+
+    /// What a message calls it.
+    pub(super) fn name(&self) -> &'static str {
+        match self {
+            Self::Transform(_) => "Transform",
+            Self::Named(field) => field.name,
+            Self::Path(field) => field.path,
+            Self::Custom(field) => field.holder_name,
+        }
+    }
+}
+
+/// # Fields that a closure picks
 impl Field {
     pub(super) fn component<C: Component<Mutability = Mutable>, V: Any>(
         pick: impl Fn(&mut C) -> &mut V + Send + Sync + 'static,
@@ -226,6 +312,7 @@ impl CustomField {
     ) -> Self {
         Self {
             types: FieldTypes::of::<H, V>(),
+            holder_name: type_name::<H>(),
             holder,
             has_setter: false,
             access: Box::new(access),

@@ -47,6 +47,7 @@ struct DeferredTween {
     /// Where it was at the last tick, if it has to be applied there first: it is new, or
     /// [needs a replay](crate::model::tween::player::Player::needs_replay).
     restart_at: Option<Position>,
+    is_new: bool,
     runs_events: bool,
 }
 
@@ -55,6 +56,15 @@ struct DeferredTween {
 enum Moment {
     Tick,
     Frame,
+}
+
+/// What others need to know of the passes.
+#[derive(Resource, Default)]
+pub(crate) struct PassState {
+    /// Whether [`end_frame`] has run in this frame, as it has unless a run condition holds it.
+    pub(super) has_ended_frame: bool,
+    /// The tween whose events are being run.
+    pub(super) at_events: Option<Entity>,
 }
 
 /// Whether game time is moving, so that another fixed tick will come.
@@ -80,6 +90,7 @@ pub(crate) fn play_frame(world: &mut World, params: &mut SystemState<Params<()>>
 /// Does the same for the tweens that were started or changed since, and applies every shake.
 pub(crate) fn end_frame(world: &mut World, params: &mut SystemState<Params<Changed<Tween>>>) {
     play(world, params, Pass::FrameEnd);
+    world.resource_mut::<PassState>().has_ended_frame = true;
 }
 
 fn play<F: QueryFilter + 'static>(

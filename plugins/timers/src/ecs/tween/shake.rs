@@ -33,6 +33,10 @@ pub(crate) struct Shakes {
     /// The playing tweens that have a shake in them.
     pub(super) tweens: BTreeMap<StartOrder, Entity>,
     applied: Vec<AppliedShake>,
+    /// Which are in the values now, if any.
+    scope: Option<ShakeScope>,
+    /// Which have been taken off for a save or a load.
+    suspended: Option<ShakeScope>,
 }
 
 /// How far one shake moves one field at this moment.
@@ -59,7 +63,9 @@ pub(crate) fn begin_frame(world: &mut World) {
 
 /// Puts back each shaken value, keeping whatever has been added to it meanwhile.
 pub(super) fn revert(world: &mut World) {
-    let applied = mem::take(&mut world.resource_mut::<Shakes>().applied);
+    let mut shakes = world.resource_mut::<Shakes>();
+    shakes.scope = None;
+    let applied = mem::take(&mut shakes.applied);
     for shake in applied.into_iter().rev() {
         let Displacement {
             lens, conversions, ..
@@ -67,11 +73,27 @@ pub(super) fn revert(world: &mut World) {
         let reverted = Target::in_world(world, shake.tween, shake.target, |target| {
             target.edit(lens, |value, _, _| {
                 let added = (conversions.read)(value) - shake.after;
-                (conversions.write)(value, shake.before + added);
+                // Adding nothing would still change the sign of a zero.
+                let is_still = added.cmpeq(DVec4::ZERO);
+                let restored = DVec4::select(is_still, shake.before, shake.before + added);
+                (conversions.write)(value, restored);
             })
         });
         // What is gone need not be put back.
         reverted.ok();
+    }
+}
+
+/// Takes the shakes off until [`resume`].
+pub(super) fn suspend(world: &mut World) {
+    let mut shakes = world.resource_mut::<Shakes>();
+    shakes.suspended = shakes.suspended.or(shakes.scope);
+    revert(world);
+}
+
+pub(super) fn resume(world: &mut World) {
+    if let Some(scope) = world.resource::<Shakes>().suspended {
+        apply(world, scope);
     }
 }
 
@@ -90,7 +112,12 @@ pub(super) fn apply(world: &mut World, scope: ShakeScope) {
             }
         }
     }
-    *world.resource_mut::<Shakes>() = Shakes { tweens, applied };
+    *world.resource_mut::<Shakes>() = Shakes {
+        tweens,
+        applied,
+        scope: Some(scope),
+        suspended: None,
+    };
 }
 
 fn displacements(tween: &Tween, scope: ShakeScope) -> Vec<Displacement> {

@@ -3,6 +3,7 @@
 use std::{any::Any, mem};
 
 use bevy::prelude::*;
+use bevy_tickwork_core::Unsaved;
 
 use super::{
     OwnedTweens, Tween, TweenTimeline,
@@ -76,6 +77,7 @@ impl<'w> Target<'w> {
         let BlendState {
             accumulators,
             angle,
+            ..
         } = &mut *self.blend_state;
         let (Some(holder), Access::World { world, tween, .. }) =
             (lens.shared_holder(), &mut self.access)
@@ -97,6 +99,24 @@ impl<'w> Target<'w> {
             shared.entry(holder).accumulators = accumulators;
         }
         result
+    }
+
+    /// Keeps what `field` is before the first tween moves it, for a load to go back to.
+    pub(super) fn note_original(&mut self, field: &Field) {
+        let originals = &mut self.blend_state.originals;
+        if let Access::World {
+            world,
+            tween,
+            target,
+        } = &self.access
+            && let Some(id) = field.id()
+            && originals.iter().all(|(known, _)| *known != id)
+            && let Some(original) = field.read(world, *target)
+            && world.get::<Unsaved>(*tween).is_none()
+        {
+            originals.reserve_exact(1);
+            originals.push((id, original));
+        }
     }
 
     /// Settles how many whole turns the angle has, before it goes to `end`.
@@ -152,7 +172,10 @@ impl Access<'_> {
             }
             (Field::Named(field), Access::World { world, target, .. }) => {
                 let id = FieldId::Named(field.name);
-                (field.access)(world, *target, &mut |value| edit(value, id))
+                (field.edit)(world, *target, &mut |value| edit(value, id))
+            }
+            (Field::Path(field), Access::World { world, target, .. }) => {
+                field.edit(world, *target, |value| edit(value, FieldId::Path(*field)))
             }
             (Field::Custom(field), Access::World { world, target, .. }) => {
                 (field.access)(world, *target, edit)

@@ -25,6 +25,7 @@ pub(super) struct Track {
     pub(super) motion: Motion,
     /// For relative motion, the field that the lens turned out to pick, once it has played.
     pub(super) field: Option<FieldId>,
+    has_played: bool,
     has_warned: bool,
 }
 
@@ -34,18 +35,21 @@ impl Track {
             lens,
             motion,
             field: None,
+            has_played: false,
             has_warned: false,
         }
     }
 
     pub(super) fn into_timeline(self, duration: Seconds) -> TweenTimeline {
         let field = self.lens.transform_field();
+        let is_shake = matches!(self.motion, Motion::Shake(_));
         let contents = Contents {
-            has_shakes: matches!(self.motion, Motion::Shake(_)),
+            has_shakes: is_shake,
             has_absolute_motion: matches!(self.motion, Motion::To(_)),
             needs_world: field.is_none(),
             needs_blend_state: matches!(self.motion, Motion::By(_))
-                || field == Some(TransformField::Angle),
+                || field == Some(TransformField::Angle)
+                || (self.lens.field.is_saved_by_tweens() && !is_shake),
             ..default()
         };
         Timeline::track(self, contents, duration)
@@ -96,6 +100,9 @@ impl Track {
 
     fn write(&mut self, progress: Progress, target: &mut Target) -> Result<(), Missing> {
         let lens = &self.lens;
+        if !self.has_played && !matches!(self.motion, Motion::Shake(_)) {
+            target.note_original(&lens.field);
+        }
         match &mut self.motion {
             Motion::To(to) => {
                 target.has_ended_track |= !matches!(progress, Progress::Between(_));
@@ -114,6 +121,7 @@ impl Track {
             Motion::Rotate(turn) => target.edit(lens, |value, _, _| turn.write(progress, value))?,
             Motion::Shake(_) => return Ok(()),
         }
+        self.has_played = true;
         if lens.has_setter() {
             target.edit(lens, |value, id, accumulators| {
                 if let Some(accumulator) = accumulators.get_mut(id) {

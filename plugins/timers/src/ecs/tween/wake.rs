@@ -1,15 +1,18 @@
 //! Keeps an idle app awake while a tween moves, and wakes it at the end of a tween's wait.
 
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 use bevy::prelude::*;
 use bevy_tickwork_core::{Wake, WakeRequests};
 
 use super::{
     Tween, TweenOf,
-    playback::{Enabled, will_tick},
+    playback::{Enabled, PassState, will_tick},
 };
-use crate::{ClockSource, Timers, model::tween::player::Mode};
+use crate::{
+    ClockSource, ClockState, Timers,
+    model::{span::Unit, tween::player::Mode},
+};
 
 pub(crate) fn request_wakes(
     tweens: Query<(&Tween, Option<&TweenOf>)>,
@@ -17,7 +20,10 @@ pub(crate) fn request_wakes(
     timers: Res<Timers>,
     game: Res<Time<Virtual>>,
     requests: Res<WakeRequests>,
+    mut passes: ResMut<PassState>,
 ) {
+    // A missed tick alone does not tell: the hold may have ended since, and no tick would come.
+    let is_held = !mem::take(&mut passes.has_ended_frame);
     let will_tick = will_tick(&game);
     let timestep = timers.timestep().as_nanos() as f64;
     let (mut game_idle, mut real_idle) = (f64::INFINITY, f64::INFINITY);
@@ -25,10 +31,11 @@ pub(crate) fn request_wakes(
         if owner.is_some_and(|owner| !enabled.contains(owner.0)) {
             continue;
         }
-        let rate = tween
-            .player
-            .start
-            .map_or(1.0, |start| timers.clocks[start.clock].rate());
+        let clock = tween.player.start.map(|start| &timers.clocks[start.clock]);
+        if is_held && clock.is_some_and(|clock| tween.player.has_missed(clock.now(Unit::Nanos))) {
+            continue;
+        }
+        let rate = clock.map_or(1.0, ClockState::rate);
         let is_game = tween.clock.source() == ClockSource::Game;
         let idle = match tween.player.idle_nanos() {
             _ if tween.player.mode == Mode::Finishing => 0.0,

@@ -3,11 +3,13 @@
 use std::f32::consts::TAU;
 
 use bevy::math::{EulerRot, Quat};
+use serde::{Deserialize, Serialize};
 
 /// If something else turns a rotation by more than this, its whole turns are forgotten.
 const TOLERANCE: f32 = 0.01;
 
-#[derive(Debug, Clone, Copy)]
+/// The fields' names are part of the save format.
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq)]
 pub(crate) struct UnwrappedAngle {
     pub(crate) angle: f32,
     /// What `angle` came to when it was last written.

@@ -9,6 +9,7 @@ use bevy::{
     },
     utils::default,
 };
+use serde::{Deserialize, Serialize};
 
 use super::{
     axes::{Axes, AxisConversions},
@@ -100,6 +101,11 @@ impl MoveTo {
     pub(crate) fn ends<V: Tweenable>(&self) -> Option<&Ends<V>> {
         (&*self.ends as &dyn Any).downcast_ref()
     }
+
+    /// Its start, if that is known, and its end.
+    pub(crate) fn erased_ends(&self) -> (Option<&dyn Any>, &dyn Any) {
+        self.ends.erased()
+    }
 }
 
 impl Clone for MoveTo {
@@ -122,6 +128,8 @@ pub(crate) struct Ends<V> {
 trait Interpolate: Any + Send + Sync {
     fn write(&mut self, progress: Progress, value: &mut dyn Any);
 
+    fn erased(&self) -> (Option<&dyn Any>, &dyn Any);
+
     fn boxed_clone(&self) -> Box<dyn Interpolate>;
 }
 
@@ -136,6 +144,11 @@ impl<V: Tweenable> Interpolate for Ends<V> {
         };
     }
 
+    fn erased(&self) -> (Option<&dyn Any>, &dyn Any) {
+        let start = self.start.as_ref().map(|start| start as &dyn Any);
+        (start, &self.end)
+    }
+
     fn boxed_clone(&self) -> Box<dyn Interpolate> {
         Box::new(self.clone())
     }
@@ -144,7 +157,7 @@ impl<V: Tweenable> Interpolate for Ends<V> {
 /// Adds a distance to a value, whatever else moves it.
 #[derive(Clone)]
 pub(crate) struct MoveBy {
-    distance: DVec4,
+    pub(crate) distance: DVec4,
     conversions: AxisConversions,
     /// How much of `distance` is in the value.
     pub(crate) added: Offset,
@@ -183,7 +196,9 @@ impl MoveBy {
 }
 
 /// Adds a rotation. The order of rotations matters, so they cannot be summed in an accumulator.
-#[derive(Clone)]
+///
+/// The fields' names are part of the save format.
+#[derive(Serialize, Deserialize, Debug, Clone)]
 pub(crate) struct RotateBy {
     scaled_axis: Vec3,
     /// Where something else last put the rotation.
@@ -192,7 +207,7 @@ pub(crate) struct RotateBy {
 }
 
 /// A rotation, and the fraction of the track that is in it.
-#[derive(Clone, Copy, Default)]
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, Default)]
 struct RotationSample {
     rotation: Quat,
     fraction: f32,

@@ -11,11 +11,16 @@ use std::{
 };
 
 use bevy::math::{DVec4, Quat};
+use serde::{Deserialize, Serialize};
 
-use super::axes::{Axes, AxisConversions};
+use super::{
+    axes::{Axes, AxisConversions},
+    stored::{NOT_FOUR_NUMBERS, Numbers, axes, four},
+};
 
 /// A distance along each of four axes, in units of 2⁻⁶⁴.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[serde(into = "Numbers", try_from = "Numbers")]
 pub(crate) struct Offset([i128; 4]);
 
 impl Offset {
@@ -43,6 +48,29 @@ impl From<DVec4> for Offset {
 impl From<Offset> for DVec4 {
     fn from(offset: Offset) -> Self {
         Self::from_array(offset.0.map(|units| units as f64 / Offset::UNITS))
+    }
+}
+
+impl From<Offset> for Numbers {
+    fn from(offset: Offset) -> Self {
+        let distance = DVec4::from(offset);
+        if Offset::from(distance) == offset {
+            distance.into()
+        } else {
+            Self::Units(offset.0.iter().map(i128::to_string).collect())
+        }
+    }
+}
+
+impl TryFrom<Numbers> for Offset {
+    type Error = &'static str;
+
+    fn try_from(numbers: Numbers) -> Result<Self, Self::Error> {
+        let Numbers::Units(axes) = numbers else {
+            return DVec4::try_from(numbers).map(Self::from);
+        };
+        let units = four(axes.iter().map(|units| units.parse().ok()));
+        units.map(Self).ok_or(NOT_FOUR_NUMBERS)
     }
 }
 
@@ -82,6 +110,15 @@ pub(crate) struct Accumulator {
     written: DVec4,
 }
 
+/// An [`Accumulator`]'s `total`, `anchor`, `anchored` and `written`.
+#[derive(Serialize, Deserialize, Debug, Clone, Copy)]
+pub(crate) struct AccumulatorRecord(
+    Offset,
+    #[serde(with = "axes")] DVec4,
+    Offset,
+    #[serde(with = "axes")] DVec4,
+);
+
 impl Accumulator {
     pub(crate) fn new(conversions: AxisConversions, value: &mut dyn Any) -> Self {
         let value = (conversions.read)(value);
@@ -92,6 +129,21 @@ impl Accumulator {
             anchored: Offset::ZERO,
             written: value,
         }
+    }
+
+    pub(crate) fn from_record(conversions: AxisConversions, record: &AccumulatorRecord) -> Self {
+        let AccumulatorRecord(total, anchor, anchored, written) = *record;
+        Self {
+            conversions,
+            total,
+            anchor,
+            anchored,
+            written,
+        }
+    }
+
+    pub(crate) fn to_record(&self) -> AccumulatorRecord {
+        AccumulatorRecord(self.total, self.anchor, self.anchored, self.written)
     }
 
     pub(crate) fn total(&self) -> Offset {

@@ -1,6 +1,10 @@
 //! Where a tween is: for its events, which follow the ticks, and on screen, which is ahead of that.
 
+pub(crate) mod record;
+
 use std::{mem, time::Duration};
+
+use serde::{Deserialize, Serialize};
 
 use super::{
     position::{self, Direction, ENDLESS, Position},
@@ -33,11 +37,15 @@ pub(crate) struct Player<T, E> {
     /// The next tick then plays that stretch again, so that they write in the same order as they
     /// would have with no frame in between.
     pub(crate) needs_replay: bool,
+    /// Whether it has ever been started, in this world or another.
+    has_begun: bool,
     pub(crate) start: Option<Start>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// The variants' names are part of the save format.
+#[derive(Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
+    #[default]
     Playing,
     Paused,
     /// Sent to its end, and going there whatever is paused.
@@ -64,6 +72,7 @@ impl<T, E: Clone> Player<T, E> {
             speed: 1.0,
             mode: Mode::Playing,
             needs_replay: false,
+            has_begun: false,
             start: None,
         }
     }
@@ -101,7 +110,7 @@ impl<T, E: Clone> Player<T, E> {
     }
 
     pub(crate) fn finish(&mut self) {
-        if self.start.is_none() {
+        if !self.has_begun {
             self.find_first_event();
         }
         self.timeline.end_loops(self.position);
@@ -122,7 +131,7 @@ impl<T, E: Clone> Player<T, E> {
 
     /// Counts time from now on.
     pub(crate) fn begin(&mut self, start: Start) {
-        let is_first = self.start.is_none();
+        let is_first = !mem::replace(&mut self.has_begun, true);
         self.start = Some(start);
         if is_first && self.mode != Mode::Finishing {
             self.find_first_event();
@@ -134,7 +143,7 @@ impl<T, E: Clone> Player<T, E> {
         let end = self.timeline.length();
         self.timeline = change(mem::take(&mut self.timeline));
         self.stop_finishing();
-        if self.start.is_some() {
+        if self.has_begun {
             self.position = self.position.min(end);
             self.refresh_next_event();
         }
@@ -156,6 +165,12 @@ impl<T, E: Clone> Player<T, E> {
             self.position = position::after(self.position, self.scale(passed));
             self.overstep = 0;
         }
+    }
+
+    /// Whether it was held when its clock came to the reading `now`.
+    #[inline]
+    pub(crate) fn has_missed(&self, now: i64) -> bool {
+        self.start.is_some_and(|start| start.counted < now)
     }
 
     /// Moves the frame on to `frame_time`, which lies between this tick and the next.

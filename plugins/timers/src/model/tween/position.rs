@@ -6,8 +6,8 @@
 /// instant an order, and adds nothing to the duration.
 pub(crate) type Position = u128;
 
-const STEP_BITS: u32 = 32;
-const ALL_STEPS: Position = (1 << STEP_BITS) - 1;
+pub(super) const STEP_BITS: u32 = 32;
+pub(super) const ALL_STEPS: Position = (1 << STEP_BITS) - 1;
 
 /// The length of a timeline that repeats forever.
 pub(crate) const ENDLESS: Position = Position::MAX;

@@ -7,30 +7,31 @@ use bevy::math::{
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::axes::AxisConversions;
+use crate::{Seconds, model::span::to_duration};
 
 /// How many random points a shake passes through in a second.
 const FREQUENCY: f32 = 25.0;
 
 #[derive(Clone)]
 pub(crate) struct Shake {
-    amplitude: DVec4,
+    pub(crate) amplitude: DVec4,
     /// Of the whole field.
     pub(crate) conversions: AxisConversions,
     points: f32,
-    seed: u64,
+    pub(crate) seed: u64,
 }
 
 impl Shake {
     pub(crate) fn new(
         amplitude: DVec4,
         conversions: AxisConversions,
-        seconds: f32,
+        duration: Seconds,
         seed: u64,
     ) -> Self {
         Self {
             amplitude,
             conversions,
-            points: (seconds * FREQUENCY).max(2.0),
+            points: (to_duration(duration.0).as_secs_f32() * FREQUENCY).max(2.0),
             seed,
         }
     }

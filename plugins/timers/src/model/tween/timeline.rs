@@ -1,9 +1,11 @@
 //! The tree of a tween's parts, and how it is built.
 //!
-//! [`playback`] moves through it. [`events`] and [`tracks`] find what lies at a position.
+//! [`playback`] moves through it. [`events`] and [`tracks`] find what lies at a position, and
+//! [`steps`] stores it.
 
 mod events;
 mod playback;
+pub(crate) mod steps;
 pub(crate) mod tracks;
 
 use std::ops::BitOr;
@@ -41,7 +43,8 @@ pub(crate) struct Contents {
     pub(crate) has_absolute_motion: bool,
     /// It writes to more than its target's transform.
     pub(crate) needs_world: bool,
-    /// It needs what is kept of a field beyond its value: an accumulator, or an angle's turns.
+    /// It needs what is kept of a field beyond its value: an accumulator, an angle's turns, or
+    /// what it was before any tween.
     pub(crate) needs_blend_state: bool,
 }
 
@@ -131,7 +134,7 @@ impl<T, E> Timeline<T, E> {
     }
 
     /// Repeats forever if `times` is `None`.
-    pub(crate) fn repeat(self, times: Option<u32>) -> Self {
+    pub(crate) fn repeat(self, times: Option<u64>) -> Self {
         let length = match times {
             Some(0) => return Self::default(),
             Some(times) => self.length.saturating_mul(times.into()),
@@ -143,20 +146,28 @@ impl<T, E> Timeline<T, E> {
 
     /// Gives `curve` to every track that has none.
     pub(crate) fn ease(&mut self, curve: EaseFunction) {
+        self.visit_mut(&mut |part| {
+            if let Kind::Track(_, ease) = part {
+                *ease = ease.or(Some(curve));
+            }
+        });
+    }
+
+    /// Calls `visit` with every track, event and wait.
+    pub(crate) fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Kind<T, E>)) {
         match &mut self.kind {
-            Kind::Wait | Kind::Event(_) => {}
-            Kind::Track(_, ease) => *ease = ease.or(Some(curve)),
             Kind::Sequence(parts) => {
                 for (_, part) in parts {
-                    part.ease(curve);
+                    part.visit_mut(visit);
                 }
             }
             Kind::Parallel(parts) => {
                 for part in parts {
-                    part.ease(curve);
+                    part.visit_mut(visit);
                 }
             }
-            Kind::Yoyo(part) | Kind::Repeat(part) => part.ease(curve),
+            Kind::Yoyo(part) | Kind::Repeat(part) => part.visit_mut(visit),
+            leaf => visit(leaf),
         }
     }
 

@@ -4,7 +4,7 @@ use std::mem;
 
 use bevy::prelude::*;
 
-use super::{DeferredTween, Moment};
+use super::{DeferredTween, Moment, PassState};
 use crate::{
     MissedPeriods, Tween, TweenFinished,
     ecs::{
@@ -28,9 +28,13 @@ enum Until {
 /// finds does not depend on how far the frames had carried the other tweens.
 pub(super) fn play_all(world: &mut World, mut deferred: Vec<DeferredTween>, moment: Moment) {
     deferred.sort_unstable_by_key(|tween| tween.order);
-    for tween in &deferred {
-        if let Some(position) = tween.restart_at {
-            apply(world, tween.entity, Until::Position(position), moment);
+    // A tween that was started between two ticks begins from what the frame showed, whether or not
+    // another frame came before this pass. So it goes before the replays take that back.
+    for is_new in [true, false] {
+        for tween in deferred.iter().filter(|tween| tween.is_new == is_new) {
+            if let Some(position) = tween.restart_at {
+                apply(world, tween.entity, Until::Position(position), moment);
+            }
         }
     }
     deferred.retain(|deferred| {
@@ -41,7 +45,9 @@ pub(super) fn play_all(world: &mut World, mut deferred: Vec<DeferredTween>, mome
     });
     for tween in deferred {
         if tween.runs_events {
+            world.resource_mut::<PassState>().at_events = Some(tween.entity);
             run_events(world, tween.entity, moment);
+            world.resource_mut::<PassState>().at_events = None;
         } else {
             apply(world, tween.entity, Until::Desired, moment);
         }

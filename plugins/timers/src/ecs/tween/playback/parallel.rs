@@ -192,13 +192,11 @@ impl<'a> Visitor<'a> {
         let is_new = tween.player.applied == 0;
         let last_tick = (needs_replay || is_new).then(|| tween.player.desired_at_tick());
         let now = clock.now(Unit::Nanos);
-        let since = if is_its_turn {
-            clock.previous(Unit::Nanos)
-        } else {
-            now
-        };
-        tween.player.advance(since, now);
-        if moment == Moment::Frame {
+        if is_its_turn {
+            tween.player.advance(clock.previous(Unit::Nanos), now);
+        }
+        // Whatever holds its ticks holds it on screen too.
+        if moment == Moment::Frame && !tween.player.has_missed(now) {
             tween.player.look_ahead(self.frame_time(start.clock));
         }
         let restart_at =
@@ -219,6 +217,7 @@ impl<'a> Visitor<'a> {
                 order: start.order,
                 entity,
                 restart_at,
+                is_new,
                 runs_events,
             });
         }
