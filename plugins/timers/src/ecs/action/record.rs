@@ -1,10 +1,8 @@
 //! The stored form of an action. These names are the file format.
 //!
-//! A saved game uses [`capture`](ActionRecord::capture), [`check`](ActionRecord::check) and
-//! [`restore`](ActionRecord::restore). A scene file, which has a type registry and no world, uses
-//! [`new`](ActionRecord::new), [`to_action`](ActionRecord::to_action) and [`Action::map_entities`].
-
-#![allow(dead_code, reason = "tweens are not saved yet")]
+//! A save uses [`in_world`](ActionRecord::in_world) and [`load`](ActionRecord::load). A scene file,
+//! which has a type registry and no world, uses [`new`](ActionRecord::new) and
+//! [`to_action`](ActionRecord::to_action). Both end with [`Action::map_entities`].
 
 use std::sync::Arc;
 
@@ -16,7 +14,7 @@ use bevy::{
         serde::{TypedReflectDeserializer, TypedReflectSerializer},
     },
 };
-use bevy_tickwork_core::{GameSaveError, LoadedEntities, SavedEntities};
+use bevy_tickwork_core::GameSaveError;
 use serde::{Deserialize, Serialize, de::DeserializeSeed};
 use thiserror::Error;
 
@@ -54,7 +52,7 @@ pub(crate) enum ActionError {
 impl ActionError {
     /// As the failure of a load.
     pub(crate) fn into_load_error(self) -> GameSaveError {
-        let message = format!("of a timer or tween, {self}");
+        let message = format!("a timer or tween cannot run, as {self}");
         match self {
             Self::BadValue { .. } => GameSaveError::damaged(message),
             _ => GameSaveError::Missing(message),
@@ -63,25 +61,8 @@ impl ActionError {
 }
 
 impl ActionRecord {
-    /// Records an action of the timer or tween on `holder`, and has the entities that it refers to
-    /// saved. That leaves out the `target`.
-    pub(crate) fn capture(
-        action: &Action,
-        holder: Entity,
-        target: Entity,
-        world: &World,
-        entities: &mut SavedEntities,
-    ) -> Result<Self, GameSaveError> {
-        let mut referred = Vec::new();
-        let record = Self::in_world(action, target, world, &mut referred)
-            .map_err(|error| GameSaveError::refuse_entity(world, holder, error.to_string()))?;
-        for entity in referred {
-            entities.include(entity)?;
-        }
-        Ok(record)
-    }
-
-    /// Records an action that is known to load in `world`, and lists the entities that it refers to.
+    /// Records an action that is known to load in `world`. The entities that it refers to, other
+    /// than `target`, are added to `referred`.
     pub(crate) fn in_world(
         action: &Action,
         target: Entity,
@@ -111,20 +92,6 @@ impl ActionRecord {
             components: None,
         };
         Self::write(action, context)
-    }
-
-    /// Finds whatever would keep [`restore`](Self::restore) from giving the action.
-    pub(crate) fn check(&self, world: &World) -> Result<(), GameSaveError> {
-        let action = self.load(world);
-        action.map(drop).map_err(ActionError::into_load_error)
-    }
-
-    /// The action of a record that has passed its [`check`](Self::check).
-    pub(crate) fn restore(&self, world: &World, mut entities: &LoadedEntities) -> Action {
-        let nothing = |_| Action::Reflected(Arc::new(ReflectedAction::NOTHING));
-        let mut action = self.load(world).unwrap_or_else(nothing);
-        action.map_entities(&mut entities);
-        action
     }
 
     /// The action, if `world` can run it. Its entities are as they were saved.
@@ -269,7 +236,7 @@ mod tests {
         };
         let action = Action::trigger(move |entity| hit(entity, old));
         let record = ActionRecord::new(&action, &registry).unwrap();
-        let refusal = record.check(&world).unwrap_err().to_string();
+        let refusal = record.load(&world).unwrap_err().to_string();
         assert!(refusal.contains("app.save_event::<Hit>()"), "{refusal}");
 
         world
