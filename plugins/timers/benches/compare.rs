@@ -2,13 +2,14 @@
 
 use std::{fs, time::Duration};
 
-use bench_harness::{Cost, medians, report, time};
+use bench_harness::{Cost, medians, report, time, time_with_result};
 use bevy::{
     ecs::schedule::SingleThreadedExecutor,
     prelude::*,
     tasks::{ComputeTaskPool, TaskPool},
     time::{DelayedCommandsExt, TimeUpdateStrategy},
 };
+use bevy_tickwork_core::{SaveFile, SavedGame};
 use bevy_tickwork_timers::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -29,6 +30,7 @@ fn main() {
         ("tweens_100k", tweens),
         ("worst_tick", worst_tick),
         ("every_tick_1m", every_tick),
+        ("save_load", save_load),
     ]);
 }
 
@@ -297,6 +299,43 @@ fn every_tick(name: &str) {
     let times = medians(ROUNDS, || [frames(&mut ours, 2), frames(&mut peer, 2)]);
     assert_eq!(fired(&ours), fired(&peer));
     report(name, times, "per tick of a million firings");
+}
+
+/// A game of timers and tweens in equal numbers, to text and from there into a new app. The peer
+/// is a tenth of our own time for ten times as many, so a ratio of 1 means that the cost is linear.
+fn save_load(name: &str) {
+    const COUNT: usize = 100_000;
+
+    fn measure(count: usize, rounds: usize) -> [Duration; 2] {
+        let mut game = serial_app(TimersPlugin::default());
+        let lengths = || random_seconds(count / 2, 1.0, 60.0);
+        let there = |length| Tween::translation().to(Vec3::ONE, length);
+        let tweens = lengths().map(|length| (Transform::default(), there(length)));
+        game.world_mut().spawn_batch(tweens);
+        game.world_mut()
+            .spawn_batch(lengths().map(TimedEvent::every));
+        frames(&mut game, 10);
+
+        medians(rounds, || {
+            let (save, text) = time_with_result(|| {
+                let saved = SavedGame::capture(game.world_mut()).unwrap();
+                saved.to_text().unwrap()
+            });
+            let mut loaded = serial_app(TimersPlugin::default());
+            let world = loaded.world_mut();
+            let load = time(|| SavedGame::from_text(&text).unwrap().restore(world).unwrap());
+            assert_eq!(world.resource::<Timers>().len(), count / 2);
+            assert_eq!(world.query::<&Tween>().iter(world).len(), count / 2);
+            [save, load]
+        })
+    }
+
+    let (small, large) = (measure(COUNT, ROUNDS), measure(10 * COUNT, 3));
+    for (case, (small, large)) in ["save", "load"].iter().zip(small.into_iter().zip(large)) {
+        let [each, each_of_many] = [small / COUNT as u32, large / (10 * COUNT) as u32];
+        let note = format!("per 100,000; {each:.1?} each, and {each_of_many:.1?} among a million");
+        report(&format!("{name}_{case}"), [small, large / 10], &note);
+    }
 }
 
 /// The growth of the process for a million timers with their entities, once they have run a while.
