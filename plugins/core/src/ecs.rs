@@ -10,5 +10,5 @@ pub use save::{
     SaveSystems, Saveable, Saved, SavedEntities, SavedGame, Unsaved, WorldStamp,
     map_reflected_entities,
 };
-pub use tick::{GameTick, TickPlugin, TickSystems, TickTime, skip_game_time};
+pub use tick::{GameTick, TickEnded, TickPlugin, TickSystems, TickTime, skip_game_time};
 pub use wake::{Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems};

@@ -16,8 +16,8 @@ mod files;
 pub use ecs::{
     GameLoadFailed, GameLoaded, GameSaveError, GameSaveFailed, GameSaved, GameTick, LoadedEntities,
     PartComponents, Readiness, SaveAppExt, SaveCommandsExt, SaveId, SavePart, SavePlugin,
-    SaveSystems, Saveable, Saved, SavedEntities, SavedGame, TickPlugin, TickSystems, TickTime,
-    Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, WorldStamp,
+    SaveSystems, Saveable, Saved, SavedEntities, SavedGame, TickEnded, TickPlugin, TickSystems,
+    TickTime, Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, WorldStamp,
     map_reflected_entities, skip_game_time,
 };
 pub use files::{

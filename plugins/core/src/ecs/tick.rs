@@ -94,6 +94,13 @@ pub enum TickSystems {
     End,
 }
 
+/// Runs when a tick has ended, and before the game is saved or loaded there.
+///
+/// A plugin takes in here what the tick's last systems and observers have left for it. If it did
+/// that at the end of the frame, the outcome would depend on the frame rate.
+#[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TickEnded;
+
 /// How far the game has come, in ticks. It is saved with the game, as Bevy's clocks are not.
 #[derive(Resource, Reflect, Debug, Default, Clone)]
 #[reflect(Resource, Default)]
@@ -227,7 +234,11 @@ fn add_fixed_ticks(app: &mut App) {
         .add_systems(First, begin_frame.in_set(WakeSystems::Clear))
         .add_systems(BeforeFixedTick, begin_fixed_tick)
         .add_systems(AfterFixedTick, end_fixed_tick);
-    for label in [BeforeFixedTick.intern(), AfterFixedTick.intern()] {
+    for label in [
+        BeforeFixedTick.intern(),
+        AfterFixedTick.intern(),
+        TickEnded.intern(),
+    ] {
         app.edit_schedule(label, |schedule| {
             schedule.set_executor(SingleThreadedExecutor::new());
         });
@@ -279,9 +290,11 @@ fn end_custom_tick(world: &mut World) {
 }
 
 fn run_after_tick(world: &mut World) {
-    if !world.resource::<GameTick>().is_under_way()
-        && let Some(run) = world.resource::<AfterTick>().0
-    {
+    if world.resource::<GameTick>().is_under_way() {
+        return;
+    }
+    world.run_schedule(TickEnded);
+    if let Some(run) = world.resource::<AfterTick>().0 {
         run(world);
     }
 }

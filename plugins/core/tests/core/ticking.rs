@@ -1,7 +1,7 @@
 //! Counting ticks, in the fixed schedules or in one of the app's own, and through a sleep.
 
 use bevy::ecs::schedule::ScheduleLabel;
-use bevy_tickwork_core::{TickPlugin, skip_game_time};
+use bevy_tickwork_core::{TickEnded, TickPlugin, skip_game_time};
 
 use super::*;
 
@@ -44,4 +44,18 @@ fn a_schedule_of_the_apps_own_is_counted_in_place_of_the_fixed_one() {
     app.world_mut().run_schedule(Turn);
     app.world_mut().run_schedule(Turn);
     assert_eq!(tick(&app), 2);
+}
+
+#[test]
+fn each_tick_ends_after_its_last_schedule() {
+    #[derive(Resource, Default)]
+    struct Log(String);
+
+    let mut app = app();
+    app.init_resource::<Log>()
+        .insert_resource(TimeUpdateStrategy::ManualDuration(2 * TICK))
+        .add_systems(FixedLast, |mut log: ResMut<Log>| log.0 += "last ")
+        .add_systems(TickEnded, |mut log: ResMut<Log>| log.0 += "ended ")
+        .update();
+    assert_eq!(app.world().resource::<Log>().0, "last ended last ended ");
 }
