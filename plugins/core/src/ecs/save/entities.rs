@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     components::{SaveId, Saved, WorldStamp},
     error::GameSaveError,
+    roles::ComponentRoles,
     selection::{SavedEntities, saveable_entities},
 };
 
@@ -106,7 +107,8 @@ impl LoadedEntities {
     pub(super) fn despawn_others(&self, world: &mut World) {
         for _ in 0..MAX_DESPAWN_ROUNDS {
             let mut others = saveable_entities(world);
-            others.retain(|&entity| !self.contains(entity));
+            let roles = world.resource::<ComponentRoles>();
+            others.retain(|&it| !self.contains(it) && !roles.is_permanent(world.entity(it)));
             if others.is_empty() {
                 return;
             }

@@ -15,7 +15,15 @@ pub(super) struct ComponentRoles {
     pub state: HashSet<ComponentId>,
     /// Those that a load brings back, in one way or another.
     pub restored: HashSet<ComponentId>,
+    /// Those whose entity no load despawns.
+    pub permanent: Vec<ComponentId>,
     pub owners: Vec<OwnerOf>,
+}
+
+impl ComponentRoles {
+    pub fn is_permanent(&self, entity: EntityRef) -> bool {
+        self.permanent.iter().any(|&id| entity.contains_id(id))
+    }
 }
 
 /// Tells the save of a game about the components of a [`SavePart`](crate::SavePart).
@@ -34,6 +42,13 @@ impl PartComponents<'_> {
         let id = self.0.register_component::<C>();
         self.0.resource_mut::<ComponentRoles>().restored.insert(id);
         self
+    }
+
+    /// The plugin needs the entity that has `C`, so a load leaves it as it is if the save lacks it.
+    pub fn permanent<C: Component>(&mut self) -> &mut Self {
+        let id = self.0.register_component::<C>();
+        self.0.resource_mut::<ComponentRoles>().permanent.push(id);
+        self.restored::<C>()
     }
 
     /// An entity with `R` belongs to another. It is left out if that one is, and otherwise has it

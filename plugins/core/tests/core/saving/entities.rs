@@ -119,3 +119,38 @@ fn two_entities_with_one_id_are_refused() {
     let message = refusal(&mut app);
     assert!(message.contains("`crate`") && message.contains("same `SaveId`"));
 }
+
+#[test]
+fn a_plugins_permanent_entity_outlives_a_save_from_before_the_plugin() {
+    use bevy_tickwork_core::{
+        GameSaveError, LoadedEntities, PartComponents, SavePart, SavedEntities,
+    };
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Scenery;
+
+    impl SaveFile for Scenery {
+        const KIND: &str = "scenery";
+        const VERSION: u32 = 1;
+    }
+
+    impl SavePart for Scenery {
+        fn declare(components: &mut PartComponents) {
+            components.permanent::<Sprite>();
+        }
+
+        fn capture(_: &World, _: &mut SavedEntities) -> Result<Self, GameSaveError> {
+            Ok(Self)
+        }
+
+        fn restore(self, _: &mut World, _: &LoadedEntities) {}
+    }
+
+    let saved = capture(&mut game());
+    let mut app = game();
+    app.add_save_part::<Scenery>();
+    let sky = spawn(&mut app, (SaveId::new("sky"), Sprite));
+    let coin = spawn(&mut app, SaveId::new("coin"));
+    saved.restore(app.world_mut()).unwrap();
+    assert!(app.world().get_entity(sky).is_ok() && app.world().get_entity(coin).is_err());
+}
