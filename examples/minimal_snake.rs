@@ -33,8 +33,8 @@ fn set_up(mut commands: Commands, mut settings: ResMut<SnakeSettings>) {
     commands.trigger(SnakeCommand::ShowTitle);
 }
 
-fn pay_for_meal(meal: On<SnakeAte>, purse: Single<(&mut Coins, &mut Text)>) {
+fn pay_for_meal(_: On<SnakeAte>, purse: Single<(&mut Coins, &mut Text)>) {
     let (mut coins, mut text) = purse.into_inner();
-    coins.0 += u32::from(!meal.replayed);
+    coins.0 += 1;
     text.0 = format!("Coins: {}", coins.0);
 }

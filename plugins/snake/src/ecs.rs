@@ -9,6 +9,7 @@ pub(crate) mod commands;
 pub(crate) mod events;
 pub(crate) mod plugin;
 pub(crate) mod refusal;
+mod saving;
 pub(crate) mod scores;
 pub(crate) mod session;
 pub(crate) mod settings;

@@ -49,7 +49,7 @@ mod view;
 pub use ecs::{
     bots::{SnakeAppExt, SnakeBots},
     commands::SnakeCommand,
-    events::{SnakeAte, SnakeDied, SnakeLeveledUp, SnakeMoved, SnakeRefused, SnakeWon},
+    events::{Replayed, SnakeAte, SnakeDied, SnakeLeveledUp, SnakeMoved, SnakeRefused, SnakeWon},
     plugin::{SnakePlugin, SnakeSystems},
     refusal::Refusal,
     scores::SnakeScores,

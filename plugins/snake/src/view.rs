@@ -15,6 +15,7 @@ mod layout;
 mod menu;
 pub(crate) mod plugin;
 mod shapes;
+mod shown;
 pub(crate) mod theme;
 mod wake;
 mod widgets;

@@ -26,22 +26,26 @@ impl SnakeBots {
         self.0.insert(name, Box::new(move || Box::new(make())));
     }
 
-    /// A controller for `pilot`, with a new bot unless that is a player.
+    /// A new bot for `pilot`, unless that is a player.
+    pub(crate) fn make(&self, pilot: &Pilot) -> Result<Option<Box<dyn SnakeBot>>, Refusal> {
+        Ok(self.factory(pilot)?.map(|make| make()))
+    }
+
+    pub(crate) fn check(&self, pilot: &Pilot) -> Result<(), Refusal> {
+        self.factory(pilot).map(drop)
+    }
+
     pub(crate) fn controller(&self, pilot: Pilot) -> Result<Controller, Refusal> {
-        let bot = match &pilot {
-            Pilot::Player => None,
-            Pilot::Bot(name) => {
-                let Some(make) = self.0.get(name.as_ref()) else {
-                    return Err(Refusal::UnknownBot(name.to_string()));
-                };
-                Some(make())
-            }
+        let bot = self.make(&pilot)?;
+        Ok(Controller::new(pilot, bot))
+    }
+
+    fn factory(&self, pilot: &Pilot) -> Result<Option<&BotFactory>, Refusal> {
+        let Pilot::Bot(name) = pilot else {
+            return Ok(None);
         };
-        Ok(Controller {
-            pilot,
-            bot,
-            turns: default(),
-        })
+        let unknown = || Refusal::UnknownBot(name.to_string());
+        self.0.get(name.as_ref()).map(Some).ok_or_else(unknown)
     }
 }
 

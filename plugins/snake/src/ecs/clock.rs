@@ -1,72 +1,91 @@
-//! Turns fixed ticks into moves.
+//! Turns ticks into moves.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_tickwork_core::{TickTime, Wake, WakeRequests};
 
-use super::{events, state::PendingState};
-use crate::{SnakeScores, SnakeSession, SnakeSettings, SnakeState};
+use super::{
+    events,
+    state::{PendingState, PendingStateMut},
+};
+use crate::{
+    Refusal, SnakeBots, SnakeRefused, SnakeScores, SnakeSession, SnakeSettings, SnakeState,
+};
 
 /// However high the speed is set, a tick stays short.
 const MAX_MOVES_PER_TICK: usize = 256;
 
+/// What a move touches, besides the session.
+#[derive(SystemParam)]
+pub(super) struct MoveContext<'w, 's> {
+    pub commands: Commands<'w, 's>,
+    pub state: PendingStateMut<'w>,
+    pub scores: ResMut<'w, SnakeScores>,
+    pub bots: Res<'w, SnakeBots>,
+}
+
+impl MoveContext<'_, '_> {
+    /// Makes one move with all that follows from it, and says whether the game goes on.
+    pub fn make_move(&mut self, session: &mut SnakeSession) -> bool {
+        if session.board().outcome().is_some() {
+            self.state.set(SnakeState::Over);
+            return false;
+        }
+        if let Err(reason) = session.make_bots(&self.bots) {
+            self.state.set(SnakeState::Paused);
+            self.refuse(reason);
+            return false;
+        }
+        let replayed = session.is_replaying();
+        let report = session.make_move();
+        let board = session.board();
+        let is_over = board.outcome().is_some();
+        if is_over && !replayed && session.is_ranked() {
+            let (rules, score) = (&board.rules().name, board.snakes()[0].score());
+            self.scores.record(rules, session.credited_level(), score);
+        }
+
+        let has_caught_up = replayed && !session.is_replaying();
+        if is_over {
+            self.state.set(SnakeState::Over);
+        } else if has_caught_up {
+            self.state.set(SnakeState::Paused);
+        }
+        events::trigger_for_move(&mut self.commands, board, report, replayed);
+        !is_over && !has_caught_up
+    }
+
+    pub fn refuse(&mut self, reason: Refusal) {
+        warn!("snake cannot do that: {reason}");
+        self.commands.trigger(SnakeRefused { reason });
+    }
+}
+
 pub(super) fn advance(
-    mut commands: Commands,
-    state: PendingState,
+    mut context: MoveContext,
     session: Option<ResMut<SnakeSession>>,
-    mut scores: ResMut<SnakeScores>,
     settings: Res<SnakeSettings>,
     time: TickTime,
 ) {
     let Some(mut session) = session else {
         return;
     };
-    if state.get() != SnakeState::Playing || settings.speed_percent == 0 {
+    let elapsed = settings.scale(time.delta());
+    if context.state.get() != SnakeState::Playing || elapsed.is_zero() {
         return;
     }
     if settings.speed_percent != SnakeSettings::NORMAL_SPEED && !session.is_replaying() {
         session.mark_unranked();
     }
-    // After a sleep, the delta covers all of it.
-    session.add_time(settings.scale(time.delta()));
+    session.add_time(elapsed);
     for _ in 0..MAX_MOVES_PER_TICK {
         if !session.time_to_move().is_zero() {
             return;
         }
-        if !make_move(&mut commands, &mut session, &mut scores) {
+        if !context.make_move(&mut session) {
             break;
         }
     }
     session.make_move_due();
-}
-
-/// Makes one move with all that follows from it, and says whether the game goes on.
-pub(super) fn make_move(
-    commands: &mut Commands,
-    session: &mut SnakeSession,
-    scores: &mut ResMut<SnakeScores>,
-) -> bool {
-    if session.board().outcome().is_some() {
-        commands.set_state_if_neq(SnakeState::Over);
-        return false;
-    }
-    let replayed = session.is_replaying();
-    let report = session.make_move();
-    let board = session.board();
-    let is_over = board.outcome().is_some();
-    if is_over && !replayed && session.is_ranked() {
-        let score = board.snakes()[0].score();
-        scores.record(&board.rules().name, session.credited_level(), score);
-    }
-
-    let has_caught_up = replayed && !session.is_replaying();
-    // Before the events, so that an observer's own command has the last word.
-    if is_over {
-        commands.set_state_if_neq(SnakeState::Over);
-    } else if has_caught_up {
-        commands.set_state_if_neq(SnakeState::Paused);
-    }
-    events::trigger_for_move(commands, board, report, replayed);
-    !is_over && !has_caught_up
 }
 
 pub(super) fn request_wake(

@@ -4,17 +4,14 @@ use std::hash::{BuildHasher, RandomState};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{clock, state::PendingState};
-use crate::{
-    Heading, Pilot, Refusal, Replay, SnakeBots, SnakeRefused, SnakeSave, SnakeScores, SnakeSession,
-    SnakeSettings, SnakeState,
-};
+use super::{clock::MoveContext, state::PendingState};
+use crate::{Heading, Pilot, Refusal, Replay, SnakeSave, SnakeSession, SnakeSettings, SnakeState};
 
 /// Tells the game what to do: `commands.trigger(SnakeCommand::Start)`.
 ///
-/// A command takes effect at once, though [`State<SnakeState>`] only shows it after the next
+/// Commands take effect at once and in order, though [`State<SnakeState>`] only shows it after the next
 /// transition. One that makes no sense in the current state is ignored. One that cannot be carried
-/// out changes nothing, and is logged and answered by [`SnakeRefused`].
+/// out changes nothing, and is logged and answered by [`SnakeRefused`](crate::SnakeRefused).
 #[derive(Event, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SnakeCommand {
@@ -53,66 +50,81 @@ pub enum SnakeCommand {
     Load(Box<SnakeSave>),
 }
 
+/// Whether a command has inserted or removed the session, and the world has yet to be flushed.
+#[derive(Resource, Default)]
+pub(super) struct AwaitsFlush(bool);
+
 #[derive(SystemParam)]
 pub(super) struct CommandContext<'w, 's> {
-    commands: Commands<'w, 's>,
-    state: PendingState<'w>,
+    game: MoveContext<'w, 's>,
     session: Option<ResMut<'w, SnakeSession>>,
     settings: ResMut<'w, SnakeSettings>,
-    scores: ResMut<'w, SnakeScores>,
-    bots: Res<'w, SnakeBots>,
+    awaits_flush: ResMut<'w, AwaitsFlush>,
 }
 
 pub(super) fn on_command(command: On<SnakeCommand>, mut context: CommandContext) {
-    if let Err(reason) = context.execute(&command) {
-        warn!("snake cannot do that: {reason}");
-        if context.session.is_none() {
-            context.commands.set_state_if_neq(SnakeState::Off);
-        }
-        context.commands.trigger(SnakeRefused { reason });
+    // `World::trigger` does not flush, so this one would not see what the last one did.
+    if context.awaits_flush.0 {
+        let commands = &mut context.game.commands;
+        commands.run_system_cached_with(run_after_flush, command.clone());
+    } else {
+        context.run(&command);
     }
 }
 
+fn run_after_flush(In(command): In<SnakeCommand>, mut context: CommandContext) {
+    context.run(&command);
+}
+
 impl CommandContext<'_, '_> {
+    fn run(&mut self, command: &SnakeCommand) {
+        if let Err(reason) = self.execute(command) {
+            if self.session.is_none() {
+                self.game.state.set(SnakeState::Off);
+            }
+            self.game.refuse(reason);
+        }
+    }
+
     fn execute(&mut self, command: &SnakeCommand) -> Result<(), Refusal> {
         use SnakeState::{Off, Over, Paused, Playing, Title};
 
-        match (command, self.state.get(), &mut self.session) {
+        match (command, self.game.state.get(), &mut self.session) {
             (SnakeCommand::ShowTitle, ..) => self.new_game(Title)?,
             (SnakeCommand::Start, ..) => self.new_game(Playing)?,
-            (SnakeCommand::Pause, Playing, _) => self.commands.set_state_if_neq(Paused),
-            (SnakeCommand::Resume, Paused, _) => self.commands.set_state_if_neq(Playing),
+            (SnakeCommand::Pause, Playing, _) => self.game.state.set(Paused),
+            (SnakeCommand::Resume, Paused, _) => self.game.state.set(Playing),
             (SnakeCommand::Stop, ..) => {
-                self.commands.remove_resource::<SnakeSession>();
-                self.commands.set_state_if_neq(Off);
+                self.set_session(None);
+                self.game.state.set(Off);
             }
             (&SnakeCommand::Steer { snake, heading }, Playing, Some(session)) => {
                 session.steer(snake, heading);
             }
             (SnakeCommand::SetPilot { snake, pilot }, _, Some(session)) => {
-                session.set_pilot(*snake, pilot.clone(), &self.bots)?;
+                session.set_pilot(*snake, pilot.clone(), &self.game.bots)?;
             }
             (SnakeCommand::Step, Playing | Paused, Some(session)) => {
                 if !session.is_replaying() {
                     session.mark_unranked();
                 }
-                clock::make_move(&mut self.commands, session, &mut self.scores);
+                self.game.make_move(session);
                 session.make_move_due();
             }
             (&SnakeCommand::Seek(moves), Playing | Paused | Over, Some(session)) => {
                 session.seek(moves);
-                self.commands.set_state_if_neq(stopped_state(session));
+                self.game.state.set(stopped_state(session));
             }
             (SnakeCommand::Watch(replay), ..) => {
                 let mut replay = Replay::clone(replay);
                 replay.seek(0);
                 self.replace_session(
-                    SnakeSession::new(replay, &self.settings, &self.bots)?,
+                    SnakeSession::new(replay, &self.settings, &self.game.bots)?,
                     Playing,
                 );
             }
             (SnakeCommand::Load(save), ..) => {
-                let session = SnakeSession::load(save, &self.bots)?;
+                let session = SnakeSession::load(save, &self.game.bots)?;
                 let state = stopped_state(&session);
                 self.replace_session(session, state);
             }
@@ -130,7 +142,8 @@ impl CommandContext<'_, '_> {
             self.settings.rules.start_level = last.credited_level();
         }
         // The title screen shows the very game that will begin.
-        let is_previewed = (self.state.get(), state) == (SnakeState::Title, SnakeState::Playing);
+        let is_previewed =
+            (self.game.state.get(), state) == (SnakeState::Title, SnakeState::Playing);
         let preview = self.session.as_ref().filter(|_| is_previewed);
         let seed = self
             .settings
@@ -139,7 +152,7 @@ impl CommandContext<'_, '_> {
             .unwrap_or_else(|| RandomState::new().hash_one(()));
         let replay = Replay::new(self.settings.rules.clone(), seed)?;
         self.replace_session(
-            SnakeSession::new(replay, &self.settings, &self.bots)?,
+            SnakeSession::new(replay, &self.settings, &self.game.bots)?,
             state,
         );
         Ok(())
@@ -150,9 +163,20 @@ impl CommandContext<'_, '_> {
             "snake game with seed `{}` is `{state:?}`",
             session.replay().seed()
         );
-        self.scores.forget_newest();
-        self.commands.insert_resource(session);
-        self.commands.set_state_if_neq(state);
+        self.game.scores.forget_newest();
+        self.set_session(Some(session));
+        self.game.state.set(state);
+    }
+
+    fn set_session(&mut self, session: Option<SnakeSession>) {
+        self.awaits_flush.0 = true;
+        self.game.commands.queue(|world: &mut World| {
+            world.resource_mut::<AwaitsFlush>().0 = false;
+            match session {
+                Some(session) => world.insert_resource(session),
+                None => drop(world.remove_resource::<SnakeSession>()),
+            }
+        });
     }
 }
 
@@ -169,7 +193,11 @@ pub(super) fn follow_state(
     mut commands: Commands,
     state: PendingState,
     session: Option<Res<SnakeSession>>,
+    awaits_flush: Res<AwaitsFlush>,
 ) {
+    if !state.was_set() || awaits_flush.0 {
+        return;
+    }
     let session = session.as_deref();
     let command = match state.get() {
         SnakeState::Off if session.is_some() => SnakeCommand::Stop,
@@ -191,8 +219,12 @@ pub(super) fn follow_settings(
     mut commands: Commands,
     state: PendingState,
     settings: Res<SnakeSettings>,
+    session: Option<Res<SnakeSession>>,
 ) {
-    if settings.is_changed() && state.get() == SnakeState::Title {
+    if settings.is_changed()
+        && state.get() == SnakeState::Title
+        && session.is_none_or(|session| !session.follows(&settings))
+    {
         commands.trigger(SnakeCommand::ShowTitle);
     }
 }

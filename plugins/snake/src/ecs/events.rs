@@ -14,7 +14,7 @@ pub struct SnakeMoved {
     pub head: Square,
     /// Which way it went.
     pub heading: Heading,
-    /// Whether this is a recorded move being shown again.
+    /// Whether it came in a [`Replayed`], for code that handles both.
     pub replayed: bool,
 }
 
@@ -28,7 +28,7 @@ pub struct SnakeAte {
     pub at: Square,
     /// Its score, with this meal.
     pub score: u32,
-    /// Whether this is a recorded move being shown again.
+    /// Whether it came in a [`Replayed`], for code that handles both.
     pub replayed: bool,
 }
 
@@ -44,7 +44,7 @@ pub struct SnakeDied {
     pub cause: Death,
     /// Its final score.
     pub score: u32,
-    /// Whether this is a recorded move being shown again.
+    /// Whether it came in a [`Replayed`], for code that handles both.
     pub replayed: bool,
 }
 
@@ -54,7 +54,7 @@ pub struct SnakeDied {
 pub struct SnakeLeveledUp {
     /// Its [number](crate::Level::number).
     pub level: u8,
-    /// Whether this is a recorded move being shown again.
+    /// Whether it came in a [`Replayed`], for code that handles both.
     pub replayed: bool,
 }
 
@@ -66,8 +66,33 @@ pub struct SnakeWon {
     pub snake: usize,
     /// Its final score.
     pub score: u32,
-    /// Whether this is a recorded move being shown again.
+    /// Whether it came in a [`Replayed`], for code that handles both.
     pub replayed: bool,
+}
+
+/// Takes the place of the event `E` when a recorded move is shown again.
+///
+/// So a game can pay out on [`SnakeAte`] or [`SnakeDied`] with no check. Observe this too for what
+/// should also happen in a replay, such as a sound.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tickwork_snake::{Replayed, SnakeAte};
+/// App::new().add_observer(|meal: On<Replayed<SnakeAte>>| info!("it ate at {:?}", meal.0.at));
+/// ```
+#[derive(Event, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Replayed<E: Event>(pub E);
+
+fn announce<E: for<'a> Event<Trigger<'a>: Default>>(
+    commands: &mut Commands,
+    replayed: bool,
+    event: E,
+) {
+    if replayed {
+        commands.trigger(Replayed(event));
+    } else {
+        commands.trigger(event);
+    }
 }
 
 /// Triggers the events for the move that led to `board`.
@@ -80,42 +105,58 @@ pub(crate) fn trigger_for_move(
     for (snake, state) in board.snakes().iter().enumerate() {
         let (at, score) = (state.head(), state.score());
         if state.is_alive() {
-            commands.trigger(SnakeMoved {
-                snake,
-                head: at,
-                heading: state.heading(),
+            announce(
+                commands,
                 replayed,
-            });
+                SnakeMoved {
+                    snake,
+                    head: at,
+                    heading: state.heading(),
+                    replayed,
+                },
+            );
         }
         if report.ate(snake) {
-            commands.trigger(SnakeAte {
-                snake,
-                at,
-                score,
+            announce(
+                commands,
                 replayed,
-            });
+                SnakeAte {
+                    snake,
+                    at,
+                    score,
+                    replayed,
+                },
+            );
         }
         if let Some(cause) = state.death().filter(|_| report.died(snake)) {
-            commands.trigger(SnakeDied {
-                snake,
-                at,
-                cause,
-                score,
+            announce(
+                commands,
                 replayed,
-            });
+                SnakeDied {
+                    snake,
+                    at,
+                    cause,
+                    score,
+                    replayed,
+                },
+            );
         }
     }
     if report.leveled_up() {
         let level = board.level().number;
-        commands.trigger(SnakeLeveledUp { level, replayed });
+        announce(commands, replayed, SnakeLeveledUp { level, replayed });
     }
     if let Some(Outcome::Won { snake }) = board.outcome() {
         let score = board.snakes()[snake].score();
-        commands.trigger(SnakeWon {
-            snake,
-            score,
+        announce(
+            commands,
             replayed,
-        });
+            SnakeWon {
+                snake,
+                score,
+                replayed,
+            },
+        );
     }
 }
 

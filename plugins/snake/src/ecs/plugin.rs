@@ -1,17 +1,41 @@
 //! The plugin, and the order of its systems.
 
-use bevy::{prelude::*, state::app::StatesPlugin};
-use bevy_tickwork_core::{TickPlugin, WakeSystems};
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+    state::app::StatesPlugin,
+};
+use bevy_tickwork_core::{SaveAppExt, SaveSystems, TickPlugin, TickSystems, WakeSystems};
 
-use super::{clock, commands};
+use super::{clock, commands, saving::SavedSnake};
 use crate::{SnakeBots, SnakeScores, SnakeSession, SnakeSettings, SnakeState};
 
 /// Runs the game, without drawing it or reading input.
 ///
 /// Add it after `DefaultPlugins` or `MinimalPlugins`. It adds [`StatesPlugin`] if that is missing.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct SnakePlugin {}
+/// The game, its state and its settings are part of every
+/// [`SavedGame`](bevy_tickwork_core::SavedGame).
+#[derive(Debug)]
+pub struct SnakePlugin {
+    schedule: InternedScheduleLabel,
+}
+
+impl SnakePlugin {
+    /// Moves the snakes in `schedule`, and not in [`FixedUpdate`].
+    #[must_use]
+    pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
+        self.schedule = schedule.intern();
+        self
+    }
+}
+
+impl Default for SnakePlugin {
+    fn default() -> Self {
+        Self {
+            schedule: FixedUpdate.intern(),
+        }
+    }
+}
 
 impl Plugin for SnakePlugin {
     fn build(&self, app: &mut App) {
@@ -22,19 +46,32 @@ impl Plugin for SnakePlugin {
             .init_resource::<SnakeSettings>()
             .init_resource::<SnakeScores>()
             .init_resource::<SnakeBots>()
-            .register_type::<SnakeState>()
+            .init_resource::<commands::AwaitsFlush>()
+            .register_type_mutable_state::<SnakeState>()
             .register_type::<SnakeSettings>()
             .register_type::<SnakeSession>()
             .register_type::<SnakeScores>()
             .register_type::<SnakeBots>()
-            .configure_sets(Last, SnakeSystems::Preview.before(WakeSystems::Request))
-            .add_plugins(TickPlugin::default());
+            .add_plugins(TickPlugin::new(self.schedule))
+            .add_save_part::<SavedSnake>()
+            .configure_sets(self.schedule, SnakeSystems::Move.in_set(TickSystems::Snake))
+            .configure_sets(Last, SnakeSystems::Preview.before(SaveSystems::Requests));
 
         app.add_observer(commands::on_command)
             .add_systems(OnEnter(SnakeState::Off), commands::follow_state)
             .add_systems(OnEnter(SnakeState::Title), commands::follow_state)
             .add_systems(OnEnter(SnakeState::Playing), commands::follow_state)
-            .add_systems(FixedUpdate, clock::advance.in_set(SnakeSystems::Move))
+            // What an earlier tick has set counts now, whether or not a frame has ended since.
+            .add_systems(
+                self.schedule,
+                (
+                    commands::follow_state,
+                    commands::follow_settings,
+                    clock::advance,
+                )
+                    .chain()
+                    .in_set(SnakeSystems::Move),
+            )
             .add_systems(
                 Last,
                 (
@@ -52,7 +89,8 @@ pub enum SnakeSystems {
     /// The view turns keys and gamepads into commands. Runs in [`RunFixedMainLoop`], before the
     /// frame's ticks.
     Input,
-    /// The snakes move, if it is time. Runs in [`FixedUpdate`].
+    /// The snakes move, if it is time. Runs in [`FixedUpdate`], or in the plugin's
+    /// [schedule](SnakePlugin::in_schedule). A run condition on it holds the game where it is.
     Move,
     /// The view brings its nodes up to date. Runs in [`Update`].
     Draw,

@@ -16,11 +16,9 @@ use crate::{
 ///
 /// Read it freely; change it by [`SnakeCommand`](crate::SnakeCommand).
 #[derive(Resource, Reflect, Debug)]
-#[reflect(from_reflect = false)]
+#[reflect(opaque, Resource, Clone, Debug, Serialize, Deserialize)]
 pub struct SnakeSession {
-    #[reflect(ignore)]
     replay: Replay,
-    #[reflect(ignore)]
     controllers: Vec<Controller>,
     /// The time gathered towards the next move.
     waited: Duration,
@@ -67,11 +65,10 @@ impl SnakeSession {
     /// Where this snake's bot means to go from here. Empty for a player, and in a replay.
     pub fn plan(&self, snake: usize) -> &[Square] {
         if let Some(controller) = self.controllers.get(snake)
-            && let Some(bot) = &controller.bot
             && self.board().snakes()[snake].is_alive()
             && !self.is_replaying()
         {
-            return bot.plan();
+            return controller.plan();
         }
         &[]
     }
@@ -91,9 +88,17 @@ impl SnakeSession {
         }
     }
 
-    /// The game time left until the next move, at normal speed, as of the last fixed tick.
+    /// The game time left until the next move, at normal speed, as of the last tick.
     pub fn time_to_move(&self) -> Duration {
         self.board().level().move_time().saturating_sub(self.waited)
+    }
+
+    /// Whether it is the game that `settings` describe.
+    pub(crate) fn follows(&self, settings: &SnakeSettings) -> bool {
+        let mut pilots = self.pilots().enumerate();
+        *self.board().rules() == settings.rules
+            && settings.seed.is_none_or(|seed| seed == self.replay.seed())
+            && pilots.all(|(snake, pilot)| *pilot == settings.pilot(snake))
     }
 
     pub(crate) fn steer(&mut self, snake: usize, heading: Heading) {
@@ -101,7 +106,7 @@ impl SnakeSession {
         let board = self.replay.board();
         if is_live
             && let Some(controller) = self.controllers.get_mut(snake)
-            && controller.bot.is_none()
+            && controller.is_player()
         {
             controller
                 .turns
@@ -150,7 +155,7 @@ impl SnakeSession {
         let board = self.replay.board();
         let mut moves = [Heading::Up; SnakeRules::MAX_SNAKES];
         for (index, controller) in self.controllers.iter_mut().enumerate() {
-            self.ranked &= controller.bot.is_none();
+            self.ranked &= controller.is_player();
             moves[index] = controller.choose(board, index);
         }
         self.replay.record(&moves)

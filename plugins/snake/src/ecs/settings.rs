@@ -3,12 +3,24 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{Pilot, SnakeRules};
 
 /// What the next game will be. The title screen follows changes at once.
-#[derive(Resource, Reflect, Debug, Clone, PartialEq, Eq)]
-#[reflect(Resource, Default)]
+#[derive(Resource, Reflect, Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
+// Opaque, as a scene that is applied field by field cannot shorten a list.
+#[reflect(
+    opaque,
+    Resource,
+    Default,
+    Clone,
+    Debug,
+    PartialEq,
+    Serialize,
+    Deserialize
+)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SnakeSettings {
     /// The rules, which include the level to start on.

@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::VecDeque, fmt};
 use bevy::reflect::Reflect;
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Heading, Replay, Snake, SnakeBot, Steering};
+use crate::{Board, Heading, Replay, Snake, SnakeBot, Square, Steering};
 
 const MAX_QUEUED_TURNS: usize = 3;
 
@@ -48,35 +48,95 @@ impl fmt::Display for Pilot {
 /// What steers one snake of a game under way.
 pub(crate) struct Controller {
     pub pilot: Pilot,
-    /// `None` for a player.
-    pub bot: Option<Box<dyn SnakeBot>>,
     pub turns: TurnQueue,
+    bot: BotSlot,
+}
+
+enum BotSlot {
+    /// A player steers.
+    Empty,
+    /// A bot can be neither stored nor cloned, so it has to be [made](Controller::seat) again.
+    Awaited { memory: Option<usize> },
+    Seated {
+        bot: Box<dyn SnakeBot>,
+        /// How many of the latest moves it has been asked for, with no gap.
+        seen: usize,
+    },
 }
 
 impl Controller {
-    /// The next move of the snake with this index.
-    pub fn choose(&mut self, board: &Board, index: usize) -> Heading {
-        let snake = &board.snakes()[index];
-        match &mut self.bot {
-            Some(bot) if snake.is_alive() => bot.choose(board, index),
-            _ => self.turns.pop().unwrap_or(snake.heading()),
+    /// With a bot that has yet to move, or without one for a player.
+    pub fn new(pilot: Pilot, bot: Option<Box<dyn SnakeBot>>) -> Self {
+        Self {
+            pilot,
+            turns: TurnQueue::default(),
+            bot: bot.map_or(BotSlot::Empty, |bot| BotSlot::Seated { bot, seen: 0 }),
         }
     }
 
-    /// Lets a new bot remake its plan, by showing it the moves that it remembered, back to its last
-    /// meal at most.
-    pub fn restore_plan(&mut self, snake: usize, memory: Option<usize>, replay: &mut Replay) {
-        let Some(bot) = &mut self.bot else {
-            return;
+    /// As it was stored. A bot has yet to be [seated](Self::seat).
+    pub fn stored(pilot: Pilot, turns: TurnQueue, memory: Option<usize>) -> Self {
+        let bot = match pilot {
+            Pilot::Player => BotSlot::Empty,
+            Pilot::Bot(_) => BotSlot::Awaited { memory },
         };
+        Self { pilot, turns, bot }
+    }
 
+    pub fn is_player(&self) -> bool {
+        matches!(self.bot, BotSlot::Empty)
+    }
+
+    pub fn awaits_bot(&self) -> bool {
+        matches!(self.bot, BotSlot::Awaited { .. })
+    }
+
+    pub fn plan(&self) -> &[Square] {
+        match &self.bot {
+            BotSlot::Seated { bot, .. } => bot.plan(),
+            _ => &[],
+        }
+    }
+
+    /// The bot's [memory](SnakeBot::memory) of a game of that many `moves`. One that took over
+    /// knows nothing of those before.
+    pub fn memory(&self, moves: usize) -> Option<usize> {
+        match self.bot {
+            BotSlot::Empty => None,
+            BotSlot::Awaited { memory } => memory,
+            BotSlot::Seated { ref bot, seen } => match bot.memory() {
+                Some(memory) => Some(memory.min(seen)),
+                None => (seen < moves).then_some(seen),
+            },
+        }
+    }
+
+    /// The next move of the snake with this index.
+    pub fn choose(&mut self, board: &Board, index: usize) -> Heading {
+        let snake = &board.snakes()[index];
+        if let BotSlot::Seated { bot, seen } = &mut self.bot {
+            if snake.is_alive() {
+                *seen += 1;
+                return bot.choose(board, index);
+            }
+            *seen = 0;
+        }
+        self.turns.pop().unwrap_or(snake.heading())
+    }
+
+    /// Lets a new bot remake the plan of the one that was stored, by showing it the moves which
+    /// that one remembered. This moves the replay's cursor.
+    pub fn seat(&mut self, mut bot: Box<dyn SnakeBot>, snake: usize, replay: &mut Replay) {
+        let memory = self.memory(replay.end());
+        let seen = memory.unwrap_or(usize::MAX).min(replay.end());
         let longest_plan = MAX_PLAN_PER_SQUARE * replay.board().extent().area();
-        let remembered = memory.unwrap_or(longest_plan).min(longest_plan);
-        let mut first = replay.end().saturating_sub(remembered);
-        replay.seek(first);
-        while let Some(report) = replay.advance() {
-            if report.ate(snake) {
-                first = replay.cursor();
+        let mut first = replay.end() - seen.min(longest_plan);
+        if memory.is_none() {
+            replay.seek(first);
+            while let Some(report) = replay.advance() {
+                if report.ate(snake) {
+                    first = replay.cursor();
+                }
             }
         }
 
@@ -92,6 +152,7 @@ impl Controller {
                 replay.seek(replay.cursor().max(replay.end() - 1));
             }
         }
+        self.bot = BotSlot::Seated { bot, seen };
     }
 }
 

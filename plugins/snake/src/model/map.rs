@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use bevy::reflect::Reflect;
+use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use bevy_tickwork_core::decode_text;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
@@ -27,7 +27,7 @@ use crate::Square;
 /// # Ok::<(), MapError>(())
 /// ```
 #[derive(Reflect, Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
-#[reflect(opaque)]
+#[reflect(opaque, Clone, Serialize, Deserialize)]
 #[serde(try_from = "StoredMap", into = "StoredMap")]
 pub struct SnakeMap {
     width: u16,

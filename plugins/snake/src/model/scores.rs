@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use bevy::{reflect::Reflect, utils::default};
+use bevy::{
+    reflect::{Reflect, ReflectDeserialize, ReflectSerialize},
+    utils::default,
+};
 use bevy_tickwork_core::SaveFile;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +37,8 @@ pub struct Placing {
 
 /// A table for each level of each set of rules.
 #[derive(Reflect, Serialize, Deserialize, Debug, Clone)]
+// Opaque, as a scene that is applied field by field cannot shorten a list.
+#[reflect(opaque, Clone, Serialize, Deserialize)]
 #[serde(rename = "Tables", deny_unknown_fields)]
 pub(crate) struct ScoreTables {
     /// The name last entered, which new scores get at first.

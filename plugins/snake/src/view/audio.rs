@@ -7,6 +7,7 @@ use bevy::{
     prelude::*,
 };
 
+use super::shown::Shown;
 use crate::{
     SnakeAte, SnakeDied, SnakeLeveledUp, SnakeSession, SnakeSound, SnakeSystems, SnakeView,
     SnakeWon,
@@ -21,12 +22,14 @@ pub(super) fn plugin(app: &mut App) {
     }
     app.add_audio_source::<SoundSource>()
         .init_resource::<NextSound>()
-        .add_observer(|_: On<SnakeAte>, mut next: ResMut<NextSound>| {
+        .add_observer(|_: On<Shown<SnakeAte>>, mut next: ResMut<NextSound>| {
             next.0.get_or_insert(SnakeSound::Meal);
         })
-        .add_observer(|_: On<SnakeLeveledUp>, mut next: ResMut<NextSound>| {
-            next.0 = Some(SnakeSound::LevelUp);
-        })
+        .add_observer(
+            |_: On<Shown<SnakeLeveledUp>>, mut next: ResMut<NextSound>| {
+                next.0 = Some(SnakeSound::LevelUp);
+            },
+        )
         .add_observer(on_game_over::<SnakeDied>)
         .add_observer(on_game_over::<SnakeWon>)
         .add_systems(Update, play.in_set(SnakeSystems::Draw));
@@ -37,7 +40,7 @@ pub(super) fn plugin(app: &mut App) {
 struct NextSound(Option<SnakeSound>);
 
 fn on_game_over<E: Event>(
-    _: On<E>,
+    _: On<Shown<E>>,
     session: Option<Res<SnakeSession>>,
     mut next: ResMut<NextSound>,
 ) {

@@ -1,13 +1,14 @@
 //! Actions, and the keys and buttons that they are bound to.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::Heading;
 
 /// What a key, button or swipe asks for.
 ///
 /// It is also an event, so an input system of your own can trigger it.
-#[derive(Event, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Event, Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SnakeAction {
     /// Turns a player's snake. On the title screen, chooses the level.
@@ -42,8 +43,18 @@ pub enum SnakeAction {
 /// controls.rebind(SnakeAction::Pause, KeyCode::Tab);
 /// assert_eq!(controls.key_for(SnakeAction::Pause), Some(KeyCode::Tab));
 /// ```
-#[derive(Resource, Reflect, Debug, Clone, PartialEq)]
-#[reflect(Resource, Default)]
+#[derive(Resource, Reflect, Serialize, Deserialize, Debug, Clone, PartialEq)]
+// Opaque, as a scene that is applied field by field cannot shorten a list.
+#[reflect(
+    opaque,
+    Resource,
+    Default,
+    Clone,
+    Debug,
+    PartialEq,
+    Serialize,
+    Deserialize
+)]
 #[non_exhaustive]
 pub struct SnakeControls {
     /// Turn this off while the app needs the keys and gamepads for something else.

@@ -3,8 +3,12 @@
 use std::{f32::consts::TAU, time::Duration};
 
 use bevy::prelude::*;
+use bevy_tickwork_core::GameLoaded;
 
-use super::shapes::{Shape, center, food_shapes};
+use super::{
+    shapes::{Shape, center, food_shapes},
+    shown::Shown,
+};
 use crate::{
     Board, SnakeAte, SnakeDied, SnakeLeveledUp, SnakeSession, SnakeSettings, SnakeTheme, SnakeView,
     SnakeWon, Square,
@@ -18,12 +22,15 @@ const CONTACT_FRACTION: f32 = 0.55;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Effects>()
+        .add_observer(|_: On<GameLoaded>, mut effects: ResMut<Effects>| effects.running.clear())
         .add_observer(on_meal)
         .add_observer(on_death)
-        .add_observer(|_: On<SnakeLeveledUp>, mut effects: ResMut<Effects>| {
-            effects.begin(EffectKind::LevelUp, 0.0);
-        })
-        .add_observer(|won: On<SnakeWon>, mut effects: ResMut<Effects>| {
+        .add_observer(
+            |_: On<Shown<SnakeLeveledUp>>, mut effects: ResMut<Effects>| {
+                effects.begin(EffectKind::LevelUp, 0.0);
+            },
+        )
+        .add_observer(|won: On<Shown<SnakeWon>>, mut effects: ResMut<Effects>| {
             effects.begin(EffectKind::Win { snake: won.snake }, 0.0);
         });
 }
@@ -174,7 +181,7 @@ fn sparks(
 }
 
 fn on_meal(
-    ate: On<SnakeAte>,
+    ate: On<Shown<SnakeAte>>,
     session: Option<Res<SnakeSession>>,
     settings: Res<SnakeSettings>,
     mut effects: ResMut<Effects>,
@@ -188,7 +195,11 @@ fn on_meal(
     }
 }
 
-fn on_death(died: On<SnakeDied>, session: Option<Res<SnakeSession>>, mut effects: ResMut<Effects>) {
+fn on_death(
+    died: On<Shown<SnakeDied>>,
+    session: Option<Res<SnakeSession>>,
+    mut effects: ResMut<Effects>,
+) {
     let rest = effects
         .bodies
         .get(died.snake)

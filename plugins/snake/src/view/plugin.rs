@@ -1,12 +1,12 @@
 //! The plugin, and the nodes that it gives each view.
 
 use bevy::{prelude::*, ui_widgets::ButtonPlugin};
-use bevy_tickwork_core::WakeSystems;
+use bevy_tickwork_core::{Unsaved, WakeSystems};
 
 use super::{
     canvas, effects, hud, input,
     layout::{self, ViewLayout},
-    menu,
+    menu, shown,
     wake::{self, LastDrawn},
 };
 use crate::{SnakePlugin, SnakeSystems, SnakeView};
@@ -23,7 +23,7 @@ impl Plugin for SnakeViewPlugin {
     fn build(&self, app: &mut App) {
         app.register_type::<SnakeView>()
             .init_resource::<LastDrawn>()
-            .add_plugins((input::plugin, effects::plugin))
+            .add_plugins((input::plugin, shown::plugin, effects::plugin))
             .add_observer(spawn_nodes)
             .add_observer(despawn_nodes)
             .add_systems(
@@ -60,6 +60,7 @@ fn spawn_nodes(add: On<Add, SnakeView>, mut commands: Commands) {
     commands
         .spawn((
             Name::new("Snake stage"),
+            Unsaved,
             ChildOf(add.entity),
             ViewLayout::default(),
             Node {

@@ -1,11 +1,14 @@
 //! The rules, bots and files on their own, then the plugin in a headless app.
 
 mod bots;
+mod commands;
 mod files;
 mod playing;
 mod recordings;
 mod reference;
 mod rules;
+mod saving;
+mod scenes;
 mod scores;
 #[cfg(feature = "view")]
 mod view;

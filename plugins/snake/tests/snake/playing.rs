@@ -110,12 +110,7 @@ fn a_full_board_is_a_win_with_events_and_a_high_score() {
     app.command(SnakeCommand::Seek(0));
     app.command(SnakeCommand::Resume);
     play_to_the_end(&mut app);
-    assert!(
-        app.events::<SnakeWon>()
-            .iter()
-            .map(|won| won.replayed)
-            .eq([false, true])
-    );
+    assert_eq!(app.events::<SnakeWon>().len(), 1);
     assert_eq!(app.scores().table("Modern", 1).len(), 1);
 }
 

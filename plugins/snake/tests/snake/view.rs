@@ -14,7 +14,7 @@ use bevy::{
     ui_widgets::ButtonPlugin,
     window::WindowFocused,
 };
-use bevy_tickwork_core::Wake;
+use bevy_tickwork_core::{SaveAppExt, Wake};
 use bevy_tickwork_snake::{
     Heading::{Down, Left, Right, Up},
     prelude::*,
@@ -259,4 +259,37 @@ fn only_a_gliding_snake_needs_every_frame() {
         app.press(&[KeyCode::KeyP]);
         assert_eq!(app.wakes(), []);
     }
+}
+
+#[test]
+fn a_replay_has_the_effects_of_a_live_game() {
+    let view = SnakeView::new(SnakeTheme::classic()).without_menus();
+    let mut app = TestApp::showing(view, corridor(), SnakeCommand::Start);
+    app.tick(300);
+    assert_eq!((app.state(), app.wakes()), (SnakeState::Over, vec![]));
+    app.command(SnakeCommand::Seek(0));
+    app.command(SnakeCommand::Resume);
+    app.tick_until(|app| app.state() == SnakeState::Over);
+    app.tick(10);
+    assert_eq!(
+        app.wakes(),
+        [Wake::NextFrame],
+        "the sparks should be flying"
+    );
+}
+
+#[test]
+fn a_view_is_saved_without_its_nodes_and_draws_the_loaded_game() {
+    let save_views = |app: &mut App| _ = app.save_component::<SnakeView>();
+    let mut app = TestApp::with(default(), (SnakeViewPlugin::default(), save_views));
+    app.world_mut().spawn(SnakeView::default());
+    app.command(SnakeCommand::Start);
+    app.command(SnakeCommand::Pause);
+    app.tick(2);
+    let saved = app.capture();
+    app.press(&[KeyCode::KeyP]);
+    assert!(!app.shows("Paused"));
+    app.restore(&saved);
+    app.tick(2);
+    assert!(app.shows("Paused"));
 }

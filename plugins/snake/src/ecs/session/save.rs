@@ -1,12 +1,15 @@
 //! The stored form of a game in progress.
 
-use std::time::Duration;
+use std::{iter, time::Duration};
 
 use bevy_tickwork_core::SaveFile;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::SnakeSession;
-use crate::{Pilot, Refusal, Replay, SnakeBots, model::controller::TurnQueue};
+use crate::{
+    Pilot, Refusal, Replay, SnakeBots,
+    model::controller::{Controller, TurnQueue},
+};
 
 /// A game in progress, down to the turns in the queue and the part of a move that has passed.
 ///
@@ -49,7 +52,7 @@ impl SnakeSession {
             memories: self
                 .controllers
                 .iter()
-                .map(|controller| controller.bot.as_ref()?.memory())
+                .map(|controller| controller.memory(self.replay.end()))
                 .collect(),
             waited: self.waited,
             ranked: self.ranked,
@@ -57,29 +60,70 @@ impl SnakeSession {
     }
 
     pub(crate) fn load(save: &SnakeSave, bots: &SnakeBots) -> Result<Self, Refusal> {
-        let snakes = save.replay.board().snakes().len();
-        if save.controllers.len() != snakes {
-            let pilots = save.controllers.len();
+        let mut session = Self::without_bots(save.clone())?;
+        session.make_bots(bots)?;
+        Ok(session)
+    }
+
+    /// Makes the bots that a session lacks after it was read or cloned.
+    pub(crate) fn make_bots(&mut self, bots: &SnakeBots) -> Result<(), Refusal> {
+        let cursor = self.replay.cursor();
+        for (snake, controller) in self.controllers.iter_mut().enumerate() {
+            if controller.awaits_bot()
+                && let Some(bot) = bots.make(&controller.pilot)?
+            {
+                controller.seat(bot, snake, &mut self.replay);
+                self.replay.seek(cursor);
+            }
+        }
+        Ok(())
+    }
+
+    fn without_bots(save: SnakeSave) -> Result<Self, Refusal> {
+        let mut replay = save.replay;
+        let (pilots, snakes) = (save.controllers.len(), replay.board().snakes().len());
+        if pilots != snakes {
             return Err(Refusal::PilotCount { pilots, snakes });
         }
 
-        let mut replay = save.replay.clone();
-        let mut controllers = Vec::new();
-        for (snake, (pilot, turns)) in save.controllers.iter().enumerate() {
-            let mut controller = bots.controller(pilot.clone())?;
-            controller.turns = turns.clone();
-            let memory = save.memories.get(snake).copied().flatten();
-            controller.restore_plan(snake, memory, &mut replay);
-            controllers.push(controller);
-        }
-
         replay.seek(save.cursor);
-        let waited = save.waited.min(replay.board().level().move_time());
+        let memories = save.memories.into_iter().chain(iter::repeat(None));
+        let controllers = iter::zip(save.controllers, memories)
+            .map(|((pilot, turns), memory)| Controller::stored(pilot, turns, memory))
+            .collect();
         Ok(Self {
+            waited: save.waited.min(replay.board().level().move_time()),
             replay,
             controllers,
-            waited,
             ranked: save.ranked,
         })
+    }
+}
+
+/// The clone gets bots of its own before its next move, as a loaded game does.
+impl Clone for SnakeSession {
+    fn clone(&self) -> Self {
+        let copy = |controller: &Controller| {
+            let memory = controller.memory(self.replay.end());
+            Controller::stored(controller.pilot.clone(), controller.turns.clone(), memory)
+        };
+        Self {
+            replay: self.replay.clone(),
+            controllers: self.controllers.iter().map(copy).collect(),
+            ..*self
+        }
+    }
+}
+
+/// It takes the form of its [`SnakeSave`].
+impl Serialize for SnakeSession {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.save().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for SnakeSession {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::without_bots(SnakeSave::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

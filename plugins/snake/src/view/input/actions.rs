@@ -1,6 +1,7 @@
 //! What each [`SnakeAction`] means on each screen.
 
 use bevy::prelude::*;
+use bevy_tickwork_core::GameLoaded;
 
 use crate::{
     Heading, Pilot, SnakeAction, SnakeCommand, SnakeDied, SnakeScores, SnakeSession, SnakeSettings,
@@ -10,12 +11,9 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<NameEntry>()
         .add_observer(on_action)
-        .add_observer(|died: On<SnakeDied>, mut commands: Commands| {
-            commands.run_system_cached_with(ask_for_name, died.replayed);
-        })
-        .add_observer(|won: On<SnakeWon>, mut commands: Commands| {
-            commands.run_system_cached_with(ask_for_name, won.replayed);
-        })
+        .add_observer(ask_for_name::<SnakeDied>)
+        .add_observer(ask_for_name::<SnakeWon>)
+        .add_observer(|_: On<GameLoaded>, mut entry: ResMut<NameEntry>| entry.0 = None)
         .add_systems(OnExit(SnakeState::Over), |mut entry: ResMut<NameEntry>| {
             entry.0 = None;
         });
@@ -25,13 +23,13 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(in crate::view) struct NameEntry(pub Option<String>);
 
-fn ask_for_name(
-    In(replayed): In<bool>,
+fn ask_for_name<E: Event>(
+    _: On<E>,
     scores: Res<SnakeScores>,
     views: Query<&SnakeView>,
     mut entry: ResMut<NameEntry>,
 ) {
-    if !replayed && scores.newest().is_some() && views.iter().any(|view| view.show_menus) {
+    if scores.newest().is_some() && views.iter().any(|view| view.show_menus) {
         entry.0 = Some(String::new());
     }
 }
