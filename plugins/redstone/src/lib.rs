@@ -33,7 +33,8 @@
 //! Each dimension is an entity with a [`Circuit`], which holds millions of blocks with no entity
 //! for each, and also works with no app at all. Its [`Rules`] are those of Bedrock or Java Edition.
 //! The [`RedstoneClock`] beside it pauses, steps and speeds it up, and a [`CircuitSnapshot`] saves
-//! it in mid-pulse.
+//! it in mid-pulse. A [`SavedGame`](bevy_tickwork_core::SavedGame) holds all dimensions with their
+//! block entities.
 //!
 //! # Files
 //!

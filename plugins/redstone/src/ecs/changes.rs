@@ -1,90 +1,187 @@
 //! Tells the app what has changed in its circuits, by events and through its block entities.
+//!
+//! [`collect`] takes the changes out of the circuits, and calls on no code of the app's. The events
+//! then wait in an [`Outbox`] until they are triggered.
 
-use bevy::{platform::collections::HashSet, prelude::*};
+mod heard;
 
+use std::mem;
+
+use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashSet, prelude::*};
+use bevy_tickwork_core::{Wake, WakeRequests};
+
+use self::heard::Heard;
+pub(crate) use self::heard::Report;
 use crate::{
     ChunkChanged, ChunkPos, Circuit, CircuitEvent, CircuitEventKind, NotePlayed, PistonMoved,
-    PowerChanged,
-    ecs::entities::{BlockData, EntityIndex, TrackedBlocks, write_back::WriteBack},
+    PowerChanged, RedstoneClock,
+    ecs::entities::{BlockQuery, EntityIndex, TrackedBlocks, write_back::WriteBack},
 };
 
-/// The chunks that a dimension has had blocks in, all of which change if its circuit is replaced.
+/// What a dimension has still to tell the app, and what it has told.
 #[derive(Component, Default)]
-pub(crate) struct PublishedChunks(HashSet<ChunkPos>);
+pub(crate) struct Outbox {
+    pub reports: Vec<Report>,
+    /// The reports were left over at the end of a tick. They are for the next one, whether or not
+    /// a frame ends in between.
+    pub waits_for_tick: bool,
+    /// As it will be after the reports.
+    pub heard: Heard,
+    /// Those that the dimension has had blocks in, all of which change if its circuit is replaced.
+    chunks: HashSet<ChunkPos>,
+}
 
-impl PublishedChunks {
-    fn take_changes(&mut self, circuit: &mut Circuit) -> Vec<ChunkPos> {
-        let mut changed = circuit.take_changed_chunks();
-        if circuit.take_is_new() {
-            changed.extend(self.0.drain().chain(circuit.chunks()));
-            changed.sort_unstable_by_key(|chunk| chunk.origin());
-            changed.dedup();
+impl Outbox {
+    /// Starts over with a circuit that has replaced another, and has yet to tell `reports`. Returns
+    /// what is to be told before those: how the two circuits differ.
+    pub fn replace(
+        &mut self,
+        circuit: &mut Circuit,
+        index: &EntityIndex,
+        reports: Vec<Report>,
+    ) -> Vec<Report> {
+        circuit.mark_announced();
+        let before = mem::replace(&mut self.heard, Heard::of(circuit, index));
+        let before = before.without(&self.reports);
+        let after = self.heard.clone().without(&reports);
+        self.reports = reports;
+        before.changes_to(&after, circuit, index)
+    }
+
+    fn add(&mut self, circuit: &mut Circuit, index: &EntityIndex, reports: Vec<Report>) {
+        if !circuit.is_announced() {
+            let differences = self.replace(circuit, index, reports);
+            self.reports.splice(..0, differences);
+            self.waits_for_tick = false;
+            return;
         }
-        self.0.extend(&changed);
-        changed
+        self.heard.follow_watched(circuit);
+        for report in reports {
+            self.heard.note(&report);
+            self.reports.push(report);
+            self.waits_for_tick = false;
+        }
+    }
+
+    /// Has a new circuit report its chunks, and those of the one before.
+    pub fn mark_all_changed(&mut self, circuit: &mut Circuit) {
+        let chunks = circuit.chunks();
+        circuit.mark_chunks(self.chunks.drain().chain(chunks));
     }
 }
 
-pub(crate) fn publish_changes(
+pub(crate) fn collect(
     mut dimensions: Query<
-        (Entity, &mut Circuit, &mut EntityIndex, &mut PublishedChunks),
-        Changed<Circuit>,
+        (
+            Entity,
+            &mut Circuit,
+            &mut EntityIndex,
+            &mut Outbox,
+            Option<&RedstoneClock>,
+        ),
+        (Changed<Circuit>, Allow<Disabled>),
     >,
-    mut blocks: Query<BlockData>,
+    mut blocks: BlockQuery,
     mut tracked: ResMut<TrackedBlocks>,
     mut changed_chunks: MessageWriter<ChunkChanged>,
-    mut commands: Commands,
 ) {
-    for (dimension, mut circuit, mut index, mut published) in &mut dimensions {
+    for (dimension, mut circuit, mut index, mut outbox, clock) in &mut dimensions {
         let circuit = circuit.bypass_change_detection();
+        // Taking a snapshot wires too, so a save would otherwise bring the effects forward.
+        if clock.is_some_and(|clock| !clock.is_paused()) {
+            circuit.wire_pasted();
+        }
         let mut write_back = WriteBack {
             blocks: &mut blocks,
             index: &mut index,
             tracked: &mut tracked,
         };
-        for CircuitEvent { tick, pos, kind } in circuit.drain_events() {
-            let entity = write_back.index.get(pos).unwrap_or(dimension);
-            match kind {
-                CircuitEventKind::PowerChanged { old, new } => {
-                    commands.trigger(PowerChanged {
-                        entity,
-                        dimension,
-                        pos,
-                        tick,
-                        old,
-                        new,
-                    });
-                }
-                CircuitEventKind::NotePlayed { pitch } => {
-                    commands.trigger(NotePlayed {
-                        entity,
-                        dimension,
-                        pos,
-                        tick,
-                        pitch,
-                    });
-                }
-                CircuitEventKind::PistonMoved {
-                    extending,
-                    direction,
-                    blocks,
-                } => {
-                    write_back.move_blocks(&blocks, direction);
-                    commands.trigger(PistonMoved {
-                        entity,
-                        dimension,
-                        pos,
-                        tick,
-                        extending,
-                        direction,
-                        blocks,
-                    });
-                }
+        let mut reports = Vec::new();
+        for event in circuit.drain_events() {
+            let entity = write_back.index.get(event.pos);
+            if let CircuitEventKind::PistonMoved {
+                direction, blocks, ..
+            } = &event.kind
+            {
+                write_back.move_blocks(blocks, *direction);
             }
+            reports.push(Report { entity, event });
         }
-        for chunk in published.take_changes(circuit) {
+
+        if !circuit.is_announced() {
+            outbox.mark_all_changed(circuit);
+        }
+        for chunk in circuit.take_changed_chunks() {
+            outbox.chunks.insert(chunk);
             write_back.update_chunk(circuit, chunk);
             changed_chunks.write(ChunkChanged { dimension, chunk });
         }
+        outbox.add(circuit, &index, reports);
+    }
+}
+
+pub(crate) fn keep_for_next_tick(mut outboxes: Query<&mut Outbox, Allow<Disabled>>) {
+    for mut outbox in &mut outboxes {
+        outbox.waits_for_tick = !outbox.reports.is_empty();
+    }
+}
+
+pub(crate) fn trigger_in_tick(outboxes: Query<(Entity, &mut Outbox)>, mut commands: Commands) {
+    for (dimension, mut outbox) in outboxes {
+        trigger(&mut commands, dimension, outbox.reports.drain(..));
+    }
+}
+
+pub(crate) fn trigger_in_frame(outboxes: Query<(Entity, &mut Outbox)>, mut commands: Commands) {
+    for (dimension, mut outbox) in outboxes {
+        if !outbox.waits_for_tick {
+            trigger(&mut commands, dimension, outbox.reports.drain(..));
+        }
+    }
+}
+
+pub(crate) fn trigger(
+    commands: &mut Commands,
+    dimension: Entity,
+    reports: impl IntoIterator<Item = Report>,
+) {
+    for Report { entity, event } in reports {
+        let (entity, CircuitEvent { tick, pos, kind }) = (entity.unwrap_or(dimension), event);
+        match kind {
+            CircuitEventKind::PowerChanged { old, new } => commands.trigger(PowerChanged {
+                entity,
+                dimension,
+                pos,
+                tick,
+                old,
+                new,
+            }),
+            CircuitEventKind::NotePlayed { pitch } => commands.trigger(NotePlayed {
+                entity,
+                dimension,
+                pos,
+                tick,
+                pitch,
+            }),
+            CircuitEventKind::PistonMoved {
+                extending,
+                direction,
+                blocks,
+            } => commands.trigger(PistonMoved {
+                entity,
+                dimension,
+                pos,
+                tick,
+                extending,
+                direction,
+                blocks,
+            }),
+        }
+    }
+}
+
+pub(crate) fn request_wake(outboxes: Query<&Outbox>, requests: Res<WakeRequests>) {
+    if outboxes.iter().any(|outbox| !outbox.reports.is_empty()) {
+        requests.request("redstone events", Wake::AfterTicks(1));
     }
 }

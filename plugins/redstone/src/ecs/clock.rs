@@ -1,9 +1,10 @@
 //! When a dimension's game ticks run.
 
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 use bevy::{platform::time::Instant, prelude::*};
-use bevy_tickwork_core::{TickTime, Wake, WakeRequests};
+use bevy_tickwork_core::{GameTick, TickTime, Wake, WakeRequests};
+use serde::{Deserialize, Serialize};
 
 use crate::Circuit;
 
@@ -14,7 +15,7 @@ pub const GAME_TICK: Duration = Duration::from_millis(50);
 const MAX_SPEED: f32 = 1000.0;
 
 /// How fast a dimension runs.
-#[derive(Reflect, Debug, Clone, Copy, PartialEq)]
+#[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq)]
 #[type_path = "bevy_tickwork_redstone::clock"]
 #[non_exhaustive]
 pub enum RedstonePace {
@@ -34,16 +35,19 @@ impl Default for RedstonePace {
 /// Decides when the [`Circuit`] on the same entity ticks.
 ///
 /// By default that is once for every [`GAME_TICK`] of [`Fixed`] time, whatever the app's timestep.
-#[derive(Component, Reflect, Debug, Default, Clone)]
+/// While the entity is [`Disabled`](bevy::ecs::entity_disabling::Disabled), no time passes for it.
+#[derive(Component, Reflect, Serialize, Deserialize, Debug, Default, Clone)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_tickwork_redstone::clock"]
 pub struct RedstoneClock {
     pace: RedstonePace,
     is_paused: bool,
-    /// Scaled time since the last tick.
+    /// Scaled time since the last tick. The circuit has a copy for its snapshots, which wins.
     overstep: Duration,
     queued_steps: u64,
+    #[serde(skip)]
     ticks_this_frame: u64,
+    #[serde(skip)]
     ticks_last_frame: u64,
 }
 
@@ -63,7 +67,7 @@ impl RedstoneClock {
         self.is_paused
     }
 
-    /// Runs that many more game ticks at the end of this frame, even while paused.
+    /// Runs that many more game ticks within this fixed tick, or else this frame, even while paused.
     pub fn step(&mut self, ticks: u64) {
         self.queued_steps = self.queued_steps.saturating_add(ticks);
     }
@@ -93,13 +97,19 @@ impl RedstoneClock {
         }
     }
 
+    fn phase(&self, circuit: &Circuit) -> Duration {
+        circuit.phase.unwrap_or(self.overstep).min(GAME_TICK)
+    }
+
     /// Lets `delta` pass, and returns how many ticks have come due.
-    fn advance(&mut self, delta: Duration) -> u64 {
+    fn advance(&mut self, circuit: &mut Circuit, delta: Duration) -> u64 {
         if self.is_paused {
             return 0;
         }
-        let nanos = self.overstep.as_nanos() + (delta.as_nanos() as f64 * self.speed()) as u128;
+        let nanos =
+            self.phase(circuit).as_nanos() + (delta.as_nanos() as f64 * self.speed()) as u128;
         self.overstep = Duration::from_nanos((nanos % GAME_TICK.as_nanos()) as u64);
+        circuit.phase = Some(self.overstep);
         (nanos / GAME_TICK.as_nanos()) as u64
     }
 
@@ -131,33 +141,50 @@ impl RedstoneClock {
     }
 }
 
+/// The [`GameTick`] in which time last passed. It falls behind while a run condition holds that.
+#[derive(Resource, Default)]
+pub(crate) struct LastRun(u64);
+
 pub(crate) fn run_due_ticks(
     mut dimensions: Query<(&mut Circuit, &mut RedstoneClock)>,
     time: TickTime,
+    tick: Res<GameTick>,
+    mut last_run: ResMut<LastRun>,
 ) {
+    last_run.0 = tick.get();
     for (mut circuit, mut clock) in &mut dimensions {
         let clock = clock.bypass_change_detection();
-        let ticks = clock.advance(time.delta());
+        let due = clock.advance(circuit.bypass_change_detection(), time.delta());
+        let ticks = due.saturating_add(mem::take(&mut clock.queued_steps));
         clock.run(&mut circuit, ticks);
     }
 }
 
-/// Steps and flat-out running belong to frames, not to the fixed clock.
+pub(crate) fn run_steps(mut dimensions: Query<(&mut Circuit, &mut RedstoneClock)>) {
+    for (mut circuit, mut clock) in &mut dimensions {
+        let clock = clock.bypass_change_detection();
+        let steps = mem::take(&mut clock.queued_steps);
+        clock.run(&mut circuit, steps);
+    }
+}
+
+/// Running flat out belongs to frames, not to the fixed clock.
 pub(crate) fn run_frame_ticks(
     mut dimensions: Query<(&mut Circuit, &mut RedstoneClock)>,
     time: Res<Time<Virtual>>,
+    tick: Res<GameTick>,
+    last_run: Res<LastRun>,
 ) {
+    let is_held = time.is_paused() || last_run.0 != tick.get();
     for (mut circuit, mut clock) in &mut dimensions {
         let clock = clock.bypass_change_detection();
-        let steps = std::mem::take(&mut clock.queued_steps);
-        clock.run(&mut circuit, steps);
         if let RedstonePace::FlatOut(budget) = clock.pace
             && !clock.is_paused
-            && !time.is_paused()
+            && !is_held
         {
             clock.run_flat_out(&mut circuit, budget);
         }
-        clock.ticks_last_frame = std::mem::take(&mut clock.ticks_this_frame);
+        clock.ticks_last_frame = mem::take(&mut clock.ticks_this_frame);
     }
 }
 
@@ -177,9 +204,9 @@ pub(crate) fn request_wakes(
         let wake = match clock.pace {
             RedstonePace::FlatOut(_) if !virtual_time.is_paused() => Wake::NextFrame,
             RedstonePace::Scaled(_) if clock.speed() > 0.0 => {
-                let until_tick = GAME_TICK.saturating_sub(clock.overstep).as_nanos() as f64;
+                let until_tick = (GAME_TICK - clock.phase(circuit)).as_nanos() as f64;
                 let per_timestep = fixed_time.timestep().as_nanos() as f64 * clock.speed();
-                Wake::AfterTicks((until_tick / per_timestep).ceil() as u64)
+                Wake::AfterTicks(((until_tick / per_timestep).ceil() as u64).max(1))
             }
             _ => continue,
         };

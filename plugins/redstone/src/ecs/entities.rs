@@ -1,12 +1,16 @@
-//! Blocks as entities. `edits` finds what the app has changed, and `write_back` brings the
-//! circuit's own changes back. This file has the records that the two share.
+//! The records of which entity stands for which block. [`edits`](super::edits) finds by them what
+//! the app has changed, and [`write_back`] brings the circuit's own changes back.
 
-pub(super) mod edits;
 pub(super) mod write_back;
 
 use std::mem::discriminant;
 
-use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    platform::collections::HashMap,
+    prelude::*,
+};
+use serde::{Deserialize, Serialize};
 
 use crate::{Block, BlockPos, BlockState, ChunkPos};
 
@@ -19,11 +23,19 @@ impl EntityIndex {
         self.0.get(&pos.chunk())?.get(&pos).copied()
     }
 
-    fn insert(&mut self, pos: BlockPos, entity: Entity) -> Option<Entity> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.0.values().flat_map(HashMap::values).copied()
+    }
+
+    pub fn insert(&mut self, pos: BlockPos, entity: Entity) -> Option<Entity> {
         self.0.entry(pos.chunk()).or_default().insert(pos, entity)
     }
 
-    fn remove(&mut self, pos: BlockPos) -> Option<Entity> {
+    pub fn remove(&mut self, pos: BlockPos) -> Option<Entity> {
         let cells = self.0.get_mut(&pos.chunk())?;
         let entity = cells.remove(&pos);
         if cells.is_empty() {
@@ -35,26 +47,58 @@ impl EntityIndex {
 
 /// An entity as its circuit knows it. Comparing with this tells edits from our own writes.
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct PlacedBlock {
-    dimension: Entity,
-    pos: BlockPos,
-    block: Block,
-    state: BlockState,
+pub(crate) struct PlacedBlock {
+    pub dimension: Entity,
+    pub pos: BlockPos,
+    pub block: Block,
+    pub state: BlockState,
 }
 
-impl PlacedBlock {
-    fn is_same_kind(&self, block: Block) -> bool {
-        discriminant(&self.block) == discriminant(&block)
-    }
+/// Where and as what a block entity was spawned. A level that is spawned again gives the same
+/// homes, whatever has become of its blocks in play, so a load finds them by these.
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Home {
+    pub dimension: Entity,
+    pub pos: BlockPos,
+    pub block: Block,
 }
 
 /// The block entities of all dimensions, and what has happened to them since the last look.
 #[derive(Resource, Debug, Default)]
 pub(crate) struct TrackedBlocks {
-    placed: EntityHashMap<PlacedBlock>,
-    /// Entities that lost a component. Bevy's own list of those lasts only two frames.
-    removed: Vec<Entity>,
-    clicked: Vec<Entity>,
+    pub placed: EntityHashMap<PlacedBlock>,
+    /// For every block entity, broken ones included, with its number in order of spawning.
+    pub homes: EntityHashMap<(u64, Home)>,
+    spawned: u64,
+    /// Entities that gained or lost a component, in that order. Bevy's own list of removals lasts
+    /// only two frames.
+    pub touched: Vec<Entity>,
+    pub clicked: Vec<Entity>,
+}
+
+impl TrackedBlocks {
+    pub fn set_home(&mut self, entity: Entity, home: Home) {
+        self.spawned += 1;
+        self.homes.insert(entity, (self.spawned, home));
+    }
+
+    /// Every block entity, in order of spawning.
+    pub fn homes_in_order(&self) -> impl Iterator<Item = (Entity, Home)> + use<> {
+        let mut homes: Vec<_> = self.homes.iter().map(|(&it, &home)| (it, home)).collect();
+        homes.sort_unstable_by_key(|&(_, (number, _))| number);
+        homes.into_iter().map(|(entity, (_, home))| (entity, home))
+    }
+
+    pub fn note_home(&mut self, entity: Entity, placed: PlacedBlock) {
+        if !self.homes.contains_key(&entity) {
+            let home = Home {
+                dimension: placed.dimension,
+                pos: placed.pos,
+                block: placed.block,
+            };
+            self.set_home(entity, home);
+        }
+    }
 }
 
 pub(crate) type BlockData = (
@@ -62,3 +106,10 @@ pub(crate) type BlockData = (
     &'static mut BlockPos,
     &'static mut BlockState,
 );
+
+/// A block stays in its circuit while its entity is disabled.
+pub(crate) type BlockQuery<'w, 's> = Query<'w, 's, BlockData, Allow<Disabled>>;
+
+pub(crate) fn is_same_kind(one: Block, other: Block) -> bool {
+    discriminant(&one) == discriminant(&other)
+}

@@ -17,7 +17,8 @@ pub struct UseBlock {
 /// changed.
 ///
 /// None is missed, however many ticks a frame runs. To follow any other block entity, query for
-/// `Changed<BlockState>`.
+/// `Changed<BlockState>`. When a load or an assignment replaces the circuit, this tells how the
+/// new one differs.
 #[derive(EntityEvent, Reflect, Debug, Clone)]
 #[non_exhaustive]
 pub struct PowerChanged {

@@ -8,7 +8,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{changes::PublishedChunks, clock::RedstoneClock, entities::EntityIndex};
+use super::{changes::Outbox, clock::RedstoneClock, entities::EntityIndex};
 use crate::{Block, BlockCatalog, BlockPos, BlockState, Build, Circuit};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -71,7 +71,7 @@ impl Component for Circuit {
     fn register_required_components(_: ComponentId, required: &mut RequiredComponentsRegistrator) {
         required.register_required(RedstoneClock::default);
         required.register_required(EntityIndex::default);
-        required.register_required(PublishedChunks::default);
+        required.register_required(Outbox::default);
     }
 
     fn clone_behavior() -> ComponentCloneBehavior {

@@ -20,6 +20,7 @@ use crate::{Build, BuildError, BuildFailed, BuildOpened, Circuit};
 pub(crate) fn plugin(app: &mut App) {
     if app.is_plugin_added::<AssetPlugin>() {
         app.init_asset::<Build>()
+            .register_asset_reflect::<Build>()
             .register_asset_loader(BuildLoader)
             .add_systems(Last, reopen_changed_assets.before(request_wake));
     }
@@ -33,6 +34,9 @@ pub(crate) fn plugin(app: &mut App) {
 /// [`BuildOpened`] or [`BuildFailed`] follows. Until then, and after a failure, the circuit that
 /// was there keeps running. An asset is opened again whenever it changes. An editor with unsaved
 /// changes asks first, and neither event follows if the user says no.
+///
+/// A game cannot be saved while a build is on its way. Afterwards it is the circuit that is saved,
+/// and not this component.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -48,6 +52,9 @@ pub(crate) fn plugin(app: &mut App) {
 #[type_path = "bevy_tickwork_redstone::open"]
 pub struct OpenBuild {
     source: Source,
+    /// A copy from a scene has no progress, and must not replace the circuit that came with it.
+    #[reflect(default)]
+    is_finished: bool,
     #[reflect(ignore)]
     progress: Progress,
 }
@@ -67,7 +74,6 @@ enum Progress {
     Wiring(Build, Task<Circuit>),
     Ready(Build, Box<Circuit>),
     Open(Build),
-    #[cfg(feature = "view")]
     Cancelled,
     Failed,
 }
@@ -91,7 +97,7 @@ pub enum OpenStage {
     Failed,
     /// An editor is asking the user whether the build may replace their unsaved changes.
     Ready,
-    /// The user chose to keep their changes instead.
+    /// The user chose to keep their changes instead, or a saved game was loaded first.
     Cancelled,
 }
 
@@ -109,6 +115,7 @@ impl OpenBuild {
     fn new(source: Source) -> Self {
         Self {
             source,
+            is_finished: false,
             progress: Progress::Waiting,
         }
     }
@@ -116,11 +123,11 @@ impl OpenBuild {
     /// How far it has come.
     pub fn stage(&self) -> OpenStage {
         match self.progress {
+            Progress::Waiting if self.is_finished => OpenStage::Open,
             Progress::Waiting | Progress::Reading(_) => OpenStage::Reading,
             Progress::Wiring(..) => OpenStage::Wiring,
             Progress::Ready(..) => OpenStage::Ready,
             Progress::Open(_) => OpenStage::Open,
-            #[cfg(feature = "view")]
             Progress::Cancelled => OpenStage::Cancelled,
             Progress::Failed => OpenStage::Failed,
         }
@@ -172,15 +179,22 @@ impl OpenBuild {
                     entity,
                     build: build.clone(),
                 });
+                self.is_finished = true;
                 Progress::Open(build)
             }
             progress => progress,
         };
     }
 
-    #[cfg(feature = "view")]
+    /// Whether it may yet replace the circuit.
+    pub(crate) fn is_under_way(&self) -> bool {
+        self.is_busy() || self.stage() == OpenStage::Ready
+    }
+
     pub(crate) fn cancel(&mut self) {
-        self.progress = Progress::Cancelled;
+        if self.is_under_way() {
+            (self.progress, self.is_finished) = (Progress::Cancelled, true);
+        }
     }
 
     fn name(&self) -> String {
@@ -203,7 +217,9 @@ pub(crate) fn poll_builds(
         if !open.is_busy() {
             continue;
         }
-        let OpenBuild { source, progress } = &mut *open;
+        let OpenBuild {
+            source, progress, ..
+        } = &mut *open;
         let read = match (&mut *progress, &*source) {
             (Progress::Waiting, Source::File(path)) => {
                 let path = path.clone();
@@ -281,7 +297,7 @@ fn reopen_changed_assets(
             };
             let has_failed = matches!(open.progress, Progress::Failed);
             if event.is_modified(handle) || (has_failed && event.is_added(handle)) {
-                open.progress = Progress::Waiting;
+                (open.progress, open.is_finished) = (Progress::Waiting, false);
             }
         }
     }

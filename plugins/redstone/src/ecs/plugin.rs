@@ -1,24 +1,43 @@
 //! The plugin and the order of its systems.
 
-use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
-use bevy_tickwork_core::{TickPlugin, WakeSystems};
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
+use bevy_tickwork_core::{SaveAppExt, TickEnded, TickPlugin, TickSystems, WakeSystems};
 
+use super::{changes, clock, dimension, edits, model_impls, open_build, saving::SavedRedstone};
 use crate::{
     ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension, RedstoneClock, Rules,
-    ecs::changes::publish_changes,
-    ecs::clock,
-    ecs::entities::{TrackedBlocks, edits},
-    ecs::model_impls,
-    ecs::open_build,
 };
 
 /// Runs every [`Circuit`] entity, and spawns the [`MainDimension`]. It needs no display.
-#[derive(Debug, Default)]
+///
+/// Dimensions and their block entities are part of every
+/// [`SavedGame`](bevy_tickwork_core::SavedGame).
+#[derive(Debug)]
 pub struct RedstonePlugin {
     rules: Rules,
+    schedule: InternedScheduleLabel,
+}
+
+impl Default for RedstonePlugin {
+    fn default() -> Self {
+        Self {
+            rules: Rules::default(),
+            schedule: FixedUpdate.intern(),
+        }
+    }
 }
 
 impl RedstonePlugin {
+    /// Lets time pass for the circuits in `schedule`, and not in [`FixedUpdate`].
+    #[must_use]
+    pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
+        self.schedule = schedule.intern();
+        self
+    }
+
     /// Chooses the rules of the main dimension. The default is Bedrock's.
     #[must_use]
     pub fn with_rules(mut self, rules: Rules) -> Self {
@@ -29,15 +48,17 @@ impl RedstonePlugin {
 
 /// The plugin's work, in order.
 ///
-/// All three run in [`FixedUpdate`]. They run again in [`PostUpdate`], so that a frame's edits show
-/// in that frame, even if it has no fixed tick or the game is paused.
+/// All three run in [`FixedUpdate`], or in the plugin's [schedule](RedstonePlugin::in_schedule).
+/// They run again in [`PostUpdate`], so that a frame's edits show in that frame, even if it has no
+/// tick or the game is paused. An edit that comes too late in a tick for `Edit` is taken in as that
+/// tick ends, and its events are triggered in the next one, at any frame rate.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RedstoneSystems {
     /// Queues an edit for each block entity that was spawned, changed, moved or despawned.
     Edit,
-    /// Runs game ticks: those that are due in [`FixedUpdate`], and steps and flat-out running in
-    /// [`PostUpdate`].
+    /// Runs game ticks: steps, those that are due, and in [`PostUpdate`] flat-out running. A run
+    /// condition on it in the plugin's schedule holds every dimension where it is.
     Tick,
     /// Writes changes back to block entities, triggers events and writes [`ChunkChanged`].
     Publish,
@@ -47,33 +68,66 @@ impl Plugin for RedstonePlugin {
     fn build(&self, app: &mut App) {
         use RedstoneSystems::{Edit, Publish, Tick};
 
-        app.add_plugins((
-            TickPlugin::default(),
-            model_impls::plugin,
-            open_build::plugin,
-        ))
-        .register_type::<(InDimension, DimensionBlocks)>()
-        .register_type::<(RedstoneClock, MainDimension)>()
-        .init_resource::<TrackedBlocks>()
-        .add_message::<ChunkChanged>()
-        .add_observer(edits::record_removal)
-        .add_observer(edits::record_click)
-        .add_systems(FixedUpdate, clock::run_due_ticks.in_set(Tick))
-        .add_systems(PostUpdate, clock::run_frame_ticks.in_set(Tick))
-        .add_systems(
-            Last,
-            (clock::request_wakes, edits::request_wake).in_set(WakeSystems::Request),
+        app.add_plugins(TickPlugin::new(self.schedule))
+            .add_plugins((model_impls::plugin, edits::plugin, open_build::plugin))
+            .add_save_part::<SavedRedstone>()
+            .register_type::<(InDimension, DimensionBlocks)>()
+            .register_type::<(RedstoneClock, MainDimension)>()
+            .init_resource::<clock::LastRun>()
+            .add_message::<ChunkChanged>()
+            .add_observer(dimension::replace_main)
+            .configure_sets(
+                self.schedule,
+                (Edit, Tick, Publish).chain().in_set(TickSystems::Redstone),
+            )
+            .add_systems(
+                self.schedule,
+                (
+                    edits::queue_edits.in_set(Edit),
+                    clock::run_due_ticks.in_set(Tick),
+                    (changes::collect, changes::trigger_in_tick)
+                        .chain()
+                        .in_set(Publish),
+                ),
+            )
+            .add_systems(
+                TickEnded,
+                (
+                    edits::queue_edits,
+                    clock::run_steps,
+                    changes::collect,
+                    changes::keep_for_next_tick,
+                )
+                    .chain(),
+            )
+            .add_systems(
+                Last,
+                (
+                    clock::request_wakes,
+                    edits::request_wake,
+                    changes::request_wake,
+                )
+                    .in_set(WakeSystems::Request),
+            );
+
+        let frame_ticks = (clock::run_steps, clock::run_frame_ticks).chain();
+        app.add_systems(
+            PostUpdate,
+            frame_ticks.in_set(Tick).after(clock::run_due_ticks),
         );
-        for schedule in [FixedUpdate.intern(), PostUpdate.intern()] {
-            app.configure_sets(schedule, (Edit, Tick, Publish).chain())
+        if self.schedule != PostUpdate.intern() {
+            app.configure_sets(PostUpdate, (Edit, Tick, Publish).chain())
                 .add_systems(
-                    schedule,
+                    PostUpdate,
                     (
                         edits::queue_edits.in_set(Edit),
-                        publish_changes.in_set(Publish),
+                        (changes::collect, changes::trigger_in_frame)
+                            .chain()
+                            .in_set(Publish),
                     ),
                 );
         }
+
         let main = (
             Name::new("Main dimension"),
             MainDimension,

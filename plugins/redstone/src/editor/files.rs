@@ -16,6 +16,7 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(start_afresh)
+        .add_observer(forget_replaced_circuit)
         .add_observer(report_failure)
         .add_observer(start_saving)
         .add_systems(
@@ -128,6 +129,14 @@ fn start_afresh(
     clock.pause();
     circuit.bypass_change_detection().mark_saved();
     editor.saving.saved_at = Some(circuit.now());
+}
+
+/// Undoing an edit of another circuit, or placing a block from its catalog, would spoil this one.
+fn forget_replaced_circuit(inserted: On<Insert, Circuit>, mut editors: Query<&mut RedstoneEditor>) {
+    if let Ok(mut editor) = editors.get_mut(inserted.entity) {
+        (editor.history, editor.held, editor.slot) = default();
+        editor.saving.saved_at = None;
+    }
 }
 
 fn report_failure(failed: On<BuildFailed>, mut editors: Query<(&mut RedstoneEditor, &OpenBuild)>) {

@@ -9,7 +9,7 @@ use std::{io, path::Path, sync::Arc};
 use bevy::{
     log::warn,
     math::{IVec3, UVec3},
-    reflect::TypePath,
+    reflect::Reflect,
 };
 use bevy_tickwork_core::{read_bytes, write_atomically};
 pub use export::BuildExport;
@@ -40,7 +40,8 @@ use crate::{
 /// circuit.run(20);
 /// # Ok::<(), bevy_tickwork_redstone::BuildError>(())
 /// ```
-#[derive(TypePath, Debug, Clone)]
+#[derive(Reflect, Debug, Clone)]
+#[reflect(opaque, Clone)]
 pub struct Build(Arc<Contents>);
 
 #[derive(Debug)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bevy::{
     platform::collections::HashMap,
-    reflect::{Reflect, std_traits::ReflectDefault},
+    reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault},
 };
 use thiserror::Error;
 
@@ -34,7 +34,7 @@ use crate::{
 /// # Ok::<(), bevy_tickwork_redstone::ParseBlockError>(())
 /// ```
 #[derive(Reflect, Debug, Default, Clone)]
-#[reflect(opaque, Default, Clone)]
+#[reflect(opaque, Default, Clone, Serialize, Deserialize)]
 #[type_path = "bevy_tickwork_redstone::catalog"]
 pub struct BlockCatalog {
     /// The entry for tag 1 comes first.

@@ -5,12 +5,14 @@ mod input;
 mod inspect;
 mod piston;
 mod snapshot;
+mod stored;
 mod unsaved;
 
-use std::{collections::BTreeMap, fmt, mem};
+use std::{collections::BTreeMap, fmt, mem, time::Duration};
 
-use bevy::reflect::{Reflect, std_traits::ReflectDefault};
+use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
 
+pub(crate) use self::stored::StoredCircuit;
 pub use self::{
     edit::EditCounts,
     inspect::{CircuitStats, PowerLink},
@@ -44,7 +46,7 @@ use crate::block::{Behavior, BlockPos, BlockState, Rules};
 /// assert!(circuit.get(lamp).state.active);
 /// ```
 #[derive(Reflect, Clone)]
-#[reflect(opaque, Default, Clone)]
+#[reflect(opaque, Default, Clone, Serialize, Deserialize)]
 pub struct Circuit {
     graph: Graph,
     edits: EditQueue,
@@ -56,6 +58,10 @@ pub struct Circuit {
     /// Kept only for an editor.
     baseline: Option<Baseline>,
     announced: Announced,
+    /// The time that has passed towards its next tick, if a clock has been running it.
+    pub(crate) phase: Option<Duration>,
+    /// It is from a snapshot, and no entity stands for any of its blocks yet.
+    pub(crate) awaits_level: bool,
 }
 
 /// Whether anyone has been told of this very circuit. A clone starts afresh.
@@ -99,6 +105,8 @@ impl Circuit {
             was_edited: false,
             baseline: None,
             announced: Announced::default(),
+            phase: None,
+            awaits_level: false,
         }
     }
 
@@ -189,9 +197,34 @@ impl Circuit {
         self.graph.reports.events.drain(..)
     }
 
-    /// Whether this is the first call on this very circuit, and not on one that it is a clone of.
-    pub(crate) fn take_is_new(&mut self) -> bool {
-        !mem::replace(&mut self.announced.0, true)
+    /// Whether this very circuit has been marked, and not just one that it is a clone of.
+    pub(crate) fn is_announced(&self) -> bool {
+        self.announced.0
+    }
+
+    pub(crate) fn mark_announced(&mut self) {
+        self.announced.0 = true;
+    }
+
+    /// The watched cells with the state that was last reported, but for sinks, which report
+    /// themselves.
+    pub(crate) fn watched_states(&self) -> impl Iterator<Item = (BlockPos, BlockState)> + Clone {
+        let watched = self.watched.iter().map(|(&pos, &state)| (pos, state));
+        watched.filter(|&(pos, _)| self.block(pos).behavior() != Behavior::Sink)
+    }
+
+    /// Reports a cell again, to a newcomer who takes it to be in the state `old`.
+    pub(crate) fn report_from(&mut self, pos: BlockPos, old: BlockState) {
+        self.mark_changed(pos);
+        let cell = self.cell(pos);
+        let new = match cell.block.behavior() {
+            Behavior::Sink => Some(cell.state),
+            _ => self.watched.get(&pos).copied(),
+        };
+        // All of a new circuit is about to be reported.
+        if let Some(new) = new.filter(|&new| new != old && self.is_announced()) {
+            self.emit(self.now(), pos, CircuitEventKind::PowerChanged { old, new });
+        }
     }
 
     #[inline]

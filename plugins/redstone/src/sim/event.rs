@@ -1,11 +1,12 @@
 //! What the simulation reports as it runs.
 
 use bevy::reflect::Reflect;
+use serde::{Deserialize, Serialize};
 
 use crate::block::{BlockPos, BlockState, Facing};
 
 /// Something that happened in a [`Circuit`](crate::Circuit).
-#[derive(Reflect, Debug, Clone, PartialEq, Eq)]
+#[derive(Reflect, Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CircuitEvent {
     /// The value of [`Circuit::now`](crate::Circuit::now) from which the result can be seen.
@@ -17,7 +18,7 @@ pub struct CircuitEvent {
 }
 
 /// What a [`CircuitEvent`] tells of.
-#[derive(Reflect, Debug, Clone, PartialEq, Eq)]
+#[derive(Reflect, Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CircuitEventKind {
     /// The state of a [`Block::Sink`](crate::Block::Sink) or of a

@@ -5,14 +5,14 @@ use std::{collections::VecDeque, time::Duration};
 use bevy::{
     asset::AssetEventSystems,
     camera::visibility::VisibilitySystems,
-    ecs::system::SystemParam,
+    ecs::{entity_disabling::Disabled, system::SystemParam},
     platform::{
         collections::{HashMap, HashSet},
         time::Instant,
     },
     prelude::*,
 };
-use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
+use bevy_tickwork_core::{SaveAppExt, Wake, WakeRequests, WakeSystems};
 
 use super::{
     CircuitView, corner,
@@ -43,6 +43,7 @@ const FRAMES_TO_SCREEN: u8 = 3;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<BlockMaterials>()
         .register_required_components::<CircuitView, ChunkMeshes>()
+        .save_passive_component::<CircuitView>()
         .add_observer(despawn_meshes::<Insert, Circuit>)
         .add_observer(despawn_meshes::<Remove, CircuitView>)
         .add_systems(
@@ -105,7 +106,7 @@ impl ChunkMeshes {
 fn despawn_meshes<E: EntityEvent, C: Component>(
     event: On<E, C>,
     mut commands: Commands,
-    mut views: Query<(&mut CircuitView, &mut ChunkMeshes)>,
+    mut views: Query<(&mut CircuitView, &mut ChunkMeshes), Allow<Disabled>>,
 ) {
     let Ok((mut view, mut meshes)) = views.get_mut(event.event_target()) else {
         return;
@@ -120,7 +121,10 @@ fn despawn_meshes<E: EntityEvent, C: Component>(
 
 fn queue_changes(
     mut changes: MessageReader<ChunkChanged>,
-    mut views: Query<(&Circuit, Ref<BlockCatalog>, &CircuitView, &mut ChunkMeshes)>,
+    mut views: Query<
+        (&Circuit, Ref<BlockCatalog>, &CircuitView, &mut ChunkMeshes),
+        Allow<Disabled>,
+    >,
 ) {
     for (circuit, catalog, view, mut meshes) in &mut views {
         if catalog.is_changed() {

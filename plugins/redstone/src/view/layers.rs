@@ -9,6 +9,7 @@ use bevy::{
     light::{NotShadowCaster, NotShadowReceiver},
     prelude::*,
 };
+use bevy_tickwork_core::Unsaved;
 
 use super::{atlas, mesh::to_mesh};
 use crate::block::model::{Quad, Quads};
@@ -108,7 +109,7 @@ pub(crate) fn quad_mesh_bundle(
     (
         Mesh3d(mesh),
         MeshMaterial3d(material),
-        (NoAutoAabb, Pickable::IGNORE),
+        (NoAutoAabb, Pickable::IGNORE, Unsaved),
         (NotShadowCaster, NotShadowReceiver),
     )
 }

@@ -3,7 +3,7 @@
 use std::{fs, path::Path, thread, time::Duration};
 
 use bevy::prelude::*;
-use bevy_tickwork_core::WakeRequests;
+use bevy_tickwork_core::{WakeRequests, prelude::*};
 use bevy_tickwork_redstone::{
     BlockCatalog, BuildFailed, BuildOpened, OpenStage, Rules, prelude::*,
 };
@@ -107,4 +107,54 @@ fn a_bad_file_leaves_the_circuit_as_it_was() {
         assert_eq!(stage, Some(OpenStage::Failed));
         assert_eq!(first_block(&app, dimension), "red_wool");
     }
+}
+
+#[test]
+fn a_build_on_its_way_is_not_saved_and_does_not_overwrite_a_load() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.schem");
+    build_of(&["red_wool"]).save(&path).unwrap();
+    let level = || {
+        let mut app = app_with_assets_in(folder.path());
+        let yard = (SaveId::new("yard"), OpenBuild::file(&path));
+        let yard = app.world_mut().spawn(yard).id();
+        (app, yard)
+    };
+
+    let (mut app, yard) = level();
+    let refusal = SavedGame::capture(app.world_mut()).unwrap_err().to_string();
+    assert!(refusal.contains("`yard`") && refusal.contains("`OpenBuild`"));
+    next_outcome(&mut app);
+    let mut circuit = app.world_mut().get_mut::<Circuit>(yard).unwrap();
+    circuit.set(BlockPos::new(5, 0, 0), Block::Lamp);
+    let saved = SavedGame::capture(app.world_mut()).unwrap();
+
+    let (mut at_once, yard) = level();
+    saved.restore(at_once.world_mut()).unwrap();
+    let open = at_once.world().get::<OpenBuild>(yard).unwrap();
+    assert_eq!(open.stage(), OpenStage::Cancelled);
+    assert_eq!(first_block(&at_once, yard), "red_wool");
+
+    let (mut waiting, yard) = level();
+    waiting.world_mut().commands().restore_game(saved);
+    assert_eq!(next_outcome(&mut waiting), "1 blocks");
+    assert_eq!(waiting.world().get::<Circuit>(yard).unwrap().len(), 2);
+}
+
+#[test]
+fn a_build_that_was_open_in_a_scene_is_not_opened_over_its_circuit() {
+    let folder = tempfile::tempdir().unwrap();
+    build_of(&["red_wool"])
+        .save(folder.path().join("a.schem"))
+        .unwrap();
+    let [mut app, mut other] = [(); 2].map(|()| app_with_assets_in(folder.path()));
+    let handle = app.world().resource::<AssetServer>().load("a.schem");
+    let dimension = app.world_mut().spawn(OpenBuild::asset(handle)).id();
+    next_outcome(&mut app);
+
+    let dimension = crate::scenes::copy(&app, &mut other, &[dimension])[&dimension];
+    let open = other.world().get::<OpenBuild>(dimension).unwrap();
+    assert_eq!(open.stage(), OpenStage::Open);
+    assert_eq!(open.path(), Some(Path::new("a.schem")));
+    assert_eq!(first_block(&other, dimension), "red_wool");
 }

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::{BlockData, EntityIndex, TrackedBlocks};
+use super::{BlockQuery, EntityIndex, TrackedBlocks, is_same_kind};
 use crate::{Block, BlockCell, BlockPos, ChunkPos, Circuit, Facing};
 
 /// Updates the entities of one dimension.
 pub(crate) struct WriteBack<'a, 'w, 's> {
-    pub blocks: &'a mut Query<'w, 's, BlockData>,
+    pub blocks: &'a mut BlockQuery<'w, 's>,
     pub index: &'a mut EntityIndex,
     pub tracked: &'a mut TrackedBlocks,
 }
@@ -50,9 +50,9 @@ impl WriteBack<'_, '_, '_> {
                 Err(_) => BlockCell::default(),
             };
             let placed = self.tracked.placed.get(&entity);
-            if placed.is_some_and(|placed| placed.is_same_kind(cell.block)) {
+            if placed.is_some_and(|placed| is_same_kind(placed.block, cell.block)) {
                 self.write(entity, cell);
-            } else if cell.block != Block::Moving || !is_block_arriving(circuit, pos) {
+            } else if circuit.arriving_at(pos).is_none() {
                 self.index.remove(pos);
                 self.write(entity, BlockCell::default());
             }
@@ -71,11 +71,4 @@ impl WriteBack<'_, '_, '_> {
             state.set_if_neq(cell.state);
         }
     }
-}
-
-/// Whether a piston is moving a block, and not just its own head, into `pos`.
-fn is_block_arriving(circuit: &Circuit, pos: BlockPos) -> bool {
-    circuit
-        .moving_blocks()
-        .any(|moving| moving.to == pos && !matches!(moving.cell.block, Block::PistonHead { .. }))
 }

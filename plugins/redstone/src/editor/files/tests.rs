@@ -4,6 +4,7 @@ use bevy::{
     time::TimeUpdateStrategy,
     window::{PrimaryWindow, WindowCloseRequested},
 };
+use bevy_tickwork_core::{SaveId, SavedGame};
 
 use super::*;
 use crate::{
@@ -319,4 +320,23 @@ fn a_save_that_fails_keeps_the_window_open() {
     assert!(
         matches!(&session.editor().notice, Some(Notice::Problem(it)) if it.contains("Cannot save"))
     );
+}
+
+#[test]
+fn an_edit_from_before_a_load_cannot_be_undone_in_the_loaded_circuit() {
+    let mut session = Session::new();
+    let id = SaveId::new("workbench");
+    session
+        .app
+        .world_mut()
+        .entity_mut(session.editor)
+        .insert(id);
+    session.place_on(0);
+    let saved = SavedGame::capture(session.app.world_mut()).unwrap();
+    session.place_on(1);
+    saved.restore(session.app.world_mut()).unwrap();
+    for action in [Action::Undo, Action::Undo, Action::Redo, Action::Redo] {
+        session.act(action);
+        assert_eq!(session.blocks(), 1);
+    }
 }

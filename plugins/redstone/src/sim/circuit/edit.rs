@@ -106,6 +106,10 @@ impl Circuit {
         }
     }
 
+    pub(crate) fn wire_pasted(&mut self) {
+        self.graph.wire_pasted();
+    }
+
     pub(super) fn queue_placement(&mut self, pos: BlockPos, cell: BlockCell, was_pushed: bool) {
         if cell.block == Block::Air && self.block(pos) == Block::Air {
             return;

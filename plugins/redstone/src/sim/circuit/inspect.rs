@@ -4,7 +4,7 @@ use bevy::{math::IVec3, platform::collections::HashSet, reflect::Reflect, utils:
 
 use super::{Circuit, EditCounts};
 use crate::{
-    block::{Block, BlockCell, BlockPos, BlockState, ChunkPos},
+    block::{Behavior, Block, BlockCell, BlockPos, BlockState, ChunkPos},
     sim::{
         cost::{Cost, TooCostly},
         wiring::{DustShape, Layout, Link, Port, Search, Surroundings, WiringRules},
@@ -202,9 +202,33 @@ impl Circuit {
         Cost::of_wiring(&self.layout(), stored.chain(queued)).map(drop)
     }
 
+    /// The sinks that may have power, some of them twice. One that is being pushed is given at the
+    /// cell that it is going to.
+    pub(crate) fn sinks(&self) -> Vec<(BlockPos, BlockState)> {
+        let mut cells: Vec<_> = if self.graph.has_unwired_paste() {
+            self.cells().collect()
+        } else {
+            let nodes = self.graph.islands().flat_map(|island| {
+                let nodes = island.nodes.positions();
+                nodes.filter(|&(id, _)| island.nodes.behavior(id) == Behavior::Sink)
+            });
+            let queued = self.edits.waiting.keys().copied();
+            let positions = nodes.map(|(_, pos)| pos).chain(queued);
+            positions.map(|pos| (pos, self.cell(pos))).collect()
+        };
+        cells.extend(self.moving_blocks().map(|moving| (moving.to, moving.cell)));
+        let sinks = cells.into_iter().filter(|it| it.1.block == Block::Sink);
+        sinks.map(|(pos, cell)| (pos, cell.state)).collect()
+    }
+
     /// Has the cell's chunk reported as changed.
     pub(crate) fn mark_changed(&mut self, pos: BlockPos) {
         self.graph.changed_chunks.mark_around(pos);
+    }
+
+    pub(crate) fn mark_chunks(&mut self, chunks: impl Iterator<Item = ChunkPos>) {
+        let origins = chunks.map(ChunkPos::origin);
+        self.graph.changed_chunks.mark_all(origins);
     }
 
     pub(super) fn layout(&self) -> Edited<'_> {

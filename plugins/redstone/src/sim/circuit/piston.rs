@@ -93,6 +93,17 @@ impl Circuit {
         })
     }
 
+    /// The block that a piston is moving into `pos`. Its own head does not count.
+    pub(crate) fn arriving_at(&self, pos: BlockPos) -> Option<BlockCell> {
+        if self.block(pos) != Block::Moving {
+            return None;
+        }
+        let arriving = self.moving_blocks().filter(|moving| moving.to == pos);
+        arriving
+            .map(|moving| moving.cell)
+            .find(|cell| !matches!(cell.block, Block::PistonHead { .. }))
+    }
+
     pub(super) fn is_extended(&self, piston: BlockPos, facing: Facing) -> bool {
         let front = self.block(piston.step(facing));
         matches!(front, Block::PistonHead { facing: way, .. } if way == facing)

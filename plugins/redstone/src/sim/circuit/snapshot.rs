@@ -1,6 +1,6 @@
 //! Saving a circuit in the middle of whatever it is doing.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Duration};
 
 use bevy_tickwork_core::SaveFile;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
@@ -11,7 +11,8 @@ use crate::{
     sim::graph::{Graph, SavedGraph},
 };
 
-/// All of a [`Circuit`] at one moment: blocks, signals under way, queued edits and moving pistons.
+/// All of a [`Circuit`] at one moment: blocks, signals under way, queued edits, moving pistons
+/// and, in an app, the time until its next tick.
 ///
 /// Store it as a [`SaveFile`], or as a field of your own save.
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
@@ -22,11 +23,15 @@ pub struct CircuitSnapshot {
     strokes: Vec<(BlockPos, Stroke)>,
     #[serde(rename = "stirred_pistons")]
     updated_pistons: BTreeSet<BlockPos>,
+    /// Version 1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    phase: Option<Duration>,
 }
 
 impl SaveFile for CircuitSnapshot {
     const KIND: &'static str = "redstone-circuit";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+    const COMPATIBLE_SINCE: u32 = 1;
 }
 
 fn checked_graph<'de, D: Deserializer<'de>>(input: D) -> Result<SavedGraph, D::Error> {
@@ -64,6 +69,7 @@ impl Circuit {
             edits,
             strokes: self.pistons.strokes.clone().into_iter().collect(),
             updated_pistons: updated.copied().chain(self.pistons.waiting()).collect(),
+            phase: self.phase,
         }
     }
 
@@ -71,6 +77,9 @@ impl Circuit {
     ///
     /// What an edited file holds that no circuit could, such as a pressed button with no timer, is
     /// put right.
+    ///
+    /// When it is put on a dimension, sinks are told how it differs from the circuit before. The
+    /// first block entities to be spawned there take up the blocks of their kind that it has.
     pub fn restore(snapshot: &CircuitSnapshot) -> Self {
         let mut circuit = Self::from_graph(Graph::restore(&snapshot.graph));
         for &(pos, mut edit) in &snapshot.edits {
@@ -84,6 +93,8 @@ impl Circuit {
         circuit.restore_strokes(&snapshot.strokes);
 
         circuit.resume_pistons(snapshot.cells());
+        circuit.phase = snapshot.phase;
+        circuit.awaits_level = true;
         circuit
     }
 }

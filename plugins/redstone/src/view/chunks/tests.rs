@@ -1,3 +1,5 @@
+use bevy_tickwork_core::SavedGame;
+
 use super::*;
 use crate::{Block, BlockPos, RedstonePlugin};
 
@@ -104,4 +106,15 @@ fn a_circuit_that_is_replaced_leaves_nothing_behind() {
         assert_eq!(scene.quads(), 6);
         assert_eq!(scene.view().get::<CircuitView>().unwrap().progress(), 1.0);
     }
+}
+
+#[test]
+fn a_view_is_saved_without_its_meshes_and_draws_the_loaded_circuit() {
+    let mut scene = Scene::new();
+    let saved = SavedGame::capture(scene.app.world_mut()).unwrap();
+    scene.view().get_mut::<Circuit>().unwrap().remove(FAR);
+    scene.settle();
+    saved.restore(scene.app.world_mut()).unwrap();
+    assert_eq!(scene.settle(), 2);
+    assert_eq!(scene.view().get::<Children>().unwrap().len(), 2);
 }
