@@ -32,7 +32,8 @@ pub enum SnakeCommand {
         /// Its new direction.
         heading: Heading,
     },
-    /// Hands a snake of the current game to someone else.
+    /// Hands a snake of the current game to someone else. On the title screen, which shows the game
+    /// to come, this changes the [`SnakeSettings`] too.
     SetPilot {
         /// The snake's index.
         snake: usize,
@@ -101,8 +102,11 @@ impl CommandContext<'_, '_> {
             (&SnakeCommand::Steer { snake, heading }, Playing, Some(session)) => {
                 session.steer(snake, heading);
             }
-            (SnakeCommand::SetPilot { snake, pilot }, _, Some(session)) => {
+            (SnakeCommand::SetPilot { snake, pilot }, state, Some(session)) => {
                 session.set_pilot(*snake, pilot.clone(), &self.game.bots)?;
+                if state == Title {
+                    self.settings.pilots = session.pilots().cloned().collect();
+                }
             }
             (SnakeCommand::Step, Playing | Paused, Some(session)) => {
                 if !session.is_replaying() {
