@@ -1,7 +1,7 @@
 //! The built-in panels, one for each plugin.
 //!
-//! To add one, copy `pacing.rs`, which is the simplest, declare the module here and put it in
-//! [`BUILT_IN`]. A panel uses only its plugin's public API.
+//! To add one, write a `plugin` function like that of `pacing.rs`, declare the module here and put
+//! it in [`BUILT_IN`]. A panel uses only its plugin's public API.
 
 #[cfg(feature = "pacing")]
 mod pacing;

@@ -1,4 +1,4 @@
-//! The panels that an app has, ours and its own.
+//! How an app adds a panel of its own, and shows any panel. Ours are listed in `panels.rs`.
 
 use bevy::{ecs::system::SystemId, prelude::*};
 use bevy_egui::egui::Ui;

@@ -5,8 +5,9 @@
 //!
 //! # Adding a format
 //!
-//! 1. Write a file in this folder that defines its [`Codec`]. `java_structure.rs` is the shortest.
+//! 1. Write a file in this folder that defines its [`Codec`]. `java_structure.rs` is the simplest.
 //! 2. Add a variant at the end of [`BuildFormat`], and the codec at the end of [`CODECS`].
+//! 3. Name its extension in the help of `tickwork-redstone`, and in `docs/redstone-files.md`.
 
 mod codec;
 mod error;

@@ -17,6 +17,7 @@ pub(super) struct Codec {
     pub is_gzipped: bool,
     /// A file is in this format if its root has any of these fields.
     pub telltale_fields: &'static [&'static str],
+    /// The result must name this [`format`](Self::format), which decides how it is written back.
     pub read: fn(Compound) -> Result<Structure, BuildError>,
     pub write: fn(Structure) -> Result<Compound, BuildError>,
 
