@@ -1,5 +1,6 @@
 //! What the plugins share within an `App`.
 
+mod running_timers;
 mod save;
 mod tick;
 mod wake;

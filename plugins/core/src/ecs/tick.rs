@@ -3,7 +3,7 @@
 use std::{mem, time::Duration};
 
 use bevy::{
-    app::{FixedMain, FixedMainScheduleOrder},
+    app::{FixedMain, FixedMainScheduleOrder, MainScheduleOrder},
     ecs::{
         schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor},
         system::SystemParam,
@@ -11,7 +11,10 @@ use bevy::{
     prelude::*,
 };
 
-use super::wake::{WakePlugin, WakeSystems};
+use super::{
+    running_timers::RunningTimers,
+    wake::{self, Wake, WakePlugin, WakeRequests, WakeSystems},
+};
 
 /// Counts the [`GameTick`], and orders the [`TickSystems`] in one schedule.
 ///
@@ -25,8 +28,9 @@ pub struct TickPlugin {
 impl TickPlugin {
     /// For plugins that run in `schedule`.
     ///
-    /// The ticks are the runs of [`FixedUpdate`], or of the first other schedule that is given
-    /// here. [`Update`] does not count: its runs are frames.
+    /// The ticks are the runs of Bevy's fixed schedules, or of the first schedule of your own that
+    /// is given here. Each run of yours is a tick, even while the game's clock is paused. [`Update`]
+    /// and its neighbours do not count: their runs are frames.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
         Self {
             schedule: schedule.intern(),
@@ -50,8 +54,7 @@ impl Plugin for TickPlugin {
             return;
         }
         schedules.configured.push(self.schedule);
-        let is_custom = ![FixedUpdate.intern(), Update.intern()].contains(&self.schedule);
-        if is_custom && schedules.custom.is_none() {
+        if !is_run_by_bevy(self.schedule) && schedules.custom.is_none() {
             schedules.custom = Some(self.schedule);
             add_custom_ticks(app, self.schedule);
         }
@@ -73,6 +76,11 @@ impl Plugin for TickPlugin {
     fn is_unique(&self) -> bool {
         false
     }
+}
+
+fn is_run_by_bevy(schedule: InternedScheduleLabel) -> bool {
+    MainScheduleOrder::default().labels.contains(&schedule)
+        || FixedMainScheduleOrder::default().labels.contains(&schedule)
 }
 
 /// The order of the plugins within a schedule that they share. They know nothing of each other, but
@@ -142,6 +150,9 @@ impl GameTick {
     }
 
     /// The game time since the present schedule last ran: the delta of `time`, plus any sleep.
+    ///
+    /// Outside the fixed schedules, the sleep came before this frame's input. What that input has
+    /// started should not count it.
     pub fn delta(&self, time: &Time) -> Duration {
         if self.is_in_fixed_tick {
             time.delta() + self.slept.tick_time
@@ -157,6 +168,8 @@ impl GameTick {
 
     pub(super) fn set(&mut self, count: u64) {
         self.count = count;
+        // It was the game that has been replaced that slept.
+        self.slept = default();
     }
 }
 
@@ -165,6 +178,8 @@ impl GameTick {
 pub struct TickTime<'w> {
     time: Res<'w, Time>,
     tick: Res<'w, GameTick>,
+    timers: Res<'w, RunningTimers>,
+    requests: Res<'w, WakeRequests>,
 }
 
 impl TickTime<'_> {
@@ -176,6 +191,49 @@ impl TickTime<'_> {
     /// See [`GameTick::covered`].
     pub fn ticks(&self) -> u64 {
         self.tick.covered()
+    }
+
+    /// Use this in place of `timer.tick(time.delta())` in an app that idles. It also counts a sleep
+    /// that the timer ran through, and has the app woken at the timer's end.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_tickwork_core::prelude::*;
+    /// #[derive(Resource)]
+    /// struct Autosave(Timer);
+    ///
+    /// fn autosave(time: TickTime, mut autosave: ResMut<Autosave>, mut commands: Commands) {
+    ///     if time.tick(&mut autosave.0).just_finished() {
+    ///         commands.save_game("auto.ron");
+    ///     }
+    /// }
+    /// # bevy::ecs::system::assert_is_system(autosave);
+    /// ```
+    pub fn tick<'t>(&self, timer: &'t mut Timer) -> &'t Timer {
+        let log = if self.tick.is_in_fixed_tick {
+            &self.timers.in_fixed_ticks
+        } else {
+            &self.timers.in_frames
+        };
+        if log.ran_through_sleep(timer) {
+            timer.tick(self.delta());
+        } else {
+            timer.tick(self.time.delta());
+        }
+
+        let due_in = if timer.just_finished() {
+            // The caller may be about to set it again.
+            Duration::ZERO
+        } else if timer.is_paused() || timer.is_finished() {
+            return timer;
+        } else {
+            timer.remaining()
+        };
+        if log.record(timer, due_in) {
+            let wake = Wake::AfterGameTime(due_in);
+            self.requests.request("a Bevy timer", wake);
+        }
+        timer
     }
 }
 
@@ -231,6 +289,11 @@ fn add_fixed_ticks(app: &mut App) {
         .init_resource::<GameTick>()
         .init_resource::<AfterTick>()
         .init_resource::<TickSchedules>()
+        .init_resource::<RunningTimers>()
+        .add_systems(
+            Last,
+            wake::repeat_fixed_requests.in_set(WakeSystems::Request),
+        )
         .add_systems(First, begin_frame.in_set(WakeSystems::Clear))
         .add_systems(BeforeFixedTick, begin_fixed_tick)
         .add_systems(AfterFixedTick, end_fixed_tick);
@@ -259,13 +322,22 @@ fn add_custom_ticks(app: &mut App, schedule: InternedScheduleLabel) {
     );
 }
 
-fn begin_frame(mut tick: ResMut<GameTick>) {
+fn begin_frame(mut tick: ResMut<GameTick>, mut timers: ResMut<RunningTimers>) {
     let slept = &mut tick.bypass_change_detection().slept;
     slept.frame_time = mem::take(&mut slept.next_frame_time);
+    timers.in_frames.begin_run(!slept.frame_time.is_zero());
 }
 
-fn begin_fixed_tick(mut tick: ResMut<GameTick>, schedules: Res<TickSchedules>) {
+fn begin_fixed_tick(
+    mut tick: ResMut<GameTick>,
+    mut timers: ResMut<RunningTimers>,
+    mut requests: ResMut<WakeRequests>,
+    schedules: Res<TickSchedules>,
+    real: Res<Time<Real>>,
+) {
     tick.is_in_fixed_tick = true;
+    timers.in_fixed_ticks.begin_run(tick.slept.ticks > 0);
+    requests.begin_fixed_tick(real.elapsed());
     if schedules.custom.is_none() {
         tick.count += tick.covered();
     }
@@ -276,10 +348,12 @@ fn end_fixed_tick(world: &mut World) {
     tick.is_in_fixed_tick = false;
     tick.slept.ticks = 0;
     tick.slept.tick_time = Duration::ZERO;
+    world.resource_mut::<WakeRequests>().end_fixed_tick();
     run_after_tick(world);
 }
 
-fn begin_custom_tick(mut tick: ResMut<GameTick>) {
+fn begin_custom_tick(mut tick: ResMut<GameTick>, mut requests: ResMut<WakeRequests>) {
+    requests.begin_custom_tick();
     tick.is_in_custom_tick = true;
     tick.count += tick.covered();
 }

@@ -1,3 +1,5 @@
+//! Requests for the app to run again, which an idle pacer honors.
+
 use std::{
     sync::{Mutex, MutexGuard, PoisonError},
     time::Duration,
@@ -52,6 +54,9 @@ pub enum Wake {
     /// As soon as the frame rate allows: something is moving on screen.
     NextFrame,
     /// In time for that many more fixed ticks; 1 is the next tick. Never, while the game is paused.
+    ///
+    /// While every frame runs [a tick of the app's own](crate::TickPlugin::new), it is the next
+    /// frame.
     AfterTicks(u64),
     /// After that much [`Virtual`] time. Never, while the game is paused.
     AfterGameTime(Duration),
@@ -96,7 +101,8 @@ pub struct WakeRequest {
 /// What needs the app to run again, and when.
 ///
 /// A request lasts one frame, so there is nothing to cancel: ask on every frame for as long as the
-/// need lasts, from [`Update`] or later. Shared access is enough, so asking orders no systems.
+/// need lasts. One that a fixed system makes lasts until the next fixed tick, and wakes the app for
+/// a tick. Shared access is enough, so asking orders no systems.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -119,28 +125,87 @@ pub struct WakeRequest {
 /// sleep but no `delta` does, so hold deadlines as elapsed times, or read
 /// [`TickTime`](crate::TickTime).
 #[derive(Resource, Debug, Default)]
-pub struct WakeRequests(Mutex<Vec<WakeRequest>>);
+pub struct WakeRequests {
+    of_frame: Mutex<Vec<WakeRequest>>,
+    /// Those of the latest fixed tick, counted from its time.
+    of_fixed_tick: Mutex<Vec<WakeRequest>>,
+    /// The [`Real`] time of the latest fixed tick.
+    fixed_tick_at: Duration,
+    is_in_fixed_tick: bool,
+    /// This frame has run a tick of the app's own, and the fixed clock does not say when the next
+    /// one is.
+    ticks_follow_frames: bool,
+}
 
 impl WakeRequests {
     /// Asks for the app to run no later than `wake`.
     pub fn request(&self, reason: &'static str, wake: Wake) {
-        self.lock().push(WakeRequest { reason, wake });
+        let (list, wake) = match wake {
+            _ if self.is_in_fixed_tick => (&self.of_fixed_tick, wake),
+            Wake::AfterTicks(_) if self.ticks_follow_frames => {
+                (&self.of_frame, Wake::AfterGameTime(Duration::ZERO))
+            }
+            _ => (&self.of_frame, wake),
+        };
+        lock(list).push(WakeRequest { reason, wake });
     }
 
-    /// The requests made so far in this frame, in no particular order.
+    /// The requests made so far in this frame, in no particular order. Those of fixed systems join
+    /// them in [`WakeSystems::Request`].
     #[inline]
     pub fn to_vec(&self) -> Vec<WakeRequest> {
-        self.lock().clone()
+        lock(&self.of_frame).clone()
     }
 
-    fn lock(&self) -> MutexGuard<'_, Vec<WakeRequest>> {
-        // A panic cannot leave a list of plain values half written.
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn begin_fixed_tick(&mut self, real_time: Duration) {
+        lock(&self.of_fixed_tick).clear();
+        self.fixed_tick_at = real_time;
+        self.is_in_fixed_tick = true;
+    }
+
+    pub(super) fn end_fixed_tick(&mut self) {
+        self.is_in_fixed_tick = false;
+    }
+
+    pub(super) fn begin_custom_tick(&mut self) {
+        self.ticks_follow_frames |= !self.is_in_fixed_tick;
     }
 }
 
-fn clear_requests(requests: ResMut<WakeRequests>) {
-    requests.lock().clear();
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    // A panic cannot leave a list of plain values half written.
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn clear_requests(mut requests: ResMut<WakeRequests>) {
+    lock(&requests.of_frame).clear();
+    requests.ticks_follow_frames = false;
+}
+
+/// Makes the latest fixed tick's requests again, counted from this frame.
+pub(super) fn repeat_fixed_requests(
+    requests: Res<WakeRequests>,
+    real: If<Res<Time<Real>>>,
+    game: If<Res<Time<Virtual>>>,
+    fixed: If<Res<Time<Fixed>>>,
+) {
+    let waited = real.elapsed().saturating_sub(requests.fixed_tick_at);
+    let is_stopped = game.is_paused() || game.relative_speed_f64() == 0.0;
+    for &WakeRequest { reason, wake } in &*lock(&requests.of_fixed_tick) {
+        // Only a tick withdraws a request, so one that is due must wait for a tick, or it would
+        // keep a paused game spinning.
+        let wake = match wake {
+            Wake::NextFrame if !is_stopped => wake,
+            Wake::AfterRealTime(delay) if delay > waited => Wake::AfterRealTime(delay - waited),
+            Wake::NextFrame | Wake::AfterRealTime(_) => Wake::AfterTicks(1),
+            Wake::AfterTicks(_) => wake,
+            Wake::AfterGameTime(delay) => {
+                let ticks = delay.as_nanos().div_ceil(fixed.timestep().as_nanos());
+                Wake::AfterTicks(ticks.max(1).try_into().unwrap_or(u64::MAX))
+            }
+        };
+        lock(&requests.of_frame).push(WakeRequest { reason, wake });
+    }
 }
 
 #[cfg(test)]
