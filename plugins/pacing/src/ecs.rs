@@ -7,7 +7,9 @@ pub(crate) mod assets;
 pub(crate) mod clock;
 #[cfg(any(all(unix, not(target_os = "horizon")), windows))]
 mod ctrl_c;
+mod delayed_commands;
 pub(crate) mod diagnostics;
+mod file_changes;
 pub(crate) mod frame_loop;
 mod game_time;
 pub(crate) mod plugin;

@@ -1,7 +1,9 @@
 //! What both loops, headless and windowed, do at the two ends of a frame.
 
+use std::{mem, time::Duration};
+
 use bevy::prelude::*;
-use bevy_tickwork_core::WakeRequests;
+use bevy_tickwork_core::{Wake, WakeRequests};
 
 use super::{
     clock::Clock,
@@ -11,7 +13,7 @@ use super::{
 };
 use crate::{
     FrameStats, PacingSettings, PacingWaker, Precision,
-    model::pacer::{NextFrame, Pacer},
+    model::pacer::{FixedTicks, NextFrame, Pacer},
 };
 
 /// Present once something drives the [`FrameLoop`].
@@ -28,6 +30,8 @@ pub(crate) struct FrameLoop {
     pub(crate) clock: Clock,
     pub(crate) waker: PacingWaker,
     max_delta: MaxDelta,
+    /// The fixed clock at the end of the previous frame.
+    fixed_time: Duration,
 }
 
 impl FrameLoop {
@@ -38,6 +42,7 @@ impl FrameLoop {
             clock,
             waker,
             max_delta: default(),
+            fixed_time: default(),
         }
     }
 
@@ -72,8 +77,13 @@ impl FrameLoop {
         let settings = world.resource::<PacingSettings>();
         let policy = settings.policy(windows);
         self.precision = settings.precision;
+        let ticks = if settings.idle {
+            self.read_fixed_clock(world)
+        } else {
+            default()
+        };
         let now = self.clock.now();
-        let end = self.pacer.end_frame(start, now, policy, needed_in);
+        let end = self.pacer.end_frame(start, now, policy, needed_in, ticks);
 
         self.max_delta.allow_for(world.resource_mut(), policy.rate);
         world.resource_mut::<FrameStats>().record(FrameReport {
@@ -84,6 +94,14 @@ impl FrameLoop {
             requests,
         });
         end.next
+    }
+
+    fn read_fixed_clock(&mut self, world: &World) -> FixedTicks {
+        let fixed = world.resource::<Time<Fixed>>();
+        FixedTicks {
+            ran: mem::replace(&mut self.fixed_time, fixed.elapsed()) != fixed.elapsed(),
+            next_in: Wake::AfterTicks(1).real_delay(world.resource(), fixed),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use bevy_tickwork_core::TickPlugin;
 use super::{
     assets,
     clock::Clock,
+    delayed_commands,
     frame_loop::{FrameLoop, LoopIsPaced},
     runner,
     waker::CloseWakerOnDrop,
@@ -56,7 +57,11 @@ impl Plugin for PacingPlugin {
             .init_resource::<FrameStats>()
             .init_resource::<CloseWakerOnDrop>()
             .register_type::<PacingSettings>()
-            .add_plugins((TickPlugin::default(), runner::plugin));
+            .add_plugins((
+                TickPlugin::default(),
+                runner::plugin,
+                delayed_commands::plugin,
+            ));
     }
 
     fn finish(&self, app: &mut App) {

@@ -28,7 +28,8 @@ pub struct PacingSettings {
     pub idle: bool,
     /// How many frames run after the last one that was asked for, before idling; 3 by default.
     ///
-    /// Messages, state changes and UI layout take a few frames to show their effects.
+    /// Messages, state changes and UI layout take a few frames to show their effects. Unless this
+    /// is 0, one fixed tick runs too, so that fixed systems see what has happened.
     pub settle_frames: u32,
 }
 
@@ -106,7 +107,10 @@ impl PacingSettings {
         };
         match limit {
             FrameLimit::Monitor => Some(windows.refresh_rate.unwrap_or(FALLBACK_RATE)),
-            FrameLimit::Rate(rate) => Some(rate),
+            // Reflection, and so a scene file, can put any number there.
+            FrameLimit::Rate(rate) => {
+                Some(FrameRate::try_hz(rate.as_hz()).unwrap_or(FALLBACK_RATE))
+            }
             FrameLimit::Unlimited => None,
         }
     }

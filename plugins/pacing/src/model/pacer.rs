@@ -71,6 +71,15 @@ pub(crate) struct Policy {
     pub(crate) idle_after: Option<u32>,
 }
 
+/// Where the fixed clock stands at the end of a frame.
+#[derive(Debug, Default, Clone, Copy)]
+pub(crate) struct FixedTicks {
+    /// Whether the frame ran one.
+    pub(crate) ran: bool,
+    /// How long after the frame's start the next is due, unless the game is paused.
+    pub(crate) next_in: Option<Duration>,
+}
+
 /// What the end of a frame decides.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct FrameEnd {
@@ -85,6 +94,11 @@ pub(crate) struct Pacer {
     current: Option<FrameStart>,
     /// How many frames in a row nothing has asked for.
     quiet_frames: u32,
+    /// No fixed tick has run since the latest frame that was asked for. Fixed systems have then had
+    /// no chance to answer it, and to ask for more.
+    owes_tick: bool,
+    /// The sleep ends for that tick, which is part of settling and so no activity.
+    wakes_to_settle: bool,
 }
 
 impl Pacer {
@@ -107,7 +121,9 @@ impl Pacer {
                 latest: Some(latest),
                 ..
             } if latest <= now + ALARM_MARGIN => {
-                self.note_activity();
+                if !self.wakes_to_settle {
+                    self.note_activity();
+                }
                 Some(latest)
             }
             NextFrame::Idle { earliest, .. } => Some(earliest),
@@ -143,6 +159,7 @@ impl Pacer {
         now: Instant,
         policy: Policy,
         needed_in: Option<Duration>,
+        ticks: FixedTicks,
     ) -> FrameEnd {
         let mut missed_deadlines = self.advance_grid(start, now, policy);
         let deadline = self.grid.as_ref().map(FrameGrid::deadline);
@@ -153,6 +170,7 @@ impl Pacer {
         let may_idle = policy
             .idle_after
             .is_some_and(|frames| self.quiet_frames >= frames);
+        self.owes_tick = self.quiet_frames == 0 || (self.owes_tick && !ticks.ran);
         if needed_at_once {
             self.note_activity();
         } else {
@@ -160,6 +178,14 @@ impl Pacer {
         }
 
         if may_idle && !needed_at_once {
+            let owed_tick = ticks
+                .next_in
+                .filter(|_| self.owes_tick && policy.idle_after != Some(0))
+                .and_then(|delay| start.at.checked_add(delay))
+                .map(|due| due.max(earliest))
+                .filter(|&due| latest.is_none_or(|latest| due < latest));
+            self.wakes_to_settle = owed_tick.is_some();
+            let latest = owed_tick.or(latest);
             self.next = NextFrame::Idle { earliest, latest };
             missed_deadlines = 0;
         } else {

@@ -7,7 +7,7 @@ use thiserror::Error;
 
 /// Frames per second, from [`MIN_HZ`](Self::MIN_HZ) to [`MAX_HZ`](Self::MAX_HZ).
 #[derive(Reflect, Debug, Clone, Copy, PartialEq, PartialOrd)]
-#[reflect(opaque, Debug, Clone, PartialEq)]
+#[reflect(Debug, Clone, PartialEq)]
 pub struct FrameRate(f64);
 
 impl FrameRate {

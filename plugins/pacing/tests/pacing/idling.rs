@@ -60,10 +60,8 @@ fn a_tick_a_minute_away_runs_on_time_and_alone() {
         let runs = wait_for_tick(&mut app, 64 * 60);
         let starts = frame_starts(app, 99);
 
-        assert!(
-            starts[4].abs_diff(real_time) < MS,
-            "at {speed}×: {starts:?}"
-        );
+        let waking = starts.iter().find(|&&start| start > 100 * MS).unwrap();
+        assert!(waking.abs_diff(real_time) < MS, "at {speed}×: {starts:?}");
         let runs = runs.take();
         assert!(runs.contains(&(64 * 60, 1)), "at {speed}×: {runs:?}");
         assert!(runs.len() < 30, "at {speed}×: {runs:?}");

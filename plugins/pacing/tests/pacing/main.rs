@@ -1,7 +1,9 @@
 //! Whole apps run by the pacer, on a simulated clock.
 
+mod assets;
 mod idling;
 mod limiting;
+mod other_code;
 
 use std::{
     sync::{Arc, Mutex},
