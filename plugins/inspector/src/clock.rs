@@ -2,7 +2,7 @@
 
 use bevy::{prelude::*, time::TimeSystems};
 use bevy_egui::egui::{Button, Slider, SliderClamping, Ui};
-use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
+use bevy_tickwork_core::{GameTick, Wake, WakeRequests, WakeSystems};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<FixedClockSteps>()
@@ -13,7 +13,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Single fixed ticks to run while [`Virtual`] time is paused, one per frame.
 #[derive(Resource, Reflect, Debug, Default)]
-#[reflect(Resource)]
+#[reflect(Resource, Default)]
 pub struct FixedClockSteps {
     pending: u32,
 }
@@ -31,6 +31,7 @@ pub fn clock_controls(
     InMut(ui): InMut<Ui>,
     mut game: ResMut<Time<Virtual>>,
     fixed: Res<Time<Fixed>>,
+    tick: Res<GameTick>,
     mut steps: ResMut<FixedClockSteps>,
 ) {
     ui.horizontal(|ui| {
@@ -65,7 +66,8 @@ pub fn clock_controls(
     });
     let rate = fixed.timestep().as_secs_f64().recip();
     ui.weak(format!(
-        "Fixed clock at {rate:.0} Hz, {:.3} s",
+        "Tick {}. Fixed clock at {rate:.0} Hz, {:.3} s",
+        tick.get(),
         fixed.elapsed_secs_f64()
     ));
 }
@@ -98,7 +100,7 @@ fn request_wake(steps: Res<FixedClockSteps>, requests: Res<WakeRequests>) {
 #[cfg(test)]
 mod tests {
     use bevy::time::TimeUpdateStrategy;
-    use bevy_tickwork_core::WakePlugin;
+    use bevy_tickwork_core::TickPlugin;
     use egui_kittest::{Harness, kittest::Queryable};
 
     use super::*;
@@ -117,7 +119,7 @@ mod tests {
     #[test]
     fn buttons_pause_step_and_resume() {
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, WakePlugin, plugin))
+        app.add_plugins((MinimalPlugins, TickPlugin::default(), plugin))
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(2))
             .add_systems(FixedUpdate, |mut ticks: ResMut<Ticks>| ticks.0 += 1)
             .update();
@@ -143,5 +145,7 @@ mod tests {
                 "after {button}"
             );
         }
+        harness.run();
+        harness.get_by_label_contains("Tick 13.");
     }
 }

@@ -13,11 +13,14 @@
 //! [`InspectorPanels::show`].
 
 mod clock;
+mod footprint;
 mod input;
 mod panels;
 mod plugin;
 mod registry;
 mod repaint;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod window;
 

@@ -1,24 +1,25 @@
+//! The plugin, which shares egui with the app.
+
 use bevy::prelude::*;
-use bevy_egui::EguiPlugin;
-use bevy_tickwork_core::WakePlugin;
+use bevy_egui::{EguiGlobalSettings, EguiPlugin};
+use bevy_tickwork_core::TickPlugin;
 
 use crate::{InspectorPanels, clock, input, panels, repaint, window};
 
 /// Adds the inspector window, with a panel for each tickwork plugin in the app.
 ///
-/// Add it after `DefaultPlugins`, and after your own `EguiPlugin` if you have one. egui draws
-/// through the first camera.
+/// Add it after `DefaultPlugins`. It uses your `EguiPlugin`, whether that comes before or after
+/// it, and otherwise adds one. egui draws through the first camera.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct InspectorPlugin {}
 
 impl Plugin for InspectorPlugin {
     fn build(&self, app: &mut App) {
-        if !app.is_plugin_added::<EguiPlugin>() {
-            app.add_plugins(EguiPlugin::default());
-        }
+        // Now, so that an app can change them even if egui is only added in `finish`.
+        app.init_resource::<EguiGlobalSettings>();
         app.init_resource::<InspectorPanels>().add_plugins((
-            WakePlugin,
+            TickPlugin::default(),
             clock::plugin,
             input::plugin,
             repaint::plugin,
@@ -28,6 +29,11 @@ impl Plugin for InspectorPlugin {
 
     // By now every plugin has been added, in whatever order.
     fn finish(&self, app: &mut App) {
+        if !app.is_plugin_added::<EguiPlugin>() {
+            app.add_plugins(EguiPlugin::default());
+            // Bevy does not finish a plugin that is added this late.
+            EguiPlugin::default().finish(app);
+        }
         for add_panel in panels::BUILT_IN {
             add_panel(app);
         }

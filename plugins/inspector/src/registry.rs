@@ -3,6 +3,8 @@
 use bevy::{ecs::system::SystemId, prelude::*};
 use bevy_egui::egui::Ui;
 
+use crate::footprint::Footprint;
+
 /// Adds panels to the inspector.
 pub trait InspectorAppExt {
     /// Adds a panel called `title`, replacing one of that name. It runs only while it is shown,
@@ -66,10 +68,13 @@ impl InspectorPanels {
             ui.weak(format!("There is no panel called {title}."));
             return;
         };
-        ui.push_id(title, |ui| {
+        let shown = ui.push_id(title, |ui| {
             if let Err(error) = world.run_system_with(system, ui) {
                 ui.weak(format!("{title} has nothing to show: {error}"));
             }
         });
+        if let Some(mut footprint) = world.get_resource_mut::<Footprint>() {
+            footprint.add(ui.layer_id(), shown.response.rect.intersect(ui.clip_rect()));
+        }
     }
 }

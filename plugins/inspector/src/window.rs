@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, ScrollArea, Ui},
 };
 
-use crate::{InspectorPanels, clock_controls, theme};
+use crate::{InspectorPanels, clock_controls, footprint::Footprint, theme};
 
 const FLOATING_SIZE: egui::Vec2 = egui::vec2(364.0, 560.0);
 const FLOATING_MARGIN: f32 = 12.0;
@@ -67,11 +67,14 @@ fn draw_window(world: &mut World, contexts: &mut SystemState<EguiContexts>) -> R
         Some(dock) => docked_window(&context, dock),
         None => floating_window(&context),
     };
-    window
-        .fade_in(false)
-        .show(&context, |ui| draw_contents(world, ui))
-        .and_then(|shown| shown.inner)
-        .transpose()?;
+    let window = window.fade_in(false);
+    let Some(shown) = window.show(&context, |ui| draw_contents(world, ui)) else {
+        return Ok(());
+    };
+    let mut footprint = world.resource_mut::<Footprint>();
+    footprint.add(shown.response.layer_id, egui::Rect::EVERYTHING);
+    footprint.pass_on_tab(&context);
+    shown.inner.transpose()?;
     Ok(())
 }
 
@@ -87,6 +90,8 @@ fn docked_window(context: &egui::Context, dock: Rect) -> egui::Window<'static> {
 fn floating_window(context: &egui::Context) -> egui::Window<'static> {
     let inset = egui::vec2(-FLOATING_SIZE.x - FLOATING_MARGIN, FLOATING_MARGIN);
     egui::Window::new("Inspector")
+        // The app may have a window with the same title.
+        .id(egui::Id::new(module_path!()))
         .frame(theme::frame().corner_radius(6))
         .default_size(FLOATING_SIZE)
         .default_pos(context.content_rect().right_top() + inset)
