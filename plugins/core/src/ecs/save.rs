@@ -10,6 +10,7 @@ mod map_entities;
 mod part;
 mod plugin;
 mod reflected;
+mod relationships;
 mod requests;
 mod roles;
 mod selection;

@@ -3,6 +3,7 @@
 mod effects;
 mod entities;
 mod failures;
+mod games;
 mod requests;
 
 use bevy::platform::collections::HashMap;

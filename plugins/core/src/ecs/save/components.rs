@@ -41,7 +41,8 @@ impl fmt::Display for SaveId {
 /// Saves an entity that comes and goes in play, and says that you rebuild what is not saved of it.
 ///
 /// A load spawns it with its saved components. Add the rest with `#[require]`, or in an observer of
-/// [`Add`].
+/// [`Add`]. The components arrive one by one, after the [`Transform`] and the parent, so what needs
+/// several of them belongs in an observer of [`GameLoaded`](crate::GameLoaded).
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -112,6 +112,7 @@ impl LoadedEntities {
             if others.is_empty() {
                 return;
             }
+            self.rescue_linked(world);
             for entity in others {
                 self.rescue_descendants(world, entity);
                 if let Ok(entity) = world.get_entity_mut(entity) {
@@ -119,6 +120,19 @@ impl LoadedEntities {
                 }
             }
             world.flush();
+        }
+    }
+
+    /// Unlinks the save's entities from targets that are not the save's, and may take them along.
+    fn rescue_linked(&self, world: &mut World) {
+        for link in world.resource::<ComponentRoles>().links.clone() {
+            for &entity in &self.list {
+                if let Ok(mut entity) = world.get_entity_mut(entity)
+                    && (link.target_of)(entity.as_readonly()).is_some_and(|it| !self.contains(it))
+                {
+                    (link.remove)(&mut entity);
+                }
+            }
         }
     }
 
@@ -225,11 +239,16 @@ pub(super) fn find_or_spawn(
     };
     let found: Vec<_> = records.iter().map(find).collect();
 
-    let mut entities = LoadedEntities {
+    let kept = LoadedEntities {
+        list: found.iter().flatten().copied().collect(),
         set: found.iter().flatten().copied().collect(),
         ..default()
     };
-    entities.despawn_others(world);
+    kept.despawn_others(world);
+    let mut entities = LoadedEntities {
+        set: kept.set,
+        ..default()
+    };
     for (record, found) in records.iter().zip(found) {
         let survivor = found.filter(|&entity| world.get_entity(entity).is_ok());
         let entity = survivor.unwrap_or_else(|| {

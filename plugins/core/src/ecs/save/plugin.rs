@@ -2,15 +2,19 @@
 
 use std::any::TypeId;
 
-use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, relationship::Relationship},
+    prelude::*,
+};
 
 use super::{
     SaveRegistry,
     components::{SaveId, Saved, Unsaved, WorldStamp},
     part::{RegisteredPart, SavePart},
     reflected::{Saveable, SavedType},
+    relationships,
     requests::{self, Requests},
-    roles::{ComponentRoles, PartComponents},
+    roles::{ComponentRoles, Link, PartComponents},
 };
 use crate::ecs::{
     tick::{AfterTick, TickPlugin},
@@ -72,11 +76,20 @@ pub enum SaveSystems {
 /// older saves still load. Every [`Entity`] in a value leads to the right one after a load.
 pub trait SaveAppExt {
     /// Saves `C`, and every entity that has it.
+    ///
+    /// # Panics
+    ///
+    /// If it is either side of a relationship of your own: see
+    /// [`save_relationship`](Self::save_relationship).
     fn save_component<C: Saveable>(&mut self) -> &mut Self;
 
     /// Saves `C` only on entities that are saved anyway. This suits a type that menus and scenery
     /// have too, such as `Visibility`.
     fn save_passive_component<C: Saveable>(&mut self) -> &mut Self;
+
+    /// Saves the relationship `R`, with the entities at both of its ends and their order in its
+    /// [`RelationshipTarget`]. [`ChildOf`] is always saved.
+    fn save_relationship<R: Saveable + Relationship>(&mut self) -> &mut Self;
 
     /// Saves the resource `R`, or that there is none.
     fn save_resource<R: Saveable + Resource>(&mut self) -> &mut Self;
@@ -99,9 +112,31 @@ impl SaveAppExt for App {
             .register_type::<C>()
             .register_type_data::<C, ReflectComponent>();
         if !is_built_in::<C>() {
+            assert!(
+                C::relationship_accessor().is_none(),
+                "`{}` is one side of a relationship, which `save_relationship` should save",
+                C::short_type_path()
+            );
             PartComponents(self.world_mut()).restored::<C>();
             let mut registry = self.world_mut().resource_mut::<SaveRegistry>();
             add_once(&mut registry.components, SavedType::component::<C>());
+        }
+        self
+    }
+
+    fn save_relationship<R: Saveable + Relationship>(&mut self) -> &mut Self {
+        self.add_plugins(SavePlugin).register_type::<R>();
+        if !is_built_in::<R>() {
+            let world = self.world_mut();
+            PartComponents(world)
+                .state::<R>()
+                .restored::<R::RelationshipTarget>();
+            if R::RelationshipTarget::LINKED_SPAWN {
+                let mut roles = world.resource_mut::<ComponentRoles>();
+                roles.links.push(Link::of::<R>());
+            }
+            let mut registry = world.resource_mut::<SaveRegistry>();
+            add_once(&mut registry.components, relationships::saved_type::<R>());
         }
         self
     }

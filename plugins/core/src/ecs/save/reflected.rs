@@ -113,21 +113,21 @@ impl<R: Saveable + Resource> ParsedValues for SavedResource<R> {
 }
 
 /// A copy of `saved`, unless `present` is known to be the same.
-fn replacement<T: Saveable>(saved: &T, present: Option<&T>) -> Option<T> {
+pub(super) fn replacement<T: Saveable>(saved: &T, present: Option<&T>) -> Option<T> {
     if present.and_then(|present| present.reflect_partial_eq(saved)) == Some(true) {
         return None;
     }
     T::from_reflect(saved)
 }
 
-fn map_entities<T: Saveable>(value: &mut T, mapper: &mut impl EntityMapper) {
+pub(super) fn map_entities<T: Saveable>(value: &mut T, mapper: &mut impl EntityMapper) {
     // An opaque type can still say where its entities are.
     if !map_reflected_entities(value, mapper) {
         T::map_entities(value, mapper);
     }
 }
 
-fn capture_components<C: Saveable>(
+pub(super) fn capture_components<C: Saveable>(
     world: &World,
     entities: &mut SavedEntities,
 ) -> Result<StoredComponents, GameSaveError> {
@@ -172,12 +172,18 @@ fn parse_components<C: Saveable>(
     list: &StoredComponents,
     world: &World,
 ) -> Result<Box<dyn ParsedValues>, GameSaveError> {
+    let values = read_all::<C>(list, world)?;
+    Ok(Box::new(Components(values.into_iter().collect())))
+}
+
+pub(super) fn read_all<C: Saveable>(
+    list: &StoredComponents,
+    world: &World,
+) -> Result<Vec<(Entity, C)>, GameSaveError> {
     let registry = world.resource::<AppTypeRegistry>().read();
-    let mut values = EntityHashMap::with_capacity(list.len());
-    for (entity, text) in list {
-        values.insert(*entity, read::<C>(text, &registry).map_err(damaged::<C>)?);
-    }
-    Ok(Box::new(Components(values)))
+    list.iter()
+        .map(|(entity, text)| Ok((*entity, read(text, &registry).map_err(damaged::<C>)?)))
+        .collect()
 }
 
 fn parse_resource<R: Saveable + Resource>(

@@ -9,6 +9,22 @@ use bevy::{
 /// Leads from an entity to the one that it belongs to.
 type OwnerOf = fn(EntityRef) -> Option<Entity>;
 
+/// A relationship without its type.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Link {
+    pub target_of: OwnerOf,
+    pub remove: fn(&mut EntityWorldMut),
+}
+
+impl Link {
+    pub fn of<R: Relationship>() -> Self {
+        Self {
+            target_of: |entity| entity.get::<R>().map(R::get),
+            remove: |entity| _ = entity.remove::<R>(),
+        }
+    }
+}
+
 #[derive(Resource, Debug, Default)]
 pub(super) struct ComponentRoles {
     /// Those that have their entity saved.
@@ -18,6 +34,8 @@ pub(super) struct ComponentRoles {
     /// Those whose entity no load despawns.
     pub permanent: Vec<ComponentId>,
     pub owners: Vec<OwnerOf>,
+    /// One for each of the user's relationships whose sources are despawned with their target.
+    pub links: Vec<Link>,
 }
 
 impl ComponentRoles {

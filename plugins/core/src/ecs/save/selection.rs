@@ -3,7 +3,7 @@
 use bevy::{
     ecs::{
         archetype::{Archetype, ArchetypeEntity, ArchetypeId},
-        component::ComponentId,
+        component::{ComponentId, ComponentInfo},
         entity::{EntityHashMap, EntityHashSet},
         observer::ObservedBy,
     },
@@ -206,10 +206,15 @@ fn refuse_loss(world: &World, entity: Entity, lost: ComponentId) -> GameSaveErro
     let loss = if world.component_id::<ObservedBy>() == Some(lost) {
         "its observer would be lost. Use a global observer".to_owned()
     } else {
+        let info = world.components().get_info(lost);
+        let method = match info.and_then(ComponentInfo::relationship_accessor) {
+            Some(_) => "save_relationship",
+            None => "save_component",
+        };
         let name = world.components().get_name(lost);
         let name = name.map(|name| name.shortname().to_string());
         let name = name.unwrap_or_default();
-        format!("its `{name}` would be lost. Register that with `save_component`")
+        format!("its `{name}` would be lost. Register that with `{method}`")
     };
     let cause = format!(
         "{loss}, or give the entity a `SaveId` if your own code spawns it before a load, `Saved` \
