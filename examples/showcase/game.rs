@@ -29,7 +29,7 @@ struct GameScript;
 #[derive(Component, Default)]
 struct MiniGame;
 
-/// The state of a mini-game. A script that was saved during a command runs that command again,
+/// The state of a mini-game. A script that was saved during a command resumes that command,
 /// which takes its state from here.
 #[derive(Resource, Serialize, Deserialize, Clone, Default)]
 struct MiniGameSave {
@@ -89,6 +89,8 @@ fn close_mini_game(mut commands: Commands, parts: Query<Entity, With<MiniGame>>)
 /// The last step of a mini-game's closing effect.
 fn return_to_story() -> Tween {
     fn finish_command(mut runner: Single<&mut ScriptRunner, With<GameScript>>) {
+        // A mini-game that was closed early never gets here.
+        runner.forget_unfinished_commands();
         runner.finish_command();
     }
     Tween::run(|world, _| world.commands().run_system_cached(finish_command))

@@ -21,6 +21,7 @@ struct Marquee;
 
 pub fn plugin(app: &mut App) {
     app.add_script_command("arcade", open_arcade)
+        .add_script_command_resume("arcade", open_arcade)
         .add_observer(start_on_first_turn)
         .add_observer(pulse_marquee)
         .add_systems(Update, end_when_over.before(ScriptSystems::Run));

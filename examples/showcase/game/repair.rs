@@ -19,6 +19,7 @@ pub struct Countdown;
 
 pub fn plugin(app: &mut App) {
     app.add_script_command("repair", open_repair)
+        .add_script_command_resume("repair", open_repair)
         // A timer with a named action can be saved, unlike one with a closure.
         .add_timer_action("count_down", count_down)
         .add_systems(Update, show_countdown.before(ScriptSystems::Run));

@@ -24,6 +24,7 @@ use std::{
 };
 
 use bevy_tickwork_core::decode_text;
+use serde::{Deserialize, Serialize};
 
 use self::builder::Builder;
 pub use self::signature::ScriptParameters;
@@ -56,14 +57,46 @@ impl Language {
 }
 
 /// A file of a project.
-#[derive(Debug, Clone)]
+#[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 struct InputFile {
     /// As messages show it.
     name: Arc<str>,
     /// Within the project.
     path: PathBuf,
     /// Or else why it cannot be compiled.
-    contents: Result<(Language, Arc<str>), String>,
+    contents: Result<Arc<str>, String>,
+}
+
+impl InputFile {
+    fn is_yarn(&self) -> bool {
+        self.contents.is_ok() && Language::of(&self.path) == Some(Language::Yarn)
+    }
+}
+
+/// All the text of a project, from which it can be compiled again.
+#[derive(Serialize, Deserialize, Debug, PartialEq)]
+pub(crate) struct Sources {
+    files: Vec<InputFile>,
+    starts_at_first_file: bool,
+}
+
+impl Sources {
+    /// They may come from a save, so they are checked as any file is.
+    pub fn compile(&self, signatures: &Signatures) -> Compiled {
+        let mut compilation = Compilation::default();
+        compilation.builder.program.starts_at_first_file = self.starts_at_first_file;
+        for file in &self.files {
+            match &file.contents {
+                Ok(text) => compilation.add_file(&file.name, &file.path, text.as_bytes()),
+                Err(_) => compilation.add_source(file.clone()),
+            }
+        }
+        compilation.link(signatures)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| &*file.name)
+    }
 }
 
 /// A project that files are still being added to.
@@ -85,7 +118,7 @@ impl Compilation {
                 "the project has more than {} MiB of text",
                 MAX_PROJECT_BYTES >> 20
             )),
-            Some(language) => decode(contents).map(|text| (language, text.into())),
+            Some(_) => decode(contents).map(Into::into),
         };
         self.add_source(InputFile {
             name: name.into(),
@@ -96,11 +129,11 @@ impl Compilation {
 
     fn add_source(&mut self, source: InputFile) {
         let builder = &mut self.builder;
-        let text = source.contents.as_ref().map(|(_, text)| text.clone());
+        let text = source.contents.clone();
         builder.begin_file(SourceFile::new(&source.name, text.unwrap_or_default()));
         match &source.contents {
-            Ok((Language::Adv, text)) => adv::compile(builder, &adv_name(&source.path), text),
-            Ok((Language::Yarn, text)) => yarn::compile(builder, &mut self.yarn, text),
+            Ok(text) if source.is_yarn() => yarn::compile(builder, &mut self.yarn, text),
+            Ok(text) => adv::compile(builder, &adv_name(&source.path), text),
             Err(cause) => builder.report(Problem::error(Span::default(), cause)),
         }
         self.sources.push(source);
@@ -117,10 +150,9 @@ impl Compilation {
     }
 
     pub fn link(mut self, signatures: &Signatures) -> Compiled {
-        let is_yarn = |source: &InputFile| matches!(source.contents, Ok((Language::Yarn, _)));
         let mut functions = Vec::new();
         // Only Yarn has types.
-        if self.sources.iter().any(is_yarn) {
+        if self.sources.iter().any(InputFile::is_yarn) {
             for function in &self.builder.program.functions {
                 let signature = signatures.get(&function.name).cloned();
                 functions.push((function.name.clone(), signature));
@@ -134,8 +166,10 @@ impl Compilation {
         Compiled {
             program: program.map(Arc::new),
             diagnostics,
-            sources: self.sources,
-            starts_at_first_file,
+            sources: Arc::new(Sources {
+                files: self.sources,
+                starts_at_first_file,
+            }),
             functions,
         }
     }
@@ -146,8 +180,7 @@ impl Compilation {
 pub(crate) struct Compiled {
     pub program: Option<Arc<Program>>,
     pub diagnostics: Vec<ScriptDiagnostic>,
-    sources: Vec<InputFile>,
-    starts_at_first_file: bool,
+    pub sources: Arc<Sources>,
     /// The functions whose types matter to it, and what it was told of each.
     functions: Vec<(Arc<str>, Option<Signature>)>,
 }
@@ -168,12 +201,7 @@ impl Compiled {
                 signatures.insert(name.clone(), known.clone());
             }
         }
-        let mut compilation = Compilation::default();
-        compilation.builder.program.starts_at_first_file = self.starts_at_first_file;
-        for source in &self.sources {
-            compilation.add_source(source.clone());
-        }
-        Some(compilation.link(&signatures))
+        Some(self.sources.compile(&signatures))
     }
 }
 

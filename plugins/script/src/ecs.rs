@@ -9,20 +9,22 @@ mod plugin;
 mod runner;
 mod script;
 mod slots;
+mod source;
 mod string_table;
 mod variables;
 
 pub use self::{
     events::{
-        CommandUnhandled, LineShown, MenuShown, ScriptFailed, ScriptFinished, ScriptResumed,
-        SoundRequested, SystemRequested,
+        CommandUnhandled, LineShown, MenuShown, NodeEnded, NodeStarted, ResumeCause, ScriptFailed,
+        ScriptFinished, ScriptResumed, SoundRequested, SystemRequested,
     },
     host::{
-        CommandProgress, ScriptAppExt, ScriptArgument, ScriptArguments, ScriptCaller, ScriptInput,
+        CommandProgress, CommandToken, FinishCommand, ScriptAppExt, ScriptArgument,
+        ScriptArguments, ScriptCaller, ScriptInput,
     },
     plugin::{ScriptPlugin, ScriptSystems},
     runner::{AwaitsSounds, ScriptRunner, ScriptWait},
     script::{LoadScriptsExt, Script, ScriptCompiler},
     slots::SaveSlots,
-    variables::SharedVariables,
+    variables::{GlobalVariables, RunnerVariables, SharedVariables, UsesGlobalVariables},
 };

@@ -27,6 +27,8 @@
 //! | To | See |
 //! |---|---|
 //! | Let scripts call your systems | [`ScriptAppExt`] |
+//! | Keep one set of variables for a game | [`GlobalVariables`] |
+//! | Run on the game's tick | [`ScriptPlugin::in_schedule`] |
 //! | Save, and load after the script was edited | [`ScriptSave`], [`SaveSlots`], [`ResumePlace`] |
 //! | Translate | [`StringTable`] |
 //! | Run without an app | [`ScriptCompiler`], [`ScriptVm`] |
@@ -50,10 +52,12 @@ mod vm;
 
 pub use compile::ScriptParameters;
 pub use ecs::{
-    AwaitsSounds, CommandProgress, CommandUnhandled, LineShown, LoadScriptsExt, MenuShown,
+    AwaitsSounds, CommandProgress, CommandToken, CommandUnhandled, FinishCommand, GlobalVariables,
+    LineShown, LoadScriptsExt, MenuShown, NodeEnded, NodeStarted, ResumeCause, RunnerVariables,
     SaveSlots, Script, ScriptAppExt, ScriptArgument, ScriptArguments, ScriptCaller, ScriptCompiler,
     ScriptFailed, ScriptFinished, ScriptInput, ScriptPlugin, ScriptResumed, ScriptRunner,
     ScriptSystems, ScriptWait, SharedVariables, SoundRequested, SystemRequested,
+    UsesGlobalVariables,
 };
 pub use program::Program;
 pub use save::{CannotSave, ResumePlace, ScriptSave};
@@ -77,9 +81,10 @@ pub use vm::{
 /// The items that most users need.
 pub mod prelude {
     pub use crate::{
-        CommandProgress, LineShown, LoadScriptsExt, MenuShown, SaveSlots, Script, ScriptAppExt,
-        ScriptCaller, ScriptFinished, ScriptPlugin, ScriptRunner, ScriptSystems, ScriptVariables,
-        ScriptWait,
+        CommandProgress, CommandToken, FinishCommand, GlobalVariables, LineShown, LoadScriptsExt,
+        MenuShown, NodeEnded, NodeStarted, RunnerVariables, SaveSlots, Script, ScriptAppExt,
+        ScriptCaller, ScriptFinished, ScriptPlugin, ScriptResumed, ScriptRunner, ScriptSystems,
+        ScriptVariables, ScriptWait, UsesGlobalVariables,
     };
     #[cfg(feature = "view")]
     pub use crate::{ScriptStage, ScriptViewPlugin};

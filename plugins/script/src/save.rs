@@ -18,13 +18,18 @@ use bevy_tickwork_core::SaveFile;
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use thiserror::Error;
 
-use self::format::SaveData;
+pub(crate) use self::format::SavedWait;
+use self::format::{Position, SaveData};
 pub use self::resume_place::ResumePlace;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use self::story_index::story_folder;
-use crate::stage::StageState;
+use crate::{
+    diff::{EntryId, Outline},
+    program::Program,
+    stage::StageState,
+};
 
-/// A script's place, calls, variables, random numbers, stage and recent history.
+/// A script's place, wait, calls, variables, random numbers, stage and recent history.
 ///
 /// It can be loaded after the script has been edited: see [`ResumePlace`].
 /// Store it by itself as a [`SaveFile`], in [`SaveSlots`](crate::SaveSlots), or inside a save of
@@ -35,8 +40,8 @@ pub struct ScriptSave(Box<SaveData>);
 
 impl SaveFile for ScriptSave {
     const KIND: &str = "script";
-    const VERSION: u32 = 2;
-    /// Inside another save there is no version to go by, so deserialising takes either.
+    const VERSION: u32 = 3;
+    /// Inside another save there is no version to go by, so deserialising takes any.
     const COMPATIBLE_SINCE: u32 = 1;
 }
 
@@ -57,6 +62,35 @@ impl ScriptSave {
     /// What was on stage.
     pub fn stage(&self) -> &StageState {
         &self.0.current.stage
+    }
+
+    /// Whether `program` has not been edited since.
+    pub(crate) fn is_of(&self, program: &Program) -> bool {
+        let digest = |outline: &Outline| outline.entry(EntryId::ROOT).contents;
+        digest(self.0.outline()) == digest(&program.outline().outline)
+    }
+
+    pub(crate) fn wait(&self) -> Option<&SavedWait> {
+        match &self.0.current.position {
+            Position::During(_, wait) => Some(wait),
+            _ => None,
+        }
+    }
+
+    /// For a runner to add what the VM does not know.
+    pub(crate) fn wait_mut(&mut self) -> Option<&mut SavedWait> {
+        match &mut self.0.current.position {
+            Position::During(_, wait) => Some(wait),
+            _ => None,
+        }
+    }
+
+    /// Makes it go on past the wait.
+    pub(crate) fn end_wait(&mut self) {
+        let position = &mut self.0.current.position;
+        if let Position::During(place, _) = *position {
+            *position = Position::After(place);
+        }
     }
 }
 
@@ -83,4 +117,8 @@ pub enum CannotSave {
     /// It is in the middle of a statement. It will not be once it waits.
     #[error("the script is in the middle of a statement")]
     Busy,
+    /// The runner was given its own variables, but uses others.
+    /// [`RunnerVariables`](crate::RunnerVariables) finds the right ones.
+    #[error("the runner uses shared variables, but was given its own: use `RunnerVariables`")]
+    WrongVariables,
 }

@@ -14,6 +14,8 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use serde::{Deserialize, Serialize};
+
 pub use self::diagnostic::{DiagnosticSeverity, ScriptDiagnostic};
 pub(crate) use self::{
     cursor::{Cursor, Lines, is_word_char},
@@ -83,7 +85,7 @@ impl SourceFile {
 }
 
 /// A line of a script.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SourcePlace {
     /// The file's name.

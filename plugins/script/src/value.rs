@@ -5,7 +5,7 @@ mod format;
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use bevy::reflect::Reflect;
+use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::format::{DisplayValue, format_composite};
@@ -22,6 +22,7 @@ const SHORTENED: Range<f64> = f32::MIN_POSITIVE as f64..(1 << (f32::MANTISSA_DIG
 /// The value of a variable, an argument or a markup property.
 #[derive(Reflect, Serialize, Deserialize, Debug, Clone, PartialEq)]
 #[reflect(opaque)]
+#[reflect(Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ScriptValue {
     /// A number. Yarn rounds it to 32 bits whenever it computes or compares.

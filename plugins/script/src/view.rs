@@ -23,6 +23,7 @@ mod fonts;
 mod input;
 mod plugin;
 mod reader;
+mod saving;
 mod scene;
 mod screens;
 mod spawn;

@@ -4,6 +4,7 @@
 //! [`VmStatus`]. [`history`] keeps a [`VmState`] at each line and menu, for rollback.
 
 mod context;
+mod crossings;
 mod debug;
 mod fuel;
 mod history;
@@ -13,6 +14,7 @@ mod operators;
 mod saliency;
 mod state;
 mod status;
+mod upcoming;
 mod variables;
 
 use std::sync::Arc;
@@ -25,19 +27,21 @@ use self::{
     interpreter::{Exit, Interpreter},
     line::Languages,
 };
+pub(crate) use self::{
+    crossings::Crossing,
+    history::{Activity, Checkpoint, Deeds, item_number},
+    interpreter::MAX_CALL_DEPTH,
+    line::RawLine,
+    state::{MenuOption, NumberedChoice, SharedState, VmState},
+    status::CallId,
+    variables::{Change, CounterTable, SavedChange},
+};
 pub use self::{
     history::HistoryEntry,
     line::{MenuItem, ScriptLine},
     saliency::Saliency,
     status::{ChoiceError, HostCall, ScriptFault, UnknownSection, VmStatus},
     variables::ScriptVariables,
-};
-pub(crate) use self::{
-    history::{Activity, Checkpoint, item_number},
-    interpreter::MAX_CALL_DEPTH,
-    line::RawLine,
-    state::{MenuOption, NumberedChoice, SharedState, VmState},
-    variables::{Change, CounterTable},
 };
 use crate::{
     builtins::{BuiltinCommand, CommandEffect, EffectWait},
@@ -72,7 +76,7 @@ pub struct ScriptVm {
     pub(crate) status: VmStatus,
     pub(crate) history: History,
     languages: Languages,
-    work_since_wait: u32,
+    pub(crate) work_since_wait: u32,
 }
 
 /// One with nothing to run.
@@ -127,12 +131,15 @@ impl ScriptVm {
 
     /// Abandons whatever is running and goes on at a node, a file or a label. The stage stays.
     pub fn jump_to(&mut self, name: &str) -> Result<(), UnknownSection> {
-        self.go_to(Some(self.find_section(name)?));
+        let section = self.find_section(name)?;
+        self.leave_all();
+        self.go_to(Some(section));
         Ok(())
     }
 
     /// Goes back to where [`new`](Self::new) starts, with an empty stage and no history.
     pub fn restart(&mut self) {
+        self.leave_all();
         self.history.clear();
         self.interpreter.state.shared = Arc::default();
         self.go_to(self.program.default_section());
@@ -140,12 +147,8 @@ impl ScriptVm {
 
     /// Ends the script here.
     pub fn stop(&mut self) {
-        self.interpreter.clear();
-        self.interpreter.state.line = None;
-        if self.stage().music().is_some() {
-            self.interpreter.state.stage_mut().set_music(None);
-        }
-        self.status = VmStatus::Finished;
+        self.leave_all();
+        self.finish();
     }
 
     /// Runs until the script has to wait or has used up `budget`, which counts instructions. Work
@@ -182,8 +185,9 @@ impl ScriptVm {
                     self.fail_as_endless();
                 }
                 Ok(Exit::Host(status)) => self.status = *status,
+                Ok(Exit::Entered) => break,
                 Ok(Exit::Paused) => self.status = VmStatus::Paused,
-                Ok(Exit::Finished) => self.stop(),
+                Ok(Exit::Finished) => self.finish(),
                 Ok(Exit::OutOfBudget) if !is_endless => break,
                 Ok(Exit::OutOfBudget) => self.fail_as_endless(),
                 Err(message) => self.fail(message),
@@ -315,6 +319,7 @@ impl ScriptVm {
     /// Starts on another program, with the same settings and random numbers.
     pub(crate) fn replace_program(&mut self, program: Arc<Program>) {
         self.program = program;
+        self.status = VmStatus::Finished;
         self.restart();
     }
 
@@ -329,9 +334,37 @@ impl ScriptVm {
         ));
     }
 
+    fn finish(&mut self) {
+        self.interpreter.clear();
+        self.interpreter.state.line = None;
+        if self.stage().music().is_some() {
+            self.interpreter.state.stage_mut().set_music(None);
+        }
+        self.status = VmStatus::Finished;
+    }
+
+    /// Notes the end of the sections that the host is taking it out of. That counts as no visit.
+    fn leave_all(&mut self) {
+        if self.status == VmStatus::Finished || self.program.sections.is_empty() {
+            return;
+        }
+        let Interpreter {
+            state,
+            formulas,
+            crossings,
+            ..
+        } = &mut self.interpreter;
+        let address = *formulas.first().unwrap_or(&state.address);
+        let section = self.program.section_at(address);
+        if address != self.program.section(section).address {
+            crossings.note(Crossing::End, &self.program, section);
+        }
+        crossings.note_callers(&self.program, &state.calls);
+    }
+
     fn go_to(&mut self, section: Option<SectionId>) {
         let Some(section) = section else {
-            return self.stop();
+            return self.finish();
         };
         self.interpreter.clear();
         self.interpreter.state.line = None;
@@ -354,7 +387,9 @@ impl ScriptVm {
 
     fn apply_effect(&mut self, effect: CommandEffect, variables: &mut ScriptVariables) {
         let state = &mut self.interpreter.state;
-        self.status = match effect.apply(&mut CommandContext { state, variables }) {
+        let wait = effect.apply(&mut CommandContext { state, variables });
+        self.history.record_changes(variables);
+        self.status = match wait {
             None => VmStatus::Ready,
             Some(EffectWait::Frame) => VmStatus::Frame,
             Some(EffectWait::Time(duration)) => VmStatus::Time(duration),

@@ -5,9 +5,7 @@ mod variables;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, CollapsingHeader, ComboBox, RichText, Ui};
-use bevy_tickwork_script::{
-    ScriptPlugin, ScriptRunner, ScriptVariables, ScriptWait, SharedVariables,
-};
+use bevy_tickwork_script::{RunnerVariables, ScriptPlugin, ScriptRunner, ScriptWait};
 use listing::{Disassembly, SourceView};
 
 use crate::InspectorAppExt;
@@ -29,17 +27,16 @@ struct Debugger {
 
 fn panel(
     InMut(ui): InMut<Ui>,
-    mut runners: Query<(NameOrEntity, &mut ScriptRunner, Option<&SharedVariables>)>,
-    mut variables: Query<&mut ScriptVariables>,
+    mut runners: Query<(NameOrEntity, &mut ScriptRunner)>,
+    mut variables: RunnerVariables,
     mut debugger: Local<Debugger>,
 ) {
-    let names = runners.iter().map(|(name, runner, _)| {
+    let names = runners.iter().map(|(name, runner)| {
         let script = runner.place().map(|place| format!(" in {}", place.section));
         (name.entity, format!("{name}{}", script.unwrap_or_default()))
     });
     let chosen = choose_runner(ui, names.collect(), &mut debugger.runner);
-    let Some((name, mut runner, shared)) = chosen.and_then(|entity| runners.get_mut(entity).ok())
-    else {
+    let Some((name, mut runner)) = chosen.and_then(|entity| runners.get_mut(entity).ok()) else {
         ui.weak("No entity has a ScriptRunner.");
         return;
     };
@@ -50,8 +47,7 @@ fn panel(
         debugger.source.show(ui, &mut runner);
     });
     open_section(ui, "Variables", |ui| {
-        let holder = shared.map_or(name.entity, |shared| shared.0);
-        if let Ok(mut variables) = variables.get_mut(holder) {
+        if let Some(mut variables) = variables.get_mut(name.entity) {
             variables::show(ui, &mut variables, &mut debugger.variable_filter);
         } else {
             ui.weak("The entity that holds them is gone.");
@@ -157,7 +153,7 @@ fn show_controls(ui: &mut Ui, runner: &mut Mut<ScriptRunner>) {
     // These answer for a runner that has no interface yet.
     match runner.wait() {
         ScriptWait::Line if ui.button("Next line").clicked() => runner.advance(),
-        ScriptWait::Host if ui.button("Finish the command").clicked() => runner.finish_command(),
+        ScriptWait::Host if ui.button("Finish the command").clicked() => runner.skip_command(),
         ScriptWait::Menu => show_menu(ui, runner),
         _ => {}
     }

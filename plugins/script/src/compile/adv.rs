@@ -9,7 +9,7 @@ use self::{blocks::AdvBlock, labels::Labels, speaker::Speech};
 use super::{Language, builder::Builder, expression::compound_assignment};
 use crate::{
     builtins::BuiltinCommand,
-    program::{BinaryOp, Op, StatementKind},
+    program::{BinaryOp, Op, SectionId, StatementKind},
     source::{Cursor, Lines, Problem, Span, closest_name, is_word_char},
 };
 
@@ -35,10 +35,11 @@ const KEYWORDS: [&str; 17] = [
 ];
 
 pub(crate) fn compile(builder: &mut Builder, name: &str, text: &str) {
-    builder.begin_section(name, builder.location(Span::default()), "script");
+    let section = builder.enter_section(name, builder.location(Span::default()), "script");
     let mut file = AdvParser {
         builder,
         name,
+        section,
         lines: Lines::new(text),
         labels: Labels::default(),
         blocks: Vec::new(),
@@ -50,7 +51,7 @@ pub(crate) fn compile(builder: &mut Builder, name: &str, text: &str) {
         }
     }
     file.close_blocks_left_open();
-    file.builder.emit(Op::Stop, Span::default());
+    file.leave_by(Op::Stop, Span::default());
     file.check_labels();
 }
 
@@ -58,6 +59,8 @@ struct AdvParser<'f, 'a> {
     builder: &'f mut Builder,
     /// What other scripts call this one.
     name: &'f str,
+    /// The latest label, or else the top of the file.
+    section: SectionId,
     lines: Lines<'a>,
     labels: Labels<'a>,
     blocks: Vec<AdvBlock>,
@@ -130,11 +133,11 @@ impl<'a> AdvParser<'_, 'a> {
                 let variable = name(line, "a variable")?;
                 self.assignment(variable, line)?;
             }
-            "goto" => self.jump(Op::Jump, line)?,
+            "goto" => self.goto(line)?,
             "call" => self.jump(Op::Call, line)?,
             "exec" => self.exec(line)?,
-            "return" => self.builder.emit(Op::Return, span),
-            "end" => self.builder.emit(Op::Stop, span),
+            "return" => self.leave_by(Op::Return, span),
+            "end" => self.leave_by(Op::Stop, span),
             "wait" => {
                 if line.sees("-") {
                     return Err(line.expected("a number of seconds, 0 or more"));

@@ -251,6 +251,13 @@ impl Builder {
         })
     }
 
+    /// Begins a section that the writer wrote, and so the host is told of.
+    pub fn enter_section(&mut self, name: &str, location: Location, noun: &str) -> SectionId {
+        let section = self.begin_section(name, location, noun);
+        self.emit(Op::Enter(section), Span::default());
+        section
+    }
+
     /// Begins a statement inside the one that is open.
     pub fn begin_statement(&mut self, kind: StatementKind, span: Span) -> StatementId {
         let statement = self.program.statements.next_id();

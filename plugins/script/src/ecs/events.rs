@@ -12,7 +12,8 @@ use crate::{
 
 /// The runner waits at a line for [`advance`](crate::ScriptRunner::advance).
 ///
-/// It is triggered again for a line that is returned to, edited or switched to another language.
+/// It is triggered again for a line that is returned to, edited or switched to another language,
+/// but not when the whole game is loaded: see [`ResumeCause::Restore`].
 #[derive(EntityEvent, Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct LineShown {
@@ -34,8 +35,8 @@ pub struct MenuShown {
     pub items: Vec<MenuItem>,
 }
 
-/// The runner has loaded a save, rolled back, or taken up an edited script. [`LineShown`] or
-/// [`MenuShown`] follows if it is at one.
+/// The runner is somewhere that its script did not lead it to. Its [`line`](crate::ScriptRunner::line)
+/// and [`menu`](crate::ScriptRunner::menu) say what to show.
 #[derive(EntityEvent, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ScriptResumed {
@@ -43,6 +44,52 @@ pub struct ScriptResumed {
     pub entity: Entity,
     /// How well its place was found.
     pub place: ResumePlace,
+    /// What brought it there.
+    pub cause: ResumeCause,
+}
+
+/// Why a [`ScriptResumed`] is triggered. Unless the variant says otherwise, [`LineShown`] or
+/// [`MenuShown`] follows if the runner is at one.
+#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ResumeCause {
+    /// [`ScriptRunner::load`](crate::ScriptRunner::load): the script alone was loaded.
+    Load,
+    /// A rollback.
+    RollBack,
+    /// The script was edited.
+    Edit,
+    /// The whole game was loaded, or the runner comes from a scene. What the game did about the
+    /// line or menu is in that save, so neither is announced again.
+    Restore,
+}
+
+/// The script has come to the top of a Yarn node, an `.adv` file or a label, and will run it next.
+///
+/// A load or a rollback starts and ends no node.
+#[derive(EntityEvent, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeStarted {
+    /// The runner.
+    pub entity: Entity,
+    /// Its name, as in [`Program::sections`](crate::Program::sections).
+    pub node: Arc<str>,
+}
+
+/// The script has left a node, a file or a label, or was taken out of it. One that calls another
+/// stays open meanwhile.
+#[derive(EntityEvent, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeEnded {
+    /// The runner.
+    pub entity: Entity,
+    /// As [`NodeStarted::node`].
+    pub node: Arc<str>,
+}
+
+/// An event has a key once it has had an observer.
+pub(super) fn are_nodes_observed(world: &World) -> bool {
+    world.event_key::<NodeStarted>().is_some() || world.event_key::<NodeEnded>().is_some()
 }
 
 /// The script has ended. The runner stays, and can be restarted or rolled back.
@@ -64,6 +111,8 @@ pub struct ScriptFailed {
 }
 
 /// The script has reached `sound`. See [`AwaitsSounds`](crate::AwaitsSounds).
+///
+/// No save holds a sound, so one that was being waited for is requested again after a load.
 #[derive(EntityEvent, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SoundRequested {
@@ -73,7 +122,7 @@ pub struct SoundRequested {
     pub name: Arc<str>,
 }
 
-/// The script has reached `system load` or `system exit`. It goes on in the next frame.
+/// The script has reached `system load` or `system exit`. It goes on in its next update.
 #[derive(EntityEvent, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SystemRequested {

@@ -2,6 +2,7 @@
 //! [`builtins`](crate::builtins).
 
 mod arguments;
+mod token;
 
 use std::{any::TypeId, sync::Arc};
 
@@ -11,8 +12,12 @@ use bevy::{
     prelude::*,
 };
 
+pub(crate) use self::arguments::CallContext;
 use self::arguments::read_input;
-pub use self::arguments::{ScriptArgument, ScriptArguments, ScriptCaller, ScriptInput};
+pub use self::{
+    arguments::{ScriptArgument, ScriptArguments, ScriptCaller, ScriptInput},
+    token::{CommandToken, FinishCommand},
+};
 use super::script::Script;
 use crate::{
     compile::{ScriptParameters, Signature, Signatures},
@@ -48,6 +53,28 @@ pub trait ScriptAppExt {
         system: impl IntoSystem<I, O, M> + 'static,
     ) -> &mut Self;
 
+    /// Says how to take up the command `name` when a save that was made during it is loaded.
+    ///
+    /// A load never runs a command again: the script waits for it as before. If the work that ends
+    /// the wait is not in the save, start it again here, or return [`CommandProgress::Done`]. The
+    /// system may take the command's arguments, and a [`ResumeCause`](crate::ResumeCause) to learn
+    /// whether the rest of the game was loaded too.
+    fn add_script_command_resume<I: ScriptInput, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<I, CommandProgress, M> + 'static,
+    ) -> &mut Self;
+
+    /// Says how to take back the command `name`. Without this, a rollback cannot pass it.
+    ///
+    /// The system may take the command's arguments. It runs once for each call that is rolled
+    /// back, latest first, after the script's variables are restored.
+    fn add_script_command_undo<I: ScriptInput, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<I, (), M> + 'static,
+    ) -> &mut Self;
+
     /// Adds a function that returns a number, a string or a boolean.
     ///
     /// Yarn scripts are checked against the types of the system's input and output.
@@ -67,6 +94,28 @@ impl ScriptAppExt for App {
         let handler = handler(self.world_mut(), system);
         let mut host = self.world_mut().get_resource_or_init::<Host>();
         host.commands.insert(name.into(), handler);
+        self
+    }
+
+    fn add_script_command_resume<I: ScriptInput, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<I, CommandProgress, M> + 'static,
+    ) -> &mut Self {
+        let handler = handler(self.world_mut(), system);
+        let mut host = self.world_mut().get_resource_or_init::<Host>();
+        host.resumes.insert(name.into(), handler);
+        self
+    }
+
+    fn add_script_command_undo<I: ScriptInput, M>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<I, (), M> + 'static,
+    ) -> &mut Self {
+        let handler = handler(self.world_mut(), system);
+        let mut host = self.world_mut().get_resource_or_init::<Host>();
+        host.undos.insert(name.into(), handler);
         self
     }
 
@@ -95,10 +144,10 @@ impl ScriptAppExt for App {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CommandProgress {
-    /// It goes on in the same frame.
+    /// It goes on at once.
     #[default]
     Done,
-    /// It waits for [`finish_command`](crate::ScriptRunner::finish_command).
+    /// It waits for [`FinishCommand`] or [`finish_command`](crate::ScriptRunner::finish_command).
     Running,
 }
 
@@ -108,15 +157,18 @@ impl From<()> for CommandProgress {
     }
 }
 
-type Handler<T> = Arc<dyn Fn(&mut World, Entity, &HostCall) -> Result<T, String> + Send + Sync>;
+pub(crate) type Handler<T> =
+    Arc<dyn Fn(&mut World, &mut CallContext, &HostCall) -> Result<T, String> + Send + Sync>;
 
 /// The commands and functions that the app has added.
 #[derive(Resource, Default)]
 pub(crate) struct Host {
     pub commands: HashMap<Box<str>, Handler<CommandProgress>>,
+    pub resumes: HashMap<Box<str>, Handler<CommandProgress>>,
+    pub undos: HashMap<Box<str>, Handler<()>>,
     pub functions: HashMap<Box<str>, Handler<ScriptValue>>,
     pub signatures: Signatures,
-    /// The unknown commands that have been warned of.
+    /// The commands that have been warned of.
     pub reported: HashSet<Box<str>>,
 }
 
@@ -139,9 +191,9 @@ fn handler<I: ScriptInput, O: Into<T> + 'static, T, M>(
     system: impl IntoSystem<I, O, M> + 'static,
 ) -> Handler<T> {
     let system = world.register_system(system);
-    Arc::new(move |world, runner, call| {
+    Arc::new(move |world, context, call| {
         let name = call.name();
-        let input = read_input::<I>(runner, call)?;
+        let input = read_input::<I>(context, call)?;
         match world.run_system_with(system, input) {
             Ok(output) => Ok(output.into()),
             Err(RegisteredSystemError::Skipped(cause)) => {

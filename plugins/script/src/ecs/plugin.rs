@@ -1,24 +1,58 @@
 //! The plugin and its system sets.
 
-use bevy::prelude::*;
-use bevy_tickwork_core::{WakePlugin, WakeSystems};
+use bevy::{
+    asset::ReflectHandle,
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
+use bevy_tickwork_core::{SavePlugin, TickPlugin, TickSystems, WakeSystems};
 
 use super::{
-    host::{Host, apply_host_signatures},
-    runner::{AwaitsSounds, Scheduler, ScriptRunner, request_wake, run_scripts, wake_for_assets},
-    script::{loader_plugin, reload_edited_scripts},
+    host::{FinishCommand, Host, apply_host_signatures},
+    runner::{Scheduler, note_hold, request_wake, run_scripts, runner_plugin, wake_for_assets},
+    script::{Script, loader_plugin, reload_edited_scripts},
     slots::SaveSlots,
     string_table::StringTableLoader,
-    variables::SharedVariables,
+    variables::{GlobalVariables, SharedVariables, UsesGlobalVariables},
 };
 use crate::{translation::StringTable, vm::ScriptVariables};
 
-/// Loads scripts and runs every [`ScriptRunner`]. It draws nothing.
+/// Loads scripts and runs every [`ScriptRunner`](crate::ScriptRunner). It draws nothing.
 ///
 /// Add it after `AssetPlugin`, which is one of `DefaultPlugins`.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct ScriptPlugin {}
+#[derive(Debug)]
+pub struct ScriptPlugin {
+    schedule: InternedScheduleLabel,
+}
+
+impl ScriptPlugin {
+    /// Runs scripts in `schedule`, and not in [`Update`]. In [`FixedUpdate`] they count the game's
+    /// ticks, and do the same at any frame rate.
+    #[must_use]
+    pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
+        self.schedule = schedule.intern();
+        self
+    }
+
+    fn is_fixed(&self) -> bool {
+        let fixed = [
+            FixedFirst.intern(),
+            FixedPreUpdate.intern(),
+            FixedUpdate.intern(),
+            FixedPostUpdate.intern(),
+            FixedLast.intern(),
+        ];
+        fixed.contains(&self.schedule)
+    }
+}
+
+impl Default for ScriptPlugin {
+    fn default() -> Self {
+        Self {
+            schedule: Update.intern(),
+        }
+    }
+}
 
 impl Plugin for ScriptPlugin {
     fn build(&self, app: &mut App) {
@@ -26,18 +60,32 @@ impl Plugin for ScriptPlugin {
             app.world().contains_resource::<AssetServer>(),
             "`ScriptPlugin` loads assets: add it after `AssetPlugin` or `DefaultPlugins`"
         );
-        app.add_plugins((WakePlugin, loader_plugin))
+        app.add_plugins((TickPlugin::new(self.schedule), SavePlugin))
+            .add_plugins((loader_plugin, runner_plugin))
             .init_asset::<StringTable>()
             .register_asset_loader(StringTableLoader)
             .init_resource::<Host>()
-            .init_resource::<Scheduler>()
-            .register_type::<AwaitsSounds>()
-            .register_type::<SaveSlots>()
-            .register_type::<ScriptRunner>()
-            .register_type::<ScriptVariables>()
+            .init_resource::<GlobalVariables>()
+            .insert_resource(Scheduler::new(self.is_fixed()))
+            .register_type::<(FinishCommand, SaveSlots, ScriptVariables)>()
+            .register_type::<(GlobalVariables, SharedVariables, UsesGlobalVariables)>()
+            .register_type::<(Handle<Script>, Handle<StringTable>)>()
             .register_type_data::<ScriptVariables, ReflectComponent>()
-            .register_type::<SharedVariables>()
-            .add_systems(Update, run_scripts.in_set(ScriptSystems::Run))
+            .register_type_data::<Handle<Script>, ReflectHandle>()
+            .register_type_data::<Handle<StringTable>, ReflectHandle>()
+            .configure_sets(
+                self.schedule,
+                ScriptSystems::Run.in_set(TickSystems::Scripts),
+            )
+            .add_systems(
+                self.schedule,
+                (
+                    run_scripts.in_set(ScriptSystems::Run),
+                    note_hold
+                        .after_ignore_deferred(TickSystems::Scripts)
+                        .ambiguous_with_all(),
+                ),
+            )
             .add_systems(
                 Last,
                 (
@@ -56,6 +104,7 @@ impl Plugin for ScriptPlugin {
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ScriptSystems {
-    /// Runs each script that is not waiting, with its host commands and events. Runs in [`Update`].
+    /// Runs each script that is not waiting, with its host commands and events, in the plugin's
+    /// schedule. A run condition on it holds every script and every wait.
     Run,
 }

@@ -1,77 +1,134 @@
 //! The component that runs a script.
 //!
 //! The [`scheduler`] knows which runners have something to do, and [`update`] runs each of those.
+//! [`resuming`] loads and rolls back one script. A [`record`] is all of a runner, for a scene or for
+//! the [`save_part`] of a whole game.
 
 mod assets;
+mod calls;
 mod debug;
+mod handlers;
+mod lifecycle;
+mod record;
+mod resuming;
+mod save_part;
 mod scheduler;
+mod timing;
 mod update;
 
-use std::{ops::Range, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
+use bevy_tickwork_core::SaveAppExt;
 use rand::{Rng, rngs::Xoshiro256PlusPlus};
+use serde::{Deserialize, Serialize};
 
-use self::scheduler::Waker;
 pub(crate) use self::{
-    scheduler::{Scheduler, request_wake, wake_for_assets},
+    assets::wake_for_assets,
+    scheduler::{Scheduler, note_hold, request_wake},
     update::run_scripts,
 };
-use super::script::Script;
+use self::{
+    calls::Calls,
+    record::{AssetSources, SavedProgress},
+    resuming::Resumption,
+    timing::Timing,
+};
+use super::{events::ResumeCause, script::Script};
 use crate::{
     compile::Compiled,
     program::Program,
-    save::{CannotSave, ResumePlace, ScriptSave},
+    save::{ResumePlace, ScriptSave},
     source::ScriptDiagnostic,
     stage::{StageState, StageTransition},
     translation::StringTable,
     vm::{
-        ChoiceError, HistoryEntry, MenuItem, Saliency, ScriptFault, ScriptLine, ScriptVariables,
-        ScriptVm, UnknownSection, VmStatus,
+        ChoiceError, MenuItem, Saliency, ScriptFault, ScriptLine, ScriptVariables, ScriptVm,
+        UnknownSection, VmStatus,
     },
 };
 
 const DEFAULT_BUDGET: u32 = 100_000;
 
-/// Runs a [`Script`]: each frame, until it has to wait.
+pub(super) fn runner_plugin(app: &mut App) {
+    app.register_type::<(AwaitsSounds, ScriptRunner)>()
+        .init_resource::<lifecycle::ReplacedCalls>()
+        .add_save_part::<save_part::SavedScripts>()
+        .add_observer(calls::finish_on_event)
+        .add_observer(lifecycle::hold_disabled_runner)
+        .add_observer(lifecycle::release_enabled_runner)
+        .add_observer(save_part::announce_restored);
+}
+
+/// Runs a [`Script`] until it has to wait, each time that [`ScriptPlugin`](crate::ScriptPlugin)'s
+/// schedule runs.
 ///
 /// Observe [`LineShown`](crate::LineShown) and [`MenuShown`](crate::MenuShown), or read
 /// [`line`](Self::line) and [`menu`](Self::menu), and answer with [`advance`](Self::advance) and
 /// [`choose`](Self::choose). The script goes on at the next
-/// [`ScriptSystems::Run`](crate::ScriptSystems::Run). A waiting runner is not looked at.
+/// [`ScriptSystems::Run`](crate::ScriptSystems::Run). A waiting runner is not looked at, and a
+/// disabled one stands still. Runners take their turns in the order that they were inserted.
+///
+/// It is saved with the game, and can be copied and written to a scene file.
 #[derive(Component, Reflect, Debug)]
-#[reflect(Component, from_reflect = false)]
+#[reflect(opaque)]
+#[reflect(Component, Clone, Debug, Serialize, Deserialize)]
 #[require(ScriptVariables)]
-#[component(on_insert = scheduler::schedule_new_runner)]
+#[component(
+    on_insert = lifecycle::schedule_new_runner,
+    on_discard = lifecycle::keep_calls,
+    on_remove = lifecycle::drop_calls
+)]
 pub struct ScriptRunner {
     script: Handle<Script>,
     translation: Option<Handle<StringTable>>,
     start: Option<String>,
     source_language: Option<String>,
     budget: u32,
-    #[reflect(ignore)]
     state: RunnerState,
 }
 
-#[derive(Debug, Default)]
+/// The copy goes on from the same place, as one from a scene does.
+impl Clone for ScriptRunner {
+    fn clone(&self) -> Self {
+        let mut state = self.state.clone();
+        if state.has_started {
+            state.resumed(ResumePlace::Exact, ResumeCause::Restore);
+        }
+        Self {
+            script: self.script.clone(),
+            translation: self.translation.clone(),
+            start: self.start.clone(),
+            source_language: self.source_language.clone(),
+            budget: self.budget,
+            state,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
 struct RunnerState {
     vm: ScriptVm,
     has_started: bool,
     /// The version of the asset that was last applied, or refused for its errors.
     compiled: Option<Arc<Compiled>>,
     errors: Vec<ScriptDiagnostic>,
+    sources: AssetSources,
+    /// Where it starts once the script is there, if it comes from a record.
+    saved: Option<Box<SavedProgress>>,
     /// A load or a rollback needs the variables, so it waits for the runner's update.
     request: Option<PendingRequest>,
+    /// One that the world has yet to be told of.
+    resumption: Option<Resumption>,
     /// Whether the world has been told of the VM's present status.
     is_reported: bool,
-    /// The game times that a timed wait or a transition lasts between.
-    timer: Option<Range<Duration>>,
+    timing: Timing,
+    calls: Calls,
     line: Option<ScriptLine>,
     menu: Vec<MenuItem>,
-    waker: Option<Waker>,
 }
 
-#[derive(Debug)]
+#[derive(Serialize, Deserialize, Debug, Clone)]
 enum PendingRequest {
     Load(ScriptSave),
     RollBackTo(usize),
@@ -101,7 +158,7 @@ pub enum ScriptWait {
     Transition,
     /// [`ScriptRunner::finish_sound`].
     Sound,
-    /// [`ScriptRunner::finish_command`].
+    /// The end of a [`ScriptRunner::command`].
     Host,
     /// [`ScriptRunner::resume`] or [`ScriptRunner::step`].
     Debugger,
@@ -141,7 +198,7 @@ impl ScriptRunner {
         self
     }
 
-    /// Sets how many instructions it may run in one frame, 100,000 by default.
+    /// Sets how many instructions it may run in one update, 100,000 by default.
     #[must_use]
     pub fn with_budget(mut self, instructions: u32) -> Self {
         self.budget = instructions.max(1);
@@ -173,7 +230,8 @@ impl ScriptRunner {
     /// Shows lines from `table` once it has loaded, the current one too. `None` shows the source.
     pub fn set_translation(&mut self, table: Option<Handle<StringTable>>) {
         self.translation = table;
-        self.state.wake();
+        self.state.sources.table = None;
+        self.state.timing.wake();
     }
 
     /// The table that was last given to [`set_translation`](Self::set_translation).
@@ -219,6 +277,12 @@ impl ScriptRunner {
         &self.state.menu
     }
 
+    /// The lines and menu items that may be shown within the next `steps` lines or menus, so that
+    /// their voices can be loaded ahead. See [`ScriptVm::upcoming_lines`].
+    pub fn upcoming_lines(&self, steps: usize) -> Vec<ScriptLine> {
+        self.state.vm.upcoming_lines(steps)
+    }
+
     /// The pictures and music.
     pub fn stage(&self) -> &StageState {
         self.state.vm.stage()
@@ -232,11 +296,15 @@ impl ScriptRunner {
         }
     }
 
-    /// How far a timed wait or a transition has come, from 0 to 1.
+    /// How far a timed wait or a transition has come, from 0 to 1. It moves on between ticks, so
+    /// it is for drawing.
     pub fn wait_progress(&self, time: &Time<Virtual>) -> Option<f32> {
-        let Range { start, end } = self.state.timer.clone()?;
-        let elapsed = time.elapsed().saturating_sub(start);
-        Some(elapsed.div_duration_f32(end - start).min(1.0))
+        self.state.timing.progress(time.elapsed())
+    }
+
+    /// What was left of a timed wait or a transition when scripts last ran.
+    pub fn wait_remaining(&self) -> Option<Duration> {
+        self.state.timing.remaining()
     }
 
     /// What stopped it, if it has failed.
@@ -267,11 +335,6 @@ impl ScriptRunner {
         self.end_wait(&[ScriptWait::Sound]);
     }
 
-    /// Goes on after a command that returned [`Running`](crate::CommandProgress::Running).
-    pub fn finish_command(&mut self) {
-        self.end_wait(&[ScriptWait::Host]);
-    }
-
     /// Answers the menu with the item at `index` of [`menu`](Self::menu).
     pub fn choose(&mut self, index: usize) -> Result<(), ChoiceError> {
         self.answer_menu(Some(index))
@@ -290,6 +353,7 @@ impl ScriptRunner {
             self.state.jumped();
         } else {
             self.start = Some(name.to_owned());
+            self.state.forget_saved();
         }
         Ok(())
     }
@@ -300,6 +364,8 @@ impl ScriptRunner {
         if self.state.has_started {
             self.go_to_start();
             self.state.jumped();
+        } else {
+            self.state.forget_saved();
         }
     }
 
@@ -317,66 +383,11 @@ impl ScriptRunner {
         self.state.jumped();
     }
 
-    /// The lines and menus shown so far, oldest first, up to and including the current one.
-    pub fn history(&self) -> impl DoubleEndedIterator<Item = HistoryEntry<'_>> + ExactSizeIterator {
-        self.state.vm.history()
-    }
-
-    /// Whether there is an earlier line or menu.
-    pub fn can_roll_back(&self) -> bool {
-        self.previous_entry().is_some()
-    }
-
-    /// Returns to the previous line or menu, and says whether there is one.
-    pub fn roll_back(&mut self) -> bool {
-        self.previous_entry()
-            .is_some_and(|index| self.roll_back_to(index))
-    }
-
-    /// Returns to the entry of [`history`](Self::history) at `index`, with the variables, stage and
-    /// random numbers as they were. Says whether there is such an entry.
-    pub fn roll_back_to(&mut self, index: usize) -> bool {
-        let exists = index < self.history().len();
-        if exists {
-            self.request(PendingRequest::RollBackTo(index));
-        }
-        exists
-    }
-
-    /// A save of where it is, with the `variables` that it uses. This works at every wait.
-    pub fn save(&self, variables: &ScriptVariables) -> Result<ScriptSave, CannotSave> {
-        match &self.state.request {
-            Some(PendingRequest::Load(save)) => Ok(save.clone()),
-            Some(PendingRequest::RollBackTo(_)) => Err(CannotSave::Busy),
-            None if !self.state.has_started => Err(CannotSave::NotStarted),
-            None => self.state.vm.save(variables),
-        }
-    }
-
-    /// Goes on from `save` once the script has loaded, replacing all of its variables.
-    /// [`ScriptResumed`](crate::ScriptResumed) tells how well the place was found.
-    pub fn load(&mut self, save: ScriptSave) {
-        self.request(PendingRequest::Load(save));
-    }
-
-    fn request(&mut self, request: PendingRequest) {
-        self.state.request = Some(request);
-        self.state.wake();
-    }
-
-    fn previous_entry(&self) -> Option<usize> {
-        match self.state.request {
-            Some(PendingRequest::Load(_)) => None,
-            Some(PendingRequest::RollBackTo(index)) => index.checked_sub(1),
-            None => self.state.vm.past_len().checked_sub(1),
-        }
-    }
-
     fn end_wait(&mut self, waits: &[ScriptWait]) {
         if waits.contains(&self.wait()) {
             self.state.vm.advance();
             self.state.status_changed();
-            self.state.wake();
+            self.state.timing.wake();
         }
     }
 
@@ -409,42 +420,25 @@ impl ScriptRunner {
 }
 
 impl RunnerState {
-    fn apply_request(&mut self, variables: &mut ScriptVariables) -> Option<ResumePlace> {
-        if !self.has_started {
-            return None;
-        }
-        let place = match self.request.take()? {
-            PendingRequest::Load(save) => self.vm.load(&save, variables),
-            PendingRequest::RollBackTo(index) => {
-                if !self.vm.roll_back_to(index, variables) {
-                    return None;
-                }
-                ResumePlace::Exact
-            }
-        };
-        self.status_changed();
-        self.render();
-        Some(place)
-    }
-
-    fn wake(&self) {
-        if let Some(waker) = &self.waker {
-            waker.wake();
-        }
-    }
-
     /// Notes that the VM has a new status.
     fn status_changed(&mut self) {
         self.is_reported = false;
-        self.timer = None;
+        self.timing.clear_wait();
     }
 
     /// Notes that the app has sent the VM elsewhere.
     fn jumped(&mut self) {
         self.request = None;
+        self.calls.abandon();
         self.status_changed();
         self.render();
-        self.wake();
+        self.timing.wake();
+    }
+
+    fn forget_saved(&mut self) {
+        if self.saved.take().is_some() {
+            self.jumped();
+        }
     }
 
     fn render(&mut self) {

@@ -15,7 +15,7 @@ pub(crate) use self::loader::{loader_plugin, reload_edited_scripts};
 use self::{asset_files::to_asset_path, loader::Origin};
 pub use self::{compiler::ScriptCompiler, loader::LoadScriptsExt};
 use crate::{
-    compile::{Compiled, Signatures},
+    compile::{Compiled, Signatures, Sources},
     program::Program,
     project::Project,
     source::ScriptDiagnostic,
@@ -81,6 +81,19 @@ impl Script {
     /// Is replaced whenever the script is compiled again.
     pub(super) fn compiled(&self) -> &Arc<Compiled> {
         &self.project.compiled
+    }
+
+    /// What it was loaded from. None if it was made in memory.
+    pub(super) fn paths(&self) -> &[AssetPath<'static>] {
+        &self.origin.paths
+    }
+
+    pub(super) fn from_sources(sources: &Sources, language: Option<Arc<str>>) -> Self {
+        let project = Project::new(sources.compile(&Signatures::default()));
+        Self::new(Project {
+            language,
+            ..project
+        })
     }
 
     fn new(project: Project) -> Self {

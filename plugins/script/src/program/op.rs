@@ -33,9 +33,11 @@ pub(crate) enum Op {
     /// Jumps to the section whose name is on the stack.
     JumpNamed,
     CallNamed,
-    /// Counts a visit to a section.
-    CountVisit(SectionId),
-    /// Abandons every call, counting a visit to each caller.
+    /// The first instruction of a section.
+    Enter(SectionId),
+    /// Ends a section, and counts a visit to it.
+    Leave(SectionId),
+    /// Abandons every call, and leaves each caller.
     Unwind,
     Return,
     Stop,

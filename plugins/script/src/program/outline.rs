@@ -71,6 +71,10 @@ impl ProgramOutline {
         self.of_statement[statement]
     }
 
+    pub fn entry_of_section(&self, section: SectionId) -> EntryId {
+        self.of_section[section]
+    }
+
     /// The statement or section that `id` is. `None` for the root.
     pub fn block_of(&self, id: EntryId) -> Option<Block> {
         if let Ok(index) = self.of_statement.binary_search(&id) {

@@ -120,6 +120,14 @@ impl Program {
             .filter(|&statement| self.statement(statement).start == address)
     }
 
+    /// The statement that running on from `statement` has to begin with: an alternative cannot run
+    /// without those before it, so that is its whole menu or fork.
+    pub(crate) fn whole_of(&self, statement: StatementId) -> StatementId {
+        let inner = self.statement(statement);
+        let whole = inner.parent.filter(|_| inner.kind.is_alternative());
+        whole.unwrap_or(statement)
+    }
+
     /// `statement`, then each statement around it.
     pub(crate) fn ancestors(&self, statement: StatementId) -> impl Iterator<Item = StatementId> {
         iter::successors(Some(statement), |&inner| self.statement(inner).parent)

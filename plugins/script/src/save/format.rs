@@ -1,6 +1,6 @@
 //! What a save holds. It has no address, only places in an outline of the script.
 
-use std::{collections::BTreeMap, mem, sync::Arc};
+use std::{collections::BTreeMap, mem, sync::Arc, time::Duration};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
@@ -10,9 +10,9 @@ use crate::{
     diff::{EntryId, Outline},
     program::{CounterKind, Program, StatementId},
     source::hash_words,
-    stage::StageState,
+    stage::{StageState, StageTransition},
     value::ScriptValue,
-    vm::{Change, CounterTable, MAX_CALL_DEPTH},
+    vm::{CallId, CounterTable, Deeds, HostCall, MAX_CALL_DEPTH, SavedChange, VmStatus},
 };
 
 /// A position in [`SaveData::places`].
@@ -30,7 +30,7 @@ pub(super) struct SaveData {
     /// What version 1 had for the next two. Reading turns it into them.
     #[serde(default)]
     pub anchors: Vec<version1::Anchor>,
-    /// The statements that the states refer to, in the outline of the first of `scripts`.
+    /// The statements and sections that the states refer to, in the outline of the first of `scripts`.
     #[serde(default)]
     pub places: Vec<EntryId>,
     /// The script that was running, then any others that share its variables.
@@ -85,7 +85,10 @@ pub(super) struct SavedCheckpoint {
     #[serde(rename = "moment")]
     pub state: SavedState,
     pub chosen: Option<usize>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<SavedChange>,
+    /// Versions 1 and 2 did not record them.
+    #[serde(default, skip_serializing_if = "Deeds::is_empty")]
+    pub deeds: Deeds,
 }
 
 impl SavedCheckpoint {
@@ -109,7 +112,7 @@ impl SavedCheckpoint {
 pub(super) struct SavedState {
     #[serde(rename = "at")]
     pub position: Position,
-    /// Where each call returns to: [`Position::After`] or [`Position::Before`].
+    /// Where each call returns to. That is [`Position::After`] it, unless an edit has removed it.
     pub calls: Vec<Position>,
     pub random: Xoshiro256PlusPlus,
     /// The line in the message window, and its values.
@@ -140,8 +143,58 @@ pub(super) enum Position {
     #[serde(rename = "Again")]
     Reevaluate(PlaceId),
     Before(PlaceId),
+    /// The statement has begun, and must not begin again.
+    During(PlaceId, Box<SavedWait>),
     After(PlaceId),
+    /// At the top of a section, or past the condition of an item or a branch. In a menu, no item
+    /// was chosen.
+    Within(PlaceId),
     Finished,
+}
+
+/// A wait that is under way.
+#[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
+pub(crate) enum SavedWait {
+    Time {
+        duration: Duration,
+        elapsed: Duration,
+    },
+    Transition {
+        transition: StageTransition,
+        elapsed: Duration,
+    },
+    Sound(Arc<str>),
+    Command {
+        call: HostCall,
+        /// `None` unless a runner has handed it to the host.
+        id: Option<CallId>,
+    },
+}
+
+impl SavedWait {
+    /// The wait that `status` is, at its beginning.
+    pub fn of(status: &VmStatus) -> Option<Self> {
+        let elapsed = Duration::ZERO;
+        Some(match status.clone() {
+            VmStatus::Time(duration) => Self::Time { duration, elapsed },
+            VmStatus::Transition(transition) => Self::Transition {
+                transition: *transition,
+                elapsed,
+            },
+            VmStatus::Sound(name) => Self::Sound(name),
+            VmStatus::Command(call) => Self::Command { call, id: None },
+            _ => return None,
+        })
+    }
+
+    pub fn status(&self) -> VmStatus {
+        match self.clone() {
+            Self::Time { duration, .. } => VmStatus::Time(duration),
+            Self::Transition { transition, .. } => VmStatus::Transition(Box::new(transition)),
+            Self::Sound(name) => VmStatus::Sound(name),
+            Self::Command { call, .. } => VmStatus::Command(call),
+        }
+    }
 }
 
 impl Position {
@@ -151,7 +204,9 @@ impl Position {
             | Self::Menu(place, _)
             | Self::Reevaluate(place)
             | Self::Before(place)
-            | Self::After(place) => Some(place),
+            | Self::During(place, _)
+            | Self::After(place)
+            | Self::Within(place) => Some(place),
             Self::Finished => None,
         }
     }

@@ -54,6 +54,14 @@ impl Locator<'_> {
         }
     }
 
+    /// The top of the section that `old` has become, if it is a section.
+    pub fn section_top(&self, old: EntryId) -> Option<Address> {
+        match self.program.outline().block_of(self.trusted(old)?)? {
+            Block::Section(section) => Some(self.program.section(section).address),
+            Block::Statement(_) => None,
+        }
+    }
+
     /// What `old` has become, if the script can go on there. A guess will do if it is in the same
     /// place, and would not put the reader in a branch that they did not take.
     fn trusted(&self, old: EntryId) -> Option<EntryId> {

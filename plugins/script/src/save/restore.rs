@@ -9,24 +9,54 @@ use std::{mem, sync::Arc};
 use self::reader::{RestoredState, StateReader};
 use super::{
     CannotSave, ScriptSave,
-    format::{Position, SaveData, SavedCheckpoint, item_fingerprint},
+    format::{Position, SaveData, SavedCheckpoint, SavedWait, item_fingerprint},
     resume_place::ResumePlace,
-    write::OngoingWait,
 };
 use crate::{
     diff::Matching,
     program::Program,
-    vm::{Activity, Checkpoint, MenuOption, ScriptVariables, ScriptVm, VmStatus},
+    vm::{Activity, Checkpoint, Deeds, MenuOption, ScriptVariables, ScriptVm, VmStatus},
 };
 
 impl ScriptVm {
     /// Goes on from `save`, replacing all of `variables`, and says how well its place was found.
+    ///
+    /// It waits for what it was waiting for. A [`VmStatus::Command`] straight after a load is the
+    /// one that was under way, so do not carry it out again.
     pub fn load(&mut self, save: &ScriptSave, variables: &mut ScriptVariables) -> ResumePlace {
+        let place = self.resume(save, variables);
+        if let (VmStatus::Time(left), Some(SavedWait::Time { elapsed, .. })) =
+            (&mut self.status, save.wait())
+        {
+            *left = left.saturating_sub(*elapsed);
+        }
+        place
+    }
+
+    /// As [`load`](Self::load), for a host that counts how much of a wait has passed.
+    pub(crate) fn resume(
+        &mut self,
+        save: &ScriptSave,
+        variables: &mut ScriptVariables,
+    ) -> ResumePlace {
         let data = &save.0;
         let program = self.program.clone();
         let matching = Matching::new(data.outline(), &program.outline().outline);
         let is_guessed = variables.restore(&data.variables, &data.scripts, &matching, &program);
         let place = self.restore_states(data, &matching, variables);
+        place.with_guess(is_guessed)
+    }
+
+    /// Goes on from what [`save_progress`](Self::save_progress) gave, with `variables` as they are.
+    pub(crate) fn resume_progress(
+        &mut self,
+        save: &ScriptSave,
+        variables: &mut ScriptVariables,
+    ) -> ResumePlace {
+        let program = self.program.clone();
+        let matching = Matching::new(save.0.outline(), &program.outline().outline);
+        let is_guessed = variables.is_guessed_for(&program);
+        let place = self.restore_states(&save.0, &matching, variables);
         place.with_guess(is_guessed)
     }
 
@@ -39,7 +69,7 @@ impl ScriptVm {
         program: Arc<Program>,
         variables: &mut ScriptVariables,
     ) -> Result<ResumePlace, CannotSave> {
-        let data = self.capture(variables, usize::MAX, OngoingWait::Continues)?;
+        let data = self.capture(Some(variables), usize::MAX)?;
         let status = mem::replace(&mut self.status, VmStatus::Finished);
         let old = mem::replace(&mut self.program, program.clone());
         let matching = Matching::new(&old.outline().outline, &program.outline().outline);
@@ -58,7 +88,6 @@ impl ScriptVm {
         matching: &Matching,
         variables: &mut ScriptVariables,
     ) -> ResumePlace {
-        variables.forget_changes();
         let program = self.program.clone();
         let mut reader = StateReader::new(&program, matching, &data.places);
         let current = reader.state(&data.current);
@@ -73,25 +102,54 @@ impl ScriptVm {
                 restored.activity.is_checkpoint()
                     && (allows_approximate || !restored.place.is_approximate())
             });
-            self.restore_checkpoint(past, restored);
+            self.restore_checkpoint(past, restored, variables);
         }
 
         if let Some(current) = current {
             self.enter(current.state, current.activity, variables);
+            if let Position::During(_, wait) = &data.current.position
+                && current.place < ResumePlace::Nearby
+                && self.interpreter.state.address.checked_previous().is_some()
+            {
+                self.interpreter.is_past_instruction = true;
+                self.status = wait.status();
+            }
             return current.place;
         }
+        self.keep_deeds();
         let last = self.history.checkpoints.len().checked_sub(1);
         if last.is_some_and(|last| self.roll_back_to(last, variables)) {
             return ResumePlace::Earlier;
         }
         self.interpreter.state.random = data.current.random.clone();
+        self.status = VmStatus::Finished;
         self.restart();
         ResumePlace::Restarted
     }
 
+    /// Opens the way back to the last checkpoint. What host commands did since then stays done, so
+    /// the variables stay too.
+    fn keep_deeds(&mut self) {
+        let mut latest = self.history.checkpoints.iter_mut().rev();
+        if let Some(last) = latest.next().filter(|last| !last.deeds.is_empty()) {
+            last.changes.clear();
+            last.deeds = Deeds::default();
+            if let Some(earlier) = latest.next() {
+                earlier.deeds = Deeds::Final;
+            }
+        }
+    }
+
     /// Adds a checkpoint to the history. One that is lost leaves its changes to the one before.
-    fn restore_checkpoint(&mut self, saved: &SavedCheckpoint, restored: Option<RestoredState>) {
-        let changes = saved.changes.iter().cloned();
+    fn restore_checkpoint(
+        &mut self,
+        saved: &SavedCheckpoint,
+        restored: Option<RestoredState>,
+        variables: &mut ScriptVariables,
+    ) {
+        let author = self.history.author;
+        let changes = saved.changes.iter();
+        let changes = changes.filter_map(|change| variables.restore_change(author, change));
         if let Some(RestoredState {
             state, activity, ..
         }) = restored
@@ -107,9 +165,11 @@ impl ScriptVm {
                 activity,
                 chosen,
                 changes: changes.collect(),
+                deeds: saved.deeds.clone(),
             });
         } else if let Some(earlier) = self.history.checkpoints.back_mut() {
             earlier.changes.extend(changes);
+            earlier.deeds.add(saved.deeds.clone());
         }
     }
 }

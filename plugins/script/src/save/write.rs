@@ -8,32 +8,22 @@ use super::{
     CannotSave, ScriptSave,
     format::{
         PlaceId, Position, SaveData, SavedCheckpoint, SavedChoice, SavedOption, SavedState,
-        item_fingerprint,
+        SavedWait, item_fingerprint,
     },
 };
 use crate::{
     diff::EntryId,
-    program::{Address, Op, Program, StatementId},
-    vm::{Activity, ScriptVariables, ScriptVm, VmState, VmStatus},
+    program::{Address, Program, StatementId, StatementKind},
+    vm::{Activity, Change, CounterTable, ScriptVariables, ScriptVm, VmState, VmStatus},
 };
 
 /// How many earlier lines and menus a save keeps, to roll back to after loading.
 const SAVED_HISTORY: usize = 20;
 
-/// What becomes of a timed wait or a host command that is under way.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum OngoingWait {
-    /// It begins again, as after loading a save.
-    Restarts,
-    /// It goes on, as through a hot reload.
-    Continues,
-}
-
 impl ScriptVm {
-    /// A save of where it is. This works at every wait; a timed wait or a host command that is
-    /// under way begins again on loading.
+    /// A save of where it is. This works at every wait but that for a function.
     pub fn save(&self, variables: &ScriptVariables) -> Result<ScriptSave, CannotSave> {
-        let mut data = self.capture(variables, SAVED_HISTORY, OngoingWait::Restarts)?;
+        let mut data = self.capture(Some(variables), SAVED_HISTORY)?;
         data.preview = self
             .line()
             .map(|line| line.full_text().to_owned())
@@ -45,42 +35,60 @@ impl ScriptVm {
         let own = variables.counter_table(&self.program);
         data.scripts = vec![own.pruned(&mut data.places)];
         data.scripts
-            .extend(variables.other_counter_tables(&self.program));
+            .extend(variables.counter_tables_except(Some(&self.program)));
+        Ok(ScriptSave(Box::new(data)))
+    }
+
+    /// A save with the whole history, and without the variables, which are stored apart.
+    pub(crate) fn save_progress(
+        &self,
+        variables: Option<&ScriptVariables>,
+    ) -> Result<ScriptSave, CannotSave> {
+        let mut data = self.capture(variables, usize::MAX)?;
+        data.scripts = vec![CounterTable::empty(&self.program).pruned(&mut data.places)];
         Ok(ScriptSave(Box::new(data)))
     }
 
     /// The current state and the last `history_len` checkpoints, with their places in the program's
-    /// whole outline.
+    /// whole outline. It leaves out the changes that can no longer be undone.
     pub(super) fn capture(
         &self,
-        variables: &ScriptVariables,
+        variables: Option<&ScriptVariables>,
         history_len: usize,
-        wait: OngoingWait,
     ) -> Result<SaveData, CannotSave> {
         let mut writer = StateWriter {
             program: &self.program,
             places: Vec::new(),
             ids: HashMap::default(),
         };
-        let position = self.position(&mut writer, wait).ok_or(CannotSave::Busy)?;
+        let position = self.position(&mut writer).ok_or(CannotSave::Busy)?;
         let current = writer.state(&self.interpreter.state, position);
 
         let checkpoints = &self.history.checkpoints;
         let past = self.past_len();
+        // Even without the variables, a later change shows that somebody else came between.
+        let changes = checkpoints
+            .iter()
+            .flat_map(|checkpoint| &checkpoint.changes);
+        let latest: HashMap<_, _> = changes.map(|it| (&it.name, it.handovers)).collect();
+        let can_undo = |change: &&Change| match variables {
+            Some(variables) => variables.can_undo(self.history.author, change),
+            None => latest[&change.name] == change.handovers,
+        };
         let mut history = Vec::new();
         for checkpoint in checkpoints.range(past.saturating_sub(history_len)..past) {
             let position = writer.activity(&checkpoint.state, &checkpoint.activity);
             history.push(SavedCheckpoint {
                 state: writer.state(&checkpoint.state, position),
                 chosen: checkpoint.chosen,
-                changes: checkpoint.changes.to_vec(),
+                changes: checkpoint
+                    .changes
+                    .iter()
+                    .filter(can_undo)
+                    .map(Change::to_saved)
+                    .collect(),
+                deeds: checkpoint.deeds.clone(),
             });
-        }
-        if let Some(last) = history.last_mut() {
-            let at_current = checkpoints
-                .range(past..)
-                .flat_map(|current| current.changes.clone());
-            last.changes.extend(at_current.chain(variables.changes()));
         }
         Ok(SaveData {
             preview: String::new(),
@@ -93,7 +101,7 @@ impl ScriptVm {
         })
     }
 
-    fn position(&self, writer: &mut StateWriter, wait: OngoingWait) -> Option<Position> {
+    fn position(&self, writer: &mut StateWriter) -> Option<Position> {
         let state = &self.interpreter.state;
         Some(match self.status {
             VmStatus::Finished => Position::Finished,
@@ -101,17 +109,25 @@ impl ScriptVm {
             VmStatus::Menu => {
                 writer.activity(state, &Activity::Menu(self.interpreter.options.clone()))
             }
-            VmStatus::Function(_) => return None,
-            VmStatus::Ready if !self.interpreter.is_between_statements(&self.program) => {
-                return None;
-            }
-            VmStatus::Ready | VmStatus::Paused | VmStatus::Failed(_) => {
+            VmStatus::Ready | VmStatus::Paused
+                if self.interpreter.is_between_statements(&self.program) =>
+            {
                 writer.before(self.statement()?)
             }
-            VmStatus::Time(_) | VmStatus::Command(_) if wait == OngoingWait::Restarts => {
-                writer.before(self.statement()?)
+            VmStatus::Ready | VmStatus::Paused if self.interpreter.is_at_rest() => {
+                writer.boundary(state.address)?
             }
-            _ => Position::After(writer.place_of(self.statement()?)),
+            VmStatus::Ready | VmStatus::Paused | VmStatus::Function(_) => return None,
+            VmStatus::Failed(_) => self
+                .statement()
+                .map_or(Position::Finished, |failed| writer.before(failed)),
+            _ => {
+                let place = writer.place_of(self.statement()?);
+                match SavedWait::of(&self.status) {
+                    Some(wait) => Position::During(place, Box::new(wait)),
+                    None => Position::After(place),
+                }
+            }
         })
     }
 }
@@ -119,13 +135,17 @@ impl ScriptVm {
 struct StateWriter<'a> {
     program: &'a Program,
     places: Vec<EntryId>,
-    ids: HashMap<StatementId, PlaceId>,
+    ids: HashMap<EntryId, PlaceId>,
 }
 
 impl StateWriter<'_> {
     fn place_of(&mut self, statement: StatementId) -> PlaceId {
-        *self.ids.entry(statement).or_insert_with(|| {
-            self.places.push(self.program.outline().entry_of(statement));
+        self.place_of_entry(self.program.outline().entry_of(statement))
+    }
+
+    fn place_of_entry(&mut self, entry: EntryId) -> PlaceId {
+        *self.ids.entry(entry).or_insert_with(|| {
+            self.places.push(entry);
             PlaceId(self.places.len() - 1)
         })
     }
@@ -155,9 +175,8 @@ impl StateWriter<'_> {
         }
     }
 
-    /// That is after a call, unless an edit has removed the call. `None` if nothing is left to run
-    /// there.
-    fn return_point(&mut self, mut address: Address) -> Option<Position> {
+    /// That is after a call, unless an edit has removed the call.
+    fn return_point(&mut self, address: Address) -> Option<Position> {
         let program = self.program;
         let before = address
             .checked_previous()
@@ -165,21 +184,39 @@ impl StateWriter<'_> {
         if let Some(call) = before.filter(|&call| program.statement(call).end == address) {
             return Some(Position::After(self.place_of(call)));
         }
-        while program.statement_starting_at(address).is_none() {
-            match program.code[address] {
-                Op::Jump(past_block) if past_block > address => address = past_block,
-                _ => return None,
-            }
+        match program.statement_starting_at(address) {
+            Some(next) => Some(self.before(next)),
+            None => self.boundary(address),
         }
-        let next = program.statement_starting_at(address)?;
-        Some(self.before(next))
     }
 
-    /// An alternative cannot run without those before it, so its whole menu or fork does.
+    /// An `address` at which no statement begins, but which an answer or a jump leads to.
+    fn boundary(&mut self, address: Address) -> Option<Position> {
+        let program = self.program;
+        let id = program.section_at(address);
+        if address == program.section(id).address {
+            let place = self.place_of_entry(program.outline().entry_of_section(id));
+            return Some(Position::Within(place));
+        }
+        let near = [address.previous(), address];
+        let near = near.into_iter().filter_map(|it| program.statement_at(it));
+        near.flat_map(|inner| program.ancestors(inner))
+            .find_map(|id| {
+                let statement = program.statement(id);
+                let is_alternative = statement.kind.is_alternative();
+                let is_entered = is_alternative || statement.kind == StatementKind::Menu;
+                if is_entered && statement.body == address {
+                    Some(Position::Within(self.place_of(id)))
+                } else if !is_alternative && statement.end == address {
+                    Some(Position::After(self.place_of(id)))
+                } else {
+                    None
+                }
+            })
+    }
+
     fn before(&mut self, statement: StatementId) -> Position {
-        let inner = self.program.statement(statement);
-        let whole = inner.parent.filter(|_| inner.kind.is_alternative());
-        Position::Before(self.place_of(whole.unwrap_or(statement)))
+        Position::Before(self.place_of(self.program.whole_of(statement)))
     }
 
     fn state(&mut self, state: &VmState, position: Position) -> SavedState {

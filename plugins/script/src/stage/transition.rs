@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::scene::StageScene;
 
 /// A change from one scene to the current [`StageState::scene`](super::StageState::scene).
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StageTransition {
     /// How it looks.
@@ -15,7 +17,7 @@ pub struct StageTransition {
 }
 
 /// The looks of a [`StageTransition`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TransitionKind {
     /// An ordered dither.

@@ -1,6 +1,7 @@
 //! Builds a stage's nodes when it gets a [`ScriptStage`], and despawns them when it loses that.
 
 use bevy::prelude::*;
+use bevy_tickwork_core::Unsaved;
 
 use super::{
     ScriptStage,
@@ -37,7 +38,7 @@ fn spawn_nodes(
     let Ok(&kind) = kinds.get(stage) else {
         return;
     };
-    let root = commands.spawn((cover(), ChildOf(stage))).id();
+    let root = commands.spawn((cover(), Unsaved, ChildOf(stage))).id();
     let content = commands
         .spawn((column(), Pickable::IGNORE, ChildOf(root)))
         .id();

@@ -12,6 +12,7 @@ pub use action::{StageAction, StageInput};
 use bevy::prelude::*;
 pub use keys::StageKeys;
 pub use languages::StageLanguages;
+use serde::{Deserialize, Serialize};
 pub use settings::StageSettings;
 pub(super) use theme::fill_label;
 pub use theme::{StageLabels, StageTheme};
@@ -39,7 +40,9 @@ pub(super) fn plugin(app: &mut App) {
 ///     commands.spawn((ScriptRunner::new(assets.load("story/main.adv")), ScriptStage::Full));
 /// }
 /// ```
-#[derive(Component, Reflect, Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[derive(
+    Component, Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq,
+)]
 #[component(immutable)]
 #[reflect(Component, Default)]
 #[require(

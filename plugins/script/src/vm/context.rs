@@ -34,7 +34,7 @@ impl EffectContext for CommandContext<'_> {
     }
 
     fn reset_variables(&mut self) {
-        self.variables.reset();
+        self.variables.clear();
     }
 }
 

@@ -47,6 +47,12 @@ impl Debugger {
             .any(|breakpoint| breakpoint.is_at(file, line))
     }
 
+    /// Takes the breakpoints of a runner that this one replaces, and pauses if that did.
+    pub(crate) fn take_settings(&mut self, other: &Self) {
+        self.breakpoints.clone_from(&other.breakpoints);
+        self.is_pausing = other.is_pausing;
+    }
+
     pub(crate) fn is_active(&self) -> bool {
         self.is_pausing || self.has_stopped || !self.breakpoints.is_empty()
     }

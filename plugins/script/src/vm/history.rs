@@ -1,20 +1,25 @@
-//! Rollback: a checkpoint at each line and menu, and the changes to variables between them.
+//! Rollback: a checkpoint at each line and menu, and what the script did between them.
 
 use std::{collections::VecDeque, sync::Arc};
 
 use bevy::platform::collections::HashSet;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
     ScriptVm,
     line::ScriptLine,
     state::{MenuOption, VmState},
-    status::VmStatus,
-    variables::{Change, ScriptVariables},
+    status::{HostCall, VmStatus},
+    variables::{Author, Change, ScriptVariables},
 };
 use crate::program::{Program, StatementId};
 
 const DEFAULT_LIMIT: usize = 500;
+
+/// The most commands that are kept for undoing between two checkpoints, which bounds a loop that
+/// shows no line.
+const MAX_UNDOABLE_COMMANDS: usize = 1000;
 
 /// What the VM is doing in a [`VmState`].
 #[derive(Debug, Clone)]
@@ -42,12 +47,55 @@ pub(crate) struct Checkpoint {
     pub chosen: Option<usize>,
     /// From this checkpoint up to the next.
     pub changes: SmallVec<[Change; 2]>,
+    /// Likewise.
+    pub deeds: Deeds,
+}
+
+/// The host commands that a script has run.
+#[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
+pub(crate) enum Deeds {
+    /// The host can undo these, which are in the order that they ran.
+    Undoable(Vec<HostCall>),
+    /// One of them cannot be undone.
+    Final,
+}
+
+impl Default for Deeds {
+    fn default() -> Self {
+        Self::Undoable(Vec::new())
+    }
+}
+
+impl Deeds {
+    pub fn is_empty(&self) -> bool {
+        self.to_undo().is_some_and(<[_]>::is_empty)
+    }
+
+    pub fn add(&mut self, later: Self) {
+        match (&mut *self, later) {
+            (Self::Undoable(calls), Self::Undoable(later))
+                if calls.len() + later.len() <= MAX_UNDOABLE_COMMANDS =>
+            {
+                calls.extend(later);
+            }
+            _ => *self = Self::Final,
+        }
+    }
+
+    fn to_undo(&self) -> Option<&[HostCall]> {
+        match self {
+            Self::Undoable(calls) => Some(calls),
+            Self::Final => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct History {
     pub checkpoints: VecDeque<Checkpoint>,
-    limit: usize,
+    pub limit: usize,
+    /// Of the changes.
+    pub author: Author,
 }
 
 impl Default for History {
@@ -55,6 +103,7 @@ impl Default for History {
         Self {
             checkpoints: VecDeque::new(),
             limit: DEFAULT_LIMIT,
+            author: Author::unique(),
         }
     }
 }
@@ -80,22 +129,38 @@ impl History {
         }
     }
 
+    pub fn record_deeds(&mut self, deeds: Deeds) {
+        if let Some(last) = self.checkpoints.back_mut() {
+            last.deeds.add(deeds);
+        }
+    }
+
+    /// The commands that have run since the checkpoint at `index` and can be undone, latest first.
+    pub fn commands_since(&self, index: usize) -> impl Iterator<Item = &HostCall> {
+        let since = self.checkpoints.iter().skip(index).rev();
+        let calls = since.filter_map(|checkpoint| checkpoint.deeds.to_undo());
+        calls.flat_map(|calls| calls.iter().rev())
+    }
+
     /// Files what has happened to the variables under the last checkpoint.
     #[inline]
     pub fn record_changes(&mut self, variables: &mut ScriptVariables) {
+        let author = self.author;
         let Some(Checkpoint { changes, .. }) = self.checkpoints.back_mut() else {
-            return variables.forget_changes();
+            return variables.take_changes(author, drop);
         };
-        variables.take_changes(|name, before| changes.push((name.clone(), before)));
+        variables.take_changes(author, |change| changes.push(change));
         // Only a variable's first change matters, which bounds a loop that shows no line.
         if changes.len() > 2 * variables.count() {
             let mut seen = HashSet::<Arc<str>>::default();
-            changes.retain(|(name, _)| seen.insert(name.clone()));
+            changes.retain(|change| {
+                variables.can_undo(author, change) && seen.insert(change.name.clone())
+            });
         }
     }
 }
 
-/// A line or menu that the reader has seen, and can be rolled back to.
+/// A line or menu that the reader has seen.
 #[derive(Debug, Clone, Copy)]
 pub struct HistoryEntry<'a> {
     vm: &'a ScriptVm,
@@ -142,20 +207,37 @@ impl ScriptVm {
             })
     }
 
-    /// Returns to the entry of [`history`](Self::history) at `index`, with the variables, stage and
-    /// random numbers as they were. Says whether there is such an entry.
+    /// Keeps any rollback from passing the command that it is waiting on. Call it when you carry
+    /// out one that cannot be taken back.
+    pub fn block_roll_back(&mut self) {
+        if let VmStatus::Command(_) = self.status {
+            self.history.record_deeds(Deeds::Final);
+        }
+    }
+
+    /// Whether [`history`](Self::history) has an entry at `index`, and nothing has
+    /// [blocked](Self::block_roll_back) the way back to it.
+    pub fn can_roll_back_to(&self, index: usize) -> bool {
+        let checkpoints = &self.history.checkpoints;
+        let is_open = |checkpoint: &Checkpoint| checkpoint.deeds != Deeds::Final;
+        index < checkpoints.len() && checkpoints.range(index..).rev().all(is_open)
+    }
+
+    /// Returns to the entry of [`history`](Self::history) at `index` if it
+    /// [can](Self::can_roll_back_to), and says so.
+    ///
+    /// The stage, the random numbers and the variables are as they were, but for any variable that
+    /// the host or another script has written since.
     pub fn roll_back_to(&mut self, index: usize, variables: &mut ScriptVariables) -> bool {
-        if index >= self.history.checkpoints.len() {
+        if !self.can_roll_back_to(index) {
             return false;
         }
-        self.history.record_changes(variables);
         let checkpoints = &mut self.history.checkpoints;
         for checkpoint in checkpoints.range(index..).rev() {
-            variables.undo(&checkpoint.changes);
+            variables.undo(self.history.author, &checkpoint.changes);
         }
         checkpoints.truncate(index + 1);
         let target = checkpoints.pop_back().expect("the index is in range");
-        variables.forget_changes();
         self.enter(target.state, target.activity, variables);
         true
     }
@@ -207,6 +289,7 @@ impl ScriptVm {
             activity,
             chosen: None,
             changes: SmallVec::new(),
+            deeds: Deeds::default(),
         });
     }
 

@@ -6,6 +6,7 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use smallvec::SmallVec;
 
 use super::{
+    crossings::{Crossing, Crossings},
     debug::Debugger,
     fuel::Fuel,
     line::RawLine,
@@ -31,6 +32,8 @@ pub(crate) enum Exit {
     Menu,
     CommandEffect(CommandEffect),
     Host(Box<VmStatus>),
+    /// A section has begun, and the host wants to know.
+    Entered,
     Paused,
     OutOfBudget,
     Finished,
@@ -48,6 +51,7 @@ pub(crate) struct Interpreter {
     pub saliency: Saliency,
     pub debugger: Debugger,
     pub fuel: Fuel,
+    pub crossings: Crossings,
     /// Whether it stopped after running the instruction before `state.address`, rather than before
     /// running the one there.
     pub is_past_instruction: bool,
@@ -69,6 +73,22 @@ impl Interpreter {
         self.stack.is_empty()
             && self.formulas.is_empty()
             && program.statement_starting_at(self.state.address).is_some()
+    }
+
+    /// Whether nothing is half done, so that the address says all there is to say.
+    pub fn is_at_rest(&self) -> bool {
+        self.stack.is_empty()
+            && self.formulas.is_empty()
+            && self.options.is_empty()
+            && self.candidates.is_empty()
+    }
+
+    /// Whether a whole statement comes next, and not the rest of a menu or a fork.
+    fn is_before_whole_statement(&self, program: &Program) -> bool {
+        let address = self.state.address;
+        let next = program.statement_starting_at(address);
+        self.is_at_rest()
+            && next.is_some_and(|next| program.statement(program.whole_of(next)).start == address)
     }
 
     pub fn run(
@@ -110,11 +130,14 @@ impl Interpreter {
 
     #[cold]
     fn check_interrupt(&mut self, program: &Program) -> Option<Exit> {
-        let is_between = self.is_between_statements(program);
-        if self.fuel.left() <= 0 && (is_between || self.fuel.is_overrun()) {
+        if self.fuel.left() <= 0
+            && (self.is_before_whole_statement(program) || self.fuel.is_overrun())
+        {
             return Some(Exit::OutOfBudget);
         }
-        if is_between && self.debugger.stops_at(program, self.state.address) {
+        if self.is_between_statements(program)
+            && self.debugger.stops_at(program, self.state.address)
+        {
             return Some(Exit::Paused);
         }
         None
@@ -175,17 +198,21 @@ impl Interpreter {
                 let address = self.pop_section_address(program)?;
                 self.call(address)?;
             }
-            Op::CountVisit(section) => count_visit(program, variables, section),
-            Op::Unwind => {
-                while let Some(address) = self.state.calls.pop() {
-                    count_visit(program, variables, program.section_at(address));
-                }
+            Op::Enter(section) if self.crossings.is_wanted => {
+                self.crossings.note(Crossing::Start, program, section);
+                return Ok(Some(Exit::Entered));
             }
+            Op::Enter(_) => {}
+            Op::Leave(section) => self.leave(program, variables, section),
+            Op::Unwind => self.unwind(program, variables),
             Op::Return => match self.state.calls.pop() {
                 Some(address) => self.state.address = address,
                 None => return Ok(Some(Exit::Finished)),
             },
-            Op::Stop => return Ok(Some(Exit::Finished)),
+            Op::Stop => {
+                self.crossings.note_callers(program, &self.state.calls);
+                return Ok(Some(Exit::Finished));
+            }
             Op::MissingSection(name) => return Err(no_section(&program.constants[name])),
 
             Op::ShowLine(text) => {
@@ -226,6 +253,18 @@ impl Interpreter {
             Op::TextCommand(text) => return self.text_command(program, text).map(Some),
         }
         Ok(None)
+    }
+
+    #[inline]
+    fn leave(&mut self, program: &Program, variables: &mut BoundVariables, section: SectionId) {
+        count_visit(program, variables, section);
+        self.crossings.note(Crossing::End, program, section);
+    }
+
+    fn unwind(&mut self, program: &Program, variables: &mut BoundVariables) {
+        while let Some(address) = self.state.calls.pop() {
+            self.leave(program, variables, program.section_at(address));
+        }
     }
 
     fn host_function(&mut self, function: &Function, arguments: u8) -> Exit {

@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 
+use serde::{Deserialize, Serialize};
+
 use super::{state::VmState, variables::BoundVariables};
 use crate::program::{CandidateId, Program, SaliencyCandidate};
 
 /// How Yarn's line groups and node groups choose among the content whose conditions hold.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Saliency {
     /// The first in the source.

@@ -2,11 +2,13 @@
 
 use std::{fmt, sync::Arc, time::Duration};
 
+use bevy::reflect::Reflect;
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use crate::{
     builtins::split_command,
-    source::SourcePlace,
+    source::{SourcePlace, hash_words},
     stage::{StageTransition, SystemRequest},
     value::{ScriptValue, ValueType},
 };
@@ -45,12 +47,29 @@ pub enum VmStatus {
 }
 
 /// A script's use of one of the host's commands or functions.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 pub struct HostCall {
     name: Arc<str>,
     arguments: Vec<ScriptValue>,
     written: Option<String>,
+    /// Only commands are stored, and they have no result.
+    #[serde(skip)]
     result_type: Option<ValueType>,
+}
+
+/// Tells one call of a host command from the others that a runner has made.
+#[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct CallId {
+    pub number: u64,
+    /// Of the command's name. A save from another session may hold the same number.
+    hash: u64,
+}
+
+impl CallId {
+    pub fn new(number: u64, call: &HostCall) -> Self {
+        let hash = hash_words(0, call.name());
+        Self { number, hash }
+    }
 }
 
 impl HostCall {
@@ -107,7 +126,7 @@ impl fmt::Display for HostCall {
 }
 
 /// What stopped a running script. It displays with its file and line.
-#[derive(Error, Debug, Clone, PartialEq, Eq)]
+#[derive(Error, Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
 pub struct ScriptFault {
     place: Option<SourcePlace>,
     message: String,

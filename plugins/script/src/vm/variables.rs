@@ -1,20 +1,25 @@
 //! Variable storage, by name for the host and by slot for the VM.
 //!
 //! [`binding`] gives a program's variables their slots, and [`counters`] keeps visits and `once`
-//! flags with their statements when the script is edited.
+//! flags with their statements when the script is edited. [`changes`] says what a rollback may undo.
 
 mod binding;
+mod changes;
 mod counters;
+mod record;
 
 use std::{mem, sync::Arc};
 
 use bevy::{
     platform::collections::HashMap,
-    reflect::{Reflect, std_traits::ReflectDefault},
+    reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault},
 };
 
 use self::binding::Binding;
-pub(crate) use self::counters::CounterTable;
+pub(crate) use self::{
+    changes::{Author, Change, SavedChange},
+    counters::CounterTable,
+};
 use crate::{
     program::{INTERNAL_PREFIX, Id, IdVec, Program, SlotId, VariableId},
     value::ScriptValue,
@@ -22,14 +27,15 @@ use crate::{
 
 /// The variables of one or more scripts. Yarn's names include their `$`.
 ///
-/// Every [`ScriptRunner`](crate::ScriptRunner) has its own, unless it names another entity's with
+/// Every [`ScriptRunner`](crate::ScriptRunner) has its own, unless it uses the
+/// [`GlobalVariables`](crate::GlobalVariables), or names another entity's with
 /// [`SharedVariables`](crate::SharedVariables).
 ///
 /// They also remember visits and which `once` statements are spent. If you keep them and run an
 /// edited version of the same files with them, those follow their statements.
 #[derive(Reflect, Debug, Clone, Default)]
 #[reflect(opaque)]
-#[reflect(Default)]
+#[reflect(Default, Clone, Debug, Serialize, Deserialize)]
 pub struct ScriptVariables {
     by_name: HashMap<Arc<str>, SlotId>,
     slots: Slots,
@@ -37,6 +43,9 @@ pub struct ScriptVariables {
     bindings: Vec<Binding>,
     /// From a save, for the scripts that have not run here since it was loaded.
     counter_tables: Vec<CounterTable>,
+    /// Whether the runner that they came with uses others, so that saving it with these would
+    /// lose those.
+    pub(crate) is_passed_over: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -53,10 +62,11 @@ struct Slot {
     /// Kept apart from `initial`, so that an edited declaration reaches old saves.
     assigned: Option<ScriptValue>,
     in_journal: bool,
+    /// Who wrote it last.
+    author: Author,
+    /// How often it has passed from one author to another.
+    handovers: u64,
 }
-
-/// A variable, and what had been assigned to it before a change.
-pub(crate) type Change = (Arc<str>, Option<ScriptValue>);
 
 impl Slot {
     fn value(&self) -> &ScriptValue {
@@ -82,11 +92,11 @@ impl ScriptVariables {
         Some(self.slots.slots[*self.by_name.get(name)?].value())
     }
 
-    /// Sets a variable, whether or not a script knows it yet.
+    /// Sets a variable, whether or not a script knows it yet. No rollback undoes this.
     pub fn set(&mut self, name: &str, value: impl Into<ScriptValue>) {
         let value = value.into();
         let slot = self.slot(name, || value.value_type().default_value());
-        self.slots.assign(slot, Some(value));
+        self.slots.slots[slot].set_by_host(Some(value));
     }
 
     /// Every variable, in order of first appearance.
@@ -106,6 +116,13 @@ impl ScriptVariables {
 
     /// Returns every variable to its starting value, and forgets visits and `once` flags.
     pub fn reset(&mut self) {
+        for slot in self.slots.slots.iter_mut() {
+            slot.set_by_host(None);
+        }
+    }
+
+    /// As [`reset`](Self::reset), when a script does it.
+    pub(crate) fn clear(&mut self) {
         for id in self.slots.slots.ids() {
             self.slots.assign(id, None);
         }
@@ -120,41 +137,6 @@ impl ScriptVariables {
             .slots
             .iter()
             .filter_map(|slot| Some((&slot.name, slot.assigned.as_ref()?)))
-    }
-
-    /// The changes that [`take_changes`](Self::take_changes) would give.
-    pub(crate) fn changes(&self) -> impl Iterator<Item = Change> {
-        let Slots { slots, journal } = &self.slots;
-        journal
-            .iter()
-            .map(|(slot, before)| (slots[*slot].name.clone(), before.clone()))
-    }
-
-    /// Empties the journal, which has at most one entry for each variable.
-    #[inline]
-    pub(crate) fn take_changes(&mut self, mut keep: impl FnMut(&Arc<str>, Option<ScriptValue>)) {
-        while let Some((id, before)) = self.slots.journal.pop() {
-            let slot = &mut self.slots.slots[id];
-            slot.in_journal = false;
-            keep(&slot.name, before);
-        }
-    }
-
-    /// Empties the journal, so that no rollback undoes what is in it.
-    #[inline]
-    pub(crate) fn forget_changes(&mut self) {
-        self.take_changes(|_, _| {});
-    }
-
-    /// Takes back `changes`, which are in the order that they were made.
-    pub(crate) fn undo(&mut self, changes: &[Change]) {
-        for (name, before) in changes.iter().rev() {
-            match (before, self.by_name.get(name)) {
-                (Some(value), _) => self.set(name, value.clone()),
-                (None, Some(&slot)) => self.slots.assign(slot, None),
-                (None, None) => {}
-            }
-        }
     }
 
     /// Access by the numbers that `program` uses.
@@ -178,6 +160,8 @@ impl ScriptVariables {
             initial: initial(),
             assigned: None,
             in_journal: false,
+            author: Author::UNKNOWN,
+            handovers: 0,
         });
         self.by_name.insert(name, id);
         id

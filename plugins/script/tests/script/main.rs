@@ -6,6 +6,7 @@ mod cli;
 mod corpus;
 mod diagnostics;
 mod edits;
+mod game;
 mod markup;
 mod peer;
 mod reader;

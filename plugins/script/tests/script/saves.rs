@@ -11,7 +11,7 @@ use bevy_tickwork_script::{
 
 use crate::reader::{END, Reader, node, program};
 
-const STORY: &str = "\
+pub const STORY: &str = "\
 seed 5
 coins = 3
 load bg quay

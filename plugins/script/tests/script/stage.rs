@@ -8,3 +8,4 @@ mod resuming;
 mod skipping;
 mod test_app;
 mod text;
+mod whole_game;

@@ -57,7 +57,7 @@ impl<'a> AdvParser<'_, 'a> {
                 let mut skip = PatchList::default();
                 file.builder
                     .emit_forward(Op::JumpIfFalse, &mut skip, keyword);
-                file.jump(Op::Jump, line)?;
+                file.goto(line)?;
                 file.builder.patch(&mut skip);
                 Ok(())
             });

@@ -23,13 +23,37 @@ pub(super) struct AdvLabel {
 impl<'a> AdvParser<'_, 'a> {
     pub(super) fn define_label(&mut self, (name, span): (&'a str, Span)) {
         let full_name = format!("{}.{name}", self.name);
-        let section = self
-            .builder
-            .begin_section(&full_name, self.builder.location(span), "label");
         let label = self.labels.entry(name).or_default();
+        self.builder.emit(Op::Leave(self.section), span);
         self.builder.patch(&mut label.forward_jumps);
+        let location = self.builder.location(span);
+        let section = self.builder.enter_section(&full_name, location, "label");
+        self.section = section;
         self.builder.program.sections[section].is_unused = label.early_uses.is_empty();
         label.section = Some(section);
+    }
+
+    /// Ends the present label or file, and goes where `op` leads.
+    pub(super) fn leave_by(&mut self, op: Op, span: Span) {
+        self.builder.emit(Op::Leave(self.section), span);
+        self.builder.emit(op, span);
+    }
+
+    /// Compiles what follows `goto`. A loop back to the present label does not leave it.
+    pub(super) fn goto(&mut self, line: &mut Cursor<'a>) -> Result<(), Problem> {
+        let mut rest = *line;
+        let (target, span) = name(&mut rest, "a label")?;
+        let label = self.labels.get(target).and_then(|label| label.section);
+        if label != Some(self.section) || rest.eat(".") {
+            self.builder.emit(Op::Leave(self.section), span);
+            return self.jump(Op::Jump, line);
+        }
+        *line = rest;
+        let section = &mut self.builder.program.sections[self.section];
+        section.is_unused = false;
+        let past_entry = section.address.next();
+        self.builder.emit(Op::Jump(past_entry), span);
+        Ok(())
     }
 
     /// Compiles the target of `goto` or `call`: `label` or `file.label`.
@@ -65,7 +89,7 @@ impl<'a> AdvParser<'_, 'a> {
         let target = self.request_file(file);
         self.builder
             .emit_effect(CommandEffect::SystemMode(false), span);
-        self.builder.emit(Op::Unwind, span);
+        self.leave_by(Op::Unwind, span);
         self.builder
             .emit_reference(Op::Jump, target, "script", span);
         Ok(())

@@ -63,7 +63,7 @@ fn link_group(builder: &mut Builder, title: &str, location: Location, members: &
         builder.emit(Op::AddCandidate(builder.program.candidates.next_id()), span);
         builder.program.candidates.push(candidate);
     }
-    for op in [Op::SelectCandidate, Op::CountVisit(group), Op::Return] {
+    for op in [Op::SelectCandidate, Op::Leave(group), Op::Return] {
         builder.emit(op, span);
     }
 

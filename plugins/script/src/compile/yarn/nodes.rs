@@ -33,7 +33,7 @@ impl<'a> YarnParser<'_, 'a> {
             self.builder
                 .report(Problem::error(opener, "this node has no `===` to end it"));
         }
-        self.builder.emit(Op::CountVisit(self.section), opener);
+        self.builder.emit(Op::Leave(self.section), opener);
         self.builder.emit(Op::Return, opener);
         is_closed
     }
@@ -77,7 +77,7 @@ impl<'a> YarnParser<'_, 'a> {
                 .report(Problem::error(opener, "this node has no `title` header"));
         }
         if headers.when.is_empty() {
-            self.section = self.builder.begin_section(title, location, "node");
+            self.section = self.builder.enter_section(title, location, "node");
         } else {
             self.begin_member(title, location, headers);
         }
@@ -118,7 +118,7 @@ impl<'a> YarnParser<'_, 'a> {
         }
         let flag = condition.finish(self.builder, &name, location.span);
         self.builder.emit(Op::EndFormula, location.span);
-        self.section = self.builder.begin_section(&name, name_location, "node");
+        self.section = self.builder.enter_section(&name, name_location, "node");
         Condition::mark_used(self.builder, flag, location.span);
         self.yarn.members.push(GroupMember {
             title: title.to_owned(),

@@ -55,7 +55,7 @@ impl<'a> YarnParser<'_, 'a> {
         start: Cursor<'a>,
         line: &mut Cursor<'a>,
     ) -> Result<(), Problem> {
-        let leave = Op::CountVisit(self.section);
+        let leave = Op::Leave(self.section);
         match word {
             "set" => {
                 let variable = dollar_name(line)?;

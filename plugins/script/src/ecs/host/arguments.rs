@@ -2,8 +2,10 @@
 
 use bevy::prelude::*;
 
+use super::token::CommandToken;
 use crate::{
     compile::{ScriptParameters, argument_count_error},
+    ecs::events::ResumeCause,
     value::{ScriptValue, ValueType},
     vm::HostCall,
 };
@@ -19,19 +21,41 @@ pub trait ScriptInput: SystemInput + 'static {
     }
 }
 
-/// The input for a system, from all the arguments of `call`.
-pub(super) fn read_input<I: ScriptInput>(
+/// What a system can be told of a call, besides its arguments.
+#[derive(Debug)]
+pub(crate) struct CallContext {
     runner: Entity,
+    /// For a command that is begun or resumed.
+    token: Option<CommandToken>,
+    /// For a command that is resumed or undone.
+    cause: Option<ResumeCause>,
+    pub is_token_taken: bool,
+}
+
+impl CallContext {
+    pub fn new(runner: Entity, token: Option<CommandToken>, cause: Option<ResumeCause>) -> Self {
+        Self {
+            runner,
+            token,
+            cause,
+            is_token_taken: false,
+        }
+    }
+}
+
+/// The input for a system. One that resumes or undoes a command need not take all its arguments.
+pub(super) fn read_input<I: ScriptInput>(
+    context: &mut CallContext,
     call: &HostCall,
 ) -> Result<I::Inner<'static>, String> {
     let name = call.name();
     let mut arguments = ScriptArguments {
-        runner,
+        context,
         values: call.arguments(),
         used: 0,
     };
     let input = I::read(&mut arguments).map_err(|cause| format!("`{name}`: {cause}"))?;
-    if !arguments.is_empty() {
+    if !arguments.is_empty() && arguments.context.cause.is_none() {
         let used = arguments.used;
         return Err(argument_count_error(
             name,
@@ -63,7 +87,7 @@ impl<T: ScriptArgument + 'static> ScriptInput for In<T> {
 /// The arguments of a call that have not been taken yet.
 #[derive(Debug)]
 pub struct ScriptArguments<'a> {
-    runner: Entity,
+    context: &'a mut CallContext,
     values: &'a [ScriptValue],
     used: usize,
 }
@@ -99,7 +123,7 @@ impl ScriptArguments<'_> {
 ///
 /// Numbers, `bool`, `String` and [`ScriptValue`] take one argument, converting it if it is text as
 /// in a Yarn command. `Option` takes one if there is one, `Vec` takes the rest, a tuple takes its
-/// parts in order, and [`ScriptCaller`] takes none.
+/// parts in order, and [`ScriptCaller`], [`CommandToken`] and [`ResumeCause`] take none.
 pub trait ScriptArgument: Sized {
     /// Takes as many arguments as it needs. The error is shown to the script's writer.
     fn take(arguments: &mut ScriptArguments) -> Result<Self, String>;
@@ -116,7 +140,27 @@ pub struct ScriptCaller(pub Entity);
 
 impl ScriptArgument for ScriptCaller {
     fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
-        Ok(Self(arguments.runner))
+        Ok(Self(arguments.context.runner))
+    }
+
+    fn describe(_: &mut ScriptParameters) {}
+}
+
+impl ScriptArgument for CommandToken {
+    fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
+        let context = &mut *arguments.context;
+        context.is_token_taken = true;
+        let refusal = "only a command that begins or resumes has a `CommandToken`";
+        context.token.ok_or_else(|| refusal.into())
+    }
+
+    fn describe(_: &mut ScriptParameters) {}
+}
+
+impl ScriptArgument for ResumeCause {
+    fn take(arguments: &mut ScriptArguments) -> Result<Self, String> {
+        let refusal = "only a command that resumes or is undone has a `ResumeCause`";
+        arguments.context.cause.ok_or_else(|| refusal.into())
     }
 
     fn describe(_: &mut ScriptParameters) {}

@@ -1,158 +1,166 @@
 //! Which runners need an update, and when. The others are never visited.
+//!
+//! A run has the same outcome as if it visited every runner, oldest first, so a needless update
+//! changes nothing.
 
 use std::{
-    cmp::Reverse,
-    collections::BinaryHeap,
+    collections::BTreeSet,
     mem,
+    ops::Bound,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
-use bevy::{
-    asset::UntypedAssetId,
-    ecs::{entity::EntityIndexSet, lifecycle::HookContext, world::DeferredWorld},
-    platform::collections::HashSet,
-    prelude::*,
-};
-use bevy_tickwork_core::{Wake, WakeRequests};
+use bevy::prelude::*;
+use bevy_tickwork_core::{TickTime, Wake, WakeRequests};
 
-use super::ScriptRunner;
-use crate::{ecs::script::Script, translation::StringTable};
+/// A runner's place in the order of updates.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Turn {
+    rank: u64,
+    pub entity: Entity,
+}
 
-#[derive(Resource, Debug, Default)]
+#[derive(Resource, Debug)]
 pub(crate) struct Scheduler {
-    ready: ReadyQueue,
-    /// By game time. An entry whose wait was cut short costs one needless update.
-    timers: BinaryHeap<Reverse<(Duration, Entity)>>,
+    agenda: SharedAgenda,
+    next_rank: u64,
+    /// Whether scripts run in one of the fixed schedules.
+    is_fixed: bool,
+    /// Since [`note_hold`] last looked.
+    has_run: bool,
+}
+
+/// What is due, by a clock that counts only the time in which scripts ran.
+#[derive(Debug, Default)]
+pub(super) struct Agenda {
+    pub ready: BTreeSet<Turn>,
+    pub alarms: BTreeSet<(Duration, Turn)>,
+    pub now: Duration,
+    /// What the latest run added to `now`.
+    pub step: Duration,
+    /// The [`Time::elapsed`] of that run.
+    pub ran_at: Duration,
+    /// Whether a run condition kept scripts from their latest chance to run.
+    pub is_held: bool,
 }
 
 /// Shared with the runners, whose methods cannot reach the world.
 #[derive(Debug, Clone, Default)]
-struct ReadyQueue(Arc<Mutex<EntityIndexSet>>);
+pub(super) struct SharedAgenda(Arc<Mutex<Agenda>>);
 
-impl ReadyQueue {
-    fn lock(&self) -> MutexGuard<'_, EntityIndexSet> {
-        // A panic cannot leave a set of plain values half written.
+impl SharedAgenda {
+    pub fn lock(&self) -> MutexGuard<'_, Agenda> {
+        // A panic cannot leave sets of plain values half written.
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Scheduler {
-    pub(super) fn waker(&self, entity: Entity) -> Waker {
-        Waker {
-            ready: self.ready.clone(),
+    pub fn new(is_fixed: bool) -> Self {
+        Self {
+            agenda: SharedAgenda::default(),
+            next_rank: 0,
+            is_fixed,
+            has_run: false,
+        }
+    }
+
+    pub(super) fn agenda(&self) -> &SharedAgenda {
+        &self.agenda
+    }
+
+    /// A turn after all others.
+    pub(super) fn new_turn(&mut self, entity: Entity) -> Turn {
+        self.next_rank += 1;
+        Turn {
+            rank: self.next_rank - 1,
             entity,
         }
     }
 
-    pub(super) fn wake_at(&mut self, time: Duration, entity: Entity) {
-        self.timers.push(Reverse((time, entity)));
+    /// The runners that have asked for an update, in order.
+    pub(super) fn ready(&self) -> Vec<Turn> {
+        self.agenda.lock().ready.iter().copied().collect()
     }
 
-    /// The runners that asked for an update, in order of asking, then those whose time has come.
-    pub(super) fn take_due(&mut self, now: Duration) -> EntityIndexSet {
-        let mut due = mem::take(&mut *self.ready.lock());
-        while let Some(&Reverse((time, entity))) = self.timers.peek()
-            && time <= now
-        {
-            self.timers.pop();
-            due.insert(entity);
-        }
-        due
-    }
-}
-
-/// Asks for an update for one entity.
-#[derive(Debug)]
-pub(super) struct Waker {
-    ready: ReadyQueue,
-    entity: Entity,
-}
-
-impl Waker {
-    pub fn wake(&self) {
-        self.ready.lock().insert(self.entity);
-    }
-}
-
-/// A runner that is assigned over another runs no hook, so this is how it gets its first update.
-impl Drop for Waker {
-    fn drop(&mut self) {
-        self.wake();
-    }
-}
-
-pub(super) fn schedule_new_runner(
-    mut world: DeferredWorld,
-    HookContext { entity, .. }: HookContext,
-) {
-    let Some(scheduler) = world.get_resource::<Scheduler>() else {
-        warn!("the `ScriptRunner` on {entity} will not run without `ScriptPlugin`");
-        return;
-    };
-    let waker = scheduler.waker(entity);
-    waker.wake();
-    if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
-        runner.state.waker = Some(waker);
-    }
-}
-
-/// Wakes the runners whose script or string table has changed, and logs a script's diagnostics.
-pub(crate) fn wake_for_assets(
-    mut script_events: MessageReader<AssetEvent<Script>>,
-    mut table_events: MessageReader<AssetEvent<StringTable>>,
-    scripts: Res<Assets<Script>>,
-    runners: Query<&ScriptRunner>,
-) {
-    let mut changed: HashSet<_> = table_events.read().filter_map(changed_asset).collect();
-    for id in script_events.read().filter_map(changed_asset) {
-        if changed.insert(id)
-            && let Some(script) = scripts.get(id.typed())
-        {
-            log_diagnostics(script);
-        }
-    }
-    if changed.is_empty() {
-        return;
-    }
-    for runner in &runners {
-        let has_changed = |id: UntypedAssetId| changed.contains(&id);
-        let table = runner.translation.as_ref();
-        if has_changed(runner.script.id().untyped())
-            || table.is_some_and(|table| has_changed(table.id().untyped()))
-        {
-            runner.state.wake();
-        }
-    }
-}
-
-fn log_diagnostics(script: &Script) {
-    for diagnostic in script.diagnostics() {
-        if diagnostic.is_error() {
-            error!("{diagnostic}");
+    /// Moves the clock on, and begins a run unless there is nothing to do.
+    pub(super) fn begin_run(&mut self, time: &Time, tick_time: &TickTime) -> Option<Run> {
+        self.has_run = true;
+        let mut agenda = self.agenda.lock();
+        // If the app has slept since, it slept while scripts were held.
+        agenda.step = if agenda.is_held {
+            time.delta()
         } else {
-            warn!("{diagnostic}");
+            tick_time.delta()
+        };
+        agenda.now = agenda.now.saturating_add(agenda.step);
+        agenda.ran_at = time.elapsed();
+        while let Some(&(due, turn)) = agenda.alarms.first()
+            && due <= agenda.now
+        {
+            agenda.alarms.pop_first();
+            agenda.ready.insert(turn);
         }
+        (!agenda.ready.is_empty()).then(|| Run {
+            agenda: self.agenda.clone(),
+            last: Bound::Unbounded,
+            end_rank: self.next_rank,
+        })
     }
 }
 
-fn changed_asset<A: Asset>(event: &AssetEvent<A>) -> Option<UntypedAssetId> {
-    match event {
-        AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(id.untyped()),
-        _ => None,
+/// The turns of one run. A runner that is woken after its turn, or is spawned, waits for the next.
+pub(super) struct Run {
+    agenda: SharedAgenda,
+    last: Bound<Turn>,
+    end_rank: u64,
+}
+
+impl Iterator for Run {
+    type Item = Turn;
+
+    fn next(&mut self) -> Option<Turn> {
+        let ready = &mut self.agenda.lock().ready;
+        let next = ready.range((self.last, Bound::Unbounded)).next();
+        let turn = *next.filter(|turn| turn.rank < self.end_rank)?;
+        ready.remove(&turn);
+        self.last = Bound::Excluded(turn);
+        Some(turn)
     }
+}
+
+/// Runs after the scripts, whether or not they ran.
+pub(crate) fn note_hold(mut scheduler: ResMut<Scheduler>) {
+    let has_run = mem::take(&mut scheduler.has_run);
+    scheduler.agenda.lock().is_held = !has_run;
 }
 
 pub(crate) fn request_wake(
     scheduler: Res<Scheduler>,
-    time: Res<Time<Virtual>>,
+    fixed: Res<Time<Fixed>>,
     requests: Res<WakeRequests>,
 ) {
-    if !scheduler.ready.lock().is_empty() {
-        requests.request("running a script", Wake::NextFrame);
+    let agenda = scheduler.agenda.lock();
+    if agenda.is_held {
+        return;
     }
-    if let Some(Reverse((due, _))) = scheduler.timers.peek() {
-        let delay = due.saturating_sub(time.elapsed());
-        requests.request("a script's wait", Wake::AfterGameTime(delay));
+    if !agenda.ready.is_empty() {
+        let wake = if scheduler.is_fixed {
+            Wake::AfterTicks(1)
+        } else {
+            Wake::NextFrame
+        };
+        requests.request("running a script", wake);
+    }
+    if let Some((due, _)) = agenda.alarms.first() {
+        let delay = due.saturating_sub(agenda.now);
+        let wake = if scheduler.is_fixed {
+            let ticks = delay.as_nanos().div_ceil(fixed.timestep().as_nanos());
+            Wake::AfterTicks(u64::try_from(ticks).unwrap_or(u64::MAX).max(1))
+        } else {
+            Wake::AfterGameTime(delay)
+        };
+        requests.request("a script's wait", wake);
     }
 }

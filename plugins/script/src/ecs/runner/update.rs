@@ -2,67 +2,121 @@
 
 use std::time::Duration;
 
-use bevy::{asset::LoadState, ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemParam},
+    prelude::*,
+};
+use bevy_tickwork_core::TickTime;
 
-use super::{AwaitsSounds, ScriptRunner, scheduler::Scheduler};
+use super::{
+    AwaitsSounds, RunnerState, ScriptRunner,
+    assets::RunnerAssets,
+    handlers::{announce_resumption, call_command, call_function},
+    record::find_assets,
+    scheduler::{Scheduler, Turn},
+};
 use crate::{
     ecs::{
         events::{
-            CommandUnhandled, LineShown, MenuShown, ScriptFailed, ScriptFinished, ScriptResumed,
-            SoundRequested, SystemRequested,
+            LineShown, MenuShown, NodeEnded, NodeStarted, ScriptFailed, ScriptFinished,
+            SoundRequested, SystemRequested, are_nodes_observed,
         },
-        host::{CommandProgress, Host},
-        script::Script,
-        variables::SharedVariables,
+        host::Host,
+        variables::RunnerVariables,
     },
-    source::closest_name,
-    translation::StringTable,
-    vm::{HostCall, ScriptVariables, VmStatus},
+    vm::{Crossing, HostCall, ScriptVariables, VmStatus},
 };
 
-/// Host commands need the whole world, so each update is a command.
+/// Host commands need the whole world, so the run is a command.
 pub(crate) fn run_scripts(
     mut commands: Commands,
     mut scheduler: ResMut<Scheduler>,
-    time: Res<Time<Virtual>>,
+    time: Res<Time>,
+    tick_time: TickTime,
 ) {
-    for entity in scheduler.take_due(time.elapsed()) {
-        commands.queue(move |world: &mut World| update_runner(world, entity));
+    if let Some(run) = scheduler.begin_run(&time, &tick_time) {
+        commands.queue(|world: &mut World| {
+            for turn in run {
+                update_runner(world, turn);
+            }
+        });
     }
 }
 
-fn update_runner(world: &mut World, entity: Entity) {
-    let Ok(Some(mut budget)) = world.run_system_cached_with(sync_runner, entity) else {
-        return;
-    };
-    while let Ok(Some(call)) = world.run_system_cached_with(run_until_wait, (entity, &mut budget)) {
-        match call {
-            PendingCall::Command(call) => call_command(world, entity, call),
-            PendingCall::Function(call) => call_function(world, entity, &call),
+/// Gives `turn` to a runner that was assigned over the one that had it.
+pub(super) fn adopt_turn(world: &mut World, turn: Turn) {
+    let runner = world.get::<ScriptRunner>(turn.entity);
+    if runner.is_some_and(|runner| runner.state.timing.turn().is_none()) {
+        let agenda = world.resource::<Scheduler>().agenda().clone();
+        if let Some(mut runner) = world.get_mut::<ScriptRunner>(turn.entity) {
+            runner.state.timing.attach(&agenda, turn);
         }
     }
 }
 
-enum PendingCall {
+/// Puts a runner from a record in its place without running it, if its assets are there.
+pub(super) fn apply_assets_now(world: &mut World, entity: Entity) {
+    let apply = |In(entity): In<Entity>, mut runners: Runners, mut assets: RunnerAssets| {
+        if let Some((runner, variables)) = runners.get(entity) {
+            // One that had failed for want of its variables is still to be put where it was.
+            runner.apply_assets(&mut assets, variables.unwrap_or(&mut default()));
+        }
+    };
+    world.run_system_cached_with(apply, entity).ok();
+}
+
+fn update_runner(world: &mut World, turn: Turn) {
+    let entity = turn.entity;
+    adopt_turn(world, turn);
+    find_assets(world, entity);
+    let tells_nodes = are_nodes_observed(world);
+    let Ok(Some(mut budget)) = world.run_system_cached_with(sync_runner, (turn, tells_nodes))
+    else {
+        return;
+    };
+    announce_resumption(world, entity);
+    while let Ok(Some(next)) = world.run_system_cached_with(run_until_wait, (turn, &mut budget)) {
+        match next {
+            Interruption::Command(call) => call_command(world, entity, call),
+            Interruption::Function(call) => call_function(world, entity, &call),
+            Interruption::Events => {}
+        }
+    }
+}
+
+/// Why a runner has stopped in the middle of its update.
+enum Interruption {
     Command(HostCall),
     Function(HostCall),
+    /// Observers are to run before it goes on.
+    Events,
 }
 
 #[derive(SystemParam)]
 struct Runners<'w, 's> {
-    runners: Query<'w, 's, (&'static mut ScriptRunner, Option<&'static SharedVariables>)>,
-    variables: Query<'w, 's, &'static mut ScriptVariables>,
+    runners: Query<'w, 's, (&'static mut ScriptRunner, Has<Disabled>), Allow<Disabled>>,
+    variables: RunnerVariables<'w, 's>,
 }
 
 impl Runners<'_, '_> {
-    /// A runner whose variables are gone fails, and has none.
     fn get(&mut self, entity: Entity) -> Option<(&mut ScriptRunner, Option<&mut ScriptVariables>)> {
-        let (runner, shared) = self.runners.get_mut(entity).ok()?;
-        let runner = runner.into_inner();
-        let holder = shared.map_or(entity, |shared| shared.0);
-        let variables = self.variables.get_mut(holder).ok().map(Mut::into_inner);
+        let (runner, _) = self.runners.get_mut(entity).ok()?;
+        let variables = self.variables.get_mut(entity).map(Mut::into_inner);
+        Some((runner.into_inner(), variables))
+    }
+
+    /// The runner that has `turn`, unless it is disabled. One whose variables are gone fails.
+    fn take_turn(
+        &mut self,
+        turn: Turn,
+    ) -> Option<(&mut ScriptRunner, Option<&mut ScriptVariables>)> {
+        let (runner, is_disabled) = self.runners.get(turn.entity).ok()?;
+        if is_disabled || runner.state.timing.turn() != Some(turn) {
+            return None;
+        }
+        let (runner, variables) = self.get(turn.entity)?;
         if variables.is_none() {
-            runner.fail_once(format!("{holder} has no `ScriptVariables`"));
+            runner.fail_once("the `ScriptVariables` that it uses are gone".into());
         }
         Some((runner, variables))
     }
@@ -70,60 +124,23 @@ impl Runners<'_, '_> {
 
 /// Applies new assets, a load or rollback, and the end of a wait. Returns the update's budget.
 fn sync_runner(
-    In(entity): In<Entity>,
-    mut commands: Commands,
+    In((turn, tells_nodes)): In<(Turn, bool)>,
     mut runners: Runners,
-    mut scripts: ResMut<Assets<Script>>,
-    host: Res<Host>,
-    tables: Res<Assets<StringTable>>,
-    server: Res<AssetServer>,
-    scheduler: Res<Scheduler>,
-    time: Res<Time<Virtual>>,
+    mut assets: RunnerAssets,
 ) -> Option<u32> {
-    let (runner, variables) = runners.get(entity)?;
-    runner
-        .state
-        .waker
-        .get_or_insert_with(|| scheduler.waker(entity));
+    let (runner, variables) = runners.take_turn(turn)?;
     let Some(variables) = variables else {
         return Some(0);
     };
-    let mut resumed = None;
-    if let Some(script) = scripts.get(&runner.script)
-        && !runner.has_seen(script)
-        && let Some(script) = scripts.get_mut_untracked(&runner.script)
-    {
-        // A runner can get its update before `apply_host_signatures` has heard of the script.
-        script.apply_signatures(&host.signatures);
-        resumed = runner.apply_script(script, variables);
-    }
-    resumed = runner.state.apply_request(variables).or(resumed);
-    if let Some(place) = resumed {
-        commands.trigger(ScriptResumed { entity, place });
-    }
-    runner.apply_translation(&tables);
-
-    let table = runner
-        .translation
-        .as_ref()
-        .map(|table| server.load_state(table));
-    match server.load_state(&runner.script) {
-        LoadState::Failed(error) if !runner.state.has_started => {
-            runner.fail_once(error.to_string());
-        }
-        script if script.is_loading() || table.is_some_and(|table| table.is_loading()) => {
-            runner.state.wake();
-        }
-        _ => {}
-    }
+    runner.apply_assets(&mut assets, variables);
 
     let state = &mut runner.state;
+    state.vm.interpreter.crossings.is_wanted = tells_nodes;
+    state.apply_request(variables, &assets.host);
+    state.timing.release_before_run();
     let is_over = match state.vm.status() {
         VmStatus::Frame | VmStatus::System(_) => state.is_reported,
-        _ => state
-            .timer
-            .as_ref()
-            .is_some_and(|timer| timer.end <= time.elapsed()),
+        _ => state.timing.remaining() == Some(Duration::ZERO),
     };
     if is_over {
         state.vm.advance();
@@ -132,24 +149,28 @@ fn sync_runner(
     Some(runner.budget)
 }
 
-/// Runs until the script waits, which is reported, or needs the host.
+/// Runs until the script waits, which is reported, or needs the world.
 fn run_until_wait(
-    (In(entity), InMut(budget)): (In<Entity>, InMut<u32>),
+    (In(turn), InMut(budget)): (In<Turn>, InMut<u32>),
     mut commands: Commands,
     mut runners: Runners,
     awaits_sounds: Query<(), With<AwaitsSounds>>,
     host: Res<Host>,
-    mut scheduler: ResMut<Scheduler>,
-    time: Res<Time<Virtual>>,
-) -> Option<PendingCall> {
-    let (ScriptRunner { state, .. }, mut variables) = runners.get(entity)?;
+) -> Option<Interruption> {
+    let entity = turn.entity;
+    let (ScriptRunner { state, .. }, mut variables) = runners.take_turn(turn)?;
+    if state.request.is_some() && state.has_started && variables.is_some() {
+        return None;
+    }
     loop {
         if let Some(variables) = &mut variables
             && state.vm.status() == &VmStatus::Ready
-            && state.request.is_none()
         {
             state.vm.run(variables, budget);
             state.status_changed();
+        }
+        if report_crossings(state, entity, &mut commands) {
+            return Some(Interruption::Events);
         }
         if state.is_reported || (!state.has_started && state.vm.status() == &VmStatus::Finished) {
             return None;
@@ -161,100 +182,66 @@ fn run_until_wait(
         {
             continue;
         }
-        state.is_reported = true;
-        state.render();
-        let mut wait_for = |duration: Duration| {
-            let timer = time.elapsed()..time.elapsed().saturating_add(duration);
-            scheduler.wake_at(timer.end, entity);
-            Some(timer)
-        };
-        match state.vm.status().clone() {
-            VmStatus::Command(call) => return Some(PendingCall::Command(call)),
-            VmStatus::Function(call) => return Some(PendingCall::Function(call)),
-            VmStatus::Ready | VmStatus::Frame => state.wake(),
-            VmStatus::Time(duration) => state.timer = wait_for(duration),
-            VmStatus::Transition(transition) => state.timer = wait_for(transition.kind.duration()),
-            VmStatus::Line => {
-                let line = state.line.clone()?;
-                commands.trigger(LineShown { entity, line });
-            }
-            VmStatus::Menu => {
-                let items = state.menu.clone();
-                commands.trigger(MenuShown { entity, items });
-            }
-            VmStatus::Sound(name) => {
-                commands.trigger(SoundRequested { entity, name });
-                if !awaits_sounds.contains(entity) {
-                    state.vm.advance();
-                    continue;
-                }
-            }
-            VmStatus::System(request) => {
-                commands.trigger(SystemRequested { entity, request });
-                state.wake();
-            }
-            VmStatus::Paused => {}
-            VmStatus::Finished => commands.trigger(ScriptFinished { entity }),
-            VmStatus::Failed(fault) => {
-                error!("{fault}");
-                commands.trigger(ScriptFailed { entity, fault });
-            }
-        }
-        return None;
+        return report_wait(state, entity, &mut commands, awaits_sounds.contains(entity));
     }
 }
 
-fn call_command(world: &mut World, entity: Entity, call: HostCall) {
-    let mut host = world.resource_mut::<Host>();
-    let outcome = if let Some(command) = host.commands.get(call.name()).cloned() {
-        command(world, entity, &call)
-    } else {
-        if host.reported.insert(call.name().into()) {
-            warn!(
-                "passing over `{call}`, as {}",
-                unknown_name_error("command", &call, host.commands.keys())
-            );
+/// Says whether there were any.
+fn report_crossings(state: &mut RunnerState, entity: Entity, commands: &mut Commands) -> bool {
+    let untold = &mut state.vm.interpreter.crossings.untold;
+    let has_any = !untold.is_empty();
+    for (crossing, node) in untold.drain(..) {
+        match crossing {
+            Crossing::Start => commands.trigger(NodeStarted { entity, node }),
+            Crossing::End => commands.trigger(NodeEnded { entity, node }),
         }
-        world.trigger(CommandUnhandled { entity, call });
-        Ok(CommandProgress::Done)
+    }
+    has_any
+}
+
+fn report_wait(
+    state: &mut RunnerState,
+    entity: Entity,
+    commands: &mut Commands,
+    awaits_sounds: bool,
+) -> Option<Interruption> {
+    state.is_reported = true;
+    state.render();
+    let mut wait_for = |duration| {
+        state.timing.set_wait(duration, Duration::ZERO);
+        state.timing.release();
     };
-    let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) else {
-        return;
-    };
-    // The command may have sent the script elsewhere.
-    if matches!(runner.state.vm.status(), VmStatus::Command(_)) {
-        match outcome {
-            Ok(CommandProgress::Done) => runner.state.vm.advance(),
-            Ok(CommandProgress::Running) => runner.state.vm.reset_loop_guard(),
-            Err(message) => runner.fail(message),
+    match state.vm.status().clone() {
+        VmStatus::Command(call) => return Some(Interruption::Command(call)),
+        VmStatus::Function(call) => return Some(Interruption::Function(call)),
+        VmStatus::Ready | VmStatus::Frame => state.timing.wake(),
+        VmStatus::Time(duration) => wait_for(duration),
+        VmStatus::Transition(transition) => wait_for(transition.kind.duration()),
+        VmStatus::Line => {
+            let line = state.line.clone()?;
+            commands.trigger(LineShown { entity, line });
+        }
+        VmStatus::Menu => {
+            let items = state.menu.clone();
+            commands.trigger(MenuShown { entity, items });
+        }
+        VmStatus::Sound(name) => {
+            commands.trigger(SoundRequested { entity, name });
+            if !awaits_sounds {
+                state.vm.advance();
+                return Some(Interruption::Events);
+            }
+        }
+        VmStatus::System(request) => {
+            commands.trigger(SystemRequested { entity, request });
+            state.timing.wake();
+        }
+        VmStatus::Paused => {}
+        VmStatus::Finished => commands.trigger(ScriptFinished { entity }),
+        VmStatus::Failed(fault) => {
+            error!("{fault}");
+            commands.trigger(ScriptFailed { entity, fault });
         }
     }
-}
-
-fn call_function(world: &mut World, entity: Entity, call: &HostCall) {
-    let functions = &world.resource::<Host>().functions;
-    let function = functions
-        .get(call.name())
-        .cloned()
-        .ok_or_else(|| unknown_name_error("function", call, functions.keys()));
-    let outcome = function.and_then(|function| function(world, entity, call));
-    if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
-        match outcome {
-            Ok(result) => runner.state.vm.answer(result),
-            Err(message) => runner.state.vm.fail(message),
-        }
-        runner.state.status_changed();
-    }
-}
-
-fn unknown_name_error<'a>(
-    noun: &str,
-    call: &HostCall,
-    known: impl Iterator<Item = &'a Box<str>>,
-) -> String {
-    let name = call.name();
-    match closest_name(name, known.map(|known| &**known)) {
-        Some(meant) => format!("there is no {noun} `{name}`; did you mean `{meant}`?"),
-        None => format!("there is no {noun} `{name}`"),
-    }
+    None
 }

@@ -63,7 +63,7 @@ impl LoadScriptsExt for AssetServer {
 /// What it takes to read a script again.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Origin {
-    paths: Vec<AssetPath<'static>>,
+    pub paths: Vec<AssetPath<'static>>,
     files: Vec<Handle<WatchedFile>>,
 }
 

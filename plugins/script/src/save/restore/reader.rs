@@ -100,10 +100,23 @@ impl<'a> StateReader<'a> {
         let Some(place_id) = position.place() else {
             return Some((Address::default(), Activity::Finished));
         };
+        if let Some(top) = self.locator.section_top(self.places[place_id.0]) {
+            return Some((top, Activity::Running));
+        }
         let id = match self.locate(place_id) {
             Found::Same(statement, how) => {
                 *place = how.max(*place);
                 statement
+            }
+            // A wait or a command that was rewritten beyond recognition has still begun.
+            Found::Near {
+                replacement: Some(new),
+                ..
+            } if matches!(position, Position::During(..))
+                && self.program.statement(new).kind == StatementKind::Action =>
+            {
+                *place = ResumePlace::Nearby;
+                return Some((self.program.statement(new).end, Activity::Running));
             }
             Found::Near { address, .. } => {
                 *place = ResumePlace::Nearby;
@@ -113,9 +126,13 @@ impl<'a> StateReader<'a> {
         };
         let statement = self.program.statement(id);
         Some(match (position, statement.kind) {
+            (
+                Position::Within(_),
+                StatementKind::Menu | StatementKind::Item | StatementKind::Branch,
+            ) => (statement.body, Activity::Running),
             // Only a damaged save waits at one of these.
             (_, StatementKind::Item | StatementKind::Branch) => return None,
-            (Position::After(_), _) => (statement.end, Activity::Running),
+            (Position::After(_) | Position::During(..), _) => (statement.end, Activity::Running),
             (Position::Line(_), StatementKind::Line)
                 if line.is_some_and(|line| statement.text == Some(line.text)) =>
             {

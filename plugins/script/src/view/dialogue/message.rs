@@ -7,7 +7,7 @@ use bevy_tickwork_core::{Wake, WakeRequests};
 
 use super::{read_lines::ReadLines, typewriter::Typewriter};
 use crate::{
-    LineShown, ScriptLine, ScriptResumed, ScriptRunner, ScriptWait, StageSettings,
+    LineShown, ResumeCause, ScriptLine, ScriptResumed, ScriptRunner, ScriptWait, StageSettings,
     view::{
         reader::ReaderState,
         ui::{
@@ -62,14 +62,38 @@ impl MessageWindow {
         self.finish_typing();
     }
 
+    /// Takes up `line`, all typed.
+    fn show(&mut self, line: &ScriptLine, settings: &StageSettings, read: &mut ReadLines) {
+        let pauses = markup::pauses(line);
+        self.was_read = read.mark(line);
+        self.typewriter = Typewriter::new(line.text(), settings.typing_interval, &pauses);
+        self.finish_typing();
+    }
+
     pub fn character_count(&self) -> usize {
         self.typewriter.character_count()
     }
 }
 
-fn skip_typing_on_resume(resumed: On<ScriptResumed>, mut stages: Query<&mut MessageWindow>) {
-    if let Ok(mut message) = stages.get_mut(resumed.entity) {
+fn skip_typing_on_resume(
+    resumed: On<ScriptResumed>,
+    mut stages: Query<(
+        &ScriptRunner,
+        &mut MessageWindow,
+        &mut ReaderState,
+        &StageSettings,
+    )>,
+    mut read: ResMut<ReadLines>,
+) {
+    let Ok((runner, mut message, mut reader, settings)) = stages.get_mut(resumed.entity) else {
+        return;
+    };
+    if resumed.cause != ResumeCause::Restore {
         message.expect_repeat();
+    } else if let Some(line) = runner.line() {
+        // No `LineShown` follows.
+        reader.advance_at = None;
+        message.show(line, settings, &mut read);
     }
 }
 
@@ -82,16 +106,11 @@ fn start_typing(
     let Ok((mut message, mut reader, settings)) = stages.get_mut(shown.entity) else {
         return;
     };
-    let line = &shown.line;
-    let interval = settings.typing_interval;
     reader.advance_at = None;
-    message.was_read = read.mark(line);
-    message.typewriter = Typewriter::new(line.text(), interval, &markup::pauses(line));
-    message.typing_since = if message.is_repeat || interval.is_zero() {
-        None
-    } else {
-        Some(time.elapsed())
-    };
+    message.show(&shown.line, settings, &mut read);
+    if !message.is_repeat && !settings.typing_interval.is_zero() {
+        message.typing_since = Some(time.elapsed());
+    }
 }
 
 pub(crate) fn draw_message(

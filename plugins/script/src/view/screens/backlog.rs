@@ -1,4 +1,4 @@
-//! The list of past lines and choices. Pressing one goes back to it.
+//! The list of past lines and choices. Pressing one goes back to it, if the story can.
 
 use bevy::prelude::*;
 
@@ -34,6 +34,8 @@ pub(super) fn draw(page: &mut Page, runner: &ScriptRunner) {
         } else {
             (line.speaker().unwrap_or_default(), "", theme.text)
         };
+        let can_return = runner.can_roll_back_to(index);
+        let color = if can_return { color } else { theme.muted };
         let row = theme.window(Node {
             padding: theme.padding(20.0, 10.0),
             column_gap: theme.px(16.0),
@@ -51,7 +53,13 @@ pub(super) fn draw(page: &mut Page, runner: &ScriptRunner) {
         let confirm = Screen::ConfirmRollBack {
             history_index: index,
         };
-        let button = StageButton::new(page.stage, ButtonAction::Open(confirm));
+        let action = if can_return {
+            ButtonAction::Open(confirm)
+        } else {
+            // The row still takes the focus, as that is how keys scroll the list.
+            ButtonAction::Open(Screen::Backlog)
+        };
+        let button = StageButton::new(page.stage, action);
         let row = page
             .commands
             .spawn((row, button, Focusable::in_list(index), ChildOf(list)))

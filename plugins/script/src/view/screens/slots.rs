@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::page::Page;
 use crate::{
-    SaveSlots, ScriptRunner, ScriptVariables, SharedVariables, StageLabels,
+    RunnerVariables, SaveSlots, ScriptRunner, ScriptVariables, StageLabels,
     view::{
         dialogue::ReadLines,
         reader::{ReaderState, Screen},
@@ -148,17 +148,12 @@ fn describe_age(age: Duration, labels: &StageLabels) -> String {
 
 pub(super) fn save_or_load(
     pressed: On<ButtonPressed>,
-    mut stages: Query<(
-        &mut ScriptRunner,
-        Option<&SharedVariables>,
-        &mut ReaderState,
-        &ScaledTheme,
-    )>,
-    variables: Query<&ScriptVariables>,
+    mut stages: Query<(&mut ScriptRunner, &mut ReaderState, &ScaledTheme)>,
+    variables: RunnerVariables,
     slots: If<Res<SaveSlots>>,
     mut read: ResMut<ReadLines>,
 ) {
-    let Ok((mut runner, shared, mut reader, theme)) = stages.get_mut(pressed.entity) else {
+    let Ok((mut runner, mut reader, theme)) = stages.get_mut(pressed.entity) else {
         return;
     };
     let is_empty = |slot| slots.read(slot).is_err_and(|error| error.is_missing_file());
@@ -169,8 +164,7 @@ pub(super) fn save_or_load(
         }
         ButtonAction::Save { slot } | ButtonAction::Overwrite { slot } => {
             read.flush();
-            let owner = shared.map_or(pressed.entity, |shared| shared.0);
-            save(&slots, slot, &runner, &variables, owner)
+            save(&slots, slot, &runner, variables.get(pressed.entity))
                 .map(|()| Some(fill_label(&theme.labels.saved, slot)))
         }
         ButtonAction::Load { slot } => match slots.read(slot) {
@@ -196,15 +190,13 @@ pub(super) fn save_or_load(
     }
 }
 
-/// Saves `runner`, with the variables on the entity `owner`.
 fn save(
     slots: &SaveSlots,
     slot: u32,
     runner: &ScriptRunner,
-    variables: &Query<&ScriptVariables>,
-    owner: Entity,
+    variables: Option<&ScriptVariables>,
 ) -> Result<(), Box<dyn Error>> {
-    let save = runner.save(variables.get(owner)?)?;
+    let save = runner.save(variables.ok_or("the variables are gone")?)?;
     slots.overwrite(slot, &save)?;
     Ok(())
 }

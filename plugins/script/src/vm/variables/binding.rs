@@ -9,7 +9,7 @@ use std::{
 use bevy::platform::collections::HashSet;
 
 use super::{
-    ScriptVariables,
+    Author, ScriptVariables,
     counters::{CounterMapping, CounterTable, RetiredCounter},
 };
 use crate::{
@@ -49,6 +49,9 @@ impl ScriptVariables {
         self.reset();
         for (name, value) in values {
             self.set(name, value.clone());
+        }
+        for slot in self.slots.slots.iter_mut() {
+            slot.hand_to(Author::UNKNOWN);
         }
         self.bindings.clear();
         self.counter_tables = counter_tables[1..].to_vec();
@@ -106,13 +109,20 @@ impl ScriptVariables {
         }
     }
 
-    /// What a save of `program` needs to know of the other scripts that use these variables.
-    pub(crate) fn other_counter_tables(
+    /// Binds `program`, and says whether its counters could only be guessed.
+    pub(crate) fn is_guessed_for(&mut self, program: &Arc<Program>) -> bool {
+        let known = self.binding_of(program);
+        let binding = known.unwrap_or_else(|| self.add_binding(program));
+        self.bindings[binding].is_guessed
+    }
+
+    /// What a save needs to know of the scripts that use these variables, other than `program`.
+    pub(crate) fn counter_tables_except(
         &self,
-        program: &Arc<Program>,
+        program: Option<&Arc<Program>>,
     ) -> impl Iterator<Item = CounterTable> {
         self.latest_programs()
-            .filter(|other| !Arc::ptr_eq(other, program))
+            .filter(move |other| program.is_none_or(|program| !Arc::ptr_eq(other, program)))
             .map(|other| self.counter_table(other))
             .filter(|counter_table| {
                 !counter_table.counters.is_empty() || !counter_table.retired.is_empty()

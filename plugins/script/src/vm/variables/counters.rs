@@ -54,6 +54,16 @@ pub(crate) struct CounterMapping {
 }
 
 impl CounterTable {
+    /// The outline of `program`, with no counters.
+    pub fn empty(program: &Program) -> Self {
+        Self {
+            files: Vec::new(),
+            counters: Vec::new(),
+            retired: Vec::new(),
+            outline: program.outline().outline.clone(),
+        }
+    }
+
     pub fn is_well_formed(&self) -> bool {
         let mut counters = self.counters.iter();
         counters.all(|&(Counter(_, entry), _)| self.outline.contains(entry))

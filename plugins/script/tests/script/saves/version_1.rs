@@ -90,10 +90,10 @@ fn a_flag_that_may_have_passed_to_a_duplicate_is_said_to_be_guessed() {
 }
 
 #[test]
-fn saved_again_it_is_of_version_2_and_that_opens_too() {
+fn saved_again_it_is_of_the_present_version_and_version_2_opens_too() {
     let mut reader = inn(INN);
     reader.load(SAVE);
-    assert!(reader.save().starts_with("// tickwork script 2\n"));
+    assert!(reader.save().starts_with("// tickwork script 3\n"));
     for save in [&reader.save(), include_str!("../fixtures/inn/save-v2.ron")] {
         for text in [INN.into(), INN.replace("freind", "friend")] {
             let mut reader = inn(&text);
