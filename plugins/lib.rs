@@ -85,6 +85,7 @@ mod docs {
         redstone_files => "redstone-files.md",
         redstone_scenarios => "redstone-scenarios.md",
         script => "script.md",
+        script_game => "script-game.md",
         script_stage => "script-stage.md",
         script_tools => "script-tools.md",
         yarn => "yarn.md",
