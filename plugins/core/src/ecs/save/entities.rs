@@ -52,7 +52,8 @@ impl From<&Transform> for TransformRecord {
     fn from(transform: &Transform) -> Self {
         Self {
             translation: transform.translation,
-            rotation: Some(transform.rotation).filter(|&rotation| rotation != Quat::IDENTITY),
+            rotation: Some(transform.rotation)
+                .filter(|it| !has_same_bits(it.to_array(), Quat::IDENTITY.to_array())),
             scale: Some(transform.scale).filter(|&scale| scale != Vec3::ONE),
         }
     }
@@ -66,6 +67,17 @@ impl From<TransformRecord> for Transform {
             scale: record.scale.unwrap_or(Vec3::ONE),
         }
     }
+}
+
+/// Unlike `==`, it tells the two zeros apart, as a checksum would.
+fn has_same_bits<const N: usize>(one: [f32; N], other: [f32; N]) -> bool {
+    one.map(f32::to_bits) == other.map(f32::to_bits)
+}
+
+fn is_same_transform(one: &Transform, other: &Transform) -> bool {
+    has_same_bits(one.translation.to_array(), other.translation.to_array())
+        && has_same_bits(one.rotation.to_array(), other.rotation.to_array())
+        && has_same_bits(one.scale.to_array(), other.scale.to_array())
 }
 
 fn is_false(flag: &bool) -> bool {
@@ -269,9 +281,9 @@ pub(super) fn restore(world: &mut World, records: &[EntityRecord], entities: &Lo
     for (record, entity) in records.iter().zip(entities.iter()) {
         children.extend(record.children.iter().filter_map(|&it| entities.get(it)));
         let transform = record.transform.map(Transform::from);
-        insert_if_different(world, entity, transform.as_ref());
-        insert_if_different(world, entity, record.name.as_ref());
-        insert_if_different(world, entity, record.id.as_ref());
+        insert_if_different(world, entity, transform.as_ref(), is_same_transform);
+        insert_if_different(world, entity, record.name.as_ref(), Name::eq);
+        insert_if_different(world, entity, record.id.as_ref(), SaveId::eq);
         set_marker::<Saved>(world, entity, record.saved);
         set_marker::<Disabled>(world, entity, record.disabled);
     }
@@ -311,14 +323,15 @@ fn restore_children(
     }
 }
 
-fn insert_if_different<C: Component + Clone + PartialEq>(
+fn insert_if_different<C: Component + Clone>(
     world: &mut World,
     entity: Entity,
     value: Option<&C>,
+    is_same: fn(&C, &C) -> bool,
 ) {
     if let Some(value) = value
         && let Ok(mut entity) = world.get_entity_mut(entity)
-        && entity.get::<C>() != Some(value)
+        && !entity.get().is_some_and(|present| is_same(present, value))
     {
         entity.insert(value.clone());
     }

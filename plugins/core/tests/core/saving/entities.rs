@@ -154,3 +154,15 @@ fn a_plugins_permanent_entity_outlives_a_save_from_before_the_plugin() {
     saved.restore(app.world_mut()).unwrap();
     assert!(app.world().get_entity(sky).is_ok() && app.world().get_entity(coin).is_err());
 }
+
+#[test]
+fn a_transform_comes_back_to_the_bit() {
+    let place = Transform::from_xyz(-0.0, 0.0, 0.0).with_rotation(Quat::from_rotation_z(-0.0));
+    let mut app = game();
+    let hero = spawn(&mut app, (SaveId::new("hero"), place));
+    let saved = capture(&mut app);
+    app.world_mut().entity_mut(hero).insert(Transform::IDENTITY);
+    saved.restore(app.world_mut()).unwrap();
+    let loaded = app.world().get::<Transform>(hero).unwrap();
+    assert_eq!(format!("{loaded:?}"), format!("{place:?}"));
+}
