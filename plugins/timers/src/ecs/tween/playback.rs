@@ -44,10 +44,11 @@ impl Pass {
 struct DeferredTween {
     order: StartOrder,
     entity: Entity,
-    /// Where it was at the last tick, if it has to be applied there first: it is new, or
+    /// Where it was at the last tick, if it has to be applied there first: it is fresh, or
     /// [needs a replay](crate::model::tween::player::Player::needs_replay).
     restart_at: Option<Position>,
-    is_new: bool,
+    /// Whether it has just started or jumped.
+    is_fresh: bool,
     runs_events: bool,
 }
 

@@ -37,6 +37,8 @@ pub(crate) struct Player<T, E> {
     /// The next tick then plays that stretch again, so that they write in the same order as they
     /// would have with no frame in between.
     pub(crate) needs_replay: bool,
+    /// Whether it has been sent elsewhere since the last pass.
+    has_jumped: bool,
     /// Whether it has ever been started, in this world or another.
     has_begun: bool,
     pub(crate) start: Option<Start>,
@@ -72,6 +74,7 @@ impl<T, E: Clone> Player<T, E> {
             speed: 1.0,
             mode: Mode::Playing,
             needs_replay: false,
+            has_jumped: false,
             has_begun: false,
             start: None,
         }
@@ -105,6 +108,7 @@ impl<T, E: Clone> Player<T, E> {
         let at = position::before(time.into().0);
         self.position = position::after(at, 0);
         self.overstep = 0;
+        self.has_jumped = true;
         self.find_event_after(at);
         self.stop_finishing();
     }
@@ -117,6 +121,7 @@ impl<T, E: Clone> Player<T, E> {
         // Ending a loop drops the events of its later rounds, and brings those that follow it.
         self.refresh_next_event();
         self.position = self.timeline.length();
+        self.has_jumped = true;
         self.mode = Mode::Finishing;
     }
 
@@ -165,6 +170,12 @@ impl<T, E: Clone> Player<T, E> {
             self.position = position::after(self.position, self.scale(passed));
             self.overstep = 0;
         }
+    }
+
+    /// Whether it has just started or jumped, which the caller then sees to.
+    #[inline]
+    pub(crate) fn take_fresh(&mut self) -> bool {
+        mem::take(&mut self.has_jumped) || self.applied == 0
     }
 
     /// Whether it was held when its clock came to the reading `now`.

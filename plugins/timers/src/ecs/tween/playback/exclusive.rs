@@ -28,10 +28,10 @@ enum Until {
 /// finds does not depend on how far the frames had carried the other tweens.
 pub(super) fn play_all(world: &mut World, mut deferred: Vec<DeferredTween>, moment: Moment) {
     deferred.sort_unstable_by_key(|tween| tween.order);
-    // A tween that was started between two ticks begins from what the frame showed, whether or not
-    // another frame came before this pass. So it goes before the replays take that back.
-    for is_new in [true, false] {
-        for tween in deferred.iter().filter(|tween| tween.is_new == is_new) {
+    // A tween that started or jumped between two ticks goes on from what the frame showed, whether
+    // or not another frame came before this pass. So it goes before the replays take that back.
+    for is_fresh in [true, false] {
+        for tween in deferred.iter().filter(|tween| tween.is_fresh == is_fresh) {
             if let Some(position) = tween.restart_at {
                 apply(world, tween.entity, Until::Position(position), moment);
             }

@@ -189,8 +189,8 @@ impl<'a> Visitor<'a> {
         };
 
         let needs_replay = self.pass == Pass::Tick && tween.player.needs_replay;
-        let is_new = tween.player.applied == 0;
-        let last_tick = (needs_replay || is_new).then(|| tween.player.desired_at_tick());
+        let is_fresh = tween.player.take_fresh();
+        let last_tick = (needs_replay || is_fresh).then(|| tween.player.desired_at_tick());
         let now = clock.now(Unit::Nanos);
         if is_its_turn {
             tween.player.advance(clock.previous(Unit::Nanos), now);
@@ -200,7 +200,7 @@ impl<'a> Visitor<'a> {
             tween.player.look_ahead(self.frame_time(start.clock));
         }
         let restart_at =
-            last_tick.filter(|&last_tick| is_new || last_tick < tween.player.desired_at_tick());
+            last_tick.filter(|&last_tick| is_fresh || last_tick < tween.player.desired_at_tick());
 
         let is_finishing = tween.player.mode == Mode::Finishing;
         let cannot_wait = is_finishing && moment == Moment::Frame && !self.will_tick;
@@ -211,13 +211,13 @@ impl<'a> Visitor<'a> {
         // With a transform to itself it can start here, unless it has to be given a `BlendState`.
         let can_start =
             own_transform.is_some() && !tween.player.timeline.contents().needs_blend_state;
-        let must_restart = restart_at.is_some() && !(is_new && can_start);
+        let must_restart = restart_at.is_some() && !(is_fresh && can_start);
         if runs_events || must_restart || !try_apply(tween, own_transform, blend_state, moment) {
             self.follow_ups.deferred.push(DeferredTween {
                 order: start.order,
                 entity,
                 restart_at,
-                is_new,
+                is_fresh,
                 runs_events,
             });
         }

@@ -36,6 +36,8 @@ struct Details {
     #[serde(default, skip_serializing_if = "is_default")]
     needs_replay: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    has_jumped: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     is_new: bool,
 }
 
@@ -48,6 +50,7 @@ impl<T, E: Clone> Player<T, E> {
             speed: Some(self.speed).filter(|&speed| speed != 1.0),
             mode: self.mode,
             needs_replay: self.needs_replay,
+            has_jumped: self.has_jumped,
             is_new: !self.has_begun,
         };
         PlayerRecord(StoredPosition(self.position), self.overstep, details)
@@ -65,6 +68,7 @@ impl<T, E: Clone> Player<T, E> {
             speed: details.speed.map_or(1.0, clamp_speed),
             mode: details.mode,
             needs_replay: details.needs_replay,
+            has_jumped: details.has_jumped,
             has_begun: !details.is_new,
             start: None,
         };

@@ -144,9 +144,15 @@ fn follow_plan(now: Moment) -> impl Fn(&mut World) {
 fn level(deeds: &[(u64, Deed)], drift: f32) -> TestApp {
     let mut app = game();
     let hero = actor(&mut app, "hero");
+    // Turns depend on their order, and so have a target to themselves.
+    let turn = |axis| Tween::rotation().by(Quat::from_scaled_axis(axis), 23 * MS);
+    let turns = turn(Vec3::Y).then(turn(Vec3::Z)).yoyo().repeat_forever();
+    let wheel = app.spawn((SaveId::new("wheel"), Transform::default(), turns));
     let deeds = deeds.to_vec();
     let each_tick = move |world: &mut World| {
         note(world, looks(world, hero));
+        note(world, looks(world, wheel));
+        world.get_mut::<Transform>(wheel).unwrap().rotate_x(drift);
         world.get_mut::<Transform>(hero).unwrap().translation.x += drift;
         world.get_mut::<Shield>(hero).unwrap().charge += drift;
         let tick = world.resource::<GameTick>().get();
@@ -187,7 +193,7 @@ proptest! {
     #[test]
     fn ticks_after_a_load_see_what_they_would_have(
         deeds in vec((1_u64..12, deed()), 1..6),
-        last_deed in option::weighted(0.3, deed()),
+        last_deed in option::weighted(0.6, deed()),
         drift in select(vec![0.0, 0.37]),
         (save_moment, save_tick) in (moment(), 1_u64..14),
         (load_moment, load_tick) in (moment(), 0_u64..14),
