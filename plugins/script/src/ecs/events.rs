@@ -35,8 +35,8 @@ pub struct MenuShown {
     pub items: Vec<MenuItem>,
 }
 
-/// The runner is somewhere that its script did not lead it to. Its [`line`](crate::ScriptRunner::line)
-/// and [`menu`](crate::ScriptRunner::menu) say what to show.
+/// The runner is somewhere that its script did not lead it to. Its
+/// [`line`](crate::ScriptRunner::line) and [`menu`](crate::ScriptRunner::menu) say what to show.
 #[derive(EntityEvent, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ScriptResumed {

@@ -1,8 +1,8 @@
 //! The component that runs a script.
 //!
 //! The [`scheduler`] knows which runners have something to do, and [`update`] runs each of those.
-//! [`resuming`] loads and rolls back one script. A [`record`] is all of a runner, for a scene or for
-//! the [`save_part`] of a whole game.
+//! [`resuming`] loads and rolls back one script. A [`record`] is all of a runner, for a scene or
+//! for the [`save_part`] of a whole game.
 
 mod assets;
 mod calls;

@@ -30,7 +30,8 @@ pub(super) struct SaveData {
     /// What version 1 had for the next two. Reading turns it into them.
     #[serde(default)]
     pub anchors: Vec<version1::Anchor>,
-    /// The statements and sections that the states refer to, in the outline of the first of `scripts`.
+    /// The statements and sections that the states refer to, in the outline of the first of
+    /// `scripts`.
     #[serde(default)]
     pub places: Vec<EntryId>,
     /// The script that was running, then any others that share its variables.

@@ -1,7 +1,8 @@
 //! Variable storage, by name for the host and by slot for the VM.
 //!
 //! [`binding`] gives a program's variables their slots, and [`counters`] keeps visits and `once`
-//! flags with their statements when the script is edited. [`changes`] says what a rollback may undo.
+//! flags with their statements when the script is edited. [`changes`] says what a rollback may
+//! undo.
 
 mod binding;
 mod changes;

@@ -23,9 +23,9 @@ impl ScriptRunner {
     /// Says that a command which returned [`Running`](crate::CommandProgress::Running) is over.
     /// Call it once for each.
     ///
-    /// If the script has left such a command unfinished, by a jump, a rollback, a load or a new runner in its place, the call
-    /// is taken to be for that one, and ends no later command. A [`CommandToken`] needs no such
-    /// counting.
+    /// If the script has left such a command unfinished, by a jump, a rollback, a load or a new runner in
+    /// its place, the call is taken to be for that one, and ends no later command. A
+    /// [`CommandToken`] needs no such counting.
     pub fn finish_command(&mut self) {
         if self.state.calls.finish_oldest() {
             self.state.leave_command();
