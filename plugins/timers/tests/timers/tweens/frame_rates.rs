@@ -135,3 +135,23 @@ fn a_jump_wins_over_a_move_that_ended_earlier_in_the_same_tick() {
         assert_eq!(seen[TICKS - 1].translation, Vec3::ONE);
     }
 }
+
+#[test]
+fn a_jump_between_ticks_has_one_result_whether_or_not_a_frame_comes_first() {
+    let seen = |frames_between| {
+        let mut app = TestApp::new();
+        let mover = app.spawn(Transform::default());
+        app.start_tween(mover, Tween::translation().to(Vec3::X, 1.0));
+        let later = app.start_tween(mover, Tween::translation().to(Vec3::Y, 1.0));
+        app.init_resource::<Seen>().add_systems(
+            FixedUpdate,
+            |transform: Single<&Transform>, mut seen: ResMut<Seen>| seen.0.push(**transform),
+        );
+        app.ticks(2);
+        app.tween(later).finish();
+        app.frames(frames_between, MS);
+        app.ticks(1);
+        app.world().resource::<Seen>().0.clone()
+    };
+    assert_eq!(seen(0), seen(1));
+}
