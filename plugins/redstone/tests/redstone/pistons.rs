@@ -102,3 +102,13 @@ fn breaking_a_piston_takes_its_head_and_loses_no_block() {
         assert_eq!((circuit.block(at(3)), circuit.len()), (Block::SOLID, 2));
     }
 }
+
+#[test]
+fn a_piston_whose_head_is_pasted_over_pushes_again() {
+    for rules in BOTH {
+        let mut circuit = row(rules, [Block::RedstoneBlock, piston(false)]);
+        circuit.paste([(at(2), Block::GLASS.into())]);
+        circuit.run(20);
+        assert_eq!(circuit.block(at(3)), Block::GLASS);
+    }
+}

@@ -79,11 +79,15 @@ impl Circuit {
     /// are searched again, so for a few blocks [`set`](Self::set) is faster.
     pub fn paste(&mut self, cells: impl IntoIterator<Item = (BlockPos, BlockCell)>) {
         self.was_edited = true;
+        let has_blocks = self.graph.grid().len() > 0;
         for (pos, cell) in cells {
             if cell.block == Block::Air {
                 continue;
             }
             self.record_baseline(pos);
+            if has_blocks {
+                self.update_pistons_for(pos, cell.block);
+            }
             if !self.edits.is_empty() {
                 self.edits.waiting.remove(&pos);
             }
@@ -118,15 +122,7 @@ impl Circuit {
         self.was_edited = true;
         self.graph.changed_chunks.mark_around(pos);
         self.pistons.block_changed(pos);
-        for block in [self.block(pos), cell.block] {
-            match block {
-                Block::Piston { .. } => self.pistons.queue_update(pos),
-                Block::PistonHead { facing, .. } => {
-                    self.pistons.queue_update(pos.step(facing.opposite()));
-                }
-                _ => {}
-            }
-        }
+        self.update_pistons_for(pos, cell.block);
         if cell.block == Block::Air && self.graph.cell(pos).block == Block::Air {
             self.edits.waiting.remove(&pos);
             return;
@@ -137,6 +133,19 @@ impl Circuit {
             action: None,
         };
         self.edits.waiting.insert(pos, edit);
+    }
+
+    /// To be called before `new` is put at `pos`: a piston or its head may come or go there.
+    fn update_pistons_for(&mut self, pos: BlockPos, new: Block) {
+        for block in [self.block(pos), new] {
+            match block {
+                Block::Piston { .. } => self.pistons.queue_update(pos),
+                Block::PistonHead { facing, .. } => {
+                    self.pistons.queue_update(pos.step(facing.opposite()));
+                }
+                _ => {}
+            }
+        }
     }
 
     pub(super) fn apply_queue(&mut self) {
