@@ -79,3 +79,23 @@ fn a_dimension_and_its_blocks_go_on_in_another_app() {
         assert_eq!(other.blocks().is_empty(), !is_main);
     }
 }
+
+#[cfg(feature = "view")]
+#[test]
+fn a_view_and_an_editor_come_back() {
+    use bevy_tickwork_redstone::RedstoneEditor;
+
+    let [mut game, mut other] = [(); 2].map(|()| {
+        let mut game = Game::new(Rules::Bedrock);
+        game.register_type::<(CircuitView, RedstoneEditor)>();
+        game
+    });
+    let mut view = CircuitView::default();
+    view.top_layer = Some(3);
+    let editor = (RedstoneEditor::default(), view, row(Rules::Java, [LEVER]));
+    let editor = game.world_mut().spawn(editor).id();
+    let editor = copy(&game, &mut other, &[editor])[&editor];
+    let editor = other.world().entity(editor);
+    let (view, circuit, _) = editor.components::<(&CircuitView, &Circuit, &RedstoneEditor)>();
+    assert_eq!((view.top_layer, circuit.block(at(0))), (Some(3), LEVER));
+}
