@@ -8,6 +8,7 @@ use crate::{BlockPos, BlockState, Build, ChunkPos, Facing};
 
 /// Trigger this to click a block entity: see [`Circuit::use_block`](crate::Circuit::use_block).
 #[derive(EntityEvent, Reflect, Debug, Clone, Copy)]
+#[reflect(Event)]
 pub struct UseBlock {
     /// The block.
     pub entity: Entity,

@@ -9,6 +9,7 @@ use bevy_tickwork_core::{SaveAppExt, TickEnded, TickPlugin, TickSystems, WakeSys
 use super::{changes, clock, dimension, edits, model_impls, open_build, saving::SavedRedstone};
 use crate::{
     ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension, RedstoneClock, Rules,
+    UseBlock,
 };
 
 /// Runs every [`Circuit`] entity, and spawns the [`MainDimension`]. It needs no display.
@@ -71,7 +72,7 @@ impl Plugin for RedstonePlugin {
         app.add_plugins(TickPlugin::new(self.schedule))
             .add_plugins((model_impls::plugin, edits::plugin, open_build::plugin))
             .add_save_part::<SavedRedstone>()
-            .register_type::<(InDimension, DimensionBlocks)>()
+            .register_type::<(InDimension, DimensionBlocks, UseBlock)>()
             .register_type::<(RedstoneClock, MainDimension)>()
             .init_resource::<clock::LastRun>()
             .add_message::<ChunkChanged>()

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{clock::MoveContext, state::PendingState};
 use crate::{Heading, Pilot, Refusal, Replay, SnakeSave, SnakeSession, SnakeSettings, SnakeState};
@@ -12,10 +13,21 @@ use crate::{Heading, Pilot, Refusal, Replay, SnakeSave, SnakeSession, SnakeSetti
 /// Commands take effect at once and in order, though [`State<SnakeState>`] only shows it after the next
 /// transition. One that makes no sense in the current state is ignored. One that cannot be carried
 /// out changes nothing, and is logged and answered by [`SnakeRefused`](crate::SnakeRefused).
-#[derive(Event, Debug, Clone, PartialEq, Eq)]
+#[derive(Event, Reflect, Serialize, Deserialize, Debug, Default, Clone, PartialEq, Eq)]
+#[reflect(
+    opaque,
+    Event,
+    Default,
+    Clone,
+    Debug,
+    PartialEq,
+    Serialize,
+    Deserialize
+)]
 #[non_exhaustive]
 pub enum SnakeCommand {
     /// Shows the title screen, ending any game.
+    #[default]
     ShowTitle,
     /// Begins a new game by the [`SnakeSettings`], ending any other.
     Start,

@@ -8,7 +8,7 @@ use bevy::{
 use bevy_tickwork_core::{SaveAppExt, SaveSystems, TickPlugin, TickSystems, WakeSystems};
 
 use super::{clock, commands, saving::SavedSnake};
-use crate::{SnakeBots, SnakeScores, SnakeSession, SnakeSettings, SnakeState};
+use crate::{SnakeBots, SnakeCommand, SnakeScores, SnakeSession, SnakeSettings, SnakeState};
 
 /// Runs the game, without drawing it or reading input.
 ///
@@ -48,6 +48,7 @@ impl Plugin for SnakePlugin {
             .init_resource::<SnakeBots>()
             .init_resource::<commands::AwaitsFlush>()
             .register_type_mutable_state::<SnakeState>()
+            .register_type::<SnakeCommand>()
             .register_type::<SnakeSettings>()
             .register_type::<SnakeSession>()
             .register_type::<SnakeScores>()

@@ -53,5 +53,5 @@ impl CommandToken {
 
 /// Trigger it to end one call of a host command. It does nothing if the script has left that call.
 #[derive(Event, Reflect, MapEntities, Debug, Clone, Copy, PartialEq, Eq)]
-#[reflect(Clone, Debug, PartialEq)]
+#[reflect(Event, Clone, Debug, PartialEq)]
 pub struct FinishCommand(#[entities] pub CommandToken);
