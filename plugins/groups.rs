@@ -1,6 +1,6 @@
 //! The plugin groups.
 
-use bevy::{app::PluginGroupBuilder, ecs::schedule::InternedSystemSet, prelude::*};
+use bevy::{app::PluginGroupBuilder, prelude::*};
 use bevy_tickwork_core::WakePlugin;
 
 #[cfg(feature = "inspector")]
@@ -47,8 +47,8 @@ impl PluginGroup for TickworkPlugins {
 
 /// Every plugin whose cargo feature is on, with nothing that draws or reads input.
 ///
-/// Add it after `MinimalPlugins` and `AssetPlugin`. Within a fixed tick, timers fire, then snakes
-/// move, then circuits tick.
+/// Add it after `MinimalPlugins` and `AssetPlugin`. Within a tick, they run in the order of
+/// [`TickSystems`](crate::TickSystems).
 #[derive(Debug, Default)]
 pub struct HeadlessTickworkPlugins;
 
@@ -67,25 +67,6 @@ impl PluginGroup for HeadlessTickworkPlugins {
         let group = group.add(script::ScriptPlugin::default());
         #[cfg(feature = "redstone")]
         let group = group.add(redstone::RedstonePlugin::default());
-        group.add(TickOrderPlugin)
-    }
-}
-
-/// The plugins know nothing of each other, but an app's observers can link them.
-struct TickOrderPlugin;
-
-impl Plugin for TickOrderPlugin {
-    fn build(&self, app: &mut App) {
-        let sets: &[InternedSystemSet] = &[
-            #[cfg(feature = "timers")]
-            timers::TimerSystems::Fire.intern(),
-            #[cfg(feature = "snake")]
-            snake::SnakeSystems::Move.intern(),
-            #[cfg(feature = "redstone")]
-            redstone::RedstoneSystems::Edit.intern(),
-        ];
-        for &[first, second] in sets.array_windows() {
-            app.configure_sets(FixedUpdate, first.before(second));
-        }
+        group
     }
 }
