@@ -12,6 +12,7 @@ mod determinism;
 mod idling;
 mod layers;
 mod order;
+mod resuming;
 
 use bevy::{app::Plugins, prelude::*};
 
