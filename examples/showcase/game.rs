@@ -13,8 +13,7 @@ mod repair;
 mod saving;
 
 use bevy::prelude::*;
-use bevy_tickwork::{prelude::*, redstone::CircuitSnapshot, snake::SnakeSave};
-use serde::{Deserialize, Serialize};
+use bevy_tickwork::prelude::*;
 
 use crate::{Tab, shell::FillsContent};
 
@@ -25,21 +24,42 @@ pub const CONTROLS: &str = "Click or Space: go on    Arrows, Enter or 1-9: choos
 #[derive(Component)]
 struct GameScript;
 
-/// Part of the mini-game that is open.
-#[derive(Component, Default)]
-struct MiniGame;
-
-/// The state of a mini-game. A script that was saved during a command resumes that command,
-/// which takes its state from here.
-#[derive(Resource, Serialize, Deserialize, Clone, Default)]
-struct MiniGameSave {
-    snake: Option<SnakeSave>,
-    circuit: Option<CircuitSnapshot>,
-    timers: Option<SavedTimers>,
+/// The state of the mini-game that is open.
+#[derive(Component, Reflect)]
+#[type_path = "left_luggage"]
+#[require(Saved)]
+struct MiniGame {
+    /// Names the command that the script waits for.
+    token: CommandToken,
+    is_over: bool,
 }
 
+impl MiniGame {
+    fn new(token: CommandToken) -> Self {
+        let is_over = false;
+        Self { token, is_over }
+    }
+
+    /// Ends it, and gives the timer that lets the script go on after `seconds`.
+    fn end_after(&mut self, seconds: f64) -> TimedEvent {
+        self.is_over = true;
+        let token = self.token;
+        TimedEvent::after(seconds).trigger(move |_| FinishCommand(token))
+    }
+}
+
+/// Shows a [`MiniGame`], and goes with it. It is built whenever one is spawned, by a load too.
+#[derive(Component)]
+#[relationship(relationship_target = Scenery)]
+#[require(Unsaved, FillsContent)]
+struct SceneryOf(Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = SceneryOf, linked_spawn)]
+struct Scenery(Vec<Entity>);
+
 pub fn plugin(app: &mut App) {
-    app.init_resource::<MiniGameSave>()
+    app.save_component::<MiniGame>()
         .add_plugins((arcade::plugin, repair::plugin, saving::plugin))
         .add_systems(OnEnter(Tab::Game), (start_story, saving::resume).chain())
         .add_systems(
@@ -49,11 +69,14 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, follow_script.after(ScriptSystems::Run));
 }
 
-fn start_story(mut commands: Commands, assets: Res<AssetServer>) {
+fn start_story(mut commands: Commands, assets: Res<AssetServer>, mut kept: Local<Handle<Script>>) {
+    // Kept loaded, so that the game is back at once when its tab is.
+    *kept = assets.load("game.adv");
     commands.spawn((
         Name::new("Left Luggage"),
+        SaveId::new("story"),
         GameScript,
-        ScriptRunner::new(assets.load("game.adv")),
+        ScriptRunner::new(kept.clone()),
         ScriptStage::Full,
         FillsContent,
     ));
@@ -79,21 +102,11 @@ fn follow_script(
     }
 }
 
-fn close_mini_game(mut commands: Commands, parts: Query<Entity, With<MiniGame>>) {
+fn close_mini_game(mut commands: Commands, games: Query<Entity, With<MiniGame>>) {
     commands.trigger(SnakeCommand::Stop);
-    for part in &parts {
-        commands.entity(part).despawn();
+    for game in &games {
+        commands.entity(game).despawn();
     }
-}
-
-/// The last step of a mini-game's closing effect.
-fn return_to_story() -> Tween {
-    fn finish_command(mut runner: Single<&mut ScriptRunner, With<GameScript>>) {
-        // A mini-game that was closed early never gets here.
-        runner.forget_unfinished_commands();
-        runner.finish_command();
-    }
-    Tween::run(|world, _| world.commands().run_system_cached(finish_command))
 }
 
 /// Grows and shrinks once, to draw the eye to a UI node.

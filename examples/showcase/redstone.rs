@@ -65,7 +65,12 @@ fn show_editor(
         None => OpenBuild::asset(assets.load(demo_path(DEMOS[0]))),
     };
     commands
-        .spawn((Name::new("Editor"), RedstoneEditor::default(), open))
+        .spawn((
+            Name::new("Editor"),
+            Unsaved,
+            RedstoneEditor::default(),
+            open,
+        ))
         .observe(run_demo);
 }
 

@@ -7,11 +7,14 @@ use bevy_tickwork::{
 };
 use example_common::{palette, widgets::label};
 
-use super::{GameScript, MiniGame, MiniGameSave, pulse, return_to_story};
-use crate::shell::FillsContent;
+use super::{GameScript, MiniGame, SceneryOf, pulse};
 
 const PAINT: Color = Color::srgb_u8(0xb0, 0x41, 0x3e);
 const TRIM: Color = Color::srgb_u8(0x3a, 0x1a, 0x1c);
+
+#[derive(Component, Reflect)]
+#[type_path = "left_luggage"]
+pub struct Arcade;
 
 #[derive(Component)]
 struct Cabinet;
@@ -21,42 +24,40 @@ struct Marquee;
 
 pub fn plugin(app: &mut App) {
     app.add_script_command("arcade", open_arcade)
-        .add_script_command_resume("arcade", open_arcade)
+        .save_component::<Arcade>()
+        .add_observer(show_arcade)
         .add_observer(start_on_first_turn)
         .add_observer(pulse_marquee)
         .add_systems(Update, end_when_over.before(ScriptSystems::Run));
 }
 
-fn open_arcade(
-    mut commands: Commands,
-    mut loaded: ResMut<MiniGameSave>,
-    mut inspector: ResMut<Inspector>,
-    assets: Res<AssetServer>,
-) -> CommandProgress {
+fn open_arcade(In(token): In<CommandToken>, mut commands: Commands) -> CommandProgress {
     let mut rules = SnakeRules::modern();
     rules.name = "Adder".into();
     rules.map = SnakeMap::open(14, 10);
     rules.levels = vec![Level::new(1, 220)];
     commands.insert_resource(SnakeSettings::new(rules));
+    commands.trigger(SnakeCommand::Start);
+    // Until the player is ready.
+    commands.trigger(SnakeCommand::Pause);
+    commands.spawn((MiniGame::new(token), Arcade));
+    CommandProgress::Running
+}
 
-    // Either way the game is paused, until the player is ready.
-    if let Some(save) = loaded.snake.take() {
-        commands.trigger(SnakeCommand::Load(Box::new(save)));
-    } else {
-        commands.trigger(SnakeCommand::Start);
-        commands.trigger(SnakeCommand::Pause);
-    }
-
+fn show_arcade(
+    added: On<Add, Arcade>,
+    mut commands: Commands,
+    mut inspector: ResMut<Inspector>,
+    assets: Res<AssetServer>,
+) {
     let room = ImageNode::new(assets.load("game/waiting_room.jpg"));
     commands.spawn((
-        MiniGame,
-        FillsContent,
+        SceneryOf(added.entity),
         room.with_color(Color::srgb(0.35, 0.35, 0.35)),
         BackgroundColor(Color::BLACK),
         children![cabinet()],
     ));
     inspector.select("Snake");
-    CommandProgress::Running
 }
 
 fn cabinet() -> impl Bundle {
@@ -125,20 +126,19 @@ fn pulse_marquee(_: On<SnakeAte>, mut commands: Commands, marquee: Single<Entity
     commands.entity(*marquee).insert(pulse());
 }
 
-/// Looks at the board, and not for an event, so that a game that was saved just after its end
-/// closes too.
 fn end_when_over(
     mut commands: Commands,
     session: If<Res<SnakeSession>>,
-    cabinet: Single<Entity, (With<Cabinet>, Without<Tween>)>,
+    arcade: Single<(Entity, &mut MiniGame), With<Arcade>>,
+    cabinet: Single<Entity, With<Cabinet>>,
     mut variables: Single<&mut ScriptVariables, With<GameScript>>,
 ) {
-    if session.board().outcome().is_some() {
+    let (arcade, mut game) = arcade.into_inner();
+    if !game.is_over && session.board().outcome().is_some() {
         variables.set("score", session.board().snakes()[0].score());
-        let shake = Tween::component(|transform: &mut UiTransform| &mut transform.scale);
-        let shake = shake.shake(Vec2::splat(0.02), 0.5, 1);
-        commands
-            .entity(*cabinet)
-            .insert(shake.then(return_to_story().delayed(0.8)));
+        commands.entity(arcade).insert(game.end_after(1.3));
+        let scale = Tween::component(|transform: &mut UiTransform| &mut transform.scale);
+        let shake = scale.shake(Vec2::splat(0.02), 0.5, 1);
+        commands.entity(*cabinet).insert(shake);
     }
 }

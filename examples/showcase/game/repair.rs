@@ -4,54 +4,54 @@ use bevy::{camera::ScalingMode, core_pipeline::tonemapping::Tonemapping, prelude
 use bevy_tickwork::{prelude::*, redstone::BlockClicked, script::ScriptValue};
 use example_common::{palette, widgets::label};
 
-use super::{GameScript, MiniGame, MiniGameSave, lock, pulse, return_to_story};
-use crate::shell::FillsContent;
+use super::{GameScript, MiniGame, SceneryOf, lock, pulse};
 
 const HINT: &str = "Press the button on the blue square, and follow the pulse.\n\
     Click a repeater to turn it round, a lever to flip it, or a gap to lay wire.";
 
-#[derive(Component)]
+/// The mini-game, with its circuit and its timer.
+#[derive(Component, Reflect)]
+#[type_path = "left_luggage"]
+#[require(CircuitView)]
 pub struct Lock;
 
-/// The text that shows the time left, and the timer that counts it down.
+/// The text that shows the time left.
 #[derive(Component)]
-pub struct Countdown;
+struct Countdown;
 
 pub fn plugin(app: &mut App) {
     app.add_script_command("repair", open_repair)
-        .add_script_command_resume("repair", open_repair)
+        .save_component::<Lock>()
         // A timer with a named action can be saved, unlike one with a closure.
         .add_timer_action("count_down", count_down)
-        .add_systems(Update, show_countdown.before(ScriptSystems::Run));
+        .add_observer(show_lock)
+        .add_observer(click_lock)
+        .add_systems(
+            Update,
+            (end_when_decided, show_countdown)
+                .chain()
+                .before(ScriptSystems::Run),
+        );
 }
 
-fn open_repair(
-    mut commands: Commands,
-    mut loaded: ResMut<MiniGameSave>,
-    mut inspector: ResMut<Inspector>,
-) -> CommandProgress {
-    let (broken, catalog) = lock::broken().expect("the plan should name real blocks");
-    let circuit = match loaded.circuit.take() {
-        Some(snapshot) => Circuit::restore(&snapshot),
-        None => broken,
-    };
-    commands
-        .spawn((Name::new("Lock"), MiniGame, Lock, circuit, catalog))
-        .insert(CircuitView::default())
-        .observe(
-            |click: On<BlockClicked>, mut circuit: Single<&mut Circuit, With<Lock>>| {
-                lock::click_block(&mut circuit, click.hit.pos);
-            },
-        );
-    commands.spawn((MiniGame, FillsContent, camera()));
-    commands.spawn((MiniGame, FillsContent, hud()));
-
-    // Restoring finds the countdown by its id, and replaces its fresh timer.
-    if let Some(timers) = loaded.timers.take() {
-        commands.queue(move |world: &mut World| timers.restore(world));
-    }
-    inspector.select("Redstone");
+fn open_repair(In(token): In<CommandToken>, mut commands: Commands) -> CommandProgress {
+    let (circuit, catalog) = lock::broken().expect("the plan should name real blocks");
+    let countdown = TimedEvent::every(1.0).run_named("count_down");
+    let game = (Name::new("Lock"), MiniGame::new(token), Lock);
+    commands.spawn((game, circuit, catalog, countdown));
     CommandProgress::Running
+}
+
+fn show_lock(added: On<Add, Lock>, mut commands: Commands, mut inspector: ResMut<Inspector>) {
+    commands.spawn((SceneryOf(added.entity), camera()));
+    commands.spawn((SceneryOf(added.entity), hud()));
+    inspector.select("Redstone");
+}
+
+fn click_lock(click: On<BlockClicked>, mut locks: Query<&mut Circuit, With<Lock>>) {
+    if let Ok(mut circuit) = locks.get_mut(click.entity) {
+        lock::click_block(&mut circuit, click.hit.pos);
+    }
 }
 
 fn camera() -> impl Bundle {
@@ -78,13 +78,7 @@ fn hud() -> impl Bundle {
         padding: UiRect::all(px(12)),
         ..default()
     };
-    let countdown = (
-        Name::new("Countdown"),
-        SaveId::new("countdown"),
-        Countdown,
-        TimedEvent::every(1.0).run_named("count_down"),
-        label("", 40.0, palette::ACCENT),
-    );
+    let countdown = (Countdown, label("", 40.0, palette::ACCENT));
     let hint = (
         label(HINT, 16.0, palette::TEXT),
         TextLayout::justify(Justify::Center),
@@ -98,41 +92,50 @@ fn seconds_left(variables: &ScriptVariables) -> u32 {
 }
 
 fn count_down(
-    In(countdown): In<Entity>,
+    _: In<Entity>,
     mut commands: Commands,
+    countdown: Single<Entity, With<Countdown>>,
     mut variables: Single<&mut ScriptVariables, With<GameScript>>,
 ) {
     let seconds = seconds_left(&variables).saturating_sub(1);
     variables.set("seconds", seconds);
     if seconds <= 10 {
-        commands.entity(countdown).insert(pulse());
+        commands.entity(*countdown).insert(pulse());
     }
 }
 
-/// Shows the time left, until the door opens or there is none.
-fn show_countdown(
+/// Ends the game when the door opens, or no time is left.
+fn end_when_decided(
     mut commands: Commands,
-    countdown: Single<(Entity, &mut Text, &mut TextColor), With<Countdown>>,
-    circuit: Single<&Circuit, With<Lock>>,
+    lock: Single<(Entity, &mut MiniGame, &Circuit), With<Lock>>,
+    countdown: Single<Entity, With<Countdown>>,
     mut variables: Single<&mut ScriptVariables, With<GameScript>>,
 ) {
-    let (entity, mut text, mut color) = countdown.into_inner();
-    let seconds = seconds_left(&variables);
-    text.set_if_neq(Text(format!("{}:{:02}", seconds / 60, seconds % 60)));
-
+    let (lock, mut game, circuit) = lock.into_inner();
     let is_open = circuit.get(lock::DOOR).state.active;
-    if is_open || seconds == 0 {
+    if !game.is_over && (is_open || seconds_left(&variables) == 0) {
         variables.set("door_open", is_open);
-        if is_open {
-            text.0 = "Open!".into();
-            color.0 = palette::GREEN;
-        } else {
-            text.0 = "Too late".into();
-            color.0 = palette::RED;
-        }
-        commands
-            .entity(entity)
-            .remove::<(Countdown, TimedEvent)>()
-            .insert(pulse().repeat(3).then(return_to_story().delayed(1.2)));
+        // In place of the timer that counts down.
+        commands.entity(lock).insert(game.end_after(1.8));
+        commands.entity(*countdown).insert(pulse().repeat(3));
     }
+}
+
+fn show_countdown(
+    countdown: Single<(&mut Text, &mut TextColor), With<Countdown>>,
+    game: Single<&MiniGame, With<Lock>>,
+    variables: Single<&ScriptVariables, With<GameScript>>,
+) {
+    let seconds = seconds_left(&variables);
+    let (words, tint) = if !game.is_over {
+        let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
+        (clock, palette::ACCENT)
+    } else if variables.get("door_open") == Some(&true.into()) {
+        ("Open!".to_owned(), palette::GREEN)
+    } else {
+        ("Too late".to_owned(), palette::RED)
+    };
+    let (mut text, mut color) = countdown.into_inner();
+    text.set_if_neq(Text(words));
+    color.set_if_neq(TextColor(tint));
 }
