@@ -77,6 +77,7 @@ mod docs {
 
     pages! {
         inspector => "inspector.md",
+        saving => "saving.md",
         timers => "timers.md",
         snake => "snake.md",
         pacing => "pacing.md",
