@@ -25,11 +25,11 @@ mod screenshot;
 
 pub use bevy_tickwork_core::{
     AtomicFile, DecodeError, GameLoadFailed, GameLoaded, GameSaveError, GameSaveFailed, GameSaved,
-    GameTick, LoadedEntities, OlderSave, PartComponents, Readiness, SaveAppExt, SaveCommandsExt,
-    SaveError, SaveFile, SaveId, SavePart, SavePlugin, SaveSystems, Saveable, Saved, SavedEntities,
-    SavedGame, TickPlugin, TickSystems, TickTime, Unsaved, Wake, WakePlugin, WakeRequest,
-    WakeRequests, WakeSystems, WorldStamp, data_dir, decode_text, map_reflected_entities,
-    read_bytes, read_text, skip_game_time, write_atomically,
+    GameTick, LoadedEntities, OlderSave, PartComponents, Readiness, Respawnable, SaveAppExt,
+    SaveCommandsExt, SaveError, SaveFile, SaveId, SavePart, SavePlugin, SaveSystems, Saveable,
+    SavedEntities, SavedGame, TickPlugin, TickSystems, TickTime, Unsaved, Wake, WakePlugin,
+    WakeRequest, WakeRequests, WakeSystems, WorldStamp, data_dir, decode_text,
+    map_reflected_entities, read_bytes, read_text, skip_game_time, write_atomically,
 };
 #[cfg(feature = "inspector")]
 pub use bevy_tickwork_inspector as inspector;

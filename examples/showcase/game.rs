@@ -27,7 +27,7 @@ struct GameScript;
 /// The state of the mini-game that is open.
 #[derive(Component, Reflect)]
 #[type_path = "left_luggage"]
-#[require(Saved)]
+#[require(Respawnable)]
 struct MiniGame {
     /// Names the command that the script waits for.
     token: CommandToken,

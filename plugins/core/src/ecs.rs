@@ -7,8 +7,8 @@ mod wake;
 
 pub use save::{
     GameLoadFailed, GameLoaded, GameSaveError, GameSaveFailed, GameSaved, LoadedEntities,
-    PartComponents, Readiness, SaveAppExt, SaveCommandsExt, SaveId, SavePart, SavePlugin,
-    SaveSystems, Saveable, Saved, SavedEntities, SavedGame, Unsaved, WorldStamp,
+    PartComponents, Readiness, Respawnable, SaveAppExt, SaveCommandsExt, SaveId, SavePart,
+    SavePlugin, SaveSystems, Saveable, SavedEntities, SavedGame, Unsaved, WorldStamp,
     map_reflected_entities,
 };
 pub use tick::{GameTick, TickEnded, TickPlugin, TickSystems, TickTime, skip_game_time};

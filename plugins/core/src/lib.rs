@@ -15,10 +15,10 @@ mod files;
 
 pub use ecs::{
     GameLoadFailed, GameLoaded, GameSaveError, GameSaveFailed, GameSaved, GameTick, LoadedEntities,
-    PartComponents, Readiness, SaveAppExt, SaveCommandsExt, SaveId, SavePart, SavePlugin,
-    SaveSystems, Saveable, Saved, SavedEntities, SavedGame, TickEnded, TickPlugin, TickSystems,
-    TickTime, Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, WorldStamp,
-    map_reflected_entities, skip_game_time,
+    PartComponents, Readiness, Respawnable, SaveAppExt, SaveCommandsExt, SaveId, SavePart,
+    SavePlugin, SaveSystems, Saveable, SavedEntities, SavedGame, TickEnded, TickPlugin,
+    TickSystems, TickTime, Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems,
+    WorldStamp, map_reflected_entities, skip_game_time,
 };
 pub use files::{
     AtomicFile, DecodeError, OlderSave, SaveError, SaveFile, data_dir, decode_text, read_bytes,
@@ -28,7 +28,7 @@ pub use files::{
 /// The items that most users need.
 pub mod prelude {
     pub use crate::{
-        GameLoaded, GameTick, SaveAppExt, SaveCommandsExt, SaveFile, SaveId, Saved, SavedGame,
-        TickTime, Unsaved, Wake, WakeRequests,
+        GameLoaded, GameTick, Respawnable, SaveAppExt, SaveCommandsExt, SaveFile, SaveId,
+        SavedGame, TickTime, Unsaved, Wake, WakeRequests,
     };
 }

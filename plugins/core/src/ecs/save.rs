@@ -21,7 +21,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    components::{SaveId, Saved, Unsaved, WorldStamp},
+    components::{Respawnable, SaveId, Unsaved, WorldStamp},
     entities::LoadedEntities,
     error::GameSaveError,
     map_entities::map_reflected_entities,
@@ -68,7 +68,7 @@ use crate::SaveFile;
 /// | An entity with | Is | And a load |
 /// |---|---|---|
 /// | [`SaveId`] | Saved. | Updates the entity with that id, which your own code has spawned. |
-/// | [`Saved`] | Saved. | Spawns it from its saved components, for you to add the rest. |
+/// | [`Respawnable`] | Saved. | Spawns it from its saved components, for you to add the rest. |
 /// | [`Unsaved`] | Left out, with its descendants, timers and tweens. | Leaves it alone. |
 /// | None, but a timer or another saved component | Saved if nothing of it would be lost, and refused by name otherwise. | Spawns it. |
 ///

@@ -140,14 +140,14 @@ fn observers_hear_only_of_what_changed_and_the_save_has_the_last_word() {
             purse.0 += 1;
             if insert.entity == hurt {
                 commands.entity(hurt).insert(Sprite);
-                commands.spawn(Saved);
+                commands.spawn(Respawnable);
             }
         },
     );
     saved.restore(app.world_mut()).unwrap();
     let world = app.world_mut();
     assert!(world.entity(hurt).contains::<Sprite>());
-    assert_eq!(world.query::<&Saved>().iter(world).count(), 0);
+    assert_eq!(world.query::<&Respawnable>().iter(world).count(), 0);
     assert_eq!(world.resource::<Purse>(), &Purse(9));
 }
 

@@ -136,7 +136,7 @@ fn blocks_of_other_dimensions_and_with_marks_of_their_own_come_back() {
     let bare = InDimension(game.world_mut().spawn(Circuit::default()).id());
     game.world_mut().spawn((Block::Dust, at(0), bare));
     game.world_mut()
-        .spawn((Block::Lamp, at(0), Saved, Sprite(2)));
+        .spawn((Block::Lamp, at(0), Respawnable, Sprite(2)));
     game.run(9);
 
     let (mut fresh, [lever, gate, preview]) = level();

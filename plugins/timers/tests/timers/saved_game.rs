@@ -85,7 +85,7 @@ fn meddle(world: &mut World) {
     let all = by_name(world);
     let name = Name::new(format!("{tick:02}"));
     if all.is_empty() {
-        world.spawn((name, Saved));
+        world.spawn((name, Respawnable));
         return;
     }
     let (_, some) = all[rng.random_range(0..all.len())];
@@ -105,8 +105,8 @@ fn meddle(world: &mut World) {
         10 => _ = world.entity_mut(some).remove::<TimerOf>(),
         11 => _ = world.entity_mut(some).insert(random_timer(rng)),
         12 => _ = world.despawn(some),
-        13..16 => _ = world.spawn((name, Saved, random_timer(rng), TimerOf(some))),
-        _ => _ = world.spawn((name, Saved, random_timer(rng))),
+        13..16 => _ = world.spawn((name, Respawnable, random_timer(rng), TimerOf(some))),
+        _ => _ = world.spawn((name, Respawnable, random_timer(rng))),
     }
 }
 
@@ -222,7 +222,7 @@ fn a_load_leaves_unsaved_timers_and_tweens_running() {
 #[test]
 fn a_load_has_the_last_word_over_required_timers() {
     #[derive(Component, Reflect)]
-    #[require(Saved, TimedEvent = TimedEvent::cooldown(1.0))]
+    #[require(Respawnable, TimedEvent = TimedEvent::cooldown(1.0))]
     struct Dash;
 
     let new_app = || {

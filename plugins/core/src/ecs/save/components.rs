@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// A load updates the entity that has the same id, so its sprites, observers and other components
 /// stay as they are. Spawn it before loading. If it is missing, the load spawns it as it would a
-/// [`Saved`] one. No two entities may have the same id.
+/// [`Respawnable`] one. No two entities may have the same id.
 #[derive(Component, Reflect, Serialize, Deserialize, Debug, Clone, PartialEq, Eq, Hash)]
 #[component(immutable)]
 #[reflect(Component, Clone, Debug, PartialEq, Hash)]
@@ -50,7 +50,7 @@ impl fmt::Display for SaveId {
 /// # #[derive(Component, Default)]
 /// # struct Sprite;
 /// #[derive(Component, Reflect)]
-/// #[require(Saved, Sprite)]
+/// #[require(Respawnable, Sprite)]
 /// struct Bullet {
 ///     velocity: Vec2,
 /// }
@@ -59,7 +59,7 @@ impl fmt::Display for SaveId {
 /// ```
 #[derive(Component, Reflect, Debug, Default, Clone, Copy)]
 #[reflect(Component, Default, Clone, Debug)]
-pub struct Saved;
+pub struct Respawnable;
 
 /// Leaves an entity out of every save, with its descendants and the timers and tweens that they
 /// own. A load does not touch them. Put it on menus and on effects that are only for show.

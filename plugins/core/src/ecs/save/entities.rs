@@ -11,7 +11,7 @@ use bevy::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    components::{SaveId, Saved, WorldStamp},
+    components::{Respawnable, SaveId, WorldStamp},
     error::GameSaveError,
     roles::ComponentRoles,
     selection::{SavedEntities, saveable_entities},
@@ -30,7 +30,7 @@ pub(super) struct EntityRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     transform: Option<TransformRecord>,
     #[serde(default, skip_serializing_if = "is_false")]
-    saved: bool,
+    respawnable: bool,
     #[serde(default, skip_serializing_if = "is_false")]
     disabled: bool,
     /// Those that are saved, in order.
@@ -191,7 +191,7 @@ pub(super) fn capture(
             id: id.cloned(),
             name: entity.get::<Name>().cloned(),
             transform: entity.get::<Transform>().map(TransformRecord::from),
-            saved: entity.contains::<Saved>(),
+            respawnable: entity.contains::<Respawnable>(),
             disabled: entity.contains::<Disabled>(),
             children: children.filter(|&child| entities.contains(child)).collect(),
         });
@@ -284,7 +284,7 @@ pub(super) fn restore(world: &mut World, records: &[EntityRecord], entities: &Lo
         insert_if_different(world, entity, transform.as_ref(), is_same_transform);
         insert_if_different(world, entity, record.name.as_ref(), Name::eq);
         insert_if_different(world, entity, record.id.as_ref(), SaveId::eq);
-        set_marker::<Saved>(world, entity, record.saved);
+        set_marker::<Respawnable>(world, entity, record.respawnable);
         set_marker::<Disabled>(world, entity, record.disabled);
     }
 

@@ -9,7 +9,7 @@ use bevy::{
 
 use super::{
     SaveRegistry,
-    components::{SaveId, Saved, Unsaved, WorldStamp},
+    components::{Respawnable, SaveId, Unsaved, WorldStamp},
     part::{RegisteredPart, SavePart},
     reflected::{Saveable, SavedType},
     relationships,
@@ -33,7 +33,7 @@ impl Plugin for SavePlugin {
             return;
         }
         app.add_plugins((WakePlugin, TickPlugin::default()))
-            .register_type::<(SaveId, Saved, Unsaved)>()
+            .register_type::<(SaveId, Respawnable, Unsaved)>()
             .init_resource::<SaveRegistry>()
             .init_resource::<ComponentRoles>()
             .init_resource::<WorldStamp>()
@@ -48,7 +48,7 @@ impl Plugin for SavePlugin {
             );
         PartComponents(app.world_mut())
             .state::<SaveId>()
-            .state::<Saved>()
+            .state::<Respawnable>()
             .restored::<Name>()
             .restored::<Transform>()
             .restored::<Disabled>()

@@ -12,7 +12,7 @@ use bevy::{
 };
 
 use super::{
-    components::{SaveId, Saved, Unsaved},
+    components::{Respawnable, SaveId, Unsaved},
     error::GameSaveError,
     roles::ComponentRoles,
 };
@@ -92,7 +92,7 @@ pub(super) fn saveable_entities(world: &World) -> Vec<Entity> {
 
 /// Whether the game has said how the entity comes back.
 fn is_marked(entity: EntityRef) -> bool {
-    entity.contains::<SaveId>() || entity.contains::<Saved>()
+    entity.contains::<SaveId>() || entity.contains::<Respawnable>()
 }
 
 struct Selector<'w> {
@@ -217,7 +217,7 @@ fn refuse_loss(world: &World, entity: Entity, lost: ComponentId) -> GameSaveErro
         format!("its `{name}` would be lost. Register that with `{method}`")
     };
     let cause = format!(
-        "{loss}, or give the entity a `SaveId` if your own code spawns it before a load, `Saved` \
+        "{loss}, or give the entity a `SaveId` if your own code spawns it before a load, `Respawnable` \
          if you rebuild it after one, or `Unsaved` to leave it out"
     );
     GameSaveError::refuse_entity(world, entity, cause)

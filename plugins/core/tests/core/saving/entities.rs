@@ -39,7 +39,7 @@ fn an_entity_of_another_app_is_not_mistaken_for_one_with_the_same_number() {
 fn an_entity_that_would_lose_something_is_refused_until_the_game_says_what_to_do() {
     let remedies: [fn(&mut EntityWorldMut); 3] = [
         |entity| _ = entity.insert(SaveId::new("rat")),
-        |entity| _ = entity.insert(Saved),
+        |entity| _ = entity.insert(Respawnable),
         |entity| _ = entity.insert(Unsaved),
     ];
     for remedy in remedies {

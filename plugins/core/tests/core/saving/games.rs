@@ -70,7 +70,7 @@ fn a_relationship_is_not_saved_as_plain_components() {
 #[test]
 fn observers_rebuild_sprites_and_parts_once() {
     #[derive(Component, Reflect)]
-    #[require(Saved)]
+    #[require(Respawnable)]
     struct Tank;
 
     let tank_game = || {
@@ -78,7 +78,7 @@ fn observers_rebuild_sprites_and_parts_once() {
         app.save_component::<Tank>().add_observer(
             |add: On<Add, Tank>, places: Query<&Transform>, mut commands: Commands| {
                 assert_eq!(places.get(add.entity).unwrap().translation, Vec3::X);
-                let turret = (Saved, Health(10));
+                let turret = (Respawnable, Health(10));
                 let parts = (Sprite, children![Sprite, turret]);
                 commands.entity(add.entity).insert(parts);
             },

@@ -15,7 +15,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_tickwork_core::{
-    GameSaveError, LoadedEntities, SaveId, Saved, SavedEntities, Unsaved, WorldStamp,
+    GameSaveError, LoadedEntities, Respawnable, SaveId, SavedEntities, Unsaved, WorldStamp,
 };
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +79,7 @@ impl SavedBlocks {
                 continue;
             } else if !is_marked(world.entity(dimension)) && has_more(world.entity(entity)) {
                 let cause = "a load would despawn its block entities, and lose their other \
-                             components. Give it a `SaveId`, or `Saved` if you rebuild them";
+                             components. Give it a `SaveId`, or `Respawnable` if you rebuild them";
                 return Err(GameSaveError::refuse_entity(world, dimension, cause));
             }
             blocks.push(SavedBlock::capture(
@@ -302,7 +302,7 @@ fn is_unsaved(world: &World, entity: Entity) -> bool {
 }
 
 fn is_marked(entity: EntityRef) -> bool {
-    entity.contains::<SaveId>() || entity.contains::<Saved>()
+    entity.contains::<SaveId>() || entity.contains::<Respawnable>()
 }
 
 /// Whether an entity with `InDimension` has anything that is not saved here.

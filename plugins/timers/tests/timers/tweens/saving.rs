@@ -345,7 +345,7 @@ mod drawn {
     fn a_sprite_that_is_rebuilt_on_loading_gets_its_colour() {
         let mut app = game();
         let fade = Tween::sprite_alpha().by(-1.0, 1.0);
-        app.spawn((Saved, Sprite::default(), fade));
+        app.spawn((Respawnable, Sprite::default(), fade));
         app.ticks(25);
         let saved = capture(app.world_mut());
 
