@@ -3,6 +3,7 @@
 
 mod game;
 mod observers;
+mod scenes;
 
 use std::{env, time::Duration};
 
@@ -35,13 +36,12 @@ struct Errand {
 struct Run(App);
 
 impl Run {
-    fn new(seed: u64, frames_per_second: f64) -> Self {
-        let mut app = game::new(seed);
+    fn new(mut app: App, frames_per_second: f64) -> Self {
         let frame = Duration::from_secs_f64(1.0 / frames_per_second);
         app.insert_resource(TimeUpdateStrategy::ManualDuration(frame))
             .init_resource::<Errand>()
             .add_systems(Update, |world: &mut World| {
-                run_errand(world, Moment::Update)
+                run_errand(world, Moment::Update);
             })
             .add_systems(Last, |world: &mut World| run_errand(world, Moment::Last));
         app.finish();
@@ -106,13 +106,13 @@ fn check(seed: u64) {
     let moments = [Moment::BetweenFrames, Moment::Update, Moment::Last];
     let [saving, loading] = [(); 2].map(|()| moments[random.random_range(0..moments.len())]);
 
-    let mut running = Run::new(seed, rates[0]);
+    let mut running = Run::new(game::new(seed), rates[0]);
     running.run_until(random.random_range(0..TICKS - 40));
     let text = running.errand(saving, None).unwrap();
     let tick = SavedGame::from_text(&text).unwrap().tick();
     let case = |name| format!("seed {seed}, saved after tick {tick}: {name}");
 
-    let mut uninterrupted = Run::new(seed, rates[1]);
+    let mut uninterrupted = Run::new(game::new(seed), rates[1]);
     assert_same(&running.finish(0), &uninterrupted.finish(0), &case("saved"));
     let expected = uninterrupted.finish(tick);
 
@@ -121,7 +121,7 @@ fn check(seed: u64) {
     }
     assert_same(&running.finish(tick), &expected, &case("running app"));
 
-    let mut fresh = Run::new(seed, rates[2]);
+    let mut fresh = Run::new(game::new(seed), rates[2]);
     fresh.run_until(random.random_range(0..2) * 20);
     fresh.errand(loading, Some(text));
     assert_same(&fresh.finish(tick), &expected, &case("fresh app"));
@@ -136,9 +136,20 @@ fn a_saved_game_goes_on_as_if_it_had_not_been_interrupted() {
 }
 
 #[test]
+fn a_save_of_version_1_goes_on_as_its_game_did() {
+    const SEED: u64 = 2;
+    let text = include_str!("../fixtures/game-1.ron");
+    let tick = SavedGame::from_text(text).unwrap().tick();
+    let mut loaded = Run::new(game::new(SEED), 60.0);
+    loaded.errand(Moment::BetweenFrames, Some(text.to_owned()));
+    let expected = Run::new(game::new(SEED), 60.0).finish(tick);
+    assert_same(&loaded.finish(tick), &expected, "version 1");
+}
+
+#[test]
 fn the_games_use_every_plugin() {
     let lines: Vec<_> = (0..4)
-        .flat_map(|seed| Run::new(seed, 60.0).finish(0))
+        .flat_map(|seed| Run::new(game::new(seed), 60.0).finish(0))
         .collect();
     for event in [
         "fired",

@@ -195,7 +195,7 @@ fn play(
         0..25 if keeper.wait() == ScriptWait::Menu => {
             keeper.choose(random.random_range(0..2)).unwrap();
         }
-        0..25 if keeper.line().is_some() => _ = keeper.advance(),
+        0..25 if keeper.line().is_some() => keeper.advance(),
         25..35 if timers.try_use(*walker) => {
             let dash = Tween::translation().by(Vec3::X * 4.0, 0.3);
             let turn = Tween::angle().by(1.0, 0.2);

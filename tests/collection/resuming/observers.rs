@@ -49,7 +49,9 @@ fn move_gate(changed: On<PowerChanged>, mut commands: Commands, sinks: Query<&Op
     let line = format!("power {} at {}", changed.new.power, changed.pos);
     commands.queue(|world: &mut World| Transcript::add(world, line));
     let height = if changed.new.active { 3.0 } else { 0.0 };
-    let gate = sinks.get(changed.entity).unwrap().0;
+    let Ok(&Opens(gate)) = sinks.get(changed.entity) else {
+        return;
+    };
     let slide = Tween::translation().to(Vec3::Y * height, 0.4);
     commands.entity(gate).insert(slide);
 }
