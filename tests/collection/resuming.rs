@@ -166,3 +166,25 @@ fn the_games_use_every_plugin() {
         assert!(count >= 3, "`{event}` happened {count} times");
     }
 }
+
+#[test]
+fn an_entity_that_only_owns_a_timer_is_replaced_like_any_other() {
+    let spawn_spark = |app: &mut App| {
+        let mut commands = app.world_mut().commands();
+        commands.spawn(Transform::default()).despawn_after(8.0);
+        app.world_mut().flush();
+    };
+    let [mut running, mut fresh] = [(); 2].map(|()| crate::app(TimersPlugin::default()));
+    spawn_spark(&mut running);
+    let saved = SavedGame::capture(running.world_mut()).unwrap();
+
+    for app in [&mut running, &mut fresh] {
+        for _ in 0..2 {
+            spawn_spark(app);
+            let world = app.world_mut();
+            saved.restore(world).unwrap();
+            assert_eq!(world.query::<&Transform>().iter(world).count(), 1);
+            assert_eq!(world.resource::<Timers>().len(), 1);
+        }
+    }
+}

@@ -5,7 +5,7 @@ use bevy::{
         entity::{EntityHashMap, EntityHashSet, EntityMapper},
         entity_disabling::Disabled,
     },
-    platform::collections::{HashMap, HashSet},
+    platform::collections::HashSet,
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use super::{
     components::{Respawnable, SaveId, WorldStamp},
     error::GameSaveError,
     roles::ComponentRoles,
-    selection::{SavedEntities, saveable_entities},
+    selection::{SavedEntities, SpawnedByLoads, entities_by_id, other_entities},
 };
 
 /// How often a load despawns what observers have spawned in answer to its despawning.
@@ -118,9 +118,9 @@ impl LoadedEntities {
     /// Despawns the entities that belong to the game and not to the save.
     pub(super) fn despawn_others(&self, world: &mut World) {
         for _ in 0..MAX_DESPAWN_ROUNDS {
-            let mut others = saveable_entities(world);
+            let mut others = other_entities(world, &self.set);
             let roles = world.resource::<ComponentRoles>();
-            others.retain(|&it| !self.contains(it) && !roles.is_permanent(world.entity(it)));
+            others.retain(|&it| !roles.is_permanent(world.entity(it)));
             if others.is_empty() {
                 return;
             }
@@ -237,10 +237,7 @@ pub(super) fn find_or_spawn(
     stamp: WorldStamp,
 ) -> LoadedEntities {
     let is_same_world = stamp == *world.resource::<WorldStamp>();
-    let by_id: HashMap<_, _> = saveable_entities(world)
-        .into_iter()
-        .filter_map(|entity| Some((world.get::<SaveId>(entity)?.clone(), entity)))
-        .collect();
+    let by_id = entities_by_id(world);
     let find = |record: &EntityRecord| match &record.id {
         Some(id) => by_id.get(id).copied(),
         None if is_same_world => {
@@ -272,6 +269,9 @@ pub(super) fn find_or_spawn(
         entities.list.push(entity);
         entities.set.insert(entity);
     }
+    let spawned = &mut world.resource_mut::<SpawnedByLoads>().into_inner().0;
+    spawned.retain(|&entity| entities.contains(entity));
+    spawned.extend(&entities.spawned);
     entities
 }
 

@@ -15,6 +15,7 @@ use super::{
     relationships,
     requests::{self, Requests},
     roles::{ComponentRoles, Link, PartComponents},
+    selection::SpawnedByLoads,
 };
 use crate::ecs::{
     tick::{AfterTick, TickPlugin},
@@ -36,6 +37,7 @@ impl Plugin for SavePlugin {
             .register_type::<(SaveId, Respawnable, Unsaved)>()
             .init_resource::<SaveRegistry>()
             .init_resource::<ComponentRoles>()
+            .init_resource::<SpawnedByLoads>()
             .init_resource::<WorldStamp>()
             .init_resource::<Requests>()
             .insert_resource(AfterTick(Some(requests::run)))

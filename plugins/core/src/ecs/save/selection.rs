@@ -22,15 +22,22 @@ pub struct SavedEntities<'w> {
     selector: Selector<'w>,
     list: Vec<Entity>,
     set: EntityHashSet,
+    /// Those that are tied to a refused one, so that each group is walked once.
+    refused: EntityHashSet,
 }
 
 impl<'w> SavedEntities<'w> {
-    pub(super) fn select(world: &'w World) -> Result<Self, GameSaveError> {
-        let mut entities = Self {
+    fn new(world: &'w World) -> Self {
+        Self {
             selector: Selector::new(world),
             list: Vec::new(),
             set: EntityHashSet::new(),
-        };
+            refused: EntityHashSet::new(),
+        }
+    }
+
+    pub(super) fn select(world: &'w World) -> Result<Self, GameSaveError> {
+        let mut entities = Self::new(world);
         for entity in entities.selector.with_state() {
             if !entities.selector.is_left_out(entity) {
                 entities.include(entity)?;
@@ -61,7 +68,11 @@ impl<'w> SavedEntities<'w> {
             let Ok(entity) = world.get_entity(id) else {
                 continue;
             };
-            if !self.set.insert(id) {
+            if self.refused.contains(&id) {
+                let cause = "it is tied to an entity that cannot be";
+                return Err(GameSaveError::refuse_entity(world, id, cause));
+            }
+            if self.contains(id) {
                 continue;
             }
             if self.selector.is_left_out(id) {
@@ -71,6 +82,7 @@ impl<'w> SavedEntities<'w> {
             if let Some(lost) = self.selector.lost_component(entity) {
                 return Err(refuse_loss(world, id, lost));
             }
+            self.set.insert(id);
             self.list.push(id);
             to_visit.extend(self.selector.needed_by(entity));
             if !is_marked(entity) {
@@ -80,14 +92,63 @@ impl<'w> SavedEntities<'w> {
         }
         Ok(())
     }
+
+    /// Like [`include`](Self::include), but a refusal leaves the others as they were.
+    fn try_include(&mut self, entity: Entity) -> bool {
+        let count = self.list.len();
+        if self.include(entity).is_ok() {
+            return true;
+        }
+        for entity in self.list.drain(count..) {
+            self.set.remove(&entity);
+            if !is_marked(self.selector.world.entity(entity)) {
+                self.refused.insert(entity);
+            }
+        }
+        false
+    }
 }
 
-/// The entities that a save would hold, passing over those that it would refuse.
-pub(super) fn saveable_entities(world: &World) -> Vec<Entity> {
+/// The entities that loads have spawned. One that was saved only because another refers to it has
+/// nothing else to show that it belongs to the game.
+#[derive(Resource, Default)]
+pub(super) struct SpawnedByLoads(pub Vec<Entity>);
+
+/// The entities that belong to the game, other than those that are `loaded`. One that a save would
+/// refuse is not among them, as its loss could not be made good.
+pub(super) fn other_entities(world: &World, loaded: &EntityHashSet) -> Vec<Entity> {
+    let mut saveable = SavedEntities::new(world);
+    let mut candidates = saveable.selector.with_state();
+    candidates.extend(&world.resource::<SpawnedByLoads>().0);
+
+    let mut others = Vec::new();
+    let mut visited = EntityHashSet::new();
+    while let Some(id) = candidates.pop() {
+        if !loaded.contains(&id)
+            && visited.insert(id)
+            && let Ok(entity) = world.get_entity(id)
+            && !saveable.selector.is_left_out(id)
+            && (is_marked(entity) || saveable.try_include(id))
+        {
+            others.push(id);
+            candidates.extend(saveable.selector.owners(entity));
+        }
+    }
+    others
+}
+
+/// The entities that a load can find by their id.
+pub(super) fn entities_by_id(world: &World) -> HashMap<SaveId, Entity> {
     let mut selector = Selector::new(world);
-    let mut entities = selector.with_state();
-    entities.retain(|&entity| !selector.is_left_out(entity) && selector.is_saveable(entity));
-    entities
+    let mut by_id = HashMap::new();
+    for entity in selector.with_state() {
+        if let Some(id) = world.get::<SaveId>(entity)
+            && !selector.is_left_out(entity)
+        {
+            by_id.insert(id.clone(), entity);
+        }
+    }
+    by_id
 }
 
 /// Whether the game has said how the entity comes back.
@@ -166,24 +227,6 @@ impl<'w> Selector<'w> {
         is_left_out
     }
 
-    /// Whether neither it nor anything that it belongs to would be refused.
-    fn is_saveable(&mut self, entity: Entity) -> bool {
-        let mut visited = Vec::new();
-        let mut next = self.world.get_entity(entity).ok();
-        while let Some(current) = next {
-            if is_marked(current) || visited.contains(&current.id()) {
-                return true;
-            }
-            if self.lost_component(current).is_some() {
-                return false;
-            }
-            let owner = self.needed_by(current).next();
-            next = owner.and_then(|owner| self.world.get_entity(owner).ok());
-            visited.extend(next.map(|_| current.id()));
-        }
-        true
-    }
-
     fn lost_component(&mut self, entity: EntityRef) -> Option<ComponentId> {
         if is_marked(entity) {
             return None;
@@ -217,8 +260,8 @@ fn refuse_loss(world: &World, entity: Entity, lost: ComponentId) -> GameSaveErro
         format!("its `{name}` would be lost. Register that with `{method}`")
     };
     let cause = format!(
-        "{loss}, or give the entity a `SaveId` if your own code spawns it before a load, `Respawnable` \
-         if you rebuild it after one, or `Unsaved` to leave it out"
+        "{loss}, or give the entity a `SaveId` if your own code spawns it before a load, \
+         `Respawnable` if you rebuild it after one, or `Unsaved` to leave it out"
     );
     GameSaveError::refuse_entity(world, entity, cause)
 }

@@ -166,3 +166,34 @@ fn a_transform_comes_back_to_the_bit() {
     let loaded = app.world().get::<Transform>(hero).unwrap();
     assert_eq!(format!("{loaded:?}"), format!("{place:?}"));
 }
+
+#[test]
+fn an_entity_that_is_only_referred_to_does_not_pile_up() {
+    let mut app = game();
+    let (worst, all) = (Some(spawn(&mut app, Transform::default())), default());
+    let parent = spawn(&mut app, Transform::default());
+    spawn(&mut app, (Grudges { worst, all }, ChildOf(parent)));
+    let saved = capture(&mut app);
+
+    let mut fresh = game();
+    for _ in 0..3 {
+        saved.restore(fresh.world_mut()).unwrap();
+        let world = fresh.world_mut();
+        assert_eq!(world.query::<&Transform>().iter(world).count(), 2);
+    }
+}
+
+#[test]
+fn a_load_despawns_nothing_that_it_could_not_bring_back() {
+    let mut app = game();
+    let rig = spawn(&mut app, Transform::default());
+    let camera = spawn(&mut app, (Sprite, ChildOf(rig)));
+    let folder = spawn(&mut app, Name::new("Bullets"));
+    let saved = capture(&mut app);
+
+    app.world_mut().entity_mut(rig).insert(Health(1));
+    spawn(&mut app, (Health(2), ChildOf(folder)));
+    saved.restore(app.world_mut()).unwrap();
+    assert!(app.world().get_entity([rig, camera, folder]).is_ok());
+    assert_eq!(healths(&mut app), [1]);
+}
