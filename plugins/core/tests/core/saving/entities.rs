@@ -100,7 +100,7 @@ fn children_come_back_in_order_even_from_a_parent_that_has_to_go() {
         .add_children(&[second, first]);
     let saved = capture(&mut app);
 
-    let thief = spawn(&mut app, Health(2));
+    let thief = spawn(&mut app, (Respawnable, Health(2)));
     let sack = spawn(&mut app, (Sprite, ChildOf(thief)));
     app.world_mut().entity_mut(second).insert(ChildOf(sack));
     saved.restore(app.world_mut()).unwrap();
