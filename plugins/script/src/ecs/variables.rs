@@ -76,7 +76,7 @@ pub struct SharedVariables(#[entities] pub Entity);
 ///     let variables = variables.get(entity).ok_or("the variables are gone")?;
 ///     Ok(slots.write(0, &runner.save(variables)?)?)
 /// }
-/// # bevy::ecs::system::assert_is_system(quick_save);
+/// # App::new().add_systems(Update, quick_save);
 /// ```
 #[derive(SystemParam)]
 pub struct RunnerVariables<'w, 's> {
