@@ -21,3 +21,8 @@ impl StartOrder {
         Self(self.0 + 1)
     }
 }
+
+/// For the fields that a stored form leaves out. In a tuple, only the last can be.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

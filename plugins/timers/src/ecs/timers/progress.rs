@@ -8,7 +8,7 @@ use super::{
     status::TimerStatus,
     timed_event::{TimedEvent, TimerState, WhenDone},
 };
-use crate::model::span::NEVER;
+use crate::model::{is_default, span::NEVER};
 
 /// Lengths are in the unit of the timer's period. None is a reading of a clock, so they hold in
 /// any app.
@@ -29,10 +29,6 @@ pub(super) fn running() -> TimerState {
 
 pub(super) fn is_running(state: &TimerState) -> bool {
     *state == TimerState::Running
-}
-
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 impl Progress {

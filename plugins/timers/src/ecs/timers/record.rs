@@ -9,7 +9,7 @@ use bevy::reflect::{
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::{
-    progress::{Progress, is_default, is_running, running},
+    progress::{Progress, is_running, running},
     timed_event::{TimedEvent, TimerOptions, TimerState, WhenDone},
 };
 use crate::{
@@ -19,6 +19,7 @@ use crate::{
         record::{ActionError, ActionRecord},
     },
     model::{
+        is_default,
         span::{NEVER, Unit},
         timers::recurrence::{FOREVER, Jitter},
     },

@@ -20,12 +20,14 @@ use crate::{
         Action,
         record::{ActionError, ActionRecord},
     },
-    model::tween::{
-        player::{Player, record::PlayerRecord},
-        stored::is_default,
-        timeline::{
-            Timeline,
-            steps::{Step, StepError},
+    model::{
+        is_default,
+        tween::{
+            player::{Player, record::PlayerRecord},
+            timeline::{
+                Timeline,
+                steps::{Step, StepError},
+            },
         },
     },
 };

@@ -38,11 +38,7 @@ use crate::{
         action::{despawn_if_alive, record::ActionRecord},
         timers::clock_record::MAX_CLOCKS,
     },
-    model::{
-        clock::ClockSet,
-        span::Unit,
-        tween::{player::Start, stored::is_default},
-    },
+    model::{clock::ClockSet, is_default, span::Unit, tween::player::Start},
 };
 
 #[derive(Serialize, Deserialize)]

@@ -107,11 +107,6 @@ pub(crate) mod axes {
     }
 }
 
-/// In a tuple, only the last member can be left out so.
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

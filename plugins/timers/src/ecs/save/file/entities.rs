@@ -14,7 +14,7 @@ use bevy::{
 use bevy_tickwork_core::{SaveId, WorldStamp};
 use serde::{Deserialize, Serialize};
 
-use crate::{TimedEvent, TimerOf, TimerSaveError, ecs::timers::progress::is_default};
+use crate::{TimedEvent, TimerOf, TimerSaveError, model::is_default};
 
 /// Where the ids of some entities are from.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -9,10 +9,12 @@ use crate::{
         lens::{Field, FieldId},
         value::{Value, ValueType},
     },
-    model::tween::{
-        angle::UnwrappedAngle,
-        offset::{Accumulator, AccumulatorRecord, Offset},
-        stored::is_default,
+    model::{
+        is_default,
+        tween::{
+            angle::UnwrappedAngle,
+            offset::{Accumulator, AccumulatorRecord, Offset},
+        },
     },
 };
 

@@ -5,11 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Mode, Player};
 use crate::model::{
     clock::clamp_speed,
-    tween::{
-        position::ENDLESS,
-        stored::{StoredPosition, is_default},
-        timeline::Timeline,
-    },
+    is_default,
+    tween::{position::ENDLESS, stored::StoredPosition, timeline::Timeline},
 };
 
 /// All of a [`Player`] but its timeline and its [`Start`](super::Start), which belongs to one world.
