@@ -24,13 +24,18 @@ mod groups;
 mod screenshot;
 
 pub use bevy_tickwork_core::{
-    AtomicFile, DecodeError, GameLoadFailed, GameLoaded, GameSaveError, GameSaveFailed, GameSaved,
-    GameTick, LoadedEntities, OlderSave, PartComponents, Readiness, Respawnable, SaveAppExt,
-    SaveCommandsExt, SaveError, SaveFile, SaveId, SavePart, SavePlugin, SaveSystems, Saveable,
-    SavedEntities, SavedGame, TickPlugin, TickSystems, TickTime, Unsaved, Wake, WakePlugin,
-    WakeRequest, WakeRequests, WakeSystems, WorldStamp, data_dir, decode_text,
-    map_reflected_entities, read_bytes, read_text, skip_game_time, write_atomically,
+    AtomicFile, Checksum, Checksummer, DecodeError, Effects, EntityState, GameLoadFailed,
+    GameLoaded, GameRestored, GameSaveError, GameSaveFailed, GameSaved, GameTick, GlobalState,
+    LoadedEntities, Mark, OlderSave, PartComponents, Readiness, Respawnable, Restoration,
+    RestoreKind, SaveAppExt, SaveCommandsExt, SaveError, SaveFile, SaveId, SavePart, SavePlugin,
+    SaveSystems, Saveable, SavedEntities, SavedGame, SharedMap, Snapshot, SnapshotAppExt,
+    SnapshotError, Survey, TickPlugin, TickSystems, TickTime, Timeline, TimelineAppExt,
+    TimelineLimits, Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, Watch,
+    WorldStamp, data_dir, decode_text, map_reflected_entities, present_entity, read_bytes,
+    read_text, skip_game_time, write_atomically,
 };
+#[cfg(feature = "ggrs")]
+pub use bevy_tickwork_core::{RollbackFailed, TickworkGgrsPlugin};
 #[cfg(feature = "inspector")]
 pub use bevy_tickwork_inspector as inspector;
 #[cfg(feature = "pacing")]
@@ -51,6 +56,8 @@ pub use screenshot::{AutoScreenshotPlugin, SceneLoading};
 pub mod prelude {
     pub use bevy_tickwork_core::prelude::*;
 
+    #[cfg(feature = "ggrs")]
+    pub use crate::TickworkGgrsPlugin;
     pub use crate::TickworkPlugins;
     #[cfg(feature = "inspector")]
     pub use crate::inspector::prelude::*;

@@ -3,16 +3,13 @@
 //! Start at [`SavedGame`]. [`selection`] decides which entities it holds, and [`entities`] finds
 //! them again. A user's types are stored by [`reflected`], and each plugin's as a [`SavePart`].
 
-mod components;
 mod entities;
 mod error;
-mod map_entities;
 mod part;
 mod plugin;
 mod reflected;
 mod relationships;
 mod requests;
-mod roles;
 mod selection;
 
 use std::collections::BTreeMap;
@@ -20,24 +17,25 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use self::{
-    components::{Respawnable, SaveId, Unsaved, WorldStamp},
-    entities::LoadedEntities,
-    error::GameSaveError,
-    map_entities::map_reflected_entities,
-    part::{Readiness, SavePart},
-    plugin::{SaveAppExt, SavePlugin, SaveSystems},
-    reflected::Saveable,
-    requests::{GameLoadFailed, GameLoaded, GameSaveFailed, GameSaved, SaveCommandsExt},
-    roles::PartComponents,
-    selection::SavedEntities,
-};
 use self::{
     entities::EntityRecord,
     part::{ParsedPart, PartRecord, RegisteredPart},
     reflected::{ParsedValues, SavedType, StoredComponents, StoredResource},
 };
-use super::tick::GameTick;
+pub use self::{
+    entities::LoadedEntities,
+    error::GameSaveError,
+    part::{Readiness, SavePart},
+    plugin::{SaveAppExt, SavePlugin, SaveSystems},
+    requests::{GameLoadFailed, GameLoaded, GameSaveFailed, GameSaved, SaveCommandsExt},
+    selection::SavedEntities,
+};
+use super::{
+    effects,
+    membership::components::{GameRestored, WorldStamp},
+    tick::GameTick,
+    timeline::Timeline,
+};
 use crate::SaveFile;
 
 /// A whole game between two ticks: what every plugin is doing, and the types that you registered.
@@ -67,9 +65,9 @@ use crate::SaveFile;
 ///
 /// | An entity with | Is | And a load |
 /// |---|---|---|
-/// | [`SaveId`] | Saved. | Updates the entity with that id, which your own code has spawned. |
-/// | [`Respawnable`] | Saved. | Spawns it from its saved components, for you to add the rest. |
-/// | [`Unsaved`] | Left out, with its descendants, timers and tweens. | Leaves it alone. |
+/// | [`SaveId`](crate::SaveId) | Saved. | Updates the entity with that id, which your own code has spawned. |
+/// | [`Respawnable`](crate::Respawnable) | Saved. | Spawns it from its saved components, for you to add the rest. |
+/// | [`Unsaved`](crate::Unsaved) | Left out, with its descendants, timers and tweens. | Leaves it alone. |
 /// | None, but a timer or another saved component | Saved if nothing of it would be lost, and refused by name otherwise. | Spawns it. |
 ///
 /// A saved entity's [`Name`], [`Transform`], saved children and whether it is disabled are saved
@@ -215,6 +213,10 @@ impl Load {
     fn apply(mut self, world: &mut World) {
         world.flush();
         world.resource_mut::<GameTick>().set(self.tick);
+        effects::go_back(world);
+        if let Some(mut timeline) = world.get_resource_mut::<Timeline>() {
+            timeline.clear();
+        }
         let entities = entities::find_or_spawn(world, &self.entities, self.world);
         let registered = world.resource::<SaveRegistry>().parts.clone();
         for part in &registered {
@@ -247,9 +249,9 @@ impl Load {
             part.restore(world, &entities);
             world.flush();
         }
-        world.trigger(GameLoaded {
-            spawned: entities.into_spawned(),
-        });
+        let spawned = entities.into_spawned();
+        GameRestored::announce(world, spawned.clone());
+        world.trigger(GameLoaded { spawned });
         world.flush();
         for part in &registered {
             (part.resume)(world);

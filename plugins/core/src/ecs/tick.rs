@@ -36,6 +36,13 @@ impl TickPlugin {
             schedule: schedule.intern(),
         }
     }
+
+    /// The schedule for a plugin that was given none: the rollback schedule if `app` has one, and
+    /// otherwise the plugin's `usual` one.
+    pub fn schedule_or(app: &mut App, usual: impl ScheduleLabel) -> InternedScheduleLabel {
+        let rollback = app.world_mut().get_resource_or_init::<RollbackSchedule>();
+        rollback.0.unwrap_or_else(|| usual.intern())
+    }
 }
 
 impl Default for TickPlugin {
@@ -120,6 +127,11 @@ pub struct GameTick {
     is_in_custom_tick: bool,
     #[reflect(ignore)]
     slept: Slept,
+    /// The latest tick that had been run before a rollback.
+    #[reflect(ignore)]
+    replays_through: u64,
+    #[reflect(ignore)]
+    is_restoring: bool,
 }
 
 /// What passed while the app was idle, and is in no [`Time::delta`].
@@ -166,10 +178,39 @@ impl GameTick {
         self.is_in_fixed_tick || self.is_in_custom_tick
     }
 
+    /// Whether the present tick has been run before, and is run again after a
+    /// [rollback](crate::Snapshot::roll_back). It is true during the rollback itself too.
+    ///
+    /// A replay can differ from the first run, so [`Effects`](crate::Effects) suits sounds better.
+    pub fn is_replay(&self) -> bool {
+        (self.is_under_way() || self.is_restoring)
+            && self.count <= self.replays_through
+            && self.replays_through > 0
+    }
+
+    /// Whether a save or a snapshot is being restored, so that events tell of no news in the game.
+    pub fn is_restoring(&self) -> bool {
+        self.is_restoring
+    }
+
+    /// Begins a restore.
     pub(super) fn set(&mut self, count: u64) {
         self.count = count;
+        self.replays_through = 0;
+        self.is_restoring = true;
         // It was the game that has been replaced that slept.
         self.slept = default();
+    }
+
+    /// Begins a restore that replays will follow.
+    pub(super) fn roll_back(&mut self, count: u64) {
+        let reached = self.count.max(self.replays_through);
+        self.set(count);
+        self.replays_through = reached;
+    }
+
+    pub(super) fn end_restore(&mut self) {
+        self.is_restoring = false;
     }
 }
 
@@ -276,6 +317,22 @@ struct AfterFixedTick;
 #[derive(Resource, Default)]
 pub(super) struct AfterTick(pub Option<fn(&mut World)>);
 
+/// It is there from when the first plugin has asked for it.
+#[derive(Resource, Default)]
+struct RollbackSchedule(Option<InternedScheduleLabel>);
+
+/// Has the plugins run in `schedule`. The caller begins and ends its ticks.
+#[cfg(feature = "ggrs")]
+pub(super) fn set_rollback_schedule(app: &mut App, schedule: InternedScheduleLabel) {
+    assert!(
+        !app.world().contains_resource::<RollbackSchedule>(),
+        "add `TickworkGgrsPlugin` before the other tickwork plugins"
+    );
+    app.world_mut().resource_mut::<TickSchedules>().custom = Some(schedule);
+    app.insert_resource(RollbackSchedule(Some(schedule)))
+        .add_plugins(TickPlugin::new(schedule));
+}
+
 #[derive(Resource, Default)]
 struct TickSchedules {
     configured: Vec<InternedScheduleLabel>,
@@ -352,13 +409,13 @@ fn end_fixed_tick(world: &mut World) {
     run_after_tick(world);
 }
 
-fn begin_custom_tick(mut tick: ResMut<GameTick>, mut requests: ResMut<WakeRequests>) {
+pub(super) fn begin_custom_tick(mut tick: ResMut<GameTick>, mut requests: ResMut<WakeRequests>) {
     requests.begin_custom_tick();
     tick.is_in_custom_tick = true;
     tick.count += tick.covered();
 }
 
-fn end_custom_tick(world: &mut World) {
+pub(super) fn end_custom_tick(world: &mut World) {
     world.resource_mut::<GameTick>().is_in_custom_tick = false;
     run_after_tick(world);
 }

@@ -11,10 +11,12 @@ use bevy::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    components::{Respawnable, SaveId, WorldStamp},
     error::GameSaveError,
-    roles::ComponentRoles,
     selection::{SavedEntities, SpawnedByLoads, entities_by_id, other_entities},
+};
+use crate::ecs::membership::{
+    components::{Respawnable, SaveId, WorldStamp, has_same_bits, is_same_transform},
+    roles::ComponentRoles,
 };
 
 /// How often a load despawns what observers have spawned in answer to its despawning.
@@ -67,17 +69,6 @@ impl From<TransformRecord> for Transform {
             scale: record.scale.unwrap_or(Vec3::ONE),
         }
     }
-}
-
-/// Unlike `==`, it tells the two zeros apart, as a checksum would.
-fn has_same_bits<const N: usize>(one: [f32; N], other: [f32; N]) -> bool {
-    one.map(f32::to_bits) == other.map(f32::to_bits)
-}
-
-fn is_same_transform(one: &Transform, other: &Transform) -> bool {
-    has_same_bits(one.translation.to_array(), other.translation.to_array())
-        && has_same_bits(one.rotation.to_array(), other.rotation.to_array())
-        && has_same_bits(one.scale.to_array(), other.scale.to_array())
 }
 
 fn is_false(flag: &bool) -> bool {

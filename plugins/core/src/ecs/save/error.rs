@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 use thiserror::Error;
 
-use super::components::SaveId;
-use crate::SaveError;
+use crate::{SaveError, ecs::membership::selector::describe_entity};
 
 /// Why a game could not be saved or loaded. The game and its file are left as they were.
 #[derive(Error, Debug)]
@@ -48,14 +47,9 @@ pub enum GameSaveError {
 impl GameSaveError {
     /// Refuses an entity, under the best name that it has.
     pub fn refuse_entity(world: &World, entity: Entity, cause: impl Into<String>) -> Self {
-        let id = world.get::<SaveId>(entity).map(SaveId::as_str);
-        let subject = match id.or_else(|| world.get::<Name>(entity).map(Name::as_str)) {
-            Some(name) => format!("the entity `{name}` ({entity})"),
-            None => format!("the entity {entity}"),
-        };
         Self::Refused {
             entity: Some(entity),
-            subject,
+            subject: describe_entity(entity, world.get(entity), world.get(entity)),
             cause: cause.into(),
         }
     }

@@ -3,10 +3,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    entities::LoadedEntities, error::GameSaveError, roles::PartComponents, selection::SavedEntities,
-};
-use crate::{SaveFile, files::from_versioned_text};
+use super::{entities::LoadedEntities, error::GameSaveError, selection::SavedEntities};
+use crate::{PartComponents, SaveFile, files::from_versioned_text};
 
 /// The state of one plugin in a [`SavedGame`](crate::SavedGame).
 ///

@@ -9,20 +9,27 @@ use bevy::{
 
 use super::{
     SaveRegistry,
-    components::{Respawnable, SaveId, Unsaved, WorldStamp},
     part::{RegisteredPart, SavePart},
-    reflected::{Saveable, SavedType},
+    reflected::SavedType,
     relationships,
     requests::{self, Requests},
-    roles::{ComponentRoles, Link, PartComponents},
     selection::SpawnedByLoads,
 };
 use crate::ecs::{
+    effects::EffectLog,
+    membership::{
+        components::{Respawnable, SaveId, Unsaved, WorldStamp},
+        map_entities::Saveable,
+        roles::{ComponentRoles, Link, PartComponents},
+    },
+    snapshot,
     tick::{AfterTick, TickPlugin},
+    timeline,
     wake::{WakePlugin, WakeSystems},
 };
 
-/// Saves and loads the whole game: see [`SavedGame`](crate::SavedGame).
+/// Saves, loads and rewinds the whole game: see [`SavedGame`](crate::SavedGame),
+/// [`Snapshot`](crate::Snapshot) and [`Timeline`](crate::Timeline).
 ///
 /// Every plugin that simulates adds it, and so does [`SaveAppExt`]. Adding it again is harmless.
 #[derive(Debug, Default)]
@@ -40,14 +47,15 @@ impl Plugin for SavePlugin {
             .init_resource::<SpawnedByLoads>()
             .init_resource::<WorldStamp>()
             .init_resource::<Requests>()
-            .insert_resource(AfterTick(Some(requests::run)))
+            .init_resource::<EffectLog>()
+            .insert_resource(AfterTick(Some(end_tick)))
             .configure_sets(Last, SaveSystems::Requests.before(WakeSystems::Request))
             .add_systems(
                 Last,
-                requests::run
-                    .in_set(SaveSystems::Requests)
-                    .ambiguous_with_all(),
+                end_frame.in_set(SaveSystems::Requests).ambiguous_with_all(),
             );
+        snapshot::plugin::init(app);
+        timeline::init(app);
         PartComponents(app.world_mut())
             .state::<SaveId>()
             .state::<Respawnable>()
@@ -63,15 +71,26 @@ impl Plugin for SavePlugin {
     }
 }
 
+fn end_tick(world: &mut World) {
+    timeline::end_tick(world);
+    requests::run(world);
+}
+
+fn end_frame(world: &mut World) {
+    requests::run(world);
+    timeline::follow_requests(world);
+    snapshot::tracking::end_frame(world);
+}
+
 /// The work of [`SavePlugin`].
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SaveSystems {
-    /// Saves and loads as the frame's commands asked. Runs in [`Last`].
+    /// Saves, loads and seeks as the frame has asked. Runs in [`Last`].
     Requests,
 }
 
-/// Adds your own types to the save of a game.
+/// Adds your own types to the saves and the [snapshots](crate::Snapshot) of a game.
 ///
 /// A save knows a type by its path. If you move or rename one, keep that path with
 /// `#[type_path = "…"]` and `#[type_name = "…"]`. Give a new field `#[reflect(default)]`, so that
@@ -122,6 +141,7 @@ impl SaveAppExt for App {
             PartComponents(self.world_mut()).restored::<C>();
             let mut registry = self.world_mut().resource_mut::<SaveRegistry>();
             add_once(&mut registry.components, SavedType::component::<C>());
+            snapshot::plugin::add_component::<C>(self);
         }
         self
     }
@@ -139,6 +159,7 @@ impl SaveAppExt for App {
             }
             let mut registry = world.resource_mut::<SaveRegistry>();
             add_once(&mut registry.components, relationships::saved_type::<R>());
+            snapshot::plugin::add_relationship::<R>(self);
         }
         self
     }
@@ -147,6 +168,7 @@ impl SaveAppExt for App {
         self.add_plugins(SavePlugin).register_type::<R>();
         let mut registry = self.world_mut().resource_mut::<SaveRegistry>();
         add_once(&mut registry.resources, SavedType::resource::<R>());
+        snapshot::plugin::add_resource::<R>(self);
         self
     }
 

@@ -4,23 +4,14 @@ use bevy::{
     ecs::entity::{EntityHashMap, EntityMapper},
     prelude::*,
     reflect::{
-        Reflectable, TypeRegistry,
+        TypeRegistry,
         serde::{TypedReflectDeserializer, TypedReflectSerializer},
     },
 };
 use serde::de::DeserializeSeed;
 
-use super::{
-    entities::LoadedEntities,
-    error::GameSaveError,
-    map_entities::{EntityLister, map_reflected_entities},
-    selection::SavedEntities,
-};
-
-/// What a type needs to be saved. Deriving [`Reflect`] gives all but the first.
-pub trait Saveable: Component + Reflectable + FromReflect {}
-
-impl<T: Component + Reflectable + FromReflect> Saveable for T {}
+use super::{entities::LoadedEntities, error::GameSaveError, selection::SavedEntities};
+use crate::ecs::membership::map_entities::{EntityLister, Saveable, map_entities};
 
 /// A component or resource without its type.
 #[derive(Clone)]
@@ -118,13 +109,6 @@ pub(super) fn replacement<T: Saveable>(saved: &T, present: Option<&T>) -> Option
         return None;
     }
     T::from_reflect(saved)
-}
-
-pub(super) fn map_entities<T: Saveable>(value: &mut T, mapper: &mut impl EntityMapper) {
-    // An opaque type can still say where its entities are.
-    if !map_reflected_entities(value, mapper) {
-        T::map_entities(value, mapper);
-    }
 }
 
 pub(super) fn capture_components<C: Saveable>(

@@ -9,9 +9,10 @@ use bevy::{
 use super::{
     entities::LoadedEntities,
     error::GameSaveError,
-    reflected::{self, ParsedValues, Saveable, SavedType, StoredComponents},
+    reflected::{self, ParsedValues, SavedType, StoredComponents},
     selection::SavedEntities,
 };
+use crate::ecs::membership::map_entities::{Saveable, map_entities};
 
 pub(super) fn saved_type<R: Relationship + Saveable>() -> SavedType<StoredComponents> {
     SavedType {
@@ -44,7 +45,7 @@ impl<R: Relationship + Saveable> ParsedValues for Links<R> {
     fn map_entities(&mut self, mut entities: &LoadedEntities) {
         for (source, link) in &mut self.0 {
             *source = entities.get_mapped(*source);
-            reflected::map_entities(link, &mut entities);
+            map_entities(link, &mut entities);
         }
     }
 

@@ -1,25 +1,18 @@
 //! Which entities a save holds.
 
-use bevy::{
-    ecs::{
-        archetype::{Archetype, ArchetypeEntity, ArchetypeId},
-        component::{ComponentId, ComponentInfo},
-        entity::{EntityHashMap, EntityHashSet},
-        observer::ObservedBy,
-    },
-    platform::collections::{HashMap, HashSet},
-    prelude::*,
-};
+use bevy::{ecs::entity::EntityHashSet, platform::collections::HashMap, prelude::*};
 
-use super::{
-    components::{Respawnable, SaveId, Unsaved},
-    error::GameSaveError,
+use super::error::GameSaveError;
+use crate::ecs::membership::{
+    components::SaveId,
     roles::ComponentRoles,
+    selector::{self, Selector, is_marked},
 };
 
 /// The entities of a game that is being captured.
 pub struct SavedEntities<'w> {
-    selector: Selector<'w>,
+    world: &'w World,
+    selector: Selector,
     list: Vec<Entity>,
     set: EntityHashSet,
     /// Those that are tied to a refused one, so that each group is walked once.
@@ -29,7 +22,8 @@ pub struct SavedEntities<'w> {
 impl<'w> SavedEntities<'w> {
     fn new(world: &'w World) -> Self {
         Self {
-            selector: Selector::new(world),
+            world,
+            selector: Selector::default(),
             list: Vec::new(),
             set: EntityHashSet::new(),
             refused: EntityHashSet::new(),
@@ -38,8 +32,8 @@ impl<'w> SavedEntities<'w> {
 
     pub(super) fn select(world: &'w World) -> Result<Self, GameSaveError> {
         let mut entities = Self::new(world);
-        for entity in entities.selector.with_state() {
-            if !entities.selector.is_left_out(entity) {
+        for entity in with_state(world) {
+            if !entities.selector.is_left_out(world, entity) {
                 entities.include(entity)?;
             }
         }
@@ -62,7 +56,7 @@ impl<'w> SavedEntities<'w> {
         if self.contains(entity) {
             return Ok(());
         }
-        let world = self.selector.world;
+        let world = self.world;
         let mut to_visit = vec![entity];
         while let Some(id) = to_visit.pop() {
             let Ok(entity) = world.get_entity(id) else {
@@ -75,19 +69,21 @@ impl<'w> SavedEntities<'w> {
             if self.contains(id) {
                 continue;
             }
-            if self.selector.is_left_out(id) {
+            if self.selector.is_left_out(world, id) {
                 let cause = "it is `Unsaved`, but something that is saved refers to it";
                 return Err(GameSaveError::refuse_entity(world, id, cause));
             }
-            if let Some(lost) = self.selector.lost_component(entity) {
-                return Err(refuse_loss(world, id, lost));
+            if let Some(lost) = self.selector.lost_component(world, entity.archetype()) {
+                let cause = selector::describe_loss(world, lost);
+                return Err(GameSaveError::refuse_entity(world, id, cause));
             }
             self.set.insert(id);
             self.list.push(id);
-            to_visit.extend(self.selector.needed_by(entity));
-            if !is_marked(entity) {
+            to_visit.extend(selector::needed_by(world, entity));
+            if !is_marked(world, entity.archetype()) {
                 let children = entity.get::<Children>().into_iter().flatten();
-                to_visit.extend(children.filter(|&&child| !self.selector.is_left_out(child)));
+                to_visit
+                    .extend(children.filter(|&&child| !self.selector.is_left_out(world, child)));
             }
         }
         Ok(())
@@ -101,7 +97,7 @@ impl<'w> SavedEntities<'w> {
         }
         for entity in self.list.drain(count..) {
             self.set.remove(&entity);
-            if !is_marked(self.selector.world.entity(entity)) {
+            if !is_marked(self.world, self.world.entity(entity).archetype()) {
                 self.refused.insert(entity);
             }
         }
@@ -118,7 +114,7 @@ pub(super) struct SpawnedByLoads(pub Vec<Entity>);
 /// refuse is not among them, as its loss could not be made good.
 pub(super) fn other_entities(world: &World, loaded: &EntityHashSet) -> Vec<Entity> {
     let mut saveable = SavedEntities::new(world);
-    let mut candidates = saveable.selector.with_state();
+    let mut candidates = with_state(world);
     candidates.extend(&world.resource::<SpawnedByLoads>().0);
 
     let mut others = Vec::new();
@@ -127,11 +123,11 @@ pub(super) fn other_entities(world: &World, loaded: &EntityHashSet) -> Vec<Entit
         if !loaded.contains(&id)
             && visited.insert(id)
             && let Ok(entity) = world.get_entity(id)
-            && !saveable.selector.is_left_out(id)
-            && (is_marked(entity) || saveable.try_include(id))
+            && !saveable.selector.is_left_out(world, id)
+            && (is_marked(world, entity.archetype()) || saveable.try_include(id))
         {
             others.push(id);
-            candidates.extend(saveable.selector.owners(entity));
+            candidates.extend(selector::owners(world, entity));
         }
     }
     others
@@ -139,11 +135,11 @@ pub(super) fn other_entities(world: &World, loaded: &EntityHashSet) -> Vec<Entit
 
 /// The entities that a load can find by their id.
 pub(super) fn entities_by_id(world: &World) -> HashMap<SaveId, Entity> {
-    let mut selector = Selector::new(world);
+    let mut selector = Selector::default();
     let mut by_id = HashMap::new();
-    for entity in selector.with_state() {
+    for entity in with_state(world) {
         if let Some(id) = world.get::<SaveId>(entity)
-            && !selector.is_left_out(entity)
+            && !selector.is_left_out(world, entity)
         {
             by_id.insert(id.clone(), entity);
         }
@@ -151,117 +147,6 @@ pub(super) fn entities_by_id(world: &World) -> HashMap<SaveId, Entity> {
     by_id
 }
 
-/// Whether the game has said how the entity comes back.
-fn is_marked(entity: EntityRef) -> bool {
-    entity.contains::<SaveId>() || entity.contains::<Respawnable>()
-}
-
-struct Selector<'w> {
-    world: &'w World,
-    roles: &'w ComponentRoles,
-    /// For each archetype, a component that a load would not bring back.
-    lost: HashMap<ArchetypeId, Option<ComponentId>>,
-    /// Remembered for owners, so that a deep hierarchy is walked once.
-    left_out: EntityHashMap<bool>,
-}
-
-impl<'w> Selector<'w> {
-    fn new(world: &'w World) -> Self {
-        Self {
-            world,
-            roles: world.resource(),
-            lost: HashMap::new(),
-            left_out: EntityHashMap::new(),
-        }
-    }
-
-    /// It goes through the archetypes, as a query would pass over disabled entities.
-    fn with_state(&self) -> Vec<Entity> {
-        let has_state = |archetype: &&Archetype| {
-            let mut components = archetype.iter_components();
-            components.any(|component| self.roles.state.contains(&component))
-        };
-        let archetypes = self.world.archetypes().iter().filter(has_state);
-        archetypes
-            .flat_map(|archetype| archetype.entities().iter().map(ArchetypeEntity::id))
-            .collect()
-    }
-
-    fn owners(&self, entity: EntityRef) -> impl Iterator<Item = Entity> {
-        let owners = self.roles.owners.iter();
-        owners.filter_map(move |owner_of| owner_of(entity))
-    }
-
-    /// Its owners, and its parent unless the game's own code puts it there.
-    fn needed_by(&self, entity: EntityRef) -> impl Iterator<Item = Entity> {
-        let parent = entity.get::<ChildOf>().map(ChildOf::parent);
-        let parent = parent.filter(|_| !entity.contains::<SaveId>());
-        self.owners(entity).chain(parent)
-    }
-
-    /// Whether it is [`Unsaved`], or belongs to something that is.
-    fn is_left_out(&mut self, entity: Entity) -> bool {
-        let mut path = Vec::new();
-        let mut next = self.world.get_entity(entity).ok();
-        let mut is_left_out = false;
-        while let Some(current) = next {
-            if let Some(&known) = self.left_out.get(&current.id()) {
-                is_left_out = known;
-                break;
-            }
-            if current.contains::<Unsaved>() {
-                is_left_out = true;
-                break;
-            }
-            if current.id() != entity {
-                // Entered now, so that a ring of owners ends the walk.
-                self.left_out.insert(current.id(), false);
-                path.push(current.id());
-            }
-            let parent = current.get::<ChildOf>().map(ChildOf::parent);
-            let owner = self.owners(current).next().or(parent);
-            next = owner.and_then(|owner| self.world.get_entity(owner).ok());
-        }
-        self.left_out
-            .extend(path.into_iter().map(|owner| (owner, is_left_out)));
-        is_left_out
-    }
-
-    fn lost_component(&mut self, entity: EntityRef) -> Option<ComponentId> {
-        if is_marked(entity) {
-            return None;
-        }
-        let archetype = entity.archetype();
-        *self.lost.entry(archetype.id()).or_insert_with(|| {
-            let is_restored = |id: &ComponentId| self.roles.restored.contains(id);
-            let restored = archetype.iter_components().filter(is_restored);
-            let required: HashSet<_> = restored
-                .filter_map(|id| self.world.components().get_info(id))
-                .flat_map(|info| info.required_components().iter_ids())
-                .collect();
-            let mut components = archetype.iter_components();
-            components.find(|id| !is_restored(id) && !required.contains(id))
-        })
-    }
-}
-
-fn refuse_loss(world: &World, entity: Entity, lost: ComponentId) -> GameSaveError {
-    let loss = if world.component_id::<ObservedBy>() == Some(lost) {
-        "its observer would be lost. Use a global observer".to_owned()
-    } else {
-        let info = world.components().get_info(lost);
-        let method = match info.and_then(ComponentInfo::relationship_accessor) {
-            Some(_) => "save_relationship",
-            None => "save_component",
-        };
-        let name = world.components().get_name(lost);
-        let name = name.map(|name| name.shortname().to_string());
-        let name = name.unwrap_or_default();
-        format!("its `{name}` would be lost. Register that with `{method}`")
-    };
-    let cause = format!(
-        "{loss}, or give the entity a `SaveId` if your own code spawns it before a load, \
-         `Respawnable` if you rebuild it after one, or `Unsaved` to leave it out"
-    );
-    GameSaveError::refuse_entity(world, entity, cause)
+fn with_state(world: &World) -> Vec<Entity> {
+    selector::entities_with_any(world, &world.resource::<ComponentRoles>().state)
 }

@@ -11,7 +11,7 @@ type OwnerOf = fn(EntityRef) -> Option<Entity>;
 
 /// A relationship without its type.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Link {
+pub(crate) struct Link {
     pub target_of: OwnerOf,
     pub remove: fn(&mut EntityWorldMut),
 }
@@ -26,7 +26,7 @@ impl Link {
 }
 
 #[derive(Resource, Debug, Default)]
-pub(super) struct ComponentRoles {
+pub(crate) struct ComponentRoles {
     /// Those that have their entity saved.
     pub state: HashSet<ComponentId>,
     /// Those that a load brings back, in one way or another.
@@ -45,7 +45,7 @@ impl ComponentRoles {
 }
 
 /// Tells the save of a game about the components of a [`SavePart`](crate::SavePart).
-pub struct PartComponents<'w>(pub(super) &'w mut World);
+pub struct PartComponents<'w>(pub(crate) &'w mut World);
 
 impl PartComponents<'_> {
     /// The part saves `C`, and an entity that has it is saved for its sake.

@@ -9,6 +9,8 @@ use std::{
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::GameTick;
+
 /// Saves an entity that your own code spawns, such as a part of the level, and finds it again.
 ///
 /// A load updates the entity that has the same id, so its sprites, observers and other components
@@ -42,7 +44,7 @@ impl fmt::Display for SaveId {
 ///
 /// A load spawns it with its saved components. Add the rest with `#[require]`, or in an observer of
 /// [`Add`]. The components arrive one by one, after the [`Transform`] and the parent, so what needs
-/// several of them belongs in an observer of [`GameLoaded`](crate::GameLoaded).
+/// several of them belongs in an observer of [`GameRestored`].
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -76,5 +78,33 @@ pub struct WorldStamp(u64);
 impl FromWorld for WorldStamp {
     fn from_world(world: &mut World) -> Self {
         Self(RandomState::new().hash_one(world.id()))
+    }
+}
+
+/// Unlike `==`, it tells the two zeros apart, as a checksum would.
+pub(crate) fn has_same_bits<const N: usize>(one: [f32; N], other: [f32; N]) -> bool {
+    one.map(f32::to_bits) == other.map(f32::to_bits)
+}
+
+pub(crate) fn is_same_transform(one: &Transform, other: &Transform) -> bool {
+    has_same_bits(one.translation.to_array(), other.translation.to_array())
+        && has_same_bits(one.rotation.to_array(), other.rotation.to_array())
+        && has_same_bits(one.scale.to_array(), other.scale.to_array())
+}
+
+/// The game has been replaced with a saved one or with a [`Snapshot`](crate::Snapshot).
+#[derive(Event, Debug, Clone)]
+#[non_exhaustive]
+pub struct GameRestored {
+    /// The entities that had to be spawned, and so have only their saved components.
+    pub spawned: Vec<Entity>,
+}
+
+impl GameRestored {
+    /// Ends a restore.
+    pub(crate) fn announce(world: &mut World, spawned: Vec<Entity>) {
+        world.trigger(Self { spawned });
+        world.flush();
+        world.resource_mut::<GameTick>().end_restore();
     }
 }

@@ -3,8 +3,20 @@
 use bevy::{
     ecs::entity::EntityMapper,
     prelude::*,
-    reflect::{PartialReflect, ReflectMut},
+    reflect::{PartialReflect, ReflectMut, Reflectable},
 };
+
+/// What a type needs to be saved. Deriving [`Reflect`] gives all but the first.
+pub trait Saveable: Component + Reflectable + FromReflect {}
+
+impl<T: Component + Reflectable + FromReflect> Saveable for T {}
+
+pub(crate) fn map_entities<T: Saveable>(value: &mut T, mapper: &mut impl EntityMapper) {
+    // An opaque type can still say where its entities are.
+    if !map_reflected_entities(value, mapper) {
+        T::map_entities(value, mapper);
+    }
+}
 
 /// Maps every [`Entity`] that reflection can see in `value`, and returns whether there was one.
 pub fn map_reflected_entities(
@@ -57,7 +69,7 @@ pub fn map_reflected_entities(
 
 /// Lists entities without changing them.
 #[derive(Default)]
-pub(super) struct EntityLister(pub Vec<Entity>);
+pub(crate) struct EntityLister(pub Vec<Entity>);
 
 impl EntityMapper for EntityLister {
     fn get_mapped(&mut self, entity: Entity) -> Entity {
