@@ -13,6 +13,7 @@ pub(super) mod plugin;
 mod reflected;
 mod registry;
 mod relationships;
+mod required;
 mod restore;
 mod state;
 mod survey;

@@ -68,14 +68,22 @@ impl Selector {
             let roles = world.resource::<ComponentRoles>();
             let is_restored = |id: &ComponentId| roles.restored.contains(id);
             let restored = archetype.iter_components().filter(is_restored);
-            let required: HashSet<_> = restored
-                .filter_map(|id| world.components().get_info(id))
-                .flat_map(|info| info.required_components().iter_ids())
-                .collect();
+            let required: HashSet<_> = required_by(world, restored).collect();
             let mut components = archetype.iter_components();
             components.find(|id| !is_restored(id) && !required.contains(id))
         })
     }
+}
+
+/// All that Bevy inserts along with any of `components`.
+pub(crate) fn required_by(
+    world: &World,
+    components: impl IntoIterator<Item = ComponentId>,
+) -> impl Iterator<Item = ComponentId> {
+    components
+        .into_iter()
+        .filter_map(|id| world.components().get_info(id))
+        .flat_map(|info| info.required_components().iter_ids())
 }
 
 /// Whether the game has said how an entity of `archetype` comes back.

@@ -11,6 +11,7 @@ use super::{
     image::{Image, Row},
     members::{Instant, Member, MemberKey, Members},
     registry::Capturing,
+    required::Required,
 };
 use crate::ecs::membership::selector::Selector;
 
@@ -26,6 +27,7 @@ pub(super) struct Mirror {
     /// Members that have no watched component, so that no observer would see them go. Each has the
     /// component that it would lose.
     pub unwatched: EntityHashMap<Option<ComponentId>>,
+    pub required: Required,
     /// What has been allocated since the last snapshot.
     pub new_bytes: usize,
     /// Each member that is referred to, and a member that refers to it.
@@ -51,6 +53,7 @@ impl Mirror {
     pub fn exclude(&mut self, entity: Entity, lost: Option<ComponentId>) {
         if let Some(member) = self.members.leave(entity, lost) {
             self.unwatched.remove(&entity);
+            self.required.forget(entity);
             self.set_row(member.key, None);
         }
     }

@@ -233,6 +233,8 @@ impl Restore<'_> {
             members: &self.tracker.mirror.members,
             kind: self.kind,
         };
+        let removals = writes.values().filter(|(_, state)| state.is_none());
+        let stripped: Vec<_> = removals.map(|&(entity, _)| entity).collect();
         let mut writes = writes.into_iter().peekable();
         let mut write_through = |world: &mut World, stage| {
             for state in globals {
@@ -264,6 +266,10 @@ impl Restore<'_> {
         }
         write_through(world, Stage::User);
         write_through(world, Stage::Plugins);
+        for entity in stripped {
+            let required = &self.tracker.mirror.required;
+            required.remove_since(world, entity, self.captured_at);
+        }
         for kind in &registry.global_kinds {
             (kind.end_round)(world, &restoration);
         }

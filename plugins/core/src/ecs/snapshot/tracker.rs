@@ -1,6 +1,6 @@
 //! Keeps the [`Mirror`] up to date, by capturing only what has changed.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use bevy::{
     ecs::{archetype::Archetype, component::ComponentId, entity::EntityHashSet},
@@ -97,7 +97,9 @@ impl Tracker {
         self.mirror.now.advance_to(world.increment_change_tick());
         self.mirror.selector.forget_hierarchy();
 
-        let touched = self.take_changes(world);
+        let mut changes = Changes::take(world);
+        let grown = mem::take(&mut changes.grown);
+        let touched = self.take_changes(world, changes);
         self.review_membership(world, &touched);
         for kinds in touched.chunk_by(|one, other| one.0 == other.0) {
             let member = self.mirror.members.get(kinds[0].0).cloned();
@@ -108,23 +110,26 @@ impl Tracker {
         }
         self.capture_globals(world);
         while !self.mirror.joining.is_empty() {
-            for member in std::mem::take(&mut self.mirror.joining) {
+            for member in mem::take(&mut self.mirror.joining) {
                 if let Some(entity) = member.entity().and_then(|it| world.get_entity(it).ok()) {
                     let kinds: Vec<_> = self.kinds_in(entity.archetype()).collect();
                     self.capture_row(world, member, kinds.into_iter());
                 }
             }
         }
+        let mirror = &mut self.mirror;
+        for (entity, moved) in grown {
+            if mirror.members.get(entity).is_some() {
+                mirror.required.note(world, entity, moved, mirror.now);
+            }
+        }
     }
 
     /// Lets the members go that have been despawned, and returns the other changes, sorted.
-    fn take_changes(&mut self, world: &mut World) -> Vec<(Entity, KindId)> {
-        let Changes {
-            mut touched,
-            despawned,
-        } = Changes::take(world);
+    fn take_changes(&mut self, world: &mut World, changes: Changes) -> Vec<(Entity, KindId)> {
+        let mut touched = changes.touched;
         let mirror = &mut self.mirror;
-        for (entity, archetype) in despawned {
+        for (entity, archetype) in changes.despawned {
             let archetype = &world.archetypes()[archetype];
             let lost = mirror.selector.lost_component(world, archetype);
             mirror.exclude(entity, lost);

@@ -74,6 +74,12 @@ impl Watched {
     pub fn observe(&self, world: &mut World, kind: KindId) -> [Entity; 2] {
         let on_insert = move |insert: On<Insert>, mut changes: ResMut<Changes>| {
             changes.touched.push((insert.entity, kind));
+            let trigger = insert.trigger();
+            if let (Some(old), Some(new)) = (trigger.old_archetype, trigger.new_archetype)
+                && old.id() != new.id()
+            {
+                changes.grown.push((insert.entity, [old.id(), new.id()]));
+            }
         };
         let on_remove = move |remove: On<Remove>, mut changes: ResMut<Changes>| {
             changes.touched.push((remove.entity, kind));
@@ -93,6 +99,8 @@ impl Watched {
 #[derive(Resource, Default)]
 pub(super) struct Changes {
     pub touched: Vec<(Entity, KindId)>,
+    /// With the archetypes that each had before and after an insertion.
+    pub grown: Vec<(Entity, [ArchetypeId; 2])>,
     /// With the archetype that each had last.
     pub despawned: Vec<(Entity, ArchetypeId)>,
 }
