@@ -70,6 +70,7 @@ pub struct Snapshot {
     image: Image,
     captured_at: Instant,
     size: usize,
+    allocated: u64,
     /// That of the tracker, which knows by it that a snapshot is left.
     registry: Arc<Registry>,
 }
@@ -80,9 +81,12 @@ impl Snapshot {
         tracking::with_tracker(world, |tracker, world| {
             tracker.update(world);
             let mirror = &mut tracker.mirror;
+            let size = mem::take(&mut mirror.new_bytes) + mirror.image.rows.take_allocated();
+            mirror.allocated += size as u64;
             Self {
                 tick: world.resource::<GameTick>().get(),
-                size: mem::take(&mut mirror.new_bytes) + mirror.image.rows.take_allocated(),
+                size,
+                allocated: mirror.allocated,
                 image: mirror.image.clone(),
                 captured_at: mirror.now,
                 registry: tracker.registry.clone(),
@@ -178,6 +182,11 @@ impl Snapshot {
     /// About how many bytes it takes beyond the snapshot that was captured or restored before it.
     pub fn size(&self) -> usize {
         size_of::<Self>() + self.size
+    }
+
+    /// The sizes of this and all earlier snapshots of its app, added up.
+    pub(super) fn allocated(&self) -> u64 {
+        self.allocated
     }
 }
 

@@ -13,7 +13,7 @@ use self::{
 };
 pub use self::{history::TimelineLimits, marks::Mark};
 use super::snapshot::tracking;
-use crate::{GameTick, Snapshot, SnapshotError, Wake, WakeRequests};
+use crate::{GameRestored, GameTick, Snapshot, SnapshotError, Wake, WakeRequests};
 
 /// The last minutes of the game, as a [`Snapshot`] of each tick. It costs nothing until it records.
 ///
@@ -44,7 +44,7 @@ pub struct Timeline {
     sought: Option<u64>,
     request: Option<u64>,
     error: Option<SnapshotError>,
-    /// Those that make marks, once recording has begun.
+    /// They exist once recording has begun.
     observers: Option<Vec<Entity>>,
     tracks: Vec<&'static str>,
 }
@@ -75,6 +75,11 @@ impl Timeline {
     /// The oldest and the latest tick that it holds.
     pub fn ticks(&self) -> Option<RangeInclusive<u64>> {
         self.history.ticks()
+    }
+
+    /// The game after `tick`, if that was recorded. Keep a clone as a checkpoint.
+    pub fn snapshot(&self, tick: u64) -> Option<&Snapshot> {
+        self.history.at(tick).filter(|it| it.tick() == tick)
     }
 
     /// The recorded tick that the game is at, or has been asked to go to.
@@ -215,7 +220,11 @@ fn start_or_stop(world: &mut World) {
     } else {
         let sources = world.resource::<MarkSources>().0.clone();
         let observers = sources.iter().map(|it| world.spawn((it.observer)()).id());
-        let observers = observers.collect();
+        let mut observers: Vec<_> = observers.collect();
+        let on_restored = |_: On<GameRestored>, mut commands: Commands| {
+            commands.queue(follow_restore);
+        };
+        observers.push(world.add_observer(on_restored).id());
         world.resource_mut::<Timeline>().observers = Some(observers);
     }
 }
@@ -232,6 +241,25 @@ fn record(world: &mut World, add: fn(&mut History, Snapshot, Vec<Mark>)) {
     timeline.history.trim(timeline.limits);
 }
 
+/// Keeps up with a snapshot that the game has restored by itself.
+fn follow_restore(world: &mut World) {
+    let timeline = world.resource::<Timeline>();
+    if timeline.request.is_some() || timeline.ticks().is_none() {
+        return;
+    }
+    let Ok(present) = Snapshot::capture(world) else {
+        return;
+    };
+    world.resource_mut::<NewMarks>().0.clear();
+    let mut timeline = world.resource_mut::<Timeline>();
+    let recorded = timeline.snapshot(present.tick());
+    if recorded.is_some_and(|it| it.checksum() == present.checksum()) {
+        timeline.sought = Some(present.tick());
+    } else {
+        record(world, History::push);
+    }
+}
+
 fn seek(world: &mut World, tick: u64) {
     let now = world.resource::<GameTick>().get();
     let timeline = world.resource::<Timeline>();
@@ -240,13 +268,14 @@ fn seek(world: &mut World, tick: u64) {
         record(world, History::amend);
     }
     let mut timeline = world.resource_mut::<Timeline>();
-    timeline.request = None;
     let Some(snapshot) = timeline.history.at(tick).cloned() else {
+        timeline.request = None;
         return;
     };
 
     let result = snapshot.restore(world);
     let mut timeline = world.resource_mut::<Timeline>();
+    timeline.request = None;
     match &result {
         Ok(()) => timeline.sought = Some(snapshot.tick()),
         Err(error) if timeline.error.as_ref() == Some(error) => {}

@@ -30,6 +30,8 @@ pub(super) struct Mirror {
     pub required: Required,
     /// What has been allocated since the last snapshot.
     pub new_bytes: usize,
+    /// What was allocated for all snapshots so far.
+    pub allocated: u64,
     /// Each member that is referred to, and a member that refers to it.
     references: BTreeSet<(MemberKey, MemberKey)>,
 }

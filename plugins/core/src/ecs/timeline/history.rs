@@ -1,6 +1,6 @@
 //! The recorded ticks and their marks, within a limit.
 
-use std::{collections::VecDeque, ops::RangeInclusive};
+use std::{collections::VecDeque, mem, ops::RangeInclusive};
 
 use bevy::prelude::*;
 
@@ -39,6 +39,8 @@ struct Moment {
 pub(super) struct History {
     moments: VecDeque<Moment>,
     bytes: usize,
+    /// That of the latest snapshot to be added.
+    allocated: u64,
 }
 
 impl History {
@@ -70,7 +72,9 @@ impl History {
     /// Makes `snapshot` the latest, in place of any at its tick or after.
     pub fn push(&mut self, snapshot: Snapshot, mut marks: Vec<Mark>) {
         self.drop_from(snapshot.tick());
-        let mut bytes = size_of::<Moment>() + snapshot.size();
+        // Not its size, which leaves out what it shares with a snapshot that someone else has taken.
+        let earlier = mem::replace(&mut self.allocated, snapshot.allocated());
+        let mut bytes = size_of::<Moment>() + self.allocated.saturating_sub(earlier) as usize;
         for mark in &mut marks {
             mark.tick = snapshot.tick();
             bytes += size_of::<Mark>() + mark.text.len();
@@ -114,7 +118,7 @@ impl History {
     fn drop_oldest(&mut self) {
         self.moments.pop_front();
         if let Some(oldest) = self.moments.front_mut() {
-            self.bytes -= std::mem::take(&mut oldest.bytes);
+            self.bytes -= mem::take(&mut oldest.bytes);
         }
     }
 
