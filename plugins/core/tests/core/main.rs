@@ -1,5 +1,7 @@
-//! The tick and the saved game, in apps that have none of the other plugins.
+//! The tick, the saved game and its snapshots, in apps that have none of the other plugins.
 
+mod game;
+mod rewinding;
 mod saving;
 mod ticking;
 

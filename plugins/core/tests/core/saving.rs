@@ -6,34 +6,10 @@ mod failures;
 mod games;
 mod requests;
 
-use bevy::platform::collections::HashMap;
-
-use super::*;
-
-#[derive(Component, Reflect, Debug, Clone, Copy, PartialEq)]
-struct Health(u32);
-
-/// Its fields are not marked `#[entities]`.
-#[derive(Component, Reflect, Debug, Clone, PartialEq)]
-struct Grudges {
-    worst: Option<Entity>,
-    all: HashMap<Entity, u32>,
-}
-
-#[derive(Resource, Reflect, Debug, Clone, PartialEq)]
-struct Purse(u32);
-
-/// Nothing saves it.
-#[derive(Component, Default)]
-struct Sprite;
-
-fn game() -> App {
-    let mut app = app();
-    app.save_component::<Health>()
-        .save_component::<Grudges>()
-        .save_resource::<Purse>();
-    app
-}
+use super::{
+    game::{Sprite, *},
+    *,
+};
 
 /// By way of its file's text.
 fn capture(app: &mut App) -> SavedGame {
@@ -43,23 +19,6 @@ fn capture(app: &mut App) -> SavedGame {
 
 fn refusal(app: &mut App) -> String {
     SavedGame::capture(app.world_mut()).unwrap_err().to_string()
-}
-
-fn spawn(app: &mut App, bundle: impl Bundle) -> Entity {
-    app.world_mut().spawn(bundle).id()
-}
-
-fn healths(app: &mut App) -> Vec<u32> {
-    let mut query = app.world_mut().query::<&Health>();
-    let mut healths: Vec<_> = query.iter(app.world()).map(|health| health.0).collect();
-    healths.sort_unstable();
-    healths
-}
-
-fn with_health(app: &mut App, health: u32) -> Entity {
-    let mut query = app.world_mut().query::<(Entity, &Health)>();
-    let mut all = query.iter(app.world());
-    all.find(|(_, own)| own.0 == health).unwrap().0
 }
 
 #[test]
