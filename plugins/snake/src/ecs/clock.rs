@@ -5,6 +5,7 @@ use bevy_tickwork_core::{TickTime, Wake, WakeRequests};
 
 use super::{
     events,
+    serial::GameSerial,
     state::{PendingState, PendingStateMut},
 };
 use crate::{
@@ -14,6 +15,15 @@ use crate::{
 /// However high the speed is set, a tick stays short.
 const MAX_MOVES_PER_TICK: usize = 256;
 
+/// What drives the schedule in which the snakes move.
+#[derive(Resource, Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Driver {
+    FixedTime,
+    /// A rollback session, which nothing may change but the players' inputs.
+    Network,
+    Other,
+}
+
 /// What a move touches, besides the session.
 #[derive(SystemParam)]
 pub(super) struct MoveContext<'w, 's> {
@@ -21,6 +31,7 @@ pub(super) struct MoveContext<'w, 's> {
     pub state: PendingStateMut<'w>,
     pub scores: ResMut<'w, SnakeScores>,
     pub bots: Res<'w, SnakeBots>,
+    pub serial: ResMut<'w, GameSerial>,
 }
 
 impl MoveContext<'_, '_> {
@@ -41,7 +52,9 @@ impl MoveContext<'_, '_> {
         let is_over = board.outcome().is_some();
         if is_over && !replayed && session.is_ranked() {
             let (rules, score) = (&board.rules().name, board.snakes()[0].score());
-            self.scores.record(rules, session.credited_level(), score);
+            let game = (self.serial.count, session.replay().seed());
+            self.scores
+                .enter(game, rules, session.credited_level(), score);
         }
 
         let has_caught_up = replayed && !session.is_replaying();

@@ -1,8 +1,7 @@
 //! What an app can tell the game to do, and how each command is carried out.
 
-use std::hash::{BuildHasher, RandomState};
-
 use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_tickwork_core::GameTick;
 use serde::{Deserialize, Serialize};
 
 use super::{clock::MoveContext, state::PendingState};
@@ -73,6 +72,7 @@ pub(super) struct CommandContext<'w, 's> {
     session: Option<ResMut<'w, SnakeSession>>,
     settings: ResMut<'w, SnakeSettings>,
     awaits_flush: ResMut<'w, AwaitsFlush>,
+    tick: Res<'w, GameTick>,
 }
 
 pub(super) fn on_command(command: On<SnakeCommand>, mut context: CommandContext) {
@@ -165,7 +165,7 @@ impl CommandContext<'_, '_> {
             .settings
             .seed
             .or(preview.map(|preview| preview.replay().seed()))
-            .unwrap_or_else(|| RandomState::new().hash_one(()));
+            .unwrap_or_else(|| self.game.serial.next_seed(self.tick.get()));
         let replay = Replay::new(self.settings.rules.clone(), seed)?;
         self.replace_session(
             SnakeSession::new(replay, &self.settings, &self.game.bots)?,
@@ -180,6 +180,7 @@ impl CommandContext<'_, '_> {
             session.replay().seed()
         );
         self.game.scores.forget_newest();
+        self.game.serial.count += 1;
         self.set_session(Some(session));
         self.game.state.set(state);
     }

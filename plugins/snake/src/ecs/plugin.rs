@@ -1,39 +1,40 @@
 //! The plugin, and the order of its systems.
 
 use bevy::{
+    app::FixedMainScheduleOrder,
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
     state::app::StatesPlugin,
 };
-use bevy_tickwork_core::{SaveAppExt, SaveSystems, TickPlugin, TickSystems, WakeSystems};
+use bevy_tickwork_core::{
+    SaveAppExt, SaveSystems, TickEnded, TickPlugin, TickSystems, WakeSystems,
+};
 
-use super::{clock, commands, saving::SavedSnake};
+use super::{
+    clock::{self, Driver},
+    commands,
+    saving::SavedSnake,
+    serial::GameSerial,
+    snapshot,
+};
 use crate::{SnakeBots, SnakeCommand, SnakeScores, SnakeSession, SnakeSettings, SnakeState};
 
 /// Runs the game, without drawing it or reading input.
 ///
 /// Add it after `DefaultPlugins` or `MinimalPlugins`. It adds [`StatesPlugin`] if that is missing.
 /// The game, its state and its settings are part of every
-/// [`SavedGame`](bevy_tickwork_core::SavedGame).
-#[derive(Debug)]
+/// [`SavedGame`](bevy_tickwork_core::SavedGame) and [`Snapshot`](bevy_tickwork_core::Snapshot).
+#[derive(Debug, Default)]
 pub struct SnakePlugin {
-    schedule: InternedScheduleLabel,
+    schedule: Option<InternedScheduleLabel>,
 }
 
 impl SnakePlugin {
-    /// Moves the snakes in `schedule`, and not in [`FixedUpdate`].
+    /// Moves the snakes in `schedule`, and not in [`FixedUpdate`] or the app's rollback schedule.
     #[must_use]
     pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
-        self.schedule = schedule.intern();
+        self.schedule = Some(schedule.intern());
         self
-    }
-}
-
-impl Default for SnakePlugin {
-    fn default() -> Self {
-        Self {
-            schedule: FixedUpdate.intern(),
-        }
     }
 }
 
@@ -42,7 +43,18 @@ impl Plugin for SnakePlugin {
         if !app.is_plugin_added::<StatesPlugin>() {
             app.add_plugins(StatesPlugin);
         }
+        let usual = TickPlugin::schedule_or(app, FixedUpdate);
+        let schedule = self.schedule.unwrap_or(usual);
+        let driver = if FixedMainScheduleOrder::default().labels.contains(&schedule) {
+            Driver::FixedTime
+        } else if schedule == usual {
+            Driver::Network
+        } else {
+            Driver::Other
+        };
         app.init_state::<SnakeState>()
+            .insert_resource(driver)
+            .insert_resource(GameSerial::new(driver == Driver::Network))
             .init_resource::<SnakeSettings>()
             .init_resource::<SnakeScores>()
             .init_resource::<SnakeBots>()
@@ -53,18 +65,25 @@ impl Plugin for SnakePlugin {
             .register_type::<SnakeSession>()
             .register_type::<SnakeScores>()
             .register_type::<SnakeBots>()
-            .add_plugins(TickPlugin::new(self.schedule))
+            .add_plugins(TickPlugin::new(schedule))
             .add_save_part::<SavedSnake>()
-            .configure_sets(self.schedule, SnakeSystems::Move.in_set(TickSystems::Snake))
+            .add_plugins(snapshot::plugin)
+            .configure_sets(schedule, SnakeSystems::Move.in_set(TickSystems::Snake))
             .configure_sets(Last, SnakeSystems::Preview.before(SaveSystems::Requests));
 
         app.add_observer(commands::on_command)
             .add_systems(OnEnter(SnakeState::Off), commands::follow_state)
             .add_systems(OnEnter(SnakeState::Title), commands::follow_state)
             .add_systems(OnEnter(SnakeState::Playing), commands::follow_state)
-            // What an earlier tick has set counts now, whether or not a frame has ended since.
+            // What the rest of a tick has set counts at its end, and not at that of the frame.
             .add_systems(
-                self.schedule,
+                TickEnded,
+                (commands::follow_state, commands::follow_settings)
+                    .chain()
+                    .in_set(TickSystems::Snake),
+            )
+            .add_systems(
+                schedule,
                 (
                     commands::follow_state,
                     commands::follow_settings,

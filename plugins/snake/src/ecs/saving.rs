@@ -6,7 +6,7 @@ use bevy_tickwork_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::state::pending;
+use super::{serial::GameSerial, state::pending};
 use crate::{Refusal, SnakeBots, SnakeScores, SnakeSession, SnakeSettings, SnakeState};
 
 /// High scores are not in it: they belong to the player, and not to one game.
@@ -59,7 +59,8 @@ impl SavePart for SavedSnake {
         world
             .resource_mut::<SnakeSettings>()
             .set_if_neq(self.settings);
-        world.resource_mut::<SnakeScores>().forget_newest();
+        world.resource_mut::<SnakeScores>().leave_game();
+        world.resource_mut::<GameSerial>().count += 1;
         world.insert_resource(NextState::PendingIfNeq(self.state));
         match self.session {
             Some(session) => world.insert_resource(session),

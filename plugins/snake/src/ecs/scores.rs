@@ -7,7 +7,7 @@ use bevy_tickwork_core::{SaveError, SaveFile};
 
 use crate::{
     HighScore, Placing,
-    model::scores::{ScoreChange, ScoreTables, TABLE_LENGTH},
+    model::scores::{Entry, GameId, Placed, ScoreChange, ScoreTables, TABLE_LENGTH},
 };
 
 /// The best scores, with a table for each level of each set of rules.
@@ -25,6 +25,12 @@ pub struct SnakeScores {
     unsaved: Vec<ScoreChange>,
     #[reflect(ignore)]
     problem: Option<SaveError>,
+    /// The lines that this app's games have entered, in order.
+    #[reflect(ignore)]
+    entries: Vec<Entry>,
+    /// How many of those no rollback takes back, as the game has been rewound or loaded since.
+    #[reflect(ignore)]
+    final_entries: usize,
 }
 
 impl SnakeScores {
@@ -74,18 +80,7 @@ impl SnakeScores {
     /// Enters a score under the name last used, and gives its rank if it makes the table. An equal
     /// score that was there first stays ahead, and 0 never counts.
     pub fn record(&mut self, rules: &str, level: u8, score: u32) -> Option<usize> {
-        self.newest = None;
-        if score == 0 {
-            return None;
-        }
-        let rank = self.change(ScoreChange::Record {
-            rules: rules.into(),
-            level,
-            score,
-        })?;
-        let rules = rules.into();
-        self.newest = Some(Placing { rules, level, rank });
-        Some(rank)
+        Some(self.place(rules, level, score, None)?.rank)
     }
 
     /// Puts `name` on the [newest](Self::newest) score and on those to come. It is cut to
@@ -102,9 +97,15 @@ impl SnakeScores {
             let line = table.get(placing.rank)?.clone();
             Some((placing, line))
         });
+        if let (Some((placing, line)), Some(entry)) = (&line, self.entries.last_mut())
+            && entry.is_in(&placing.rules, placing.level)
+            && entry.line == *line
+        {
+            entry.line.name.clone_from(&name);
+        }
         let placing = line.as_ref().map(|(placing, _)| placing.clone());
-        let rank = self.change(ScoreChange::Sign { name, line });
-        if let (Some(placing), Some(rank)) = (placing, rank) {
+        let placed = self.change(ScoreChange::Sign { name, line });
+        if let (Some(placing), Some(Placed { rank, .. })) = (placing, placed) {
             self.newest = Some(Placing { rank, ..placing });
         }
     }
@@ -113,15 +114,77 @@ impl SnakeScores {
         self.newest = None;
     }
 
+    /// Records the end of `game`. One that has been rewound and ends again keeps its best line.
+    pub(crate) fn enter(&mut self, game: GameId, rules: &str, level: u8, score: u32) {
+        let mut entries = self.entries.iter();
+        let earlier = entries.rfind(|it| it.game == game && it.is_in(rules, level));
+        let earlier = earlier.map(|entry| entry.line.clone());
+        if earlier.as_ref().is_some_and(|line| line.score >= score) {
+            return;
+        }
+        if let Some(Placed { rank, ousted }) = self.place(rules, level, score, earlier) {
+            self.entries.push(Entry {
+                game,
+                rules: rules.into(),
+                level,
+                line: self.table(rules, level)[rank].clone(),
+                ousted,
+            });
+        }
+    }
+
+    /// How many lines games have [entered](Self::enter).
+    pub(crate) fn entered(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Undoes all but that many entries, as the ends of those games were only predicted.
+    pub(crate) fn take_back_to(&mut self, entered: usize) {
+        while self.entries.len() > entered.max(self.final_entries)
+            && let Some(entry) = self.entries.pop()
+        {
+            self.newest = None;
+            self.change(ScoreChange::TakeBack(entry));
+        }
+    }
+
+    /// For when the game is rewound or replaced. What it has earned stays.
+    pub(crate) fn leave_game(&mut self) {
+        self.newest = None;
+        self.final_entries = self.entries.len();
+    }
+
+    fn place(
+        &mut self,
+        rules: &str,
+        level: u8,
+        score: u32,
+        replaces: Option<HighScore>,
+    ) -> Option<Placed> {
+        self.newest = None;
+        if score == 0 {
+            return None;
+        }
+        let placed = self.change(ScoreChange::Record {
+            rules: rules.into(),
+            level,
+            score,
+            replaces,
+        })?;
+        let (rules, rank) = (rules.into(), placed.rank);
+        self.newest = Some(Placing { rules, level, rank });
+        Some(placed)
+    }
+
     /// Makes the change in the file, taking in what other copies of the app have written there.
-    fn change(&mut self, change: ScoreChange) -> Option<usize> {
+    fn change(&mut self, change: ScoreChange) -> Option<Placed> {
         let Some(path) = &self.path else {
             return self.tables.apply(&change);
         };
-        let mut rank = None;
+        let mut placed = None;
         let updated = ScoreTables::update(path, |tables| {
             for change in self.unsaved.iter().chain([&change]) {
-                rank = tables.apply(change);
+                placed = tables.apply(change);
             }
         });
         match updated {
@@ -132,11 +195,11 @@ impl SnakeScores {
             }
             Err(error) => {
                 warn!("cannot write snake scores to `{}`: {error}", path.display());
-                rank = self.tables.apply(&change);
+                placed = self.tables.apply(&change);
                 self.unsaved.push(change);
                 self.problem = Some(error);
             }
         }
-        rank
+        placed
     }
 }

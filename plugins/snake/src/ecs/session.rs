@@ -1,8 +1,9 @@
 //! The resource that holds the current game. [`save`] has its stored form.
 
 mod save;
+mod snapshot;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 pub use save::SnakeSave;
@@ -18,7 +19,8 @@ use crate::{
 #[derive(Resource, Reflect, Debug)]
 #[reflect(opaque, Resource, Clone, Debug, Serialize, Deserialize)]
 pub struct SnakeSession {
-    replay: Replay,
+    /// Snapshots share it until the next move.
+    replay: Arc<Replay>,
     controllers: Vec<Controller>,
     /// The time gathered towards the next move.
     waited: Duration,
@@ -36,7 +38,7 @@ impl SnakeSession {
             .collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
             ranked: replay.end() == 0 && controllers.len() == 1,
-            replay,
+            replay: Arc::new(replay),
             controllers,
             waited: Duration::ZERO,
         })
@@ -130,7 +132,7 @@ impl SnakeSession {
 
     /// Shows the position after that many moves, with the next one due.
     pub(crate) fn seek(&mut self, moves: usize) {
-        self.replay.seek(moves);
+        Arc::make_mut(&mut self.replay).seek(moves);
         self.make_move_due();
     }
 
@@ -149,15 +151,16 @@ impl SnakeSession {
     /// Makes the next move, recorded or new. Time beyond what it needed counts towards the next.
     pub(crate) fn make_move(&mut self) -> StepReport {
         self.waited = self.waited.saturating_sub(self.board().level().move_time());
-        if let Some(report) = self.replay.advance() {
+        let replay = Arc::make_mut(&mut self.replay);
+        if let Some(report) = replay.advance() {
             return report;
         }
-        let board = self.replay.board();
+        let board = replay.board();
         let mut moves = [Heading::Up; SnakeRules::MAX_SNAKES];
         for (index, controller) in self.controllers.iter_mut().enumerate() {
             self.ranked &= controller.is_player();
             moves[index] = controller.choose(board, index);
         }
-        self.replay.record(&moves)
+        replay.record(&moves)
     }
 }

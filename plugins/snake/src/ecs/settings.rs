@@ -28,7 +28,8 @@ pub struct SnakeSettings {
     /// Who steers each snake, in order. Snakes beyond the end get [`Pilot::GREEDY`]. By default,
     /// one player.
     pub pilots: Vec<Pilot>,
-    /// Fixes where the food falls. By default every game has a new seed.
+    /// Fixes where the food falls. By default every game has a new seed, on which the players of
+    /// a networked game agree.
     pub seed: Option<u64>,
     /// The pace, where 100 is that of the level; this alone also affects a game under way. At 0,
     /// only [`SnakeCommand::Step`](crate::SnakeCommand::Step) moves the snakes.

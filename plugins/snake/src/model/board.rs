@@ -8,7 +8,7 @@ mod step;
 
 use std::{iter, sync::Arc};
 
-use grid::{Grid, Owner};
+use grid::{Cell, Grid, Owner};
 pub use snake::{Death, Snake};
 pub use step::{Outcome, StepReport};
 
@@ -231,6 +231,11 @@ impl Board {
         if self.extent.contains(square) {
             self.grid[self.extent.id(square)].hazards = count;
         }
+    }
+
+    /// Without the rules, which clones share.
+    pub(crate) fn heap_size(&self) -> usize {
+        self.extent.area() * size_of::<Cell>()
     }
 
     pub(crate) fn extent(&self) -> Extent {

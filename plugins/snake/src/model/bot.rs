@@ -50,7 +50,8 @@ pub trait SnakeBot: Send + Sync + 'static {
     }
 
     /// How many of its latest moves a new bot has to be shown to be as this one is now, or `None`
-    /// for all since its last meal. Bots are not saved, so loading a game shows them those moves.
+    /// for all since its last meal. Bots are not saved, so a load or a rewind shows them those
+    /// moves.
     ///
     /// A bot that looks only at the board should give `Some(1)`, which keeps loading quick.
     fn memory(&self) -> Option<usize> {

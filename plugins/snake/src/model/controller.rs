@@ -1,6 +1,6 @@
 //! Who steers a snake: a player, through a queue of turns, or a bot.
 
-use std::{borrow::Cow, collections::VecDeque, fmt};
+use std::{borrow::Cow, collections::VecDeque, fmt, mem};
 
 use bevy::reflect::Reflect;
 use serde::{Deserialize, Serialize};
@@ -109,6 +109,15 @@ impl Controller {
                 None => (seen < moves).then_some(seen),
             },
         }
+    }
+
+    /// Whether both are steered alike, at the end of one game of that many `moves`.
+    pub fn has_same_pilot(&self, other: &Self, moves: usize) -> bool {
+        self.pilot == other.pilot && self.memory(moves) == other.memory(moves)
+    }
+
+    pub fn swap_bots(&mut self, other: &mut Self) {
+        mem::swap(&mut self.bot, &mut other.bot);
     }
 
     /// The next move of the snake with this index.

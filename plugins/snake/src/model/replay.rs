@@ -1,16 +1,26 @@
-//! A game with its history. [`save`] has its stored form.
+//! A game with its [`history`]. [`save`] has its stored form.
 
+mod history;
 mod save;
 
-use crate::{Board, Heading, RulesError, Snake, SnakeGame, SnakeRules, StepReport};
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
-/// A snapshot is kept every so many moves per square, which costs about a byte a move.
-const MOVES_PER_SQUARE_BETWEEN_SNAPSHOTS: usize = 8;
+use bevy_tickwork_core::{Checksum, Checksummer};
+
+use self::history::{History, SharedList};
+use crate::{Board, Heading, RulesError, SnakeGame, SnakeRules, StepReport};
+
+/// A checkpoint is kept every so many moves per square, which costs about a byte a move.
+const MOVES_PER_SQUARE_BETWEEN_CHECKPOINTS: usize = 8;
 
 /// A game together with its history, and a cursor that can go to any move of it.
 ///
 /// It is a [`SaveFile`](bevy_tickwork_core::SaveFile) that holds just the rules, the seed and the
-/// moves. Loading plays them through to check them, and leaves the cursor at the end.
+/// moves. Loading plays them through to check them, and leaves the cursor at the end. Clones share
+/// their history.
 ///
 /// ```
 /// # use bevy_tickwork_core::SaveFile;
@@ -28,9 +38,9 @@ const MOVES_PER_SQUARE_BETWEEN_SNAPSHOTS: usize = 8;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Replay {
     seed: u64,
-    /// One for each snake on each move.
-    headings: Vec<Heading>,
-    snapshots: Vec<SnakeGame>,
+    rules_checksum: Checksum,
+    headings: History,
+    checkpoints: SharedList<SnakeGame>,
     game: SnakeGame,
 }
 
@@ -41,10 +51,13 @@ impl Replay {
     /// Begins a game with nothing recorded.
     pub fn new(rules: SnakeRules, seed: u64) -> Result<Self, RulesError> {
         let game = SnakeGame::new(rules, seed)?;
+        let mut sum = Checksummer::default();
+        sum.write_serde(game.board().rules());
         Ok(Self {
             seed,
-            headings: Vec::new(),
-            snapshots: vec![game.clone()],
+            rules_checksum: sum.checksum(),
+            headings: History::default(),
+            checkpoints: Arc::new(vec![Arc::new(game.clone())]),
             game,
         })
     }
@@ -74,15 +87,18 @@ impl Replay {
         if self.board().outcome().is_some() {
             return StepReport::default();
         }
-        self.headings.truncate(self.cursor() * self.snakes());
-        self.snapshots
-            .truncate(self.cursor() / self.snapshot_interval() + 1);
+        if self.cursor() < self.end() {
+            self.headings.truncate(self.cursor() * self.snakes());
+            let kept = self.cursor() / self.checkpoint_interval() + 1;
+            Arc::make_mut(&mut self.checkpoints).truncate(kept);
+        }
 
         let report = self.game.step(moves);
-        let snakes = self.game.board().snakes();
-        self.headings.extend(snakes.iter().map(Snake::heading));
-        if self.cursor().is_multiple_of(self.snapshot_interval()) {
-            self.snapshots.push(self.game.clone());
+        for snake in self.game.board().snakes() {
+            self.headings.push(snake.heading());
+        }
+        if self.cursor().is_multiple_of(self.checkpoint_interval()) {
+            Arc::make_mut(&mut self.checkpoints).push(Arc::new(self.game.clone()));
         }
         report
     }
@@ -90,27 +106,57 @@ impl Replay {
     /// Plays the recorded move at the cursor, unless that is at the end.
     pub fn advance(&mut self) -> Option<StepReport> {
         let first = self.cursor() * self.snakes();
-        let moves = self.headings.get(first..first + self.snakes())?;
-        Some(self.game.step(moves))
+        let mut moves = [Heading::Up; SnakeRules::MAX_SNAKES];
+        for (index, heading) in (first..).zip(&mut moves[..self.snakes()]) {
+            *heading = self.headings.get(index)?;
+        }
+        Some(self.game.step(&moves))
     }
 
     /// Puts the cursor after that many moves, or at the end if there are fewer.
     pub fn seek(&mut self, moves: usize) {
         let moves = moves.min(self.end());
-        let interval = self.snapshot_interval();
+        let interval = self.checkpoint_interval();
         if moves < self.cursor() || moves / interval > self.cursor() / interval {
-            self.game = self.snapshots[moves / interval].clone();
+            self.game = SnakeGame::clone(&self.checkpoints[moves / interval]);
         }
         for _ in self.cursor()..moves {
             self.advance();
         }
     }
 
+    pub(crate) fn checksum(&self, sum: &mut Checksummer) {
+        (self.rules_checksum, self.seed, self.headings.checksum()).hash(sum);
+        sum.write_usize(self.cursor());
+        // These follow from the rest, unless two builds disagree on the rules.
+        for snake in self.board().snakes() {
+            (snake.head(), snake.length(), snake.health(), snake.score()).hash(sum);
+        }
+        self.board().food().next().hash(sum);
+    }
+
+    /// The bytes that a clone on the heap takes, beyond what it shares with `earlier`.
+    pub(crate) fn unshared_size(&self, earlier: Option<&Self>) -> usize {
+        let (board, rules) = (self.board(), self.board().rules());
+        let earlier = earlier.filter(|earlier| std::ptr::eq(earlier.board().rules(), rules));
+        let checkpoints = history::unshared_size(
+            &self.checkpoints,
+            earlier.map(|earlier| &earlier.checkpoints),
+            size_of::<SnakeGame>() + board.heap_size(),
+        );
+        let headings = earlier.map(|earlier| &earlier.headings);
+        size_of::<Self>()
+            + board.heap_size()
+            + checkpoints
+            + self.headings.unshared_size(headings)
+            + earlier.map_or(size_of_val(rules) + rules.heap_size(), |_| 0)
+    }
+
     fn snakes(&self) -> usize {
         self.board().rules().snakes
     }
 
-    fn snapshot_interval(&self) -> usize {
-        self.board().extent().area() * MOVES_PER_SQUARE_BETWEEN_SNAPSHOTS
+    fn checkpoint_interval(&self) -> usize {
+        self.board().extent().area() * MOVES_PER_SQUARE_BETWEEN_CHECKPOINTS
     }
 }

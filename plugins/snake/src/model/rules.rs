@@ -84,6 +84,15 @@ impl SnakeRules {
         }
     }
 
+    pub(crate) fn heap_size(&self) -> usize {
+        let tiles = if self.map.is_open() {
+            0
+        } else {
+            self.extent().area()
+        };
+        self.name.len() + size_of_val(self.levels.as_slice()) + tiles
+    }
+
     pub(crate) fn start_level_index(&self) -> Option<usize> {
         self.levels
             .iter()

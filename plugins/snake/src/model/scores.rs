@@ -74,20 +74,26 @@ impl ScoreTables {
             .or_default()
     }
 
-    /// Returns the rank of the line that was entered or signed.
-    pub(crate) fn apply(&mut self, change: &ScoreChange) -> Option<usize> {
+    /// Says what became of the line that was entered or signed, if it is in its table.
+    pub(crate) fn apply(&mut self, change: &ScoreChange) -> Option<Placed> {
         match change {
             &ScoreChange::Record {
                 ref rules,
                 level,
                 score,
+                ref replaces,
             } => {
                 let name = self.player.clone();
                 let table = self.table_mut(rules, level);
-                let rank = table.iter().take_while(|line| line.score >= score).count();
-                table.insert(rank, HighScore { name, score });
-                table.truncate(TABLE_LENGTH);
-                (rank < table.len()).then_some(rank)
+                let replaced = replaces.as_ref().and_then(|line| remove(table, line));
+                let placed = insert(table, HighScore { name, score })?;
+                let ousted = replaced.or(placed.ousted);
+                Some(Placed { ousted, ..placed })
+            }
+            ScoreChange::TakeBack(entry) => {
+                let table = self.table_mut(&entry.rules, entry.level);
+                remove(table, &entry.line)?;
+                insert(table, entry.ousted.clone()?)
             }
             ScoreChange::Sign { name, line } => {
                 self.player.clone_from(name);
@@ -96,9 +102,48 @@ impl ScoreTables {
                 // Another copy of the app may have moved it down meanwhile.
                 let rank = table.iter().rposition(|line| line == unsigned)?;
                 table[rank].name.clone_from(name);
-                Some(rank)
+                Some(Placed { rank, ousted: None })
             }
         }
+    }
+}
+
+fn insert(table: &mut Vec<HighScore>, line: HighScore) -> Option<Placed> {
+    let rank = table.iter().take_while(|it| it.score >= line.score).count();
+    table.insert(rank, line);
+    let ousted = table.get(TABLE_LENGTH).cloned();
+    table.truncate(TABLE_LENGTH);
+    (rank < table.len()).then_some(Placed { rank, ousted })
+}
+
+fn remove(table: &mut Vec<HighScore>, line: &HighScore) -> Option<HighScore> {
+    let rank = table.iter().rposition(|it| it == line)?;
+    Some(table.remove(rank))
+}
+
+/// Where a line has gone.
+pub(crate) struct Placed {
+    pub rank: usize,
+    /// The line that left the table for it.
+    pub ousted: Option<HighScore>,
+}
+
+/// A game's serial number in its app, and its seed.
+pub(crate) type GameId = (u64, u64);
+
+/// A line that a game has put in a table, with what it takes to undo that.
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub game: GameId,
+    pub rules: String,
+    pub level: u8,
+    pub line: HighScore,
+    pub ousted: Option<HighScore>,
+}
+
+impl Entry {
+    pub fn is_in(&self, rules: &str, level: u8) -> bool {
+        self.rules == rules && self.level == level
     }
 }
 
@@ -109,7 +154,10 @@ pub(crate) enum ScoreChange {
         rules: String,
         level: u8,
         score: u32,
+        /// A lower line of the same game.
+        replaces: Option<HighScore>,
     },
+    TakeBack(Entry),
     Sign {
         name: String,
         /// The line to put the name on, as it was and where it was.

@@ -10,6 +10,7 @@ mod rules;
 mod saving;
 mod scenes;
 mod scores;
+mod snapshots;
 #[cfg(feature = "view")]
 mod view;
 

@@ -33,7 +33,7 @@ impl TestApp {
 
 /// Turns after every third move of its own, which the board does not show.
 #[derive(Default)]
-struct Counter(usize);
+pub struct Counter(usize);
 
 impl SnakeBot for Counter {
     fn choose(&mut self, _: &Board, _: usize) -> Heading {
@@ -46,12 +46,12 @@ impl SnakeBot for Counter {
     }
 }
 
-fn any_pilot() -> impl Strategy<Value = Pilot> {
+pub fn any_pilot() -> impl Strategy<Value = Pilot> {
     let bots = ["Greedy", "Cycle", "Champion", "Champion", "Counter"].map(Pilot::bot);
     prop::sample::select([&bots[..], &[Pilot::Player]].concat())
 }
 
-fn any_steps() -> impl Strategy<Value = Vec<(SnakeCommand, usize)>> {
+pub fn any_steps() -> impl Strategy<Value = Vec<(SnakeCommand, usize)>> {
     use SnakeCommand::{Pause, Resume, Seek, SetPilot, ShowTitle, Start, Steer, Step, Stop};
     let command = prop_oneof![
         3 => prop::sample::select(vec![Start, Start, Pause, Step, ShowTitle, Stop]),

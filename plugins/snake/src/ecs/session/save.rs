@@ -1,6 +1,6 @@
 //! The stored form of a game in progress.
 
-use std::{iter, time::Duration};
+use std::{iter, sync::Arc, time::Duration};
 
 use bevy_tickwork_core::SaveFile;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -39,7 +39,7 @@ impl SaveFile for SnakeSave {
 impl SnakeSession {
     /// Everything needed to carry on from this moment.
     pub fn save(&self) -> SnakeSave {
-        let mut replay = self.replay.clone();
+        let mut replay = self.replay().clone();
         replay.seek(replay.end());
         SnakeSave {
             replay,
@@ -67,13 +67,11 @@ impl SnakeSession {
 
     /// Makes the bots that a session lacks after it was read or cloned.
     pub(crate) fn make_bots(&mut self, bots: &SnakeBots) -> Result<(), Refusal> {
-        let cursor = self.replay.cursor();
         for (snake, controller) in self.controllers.iter_mut().enumerate() {
             if controller.awaits_bot()
                 && let Some(bot) = bots.make(&controller.pilot)?
             {
-                controller.seat(bot, snake, &mut self.replay);
-                self.replay.seek(cursor);
+                controller.seat(bot, snake, &mut Replay::clone(&self.replay));
             }
         }
         Ok(())
@@ -93,7 +91,7 @@ impl SnakeSession {
             .collect();
         Ok(Self {
             waited: save.waited.min(replay.board().level().move_time()),
-            replay,
+            replay: Arc::new(replay),
             controllers,
             ranked: save.ranked,
         })
