@@ -73,6 +73,7 @@ pub use model::{
 pub use view::{
     component::SnakeView,
     controls::{SnakeAction, SnakeControls},
+    overlay::OnSquare,
     plugin::SnakeViewPlugin,
     theme::SnakeTheme,
 };

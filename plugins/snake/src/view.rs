@@ -13,6 +13,7 @@ mod hud;
 mod input;
 mod layout;
 mod menu;
+pub(crate) mod overlay;
 pub(crate) mod plugin;
 mod shapes;
 mod shown;

@@ -8,7 +8,10 @@ use super::{
     shapes::{self, Shape},
     widgets,
 };
-use crate::{Edges, SnakeSession, SnakeSettings, SnakeState, ecs::state::PendingState};
+use crate::{
+    Edges, SnakeSession, SnakeSettings, SnakeState,
+    ecs::{clock::Driver, state::PendingState},
+};
 
 /// The board's node. Each child shows one [`Shape`].
 #[derive(Component)]
@@ -21,6 +24,7 @@ pub(super) struct Interpolation<'w> {
     state: PendingState<'w>,
     settings: Res<'w, SnakeSettings>,
     fixed: Res<'w, Time<Fixed>>,
+    driver: Res<'w, Driver>,
 }
 
 impl Interpolation<'_> {
@@ -31,7 +35,7 @@ impl Interpolation<'_> {
             return 1.0;
         }
         let mut left = session.time_to_move().as_secs_f32();
-        if self.state.get() == SnakeState::Playing {
+        if self.state.get() == SnakeState::Playing && *self.driver == Driver::FixedTime {
             left -= self.fixed.overstep().as_secs_f32() * self.settings.speed();
         }
         (1.0 - left / board.level().move_time().as_secs_f32()).clamp(0.0, 1.0)

@@ -21,6 +21,10 @@ pub struct SnakeView {
     /// Whether there are title, pause and game-over screens. If no view has them, only the
     /// steering and pause controls work, and the rest is up to the app.
     pub show_menus: bool,
+    /// Whether it only shows the game. It then has no buttons, and if all views are so, no input is
+    /// read. A view of a game under rollback networking always is.
+    #[reflect(default)]
+    pub read_only: bool,
     /// Whether the bots' [plans](crate::SnakeBot::plan) are drawn. Off by default.
     pub show_plans: bool,
     /// How loud the sounds are, from 0 to 1, with the feature `audio`. The loudest view counts.
@@ -34,6 +38,7 @@ impl SnakeView {
             theme,
             show_hud: true,
             show_menus: true,
+            read_only: false,
             show_plans: false,
             volume: 0.25,
         }
@@ -44,6 +49,11 @@ impl SnakeView {
     pub fn without_menus(mut self) -> Self {
         self.show_menus = false;
         self
+    }
+
+    /// Whether its menus can be used.
+    pub(super) fn has_working_menus(&self) -> bool {
+        self.show_menus && !self.read_only
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{f32::consts::TAU, time::Duration};
 
 use bevy::prelude::*;
-use bevy_tickwork_core::GameLoaded;
+use bevy_tickwork_core::{GameRestored, GameTick};
 
 use super::{
     shapes::{Shape, center, food_shapes},
@@ -22,7 +22,7 @@ const CONTACT_FRACTION: f32 = 0.55;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Effects>()
-        .add_observer(|_: On<GameLoaded>, mut effects: ResMut<Effects>| effects.running.clear())
+        .add_observer(on_restore)
         .add_observer(on_meal)
         .add_observer(on_death)
         .add_observer(
@@ -73,6 +73,15 @@ impl EffectKind {
             Self::LevelUp => 0.6,
             Self::Death { .. } => 0.8,
             Self::Win { .. } => 1.2,
+        }
+    }
+
+    /// Whether `board` bears it out, which it does not after a wrong prediction.
+    fn is_true_of(&self, board: &Board) -> bool {
+        match *self {
+            Self::Death { snake, .. } => board.snakes().get(snake).is_some_and(|it| !it.is_alive()),
+            Self::Win { .. } => board.outcome().is_some(),
+            Self::Meal { .. } | Self::LevelUp => true,
         }
     }
 }
@@ -180,6 +189,13 @@ fn sparks(
     })
 }
 
+/// A rollback goes unseen, so the effects fly on through it.
+fn on_restore(_: On<GameRestored>, tick: Res<GameTick>, mut effects: ResMut<Effects>) {
+    if !tick.is_replay() {
+        effects.running.clear();
+    }
+}
+
 fn on_meal(
     ate: On<Shown<SnakeAte>>,
     session: Option<Res<SnakeSession>>,
@@ -226,7 +242,8 @@ pub(super) fn expire(
         effects.running.retain_mut(|effect| {
             let since = time.elapsed() - *effect.began.get_or_insert(time.elapsed());
             effect.age = (since.as_secs_f32() - effect.delay) / effect.kind.seconds();
-            effect.age < 1.0 && session.is_some()
+            let board = session.as_deref().map(SnakeSession::board);
+            effect.age < 1.0 && board.is_some_and(|board| effect.kind.is_true_of(board))
         });
     }
     if let Some(session) = session.filter(DetectChanges::is_changed) {

@@ -86,7 +86,7 @@ impl Hud {
             if let Some(best) = self.best {
                 row.spawn(layout.text(format!("Best {best}"), 0.85, theme.muted()));
             }
-            if let Some(label) = self.button {
+            if let Some(label) = self.button.filter(|_| !layout.view.read_only) {
                 layout.button(row, &ButtonSpec::new(label, SnakeAction::Pause));
             }
         });

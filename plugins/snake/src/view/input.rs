@@ -12,7 +12,7 @@ use bevy::{
 };
 
 pub(super) use self::actions::NameEntry;
-use super::effects::Effects;
+use super::{effects::Effects, layout::ViewLayout};
 use crate::{
     Heading, Pilot, SnakeAction, SnakeCommand, SnakeControls, SnakeScores, SnakeSession,
     SnakeSystems, SnakeView,
@@ -142,9 +142,11 @@ pub(super) fn swipe(
     drag: On<Pointer<Drag>>,
     mut commands: Commands,
     controls: Res<SnakeControls>,
+    layouts: Query<&ViewLayout>,
     mut strokes: Local<HashMap<PointerId, Stroke>>,
 ) {
-    let Some(far_enough) = controls.swipe_distance else {
+    let is_read_only = layouts.get(drag.entity).is_ok_and(|it| it.view.read_only);
+    let Some(far_enough) = controls.swipe_distance.filter(|_| !is_read_only) else {
         return;
     };
     let is_new_stroke = drag.distance.abs_diff_eq(drag.delta, 0.01);
@@ -170,7 +172,7 @@ fn pause_when_unfocused(
     mut changes: MessageReader<WindowFocused>,
     controls: Res<SnakeControls>,
     session: Option<Res<SnakeSession>>,
-    views: Query<(), With<SnakeView>>,
+    views: Query<&SnakeView>,
 ) {
     let lost_focus = changes.read().any(|change| !change.focused);
     changes.clear();
@@ -178,7 +180,8 @@ fn pause_when_unfocused(
     let is_played = session.is_some_and(|session| {
         !session.is_replaying() && session.pilots().any(|pilot| *pilot == Pilot::Player)
     });
-    if lost_focus && is_played && controls.pause_when_unfocused && !views.is_empty() {
+    let takes_input = views.iter().any(|view| !view.read_only);
+    if lost_focus && is_played && controls.pause_when_unfocused && takes_input {
         commands.trigger(SnakeCommand::Pause);
     }
 }

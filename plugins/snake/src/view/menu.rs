@@ -178,11 +178,15 @@ pub(super) fn draw(
         let Ok(layout) = layouts.get(child_of.parent()) else {
             continue;
         };
-        let dialog = if layout.view.show_menus {
+        let mut dialog = if layout.view.show_menus {
             screens.dialog()
         } else {
             None
         };
+        if let Some(dialog) = dialog.as_mut().filter(|_| layout.view.read_only) {
+            dialog.buttons.clear();
+            dialog.level = None;
+        }
         if !menu.set_if_neq(Menu(dialog)) && !layout.is_changed() {
             continue;
         }

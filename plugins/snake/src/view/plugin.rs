@@ -6,10 +6,10 @@ use bevy_tickwork_core::{Unsaved, WakeSystems};
 use super::{
     canvas, effects, hud, input,
     layout::{self, ViewLayout},
-    menu, shown,
+    menu, overlay, shown,
     wake::{self, LastDrawn},
 };
-use crate::{SnakePlugin, SnakeSystems, SnakeView};
+use crate::{OnSquare, SnakePlugin, SnakeSystems, SnakeView, ecs::clock::Driver};
 
 /// Draws the game in every [`SnakeView`], and reads the
 /// [`SnakeControls`](crate::SnakeControls) while there is one.
@@ -21,9 +21,10 @@ pub struct SnakeViewPlugin {}
 
 impl Plugin for SnakeViewPlugin {
     fn build(&self, app: &mut App) {
-        app.register_type::<SnakeView>()
+        app.register_type::<(SnakeView, OnSquare)>()
             .init_resource::<LastDrawn>()
             .add_plugins((input::plugin, shown::plugin, effects::plugin))
+            .add_observer(keep_networked_view_read_only)
             .add_observer(spawn_nodes)
             .add_observer(despawn_nodes)
             .add_systems(
@@ -31,6 +32,7 @@ impl Plugin for SnakeViewPlugin {
                 (
                     wake::mark_drawn,
                     layout::fit,
+                    overlay::place,
                     effects::expire,
                     canvas::draw,
                     hud::draw,
@@ -53,6 +55,19 @@ impl Plugin for SnakeViewPlugin {
         }
         #[cfg(feature = "audio")]
         super::audio::plugin(app);
+    }
+}
+
+/// A command from one player's view would make the games differ.
+fn keep_networked_view_read_only(
+    insert: On<Insert, SnakeView>,
+    driver: If<Res<Driver>>,
+    mut views: Query<&mut SnakeView>,
+) {
+    if **driver == Driver::Network
+        && let Ok(mut view) = views.get_mut(insert.entity)
+    {
+        view.read_only = true;
     }
 }
 

@@ -293,3 +293,84 @@ fn a_view_is_saved_without_its_nodes_and_draws_the_loaded_game() {
     app.tick(2);
     assert!(app.shows("Paused"));
 }
+
+#[test]
+fn a_read_only_view_takes_no_input() {
+    let mut view = SnakeView::default();
+    view.read_only = true;
+    let mut app = TestApp::showing(view, default(), SnakeCommand::Start);
+    app.world_mut().write_message(WindowFocused {
+        window: Entity::PLACEHOLDER,
+        focused: false,
+    });
+    app.press(&[KeyCode::ArrowUp, KeyCode::KeyP]);
+    assert_eq!(app.next_move(), Right);
+    assert!(!app.shows("Pause"));
+}
+
+#[test]
+fn a_rewind_is_drawn_while_the_clock_stands() {
+    let mut app = TestApp::in_play(corridor());
+    let start = app.snapshot();
+    app.tick(300);
+    assert!(app.shows("High score"));
+    app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    start.restore(app.world_mut()).unwrap();
+    app.tick(1);
+    assert!(app.shows("Level 1   0 / 8") && !app.shows("High score"));
+}
+
+#[test]
+fn sparks_fly_once_through_a_rollback_and_again_after_a_rewind() {
+    let are_flying = |app: &TestApp| app.wakes().contains(&Wake::NextFrame);
+    let view = SnakeView::new(SnakeTheme::classic()).without_menus();
+    let mut app = TestApp::showing(view, corridor(), SnakeCommand::Start);
+    let start = app.snapshot();
+    app.tick(110);
+    assert!(are_flying(&app));
+    app.tick(200);
+
+    start.roll_back(app.world_mut()).unwrap();
+    app.tick(110);
+    assert!(app.state() == SnakeState::Over && !are_flying(&app));
+    start.restore(app.world_mut()).unwrap();
+    app.tick(110);
+    assert!(are_flying(&app));
+}
+
+#[test]
+fn the_sparks_of_a_mispredicted_death_go_out() {
+    let view = SnakeView::new(SnakeTheme::classic());
+    let mut app = TestApp::showing(
+        view,
+        SnakeSettings::default().with_seed(1),
+        SnakeCommand::Start,
+    );
+    app.next_move();
+    let alive = app.snapshot();
+    app.tick_until(|app| app.state() == SnakeState::Over);
+    alive.roll_back(app.world_mut()).unwrap();
+    app.tick(1);
+    app.press(&[KeyCode::ArrowUp]);
+    assert_eq!(
+        app.next_move(),
+        Up,
+        "keys are ignored while a death is shown"
+    );
+}
+
+#[test]
+fn a_node_is_kept_on_its_square() {
+    let mut app = TestApp::in_play(default());
+    let world = app.world_mut();
+    let mut views = world.query_filtered::<(Entity, &Children), With<SnakeView>>();
+    let (view, children) = views.single(world).unwrap();
+    let stage = children[0];
+    world.get_mut::<ComputedNode>(stage).unwrap().size = vec2(640.0, 600.0);
+    let node = world
+        .spawn((OnSquare(Square::new(2, 1)), ChildOf(view)))
+        .id();
+    app.tick(1);
+    let node = app.world().get::<Node>(node).unwrap();
+    assert_eq!((node.left, node.top, node.width), (px(70), px(124), px(25)));
+}

@@ -1,7 +1,7 @@
 //! What each [`SnakeAction`] means on each screen.
 
 use bevy::prelude::*;
-use bevy_tickwork_core::GameLoaded;
+use bevy_tickwork_core::GameRestored;
 
 use crate::{
     Heading, Pilot, SnakeAction, SnakeCommand, SnakeDied, SnakeScores, SnakeSession, SnakeSettings,
@@ -13,7 +13,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(on_action)
         .add_observer(ask_for_name::<SnakeDied>)
         .add_observer(ask_for_name::<SnakeWon>)
-        .add_observer(|_: On<GameLoaded>, mut entry: ResMut<NameEntry>| entry.0 = None)
+        .add_observer(stop_asking)
         .add_systems(OnExit(SnakeState::Over), |mut entry: ResMut<NameEntry>| {
             entry.0 = None;
         });
@@ -29,8 +29,14 @@ fn ask_for_name<E: Event>(
     views: Query<&SnakeView>,
     mut entry: ResMut<NameEntry>,
 ) {
-    if scores.newest().is_some() && views.iter().any(|view| view.show_menus) {
+    if scores.newest().is_some() && views.iter().any(SnakeView::has_working_menus) {
         entry.0 = Some(String::new());
+    }
+}
+
+fn stop_asking(_: On<GameRestored>, scores: Res<SnakeScores>, mut entry: ResMut<NameEntry>) {
+    if scores.newest().is_none() {
+        entry.0 = None;
     }
 }
 
@@ -51,7 +57,7 @@ fn on_action(
     let Some(session) = session else {
         return;
     };
-    if views.is_empty() || effects.delays_menus() {
+    if views.iter().all(|view| view.read_only) || effects.delays_menus() {
         return;
     }
 
@@ -66,7 +72,7 @@ fn on_action(
         }
         (Pause, Playing) => SnakeCommand::Pause,
         (Pause, Paused) => SnakeCommand::Resume,
-        _ if !views.iter().any(|view| view.show_menus) => return,
+        _ if !views.iter().any(SnakeView::has_working_menus) => return,
         (Confirm | Back, Over) if entry.0.is_some() => {
             scores.sign(&entry.0.take().unwrap_or_default());
             return;
