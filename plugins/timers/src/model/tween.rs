@@ -12,6 +12,7 @@ pub(crate) mod motion;
 pub(crate) mod offset;
 pub(crate) mod player;
 pub(crate) mod position;
+pub(crate) mod rotation;
 pub(crate) mod shake;
 pub(crate) mod stored;
 pub(crate) mod timeline;

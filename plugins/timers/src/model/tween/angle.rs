@@ -5,6 +5,8 @@ use std::f32::consts::TAU;
 use bevy::math::{EulerRot, Quat};
 use serde::{Deserialize, Serialize};
 
+use super::rotation::{are_opposed, compose};
+
 /// If something else turns a rotation by more than this, its whole turns are forgotten.
 const TOLERANCE: f32 = 0.01;
 
@@ -54,7 +56,7 @@ impl UnwrappedAngle {
     /// way.
     pub(crate) fn aim_at(&mut self, end: f32) {
         let signed = self.angle - TAU.copysign(self.angle);
-        let is_signed = Quat::from_rotation_z(self.angle).dot(self.written) < 0.0;
+        let is_signed = are_opposed(Quat::from_rotation_z(self.angle), self.written);
         if !self.is_tweened() && is_signed && (end - signed).abs() < (end - self.angle).abs() {
             self.angle = signed;
             self.read_angle = signed;
@@ -70,7 +72,7 @@ impl UnwrappedAngle {
         } else if rotation.x == 0.0 && rotation.y == 0.0 {
             Quat::from_rotation_z(self.angle)
         } else {
-            (Quat::from_rotation_z(self.angle - angle) * rotation).normalize()
+            compose(Quat::from_rotation_z(self.angle - angle), rotation)
         };
         self.written
     }

@@ -15,6 +15,7 @@ use super::{
     axes::{Axes, AxisConversions},
     offset::{Accumulator, Offset},
     position::{self, Position},
+    rotation::compose,
     shake::Shake,
     value::{Tweenable, downcast},
 };
@@ -239,7 +240,7 @@ impl RotateBy {
             self.anchor.rotation
         } else {
             let turn = Quat::from_scaled_axis(self.scaled_axis * (fraction - self.anchor.fraction));
-            (self.anchor.rotation * turn).normalize()
+            compose(self.anchor.rotation, turn)
         };
         self.written = Some(RotationSample {
             rotation: *rotation,

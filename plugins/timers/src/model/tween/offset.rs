@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     axes::{Axes, AxisConversions},
+    rotation::compose,
     stored::{NOT_FOUR_NUMBERS, Numbers, axes, four},
 };
 
@@ -169,9 +170,9 @@ impl Accumulator {
         // A whole rotation shares the accumulator of its angle about Z.
         if let Some(rotation) = value.downcast_mut::<Quat>() {
             let turn = Quat::from_rotation_z(DVec4::from(self.total - origin).x as f32);
-            *rotation = turn.inverse() * *rotation;
+            *rotation = compose(turn.inverse(), *rotation);
             edit(rotation);
-            *rotation = turn * *rotation;
+            *rotation = compose(turn, *rotation);
             return;
         }
         self.anchor_outside_changes(value);

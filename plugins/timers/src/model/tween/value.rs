@@ -7,6 +7,8 @@ use bevy::{
     math::{DVec4, prelude::*},
 };
 
+use super::rotation;
+
 /// A value that a tween can move between two ends.
 pub trait Tweenable: Clone + Send + Sync + 'static {
     /// The value at `t`, where 0 is `self` and 1 is `end`. Some easing curves overshoot both.
@@ -30,7 +32,9 @@ tweenable!(f64 => |start, end, t| start + (end - start) * f64::from(t));
 tweenable!(u8, i32, u32, i64, u64, usize => |start, end, t| {
     (start as f64).tween_to(&(end as f64), t).round() as Self
 });
-tweenable!(Quat, Rot2, Dir2, Dir3 => |start, end, t| {
+tweenable!(Quat => |start, end, t| rotation::between(start, end, t));
+tweenable!(Dir3 => |start, end, t| rotation::between_directions(start, end, t));
+tweenable!(Rot2, Dir2 => |start, end, t| {
     Ease::interpolating_curve_unbounded(start, end).sample_unchecked(t)
 });
 tweenable!(LinearRgba, Srgba, Hsla, Hsva, Oklaba, Oklcha => |start, end, t| start.mix(&end, t));

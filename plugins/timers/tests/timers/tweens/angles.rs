@@ -1,7 +1,8 @@
 //! Angles, which count whole turns and keep a tilt.
 
 use bevy::prelude::*;
-use bevy_tickwork_timers::prelude::*;
+use bevy_tickwork_core::Checksummer;
+use bevy_tickwork_timers::{Tweenable, prelude::*};
 
 use crate::test_app::TestApp;
 
@@ -125,4 +126,17 @@ fn turns_add_to_each_other_and_to_the_games() {
     let wheel = app.spawn((Transform::from_rotation(tilt), by(100.0)));
     app.play(1.0, 144);
     assert_same(app.transform(wheel).rotation, at(400.0) * tilt);
+}
+
+#[test]
+fn rotations_have_the_same_bits_on_every_platform() {
+    let mut sum = Checksummer::default();
+    for step in 0..500_u16 {
+        let [a, b, t] = [0.37, 0.11, 0.003].map(|scale| scale * f32::from(step));
+        let start = Quat::from_euler(EulerRot::XYZ, a, b, 1.0);
+        let end = Quat::from_euler(EulerRot::XYZ, b, -2.0, a);
+        let [from, to] = [start, end].map(|it| Dir3::new(it.xyz()).unwrap());
+        sum.write_serde(&(start.tween_to(&end, t), from.tween_to(&to, t)));
+    }
+    assert_eq!(sum.checksum().to_string(), "59a3fa60a56df302");
 }
