@@ -139,6 +139,16 @@ impl Timeline {
     pub fn marks(&self, ticks: RangeInclusive<u64>) -> impl DoubleEndedIterator<Item = &Mark> {
         self.history.marks(ticks)
     }
+
+    /// Those of `ticks` that have a mark on `track`, in order. It finds them, and counts them, without
+    /// going through the others.
+    pub fn marked_ticks(
+        &self,
+        track: &str,
+        ticks: RangeInclusive<u64>,
+    ) -> impl DoubleEndedIterator<Item = u64> + ExactSizeIterator + use<'_> {
+        self.history.marked_ticks(track, ticks)
+    }
 }
 
 /// Adds marks to the [`Timeline`].

@@ -1,6 +1,10 @@
 //! The recorded ticks and their marks, within a limit.
 
-use std::{collections::VecDeque, mem, ops::RangeInclusive};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    mem,
+    ops::RangeInclusive,
+};
 
 use bevy::prelude::*;
 
@@ -38,6 +42,8 @@ struct Moment {
 #[derive(Debug, Default)]
 pub(super) struct History {
     moments: VecDeque<Moment>,
+    /// For each track, the ticks that have a mark on it.
+    marked: BTreeMap<&'static str, VecDeque<u64>>,
     bytes: usize,
     /// That of the latest snapshot to be added.
     allocated: u64,
@@ -69,6 +75,19 @@ impl History {
         moments.flat_map(|moment| &moment.marks)
     }
 
+    pub fn marked_ticks(
+        &self,
+        track: &str,
+        ticks: RangeInclusive<u64>,
+    ) -> impl DoubleEndedIterator<Item = u64> + ExactSizeIterator + use<'_> {
+        let within = self.marked.get(track).map(|marked| {
+            let start = marked.partition_point(|tick| tick < ticks.start());
+            let end = marked.partition_point(|tick| tick <= ticks.end());
+            marked.range(start..end.max(start))
+        });
+        within.unwrap_or_default().copied()
+    }
+
     /// Makes `snapshot` the latest, in place of any at its tick or after.
     pub fn push(&mut self, snapshot: Snapshot, mut marks: Vec<Mark>) {
         self.drop_from(snapshot.tick());
@@ -78,6 +97,10 @@ impl History {
         for mark in &mut marks {
             mark.tick = snapshot.tick();
             bytes += size_of::<Mark>() + mark.text.len();
+            let marked = self.marked.entry(mark.track).or_default();
+            if marked.back() != Some(&mark.tick) {
+                marked.push_back(mark.tick);
+            }
         }
         if self.moments.is_empty() {
             bytes = 0;
@@ -113,10 +136,16 @@ impl History {
     pub fn drop_from(&mut self, tick: u64) {
         let dropped = self.moments.drain(self.count_before(tick)..);
         self.bytes -= dropped.map(|moment| moment.bytes).sum::<usize>();
+        for marked in self.marked.values_mut() {
+            marked.truncate(marked.partition_point(|&it| it < tick));
+        }
     }
 
     fn drop_oldest(&mut self) {
-        self.moments.pop_front();
+        let dropped = self.moments.pop_front().map(|it| it.snapshot.tick());
+        for marked in self.marked.values_mut() {
+            marked.pop_front_if(|&mut tick| Some(tick) == dropped);
+        }
         if let Some(oldest) = self.moments.front_mut() {
             self.bytes -= mem::take(&mut oldest.bytes);
         }
