@@ -31,8 +31,8 @@ pub use bevy_tickwork_core::{
     SaveSystems, Saveable, SavedEntities, SavedGame, SharedMap, Snapshot, SnapshotAppExt,
     SnapshotError, Survey, TickPlugin, TickSystems, TickTime, Timeline, TimelineAppExt,
     TimelineLimits, Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, Watch,
-    WorldStamp, data_dir, decode_text, map_reflected_entities, present_entity, read_bytes,
-    read_text, skip_game_time, write_atomically,
+    WorldStamp, data_dir, decode_text, game_is_held, map_reflected_entities, present_entity,
+    read_bytes, read_text, skip_game_time, write_atomically,
 };
 #[cfg(feature = "ggrs")]
 pub use bevy_tickwork_core::{RollbackFailed, TickworkGgrsPlugin};

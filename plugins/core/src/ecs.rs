@@ -28,6 +28,8 @@ pub use snapshot::{
     EntityState, GlobalState, Restoration, RestoreKind, Snapshot, SnapshotAppExt, SnapshotError,
     Survey, Watch, present_entity,
 };
-pub use tick::{GameTick, TickEnded, TickPlugin, TickSystems, TickTime, skip_game_time};
+pub use tick::{
+    GameTick, TickEnded, TickPlugin, TickSystems, TickTime, game_is_held, skip_game_time,
+};
 pub use timeline::{Mark, Timeline, TimelineAppExt, TimelineLimits};
 pub use wake::{Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems};

@@ -23,7 +23,7 @@ pub use ecs::{
     SaveSystems, Saveable, SavedEntities, SavedGame, Snapshot, SnapshotAppExt, SnapshotError,
     Survey, TickEnded, TickPlugin, TickSystems, TickTime, Timeline, TimelineAppExt, TimelineLimits,
     Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, Watch, WorldStamp,
-    map_reflected_entities, present_entity, skip_game_time,
+    game_is_held, map_reflected_entities, present_entity, skip_game_time,
 };
 #[cfg(feature = "ggrs")]
 pub use ecs::{RollbackFailed, TickworkGgrsPlugin};
@@ -38,6 +38,6 @@ pub mod prelude {
     pub use crate::{
         Effects, GameLoaded, GameRestored, GameTick, Respawnable, SaveAppExt, SaveCommandsExt,
         SaveFile, SaveId, SavedGame, Snapshot, TickTime, Timeline, TimelineAppExt, Unsaved, Wake,
-        WakeRequests,
+        WakeRequests, game_is_held,
     };
 }

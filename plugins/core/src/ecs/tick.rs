@@ -132,6 +132,8 @@ pub struct GameTick {
     replays_through: u64,
     #[reflect(ignore)]
     is_restoring: bool,
+    #[reflect(ignore)]
+    is_held: bool,
 }
 
 /// What passed while the app was idle, and is in no [`Time::delta`].
@@ -193,6 +195,19 @@ impl GameTick {
         self.is_restoring
     }
 
+    /// Whether the game is paused at a tick that the [`Timeline`](crate::Timeline) has sought, and
+    /// nobody has changed it there.
+    ///
+    /// What would move the game on between ticks waits meanwhile: real clocks, and scripts that run
+    /// once a frame. Your own systems can do the same with [`game_is_held`].
+    pub fn is_held(&self) -> bool {
+        self.is_held && !self.is_under_way()
+    }
+
+    pub(super) fn set_held(&mut self, is_held: bool) {
+        self.is_held = is_held;
+    }
+
     /// Begins a restore.
     pub(super) fn set(&mut self, count: u64) {
         self.count = count;
@@ -212,6 +227,18 @@ impl GameTick {
     pub(super) fn end_restore(&mut self) {
         self.is_restoring = false;
     }
+}
+
+/// A run condition for [`GameTick::is_held`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tickwork_core::prelude::*;
+/// # fn end_level_when_won() {}
+/// App::new().add_systems(Update, end_level_when_won.run_if(not(game_is_held)));
+/// ```
+pub fn game_is_held(tick: Res<GameTick>) -> bool {
+    tick.is_held()
 }
 
 /// Like [`Time`], but it also counts what passed while the app was idle.

@@ -13,13 +13,14 @@ use self::{
 };
 pub use self::{history::TimelineLimits, marks::Mark};
 use super::snapshot::tracking;
-use crate::{GameRestored, GameTick, Snapshot, SnapshotError, Wake, WakeRequests};
+use crate::{Checksum, GameRestored, GameTick, Snapshot, SnapshotError, Wake, WakeRequests};
 
 /// The last minutes of the game, as a [`Snapshot`] of each tick. It costs nothing until it records.
 ///
 /// What you ask of it happens at the end of the tick that is under way, or else of the frame. After
 /// a seek the game goes on from that tick, and its next tick discards the ones that had followed.
-/// To look around without losing them, pause [`Time<Virtual>`] first.
+/// To look around without losing them, pause [`Time<Virtual>`] first. The game is then
+/// [held](GameTick::is_held) at the tick that you seek.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -40,13 +41,31 @@ pub struct Timeline {
     pub limits: TimelineLimits,
     is_recording: bool,
     history: History,
-    /// The tick that the last seek led to, until the game goes on from there.
-    sought: Option<u64>,
+    /// Where the last seek led, until the game goes on from there.
+    sought: Option<Sought>,
     request: Option<u64>,
     error: Option<SnapshotError>,
     /// They exist once recording has begun.
     observers: Option<Vec<Entity>>,
     tracks: Vec<&'static str>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Sought {
+    tick: u64,
+    /// That of the game on its arrival.
+    checksum: Checksum,
+    is_edited: bool,
+}
+
+impl Sought {
+    fn at(present: &Snapshot) -> Self {
+        Self {
+            tick: present.tick(),
+            checksum: present.checksum(),
+            is_edited: false,
+        }
+    }
 }
 
 impl Timeline {
@@ -85,12 +104,19 @@ impl Timeline {
     /// The recorded tick that the game is at, or has been asked to go to.
     pub fn position(&self) -> Option<u64> {
         let latest = || Some(*self.ticks()?.end());
-        self.request.or(self.sought).or_else(latest)
+        let sought = self.sought.map(|sought| sought.tick);
+        self.request.or(sought).or_else(latest)
     }
 
     /// Whether there are recorded ticks after the [`position`](Self::position).
     pub fn is_in_past(&self) -> bool {
         self.position() != self.ticks().map(|ticks| *ticks.end())
+    }
+
+    /// Whether the paused game has been changed since it went back to the
+    /// [`position`](Self::position). The next tick keeps that change, and a seek undoes it.
+    pub fn is_edited(&self) -> bool {
+        self.request.is_none() && self.sought.is_some_and(|sought| sought.is_edited)
     }
 
     /// Goes to the latest recorded tick that is not after `tick`, or else to the oldest. Ticks that
@@ -218,6 +244,28 @@ pub(super) fn follow_requests(world: &mut World) {
     } else if timeline.is_recording && timeline.ticks().is_none() {
         record(world, History::push);
     }
+    hold_or_release(world);
+}
+
+/// Holds a paused game at the tick that it has sought, until somebody changes it there.
+fn hold_or_release(world: &mut World) {
+    let is_paused = world.get_resource().is_some_and(Time::<Virtual>::is_paused);
+    let sought = world.resource::<Timeline>().sought;
+    let mut is_held = false;
+    if let Some(mut sought) = sought.filter(|sought| is_paused && !sought.is_edited) {
+        is_held = Snapshot::capture(world).is_ok_and(|it| it.checksum() == sought.checksum);
+        if !is_held {
+            sought.is_edited = true;
+            let mut timeline = world.resource_mut::<Timeline>();
+            // At the latest tick there is no future to differ from, so the change is kept.
+            timeline.sought = timeline.is_in_past().then_some(sought);
+        }
+    }
+    if world.resource::<GameTick>().is_held() != is_held {
+        world.resource_mut::<GameTick>().set_held(is_held);
+        let wakes = world.resource::<WakeRequests>();
+        wakes.request("holding or releasing the game", Wake::NextFrame);
+    }
 }
 
 fn start_or_stop(world: &mut World) {
@@ -264,7 +312,7 @@ fn follow_restore(world: &mut World) {
     let mut timeline = world.resource_mut::<Timeline>();
     let recorded = timeline.snapshot(present.tick());
     if recorded.is_some_and(|it| it.checksum() == present.checksum()) {
-        timeline.sought = Some(present.tick());
+        timeline.sought = Some(Sought::at(&present));
     } else {
         record(world, History::push);
     }
@@ -284,10 +332,12 @@ fn seek(world: &mut World, tick: u64) {
     };
 
     let result = snapshot.restore(world);
+    // Observers of the restore may have changed the game, and that is no edit.
+    let sought = Sought::at(&Snapshot::capture(world).unwrap_or(snapshot));
     let mut timeline = world.resource_mut::<Timeline>();
     timeline.request = None;
     match &result {
-        Ok(()) => timeline.sought = Some(snapshot.tick()),
+        Ok(()) => timeline.sought = Some(sought),
         Err(error) if timeline.error.as_ref() == Some(error) => {}
         Err(error) => warn!("the game cannot go to tick {tick}: {error}"),
     }
