@@ -1,8 +1,11 @@
 //! The built-in panels, one for each plugin.
 //!
 //! To add one, write a `plugin` function like that of `pacing.rs`, declare the module here and put
-//! it in [`BUILT_IN`]. A panel uses only its plugin's public API.
+//! it in [`BUILT_IN`]. A panel uses only its plugin's public API. What it
+//! remembers must follow the timeline, so keep an entity in `Chosen` and a history in a `TickLog`.
 
+#[cfg(any(feature = "redstone", feature = "script", feature = "timers"))]
+mod chosen;
 #[cfg(feature = "pacing")]
 mod pacing;
 #[cfg(feature = "redstone")]
@@ -11,6 +14,8 @@ mod redstone;
 mod script;
 #[cfg(feature = "snake")]
 mod snake;
+#[cfg(any(feature = "redstone", feature = "timers"))]
+mod tick_log;
 #[cfg(feature = "timers")]
 mod timers;
 

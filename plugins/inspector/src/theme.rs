@@ -2,14 +2,28 @@
 
 use bevy_egui::egui::{Color32, CornerRadius, Frame, Stroke, Ui, Visuals, vec2};
 
-const BACKGROUND: Color32 = Color32::from_rgb(0x12, 0x15, 0x1c);
-const SURFACE: Color32 = Color32::from_rgb(0x1b, 0x20, 0x2b);
-const BORDER: Color32 = Color32::from_rgb(0x2c, 0x34, 0x44);
+pub(crate) const BACKGROUND: Color32 = Color32::from_rgb(0x12, 0x15, 0x1c);
+pub(crate) const SURFACE: Color32 = Color32::from_rgb(0x1b, 0x20, 0x2b);
+pub(crate) const BORDER: Color32 = Color32::from_rgb(0x2c, 0x34, 0x44);
 const HOVERED: Color32 = Color32::from_rgb(0x3b, 0x46, 0x5c);
-const TEXT: Color32 = Color32::from_rgb(0xd5, 0xda, 0xe4);
-const MUTED: Color32 = Color32::from_rgb(0x8b, 0x94, 0xa7);
-const ACCENT: Color32 = Color32::from_rgb(0xf2, 0xb4, 0x41);
+pub(crate) const TEXT: Color32 = Color32::from_rgb(0xd5, 0xda, 0xe4);
+pub(crate) const MUTED: Color32 = Color32::from_rgb(0x8b, 0x94, 0xa7);
+pub(crate) const ACCENT: Color32 = Color32::from_rgb(0xf2, 0xb4, 0x41);
 const SELECTED: Color32 = Color32::from_rgb(0x55, 0x43, 0x20);
+pub(crate) const RED: Color32 = Color32::from_rgb(0xef, 0x64, 0x61);
+
+/// Tells apart the clocks in a chart, or the tracks of the timeline.
+pub(crate) fn series_color(index: usize) -> Color32 {
+    const COLORS: [Color32; 6] = [
+        Color32::from_rgb(0x5f, 0xd3, 0x8d),
+        Color32::from_rgb(0xb7, 0x94, 0xf4),
+        ACCENT,
+        Color32::from_rgb(0x5a, 0xa9, 0xe6),
+        RED,
+        Color32::from_rgb(0x4f, 0xd1, 0xc5),
+    ];
+    COLORS[index % COLORS.len()]
+}
 
 pub(crate) fn frame() -> Frame {
     Frame::new()

@@ -12,6 +12,7 @@ use bevy_tickwork_redstone::{
 };
 
 use self::scope::Scope;
+use super::chosen::{self, Chosen};
 use crate::InspectorAppExt;
 
 /// Half a frame at 60 Hz.
@@ -21,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<RedstonePlugin>() {
         return;
     }
-    app.add_plugins(scope::plugin)
+    app.add_plugins((chosen::plugin::<Circuit>, scope::plugin))
         .add_inspector_panel("Redstone", panel);
 }
 
@@ -37,20 +38,15 @@ struct Dimension {
     visibility: Option<&'static InheritedVisibility>,
 }
 
-#[derive(Default)]
-struct Selection {
-    dimension: Option<Entity>,
-    /// In a dimension that has no view to keep it in.
-    picked: Option<BlockPos>,
-}
-
 fn panel(
     InMut(ui): InMut<Ui>,
     mut dimensions: Query<Dimension>,
     mut scope: ResMut<Scope>,
-    mut selection: Local<Selection>,
+    mut chosen: ResMut<Chosen<Circuit>>,
+    // For a dimension that has no view to keep it in.
+    mut own_pick: Local<Option<BlockPos>>,
 ) {
-    let shown = choose_dimension(ui, &dimensions, &mut selection.dimension);
+    let shown = choose_dimension(ui, &dimensions, &mut chosen);
     let Some(mut dimension) = shown.and_then(|entity| dimensions.get_mut(entity).ok()) else {
         ui.weak("No entity has a circuit.");
         return;
@@ -64,7 +60,7 @@ fn panel(
     let mut picked = dimension
         .view
         .as_ref()
-        .map_or(selection.picked, |view| view.selected);
+        .map_or(*own_pick, |view| view.selected);
     picked::show(ui, &dimension.circuit, catalog, &mut picked);
 
     ui.separator();
@@ -72,7 +68,7 @@ fn panel(
     match &mut dimension.view {
         Some(view) if view.selected != picked => view.selected = picked,
         Some(_) => {}
-        None => selection.picked = picked,
+        None => *own_pick = picked,
     }
 }
 
@@ -188,7 +184,7 @@ mod tests {
             tick 2";
         let report = Scenario::parse(line, "").unwrap().run().unwrap();
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, RedstonePlugin::default(), scope::plugin));
+        app.add_plugins((MinimalPlugins, RedstonePlugin::default(), plugin));
         app.world_mut().resource_mut::<Time<Virtual>>().pause();
         let mut view = CircuitView::default();
         view.selected = Some(LAMP);
@@ -232,8 +228,8 @@ mod tests {
             }
         }
         let scope = harness.state().world().resource::<Scope>();
-        let expected = [(2, 0), (3, 15), (9, 0)].map(|(tick, level)| scope::Change { tick, level });
-        assert_eq!(scope.probes[0].changes, expected);
+        let levels: Vec<_> = scope.probes[0].levels.past().copied().collect();
+        assert_eq!(levels, [(2, 0), (3, 15), (9, 0)]);
 
         click(&mut harness, "×");
         assert!(

@@ -8,18 +8,19 @@ use bevy_egui::egui::{Button, CollapsingHeader, ComboBox, RichText, Ui};
 use bevy_tickwork_script::{RunnerVariables, ScriptPlugin, ScriptRunner, ScriptWait};
 use listing::{Disassembly, SourceView};
 
+use super::chosen::{self, Chosen};
 use crate::InspectorAppExt;
 
 pub(super) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<ScriptPlugin>() {
         return;
     }
-    app.add_inspector_panel("Script", panel);
+    app.add_plugins(chosen::plugin::<ScriptRunner>)
+        .add_inspector_panel("Script", panel);
 }
 
 #[derive(Default)]
 struct Debugger {
-    runner: Option<Entity>,
     source: SourceView,
     disassembly: Disassembly,
     variable_filter: String,
@@ -29,14 +30,15 @@ fn panel(
     InMut(ui): InMut<Ui>,
     mut runners: Query<(NameOrEntity, &mut ScriptRunner)>,
     mut variables: RunnerVariables,
+    mut chosen: ResMut<Chosen<ScriptRunner>>,
     mut debugger: Local<Debugger>,
 ) {
     let names = runners.iter().map(|(name, runner)| {
         let script = runner.place().map(|place| format!(" in {}", place.section));
         (name.entity, format!("{name}{}", script.unwrap_or_default()))
     });
-    let chosen = choose_runner(ui, names.collect(), &mut debugger.runner);
-    let Some((name, mut runner)) = chosen.and_then(|entity| runners.get_mut(entity).ok()) else {
+    let shown = choose_runner(ui, names.collect(), &mut chosen);
+    let Some((name, mut runner)) = shown.and_then(|entity| runners.get_mut(entity).ok()) else {
         ui.weak("No entity has a ScriptRunner.");
         return;
     };
@@ -82,13 +84,15 @@ fn choose_runner(
         .iter()
         .position(|&(entity, _)| Some(entity) == *chosen)
         .unwrap_or(0);
-    if names.len() > 1 {
-        ComboBox::from_label("Runner").show_index(ui, &mut position, names.len(), |position| {
-            &names[position].1
-        });
+    let is_picked = names.len() > 1
+        && ComboBox::from_label("Runner")
+            .show_index(ui, &mut position, names.len(), |index| &names[index].1)
+            .changed();
+    let shown = names.get(position).map(|&(entity, _)| entity);
+    if is_picked || chosen.is_none() {
+        *chosen = shown;
     }
-    *chosen = names.get(position).map(|&(entity, _)| entity);
-    *chosen
+    shown
 }
 
 fn show_status(ui: &mut Ui, runner: &ScriptRunner) {
@@ -214,7 +218,7 @@ Rich? {$rich}.
                 watch_for_changes_override: Some(false),
                 ..default()
             };
-            app.add_plugins((MinimalPlugins, assets, ScriptPlugin::default()));
+            app.add_plugins((MinimalPlugins, assets, ScriptPlugin::default(), plugin));
             let script = app.world_mut().add_asset(Script::compile([(file, source)]));
             app.world_mut().spawn(ScriptRunner::new(script));
             let draw = |ui: &mut Ui, app: &mut App| {

@@ -7,20 +7,16 @@ mod tests;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, Grid, Label, RichText, Slider, SliderClamping, Ui};
-use bevy_tickwork_core::WakeSystems;
 use bevy_tickwork_timers::{ClockSource, ClockState, Timers, TimersPlugin, Tween};
 
 use self::{charts::Charts, list::TimerList};
-use crate::InspectorAppExt;
+use crate::{InspectorAppExt, theme};
 
 pub(super) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<TimersPlugin>() {
         return;
     }
-    app.init_resource::<charts::FiringHistory>()
-        .init_resource::<list::Search>()
-        .add_systems(FixedLast, charts::record_firings)
-        .add_systems(Last, list::request_wake.in_set(WakeSystems::Request))
+    app.add_plugins((charts::plugin, list::plugin))
         .add_inspector_panel("Timers", panel);
 }
 
@@ -55,7 +51,7 @@ fn show_clocks(ui: &mut Ui, timers: &mut Timers) {
                 ClockSource::Real => "real time",
                 _ => "the fixed tick",
             };
-            let name = RichText::new(clock.name()).color(charts::clock_color(index));
+            let name = RichText::new(clock.name()).color(theme::series_color(index));
             ui.add(Label::new(name).truncate())
                 .on_hover_text(format!("Follows {follows}; at {:.2?}", state.elapsed()));
 

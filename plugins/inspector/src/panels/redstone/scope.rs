@@ -1,14 +1,14 @@
 //! An oscilloscope: the level of probed blocks, tick by tick.
 
-use std::collections::VecDeque;
-
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Button, Color32, DragValue, Sense, Stroke, Ui, pos2, remap};
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy_egui::egui::{self, Button, DragValue, Sense, Stroke, Ui, pos2, remap};
+use bevy_tickwork_core::{GameLoaded, GameRestored, GameTick, TickEnded, Timeline, present_entity};
 use bevy_tickwork_redstone::{
     Block, BlockClass, BlockPos, BlockState, Circuit, MAX_POWER, PowerChanged,
 };
 
-const TRACE: Color32 = Color32::from_rgb(0xef, 0x64, 0x61);
+use crate::{panels::tick_log::TickLog, theme};
+
 const LANE_HEIGHT: f32 = 22.0;
 const LABEL_WIDTH: f32 = 74.0;
 
@@ -20,8 +20,11 @@ pub(super) fn plugin(app: &mut App) {
         probes: Vec::new(),
         span: 80,
     })
+    .add_systems(TickEnded, go_on)
     .add_observer(record)
-    .add_observer(forget_replaced_circuit);
+    .add_observer(forget_replaced_circuit)
+    .add_observer(follow_restore)
+    .add_observer(forget_traces);
 }
 
 #[derive(Resource)]
@@ -34,15 +37,8 @@ pub(super) struct Scope {
 pub(super) struct Probe {
     dimension: Entity,
     pos: BlockPos,
-    /// Oldest first, and never empty.
-    pub changes: VecDeque<Change>,
-}
-
-/// A level, and the game tick from which it held.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Change {
-    pub tick: u64,
-    pub level: u8,
+    /// Each level, by the game tick from which it held.
+    pub levels: TickLog<u8>,
 }
 
 /// A consumer shows whether it is lit or open, which need not follow its power.
@@ -53,20 +49,78 @@ fn level(block: Block, state: BlockState) -> u8 {
     }
 }
 
-fn record(change: On<PowerChanged>, mut scope: ResMut<Scope>, circuits: Query<&Circuit>) {
-    let Ok(circuit) = circuits.get(change.dimension) else {
+fn level_at(circuit: &Circuit, pos: BlockPos) -> u8 {
+    level(circuit.block(pos), circuit.get(pos).state)
+}
+
+fn record(
+    change: On<PowerChanged>,
+    mut scope: ResMut<Scope>,
+    circuits: Query<&Circuit>,
+    tick: Res<GameTick>,
+    timeline: Option<Res<Timeline>>,
+) {
+    let circuit = circuits.get(change.dimension).ok();
+    let Some(circuit) = circuit.filter(|_| !tick.is_restoring()) else {
         return;
     };
     let level = level(circuit.block(change.pos), change.new);
     for probe in &mut scope.probes {
         if probe.dimension == change.dimension && probe.pos == change.pos {
-            probe.record(change.tick, level);
+            probe.record(change.tick, level, timeline.as_deref());
         }
     }
 }
 
-fn forget_replaced_circuit(gone: On<Discard, Circuit>, mut scope: ResMut<Scope>) {
-    scope.probes.retain(|probe| probe.dimension != gone.entity);
+fn forget_replaced_circuit(
+    gone: On<Discard, Circuit>,
+    mut scope: ResMut<Scope>,
+    tick: Res<GameTick>,
+) {
+    if !tick.is_restoring() {
+        scope.probes.retain(|probe| probe.dimension != gone.entity);
+    }
+}
+
+/// Probes are the user's and not the game's, so they stay at a tick before they were placed.
+fn follow_restore(_: On<GameRestored>, mut commands: Commands) {
+    commands.queue(|world: &mut World| {
+        world.resource_scope(|world, mut scope: Mut<Scope>| {
+            for probe in &mut scope.probes {
+                probe.dimension = present_entity(world, probe.dimension);
+                if let Some(mut circuit) = world.get_mut::<Circuit>(probe.dimension) {
+                    circuit.watch(probe.pos);
+                    probe.seek(&circuit);
+                }
+            }
+        });
+    });
+}
+
+/// A save is another game, so the traces begin anew.
+fn forget_traces(_: On<GameLoaded>, mut scope: ResMut<Scope>) {
+    for probe in &mut scope.probes {
+        probe.levels = default();
+    }
+}
+
+/// After a seek, the traces go on from the tick that it led to.
+fn go_on(
+    mut scope: ResMut<Scope>,
+    circuits: Query<&Circuit, Allow<Disabled>>,
+    timeline: Option<Res<Timeline>>,
+) {
+    scope.probes.retain_mut(|probe| {
+        let Ok(circuit) = circuits.get(probe.dimension) else {
+            return false;
+        };
+        probe.levels.drop_future();
+        if probe.levels.past().len() == 0 {
+            let level = level_at(circuit, probe.pos);
+            probe.record(circuit.now(), level, timeline.as_deref());
+        }
+        true
+    });
 }
 
 impl Scope {
@@ -85,8 +139,8 @@ impl Scope {
         let unprobed = picked.filter(|&pos| here().all(|probe| probe.pos != pos));
         // The picture stops soon after the last change, so that there is time to read it.
         let last_change = here()
-            .filter_map(|probe| probe.changes.back())
-            .map(|change| change.tick)
+            .filter_map(|probe| probe.levels.past().next_back())
+            .map(|&(tick, _)| tick)
             .max();
         let end = last_change.map_or(0, |tick| circuit.now().min(tick + self.span / 4));
 
@@ -95,15 +149,13 @@ impl Scope {
             let button = ui.add_enabled(unprobed.is_some(), Button::new("Probe picked block"));
             if let Some(pos) = unprobed.filter(|_| button.clicked()) {
                 circuit.watch(pos);
-                let first = Change {
-                    tick: circuit.now(),
-                    level: level(circuit.block(pos), circuit.get(pos).state),
-                };
-                self.probes.push(Probe {
+                let mut probe = Probe {
                     dimension,
                     pos,
-                    changes: VecDeque::from([first]),
-                });
+                    levels: default(),
+                };
+                probe.record(circuit.now(), level_at(circuit, pos), None);
+                self.probes.push(probe);
             }
             ui.add(
                 DragValue::new(&mut self.span)
@@ -123,14 +175,21 @@ impl Scope {
 }
 
 impl Probe {
-    fn record(&mut self, tick: u64, level: u8) {
-        if self.changes.back().is_some_and(|last| last.level == level) {
-            return;
+    fn seek(&mut self, circuit: &Circuit) {
+        self.levels.seek(circuit.now());
+        // A game tick spans several of the app's, so its change may be yet to come.
+        let last = self.levels.past().next_back();
+        if last.is_some_and(|&(_, level)| level != level_at(circuit, self.pos)) {
+            self.levels.seek(circuit.now().saturating_sub(1));
         }
-        if self.changes.len() as u64 > MAX_SPAN {
-            self.changes.pop_front();
+    }
+
+    fn record(&mut self, tick: u64, level: u8, timeline: Option<&Timeline>) {
+        let last = self.levels.past().next_back();
+        if last.is_none_or(|&(_, last)| last != level) {
+            self.levels
+                .push(tick, level, MAX_SPAN as usize + 1, timeline);
         }
-        self.changes.push_back(Change { tick, level });
     }
 
     /// Draws the `span` ticks up to `end`, and returns whether the user removed the probe.
@@ -157,27 +216,18 @@ impl Probe {
                     area.bottom() - height * area.height(),
                 )
             };
-            let ends = self
-                .changes
-                .iter()
-                .skip(1)
-                .map(|next| next.tick)
-                .chain([end]);
-            let steps = self
-                .changes
-                .iter()
-                .zip(ends)
-                .filter(|&(_, until)| until + span > end)
-                .flat_map(|(&Change { tick, level }, until)| {
-                    [point(tick, level), point(until, level)]
-                });
-            painter.line(steps.collect(), Stroke::new(1.5, TRACE));
+            let newest_first = self.levels.past().rev();
+            let ends = newest_first.clone().map(|&(tick, _)| tick);
+            let steps = newest_first
+                .zip([end].into_iter().chain(ends))
+                .take_while(|&(_, until)| until + span > end)
+                .flat_map(|(&(tick, level), until)| [point(until, level), point(tick, level)]);
+            painter.line(steps.collect(), Stroke::new(1.5, theme::RED));
 
             if let Some(pointer) = response.hover_pos() {
                 let age = remap(pointer.x, area.x_range(), span as f32..=0.0);
                 let tick = end.saturating_sub(age.ceil() as u64);
-                if let Some(change) = self.changes.iter().rfind(|change| change.tick <= tick) {
-                    let (level, from) = (change.level, change.tick);
+                if let Some((from, level)) = self.levels.past().rfind(|&&(from, _)| from <= tick) {
                     let reading = format!("Tick {tick}: level {level}, since tick {from}");
                     response.on_hover_text_at_pointer(reading);
                 }

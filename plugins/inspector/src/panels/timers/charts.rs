@@ -1,33 +1,56 @@
 //! What has fired lately, and what is due.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{mem, time::Duration};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::{Color32, Ui, vec2};
+use bevy_tickwork_core::{GameLoaded, GameRestored, GameTick, TickEnded, Timeline};
 use bevy_tickwork_timers::Timers;
 use egui_plot::{Bar, BarChart, Plot};
 
 use super::with_commas;
+use crate::{panels::tick_log::TickLog, theme};
 
 const HISTORY_TICKS: usize = 128;
 const TIMELINE_BINS: usize = 60;
 const HORIZONS: [(&str, u64); 4] = [("3 s", 3), ("1 min", 60), ("10 min", 600), ("1 h", 3600)];
 
-/// The number of firings from each tick to the next, oldest first.
-#[derive(Resource, Default)]
-pub(super) struct FiringHistory(pub(super) VecDeque<u64>);
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<FiringHistory>()
+        .add_systems(TickEnded, record_firings)
+        .add_observer(follow_restore)
+        .add_observer(|_: On<GameLoaded>, mut history: ResMut<FiringHistory>| {
+            history.firings = default();
+        });
+}
 
-pub(super) fn record_firings(
+#[derive(Resource, Default)]
+struct FiringHistory {
+    /// How many there were since the tick before.
+    firings: TickLog<u64>,
+    previous_total: u64,
+}
+
+fn record_firings(
     timers: Res<Timers>,
+    tick: Res<GameTick>,
+    timeline: Option<Res<Timeline>>,
     mut history: ResMut<FiringHistory>,
-    mut previous_total: Local<u64>,
 ) {
-    if history.0.len() == HISTORY_TICKS {
-        history.0.pop_front();
-    }
     let total = timers.total_fired();
-    history.0.push_back(total.saturating_sub(*previous_total));
-    *previous_total = total;
+    let count = total.saturating_sub(mem::replace(&mut history.previous_total, total));
+    let firings = &mut history.firings;
+    firings.push(tick.get(), count, HISTORY_TICKS, timeline.as_deref());
+}
+
+fn follow_restore(
+    _: On<GameRestored>,
+    timers: Res<Timers>,
+    tick: Res<GameTick>,
+    mut history: ResMut<FiringHistory>,
+) {
+    history.firings.seek(tick.get());
+    history.previous_total = timers.total_fired();
 }
 
 #[derive(SystemParam)]
@@ -43,18 +66,20 @@ impl Charts<'_, '_> {
     }
 
     fn show_history(&self, ui: &mut Ui) {
-        let history = &self.history.0;
+        let newest_first = self.history.firings.past().rev().take(HISTORY_TICKS);
+        let history = newest_first.map(|&(_, firings)| firings);
         ui.horizontal(|ui| {
             ui.label("Firings per tick");
             ui.weak(format!(
                 "{} now, {} at most",
-                with_commas(history.back().copied().unwrap_or(0)),
-                with_commas(history.iter().copied().max().unwrap_or(0)),
+                with_commas(history.clone().next().unwrap_or(0)),
+                with_commas(history.clone().max().unwrap_or(0)),
             ));
         });
-        let bars = (HISTORY_TICKS - history.len()..)
+        let bars = (0..HISTORY_TICKS)
+            .rev()
             .zip(history)
-            .map(|(bin, &firings)| bar(bin, firings as f64, ui.visuals().weak_text_color()));
+            .map(|(bin, firings)| bar(bin, firings as f64, ui.visuals().weak_text_color()));
         let bars = bars.collect();
         show_bars(ui, "firings", HISTORY_TICKS, bars);
     }
@@ -68,7 +93,9 @@ impl Charts<'_, '_> {
             let counts = timers.forecast(state.clock(), horizon, TIMELINE_BINS);
             for (bin, count) in counts.into_iter().map(f64::from).enumerate() {
                 if count > 0.0 {
-                    bars.push(bar(bin, count, clock_color(index)).base_offset(heights[bin]));
+                    bars.push(
+                        bar(bin, count, theme::series_color(index)).base_offset(heights[bin]),
+                    );
                     heights[bin] += count;
                 }
             }
@@ -82,18 +109,6 @@ impl Charts<'_, '_> {
         });
         show_bars(ui, "timeline", TIMELINE_BINS, bars);
     }
-}
-
-pub(super) fn clock_color(index: usize) -> Color32 {
-    const COLORS: [Color32; 6] = [
-        Color32::from_rgb(0x5f, 0xd3, 0x8d),
-        Color32::from_rgb(0xb7, 0x94, 0xf4),
-        Color32::from_rgb(0xf2, 0xb4, 0x41),
-        Color32::from_rgb(0x5a, 0xa9, 0xe6),
-        Color32::from_rgb(0xef, 0x64, 0x61),
-        Color32::from_rgb(0x4f, 0xd1, 0xc5),
-    ];
-    COLORS[index % COLORS.len()]
 }
 
 fn bar(bin: usize, height: f64, color: Color32) -> Bar {

@@ -11,12 +11,13 @@ use bevy::{
     prelude::*,
 };
 use bevy_egui::egui::{Button, DragValue, ProgressBar, ScrollArea, TextEdit, Ui, vec2};
-use bevy_tickwork_core::{Wake, WakeRequests};
+use bevy_tickwork_core::{GameRestored, Wake, WakeRequests, WakeSystems};
 use bevy_tickwork_timers::{
     TimedEvent, TimerEntityCommandsExt, TimerOf, TimerState, TimerStatus, Timers,
 };
 
 use super::with_commas;
+use crate::panels::chosen::{self, Chosen};
 
 /// A search reads this many timers each time that the panel is drawn, so a million do not stall it.
 pub(super) const SCAN_BUDGET: usize = 10_000;
@@ -24,9 +25,16 @@ const MAX_ROWS: usize = 500;
 const ROW_HEIGHT: f32 = 18.0;
 const LIST_HEIGHT: f32 = 150.0;
 
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(chosen::plugin::<TimedEvent>)
+        .init_resource::<Search>()
+        .add_systems(Last, request_wake.in_set(WakeSystems::Request))
+        .add_observer(|_: On<GameRestored>, mut search: ResMut<Search>| search.start_over());
+}
+
 /// A scan of all timers that starts over whenever it ends.
 #[derive(Resource, Default)]
-pub(super) struct Search {
+struct Search {
     text: String,
     scanned: usize,
     found: Vec<Entity>,
@@ -35,8 +43,15 @@ pub(super) struct Search {
     was_drawn: bool,
 }
 
+impl Search {
+    fn start_over(&mut self) {
+        (self.scanned, self.rows) = (0, None);
+        self.found.clear();
+    }
+}
+
 /// Only the first scan for a text keeps the app awake.
-pub(super) fn request_wake(mut search: ResMut<Search>, requests: Res<WakeRequests>) {
+fn request_wake(mut search: ResMut<Search>, requests: Res<WakeRequests>) {
     if mem::take(&mut search.was_drawn) && search.rows.is_none() {
         requests.request("timer search", Wake::NextFrame);
     }
@@ -48,7 +63,7 @@ pub(super) struct TimerList<'w, 's> {
     archetypes: &'w Archetypes,
     timer_id: ComponentIdFor<'s, TimedEvent>,
     titles: Titles<'w, 's>,
-    selected: Local<'s, Option<Entity>>,
+    selected: ResMut<'w, Chosen<TimedEvent>>,
     commands: Commands<'w, 's>,
 }
 
@@ -84,8 +99,7 @@ impl TimerList<'_, '_> {
             .hint_text("Search by name, owner, id or clock")
             .desired_width(f32::INFINITY);
         if ui.add(field).changed() {
-            let text = mem::take(&mut self.search.text);
-            *self.search = Search { text, ..default() };
+            self.search.start_over();
         }
         self.scan(timers);
 
@@ -97,9 +111,9 @@ impl TimerList<'_, '_> {
         area.auto_shrink(false)
             .show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
                 for &entity in &rows[shown] {
-                    let is_selected = *self.selected == Some(entity);
+                    let is_selected = **self.selected == Some(entity);
                     if show_row(ui, self.titles.get(entity), timers.get(entity), is_selected) {
-                        *self.selected = Some(entity);
+                        **self.selected = Some(entity);
                     }
                 }
             });
