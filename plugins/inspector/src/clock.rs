@@ -2,7 +2,7 @@
 
 use bevy::{prelude::*, time::TimeSystems};
 use bevy_egui::egui::{Button, Slider, SliderClamping, Ui};
-use bevy_tickwork_core::{GameTick, Wake, WakeRequests, WakeSystems};
+use bevy_tickwork_core::{GameTick, Timeline, Wake, WakeRequests, WakeSystems};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<FixedClockSteps>()
@@ -25,7 +25,7 @@ impl FixedClockSteps {
     }
 }
 
-/// Draws pause, step and speed for the fixed clock. Run it with
+/// Draws pause, steps and speed for the fixed clock. Run it with
 /// [`World::run_system_cached_with`] to put the controls in a layout of your own.
 pub fn clock_controls(
     InMut(ui): InMut<Ui>,
@@ -33,8 +33,20 @@ pub fn clock_controls(
     fixed: Res<Time<Fixed>>,
     tick: Res<GameTick>,
     mut steps: ResMut<FixedClockSteps>,
+    mut timeline: Option<ResMut<Timeline>>,
 ) {
     ui.horizontal(|ui| {
+        if let Some(timeline) = &mut timeline {
+            let oldest = timeline.ticks().map(|ticks| *ticks.start());
+            let back = ui
+                .add_enabled(timeline.position() > oldest, Button::new("Back"))
+                .on_hover_text("Pause, and go back one tick")
+                .on_disabled_hover_text("No earlier tick is recorded");
+            if back.clicked() {
+                game.pause();
+                timeline.step_back();
+            }
+        }
         let caption = if game.is_paused() { "Resume" } else { "Pause" };
         let pause = Button::new(caption)
             .selected(game.is_paused())
@@ -44,15 +56,19 @@ pub fn clock_controls(
         }
         if ui
             .button("Step")
-            .on_hover_text("Pause, and run one fixed tick")
+            .on_hover_text("Pause, and go on by one tick")
             .clicked()
         {
             game.pause();
-            steps.step();
+            // The recorded ticks do not follow from a game that has been changed.
+            let is_recorded = timeline.is_some_and(|mut it| !it.is_edited() && it.step_forward());
+            if !is_recorded {
+                steps.step();
+            }
         }
 
         let mut speed = game.relative_speed_f64();
-        ui.spacing_mut().slider_width = 110.0;
+        ui.spacing_mut().slider_width = 70.0;
         let slider = Slider::new(&mut speed, 0.05..=16.0)
             .logarithmic(true)
             .clamping(SliderClamping::Edits)
@@ -64,12 +80,28 @@ pub fn clock_controls(
             game.set_relative_speed_f64(1.0);
         }
     });
-    let rate = fixed.timestep().as_secs_f64().recip();
+    let timestep = fixed.timestep().as_secs_f64();
     ui.weak(format!(
-        "Tick {}. Fixed clock at {rate:.0} Hz, {:.3} s",
+        "Tick {}, at {}. Fixed clock at {:.0} Hz",
         tick.get(),
-        fixed.elapsed_secs_f64()
+        format_time(timestep * tick.get() as f64, 2),
+        timestep.recip(),
     ));
+}
+
+/// As a stopwatch shows it: `1:05.25`, or `2:01:05`.
+pub(crate) fn format_time(seconds: f64, decimals: u32) -> String {
+    let per_second = 10_u64.pow(decimals);
+    let units = (seconds * per_second as f64).round() as u64;
+    let (seconds, fraction) = (units / per_second, units % per_second);
+    let whole = match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    };
+    match decimals as usize {
+        0 => whole,
+        decimals => format!("{whole}.{fraction:0decimals$}"),
+    }
 }
 
 /// Lets exactly one timestep of game time pass, so that `Update` sees the step too.
@@ -146,6 +178,13 @@ mod tests {
             );
         }
         harness.run();
-        harness.get_by_label_contains("Tick 13.");
+        harness.get_by_label_contains("Tick 13, at 0:00.20.");
+    }
+
+    #[test]
+    fn rounding_carries_into_minutes_and_hours() {
+        assert_eq!(format_time(59.996, 2), "1:00.00");
+        assert_eq!(format_time(65.05, 2), "1:05.05");
+        assert_eq!(format_time(3599.7, 0), "1:00:00");
     }
 }

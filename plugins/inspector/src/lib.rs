@@ -1,7 +1,8 @@
 //! Live egui panels for the tickwork plugins.
 //!
-//! [`InspectorPlugin`] shows one window, with a panel for each plugin in the app and controls for
-//! the fixed clock. F12 hides it. What is typed or clicked in it does not reach the game.
+//! [`InspectorPlugin`] shows one window, with a panel for each plugin in the app, controls for the
+//! fixed clock, and a timeline that rewinds the game. F12 hides it. What is typed or clicked in it
+//! does not reach the game.
 //!
 //! ```no_run
 //! # use bevy::prelude::*;
@@ -22,12 +23,14 @@ mod repaint;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod timeline;
 mod window;
 
 pub use bevy_egui::{self, egui};
 pub use clock::{FixedClockSteps, clock_controls};
 pub use plugin::InspectorPlugin;
 pub use registry::{InspectorAppExt, InspectorPanels};
+pub use timeline::timeline_controls;
 pub use window::Inspector;
 
 /// The items that most users need.

@@ -1,4 +1,4 @@
-//! The one window that holds the clock and the panels.
+//! The one window that holds the clock, the timeline and the panels.
 
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_egui::{
@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, ScrollArea, Ui},
 };
 
-use crate::{InspectorPanels, clock_controls, footprint::Footprint, theme};
+use crate::{InspectorPanels, clock_controls, footprint::Footprint, theme, timeline_controls};
 
 const FLOATING_SIZE: egui::Vec2 = egui::vec2(364.0, 560.0);
 const FLOATING_MARGIN: f32 = 12.0;
@@ -100,6 +100,7 @@ fn floating_window(context: &egui::Context) -> egui::Window<'static> {
 fn draw_contents(world: &mut World, ui: &mut Ui) -> Result {
     theme::apply(ui);
     world.run_system_cached_with(clock_controls, ui)?;
+    world.run_system_cached_with(timeline_controls, ui)?;
     ui.separator();
     if let Some(title) = choose_panel(world, ui) {
         ui.separator();
