@@ -100,13 +100,13 @@ impl WrittenNumber {
         if self.significand == 0.0 {
             return 0.0;
         }
-        self.significand * 10_f64.powi(self.exponent.unwrap_or(0).saturating_sub(exponent))
+        self.significand * power_of_ten(self.exponent.unwrap_or(0).saturating_sub(exponent))
     }
 
     /// Whether `exact` would be written so, to as many decimals.
     fn is_rounding_of(&self, exact: &Self) -> bool {
         let error = exact.scaled_down_by(self.exponent.unwrap_or(0)) - self.significand;
-        error.abs() <= 0.501 * 10_f64.powi(-self.decimals)
+        error.abs() <= 0.501 * power_of_ten(-self.decimals)
     }
 
     /// For a program that prints all the digits of an `f64`, or the largest that there is.
@@ -116,6 +116,12 @@ impl WrittenNumber {
         let tolerance = if exact == f64::MAX { 0.01 } else { 1e-14 };
         (value - exact).abs() <= exact * tolerance
     }
+}
+
+/// Parsing gives the nearest number on every platform, which `powi` does not promise.
+fn power_of_ten(exponent: i32) -> f64 {
+    let power = format!("1e{exponent}").parse();
+    power.expect("any exponent should give a number, if only zero or infinity")
 }
 
 #[cfg(test)]

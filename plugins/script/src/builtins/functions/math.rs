@@ -6,11 +6,22 @@ use super::call::FunctionCall;
 const MAX_PLACES: f64 = 15.0;
 
 pub(super) fn min(call: &mut impl FunctionCall) -> Result<f64, String> {
-    Ok(call.number(0)?.min(call.number(1)?))
+    let (one, other) = (call.number(0)?, call.number(1)?);
+    Ok(pick(one, other, other < one))
 }
 
 pub(super) fn max(call: &mut impl FunctionCall) -> Result<f64, String> {
-    Ok(call.number(0)?.max(call.number(1)?))
+    let (one, other) = (call.number(0)?, call.number(1)?);
+    Ok(pick(one, other, other > one))
+}
+
+/// Between zero and negative zero, `f64::min` and `f64::max` leave the choice to the processor.
+fn pick(one: f64, other: f64, is_other_better: bool) -> f64 {
+    if is_other_better || one.is_nan() {
+        other
+    } else {
+        one
+    }
 }
 
 pub(super) fn round(call: &mut impl FunctionCall) -> Result<f64, String> {
@@ -19,7 +30,8 @@ pub(super) fn round(call: &mut impl FunctionCall) -> Result<f64, String> {
 
 pub(super) fn round_places(call: &mut impl FunctionCall) -> Result<f64, String> {
     let places = call.number(1)?.round_ties_even().clamp(0.0, MAX_PLACES);
-    let scale = 10_f64.powi(places as i32);
+    // Exact, where `powi` may differ between platforms.
+    let scale = 10_u64.pow(places as u32) as f64;
     Ok((call.number(0)? * scale).round_ties_even() / scale)
 }
 
