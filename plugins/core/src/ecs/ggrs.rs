@@ -8,8 +8,8 @@ use bevy::{
 };
 use bevy_ggrs::{
     AdvanceWorld, AdvanceWorldSystems, ChecksumPart, GgrsSchedule, GgrsSnapshots, LoadWorld,
-    LoadWorldSystems, RollbackEntityMap, RollbackFrameCount, RollbackFrameRate, SaveWorld,
-    SaveWorldSystems,
+    LoadWorldSystems, RollbackEntityMap, RollbackFrameCount, RollbackFrameRate, RunGgrsSystems,
+    SaveWorld, SaveWorldSystems,
 };
 
 use super::{snapshot::tracking, tick};
@@ -81,6 +81,12 @@ impl Plugin for TickworkGgrsPlugin {
             "`TickworkGgrsPlugin` needs `GgrsPlugin`"
         );
         app.world_mut().remove_resource::<Timeline>();
+        // The app chooses the schedule from which GGRS is run.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            if schedule.graph().system_sets.contains(RunGgrsSystems) {
+                schedule.configure_sets(RunGgrsSystems.run_if(not(tick::is_rollback_held)));
+            }
+        }
     }
 }
 

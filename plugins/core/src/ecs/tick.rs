@@ -43,6 +43,14 @@ impl TickPlugin {
         let rollback = app.world_mut().get_resource_or_init::<RollbackSchedule>();
         rollback.0.unwrap_or_else(|| usual.intern())
     }
+
+    /// Has a game under rollback networking wait at the start of a frame while `is_held` is true.
+    ///
+    /// This is for an asset that the next tick needs, and that each machine loads at its own speed.
+    pub fn hold_rollback_while(app: &mut App, is_held: fn(&World) -> bool) {
+        let mut holds = app.world_mut().get_resource_or_init::<RollbackHolds>();
+        holds.0.push(is_held);
+    }
 }
 
 impl Default for TickPlugin {
@@ -347,6 +355,16 @@ pub(super) struct AfterTick(pub Option<fn(&mut World)>);
 /// It is there from when the first plugin has asked for it.
 #[derive(Resource, Default)]
 struct RollbackSchedule(Option<InternedScheduleLabel>);
+
+#[derive(Resource, Default)]
+struct RollbackHolds(Vec<fn(&World) -> bool>);
+
+/// See [`TickPlugin::hold_rollback_while`].
+#[cfg(feature = "ggrs")]
+pub(super) fn is_rollback_held(world: &World) -> bool {
+    let holds = world.get_resource::<RollbackHolds>();
+    holds.is_some_and(|holds| holds.0.iter().any(|is_held| is_held(world)))
+}
 
 /// Has the plugins run in `schedule`. The caller begins and ends its ticks.
 #[cfg(feature = "ggrs")]
