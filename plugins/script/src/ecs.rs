@@ -3,8 +3,11 @@
 //! Read [`plugin`] first, then [`runner`]. [`script`] is the asset and its loader, and [`host`]
 //! holds the commands and functions that an app gives to its scripts.
 
+mod components;
 mod events;
 mod host;
+mod marks;
+mod pace;
 mod plugin;
 mod runner;
 mod script;
@@ -13,6 +16,8 @@ mod source;
 mod string_table;
 mod variables;
 
+#[cfg(feature = "view")]
+pub(crate) use self::pace::Pace;
 pub use self::{
     events::{
         CommandUnhandled, LineShown, MenuShown, NodeEnded, NodeStarted, ResumeCause, ScriptFailed,

@@ -11,9 +11,13 @@ mod outline;
 mod statements;
 mod strings;
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    hash::Hash,
+    sync::{Arc, OnceLock},
+};
 
 use bevy::platform::collections::HashMap;
+use bevy_tickwork_core::{Checksum, Checksummer};
 
 pub(crate) use self::{
     counters::{Counter, CounterKind, INTERNAL_PREFIX},
@@ -52,9 +56,10 @@ pub struct Program {
     /// In source order, each before those that it contains.
     pub(crate) statements: IdVec<StatementId, Statement>,
     pub(crate) starts_at_first_file: bool,
-    // Only saves and translations need these two, so compiling does not pay for them.
+    // Only saves, translations and snapshots need these, so compiling does not pay for them.
     line_ids: OnceLock<LineIds>,
     outline: OnceLock<ProgramOutline>,
+    checksum: OnceLock<Checksum>,
 }
 
 #[derive(Debug)]
@@ -163,6 +168,15 @@ impl Program {
         self.sections
             .iter_with_ids()
             .find_map(|(id, section)| is_wanted(&section.name).then_some(id))
+    }
+
+    /// Of the text of its files, wherever those are kept.
+    pub(crate) fn checksum(&self) -> Checksum {
+        *self.checksum.get_or_init(|| {
+            let mut sum = Checksummer::default();
+            self.files().for_each(|(_, text)| text.hash(&mut sum));
+            sum.checksum()
+        })
     }
 
     pub(crate) fn outline(&self) -> &ProgramOutline {

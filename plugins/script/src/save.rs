@@ -13,7 +13,9 @@ mod story_index;
 mod version1;
 mod write;
 
-use bevy_tickwork_core::SaveFile;
+use std::hash::Hash;
+
+use bevy_tickwork_core::{Checksummer, SaveFile};
 
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use thiserror::Error;
@@ -68,6 +70,17 @@ impl ScriptSave {
     pub(crate) fn is_of(&self, program: &Program) -> bool {
         let digest = |outline: &Outline| outline.entry(EntryId::ROOT).contents;
         digest(self.0.outline()) == digest(&program.outline().outline)
+    }
+
+    /// Of its places and values, and not of its preview, which is in the reader's language.
+    pub(crate) fn checksum(&self, sum: &mut Checksummer) {
+        let data = &self.0;
+        self.section().hash(sum);
+        sum.write_serde(&(&data.places, &data.current.random, &data.current.stage));
+        for (name, value) in &data.variables {
+            name.hash(sum);
+            value.checksum(sum);
+        }
     }
 
     pub(crate) fn wait(&self) -> Option<&SavedWait> {

@@ -3,9 +3,10 @@
 
 mod format;
 
-use std::{fmt, ops::Range, sync::Arc};
+use std::{fmt, hash::Hash, mem, ops::Range, sync::Arc};
 
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
+use bevy_tickwork_core::Checksummer;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::format::{DisplayValue, format_composite};
@@ -40,6 +41,15 @@ impl ScriptValue {
             Self::Number(_) => ValueType::Number,
             Self::Text(_) => ValueType::Text,
             Self::Bool(_) => ValueType::Bool,
+        }
+    }
+
+    pub(crate) fn checksum(&self, sum: &mut Checksummer) {
+        mem::discriminant(self).hash(sum);
+        match self {
+            Self::Number(number) => sum.write_float(*number),
+            Self::Text(text) => text.hash(sum),
+            Self::Bool(is_true) => is_true.hash(sum),
         }
     }
 

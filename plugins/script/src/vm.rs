@@ -12,6 +12,7 @@ mod interpreter;
 mod line;
 mod operators;
 mod saliency;
+mod snapshot;
 mod state;
 mod status;
 mod upcoming;
@@ -34,7 +35,7 @@ pub(crate) use self::{
     line::RawLine,
     state::{MenuOption, NumberedChoice, SharedState, VmState},
     status::CallId,
-    variables::{Change, CounterTable, SavedChange},
+    variables::{Change, CounterTable, SavedChange, VariablesImage},
 };
 pub use self::{
     history::HistoryEntry,

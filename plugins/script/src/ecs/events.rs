@@ -13,7 +13,8 @@ use crate::{
 /// The runner waits at a line for [`advance`](crate::ScriptRunner::advance).
 ///
 /// It is triggered again for a line that is returned to, edited or switched to another language,
-/// but not when the whole game is loaded: see [`ResumeCause::Restore`].
+/// but not when the whole game is loaded or rewound: see [`ResumeCause::Restore`]. Under rollback
+/// networking the language is one player's own, and a switch triggers nothing.
 #[derive(EntityEvent, Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct LineShown {
@@ -34,6 +35,10 @@ pub struct MenuShown {
     /// Every item, available or not.
     pub items: Vec<MenuItem>,
 }
+
+/// A menu has been answered with this item, and its script goes on.
+#[derive(Event)]
+pub(super) struct ItemChosen(pub ScriptLine);
 
 /// The runner is somewhere that its script did not lead it to. Its
 /// [`line`](crate::ScriptRunner::line) and [`menu`](crate::ScriptRunner::menu) say what to show.
@@ -62,6 +67,9 @@ pub enum ResumeCause {
     /// The whole game was loaded, or the runner comes from a scene. What the game did about the
     /// line or menu is in that save, so neither is announced again.
     Restore,
+    /// A [`Snapshot`](bevy_tickwork_core::Snapshot) of the whole game has changed the runner. As
+    /// after [`Restore`](Self::Restore), nothing is announced again.
+    Snapshot,
 }
 
 /// The script has come to the top of a Yarn node, an `.adv` file or a label, and will run it next.

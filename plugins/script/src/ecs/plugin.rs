@@ -9,48 +9,34 @@ use bevy_tickwork_core::{SavePlugin, TickPlugin, TickSystems, WakeSystems};
 
 use super::{
     host::{FinishCommand, Host, apply_host_signatures},
-    runner::{Scheduler, note_hold, request_wake, run_scripts, runner_plugin, wake_for_assets},
+    marks::marks_plugin,
+    pace::Pace,
+    runner::{
+        Scheduler, is_any_loading, note_hold, request_wake, run_scripts, runner_plugin,
+        wake_for_assets,
+    },
     script::{Script, loader_plugin, reload_edited_scripts},
     slots::SaveSlots,
     string_table::StringTableLoader,
-    variables::{GlobalVariables, SharedVariables, UsesGlobalVariables},
+    variables::{GlobalVariables, SharedVariables, UsesGlobalVariables, snapshot_plugin},
 };
 use crate::{translation::StringTable, vm::ScriptVariables};
 
 /// Loads scripts and runs every [`ScriptRunner`](crate::ScriptRunner). It draws nothing.
 ///
 /// Add it after `AssetPlugin`, which is one of `DefaultPlugins`.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct ScriptPlugin {
-    schedule: InternedScheduleLabel,
+    schedule: Option<InternedScheduleLabel>,
 }
 
 impl ScriptPlugin {
-    /// Runs scripts in `schedule`, and not in [`Update`]. In [`FixedUpdate`] they count the game's
-    /// ticks, and do the same at any frame rate.
+    /// Runs scripts in `schedule`, and not in [`Update`] or the app's rollback schedule. In
+    /// [`FixedUpdate`] they count the game's ticks, and do the same at any frame rate.
     #[must_use]
     pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
-        self.schedule = schedule.intern();
+        self.schedule = Some(schedule.intern());
         self
-    }
-
-    fn is_fixed(&self) -> bool {
-        let fixed = [
-            FixedFirst.intern(),
-            FixedPreUpdate.intern(),
-            FixedUpdate.intern(),
-            FixedPostUpdate.intern(),
-            FixedLast.intern(),
-        ];
-        fixed.contains(&self.schedule)
-    }
-}
-
-impl Default for ScriptPlugin {
-    fn default() -> Self {
-        Self {
-            schedule: Update.intern(),
-        }
     }
 }
 
@@ -60,25 +46,29 @@ impl Plugin for ScriptPlugin {
             app.world().contains_resource::<AssetServer>(),
             "`ScriptPlugin` loads assets: add it after `AssetPlugin` or `DefaultPlugins`"
         );
-        app.add_plugins((TickPlugin::new(self.schedule), SavePlugin))
-            .add_plugins((loader_plugin, runner_plugin))
+        let usual = TickPlugin::schedule_or(app, Update);
+        let schedule = self.schedule.unwrap_or(usual);
+        let pace = Pace::of(schedule, schedule == usual && usual != Update.intern());
+        if pace == Pace::Rollback {
+            TickPlugin::hold_rollback_while(app, is_any_loading);
+        }
+        app.add_plugins((TickPlugin::new(schedule), SavePlugin))
+            .add_plugins((loader_plugin, runner_plugin, snapshot_plugin, marks_plugin))
             .init_asset::<StringTable>()
             .register_asset_loader(StringTableLoader)
             .init_resource::<Host>()
             .init_resource::<GlobalVariables>()
-            .insert_resource(Scheduler::new(self.is_fixed()))
+            .insert_resource(pace)
+            .insert_resource(Scheduler::new(pace))
             .register_type::<(FinishCommand, SaveSlots, ScriptVariables)>()
             .register_type::<(GlobalVariables, SharedVariables, UsesGlobalVariables)>()
             .register_type::<(Handle<Script>, Handle<StringTable>)>()
             .register_type_data::<ScriptVariables, ReflectComponent>()
             .register_type_data::<Handle<Script>, ReflectHandle>()
             .register_type_data::<Handle<StringTable>, ReflectHandle>()
-            .configure_sets(
-                self.schedule,
-                ScriptSystems::Run.in_set(TickSystems::Scripts),
-            )
+            .configure_sets(schedule, ScriptSystems::Run.in_set(TickSystems::Scripts))
             .add_systems(
-                self.schedule,
+                schedule,
                 (
                     run_scripts.in_set(ScriptSystems::Run),
                     note_hold

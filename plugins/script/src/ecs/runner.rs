@@ -2,7 +2,7 @@
 //!
 //! The [`scheduler`] knows which runners have something to do, and [`update`] runs each of those.
 //! [`resuming`] loads and rolls back one script. A [`record`] is all of a runner, for a scene or
-//! for the [`save_part`] of a whole game.
+//! for the [`save_part`] of a whole game. A [`snapshot`] is an exact copy.
 
 mod assets;
 mod calls;
@@ -13,6 +13,7 @@ mod record;
 mod resuming;
 mod save_part;
 mod scheduler;
+mod snapshot;
 mod timing;
 mod update;
 
@@ -20,11 +21,10 @@ use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 use bevy_tickwork_core::SaveAppExt;
-use rand::{Rng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{
-    assets::wake_for_assets,
+    assets::{is_any_loading, wake_for_assets},
     scheduler::{Scheduler, note_hold, request_wake},
     update::run_scripts,
 };
@@ -54,6 +54,7 @@ pub(super) fn runner_plugin(app: &mut App) {
     app.register_type::<(AwaitsSounds, ScriptRunner)>()
         .init_resource::<lifecycle::ReplacedCalls>()
         .add_save_part::<save_part::SavedScripts>()
+        .add_plugins(snapshot::snapshot_plugin)
         .add_observer(calls::finish_on_event)
         .add_observer(lifecycle::hold_disabled_runner)
         .add_observer(lifecycle::release_enabled_runner)
@@ -69,7 +70,7 @@ pub(super) fn runner_plugin(app: &mut App) {
 /// [`ScriptSystems::Run`](crate::ScriptSystems::Run). A waiting runner is not looked at, and a
 /// disabled one stands still. Runners take their turns in the order that they were inserted.
 ///
-/// It is saved with the game, and can be copied and written to a scene file.
+/// It is saved and rewound with the game, and can be copied and written to a scene file.
 #[derive(Component, Reflect, Debug)]
 #[reflect(opaque)]
 #[reflect(Component, Clone, Debug, Serialize, Deserialize)]
@@ -85,24 +86,20 @@ pub struct ScriptRunner {
     start: Option<String>,
     source_language: Option<String>,
     budget: u32,
+    line_duration: Option<Duration>,
+    /// Until it is, it takes a seed from the game when it is inserted.
+    is_seeded: bool,
     state: RunnerState,
 }
 
 /// The copy goes on from the same place, as one from a scene does.
 impl Clone for ScriptRunner {
     fn clone(&self) -> Self {
-        let mut state = self.state.clone();
-        if state.has_started {
-            state.resumed(ResumePlace::Exact, ResumeCause::Restore);
+        let mut copy = self.copy();
+        if copy.state.has_started {
+            copy.state.resumed(ResumePlace::Exact, ResumeCause::Restore);
         }
-        Self {
-            script: self.script.clone(),
-            translation: self.translation.clone(),
-            start: self.start.clone(),
-            source_language: self.source_language.clone(),
-            budget: self.budget,
-            state,
-        }
+        copy
     }
 }
 
@@ -120,6 +117,8 @@ struct RunnerState {
     request: Option<PendingRequest>,
     /// One that the world has yet to be told of.
     resumption: Option<Resumption>,
+    /// The item that was chosen since its last update, for the timeline.
+    chosen: Option<ScriptLine>,
     /// Whether the world has been told of the VM's present status.
     is_reported: bool,
     timing: Timing,
@@ -172,15 +171,16 @@ impl ScriptRunner {
     /// Starts once `script` has loaded: at the `.adv` file that was named, or else at the node
     /// `Start`, the file `main.adv`, or the first node or file.
     pub fn new(script: Handle<Script>) -> Self {
-        let runner = Self {
+        Self {
             script,
             translation: None,
             start: None,
             source_language: None,
             budget: DEFAULT_BUDGET,
+            line_duration: None,
+            is_seeded: false,
             state: RunnerState::default(),
-        };
-        runner.with_seed(rand::make_rng::<Xoshiro256PlusPlus>().next_u64())
+        }
     }
 
     /// Starts at a node, a file or a label instead.
@@ -191,10 +191,20 @@ impl ScriptRunner {
     }
 
     /// Seeds the random numbers, so that every run is the same. By default each runner gets a new
-    /// seed from the operating system. A save holds its own random numbers, whatever the seed.
+    /// seed, and those differ from run to run, except under rollback networking. A save holds its
+    /// own random numbers, whatever the seed.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.state.vm.seed(seed);
+        self.is_seeded = true;
+        self
+    }
+
+    /// Goes on from each line by itself after this much game time, in any language.
+    /// [`advance`](Self::advance) still goes on sooner, and a menu still waits for its answer.
+    #[must_use]
+    pub fn with_line_duration(mut self, duration: Duration) -> Self {
+        self.line_duration = Some(duration);
         self
     }
 
@@ -383,6 +393,27 @@ impl ScriptRunner {
         self.state.jumped();
     }
 
+    /// The sound that it has requested, and waits for.
+    #[cfg(feature = "audio")]
+    pub(crate) fn awaited_sound(&self) -> Option<&str> {
+        match self.state.vm.status() {
+            VmStatus::Sound(name) if self.state.is_reported => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Unlike a clone, it does not know that it is a copy.
+    fn copy(&self) -> Self {
+        Self {
+            script: self.script.clone(),
+            translation: self.translation.clone(),
+            start: self.start.clone(),
+            source_language: self.source_language.clone(),
+            state: self.state.clone(),
+            ..*self
+        }
+    }
+
     fn end_wait(&mut self, waits: &[ScriptWait]) {
         if waits.contains(&self.wait()) {
             self.state.vm.advance();
@@ -396,6 +427,7 @@ impl ScriptRunner {
             return Err(ChoiceError::NoMenu);
         }
         self.state.vm.choose(index)?;
+        self.state.chosen = index.map(|index| self.state.menu.swap_remove(index).line);
         self.state.jumped();
         Ok(())
     }
@@ -420,6 +452,14 @@ impl ScriptRunner {
 }
 
 impl RunnerState {
+    /// Whether its status is one that a load does not announce a second time.
+    fn is_at_news(&self) -> bool {
+        matches!(
+            self.vm.status(),
+            VmStatus::Line | VmStatus::Menu | VmStatus::Finished | VmStatus::Failed(_)
+        )
+    }
+
     /// Notes that the VM has a new status.
     fn status_changed(&mut self) {
         self.is_reported = false;

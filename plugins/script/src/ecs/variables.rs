@@ -1,5 +1,7 @@
 //! Where a runner's variables are: on its entity, on another, or in the game's one store.
 
+mod snapshot;
+
 use bevy::{
     ecs::{
         component::{ComponentCloneBehavior, Mutable, StorageType},
@@ -11,6 +13,7 @@ use bevy::{
     prelude::*,
 };
 
+pub(super) use self::snapshot::snapshot_plugin;
 use crate::{value::ScriptValue, vm::ScriptVariables};
 
 impl Component for ScriptVariables {

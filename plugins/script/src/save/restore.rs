@@ -130,14 +130,18 @@ impl ScriptVm {
     /// Opens the way back to the last checkpoint. What host commands did since then stays done, so
     /// the variables stay too.
     fn keep_deeds(&mut self) {
-        let mut latest = self.history.checkpoints.iter_mut().rev();
-        if let Some(last) = latest.next().filter(|last| !last.deeds.is_empty()) {
+        let checkpoints = &mut self.history.checkpoints;
+        let Some(mut last) = checkpoints.pop_back() else {
+            return;
+        };
+        if !last.deeds.is_empty() {
             last.changes.clear();
             last.deeds = Deeds::default();
-            if let Some(earlier) = latest.next() {
+            if let Some(earlier) = checkpoints.back_mut() {
                 earlier.deeds = Deeds::Final;
             }
         }
+        checkpoints.push_back(last);
     }
 
     /// Adds a checkpoint to the history. One that is lost leaves its changes to the one before.

@@ -1,11 +1,14 @@
 //! Rollback: a checkpoint at each line and menu, and what the script did between them.
 
-use std::{collections::VecDeque, sync::Arc};
+mod checkpoints;
+
+use std::sync::Arc;
 
 use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use self::checkpoints::Checkpoints;
 use super::{
     ScriptVm,
     line::ScriptLine,
@@ -92,7 +95,7 @@ impl Deeds {
 
 #[derive(Debug, Clone)]
 pub(crate) struct History {
-    pub checkpoints: VecDeque<Checkpoint>,
+    pub checkpoints: Checkpoints,
     pub limit: usize,
     /// Of the changes.
     pub author: Author,
@@ -101,7 +104,7 @@ pub(crate) struct History {
 impl Default for History {
     fn default() -> Self {
         Self {
-            checkpoints: VecDeque::new(),
+            checkpoints: Checkpoints::default(),
             limit: DEFAULT_LIMIT,
             author: Author::unique(),
         }
@@ -110,14 +113,14 @@ impl Default for History {
 
 impl History {
     pub fn clear(&mut self) {
-        self.checkpoints.clear();
+        self.checkpoints = Checkpoints::default();
     }
 
     #[inline]
     pub fn push(&mut self, checkpoint: impl FnOnce() -> Checkpoint) {
         if self.limit > 0 {
             if self.checkpoints.len() == self.limit {
-                self.checkpoints.pop_front();
+                self.checkpoints.drop_front();
             }
             self.checkpoints.push_back(checkpoint());
         }
@@ -137,7 +140,7 @@ impl History {
 
     /// The commands that have run since the checkpoint at `index` and can be undone, latest first.
     pub fn commands_since(&self, index: usize) -> impl Iterator<Item = &HostCall> {
-        let since = self.checkpoints.iter().skip(index).rev();
+        let since = self.checkpoints.tail(index).rev();
         let calls = since.filter_map(|checkpoint| checkpoint.deeds.to_undo());
         calls.flat_map(|calls| calls.iter().rev())
     }
@@ -192,7 +195,9 @@ impl ScriptVm {
     /// Sets how many lines and menus it remembers, 500 by default. With 0 there is no rollback.
     pub fn set_history_limit(&mut self, limit: usize) {
         let checkpoints = &mut self.history.checkpoints;
-        checkpoints.drain(..checkpoints.len().saturating_sub(limit));
+        while checkpoints.len() > limit {
+            checkpoints.drop_front();
+        }
         self.history.limit = limit;
     }
 
@@ -220,7 +225,7 @@ impl ScriptVm {
     pub fn can_roll_back_to(&self, index: usize) -> bool {
         let checkpoints = &self.history.checkpoints;
         let is_open = |checkpoint: &Checkpoint| checkpoint.deeds != Deeds::Final;
-        index < checkpoints.len() && checkpoints.range(index..).rev().all(is_open)
+        index < checkpoints.len() && checkpoints.tail(index).rev().all(is_open)
     }
 
     /// Returns to the entry of [`history`](Self::history) at `index` if it
@@ -233,11 +238,13 @@ impl ScriptVm {
             return false;
         }
         let checkpoints = &mut self.history.checkpoints;
-        for checkpoint in checkpoints.range(index..).rev() {
-            variables.undo(self.history.author, &checkpoint.changes);
-        }
-        checkpoints.truncate(index + 1);
-        let target = checkpoints.pop_back().expect("the index is in range");
+        let target = loop {
+            let last = checkpoints.pop_back().expect("the index is in range");
+            variables.undo(self.history.author, &last.changes);
+            if checkpoints.len() == index {
+                break last;
+            }
+        };
         self.enter(target.state, target.activity, variables);
         true
     }

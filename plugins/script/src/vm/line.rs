@@ -59,6 +59,10 @@ impl ScriptLine {
         (&self.program, self.program.text(self.text).statement)
     }
 
+    pub(crate) fn heap_size(&self) -> usize {
+        self.parsed.text.len() + size_of_val(self.markup())
+    }
+
     /// `line:` and the id that the writer gave it, or else one made of its node or label and its
     /// words. It is the same in every language, and after edits to other lines, but for lines with
     /// the same words in one node or label: those are numbered in order.

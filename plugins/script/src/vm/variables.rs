@@ -2,11 +2,12 @@
 //!
 //! [`binding`] gives a program's variables their slots, and [`counters`] keeps visits and `once`
 //! flags with their statements when the script is edited. [`changes`] says what a rollback may
-//! undo.
+//! undo, and [`image`] copies them for a snapshot.
 
 mod binding;
 mod changes;
 mod counters;
+mod image;
 mod record;
 
 use std::{mem, sync::Arc};
@@ -20,6 +21,7 @@ use self::binding::Binding;
 pub(crate) use self::{
     changes::{Author, Change, SavedChange},
     counters::CounterTable,
+    image::VariablesImage,
 };
 use crate::{
     program::{INTERNAL_PREFIX, Id, IdVec, Program, SlotId, VariableId},
@@ -47,6 +49,10 @@ pub struct ScriptVariables {
     /// Whether the runner that they came with uses others, so that saving it with these would
     /// lose those.
     pub(crate) is_passed_over: bool,
+    /// The latest that was taken or restored.
+    image: Option<Arc<VariablesImage>>,
+    /// Whether that has `bindings` and `counter_tables` as they are.
+    are_bindings_in_image: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -54,6 +60,8 @@ struct Slots {
     slots: IdVec<SlotId, Slot>,
     /// What each slot held before its first change since the journal was last taken.
     journal: Vec<(SlotId, Option<ScriptValue>)>,
+    /// Those in the latest image that have changed since.
+    stale: Vec<SlotId>,
 }
 
 #[derive(Debug, Clone)]
@@ -63,6 +71,8 @@ struct Slot {
     /// Kept apart from `initial`, so that an edited declaration reaches old saves.
     assigned: Option<ScriptValue>,
     in_journal: bool,
+    /// Whether the latest image has it as it is.
+    is_in_image: bool,
     /// Who wrote it last.
     author: Author,
     /// How often it has passed from one author to another.
@@ -76,6 +86,17 @@ impl Slot {
 }
 
 impl Slots {
+    /// Every change goes through here, if only when it is taken from the journal.
+    #[inline]
+    fn edit(&mut self, id: SlotId) -> &mut Slot {
+        let slot = &mut self.slots[id];
+        if slot.is_in_image {
+            slot.is_in_image = false;
+            self.stale.push(id);
+        }
+        slot
+    }
+
     #[inline]
     fn assign(&mut self, id: SlotId, value: Option<ScriptValue>) {
         let slot = &mut self.slots[id];
@@ -97,7 +118,7 @@ impl ScriptVariables {
     pub fn set(&mut self, name: &str, value: impl Into<ScriptValue>) {
         let value = value.into();
         let slot = self.slot(name, || value.value_type().default_value());
-        self.slots.slots[slot].set_by_host(Some(value));
+        self.slots.edit(slot).set_by_host(Some(value));
     }
 
     /// Every variable, in order of first appearance.
@@ -117,8 +138,8 @@ impl ScriptVariables {
 
     /// Returns every variable to its starting value, and forgets visits and `once` flags.
     pub fn reset(&mut self) {
-        for slot in self.slots.slots.iter_mut() {
-            slot.set_by_host(None);
+        for id in self.slots.slots.ids() {
+            self.slots.edit(id).set_by_host(None);
         }
     }
 
@@ -161,6 +182,7 @@ impl ScriptVariables {
             initial: initial(),
             assigned: None,
             in_journal: false,
+            is_in_image: false,
             author: Author::UNKNOWN,
             handovers: 0,
         });

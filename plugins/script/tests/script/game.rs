@@ -1,8 +1,10 @@
 //! Scripts as part of a game: deeds, ticks, the whole save, and scenes.
 
 mod deeds;
+mod networked;
 mod nodes;
 mod random;
+mod rewinding;
 mod rollback;
 mod saving;
 mod scenes;
@@ -15,9 +17,11 @@ use std::{
 };
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use bevy_tickwork_core::{WakeRequests, prelude::*};
-use bevy_tickwork_script::{ScriptFailed, ScriptSave, ScriptValue, prelude::*};
+use bevy_tickwork_core::{Checksum, WakeRequests, prelude::*};
+use bevy_tickwork_script::{ScriptFailed, ScriptSave, ScriptValue, StringTable, prelude::*};
 
+#[cfg(feature = "view")]
+pub use self::networked::network_plugin;
 use crate::reader::node;
 
 const FRAME: Duration = Duration::from_millis(100);
@@ -182,6 +186,31 @@ impl Game {
     #[track_caller]
     fn load(&mut self, saved: &SavedGame) {
         saved.restore(self.world_mut()).unwrap();
+    }
+
+    fn tick(&self) -> u64 {
+        self.world().resource::<GameTick>().get()
+    }
+
+    #[track_caller]
+    fn snapshot(&mut self) -> Snapshot {
+        Snapshot::capture(self.world_mut()).unwrap()
+    }
+
+    fn checksum(&mut self) -> Checksum {
+        self.snapshot().checksum()
+    }
+
+    #[track_caller]
+    fn restore(&mut self, snapshot: &Snapshot) {
+        snapshot.restore(self.world_mut()).unwrap();
+    }
+
+    /// Gives the line `hi` a German text.
+    fn translate(&mut self, entity: Entity) {
+        let table = StringTable::from_csv(b"language,id,text\nde,line:hi,Mira: Guten Morgen.\n");
+        let table = self.world_mut().add_asset(table.unwrap());
+        self.runner(entity).set_translation(Some(table));
     }
 
     /// A new app that has loaded `saved`, and its only runner.

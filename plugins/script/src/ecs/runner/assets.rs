@@ -9,11 +9,13 @@ use bevy::{
     prelude::*,
 };
 
-use super::{PendingRequest, RunnerState, ScriptRunner};
+use super::{PendingRequest, RunnerState, ScriptRunner, scheduler::Scheduler};
 use crate::{
     ecs::{
+        components::is_unsaved,
         events::ResumeCause,
         host::Host,
+        pace::Pace,
         script::Script,
         source::{ScriptSource, StoredTable, TableSource},
     },
@@ -29,6 +31,7 @@ pub(super) struct RunnerAssets<'w> {
     tables: Res<'w, Assets<StringTable>>,
     server: Res<'w, AssetServer>,
     pub host: Res<'w, Host>,
+    pace: Res<'w, Pace>,
 }
 
 impl ScriptRunner {
@@ -57,7 +60,7 @@ impl ScriptRunner {
                 self.state.resumed(place, ResumeCause::Edit);
             }
         }
-        self.apply_translation(&assets.tables);
+        self.apply_translation(&assets.tables, *assets.pace);
         self.apply_saved(variables);
 
         match assets.server.load_state(&self.script) {
@@ -128,7 +131,7 @@ impl ScriptRunner {
     }
 
     /// Until a table has loaded, the one before stays.
-    fn apply_translation(&mut self, tables: &Assets<StringTable>) {
+    fn apply_translation(&mut self, tables: &Assets<StringTable>, pace: Pace) {
         let state = &mut self.state;
         let wanted = match &self.translation {
             Some(handle) if !state.has_started || !tables.contains(handle) => return,
@@ -143,9 +146,19 @@ impl ScriptRunner {
         }
         state.vm.set_translation(wanted.cloned());
         state.render();
-        if matches!(state.vm.status(), VmStatus::Line | VmStatus::Menu) {
-            state.status_changed();
+        // The game may act on the news, and other players would not get it.
+        if matches!(state.vm.status(), VmStatus::Line | VmStatus::Menu) && pace != Pace::Rollback {
+            state.is_reported = false;
         }
+    }
+
+    /// Whether it would start, or go on from a record, but for an asset that is on its way.
+    fn is_loading(&self, server: &AssetServer) -> bool {
+        let table = self.translation.as_ref();
+        let table = table.filter(|_| self.state.saved.is_some());
+        !self.state.has_started
+            && (server.load_state(&self.script).is_loading()
+                || table.is_some_and(|table| server.load_state(table).is_loading()))
     }
 }
 
@@ -169,6 +182,28 @@ impl RunnerState {
         }
         self.render();
         Ok(place)
+    }
+}
+
+/// Whether `entity` has a runner that is part of the game, and waits for its files.
+fn is_loading(world: &World, entity: Entity) -> bool {
+    let runner = world.get::<ScriptRunner>(entity);
+    runner.is_some_and(|runner| runner.is_loading(world.resource())) && !is_unsaved(world, entity)
+}
+
+/// The tick at which such a runner starts would depend on the machine's disk.
+pub(crate) fn is_any_loading(world: &World) -> bool {
+    let ready = world.resource::<Scheduler>().ready();
+    ready.iter().any(|turn| is_loading(world, turn.entity))
+}
+
+/// No tick could be held for a runner that was spawned in this very frame.
+pub(super) fn report_late_script(world: &World, entity: Entity) {
+    if *world.resource::<Pace>() == Pace::Rollback && is_loading(world, entity) {
+        error_once!(
+            "the script of {entity} is still loading, so it may start at another tick for each \
+             player; under rollback, load a script before the tick that spawns its runner"
+        );
     }
 }
 

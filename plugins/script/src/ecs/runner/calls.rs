@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy::{ecs::world::DeferredWorld, prelude::*};
+use bevy_tickwork_core::present_entity;
 use serde::{Deserialize, Serialize};
 
 use super::{PendingRequest, RunnerState, ScriptRunner};
@@ -73,13 +74,12 @@ impl RunnerState {
     }
 }
 
-pub(super) fn finish_on_event(
-    finish: On<FinishCommand>,
-    mut runners: Query<&mut ScriptRunner, Allow<Disabled>>,
-) {
+pub(super) fn finish_on_event(finish: On<FinishCommand>, mut world: DeferredWorld) {
     let FinishCommand(token) = *finish;
-    if let Ok(mut runner) = runners.get_mut(token.runner()) {
-        runner.finish_call(token);
+    // A closure may have kept the token while a snapshot spawned its runner anew.
+    let entity = present_entity(&world, token.runner());
+    if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
+        runner.finish_call(CommandToken::new(entity, token.call()));
     }
 }
 

@@ -59,11 +59,12 @@ pub(super) fn call_function(world: &mut World, entity: Entity, call: &HostCall) 
 /// Tells the world if the runner has resumed, and has its commands undone or taken up.
 pub(super) fn announce_resumption(world: &mut World, entity: Entity) {
     let runner = world.get_mut::<ScriptRunner>(entity);
+    let runner = runner.filter(|runner| runner.state.resumption.is_some());
     let Some(Resumption {
         place,
         cause,
         to_undo,
-    }) = runner.and_then(|mut it| it.bypass_change_detection().state.resumption.take())
+    }) = runner.and_then(|mut it| it.state.resumption.take())
     else {
         return;
     };

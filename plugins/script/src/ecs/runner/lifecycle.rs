@@ -7,8 +7,12 @@ use bevy::{
     prelude::*,
 };
 
-use super::{ScriptRunner, calls::Calls, scheduler::Scheduler};
-use crate::ecs::events::are_nodes_observed;
+use super::{
+    ScriptRunner,
+    calls::Calls,
+    scheduler::{Scheduler, random_seed},
+};
+use crate::ecs::{components::is_unsaved, events::are_nodes_observed};
 
 /// The calls of a runner that is being replaced. The host may still finish them, and must not end
 /// those of the new runner by that.
@@ -56,6 +60,24 @@ pub(super) fn schedule_new_runner(
         runner.state.vm.interpreter.crossings.is_wanted = tells_nodes;
         runner.state.timing.attach(&agenda, turn);
         runner.state.timing.wake();
+    }
+    give_seed(&mut world, entity);
+}
+
+/// Seeds a runner that has no seed. One that is spawned again after a rewind gets the same.
+pub(super) fn give_seed(world: &mut DeferredWorld, entity: Entity) {
+    let runner = world.get::<ScriptRunner>(entity);
+    if runner.is_none_or(|runner| runner.is_seeded) {
+        return;
+    }
+    let seed = if is_unsaved(world, entity) {
+        random_seed()
+    } else {
+        world.resource_mut::<Scheduler>().next_seed()
+    };
+    if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
+        runner.state.vm.seed(seed);
+        runner.is_seeded = true;
     }
 }
 

@@ -1,6 +1,6 @@
 //! All of a runner, as it is stored in a scene or in the save of a whole game.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -26,6 +26,8 @@ pub(super) struct RunnerRecord {
     start: Option<String>,
     source_language: Option<String>,
     budget: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    line_duration: Option<Duration>,
     history_limit: usize,
     saliency: Saliency,
     stand: Stand,
@@ -48,7 +50,10 @@ enum Stand {
 /// How far a runner has come.
 #[derive(Serialize, Deserialize, Debug, Clone)]
 pub(super) struct SavedProgress {
-    save: ScriptSave,
+    pub save: ScriptSave,
+    /// For how long a line that has a duration has been shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    line_elapsed: Option<Duration>,
     fault: Option<ScriptFault>,
     is_reported: bool,
     work_since_wait: u32,
@@ -110,6 +115,8 @@ impl RunnerRecord {
             start: self.start,
             source_language: self.source_language,
             budget: self.budget.max(1),
+            line_duration: self.line_duration,
+            is_seeded: true,
             state,
         }
     }
@@ -127,6 +134,10 @@ impl ScriptRunner {
             Some(progress) => Stand::Started(progress.clone()),
             None if state.has_started => Stand::Started(Box::new(SavedProgress {
                 save: state.with_wait(vm.save_progress(variables)?),
+                line_elapsed: state
+                    .timing
+                    .elapsed()
+                    .filter(|_| vm.status() == &VmStatus::Line),
                 fault: self.fault().cloned(),
                 is_reported: state.is_reported,
                 work_since_wait: vm.work_since_wait,
@@ -141,6 +152,7 @@ impl ScriptRunner {
             start: self.start.clone(),
             source_language: self.source_language.clone(),
             budget: self.budget,
+            line_duration: self.line_duration,
             history_limit: vm.history.limit,
             saliency: vm.interpreter.saliency,
             stand,
@@ -169,12 +181,13 @@ impl ScriptRunner {
         }
 
         let state = &mut self.state;
-        let is_announced = matches!(
-            state.vm.status(),
-            VmStatus::Line | VmStatus::Menu | VmStatus::Finished | VmStatus::Failed(_)
-        );
-        if is_announced && place < ResumePlace::Earlier {
+        if state.is_at_news() && place < ResumePlace::Earlier {
             state.is_reported = saved.is_reported;
+            if let Some((duration, elapsed)) = self.line_duration.zip(saved.line_elapsed)
+                && state.vm.status() == &VmStatus::Line
+            {
+                state.timing.set_wait(duration, elapsed);
+            }
         }
         state.render();
         state.resumed(place, ResumeCause::Restore);

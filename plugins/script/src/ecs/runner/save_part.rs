@@ -15,14 +15,16 @@ use super::{
     AwaitsSounds, ScriptRunner,
     handlers::announce_resumption,
     record::{RunnerRecord, Unstorable},
-    scheduler::Scheduler,
-    update::{adopt_turn, apply_assets_now},
+    scheduler::{Clock, Scheduler},
+    update::{adopt_turns, apply_assets_now, set_clock},
 };
 use crate::{
     diff::Matching,
     ecs::{
+        components::set_component,
         events::ResumeCause,
         host::Host,
+        pace::Pace,
         script::Script,
         source::{FoundAsset, ScriptSource, TableSource},
         variables::{GlobalVariables, SharedVariables, UsesGlobalVariables, variables_of},
@@ -34,6 +36,9 @@ use crate::{
 
 #[derive(Serialize, Deserialize, Default)]
 pub(super) struct SavedScripts {
+    /// If scripts run on the tick, so that a loaded game has the checksum of the one that was saved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    clock: Option<Clock>,
     global: Option<ScriptVariables>,
     entities: Vec<EntityRecord>,
     scripts: Vec<ScriptSource>,
@@ -81,13 +86,13 @@ impl SavePart for SavedScripts {
     }
 
     fn settle(world: &mut World) {
-        for turn in world.resource::<Scheduler>().ready() {
-            adopt_turn(world, turn);
-        }
+        adopt_turns(world);
     }
 
     fn capture(world: &World, entities: &mut SavedEntities) -> Result<Self, GameSaveError> {
+        let is_on_tick = *world.resource::<Pace>() != Pace::Frames;
         let mut saved = Self {
+            clock: is_on_tick.then(|| world.resource::<Scheduler>().clock()),
             global: world
                 .get_resource::<GlobalVariables>()
                 .map(|it| it.0.clone()),
@@ -149,6 +154,9 @@ impl SavePart for SavedScripts {
     }
 
     fn restore(mut self, world: &mut World, entities: &LoadedEntities) {
+        if let Some(clock) = self.clock {
+            set_clock(world, clock, Some(&|_| true));
+        }
         match self.global.take() {
             Some(variables) => world.insert_resource(GlobalVariables(variables)),
             None => _ = world.remove_resource::<GlobalVariables>(),
@@ -229,7 +237,7 @@ impl SavedScripts {
             }
         }
         for entity in entities.iter().filter(|entity| others.contains(entity)) {
-            set::<ScriptRunner>(world, entity, None);
+            set_component::<ScriptRunner>(world, entity, None);
         }
     }
 }
@@ -322,29 +330,18 @@ fn restore_components(
     let has = |flag: fn(&EntityRecord) -> bool| record.as_ref().is_some_and(flag);
     let shared = record.as_ref().and_then(|record| record.shares);
     let holder = shared.map(|holder| entities.get(holder).unwrap_or(Entity::PLACEHOLDER));
-    set(world, entity, holder.map(SharedVariables));
-    set(
+    set_component(world, entity, holder.map(SharedVariables));
+    set_component(
         world,
         entity,
         has(|it| it.uses_global).then_some(UsesGlobalVariables),
     );
-    set(
+    set_component(
         world,
         entity,
         has(|it| it.awaits_sounds).then_some(AwaitsSounds),
     );
-    set(world, entity, record.and_then(|record| record.variables));
-}
-
-fn set<C: Component>(world: &mut World, entity: Entity, value: Option<C>) {
-    let Ok(mut entity) = world.get_entity_mut(entity) else {
-        return;
-    };
-    match value {
-        Some(value) => _ = entity.insert(value),
-        None if entity.contains::<C>() => _ = entity.remove::<C>(),
-        None => {}
-    }
+    set_component(world, entity, record.and_then(|record| record.variables));
 }
 
 /// Tells of the runners once the whole game is in place, and without waiting for a tick, which a

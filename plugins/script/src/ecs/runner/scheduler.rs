@@ -12,7 +12,11 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_tickwork_core::{TickTime, Wake, WakeRequests};
+use bevy_tickwork_core::{TickTime, Timeline, Wake, WakeRequests};
+use rand::{Rng, rngs::Xoshiro256PlusPlus};
+use serde::{Deserialize, Serialize};
+
+use crate::ecs::pace::Pace;
 
 /// A runner's place in the order of updates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,16 +29,26 @@ pub(crate) struct Turn {
 pub(crate) struct Scheduler {
     agenda: SharedAgenda,
     next_rank: u64,
-    /// Whether scripts run in one of the fixed schedules.
-    is_fixed: bool,
+    pace: Pace,
+    first_seed: u64,
+    seeds_given: u64,
     /// Since [`note_hold`] last looked.
     has_run: bool,
+}
+
+/// How far the scripts of a game have come, apart from any one runner.
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Clock {
+    now: Duration,
+    seeds_given: u64,
 }
 
 /// What is due, by a clock that counts only the time in which scripts ran.
 #[derive(Debug, Default)]
 pub(super) struct Agenda {
     pub ready: BTreeSet<Turn>,
+    /// Those that a snapshot has put back. They are ready once the game goes on.
+    pub restored: BTreeSet<Turn>,
     pub alarms: BTreeSet<(Duration, Turn)>,
     pub now: Duration,
     /// What the latest run added to `now`.
@@ -57,17 +71,40 @@ impl SharedAgenda {
 }
 
 impl Scheduler {
-    pub fn new(is_fixed: bool) -> Self {
+    pub fn new(pace: Pace) -> Self {
         Self {
             agenda: SharedAgenda::default(),
             next_rank: 0,
-            is_fixed,
+            pace,
+            first_seed: match pace {
+                Pace::Rollback => 0,
+                _ => random_seed(),
+            },
+            seeds_given: 0,
             has_run: false,
         }
     }
 
     pub(super) fn agenda(&self) -> &SharedAgenda {
         &self.agenda
+    }
+
+    pub(super) fn clock(&self) -> Clock {
+        Clock {
+            now: self.agenda.lock().now,
+            seeds_given: self.seeds_given,
+        }
+    }
+
+    /// Every wait still ends at the same time on the clock.
+    pub(super) fn set_clock(&mut self, clock: Clock) {
+        self.agenda.lock().now = clock.now;
+        self.seeds_given = clock.seeds_given;
+    }
+
+    pub(super) fn next_seed(&mut self) -> u64 {
+        self.seeds_given = self.seeds_given.wrapping_add(1);
+        self.first_seed.wrapping_add(self.seeds_given)
     }
 
     /// A turn after all others.
@@ -81,11 +118,22 @@ impl Scheduler {
 
     /// The runners that have asked for an update, in order.
     pub(super) fn ready(&self) -> Vec<Turn> {
-        self.agenda.lock().ready.iter().copied().collect()
+        let agenda = self.agenda.lock();
+        agenda.ready.union(&agenda.restored).copied().collect()
+    }
+
+    /// Frames go on while a paused game shows an earlier tick, and scripts must not run on from it.
+    fn is_looking_back(&self, timeline: Option<&Timeline>) -> bool {
+        self.pace == Pace::Frames && timeline.is_some_and(Timeline::is_in_past)
     }
 
     /// Moves the clock on, and begins a run unless there is nothing to do.
-    pub(super) fn begin_run(&mut self, time: &Time, tick_time: &TickTime) -> Option<Run> {
+    pub(super) fn begin_run(
+        &mut self,
+        time: &Time,
+        tick_time: &TickTime,
+        timeline: Option<&Timeline>,
+    ) -> Option<Run> {
         self.has_run = true;
         let mut agenda = self.agenda.lock();
         // If the app has slept since, it slept while scripts were held.
@@ -96,6 +144,11 @@ impl Scheduler {
         };
         agenda.now = agenda.now.saturating_add(agenda.step);
         agenda.ran_at = time.elapsed();
+        if !agenda.step.is_zero() || !self.is_looking_back(timeline) {
+            while let Some(turn) = agenda.restored.pop_first() {
+                agenda.ready.insert(turn);
+            }
+        }
         while let Some(&(due, turn)) = agenda.alarms.first()
             && due <= agenda.now
         {
@@ -108,6 +161,11 @@ impl Scheduler {
             end_rank: self.next_rank,
         })
     }
+}
+
+/// From the operating system.
+pub(super) fn random_seed() -> u64 {
+    rand::make_rng::<Xoshiro256PlusPlus>().next_u64()
 }
 
 /// The turns of one run. A runner that is woken after its turn, or is spawned, waits for the next.
@@ -139,15 +197,19 @@ pub(crate) fn note_hold(mut scheduler: ResMut<Scheduler>) {
 pub(crate) fn request_wake(
     scheduler: Res<Scheduler>,
     fixed: Res<Time<Fixed>>,
+    timeline: Option<Res<Timeline>>,
     requests: Res<WakeRequests>,
 ) {
     let agenda = scheduler.agenda.lock();
     if agenda.is_held {
         return;
     }
-    if !agenda.ready.is_empty() {
-        let wake = if scheduler.is_fixed {
+    let is_fixed = scheduler.pace == Pace::FixedTicks;
+    if !agenda.ready.is_empty() || !agenda.restored.is_empty() {
+        let wake = if is_fixed {
             Wake::AfterTicks(1)
+        } else if agenda.ready.is_empty() && scheduler.is_looking_back(timeline.as_deref()) {
+            Wake::AfterGameTime(Duration::ZERO)
         } else {
             Wake::NextFrame
         };
@@ -155,7 +217,7 @@ pub(crate) fn request_wake(
     }
     if let Some((due, _)) = agenda.alarms.first() {
         let delay = due.saturating_sub(agenda.now);
-        let wake = if scheduler.is_fixed {
+        let wake = if is_fixed {
             let ticks = delay.as_nanos().div_ceil(fixed.timestep().as_nanos());
             Wake::AfterTicks(u64::try_from(ticks).unwrap_or(u64::MAX).max(1))
         } else {

@@ -1,6 +1,9 @@
 //! A runner's side of the [`scheduler`](super::scheduler): asking for updates, and timed waits.
 
-use std::time::Duration;
+use std::{hash::Hash, time::Duration};
+
+use bevy::prelude::*;
+use bevy_tickwork_core::Checksummer;
 
 use super::scheduler::{Agenda, SharedAgenda, Turn};
 
@@ -11,13 +14,13 @@ pub(super) struct Timing {
     wait: Option<TimedWait>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Hash)]
 struct TimedWait {
     duration: Duration,
     end: End,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Hash)]
 enum End {
     /// By the agenda's clock, which has an alarm for it.
     At(Duration),
@@ -25,7 +28,51 @@ enum End {
     Held(Duration),
 }
 
+/// A [`Timing`] in a snapshot, which also holds the agenda's clock.
+#[derive(Clone, Copy)]
+pub(super) struct CapturedTiming {
+    turn: Option<Turn>,
+    wait: Option<TimedWait>,
+}
+
+impl CapturedTiming {
+    /// Without the turn, whose number also counts runners that are no part of the game.
+    pub fn checksum(&self, sum: &mut Checksummer) {
+        self.wait.hash(sum);
+    }
+}
+
 impl Timing {
+    pub fn capture(&self) -> CapturedTiming {
+        CapturedTiming {
+            turn: self.turn(),
+            wait: self.wait,
+        }
+    }
+
+    /// Takes its former turn on `agenda`, now as the runner on `entity`.
+    pub fn restore(&mut self, captured: CapturedTiming, agenda: &SharedAgenda, entity: Entity) {
+        self.detach();
+        self.wait = captured.wait;
+        let Some(mut turn) = captured.turn else {
+            return;
+        };
+        turn.entity = entity;
+        self.link = Some((agenda.clone(), turn));
+        let mut agenda = agenda.lock();
+        agenda.restored.insert(turn);
+        if let Some(End::At(due)) = self.wait.map(|wait| wait.end) {
+            agenda.alarms.insert((due, turn));
+        }
+    }
+
+    /// Gives up its turn, and any update that it has asked for.
+    pub fn detach(&mut self) {
+        self.hold();
+        self.with_agenda(|agenda, turn| agenda.ready.remove(&turn));
+        self.link = None;
+    }
+
     pub fn turn(&self) -> Option<Turn> {
         self.link.as_ref().map(|&(_, turn)| turn)
     }

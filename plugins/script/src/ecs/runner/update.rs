@@ -6,19 +6,21 @@ use bevy::{
     ecs::{entity_disabling::Disabled, system::SystemParam},
     prelude::*,
 };
-use bevy_tickwork_core::TickTime;
+use bevy_tickwork_core::{TickTime, Timeline};
 
 use super::{
     AwaitsSounds, RunnerState, ScriptRunner,
-    assets::RunnerAssets,
+    assets::{RunnerAssets, report_late_script},
     handlers::{announce_resumption, call_command, call_function},
+    lifecycle::give_seed,
     record::find_assets,
-    scheduler::{Scheduler, Turn},
+    scheduler::{Clock, Scheduler, Turn},
+    timing::Timing,
 };
 use crate::{
     ecs::{
         events::{
-            LineShown, MenuShown, NodeEnded, NodeStarted, ScriptFailed, ScriptFinished,
+            ItemChosen, LineShown, MenuShown, NodeEnded, NodeStarted, ScriptFailed, ScriptFinished,
             SoundRequested, SystemRequested, are_nodes_observed,
         },
         host::Host,
@@ -33,8 +35,9 @@ pub(crate) fn run_scripts(
     mut scheduler: ResMut<Scheduler>,
     time: Res<Time>,
     tick_time: TickTime,
+    timeline: Option<Res<Timeline>>,
 ) {
-    if let Some(run) = scheduler.begin_run(&time, &tick_time) {
+    if let Some(run) = scheduler.begin_run(&time, &tick_time, timeline.as_deref()) {
         commands.queue(|world: &mut World| {
             for turn in run {
                 update_runner(world, turn);
@@ -43,14 +46,46 @@ pub(crate) fn run_scripts(
     }
 }
 
+/// Sets the scripts' clock. The wait of each runner that `is_spared` keeps the time that it has left.
+pub(super) fn set_clock(
+    world: &mut World,
+    clock: Clock,
+    is_spared: Option<&dyn Fn(Entity) -> bool>,
+) {
+    let mut spared = Vec::new();
+    if let Some(is_spared) = is_spared {
+        let agenda = world.resource::<Scheduler>().agenda().lock();
+        let waiting = agenda.alarms.iter().map(|(_, turn)| turn.entity);
+        spared.extend(waiting.filter(|&entity| is_spared(entity)));
+    }
+    let for_spared = |world: &mut World, act: fn(&mut Timing)| {
+        for &entity in &spared {
+            if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
+                act(&mut runner.state.timing);
+            }
+        }
+    };
+    for_spared(world, Timing::hold);
+    world.resource_mut::<Scheduler>().set_clock(clock);
+    for_spared(world, Timing::release);
+}
+
+/// Finds every runner that was assigned over another.
+pub(super) fn adopt_turns(world: &mut World) {
+    for turn in world.resource::<Scheduler>().ready() {
+        adopt_turn(world, turn);
+    }
+}
+
 /// Gives `turn` to a runner that was assigned over the one that had it.
-pub(super) fn adopt_turn(world: &mut World, turn: Turn) {
+fn adopt_turn(world: &mut World, turn: Turn) {
     let runner = world.get::<ScriptRunner>(turn.entity);
     if runner.is_some_and(|runner| runner.state.timing.turn().is_none()) {
         let agenda = world.resource::<Scheduler>().agenda().clone();
         if let Some(mut runner) = world.get_mut::<ScriptRunner>(turn.entity) {
             runner.state.timing.attach(&agenda, turn);
         }
+        give_seed(&mut world.into(), turn.entity);
     }
 }
 
@@ -63,12 +98,18 @@ pub(super) fn apply_assets_now(world: &mut World, entity: Entity) {
         }
     };
     world.run_system_cached_with(apply, entity).ok();
+    if world.get::<Disabled>(entity).is_none()
+        && let Some(mut runner) = world.get_mut::<ScriptRunner>(entity)
+    {
+        runner.state.timing.release();
+    }
 }
 
 fn update_runner(world: &mut World, turn: Turn) {
     let entity = turn.entity;
     adopt_turn(world, turn);
     find_assets(world, entity);
+    report_late_script(world, entity);
     let tells_nodes = are_nodes_observed(world);
     let Ok(Some(mut budget)) = world.run_system_cached_with(sync_runner, (turn, tells_nodes))
     else {
@@ -158,7 +199,11 @@ fn run_until_wait(
     host: Res<Host>,
 ) -> Option<Interruption> {
     let entity = turn.entity;
-    let (ScriptRunner { state, .. }, mut variables) = runners.take_turn(turn)?;
+    let (runner, mut variables) = runners.take_turn(turn)?;
+    let state = &mut runner.state;
+    if let Some(item) = state.chosen.take() {
+        commands.trigger(ItemChosen(item));
+    }
     if state.request.is_some() && state.has_started && variables.is_some() {
         return None;
     }
@@ -182,7 +227,12 @@ fn run_until_wait(
         {
             continue;
         }
-        return report_wait(state, entity, &mut commands, awaits_sounds.contains(entity));
+        return report_wait(
+            runner,
+            entity,
+            &mut commands,
+            awaits_sounds.contains(entity),
+        );
     }
 }
 
@@ -200,13 +250,16 @@ fn report_crossings(state: &mut RunnerState, entity: Entity, commands: &mut Comm
 }
 
 fn report_wait(
-    state: &mut RunnerState,
+    runner: &mut ScriptRunner,
     entity: Entity,
     commands: &mut Commands,
     awaits_sounds: bool,
 ) -> Option<Interruption> {
+    let state = &mut runner.state;
     state.is_reported = true;
     state.render();
+    // A line that is announced again in another language keeps its time.
+    let is_timed = state.timing.remaining().is_some();
     let mut wait_for = |duration| {
         state.timing.set_wait(duration, Duration::ZERO);
         state.timing.release();
@@ -218,6 +271,9 @@ fn report_wait(
         VmStatus::Time(duration) => wait_for(duration),
         VmStatus::Transition(transition) => wait_for(transition.kind.duration()),
         VmStatus::Line => {
+            if let Some(duration) = runner.line_duration.filter(|_| !is_timed) {
+                wait_for(duration);
+            }
             let line = state.line.clone()?;
             commands.trigger(LineShown { entity, line });
         }

@@ -50,8 +50,8 @@ impl ScriptVariables {
         for (name, value) in values {
             self.set(name, value.clone());
         }
-        for slot in self.slots.slots.iter_mut() {
-            slot.hand_to(Author::UNKNOWN);
+        for id in self.slots.slots.ids() {
+            self.slots.edit(id).hand_to(Author::UNKNOWN);
         }
         self.bindings.clear();
         self.counter_tables = counter_tables[1..].to_vec();
@@ -194,11 +194,13 @@ impl ScriptVariables {
         }
     }
 
+    /// Every change of the bindings or the counter tables ends with this.
     fn insert_binding(&mut self, program: &Arc<Program>, mapping: CounterMapping) -> &Binding {
+        self.are_bindings_in_image = false;
         let slots = program.variables.iter_with_ids().map(|(id, variable)| {
             let name = mapping.names.get(&id).unwrap_or(&variable.name);
             let slot = self.slot(name, || variable.initial.clone());
-            self.slots.slots[slot].initial = variable.initial.clone();
+            self.slots.edit(slot).initial = variable.initial.clone();
             slot
         });
         let binding = Binding {

@@ -75,7 +75,7 @@ impl ScriptVariables {
     #[inline]
     pub(crate) fn take_changes(&mut self, author: Author, mut keep: impl FnMut(Change)) {
         while let Some((id, before)) = self.slots.journal.pop() {
-            let slot = &mut self.slots.slots[id];
+            let slot = self.slots.edit(id);
             slot.in_journal = false;
             keep(slot.change_by(author, before));
         }
@@ -90,7 +90,7 @@ impl ScriptVariables {
     pub(crate) fn undo(&mut self, author: Author, changes: &[Change]) {
         for change in changes.iter().rev() {
             if let Some(id) = self.slot_to_undo(author, change) {
-                self.slots.slots[id].assigned.clone_from(&change.before);
+                self.slots.edit(id).assigned.clone_from(&change.before);
             }
         }
     }
@@ -105,7 +105,7 @@ impl ScriptVariables {
             Some(value) => self.slot(name, || value.value_type().default_value()),
             None => *self.by_name.get(name)?,
         };
-        let slot = &mut self.slots.slots[id];
+        let slot = self.slots.edit(id);
         [author, Author::UNKNOWN]
             .contains(&slot.author)
             .then(|| slot.change_by(author, before.clone()))

@@ -53,7 +53,7 @@ impl<'de> Deserialize<'de> for ScriptVariables {
         };
         for record in values {
             let id = variables.slot(&record.name, || record.initial);
-            let slot = &mut variables.slots.slots[id];
+            let slot = variables.slots.edit(id);
             slot.assigned = record.assigned;
             if record.by_host {
                 slot.hand_to(Author::HOST);

@@ -1,5 +1,7 @@
 //! Random games on the tick, saved at random ticks, against the same games never interrupted.
 
+mod rewinding;
+
 use std::{fmt::Write, time::Duration};
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*, time::TimeUpdateStrategy};

@@ -4,7 +4,7 @@ use std::fs;
 
 use bevy::prelude::*;
 use bevy_tickwork_core::{GameLoadFailed, GameSaveError, prelude::*};
-use bevy_tickwork_script::{AwaitsSounds, ResumePlace, SoundRequested, StringTable, prelude::*};
+use bevy_tickwork_script::{AwaitsSounds, ResumePlace, SoundRequested, prelude::*};
 
 use super::{Game, Log};
 use crate::reader::node;
@@ -190,9 +190,7 @@ fn a_script_in_memory_gives_way_to_its_edit_but_not_to_another_story() {
 fn a_translation_in_memory_is_saved() {
     let mut game = Game::new();
     let story = game.start(TALE);
-    let table = StringTable::from_csv(b"language,id,text\nde,line:hi,Mira: Guten Morgen.\n");
-    let table = game.world_mut().add_asset(table.unwrap());
-    game.runner(story).set_translation(Some(table));
+    game.translate(story);
     game.update();
 
     for (mut game, story) in [Game::loaded(&game.save()), game.through_scene(story)] {
