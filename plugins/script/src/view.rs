@@ -16,6 +16,7 @@
 //! | `screens` | Backlog, save slots, questions and the end. |
 //! | `input` | Keys and clicks, and what each action does. |
 //! | `spawn` | Builds a stage's nodes. |
+//! | `saving`, `snapshot` | The stage in a save and in a snapshot of the whole game. |
 //! | `plugin` | The plugin, and the order of its systems. |
 
 mod dialogue;
@@ -26,6 +27,7 @@ mod reader;
 mod saving;
 mod scene;
 mod screens;
+mod snapshot;
 mod spawn;
 mod stage;
 mod ui;

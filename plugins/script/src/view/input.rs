@@ -7,7 +7,7 @@ mod actions;
 mod devices;
 
 use bevy::prelude::*;
-pub(super) use devices::read_keys;
+pub(super) use devices::{let_pointer_pass, read_keys};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(devices::read_click)

@@ -2,7 +2,7 @@
 
 use bevy::{prelude::*, ui_render::UiRenderPlugin, ui_widgets::ButtonPlugin};
 
-use super::{dialogue, fonts, input, saving, scene, screens, spawn, stage, ui};
+use super::{dialogue, fonts, input, saving, scene, screens, snapshot, spawn, stage, ui};
 use crate::{ScriptPlugin, ScriptSystems};
 
 /// Draws every runner that has a [`ScriptStage`](crate::ScriptStage), and lets the reader control it.
@@ -32,6 +32,7 @@ impl Plugin for ScriptViewPlugin {
             input::plugin,
             spawn::plugin,
             saving::plugin,
+            snapshot::plugin,
         ))
         .add_systems(
             Update,
@@ -51,6 +52,7 @@ impl Plugin for ScriptViewPlugin {
                 dialogue::draw_toolbar,
                 dialogue::draw_notice,
                 ui::highlight_buttons,
+                input::let_pointer_pass,
                 #[cfg(feature = "audio")]
                 scene::audio_systems(),
             )

@@ -20,11 +20,9 @@ use super::{
     screens::DrawnScreen,
     ui::{DialogueNodes, Focus, ScaledTheme, StageFrame},
 };
-use crate::{ResumeCause, ScriptResumed};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_save_part::<SavedStages>()
-        .add_observer(close_screens_on_restore);
+    app.add_save_part::<SavedStages>();
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,15 +79,5 @@ impl SavePart for SavedStages {
                 };
             }
         }
-    }
-}
-
-/// What was open was about the game that has been replaced.
-fn close_screens_on_restore(resumed: On<ScriptResumed>, mut stages: Query<&mut ReaderState>) {
-    if resumed.cause == ResumeCause::Restore
-        && let Ok(mut reader) = stages.get_mut(resumed.entity)
-    {
-        reader.screen = None;
-        reader.is_text_hidden = false;
     }
 }

@@ -13,6 +13,7 @@ pub(super) use navigation::{DrawnScreen, draw_screen};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(navigation::open_requested_screen)
+        .add_observer(navigation::close_on_restore)
         .add_observer(navigation::apply_button)
         .add_observer(slots::save_or_load);
 }

@@ -12,6 +12,7 @@ use super::{
     screens::DrawnScreen,
     ui::{DialogueNodes, Focus, ScaledTheme, StageFrame, column, cover},
 };
+use crate::ecs::Pace;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(spawn_nodes).add_observer(despawn_nodes);
@@ -33,6 +34,7 @@ fn spawn_nodes(
     insert: On<Insert, ScriptStage>,
     mut commands: Commands,
     kinds: Query<&ScriptStage>,
+    pace: Res<Pace>,
 ) {
     let stage = insert.entity;
     let Ok(&kind) = kinds.get(stage) else {
@@ -43,7 +45,7 @@ fn spawn_nodes(
         .spawn((column(), Pickable::IGNORE, ChildOf(root)))
         .id();
     commands.entity(stage).insert((
-        StageFrame::new(root, content),
+        StageFrame::new(root, content, kind.is_passive(*pace)),
         ScaledTheme::default(),
         ReportedMedia::default(),
     ));

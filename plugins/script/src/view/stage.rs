@@ -17,6 +17,8 @@ pub use settings::StageSettings;
 pub(super) use theme::fill_label;
 pub use theme::{StageLabels, StageTheme};
 
+use crate::ecs::Pace;
+
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<ScriptStage>()
         .register_type::<StageKeys>()
@@ -31,6 +33,9 @@ pub(super) fn plugin(app: &mut App) {
 /// elsewhere. [`StageTheme`], [`StageSettings`], [`StageKeys`] and [`StageLanguages`] come with it,
 /// and may be changed at any time. Saving and loading are offered when there is a
 /// [`SaveSlots`](crate::SaveSlots) resource.
+///
+/// Under rollback networking no kind of stage takes input or holds its script, as that would change
+/// the game on one machine alone.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -62,14 +67,22 @@ pub enum ScriptStage {
     Dialogue,
     /// Pictures and sound, under text and menus of your own. It takes no input.
     Scenery,
+    /// Text and menus over your game, with no controls. It takes no input and waits for no sound:
+    /// your systems move the script on.
+    Captions,
 }
 
 impl ScriptStage {
     pub(super) fn has_scenery(self) -> bool {
-        self != Self::Dialogue
+        matches!(self, Self::Full | Self::Scenery)
     }
 
     pub(super) fn has_dialogue(self) -> bool {
         self != Self::Scenery
+    }
+
+    /// Whether it only shows its runner, and never acts on it.
+    pub(super) fn is_passive(self, pace: Pace) -> bool {
+        self == Self::Captions || pace == Pace::Rollback
     }
 }

@@ -5,6 +5,7 @@ mod fonts;
 mod pictures;
 mod reading;
 mod resuming;
+mod rewinding;
 mod skipping;
 mod test_app;
 mod text;

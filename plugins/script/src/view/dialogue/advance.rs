@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_tickwork_core::{Wake, WakeRequests};
+use bevy_tickwork_core::{GameTick, Wake, WakeRequests};
 
 use super::message::MessageWindow;
 use crate::{
@@ -22,8 +22,14 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Otherwise auto or skip would undo a rollback at once.
-fn stop_on_resume(resumed: On<ScriptResumed>, mut stages: Query<&mut ReaderState>) {
-    if let Ok(mut reader) = stages.get_mut(resumed.entity) {
+fn stop_on_resume(
+    resumed: On<ScriptResumed>,
+    mut stages: Query<&mut ReaderState>,
+    tick: Res<GameTick>,
+) {
+    if !tick.is_replay()
+        && let Ok(mut reader) = stages.get_mut(resumed.entity)
+    {
         reader.advance_mode = AdvanceMode::Manual;
     }
 }

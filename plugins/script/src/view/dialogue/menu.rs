@@ -8,7 +8,7 @@ use crate::{
         reader::ReaderState,
         ui::{
             ButtonAction, ButtonPressed, DialogueNodes, Drawn, Focus, Focusable, ScaledTheme,
-            StageButton, TextRole, markup, scrolling_list,
+            StageButton, StageFrame, TextRole, markup, scrolling_list,
         },
     },
 };
@@ -36,12 +36,13 @@ pub(crate) fn draw_menu(
         &ScriptRunner,
         &ReaderState,
         &StageSettings,
+        &StageFrame,
         &DialogueNodes,
         Ref<ScaledTheme>,
         &mut DrawnMenu,
     )>,
 ) {
-    for (stage, runner, reader, settings, nodes, theme, mut drawn) in &mut stages {
+    for (stage, runner, reader, settings, frame, nodes, theme, mut drawn) in &mut stages {
         let items: Vec<_> = runner
             .menu()
             .iter()
@@ -79,8 +80,10 @@ pub(crate) fn draw_menu(
             });
             let mut row = commands.spawn((row, ChildOf(list)));
             let (number, color) = if let Some(menu_index) = item.menu_index {
-                let button = StageButton::new(stage, ButtonAction::Choose { menu_index });
-                row.insert((button, Focusable::in_list(position)));
+                if !frame.is_passive {
+                    let button = StageButton::new(stage, ButtonAction::Choose { menu_index });
+                    row.insert((button, Focusable::in_list(position)));
+                }
                 position += 1;
                 (position.to_string(), theme.text)
             } else {

@@ -3,7 +3,7 @@
 use std::{ops::Range, time::Duration};
 
 use bevy::{prelude::*, text::LineHeight};
-use bevy_tickwork_core::{Wake, WakeRequests};
+use bevy_tickwork_core::{Effects, GameTick, Wake, WakeRequests};
 
 use super::{read_lines::ReadLines, typewriter::Typewriter};
 use crate::{
@@ -28,6 +28,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default)]
 pub(crate) struct MessageWindow {
     drawn: Drawn<ScriptLine>,
+    /// The line that the rest is about.
+    line: Option<ScriptLine>,
     typewriter: Typewriter,
     /// When typing began, in real time so that it goes on while the game is paused.
     typing_since: Option<Duration>,
@@ -65,6 +67,7 @@ impl MessageWindow {
     /// Takes up `line`, all typed.
     fn show(&mut self, line: &ScriptLine, settings: &StageSettings, read: &mut ReadLines) {
         let pauses = markup::pauses(line);
+        self.line = Some(line.clone());
         self.was_read = read.mark(line);
         self.typewriter = Typewriter::new(line.text(), settings.typing_interval, &pauses);
         self.finish_typing();
@@ -84,13 +87,16 @@ fn skip_typing_on_resume(
         &StageSettings,
     )>,
     mut read: ResMut<ReadLines>,
+    tick: Res<GameTick>,
 ) {
     let Ok((runner, mut message, mut reader, settings)) = stages.get_mut(resumed.entity) else {
         return;
     };
-    if resumed.cause != ResumeCause::Restore {
+    if !matches!(resumed.cause, ResumeCause::Restore | ResumeCause::Snapshot) {
         message.expect_repeat();
-    } else if let Some(line) = runner.line() {
+    } else if !tick.is_replay()
+        && let Some(line) = runner.line()
+    {
         // No `LineShown` follows.
         reader.advance_at = None;
         message.show(line, settings, &mut read);
@@ -102,10 +108,18 @@ fn start_typing(
     mut stages: Query<(&mut MessageWindow, &mut ReaderState, &StageSettings)>,
     mut read: ResMut<ReadLines>,
     time: Res<Time<Real>>,
+    tick: Res<GameTick>,
+    effects: Effects,
 ) {
     let Ok((mut message, mut reader, settings)) = stages.get_mut(shown.entity) else {
         return;
     };
+    // A replay may bring the line that is being typed a tick sooner or later.
+    let is_new = effects.admit(("script line", shown.line.id()));
+    let is_known = |line: &ScriptLine| !is_new || *line == shown.line;
+    if tick.is_replay() && message.line.as_ref().is_some_and(is_known) {
+        return;
+    }
     reader.advance_at = None;
     message.show(&shown.line, settings, &mut read);
     if !message.is_repeat && !settings.typing_interval.is_zero() {
@@ -118,14 +132,23 @@ pub(crate) fn draw_message(
     mut stages: Query<(
         &ScriptRunner,
         &ReaderState,
+        &StageSettings,
         &DialogueNodes,
         Ref<ScaledTheme>,
         &mut MessageWindow,
     )>,
+    mut read: ResMut<ReadLines>,
 ) {
-    for (runner, reader, nodes, theme, message) in &mut stages {
+    for (runner, reader, settings, nodes, theme, message) in &mut stages {
         let message = message.into_inner();
         message.is_repeat = false;
+        // No event tells of a line that a rollback has left, or of one player's change of language.
+        if let Some(line) = runner
+            .line()
+            .filter(|&line| message.line.as_ref() != Some(line))
+        {
+            message.show(line, settings, &mut read);
+        }
         let wanted = runner.line().filter(|_| reader.sees_text()).cloned();
         let Some(line) = message
             .drawn

@@ -6,7 +6,7 @@ use crate::{
     SaveSlots, ScriptRunner, StageAction, StageLanguages,
     view::{
         reader::{AdvanceMode, ReaderState, has_text, is_enabled},
-        ui::{ButtonAction, DialogueNodes, Drawn, ScaledTheme, StageButton, TextRole},
+        ui::{ButtonAction, DialogueNodes, Drawn, ScaledTheme, StageButton, StageFrame, TextRole},
     },
 };
 
@@ -28,14 +28,15 @@ pub(crate) fn draw_toolbar(
         &ScriptRunner,
         &ReaderState,
         &StageLanguages,
+        &StageFrame,
         &DialogueNodes,
         Ref<ScaledTheme>,
         &mut DrawnToolbar,
     )>,
     slots: Option<Res<SaveSlots>>,
 ) {
-    for (stage, runner, reader, languages, nodes, theme, mut drawn) in &mut stages {
-        let wanted = if has_text(runner) && reader.sees_text() {
+    for (stage, runner, reader, languages, frame, nodes, theme, mut drawn) in &mut stages {
+        let wanted = if has_text(runner) && reader.sees_text() && !frame.is_passive {
             Some(toolbar_items(
                 runner,
                 reader,

@@ -7,7 +7,7 @@ use crate::{
     view::{
         dialogue::MessageWindow,
         reader::{AdvanceMode, ReaderState, Screen, has_text, is_enabled},
-        ui::{Focus, FocusNavigation},
+        ui::{Focus, FocusNavigation, StageFrame},
     },
 };
 
@@ -19,15 +19,20 @@ pub(super) fn apply_action(
         &mut MessageWindow,
         &mut Focus,
         &StageLanguages,
+        &StageFrame,
     )>,
     mut navigation: FocusNavigation,
     slots: Option<Res<SaveSlots>>,
 ) {
     let StageInput { entity, action } = *input;
-    let Ok((mut runner, mut reader, mut message, mut focus, languages)) = stages.get_mut(entity)
+    let Ok((mut runner, mut reader, mut message, mut focus, languages, frame)) =
+        stages.get_mut(entity)
     else {
         return;
     };
+    if frame.is_passive {
+        return;
+    }
     reader.notice = None;
     if reader.is_text_hidden {
         reader.is_text_hidden = false;

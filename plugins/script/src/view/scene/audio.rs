@@ -1,4 +1,6 @@
 //! The stage's music and sounds.
+//!
+//! A cue is no child of its stage, so that it plays on when a rollback spawns the stage anew.
 
 use std::{io::Cursor, time::Duration};
 
@@ -8,12 +10,12 @@ use bevy::{
     ecs::{schedule::ScheduleConfigs, system::ScheduleSystem},
     prelude::*,
 };
-use bevy_tickwork_core::{Wake, WakeRequests};
+use bevy_tickwork_core::{Effects, GameRestored, GameTick, Timeline, Wake, WakeRequests};
 
 use super::missing_media::{MediaError, report_missing};
 use crate::{
     AwaitsSounds, MediaKind, Script, ScriptRunner, ScriptStage, ScriptWait, SoundRequested,
-    StageSettings, view::ui::StageFrame,
+    StageSettings, ecs::Pace, view::ui::StageFrame,
 };
 
 /// Nothing announces the end of a sound, so it is looked for this often.
@@ -24,12 +26,13 @@ pub(super) fn plugin(app: &mut App) {
     if app.world().contains_resource::<Assets<AudioSource>>() {
         app.add_observer(await_sounds)
             .add_observer(stop_awaiting_sounds)
+            .add_observer(stop_sounds_on_restore)
             .add_observer(request_sound);
     }
 }
 
 pub(crate) fn audio_systems() -> ScheduleConfigs<ScheduleSystem> {
-    (request_music, play_cues)
+    (request_music, resume_sounds, play_cues)
         .chain()
         .run_if(resource_exists::<Assets<AudioSource>>)
 }
@@ -40,6 +43,9 @@ struct Cue {
     stage: Entity,
     kind: MediaKind,
     name: String,
+    script: AssetId<Script>,
+    /// Whether it is a sound that the script waits for. Any other plays to its end.
+    is_awaited: bool,
     state: CueState,
 }
 
@@ -51,14 +57,15 @@ enum CueState {
 }
 
 impl Cue {
-    fn bundle(stage: Entity, frame: &StageFrame, kind: MediaKind, name: &str) -> impl Bundle {
-        let cue = Self {
+    fn new(stage: Entity, runner: &ScriptRunner, kind: MediaKind, name: &str) -> Self {
+        Self {
             stage,
             kind,
             name: name.to_owned(),
+            script: runner.script().id(),
+            is_awaited: kind == MediaKind::Sound && runner.wait() == ScriptWait::Sound,
             state: CueState::New,
-        };
-        (cue, ChildOf(frame.root))
+        }
     }
 
     fn fail(&mut self, commands: &mut Commands, error: MediaError) {
@@ -67,54 +74,111 @@ impl Cue {
     }
 }
 
-fn await_sounds(add: On<Add, ScriptStage>, mut commands: Commands) {
-    commands.entity(add.entity).insert(AwaitsSounds);
+fn await_sounds(
+    insert: On<Insert, ScriptStage>,
+    mut commands: Commands,
+    kinds: Query<&ScriptStage>,
+    pace: Res<Pace>,
+) {
+    match kinds.get(insert.entity) {
+        Ok(kind) if kind.is_passive(*pace) => {}
+        _ => _ = commands.entity(insert.entity).insert(AwaitsSounds),
+    }
 }
 
 fn stop_awaiting_sounds(
-    remove: On<Remove, ScriptStage>,
+    discard: On<Discard, ScriptStage>,
     mut commands: Commands,
-    mut runners: Query<&mut ScriptRunner>,
+    mut stages: Query<(&ScriptStage, Option<&mut ScriptRunner>)>,
+    pace: Res<Pace>,
+    tick: Res<GameTick>,
 ) {
-    commands.entity(remove.entity).try_remove::<AwaitsSounds>();
-    if let Ok(mut runner) = runners.get_mut(remove.entity) {
+    let Ok((kind, runner)) = stages.get_mut(discard.entity) else {
+        return;
+    };
+    // A restore puts both the marker and the runner as they were.
+    if kind.is_passive(*pace) || tick.is_restoring() {
+        return;
+    }
+    commands.entity(discard.entity).try_remove::<AwaitsSounds>();
+    if let Some(mut runner) = runner {
         runner.finish_sound();
+    }
+}
+
+fn stop_sounds_on_restore(
+    _: On<GameRestored>,
+    mut commands: Commands,
+    cues: Query<(Entity, &Cue)>,
+    tick: Res<GameTick>,
+) {
+    for (entity, cue) in &cues {
+        if cue.kind == MediaKind::Sound && !tick.is_replay() {
+            commands.entity(entity).try_despawn();
+        }
     }
 }
 
 fn request_sound(
     requested: On<SoundRequested>,
     mut commands: Commands,
-    frames: Query<&StageFrame>,
+    runners: Query<&ScriptRunner, With<StageFrame>>,
     cues: Query<(Entity, &Cue)>,
+    effects: Effects,
 ) {
-    let stage = requested.entity;
-    let Ok(frame) = frames.get(stage) else {
+    let (stage, name) = (requested.entity, &requested.name);
+    let Ok(runner) = runners.get(stage) else {
         return;
     };
+    if !effects.admit(("script sound", name)) {
+        return;
+    }
     // A sound that was skipped must not end the wait for this one.
     for (entity, cue) in &cues {
-        if cue.stage == stage && cue.kind == MediaKind::Sound {
+        if cue.stage == stage && cue.is_awaited {
             commands.entity(entity).try_despawn();
         }
     }
-    commands.spawn(Cue::bundle(stage, frame, MediaKind::Sound, &requested.name));
+    commands.spawn(Cue::new(stage, runner, MediaKind::Sound, name));
+}
+
+/// Plays the sound that a rewind has brought a script back to, once the game goes on from there.
+fn resume_sounds(
+    mut commands: Commands,
+    stages: Query<(Entity, &ScriptRunner, &StageFrame)>,
+    cues: Query<&Cue>,
+    timeline: Option<Res<Timeline>>,
+) {
+    for (stage, runner, frame) in &stages {
+        if let Some(name) = runner.awaited_sound()
+            && !frame.is_passive
+            && !timeline.as_deref().is_some_and(Timeline::is_in_past)
+            && !cues.iter().any(|cue| cue.stage == stage && cue.is_awaited)
+        {
+            commands.spawn(Cue::new(stage, runner, MediaKind::Sound, name));
+        }
+    }
 }
 
 fn request_music(
     mut commands: Commands,
-    stages: Query<(Entity, &ScriptRunner, &StageFrame)>,
-    cues: Query<&Cue>,
+    stages: Query<(Entity, &ScriptRunner), With<StageFrame>>,
+    mut cues: Query<&mut Cue>,
 ) {
-    for (stage, runner, frame) in &stages {
+    for (stage, runner) in &stages {
         let Some(name) = runner.stage().music() else {
             continue;
         };
-        let has_cue = cues
-            .iter()
-            .any(|cue| cue.stage == stage && cue.kind == MediaKind::Music && cue.name == name);
-        if !has_cue {
-            commands.spawn(Cue::bundle(stage, frame, MediaKind::Music, name));
+        let is_wanted = |cue: &Cue| cue.kind == MediaKind::Music && cue.name == name;
+        if cues.iter().any(|cue| cue.stage == stage && is_wanted(cue)) {
+            continue;
+        }
+        let left_behind = cues.iter_mut().find(|cue| {
+            is_wanted(cue) && cue.script == runner.script().id() && !stages.contains(cue.stage)
+        });
+        match left_behind {
+            Some(mut cue) => cue.stage = stage,
+            None => _ = commands.spawn(Cue::new(stage, runner, MediaKind::Music, name)),
         }
     }
 }
@@ -122,7 +186,7 @@ fn request_music(
 fn play_cues(
     mut commands: Commands,
     mut cues: Query<(Entity, &mut Cue, Option<&mut AudioSink>)>,
-    mut stages: Query<(&mut ScriptRunner, Ref<StageSettings>)>,
+    mut stages: Query<(&mut ScriptRunner, Ref<StageSettings>, &StageFrame)>,
     scripts: Res<Assets<Script>>,
     sources: Res<Assets<AudioSource>>,
     server: Res<AssetServer>,
@@ -130,16 +194,19 @@ fn play_cues(
     requests: Res<WakeRequests>,
 ) {
     for (entity, mut cue, sink) in &mut cues {
-        let Ok((mut runner, settings)) = stages.get_mut(cue.stage) else {
+        let is_music = cue.kind == MediaKind::Music;
+        let Ok((mut runner, settings, frame)) = stages.get_mut(cue.stage) else {
+            if is_music || cue.is_awaited || sink.is_none_or(|sink| sink.empty()) {
+                commands.entity(entity).despawn();
+            }
             continue;
         };
-        let is_music = cue.kind == MediaKind::Music;
         let (is_wanted, playback, volume) = if is_music {
             let is_current = runner.stage().music() == Some(&cue.name);
             (is_current, PlaybackSettings::LOOP, settings.music_volume)
         } else {
-            let is_awaited = runner.wait() == ScriptWait::Sound;
-            (is_awaited, PlaybackSettings::ONCE, settings.sound_volume)
+            let is_due = !cue.is_awaited || runner.wait() == ScriptWait::Sound;
+            (is_due, PlaybackSettings::ONCE, settings.sound_volume)
         };
         if !is_wanted {
             commands.entity(entity).despawn();
@@ -173,7 +240,8 @@ fn play_cues(
         match cue.state {
             CueState::Loading(_) => requests.request("loading audio", Wake::NextFrame),
             _ if is_music => {}
-            CueState::Finished => runner.finish_sound(),
+            CueState::Finished if cue.is_awaited && !frame.is_passive => runner.finish_sound(),
+            CueState::Finished => commands.entity(entity).despawn(),
             _ => requests.request("playing a sound", Wake::AfterRealTime(POLL_INTERVAL)),
         }
     }

@@ -1,6 +1,7 @@
 //! Which screen is open, and what the buttons that lead between them do.
 
 use bevy::prelude::*;
+use bevy_tickwork_core::GameTick;
 
 use super::{
     backlog,
@@ -8,12 +9,12 @@ use super::{
     slots::{self, SlotsMode},
 };
 use crate::{
-    SaveSlots, ScriptRunner, ScriptStage, ScriptVariables, ScriptWait, SystemRequest,
-    SystemRequested,
+    ResumeCause, SaveSlots, ScriptResumed, ScriptRunner, ScriptStage, ScriptVariables, ScriptWait,
+    SystemRequest, SystemRequested,
     view::{
         reader::{ReaderState, Screen},
         stage::fill_label,
-        ui::{ButtonAction, ButtonPressed, DialogueNodes, Drawn, ScaledTheme},
+        ui::{ButtonAction, ButtonPressed, DialogueNodes, Drawn, ScaledTheme, StageFrame},
     },
 };
 
@@ -21,16 +22,34 @@ pub(crate) type DrawnScreen = Drawn<Screen>;
 
 pub(super) fn open_requested_screen(
     requested: On<SystemRequested>,
-    mut stages: Query<&mut ReaderState>,
+    mut stages: Query<(&mut ReaderState, &StageFrame)>,
     slots: Option<Res<SaveSlots>>,
 ) {
-    let Ok(mut reader) = stages.get_mut(requested.entity) else {
+    let Ok((mut reader, frame)) = stages.get_mut(requested.entity) else {
         return;
     };
+    if frame.is_passive {
+        return;
+    }
     match requested.request {
         SystemRequest::Exit => reader.screen = Some(Screen::ConfirmQuit),
         SystemRequest::Load if slots.is_some() => reader.screen = Some(Screen::Load),
         SystemRequest::Load => warn!("`system load` needs a `SaveSlots` resource to load from"),
+    }
+}
+
+/// What was open was about the game that has been replaced.
+pub(super) fn close_on_restore(
+    resumed: On<ScriptResumed>,
+    mut stages: Query<&mut ReaderState>,
+    tick: Res<GameTick>,
+) {
+    if matches!(resumed.cause, ResumeCause::Restore | ResumeCause::Snapshot)
+        && !tick.is_replay()
+        && let Ok(mut reader) = stages.get_mut(resumed.entity)
+    {
+        reader.screen = None;
+        reader.is_text_hidden = false;
     }
 }
 
@@ -66,14 +85,16 @@ pub(crate) fn draw_screen(
         &ScriptStage,
         &ScriptRunner,
         &ReaderState,
+        &StageFrame,
         &DialogueNodes,
         Ref<ScaledTheme>,
         &mut DrawnScreen,
     )>,
     slots: Option<Res<SaveSlots>>,
 ) {
-    for (stage, kind, runner, reader, nodes, theme, mut drawn) in &mut stages {
-        let has_ended = kind.has_scenery() && runner.wait() == ScriptWait::Finished;
+    for (stage, kind, runner, reader, frame, nodes, theme, mut drawn) in &mut stages {
+        let has_ended =
+            kind.has_scenery() && !frame.is_passive && runner.wait() == ScriptWait::Finished;
         let wanted = reader.screen.or(has_ended.then_some(Screen::End));
         let Some(&screen) = drawn.refresh(&mut commands, nodes.screen, &theme, wanted) else {
             continue;

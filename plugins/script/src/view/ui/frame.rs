@@ -11,6 +11,8 @@ use crate::{ScriptStage, StageTheme};
 pub(crate) struct StageFrame {
     /// Fills the stage; what shows of it are the bars around the frame.
     pub root: Entity,
+    /// See [`ScriptStage::is_passive`].
+    pub is_passive: bool,
     /// Has the shape of the theme, if the stage has scenery.
     content: Entity,
     /// The size of the stage that the frame was last fitted to.
@@ -18,9 +20,10 @@ pub(crate) struct StageFrame {
 }
 
 impl StageFrame {
-    pub fn new(root: Entity, content: Entity) -> Self {
+    pub fn new(root: Entity, content: Entity, is_passive: bool) -> Self {
         Self {
             root,
+            is_passive,
             content,
             fitted_to: Vec2::ZERO,
         }

@@ -57,6 +57,15 @@ impl StageApp {
 
     /// The same, with more `plugins` after ours.
     pub fn with_plugins<M>(files: &[(&str, &[u8])], plugins: impl Plugins<M>) -> Self {
+        Self::between_plugins(files, (), plugins)
+    }
+
+    /// The same, with more plugins `before` and `after` ours.
+    pub fn between_plugins<M, N>(
+        files: &[(&str, &[u8])],
+        before: impl Plugins<M>,
+        after: impl Plugins<N>,
+    ) -> Self {
         let folder = tempfile::tempdir().unwrap();
         for (name, contents) in files {
             let path = folder.path().join(name);
@@ -64,7 +73,9 @@ impl StageApp {
             fs::write(path, contents).unwrap();
         }
         let mut app = app(&folder);
-        app.add_plugins(plugins);
+        app.add_plugins(before)
+            .add_plugins((ScriptPlugin::default(), ScriptViewPlugin::default()))
+            .add_plugins(after);
         app.finish();
         app.cleanup();
         let world = app.world_mut();
@@ -287,7 +298,6 @@ fn app(folder: &TempDir) -> App {
         CameraPlugin,
     ))
     .add_plugins((TextPlugin, UiPlugin, UiRenderPlugin, DefaultPickingPlugins))
-    .add_plugins((ScriptPlugin::default(), ScriptViewPlugin::default()))
     .insert_resource(SaveSlots::new(folder.path().join("saves")))
     .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
     app
