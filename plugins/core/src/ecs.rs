@@ -25,8 +25,8 @@ pub use save::{
     SavedGame,
 };
 pub use snapshot::{
-    EntityState, GlobalState, Restoration, RestoreKind, Snapshot, SnapshotAppExt, SnapshotError,
-    Survey, Watch, present_entity,
+    ClockReading, EntityState, GlobalState, Restoration, RestoreKind, Snapshot, SnapshotAppExt,
+    SnapshotError, Survey, Watch, present_entity,
 };
 pub use tick::{
     GameTick, TickEnded, TickPlugin, TickSystems, TickTime, game_is_held, skip_game_time,

@@ -17,13 +17,14 @@ mod files;
 mod model;
 
 pub use ecs::{
-    Effects, EntityState, GameLoadFailed, GameLoaded, GameRestored, GameSaveError, GameSaveFailed,
-    GameSaved, GameTick, GlobalState, LoadedEntities, Mark, PartComponents, Readiness, Respawnable,
-    Restoration, RestoreKind, SaveAppExt, SaveCommandsExt, SaveId, SavePart, SavePlugin,
-    SaveSystems, Saveable, SavedEntities, SavedGame, Snapshot, SnapshotAppExt, SnapshotError,
-    Survey, TickEnded, TickPlugin, TickSystems, TickTime, Timeline, TimelineAppExt, TimelineLimits,
-    Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, Watch, WorldStamp,
-    game_is_held, map_reflected_entities, present_entity, skip_game_time,
+    ClockReading, Effects, EntityState, GameLoadFailed, GameLoaded, GameRestored, GameSaveError,
+    GameSaveFailed, GameSaved, GameTick, GlobalState, LoadedEntities, Mark, PartComponents,
+    Readiness, Respawnable, Restoration, RestoreKind, SaveAppExt, SaveCommandsExt, SaveId,
+    SavePart, SavePlugin, SaveSystems, Saveable, SavedEntities, SavedGame, Snapshot,
+    SnapshotAppExt, SnapshotError, Survey, TickEnded, TickPlugin, TickSystems, TickTime, Timeline,
+    TimelineAppExt, TimelineLimits, Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests,
+    WakeSystems, Watch, WorldStamp, game_is_held, map_reflected_entities, present_entity,
+    skip_game_time,
 };
 #[cfg(feature = "ggrs")]
 pub use ecs::{RollbackFailed, TickworkGgrsPlugin};

@@ -5,6 +5,7 @@
 //! writes back where two images differ. Each plugin joins through the traits in [`state`].
 
 mod basics;
+mod deadlines;
 mod error;
 mod image;
 mod members;
@@ -26,6 +27,7 @@ use std::{collections::BTreeMap, fmt, hash::Hasher, mem, sync::Arc};
 use bevy::prelude::*;
 
 pub use self::{
+    deadlines::ClockReading,
     error::SnapshotError,
     members::{Restoration, RestoreKind},
     plugin::SnapshotAppExt,
@@ -172,7 +174,11 @@ impl Snapshot {
         self.image.rows.for_each(|_, row| {
             if row.checksum != Checksum::default() {
                 for state in &row.states {
-                    add(self.registry.entity_kinds[state.kind].name, state.checksum);
+                    let name = self.registry.entity_kinds[state.kind].name;
+                    add(name, state.checksum);
+                    for &deadline in &state.times {
+                        add(name, Some(self.image.time_left(deadline, row.checksum)));
+                    }
                 }
             }
         });

@@ -5,6 +5,7 @@ use std::{hash::Hasher, sync::Arc};
 use smallvec::SmallVec;
 
 use super::{
+    deadlines::{ClockReading, Deadlines},
     members::{Member, MemberKey},
     registry::State,
     watch::KindId,
@@ -35,6 +36,11 @@ impl Row {
         let states = self.states.iter();
         states.flat_map(|state| state.refers_to.iter().copied())
     }
+
+    fn deadlines(&self) -> impl Iterator<Item = ClockReading> {
+        let states = self.states.iter();
+        states.flat_map(|state| state.times.iter().copied())
+    }
 }
 
 /// Ties the states together, so that it shows when two entities have swapped one.
@@ -53,15 +59,22 @@ pub(super) struct Image {
     pub globals: Arc<[Arc<State>]>,
     /// The sum over all rows.
     rows_checksum: Checksum,
+    deadlines: Deadlines,
 }
 
 impl Image {
     pub fn set_row(&mut self, key: MemberKey, row: Option<Arc<Row>>) -> Option<Arc<Row>> {
         if let Some(row) = &row {
             self.rows_checksum.add(row.checksum);
+            for deadline in row.deadlines() {
+                self.deadlines.add(deadline, row.checksum);
+            }
         }
         let before = self.rows.set(key, row)?;
         self.rows_checksum.subtract(before.checksum);
+        for deadline in before.deadlines() {
+            self.deadlines.subtract(deadline, before.checksum);
+        }
         Some(before)
     }
 
@@ -69,6 +82,22 @@ impl Image {
         let mut total = self.rows_checksum;
         for checksum in self.globals.iter().filter_map(|state| state.checksum) {
             total.add(checksum);
+        }
+        total.add(self.at_present(&self.deadlines));
+        total
+    }
+
+    /// What one deadline, in a row with the checksum `owner`, adds to that of the whole.
+    pub fn time_left(&self, deadline: ClockReading, owner: Checksum) -> Checksum {
+        let mut alone = Deadlines::default();
+        alone.add(deadline, owner);
+        self.at_present(&alone)
+    }
+
+    fn at_present(&self, deadlines: &Deadlines) -> Checksum {
+        let mut total = Checksum::default();
+        for &now in self.globals.iter().flat_map(|state| &state.times) {
+            total.add(deadlines.checksum_at(now));
         }
         total
     }

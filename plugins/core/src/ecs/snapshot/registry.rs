@@ -7,8 +7,10 @@ use std::{
 };
 
 use bevy::prelude::*;
+use smallvec::SmallVec;
 
 use super::{
+    deadlines::ClockReading,
     members::{MemberKey, Restoration},
     state::{EntityState, GlobalState},
     watch::{KindId, Watch},
@@ -34,6 +36,8 @@ pub(super) struct State<T: ?Sized = dyn Any + Send + Sync> {
     pub kind: KindId,
     /// `None` if it does not count.
     pub checksum: Option<Checksum>,
+    /// An entity's deadline, or the readings of a global state.
+    pub times: SmallVec<[ClockReading; 1]>,
     pub refers_to: Box<[MemberKey]>,
     value: T,
 }
@@ -148,6 +152,7 @@ fn capture_entity<S: EntityState>(
     Some(Arc::new(State {
         kind,
         checksum: named_checksum(S::name(), |sum| value.checksum(sum)),
+        times: value.deadline().into_iter().collect(),
         refers_to: capturing.refer_to(world, entities),
         value,
     }))
@@ -171,6 +176,7 @@ fn capture_global<S: GlobalState>(
     Arc::new(State {
         kind,
         checksum: named_checksum(S::name(), |sum| value.checksum(sum)),
+        times: value.readings().collect(),
         refers_to: capturing.refer_to(world, entities),
         value,
     })

@@ -280,7 +280,7 @@ impl Comparison {
     fn differs(self, one: &Arc<State>, other: &Arc<State>) -> bool {
         match self {
             Self::Identity => !Arc::ptr_eq(one, other),
-            Self::Checksum => one.checksum != other.checksum,
+            Self::Checksum => one.checksum != other.checksum || one.times != other.times,
         }
     }
 }

@@ -1,8 +1,10 @@
 //! How a plugin joins the snapshots of a game.
 
+use std::iter;
+
 use bevy::prelude::*;
 
-use super::{members::Restoration, watch::Watch};
+use super::{deadlines::ClockReading, members::Restoration, watch::Watch};
 use crate::Checksummer;
 
 /// One kind of state that an entity may have, as a [`Snapshot`](crate::Snapshot) holds it.
@@ -44,6 +46,14 @@ pub trait EntityState: Sized + Send + Sync + 'static {
     /// two machines that play one game, such as an [`Entity`], a slot's index or a translation. A
     /// state that writes nothing does not count at all.
     fn checksum(&self, sum: &mut Checksummer);
+
+    /// The moment that it waits for, on a clock that a global state [reads](GlobalState::readings).
+    ///
+    /// The checksum counts the time that is left until then. So a state that waits need not change,
+    /// and two apps agree however long their clocks had run before the game was loaded.
+    fn deadline(&self) -> Option<ClockReading> {
+        None
+    }
 
     /// The bytes on the heap that it shares with no earlier state.
     fn heap_size(&self) -> usize {
@@ -90,6 +100,11 @@ pub trait GlobalState: Sized + Send + Sync + 'static {
 
     /// See [`EntityState::checksum`].
     fn checksum(&self, sum: &mut Checksummer);
+
+    /// The present time on each clock that a [deadline](EntityState::deadline) may be on.
+    fn readings(&self) -> impl Iterator<Item = ClockReading> {
+        iter::empty()
+    }
 
     /// See [`EntityState::heap_size`].
     fn heap_size(&self) -> usize {
