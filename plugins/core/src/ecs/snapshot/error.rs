@@ -16,7 +16,7 @@ pub enum SnapshotError {
     /// [`SavedGame`](crate::SavedGame) can go from one app to another.
     #[error("the snapshot is from another app, or from before a type was registered")]
     OtherApp,
-    /// An entity has been despawned since, and could not be spawned whole.
+    /// An entity has been despawned since, or has used something up, and could not be made whole.
     #[error("{subject} cannot be brought back: {cause}")]
     #[non_exhaustive]
     Lost {

@@ -70,6 +70,7 @@ pub(super) struct EntityKind {
     pub set_tracking: fn(&mut World, bool),
     pub drain_changes: fn(&mut World, &mut Vec<Entity>),
     pub capture: fn(&mut World, Entity, KindId, Earlier, &mut dyn Capturing) -> Option<Arc<State>>,
+    pub obstacle: fn(&State) -> Option<String>,
     pub restore: fn(&State, &mut World, Entity, &Restoration),
     pub remove: fn(&mut World, Entity),
 }
@@ -108,6 +109,7 @@ impl Registry {
                 set_tracking: S::set_tracking,
                 drain_changes: S::drain_changes,
                 capture: capture_entity::<S>,
+                obstacle: |state| S::obstacle(state.value()),
                 restore: |state, world, entity, it| S::restore(state.value(), world, entity, it),
                 remove: S::remove,
             };

@@ -57,23 +57,32 @@ impl Restore<'_> {
         let mut result = Ok(());
         let rows = &self.tracker.mirror.image.rows;
         rows.diff(&self.target.rows, |_, _, wanted| {
-            if let Some(row) = wanted.filter(|_| result.is_ok())
-                && let Life::Gone {
-                    entity,
-                    lost: Some(lost),
-                } = row.member.life()
-            {
-                let name = row
-                    .states
-                    .iter()
-                    .find_map(|it| it.try_value::<Copied<Name>>());
-                result = Err(SnapshotError::Lost {
-                    subject: selector::describe_entity(entity, None, name.map(|it| &it.0)),
-                    cause: selector::describe_loss(world, lost),
-                });
+            if let Some(row) = wanted.filter(|_| result.is_ok()) {
+                result = self.check_row(world, row);
             }
         });
         result
+    }
+
+    fn check_row(&self, world: &World, row: &Row) -> Result<(), SnapshotError> {
+        let (entity, lost) = match row.member.life() {
+            Life::Alive(entity) => (entity, None),
+            Life::Gone { entity, lost } => (entity, lost),
+        };
+        let kinds = &self.tracker.registry.entity_kinds;
+        let obstacle = || {
+            row.states
+                .iter()
+                .find_map(|it| (kinds[it.kind].obstacle)(it))
+        };
+        let loss = lost.map(|lost| selector::describe_loss(world, lost));
+        let Some(cause) = loss.or_else(obstacle) else {
+            return Ok(());
+        };
+        let mut states = row.states.iter();
+        let name = states.find_map(|it| it.try_value::<Copied<Name>>());
+        let subject = selector::describe_entity(entity, None, name.map(|it| &it.0));
+        Err(SnapshotError::Lost { subject, cause })
     }
 
     pub fn apply(&mut self, world: &mut World) {

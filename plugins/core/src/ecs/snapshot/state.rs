@@ -36,6 +36,11 @@ pub trait EntityState: Sized + Send + Sync + 'static {
     /// Records the state of `entity`, if it has one. `earlier` is there to share memory with.
     fn capture(world: &mut World, entity: Entity, earlier: Option<&Self>) -> Option<Self>;
 
+    /// Why it can no longer be restored, and what to do about it. The whole restore is then refused.
+    fn obstacle(&self) -> Option<String> {
+        None
+    }
+
     /// Puts `entity` in this state. It may be newly spawned, or be in any other state.
     fn restore(&self, world: &mut World, entity: Entity, restoration: &Restoration);
 
