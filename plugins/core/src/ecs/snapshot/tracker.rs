@@ -57,17 +57,18 @@ impl Tracker {
         let is_passive = |it: &Watched| !it.components.iter().any(|id| joining.contains(id));
         let mut mirror = Mirror::default();
         mirror.now.advance_to(world.increment_change_tick());
-        for entity in selector::entities_with_any(world, &joining) {
-            mirror.include(world, entity);
-        }
-        Self {
+        let mut tracker = Self {
             registry,
             mirror,
             is_passive: all_watched.iter().map(is_passive).collect(),
             watched: all_watched,
             joining,
             observers,
+        };
+        for entity in selector::entities_with_any(world, &tracker.joining) {
+            tracker.review(world, entity);
         }
+        tracker
     }
 
     pub fn stop(self, world: &mut World) {
@@ -181,8 +182,12 @@ impl Tracker {
         };
         let (mirror, archetype) = (&mut self.mirror, entity.archetype());
         if mirror.members.get(id).is_none() {
+            let is_exempt = |component| {
+                let mut exemptions = self.watched.iter().flat_map(|it| &it.exemptions);
+                exemptions.any(|&(id, applies)| id == component && applies(entity))
+            };
             let mut components = archetype.iter_components();
-            if components.any(|component| self.joining.contains(&component)) {
+            if components.any(|it| self.joining.contains(&it) && !is_exempt(it)) {
                 mirror.include(world, id);
             }
         } else if mirror.selector.is_left_out(world, id) {

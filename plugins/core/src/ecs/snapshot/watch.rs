@@ -18,6 +18,9 @@ pub(super) type KindId = usize;
 /// Adds to the list the entities whose component has been changed in place since the last call.
 type Scan = Box<dyn FnMut(&World, &mut Vec<Entity>) + Send + Sync>;
 
+/// A component, and the entities that it does not bring into the game.
+pub(super) type Exemption = (ComponentId, fn(EntityRef) -> bool);
+
 /// Takes the components that an [`EntityState`](crate::EntityState) follows.
 pub struct Watch<'w> {
     pub(super) world: &'w mut World,
@@ -28,6 +31,7 @@ pub struct Watch<'w> {
 pub(super) struct Watched {
     pub components: Vec<ComponentId>,
     pub joining: Vec<ComponentId>,
+    pub exemptions: Vec<Exemption>,
     scans: Vec<Scan>,
 }
 
@@ -60,6 +64,14 @@ impl Watch<'_> {
         let id = self.world.register_component::<C>();
         self.watched.joining.push(id);
         self.changes::<C>()
+    }
+
+    /// An entity for which `is_exempt` holds does not join the game for the sake of `C`, though a
+    /// save would hold it. It is asked when a watched component is inserted.
+    pub fn exempt<C: Component>(&mut self, is_exempt: fn(EntityRef) -> bool) -> &mut Self {
+        let id = self.world.register_component::<C>();
+        self.watched.exemptions.push((id, is_exempt));
+        self
     }
 }
 
