@@ -26,7 +26,7 @@ pub use save::{
 };
 pub use snapshot::{
     ClockReading, EntityState, GlobalState, Restoration, RestoreKind, Snapshot, SnapshotAppExt,
-    SnapshotError, Survey, Watch, present_entity,
+    SnapshotError, Survey, Watch, enlist_entity, present_entity,
 };
 pub use tick::{
     GameTick, TickEnded, TickPlugin, TickSystems, TickTime, game_is_held, skip_game_time,

@@ -33,6 +33,7 @@ pub use self::{
     plugin::SnapshotAppExt,
     state::{EntityState, GlobalState},
     survey::Survey,
+    tracking::enlist_entity,
     watch::Watch,
 };
 use self::{image::Image, members::Instant, registry::Registry, restore::Restore};

@@ -126,6 +126,19 @@ impl Tracker {
         }
     }
 
+    /// Has `id` join at once, with the passive states that it has now.
+    pub fn enlist(&mut self, world: &mut World, id: Entity) {
+        self.mirror.now.advance_to(world.change_tick());
+        self.mirror.selector.forget_hierarchy();
+        self.mirror.include(world, id);
+        if let Some(member) = self.mirror.members.get(id).cloned() {
+            let entity = world.entity(id);
+            let kinds = self.kinds_in(entity.archetype());
+            let passive: Vec<_> = kinds.filter(|&kind| self.is_passive[kind]).collect();
+            self.capture_row(world, member, passive.into_iter());
+        }
+    }
+
     /// Lets the members go that have been despawned, and returns the other changes, sorted.
     fn take_changes(&mut self, world: &mut World, changes: Changes) -> Vec<(Entity, KindId)> {
         let mut touched = changes.touched;

@@ -44,6 +44,20 @@ pub(super) fn with_tracker<T>(
     Ok(result)
 }
 
+/// Has `entity` join the game before a plugin first changes it, as a tween does its target.
+///
+/// Earlier snapshots then put it back as it is now, rather than as the next snapshot finds it.
+pub fn enlist_entity(world: &mut World, entity: Entity) {
+    let Some(mut tracking) = world.get_resource_mut::<Tracking>() else {
+        return;
+    };
+    let is_new = |tracker: &mut Box<Tracker>| tracker.mirror.members.get(entity).is_none();
+    if let Some(mut tracker) = tracking.tracker.take_if(is_new) {
+        tracker.enlist(world, entity);
+        world.resource_mut::<Tracking>().tracker = Some(tracker);
+    }
+}
+
 pub(super) fn tracker(world: &World) -> Option<&Tracker> {
     world.get_resource::<Tracking>()?.tracker.as_deref()
 }
