@@ -17,7 +17,8 @@ pub use ggrs::{RollbackFailed, TickworkGgrsPlugin};
 pub use membership::{
     components::{GameRestored, Respawnable, SaveId, Unsaved, WorldStamp},
     map_entities::{Saveable, map_reflected_entities},
-    roles::PartComponents,
+    roles::{PartComponents, is_saved_type},
+    selector::is_unsaved,
 };
 pub use save::{
     GameLoadFailed, GameLoaded, GameSaveError, GameSaveFailed, GameSaved, LoadedEntities,

@@ -23,8 +23,8 @@ pub use ecs::{
     SavePart, SavePlugin, SaveSystems, Saveable, SavedEntities, SavedGame, Snapshot,
     SnapshotAppExt, SnapshotError, Survey, TickEnded, TickPlugin, TickSystems, TickTime, Timeline,
     TimelineAppExt, TimelineLimits, Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests,
-    WakeSystems, Watch, WorldStamp, enlist_entity, game_is_held, map_reflected_entities,
-    present_entity, skip_game_time,
+    WakeSystems, Watch, WorldStamp, enlist_entity, game_is_held, is_saved_type, is_unsaved,
+    map_reflected_entities, present_entity, skip_game_time,
 };
 #[cfg(feature = "ggrs")]
 pub use ecs::{RollbackFailed, TickworkGgrsPlugin};

@@ -1,5 +1,7 @@
 //! What each component means for the saving of its entity.
 
+use std::any::TypeId;
+
 use bevy::{
     ecs::{component::ComponentId, relationship::Relationship},
     platform::collections::HashSet,
@@ -42,6 +44,14 @@ impl ComponentRoles {
     pub fn is_permanent(&self, entity: EntityRef) -> bool {
         self.permanent.iter().any(|&id| entity.contains_id(id))
     }
+}
+
+/// Whether saves and snapshots bring back the component or resource of this type.
+pub fn is_saved_type(world: &World, type_id: TypeId) -> bool {
+    let id = world.components().get_id(type_id);
+    let roles = world.get_resource::<ComponentRoles>();
+    id.zip(roles)
+        .is_some_and(|(id, roles)| roles.restored.contains(&id))
 }
 
 /// Tells the save of a game about the components of a [`SavePart`](crate::SavePart).

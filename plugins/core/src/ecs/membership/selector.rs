@@ -86,6 +86,11 @@ pub(crate) fn required_by(
         .flat_map(|info| info.required_components().iter_ids())
 }
 
+/// Whether `entity` is [`Unsaved`], or belongs to something that is.
+pub fn is_unsaved(world: &World, entity: Entity) -> bool {
+    Selector::default().is_left_out(world, entity)
+}
+
 /// Whether the game has said how an entity of `archetype` comes back.
 pub(crate) fn is_marked(world: &World, archetype: &Archetype) -> bool {
     let marks = [

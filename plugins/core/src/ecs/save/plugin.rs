@@ -166,6 +166,7 @@ impl SaveAppExt for App {
 
     fn save_resource<R: Saveable + Resource>(&mut self) -> &mut Self {
         self.add_plugins(SavePlugin).register_type::<R>();
+        PartComponents(self.world_mut()).restored::<R>();
         let mut registry = self.world_mut().resource_mut::<SaveRegistry>();
         add_once(&mut registry.resources, SavedType::resource::<R>());
         snapshot::plugin::add_resource::<R>(self);
