@@ -206,8 +206,8 @@ impl GameTick {
     /// Whether the game is paused at a tick that the [`Timeline`](crate::Timeline) has sought, and
     /// nobody has changed it there.
     ///
-    /// What would move the game on between ticks waits meanwhile: real clocks, and scripts that run
-    /// once a frame. Your own systems can do the same with [`game_is_held`].
+    /// What would move the game on between ticks waits meanwhile, such as scripts that run once a
+    /// frame. Your own systems can do the same with [`game_is_held`].
     pub fn is_held(&self) -> bool {
         self.is_held && !self.is_under_way()
     }
