@@ -1,11 +1,12 @@
 //! What a timer or a tween does when its moment comes.
 //!
 //! An action that holds a value of the user's is [`typed`] as it was written, and [`reflected`]
-//! once it has been loaded from its [`record`].
+//! once it has been loaded from its [`record`]. A [`snapshot`] keeps both.
 
 mod cast;
 pub(crate) mod record;
 mod reflected;
+pub(crate) mod snapshot;
 mod typed;
 
 use std::{
@@ -27,13 +28,21 @@ use bevy::{
     reflect::Reflectable,
 };
 
-use self::{cast::ReflectFromAny, reflected::ReflectedAction, typed::TypedAction};
+use self::{
+    cast::ReflectFromAny,
+    reflected::ReflectedAction,
+    typed::{TypedAction, lock},
+};
+
+type OnceFn = Box<dyn FnOnce(&mut World) + Send>;
 
 #[derive(Clone)]
 pub(crate) enum Action {
     Despawn,
     Named(Cow<'static, str>),
     Closure(Arc<dyn Fn(&mut World, Entity) + Send + Sync>),
+    /// It is taken out to run.
+    Once(Arc<Mutex<Option<OnceFn>>>),
     Typed(Arc<dyn TypedAction>),
     Reflected(Arc<ReflectedAction>),
 }
@@ -41,6 +50,10 @@ pub(crate) enum Action {
 impl Action {
     pub(crate) fn closure(run: impl Fn(&mut World, Entity) + Send + Sync + 'static) -> Self {
         Self::Closure(Arc::new(run))
+    }
+
+    pub(crate) fn once(run: impl FnOnce(&mut World) + Send + 'static) -> Self {
+        Self::Once(Arc::new(Mutex::new(Some(Box::new(run)))))
     }
 
     pub(crate) fn trigger<E>(event: impl Fn(Entity) -> E + Send + Sync + 'static) -> Self
@@ -83,10 +96,48 @@ impl Action {
                 }
             }
             Self::Closure(run) => run(world, target),
+            Self::Once(run) => {
+                let run = lock(run).take();
+                if let Some(run) = run {
+                    run(world);
+                }
+            }
             Self::Typed(action) => action.run(world, target),
             Self::Reflected(action) => action.run(world, target),
         }
         world.flush();
+    }
+
+    /// What it does in a word, if that can be told.
+    pub(crate) fn label(&self) -> Option<String> {
+        match self {
+            Self::Despawn => Some("despawn".to_owned()),
+            Self::Named(name) => Some(name.to_string()),
+            Self::Closure(_) | Self::Once(_) => None,
+            Self::Typed(action) => Some(ShortName(action.type_name()).to_string()),
+            Self::Reflected(action) => action.short_type_path().map(str::to_owned),
+        }
+    }
+
+    /// If it can run only once, whether it has.
+    fn has_run_once(&self) -> Option<bool> {
+        match self {
+            Self::Once(run) => Some(lock(run).is_none()),
+            Self::Typed(action) => action.has_run_once(),
+            _ => None,
+        }
+    }
+
+    /// About how many bytes it keeps alive.
+    fn heap_size(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Despawn | Self::Named(_) => 0,
+                Self::Closure(run) => size_of_val(&**run),
+                Self::Once(run) => size_of_val(&**run),
+                Self::Typed(action) => size_of_val(&**action),
+                Self::Reflected(action) => size_of_val(&**action),
+            }
     }
 }
 
@@ -95,7 +146,7 @@ impl fmt::Debug for Action {
         match self {
             Self::Despawn => f.write_str("Despawn"),
             Self::Named(name) => write!(f, "Named({name:?})"),
-            Self::Closure(_) => f.write_str("Closure"),
+            Self::Closure(_) | Self::Once(_) => f.write_str("Closure"),
             Self::Typed(action) => write!(f, "Typed({})", action.type_name()),
             Self::Reflected(action) => action.fmt(f),
         }

@@ -1,7 +1,5 @@
 //! The usual cases, each as one call.
 
-use std::sync::Mutex;
-
 use bevy::prelude::*;
 
 use super::{
@@ -12,8 +10,10 @@ use crate::{TimeSpan, TimedEvent, TimerOf, Tween, TweenOf};
 
 /// Delays for [`Commands`].
 pub trait TimerCommandsExt {
-    /// Calls `action` after `delay`. Returns the timer's entity; despawn it to cancel. A
-    /// closure cannot be saved.
+    /// Calls `action` after `delay`. Returns the timer's entity; despawn it to cancel.
+    ///
+    /// A closure cannot be saved. This one is also used up by its call, so the game cannot be
+    /// rewound into its wait afterwards. One that is given to [`TimedEvent::run`] can run again.
     ///
     /// ```
     /// # use bevy::prelude::*;
@@ -37,12 +37,7 @@ impl TimerCommandsExt for Commands<'_, '_> {
         delay: impl Into<TimeSpan>,
         action: impl FnOnce(&mut World) + Send + 'static,
     ) -> Entity {
-        let action = Mutex::new(Some(action));
-        let timer = TimedEvent::after(delay).run(move |world, _| {
-            if let Some(action) = action.lock().ok().and_then(|mut action| action.take()) {
-                action(world);
-            }
-        });
+        let timer = TimedEvent::after(delay).with_action(Action::once(action));
         self.spawn(timer.despawn_when_done()).id()
     }
 }
@@ -70,8 +65,8 @@ pub trait TimerEntityCommandsExt {
         self.start_timer(TimedEvent::after(delay).with_action(Action::Despawn))
     }
 
-    /// Inserts `bundle` after `delay`. To be saved, it must be a registered component, or be named
-    /// in [`save_bundle`](crate::TimersAppExt::save_bundle).
+    /// Inserts `bundle` after `delay`. To be saved or rewound, it must be a registered component, or
+    /// be named in [`save_bundle`](crate::TimersAppExt::save_bundle).
     fn insert_after(&mut self, delay: impl Into<TimeSpan>, bundle: impl Bundle) -> Entity {
         self.start_timer(TimedEvent::after(delay).with_action(Action::insert(bundle)))
     }

@@ -10,18 +10,21 @@ use bevy::{
     prelude::*,
     time::TimeSystems,
 };
-use bevy_tickwork_core::{SaveAppExt, TickPlugin, TickSystems, WakeSystems};
+use bevy_tickwork_core::{
+    SaveAppExt, TickEnded, TickPlugin, TickSystems, WakeSystems, game_is_held,
+};
 
 use super::{
     clock,
     save::part::TimersPart,
-    timers,
+    snapshot, timers,
     tween::{
         self,
         blend_state::{BlendState, SharedBlendState},
         playback,
         save::SavedTweens,
         shake::{self, Shakes},
+        start::StartOrders,
     },
 };
 use crate::{
@@ -30,13 +33,14 @@ use crate::{
 
 /// Runs [`TimedEvent`]s and [`Tween`]s. It needs Bevy's `TimePlugin`, which is part of
 /// `MinimalPlugins` and `DefaultPlugins`.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct TimersPlugin {
-    schedule: InternedScheduleLabel,
+    schedule: Option<InternedScheduleLabel>,
 }
 
 impl TimersPlugin {
-    /// Has game clocks tick in `schedule` instead of [`FixedUpdate`].
+    /// Has game clocks tick in `schedule` instead of [`FixedUpdate`], or of the rollback schedule if
+    /// the app has one.
     ///
     /// Each run of it is one tick, as long as the delta of [`Time`] there. The clocks advance,
     /// tweens move and timers fire, in that order, within [`TickSystems::Timers`]. Start timers and
@@ -47,21 +51,14 @@ impl TimersPlugin {
     /// If `schedule` is [`First`], which is where real clocks run.
     #[must_use]
     pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
-        self.schedule = schedule.intern();
+        let schedule = schedule.intern();
         assert_ne!(
-            self.schedule,
+            schedule,
             First.intern(),
             "game clocks cannot tick in `First`"
         );
+        self.schedule = Some(schedule);
         self
-    }
-}
-
-impl Default for TimersPlugin {
-    fn default() -> Self {
-        Self {
-            schedule: FixedUpdate.intern(),
-        }
     }
 }
 
@@ -91,11 +88,14 @@ impl Plugin for TimersPlugin {
     fn build(&self, app: &mut App) {
         use TimerSystems::{Advance, Fire};
 
-        app.add_plugins(TickPlugin::new(self.schedule))
+        let usual = || TickPlugin::schedule_or(app, FixedUpdate);
+        let schedule = self.schedule.unwrap_or_else(usual);
+        app.add_plugins(TickPlugin::new(schedule))
             .add_save_part::<TimersPart>()
             .add_save_part::<SavedTweens>()
             .init_resource::<Timers>()
             .init_resource::<Shakes>()
+            .init_resource::<StartOrders>()
             .init_resource::<SharedBlendState>()
             .init_resource::<playback::PassState>()
             .register_type::<Timers>()
@@ -106,12 +106,13 @@ impl Plugin for TimersPlugin {
             .register_type::<BlendState>()
             .register_type::<TweenOf>()
             .register_type::<OwnedTweens>();
+        snapshot::plugin(app);
         timers::scene::register(app);
         timers::owner::watch_disabling(app.world_mut());
-        if self.schedule == FixedUpdate.intern() {
+        if schedule == FixedUpdate.intern() {
             add_default_tick(app);
         } else {
-            add_tick_in(app, self.schedule);
+            add_tick_in(app, schedule);
         }
 
         let late_tweens = TimerSystems::Tween
@@ -236,6 +237,12 @@ fn add_tick_in(app: &mut App, schedule: InternedScheduleLabel) {
     if cadence == Cadence::Fixed {
         let clear = clock::clear_overstep.in_set(TimerSystems::Advance);
         app.add_systems(FixedFirst, clear.ambiguous_with_all());
+    } else if cadence == Cadence::Custom {
+        app.add_systems(TickEnded, playback::end_custom_tick.ambiguous_with_all());
+    }
+
+    if cadence == Cadence::Frame {
+        app.configure_sets(schedule, TickSystems::Timers.run_if(not(game_is_held)));
     }
 
     app.add_systems(

@@ -1,7 +1,8 @@
 //! Timers in an app. This file has the resource that holds every running timer and every clock.
 //!
 //! Start at [`timed_event`], whose hooks hand a timer to that resource. [`systems`] fires them,
-//! unless [`owner`] finds them disabled. [`record`] and [`clock_record`] are their stored forms.
+//! unless [`owner`] finds them disabled. [`record`] and [`clock_record`] are their stored forms,
+//! and [`snapshot`] is the one in memory.
 
 pub(crate) mod clock_record;
 mod firing;
@@ -11,6 +12,7 @@ pub(crate) mod progress;
 pub(crate) mod record;
 pub(crate) mod scene;
 mod slab;
+pub(crate) mod snapshot;
 pub(crate) mod status;
 pub(crate) mod systems;
 pub(crate) mod timed_event;
@@ -35,6 +37,7 @@ use crate::{
         clock::{ClockId, ClockSet},
         timers::{
             due_queue::DueQueue,
+            key_set::KeySet,
             wheel::{Entry, TimerKey},
             wheel_set::{WheelId, WheelSet},
         },
@@ -82,6 +85,9 @@ pub struct Timers {
     /// The components that have disabled an entity. While there are none, no timer need look.
     #[reflect(ignore)]
     disabling: Vec<ComponentId>,
+    /// The timers that have fired or been edited since the latest snapshot, if there is one.
+    #[reflect(ignore)]
+    changed: Option<KeySet>,
     timestep: Duration,
     #[reflect(ignore)]
     last_started: StartOrder,
@@ -101,6 +107,7 @@ impl Default for Timers {
             cancelled: default(),
             turns: default(),
             disabling: default(),
+            changed: None,
             timestep: Time::<Fixed>::default().timestep(),
             last_started: StartOrder::NONE,
             total_fired: 0,
@@ -322,8 +329,16 @@ impl Timers {
         let Some(key) = self.slab.find(entity) else {
             return false;
         };
+        self.note_change(key);
         edit(self, key);
         true
+    }
+
+    #[inline]
+    fn note_change(&mut self, key: TimerKey) {
+        if let Some(changed) = &mut self.changed {
+            changed.insert(key);
+        }
     }
 
     fn begin_wait(&mut self, key: TimerKey, wait: i64) {

@@ -2,7 +2,7 @@
 //!
 //! A [`field`] builds a [`track`], which writes through a [`lens`] to its [`target`]. Start at
 //! [`playback`] for the systems. [`blending`] lets several tracks share a field. A tween is
-//! stored as a [`record`], in a [`save`] or a [`scene`].
+//! stored as a [`record`], in a [`save`] or a [`scene`]. A [`snapshot`] keeps it in memory.
 //!
 //! A new ready-made field is a line in `lens/drawn.rs`, and a method in `view/fields.rs`.
 
@@ -10,32 +10,37 @@ pub(crate) mod blend_state;
 mod blending;
 pub(crate) mod field;
 pub(crate) mod lens;
+mod moved;
 pub(crate) mod playback;
 mod record;
 pub(crate) mod save;
 mod scene;
 mod segment;
 pub(crate) mod shake;
+pub(crate) mod snapshot;
+pub(crate) mod start;
 mod target;
 mod track;
+mod unsaved;
 mod value;
 pub(crate) mod wake;
 
 use std::{borrow::Cow, fmt, time::Duration};
 
 use bevy::{
-    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    ecs::entity_disabling::DefaultQueryFilters,
     prelude::*,
     reflect::serde::{ReflectDeserializeWithRegistry, ReflectSerializeWithRegistry},
 };
+use bevy_tickwork_core::is_unsaved;
 
 use self::{segment::Segment, track::Track};
 use super::action::Action;
 use crate::{
-    Clock, Seconds, Timers,
-    model::tween::{
-        player::{Player, Start},
-        timeline::Timeline,
+    Clock, ClockSource, Seconds,
+    model::{
+        clock::ClockShift,
+        tween::{player::Player, timeline::Timeline},
     },
 };
 
@@ -68,7 +73,7 @@ type TweenTimeline = Timeline<Track, Action>;
 /// # bevy::ecs::system::assert_is_system(drop_coin);
 /// ```
 #[derive(Component, Reflect, Clone)]
-#[component(on_insert = start, map_entities)]
+#[component(on_insert = start::start, map_entities)]
 #[reflect(
     opaque,
     Component,
@@ -281,6 +286,14 @@ impl Tween {
         }
     }
 
+    /// Keeps its place while its clock is set.
+    pub(super) fn follow_clock(&mut self, shifts: &[ClockShift]) {
+        if let Some(start) = &mut self.player.start {
+            let shift = shifts[start.clock.index()].for_tweens;
+            start.counted = start.counted.saturating_add(shift);
+        }
+    }
+
     fn map(mut self, change: impl FnOnce(TweenTimeline) -> TweenTimeline) -> Self {
         self.reshape(change);
         self
@@ -309,28 +322,18 @@ fn target_of(world: &World, entity: Entity) -> Entity {
     world.get::<TweenOf>(entity).map_or(entity, |owner| owner.0)
 }
 
-/// What a tween on `clock` learns if it starts at this moment.
-fn start_now(timers: &mut Timers, clock: Clock) -> Start {
-    let clock = timers.clock_id(clock);
-    Start {
-        clock,
-        order: timers.next_start_order(),
-        counted: timers.clocks.frame_time(clock),
-    }
+/// Whether `entity` has a tween that snapshots hold.
+fn is_of_game(world: &World, entity: Entity) -> bool {
+    let tween = world.get::<Tween>(entity);
+    tween.is_some_and(|tween| tween.clock.source() == ClockSource::Game)
+        && !is_unsaved(world, entity)
 }
 
-fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let Some(clock) = world.get::<Tween>(entity).map(Tween::clock) else {
-        return;
-    };
-    let Some(mut timers) = world.get_resource_mut::<Timers>() else {
-        error_once!("a `Tween` will never play: add `TimersPlugin`");
-        return;
-    };
-    let start = start_now(&mut timers, clock);
-    if let Some(mut tween) = world.get_mut::<Tween>(entity) {
-        tween.player.begin(start);
-    }
+/// Whether neither a tween's entity nor its target is disabled.
+fn is_enabled(world: &World, tween: Entity, target: Entity) -> bool {
+    let mut disabling = world.resource::<DefaultQueryFilters>().disabling_ids();
+    let entities = world.get_entity([tween, target]);
+    entities.is_ok_and(|both| !disabling.any(|id| both.iter().any(|it| it.contains_id(id))))
 }
 
 /// Makes this entity a tween of another, which can have any number of them.

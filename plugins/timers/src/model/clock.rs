@@ -94,7 +94,7 @@ pub enum ClockSource {
 }
 
 /// The reading and the controls of a [`Clock`]. Every method takes constant time.
-#[derive(Debug)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct ClockState {
     clock: Clock,
     paused: bool,
@@ -106,7 +106,7 @@ pub struct ClockState {
     epoch: i64,
 }
 
-#[derive(Debug, Default, Clone, Copy)]
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
 struct Counter {
     now: i64,
     /// The reading before the latest advance.
@@ -115,6 +115,27 @@ struct Counter {
     carry: f64,
     /// How much passed while timers were kept from firing, which they do not count.
     withheld: i64,
+}
+
+/// How far a restore has moved the readings of a clock.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ClockShift {
+    pub(crate) for_tweens: i64,
+    /// One for each [`Unit`].
+    for_timers: [i64; 2],
+}
+
+impl ClockShift {
+    fn between(before: &ClockState, after: &ClockState) -> Self {
+        Self {
+            for_tweens: after.now(Unit::Nanos) - before.now(Unit::Nanos),
+            for_timers: Unit::ALL.map(|unit| after.timer_now(unit) - before.timer_now(unit)),
+        }
+    }
+
+    pub(crate) fn for_timers(self, unit: Unit) -> i64 {
+        self.for_timers[unit as usize]
+    }
 }
 
 impl ClockState {
@@ -199,6 +220,24 @@ impl ClockState {
         self.epoch = self.now(Unit::Nanos).saturating_sub(elapsed_nanos);
         for (counter, carry) in self.counters.iter_mut().zip(carries) {
             counter.carry = carry;
+        }
+    }
+
+    /// A clock with the controls of a new one, whose readings are these moved by `shift`.
+    fn renewed(&self, shift: ClockShift) -> Self {
+        let counters = Unit::ALL.map(|unit| {
+            let counter = self.counters[unit as usize];
+            let now = counter.now.saturating_add(shift.for_timers(unit));
+            Counter {
+                now,
+                previous: now,
+                carry: 0.0,
+                ..counter
+            }
+        });
+        Self {
+            counters,
+            ..Self::new(self.clock)
         }
     }
 

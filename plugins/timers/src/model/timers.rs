@@ -4,6 +4,7 @@
 //! [`due_queue`] puts what they yield in order, and [`recurrence`] gives each its next deadline.
 
 pub(crate) mod due_queue;
+pub(crate) mod key_set;
 pub(crate) mod recurrence;
 pub(crate) mod wheel;
 pub(crate) mod wheel_set;

@@ -10,6 +10,7 @@ mod saved_game;
 mod saves;
 mod scenes;
 mod schedules;
+mod snapshots;
 mod test_app;
 mod tweens;
 mod waking;

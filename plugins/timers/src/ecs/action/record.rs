@@ -7,7 +7,6 @@
 use std::sync::Arc;
 
 use bevy::{
-    ecs::entity::EntityMapper,
     prelude::*,
     reflect::{
         TypeRegistration, TypeRegistry,
@@ -20,7 +19,7 @@ use thiserror::Error;
 
 use super::{
     Action, NamedActions,
-    reflected::{ReflectedAction, TARGET, Usage},
+    reflected::{Lister, ReflectedAction, TARGET, Usage},
     typed::Context,
 };
 
@@ -129,7 +128,7 @@ impl ActionRecord {
         match action {
             Action::Despawn => Ok(Self::Despawn),
             Action::Named(name) => Ok(Self::Named(name.to_string())),
-            Action::Closure(_) => Err(ActionError::Closure),
+            Action::Closure(_) | Action::Once(_) => Err(ActionError::Closure),
             Action::Typed(action) => {
                 let action = action.reflect(context).map_err(ActionError::UnknownType)?;
                 Self::write_reflected(&action, context.registry)
@@ -191,18 +190,6 @@ fn bad_value(path: &str, cause: &(impl ToString + ?Sized)) -> ActionError {
         type_path: path.to_owned(),
         cause: cause.to_string(),
     }
-}
-
-/// Lists entities without changing them.
-struct Lister<'a>(&'a mut Vec<Entity>);
-
-impl EntityMapper for Lister<'_> {
-    fn get_mapped(&mut self, entity: Entity) -> Entity {
-        self.0.push(entity);
-        entity
-    }
-
-    fn set_mapped(&mut self, _: Entity, _: Entity) {}
 }
 
 #[cfg(test)]

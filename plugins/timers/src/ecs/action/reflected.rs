@@ -118,6 +118,14 @@ impl ReflectedAction {
         }
     }
 
+    /// That of its value, or of the first component that it removes.
+    pub(super) fn short_type_path(&self) -> Option<&str> {
+        match self {
+            Self::Use(_, value) => Some(value.reflected.reflect_short_type_path()),
+            Self::Remove(types) => Some(types.first()?.type_path_table().short_path()),
+        }
+    }
+
     /// Puts [`TARGET`] in the place of `target`.
     pub(super) fn forget_target(&mut self, target: Entity) {
         self.map_entities(&mut (target, TARGET));
@@ -173,6 +181,18 @@ fn use_value(usage: Usage, value: &Value, world: &mut World, target: Entity) -> 
         }
     }
     Some(())
+}
+
+/// Lists entities without changing them.
+pub(super) struct Lister<'a>(pub(super) &'a mut Vec<Entity>);
+
+impl EntityMapper for Lister<'_> {
+    fn get_mapped(&mut self, entity: Entity) -> Entity {
+        self.0.push(entity);
+        entity
+    }
+
+    fn set_mapped(&mut self, _: Entity, _: Entity) {}
 }
 
 struct SkipTarget<'a>(&'a mut dyn EntityMapper);

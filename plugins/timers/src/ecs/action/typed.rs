@@ -1,9 +1,9 @@
 //! Actions that hold a value of the user's, with its type known.
 
 use std::{
-    any::{Any, type_name},
+    any::{Any, TypeId, type_name},
     marker::PhantomData,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use bevy::{
@@ -24,6 +24,11 @@ pub(crate) trait TypedAction: Send + Sync {
 
     /// The same action in the form that can be stored, or else what the app must do for that.
     fn reflect(&self, context: Context) -> Result<ReflectedAction, String>;
+
+    /// If it can run only once, whether it has.
+    fn has_run_once(&self) -> Option<bool> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +56,10 @@ where
     }
 
     fn reflect(&self, context: Context) -> Result<ReflectedAction, String> {
+        // The user's function is not called in vain.
+        if !context.registry.contains(TypeId::of::<E>()) {
+            return Err(unregistered::<E>(Usage::Trigger));
+        }
         let mut action = reflect(Usage::Trigger, &mut self.0(context.target), context)?;
         action.forget_target(context.target);
         Ok(action)
@@ -78,7 +87,7 @@ pub(super) struct Insert<B>(pub(super) Mutex<Option<B>>);
 
 impl<B: Bundle> TypedAction for Insert<B> {
     fn run(&self, world: &mut World, target: Entity) {
-        let bundle = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let bundle = lock(&self.0).take();
         if let Some(bundle) = bundle
             && let Ok(mut target) = world.get_entity_mut(target)
         {
@@ -91,10 +100,14 @@ impl<B: Bundle> TypedAction for Insert<B> {
     }
 
     fn reflect(&self, context: Context) -> Result<ReflectedAction, String> {
-        match &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+        match &mut *lock(&self.0) {
             Some(bundle) => reflect(Usage::Insert, bundle, context),
             None => Ok(ReflectedAction::NOTHING),
         }
+    }
+
+    fn has_run_once(&self) -> Option<bool> {
+        Some(lock(&self.0).is_none())
     }
 }
 
@@ -113,18 +126,18 @@ impl<B: Bundle> TypedAction for Remove<B> {
 
     fn reflect(&self, context: Context) -> Result<ReflectedAction, String> {
         let find = |components: &Components| {
-            let info = |id: Option<ComponentId>| {
-                let type_id = components.get_info(id?)?.type_id()?;
-                context.registry.get_type_info(type_id)
-            };
-            B::get_component_ids(components).map(info).collect()
+            let type_id = |id: Option<ComponentId>| components.get_info(id?)?.type_id();
+            let type_ids = B::get_component_ids(components).map(type_id);
+            type_ids.collect::<Option<Vec<_>>>()
         };
         // Only a world can list a bundle's components, and only those that it has met.
-        let types = context.components.and_then(find).or_else(|| {
+        let type_ids = context.components.and_then(find).or_else(|| {
             let mut scratch = World::new();
             scratch.register_bundle::<B>();
             find(scratch.components())
         });
+        let info = |type_id| context.registry.get_type_info(type_id);
+        let types = type_ids.and_then(|ids| ids.into_iter().map(info).collect());
         types.map(ReflectedAction::Remove).ok_or_else(|| {
             let name = ShortName::of::<B>();
             format!(
@@ -141,8 +154,14 @@ fn reflect<T: Any>(
 ) -> Result<ReflectedAction, String> {
     reflect_copy(value, context.registry)
         .and_then(|copy| ReflectedAction::new(usage, copy, context.registry))
-        .ok_or_else(|| {
-            let (name, method) = (ShortName::of::<T>(), usage.method());
-            format!("it holds `{name}`: derive `Reflect`, and add `app.{method}::<{name}>()`")
-        })
+        .ok_or_else(|| unregistered::<T>(usage))
+}
+
+fn unregistered<T>(usage: Usage) -> String {
+    let (name, method) = (ShortName::of::<T>(), usage.method());
+    format!("it holds `{name}`: derive `Reflect`, and add `app.{method}::<{name}>()`")
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -101,6 +101,7 @@ impl Timers {
             } else {
                 self.schedule(due.key);
             }
+            self.note_change(due.key);
             self.total_fired += u64::from(event.periods > 0);
             return Some(Firing { event, options });
         }

@@ -273,7 +273,17 @@ impl TimedEvent {
         }
     }
 
-    fn options_mut(&mut self) -> &mut TimerOptions {
+    /// Unlike an `==`, it looks no further than whether the two share their options.
+    pub(super) fn is_clone_of(&self, other: &Self) -> bool {
+        let fields = |it: &Self| {
+            let options = it.options.as_ref().map(Arc::as_ptr);
+            let modes = (it.missed, it.when_done, it.initial_state);
+            (it.period, it.unit, it.times, modes, options)
+        };
+        fields(self) == fields(other)
+    }
+
+    pub(super) fn options_mut(&mut self) -> &mut TimerOptions {
         Arc::make_mut(self.options.get_or_insert_default())
     }
 }

@@ -1,12 +1,16 @@
 //! What has to be known of a field beyond its value, for as long as tweens share it.
 
-use std::{collections::BTreeSet, mem};
+use std::{collections::BTreeSet, mem, sync::Arc};
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 
 use super::{
     Tween,
     lens::{FieldId, SharedHolder},
+    moved::MovedFields,
     value::Value,
 };
 use crate::model::tween::{angle::UnwrappedAngle, offset::Accumulator};
@@ -49,6 +53,10 @@ impl Accumulators {
         &mut self.0[index].1
     }
 
+    pub(super) fn heap_size(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
     fn index_of(&self, field: FieldId) -> Option<usize> {
         self.0.iter().position(|(id, _)| *id == field)
     }
@@ -62,16 +70,31 @@ impl Accumulators {
 pub(crate) struct BlendState {
     pub(super) accumulators: Accumulators,
     pub(super) angle: Option<UnwrappedAngle>,
-    /// Each field that [is saved by tweens](super::lens::Field::is_saved_by_tweens) and has been
-    /// moved, with what it was before.
+    /// Each field that [a save holds](super::lens::Field::read) and that has been moved, with what it
+    /// was before.
     pub(super) originals: Vec<(FieldId, Value)>,
+    pub(super) moved: MovedFields,
 }
 
 /// The same for resources and assets, which the tweens of any entity can move.
 #[derive(Resource, Debug, Default)]
-pub(crate) struct SharedBlendState(HashMap<SharedHolder, SharedEntry>);
+pub(crate) struct SharedBlendState {
+    pub(super) entries: HashMap<SharedHolder, SharedEntry>,
+    /// It is there while there are snapshots.
+    pub(super) moves: Option<SharedMoves>,
+}
 
+/// What snapshots need to know. Unlike an entry, it outlasts the tweens.
 #[derive(Debug, Default)]
+pub(super) struct SharedMoves {
+    pub(super) fields: HashMap<SharedHolder, Arc<MovedFields>>,
+    /// How many holders there were after the last pruning.
+    pub(super) kept: usize,
+    /// Those whose fields or entry may have changed since the latest snapshot.
+    pub(super) touched: HashSet<SharedHolder>,
+}
+
+#[derive(Debug, Default, Clone)]
 pub(super) struct SharedEntry {
     pub(super) tweens: BTreeSet<Entity>,
     pub(super) accumulators: Accumulators,
@@ -79,24 +102,34 @@ pub(super) struct SharedEntry {
 
 impl SharedBlendState {
     pub(super) fn get(&self, holder: SharedHolder) -> Option<&SharedEntry> {
-        self.0.get(&holder)
+        self.entries.get(&holder)
     }
 
     pub(super) fn entry(&mut self, holder: SharedHolder) -> &mut SharedEntry {
-        self.0.entry(holder).or_default()
+        self.touch(holder);
+        self.entries.entry(holder).or_default()
+    }
+
+    fn touch(&mut self, holder: SharedHolder) {
+        if let Some(moves) = &mut self.moves {
+            moves.touched.insert(holder);
+        }
     }
 
     /// Forgets the resources and assets whose tweens are all gone.
     pub(super) fn prune(world: &mut World) {
-        if world.resource::<Self>().0.is_empty() {
+        if world.resource::<Self>().entries.is_empty() {
             return;
         }
-        let mut entries = mem::take(&mut world.resource_mut::<Self>().0);
-        entries.retain(|_, entry| {
-            let tweens = &mut entry.tweens;
+        let mut entries = mem::take(&mut world.resource_mut::<Self>().entries);
+        entries.retain(|&holder, entry| {
+            let (count, tweens) = (entry.tweens.len(), &mut entry.tweens);
             tweens.retain(|&entity| world.get::<Tween>(entity).is_some());
+            if tweens.len() < count {
+                world.resource_mut::<Self>().touch(holder);
+            }
             !tweens.is_empty()
         });
-        world.resource_mut::<Self>().0 = entries;
+        world.resource_mut::<Self>().entries = entries;
     }
 }

@@ -12,6 +12,7 @@ use std::{
 };
 
 use bevy::{asset::UntypedAssetId, ecs::component::Mutable, prelude::*};
+use bevy_tickwork_core::is_saved_type;
 use thiserror::Error;
 
 use self::path::PathField;
@@ -54,9 +55,10 @@ pub(super) enum Field {
 pub(crate) struct NamedField {
     pub(super) name: &'static str,
     pub(super) value_type: ValueType,
+    holder: TypeId,
     read: fn(EntityRef) -> Option<Value>,
     /// Finds the field on an entity, and calls the function with it.
-    pub(super) edit: fn(&mut World, Entity, &mut dyn FnMut(&mut dyn Any)) -> Result<(), Missing>,
+    edit: fn(&mut World, Entity, &mut dyn FnMut(&mut dyn Any)) -> Result<(), Missing>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -104,12 +106,15 @@ pub(super) type EditFn<'a> = &'a mut dyn FnMut(&mut dyn Any, FieldId);
 type CustomAccessor = dyn Fn(&mut World, Entity, EditFn) -> Result<(), Missing> + Send + Sync;
 
 /// A field that the user picks with a closure.
+#[derive(Clone)]
 pub(super) struct CustomField {
     types: FieldTypes,
     pub(super) holder_name: &'static str,
     holder: Option<SharedHolder>,
     has_setter: bool,
-    pub(super) access: Box<CustomAccessor>,
+    access: Arc<CustomAccessor>,
+    /// Keeps an asset loaded.
+    handle: Option<UntypedHandle>,
 }
 
 impl Lens {
@@ -191,6 +196,40 @@ impl TransformField {
     }
 }
 
+impl Field {
+    /// Calls `edit` with any field but a [`TransformField`], which needs more than its value.
+    #[inline]
+    pub(super) fn edit(
+        &self,
+        world: &mut World,
+        target: Entity,
+        edit: EditFn,
+    ) -> Result<(), Missing> {
+        match self {
+            Self::Transform(_) => unreachable!("a transform should be edited by its target"),
+            Self::Named(field) => {
+                let id = FieldId::Named(field.name);
+                (field.edit)(world, target, &mut |value| edit(value, id))
+            }
+            Self::Path(field) => {
+                field.edit(world, target, |value| edit(value, FieldId::Path(*field)))
+            }
+            Self::Custom(field) => (field.access)(world, target, edit),
+        }
+    }
+
+    /// Whether snapshots hold the whole component or resource that it is in.
+    pub(super) fn is_in_saved_type(&self, world: &World) -> bool {
+        let holder = match self {
+            Self::Transform(_) => return true,
+            Self::Named(field) => Some(field.holder),
+            Self::Path(field) => field.holder(world),
+            Self::Custom(field) => Some(field.types.holder),
+        };
+        holder.is_some_and(|holder| is_saved_type(world, holder))
+    }
+}
+
 /// # Fields that are known by name
 impl Field {
     pub(super) fn id(&self) -> Option<FieldId> {
@@ -211,12 +250,7 @@ impl Field {
         }
     }
 
-    /// Whether a save holds its value for the sake of the tweens that move it.
-    pub(super) fn is_saved_by_tweens(&self) -> bool {
-        matches!(self, Self::Named(_) | Self::Path(_))
-    }
-
-    /// The value of a field that [is saved by tweens](Self::is_saved_by_tweens).
+    /// The value of a field that a save holds for the sake of the tweens that move it.
     pub(super) fn read(&self, world: &World, target: Entity) -> Option<Value> {
         match self {
             Self::Named(field) => {
@@ -286,16 +320,31 @@ impl Field {
         handle: Handle<A>,
         pick: impl Fn(&mut A) -> &mut V + Send + Sync + 'static,
     ) -> Self {
-        let holder = SharedHolder::Asset(handle.id().untyped());
-        CustomField::new::<A, V>(Some(holder), move |world, _, edit| {
+        let id = handle.id();
+        let holder = SharedHolder::Asset(id.untyped());
+        let field = CustomField::new::<A, V>(Some(holder), move |world, _, edit| {
             let mut assets = world
                 .get_resource_mut::<Assets<A>>()
                 .ok_or_else(Missing::of::<A>)?;
-            let mut asset = assets.get_mut(&handle).ok_or_else(Missing::of::<A>)?;
+            let mut asset = assets.get_mut(id).ok_or_else(Missing::of::<A>)?;
             edit_member(&mut *asset, &pick, edit);
             Ok(())
+        });
+        Self::from(CustomField {
+            handle: Some(handle.untyped()),
+            ..field
         })
-        .into()
+    }
+
+    /// The same field, without keeping its asset loaded.
+    pub(super) fn without_handle(&self) -> Self {
+        match self {
+            Self::Custom(field) if field.handle.is_some() => Self::from(CustomField {
+                handle: None,
+                ..CustomField::clone(field)
+            }),
+            _ => self.clone(),
+        }
     }
 }
 
@@ -315,7 +364,8 @@ impl CustomField {
             holder_name: type_name::<H>(),
             holder,
             has_setter: false,
-            access: Box::new(access),
+            access: Arc::new(access),
+            handle: None,
         }
     }
 }

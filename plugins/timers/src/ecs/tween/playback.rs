@@ -7,6 +7,8 @@
 mod exclusive;
 mod parallel;
 
+use std::mem;
+
 use bevy::{
     ecs::{query::QueryFilter, system::SystemState},
     prelude::*,
@@ -16,6 +18,7 @@ use self::parallel::Params;
 use super::{
     Tween,
     blend_state::SharedBlendState,
+    moved,
     shake::{self, ShakeScope},
 };
 use crate::model::{StartOrder, tween::position::Position};
@@ -27,6 +30,7 @@ pub(super) type Enabled<'w, 's> = Query<'w, 's, ()>;
 enum Pass {
     Tick,
     TickEnd,
+    CustomTickEnd,
     Frame,
     FrameEnd,
 }
@@ -34,7 +38,7 @@ enum Pass {
 impl Pass {
     fn moment(self) -> Moment {
         match self {
-            Self::Tick | Self::TickEnd => Moment::Tick,
+            Self::Tick | Self::TickEnd | Self::CustomTickEnd => Moment::Tick,
             Self::Frame | Self::FrameEnd => Moment::Frame,
         }
     }
@@ -54,7 +58,7 @@ struct DeferredTween {
 
 /// The moment that values are written for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Moment {
+pub(super) enum Moment {
     Tick,
     Frame,
 }
@@ -64,6 +68,8 @@ enum Moment {
 pub(crate) struct PassState {
     /// Whether [`end_frame`] has run in this frame, as it has unless a run condition holds it.
     pub(super) has_ended_frame: bool,
+    /// The same for [`end_tick`], in the tick that is under way.
+    has_ended_tick: bool,
     /// The tween whose events are being run.
     pub(super) at_events: Option<Entity>,
 }
@@ -81,6 +87,15 @@ pub(crate) fn play_tick(world: &mut World, params: &mut SystemState<Params<()>>)
 /// Lets the tweens that were started or changed in this tick begin from this tick's values.
 pub(crate) fn end_tick(world: &mut World, params: &mut SystemState<Params<Changed<Tween>>>) {
     play(world, params, Pass::TickEnd);
+    world.resource_mut::<PassState>().has_ended_tick = true;
+}
+
+/// Does that again for what the rest of the app's own schedule has started or enabled. If it were
+/// left to the frame, a replayed tick would end in another state than its first run.
+pub(crate) fn end_custom_tick(world: &mut World, params: &mut SystemState<Params<()>>) {
+    if mem::take(&mut world.resource_mut::<PassState>().has_ended_tick) {
+        play(world, params, Pass::CustomTickEnd);
+    }
 }
 
 /// Shows the tweens on game clocks as they are between ticks, and plays those on real clocks.
@@ -94,12 +109,28 @@ pub(crate) fn end_frame(world: &mut World, params: &mut SystemState<Params<Chang
     world.resource_mut::<PassState>().has_ended_frame = true;
 }
 
+/// Writes the values of `tweens` for where they are, and runs no events.
+pub(super) fn show(world: &mut World, tweens: impl Iterator<Item = Entity>, moment: Moment) {
+    let defer = |entity| {
+        Some(DeferredTween {
+            order: world.get::<Tween>(entity)?.player.start?.order,
+            entity,
+            restart_at: None,
+            is_fresh: false,
+            runs_events: false,
+        })
+    };
+    let deferred = tweens.filter_map(defer).collect();
+    exclusive::play_all(world, deferred, moment);
+}
+
 fn play<F: QueryFilter + 'static>(
     world: &mut World,
     params: &mut SystemState<Params<F>>,
     pass: Pass,
 ) {
     shake::revert(world);
+    moved::write_late(world);
     let deferred = parallel::advance_all(world, params, pass);
     exclusive::play_all(world, deferred, pass.moment());
 

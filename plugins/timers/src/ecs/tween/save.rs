@@ -4,16 +4,13 @@
 //! values that are saved beside it have come as far. The next tick then goes on from there as it
 //! does after any frame. Only shakes are taken off first.
 //!
-//! [`targets`] puts back what the tweens have moved, and [`unsaved`] fits in those that play on.
+//! [`targets`] puts back what the tweens have moved, and [`unsaved`](super::unsaved) fits in those
+//! that play on.
 
 mod targets;
-mod unsaved;
 
 use bevy::{
-    ecs::{
-        entity::{EntityHashMap, EntityHashSet, MapEntities},
-        entity_disabling::Disabled,
-    },
+    ecs::entity::{EntityHashMap, EntityHashSet, MapEntities},
     platform::collections::HashSet,
     prelude::*,
 };
@@ -25,6 +22,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Tween, TweenOf,
     blend_state::BlendState,
+    is_enabled,
     playback::PassState,
     record::{
         RecordError, TweenRecord,
@@ -235,13 +233,9 @@ impl SavedTween {
             let counted = now.saturating_add(ties.lead);
             tween.player.start = Some(Start { counted, ..start });
         }
-        if has_shakes && is_enabled(world, entity) && is_enabled(world, target) {
+        if has_shakes && is_enabled(world, entity, target) {
             let mut shakes = world.resource_mut::<Shakes>();
             shakes.tweens.insert(start.order, entity);
         }
     }
-}
-
-fn is_enabled(world: &World, entity: Entity) -> bool {
-    world.get::<Disabled>(entity).is_none()
 }

@@ -9,14 +9,17 @@ use std::{collections::BTreeMap, mem};
 use bevy::{math::DVec4, prelude::*};
 
 use super::{
-    Tween,
+    Tween, is_enabled,
     lens::{Lens, Missing},
     target::Target,
     target_of,
 };
-use crate::model::{
-    StartOrder,
-    tween::{axes::AxisConversions, motion::Motion},
+use crate::{
+    ecs::holders::entities_with,
+    model::{
+        StartOrder,
+        tween::{axes::AxisConversions, motion::Motion},
+    },
 };
 
 /// Which shakes to apply.
@@ -35,7 +38,7 @@ pub(crate) struct Shakes {
     applied: Vec<AppliedShake>,
     /// Which are in the values now, if any.
     scope: Option<ShakeScope>,
-    /// Which have been taken off for a save or a load.
+    /// Which have been taken off for a save, a load or a snapshot.
     suspended: Option<ShakeScope>,
 }
 
@@ -95,6 +98,19 @@ pub(super) fn resume(world: &mut World) {
     if let Some(scope) = world.resource::<Shakes>().suspended {
         apply(world, scope);
     }
+}
+
+/// Lists the tweens that have a shake, as a pass would.
+pub(super) fn find_tweens(world: &mut World) {
+    let shaking = |entity| {
+        let player = &world.get::<Tween>(entity)?.player;
+        let is_shaking = player.timeline.contents().has_shakes
+            && is_enabled(world, entity, target_of(world, entity));
+        is_shaking.then_some((player.start?.order, entity))
+    };
+    let tweens = entities_with::<Tween>(world).into_iter();
+    let tweens = tweens.filter_map(shaking).collect();
+    world.resource_mut::<Shakes>().tweens = tweens;
 }
 
 /// Displaces each value that is in the middle of a shake.

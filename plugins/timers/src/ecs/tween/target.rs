@@ -1,6 +1,6 @@
 //! What a tween can reach while it plays.
 
-use std::{any::Any, mem};
+use std::{any::Any, mem, sync::Arc};
 
 use bevy::prelude::*;
 use bevy_tickwork_core::Unsaved;
@@ -8,9 +8,10 @@ use bevy_tickwork_core::Unsaved;
 use super::{
     OwnedTweens, Tween, TweenTimeline,
     blend_state::{Accumulators, BlendState, SharedBlendState},
+    is_of_game,
     lens::{EditFn, Field, FieldId, Lens, Missing, TransformField},
 };
-use crate::model::tween::angle::UnwrappedAngle;
+use crate::model::tween::{angle::UnwrappedAngle, motion::Motion};
 
 pub(super) struct Target<'w> {
     access: Access<'w>,
@@ -119,6 +120,40 @@ impl<'w> Target<'w> {
         }
     }
 
+    /// Has snapshots hold the field that `motion` is about to move, unless they do already.
+    pub(super) fn note_moved(&mut self, lens: &Lens, motion: &Motion) {
+        let Access::World {
+            world,
+            tween,
+            target,
+        } = &mut self.access
+        else {
+            return;
+        };
+        if world.resource::<SharedBlendState>().moves.is_none()
+            || lens.field.is_in_saved_type(world)
+            || !is_of_game(world, *tween)
+        {
+            return;
+        }
+
+        let (copy, mut found) = (motion.copier(&lens.axes), None);
+        let mut read = |value: &mut dyn Any, id| found = Some((id, copy(value)));
+        // If the field is missing, playing says so.
+        lens.field.edit(world, *target, &mut read).ok();
+        let shared = world.resource_mut::<SharedBlendState>().into_inner();
+        let moved = match lens.shared_holder().zip(shared.moves.as_mut()) {
+            Some((holder, moves)) => {
+                moves.touched.insert(holder);
+                Arc::make_mut(moves.fields.entry(holder).or_default())
+            }
+            None => &mut self.blend_state.moved,
+        };
+        if let Some((id, original)) = found.filter(|&(id, _)| !moved.contains(id)) {
+            moved.add(&lens.field, id, copy, original);
+        }
+    }
+
     /// Settles how many whole turns the angle has, before it goes to `end`.
     pub(super) fn aim_angle_at(&mut self, end: f32) -> Result<(), Missing> {
         let mut angle =
@@ -170,16 +205,7 @@ impl Access<'_> {
                 edit_transform(access.transform()?, *field, angle, edit);
                 Ok(())
             }
-            (Field::Named(field), Access::World { world, target, .. }) => {
-                let id = FieldId::Named(field.name);
-                (field.edit)(world, *target, &mut |value| edit(value, id))
-            }
-            (Field::Path(field), Access::World { world, target, .. }) => {
-                field.edit(world, *target, |value| edit(value, FieldId::Path(*field)))
-            }
-            (Field::Custom(field), Access::World { world, target, .. }) => {
-                (field.access)(world, *target, edit)
-            }
+            (_, Access::World { world, target, .. }) => field.edit(world, *target, edit),
             (_, Access::Transform(_)) => {
                 unreachable!("a tween that needs the world should be given it")
             }

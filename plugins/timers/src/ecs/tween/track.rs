@@ -49,10 +49,20 @@ impl Track {
             needs_world: field.is_none(),
             needs_blend_state: matches!(self.motion, Motion::By(_))
                 || field == Some(TransformField::Angle)
-                || (self.lens.field.is_saved_by_tweens() && !is_shake),
+                || (field.is_none() && self.lens.shared_holder().is_none() && !is_shake),
             ..default()
         };
         Timeline::track(self, contents, duration)
+    }
+
+    pub(super) fn has_played(&self) -> bool {
+        self.has_played
+    }
+
+    /// Whether playing has changed nothing of it since `earlier` was cloned from it.
+    pub(super) fn has_same_progress(&self, earlier: &Self) -> bool {
+        (self.field, self.has_played) == (earlier.field, earlier.has_played)
+            && self.motion.has_same_progress(&earlier.motion)
     }
 
     /// Whether it goes to a value, and has yet to see where from.
@@ -102,6 +112,7 @@ impl Track {
         let lens = &self.lens;
         if !self.has_played && !matches!(self.motion, Motion::Shake(_)) {
             target.note_original(&lens.field);
+            target.note_moved(lens, &self.motion);
         }
         match &mut self.motion {
             Motion::To(to) => {

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Clock, ClockSource, ClockState};
+use super::{Clock, ClockShift, ClockSource, ClockState};
 use crate::model::span::{UNITS_PER_TICK, Unit};
 
 /// Names a clock in a [`ClockSet`], for as long as the app runs.
@@ -35,7 +35,7 @@ pub(crate) enum Cadence {
 }
 
 /// Every clock that has been used.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub(crate) struct ClockSet {
     states: Vec<ClockState>,
     /// In the order of first use. After a load, those that the save has not used yet come last.
@@ -81,12 +81,54 @@ impl ClockSet {
     /// Counts a clock as used. If it was not, its time and its place in the order begin here.
     #[inline]
     pub(crate) fn mark_used(&mut self, id: ClockId) {
-        let unused = &mut self.order[self.used..];
-        if let Some(index) = unused.iter().position(|&unused| unused == id) {
-            unused[..=index].rotate_right(1);
-            self.used += 1;
+        if self.add_to_used(id) {
             self[id].set_past(0, [0.0; 2]);
         }
+    }
+
+    /// Returns whether it was not used before.
+    #[inline]
+    fn add_to_used(&mut self, id: ClockId) -> bool {
+        let unused = &mut self.order[self.used..];
+        let Some(index) = unused.iter().position(|&unused| unused == id) else {
+            return false;
+        };
+        unused[..=index].rotate_right(1);
+        self.used += 1;
+        true
+    }
+
+    /// Whether the game clocks and the order are as in `other`.
+    pub(crate) fn has_same_game(&self, other: &Self) -> bool {
+        let mut pairs = self.states.iter().zip(&other.states);
+        (self.used, &self.order) == (other.used, &other.order)
+            && pairs.all(|(one, other)| one.clock.source == ClockSource::Real || one == other)
+    }
+
+    /// Makes the game clocks what they are in `saved`, which is an earlier copy of this. Returns how
+    /// far each clock has moved, by its index.
+    pub(crate) fn restore_game(&mut self, saved: &Self) -> Vec<ClockShift> {
+        let used = self.order[..self.used].iter().copied();
+        let real = used.filter(|&id| self[id].clock.source == ClockSource::Real);
+        let real: Vec<_> = real.collect();
+        self.order.clone_from(&saved.order);
+        let later = (saved.len()..self.len()).map(|index| ClockId(index as u16));
+        self.order.extend(later);
+        self.used = saved.used;
+        for id in real {
+            self.add_to_used(id);
+        }
+
+        let usual = ClockShift::between(&self[ClockId::GAME], &saved[ClockId::GAME]);
+        let restore = |(index, state): (usize, &mut ClockState)| {
+            let before = state.clone();
+            if state.clock.source == ClockSource::Game {
+                let saved = saved.states.get(index).cloned();
+                *state = saved.unwrap_or_else(|| before.renewed(usual));
+            }
+            ClockShift::between(&before, state)
+        };
+        self.states.iter_mut().enumerate().map(restore).collect()
     }
 
     /// Makes every clock as it was before its first use. Their ids stay good, and they run on.

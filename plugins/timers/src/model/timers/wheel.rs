@@ -220,6 +220,22 @@ impl Wheel {
         }
     }
 
+    /// Lets the next advance be to any time from `now` on, though the wheel has been past that.
+    ///
+    /// The entries stay where they are. One that is now too far ahead for its ring is met a turn
+    /// early, and the advance that meets it puts it right.
+    pub(crate) fn rewind(&mut self, now: i64, locations: &mut Locations) {
+        if granule(now) >= self.cursor {
+            return;
+        }
+        let previous = mem::replace(&mut self.cursor, granule(now));
+        // Those that were overdue are in a later bucket than their own.
+        let lowest = self.levels.first_mut();
+        for entry in lowest.map_or_else(Vec::new, |level| level.take(previous, usize::MAX)) {
+            self.insert(entry, locations);
+        }
+    }
+
     /// Moves a share of a level's next bucket down: as large a share as the advance from the
     /// granule `previous` was of the time that remained.
     fn cascade(&mut self, depth: usize, previous: u64, locations: &mut Locations) {
@@ -243,7 +259,7 @@ impl Wheel {
     }
 
     /// A moment no later than the earliest deadline. It is exact unless that lies in a crowded
-    /// bucket.
+    /// bucket, or the wheel has just been rewound.
     pub(crate) fn next_deadline(&self) -> Option<i64> {
         let earliest_of_level = |(depth, level): (usize, &Level)| {
             let shift = depth as u32 * LEVEL_BITS;
@@ -254,7 +270,9 @@ impl Wheel {
             if bucket.len() > SCAN_LIMIT {
                 return Some((number << shift << GRANULE_BITS) as i64);
             }
-            bucket.iter().map(|entry| entry.deadline).min()
+            let end = ((number + 1) << shift << GRANULE_BITS) - 1;
+            let deadlines = bucket.iter().map(|entry| entry.deadline);
+            deadlines.chain([end as i64]).min()
         };
         let levels = self.levels.iter().enumerate();
         levels.filter_map(earliest_of_level).min()
@@ -326,6 +344,37 @@ mod tests {
                             .is_some_and(|bound| Some(bound) <= earliest)
                     );
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn agrees_with_a_map_when_it_is_rewound() {
+        for seed in 0..200 {
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+            let (mut wheel, mut locations) = (Wheel::default(), Locations::default());
+            let mut expected = BTreeMap::new();
+            let (widest, mut now) = (rng.random_range(26..44), 0);
+            for key in (0..400).map(TimerKey) {
+                let bits = rng.random_range(22..=widest);
+                let distance = rng.random_range(-(1_i64 << bits) / 2..1 << bits);
+                if rng.random_ratio(2, 3) {
+                    let deadline = now + distance;
+                    wheel.insert(Entry { deadline, key }, &mut locations);
+                    expected.insert(key, deadline);
+                } else if distance < 0 {
+                    now += distance / 8;
+                    wheel.rewind(now, &mut locations);
+                } else {
+                    now += distance / 8;
+                    let mut due = Vec::new();
+                    wheel.advance(now, &mut locations, |entry| due.push(entry.key));
+                    due.sort_unstable();
+                    let expired = expected.extract_if(.., |_, deadline| *deadline <= now);
+                    assert_eq!(due, expired.map(|(key, _)| key).collect::<Vec<_>>());
+                }
+                let earliest = expected.values().map(|&it| it.max(now).max(0)).min();
+                assert!(wheel.next_deadline() <= earliest);
             }
         }
     }

@@ -13,6 +13,11 @@ impl WheelId {
         Self((clock.index() * Unit::ALL.len() + unit as usize) as u32)
     }
 
+    /// Tells it from the other wheels of its app.
+    pub(crate) fn number(self) -> u32 {
+        self.0
+    }
+
     #[inline]
     fn index(self) -> usize {
         self.0 as usize
@@ -50,6 +55,11 @@ impl WheelSet {
     #[inline]
     pub(crate) fn remove(&mut self, id: WheelId, key: TimerKey) {
         self.wheels[id.index()].remove(key, &mut self.locations);
+    }
+
+    /// See [`Wheel::rewind`].
+    pub(crate) fn rewind(&mut self, id: WheelId, now: i64) {
+        self.wheels[id.index()].rewind(now, &mut self.locations);
     }
 
     /// See [`Wheel::advance`].

@@ -4,7 +4,7 @@ use std::{any::Any, ops::Range};
 
 use bevy::math::DVec4;
 
-use super::value::{Additive, downcast};
+use super::value::{Additive, CopiedValue, Copier, downcast};
 
 /// The conversions of an [`Additive`] type, with that type erased.
 #[derive(Debug, Clone, Copy)]
@@ -13,6 +13,7 @@ pub(crate) struct AxisConversions {
     pub(crate) write: fn(&mut dyn Any, DVec4),
     /// Rounds to what the type can hold.
     pub(crate) round: fn(DVec4) -> DVec4,
+    pub(crate) copy: Copier,
 }
 
 impl AxisConversions {
@@ -21,6 +22,7 @@ impl AxisConversions {
             read: |value| downcast::<V>(value).to_axes(),
             write: |value, axes| *downcast(value) = V::from_axes(axes),
             round: |axes| V::from_axes(axes).to_axes(),
+            copy: CopiedValue::of::<V>,
         }
     }
 }

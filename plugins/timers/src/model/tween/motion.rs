@@ -17,7 +17,7 @@ use super::{
     position::{self, Position},
     rotation::compose,
     shake::Shake,
-    value::{Tweenable, downcast},
+    value::{CopiedValue, Copier, Tweenable, downcast},
 };
 
 /// How far along a track is.
@@ -64,6 +64,40 @@ pub(crate) enum Motion {
     Rotate(RotateBy),
     /// Not written as the timeline plays, but added to the value afterwards.
     Shake(Shake),
+}
+
+impl Motion {
+    /// Copies the whole field, of which it moves `axes`.
+    pub(crate) fn copier(&self, axes: &Axes) -> Copier {
+        match (self, axes) {
+            (_, Axes::One { vector, .. }) => vector.copy,
+            (Self::To(to), _) => to.ends.copier(),
+            (Self::By(by), _) => by.conversions.copy,
+            (Self::Rotate(_), _) => CopiedValue::of::<Quat>,
+            (Self::Shake(shake), _) => shake.conversions.copy,
+        }
+    }
+
+    /// Whether playing has changed nothing of it since `earlier` was cloned from it.
+    pub(crate) fn has_same_progress(&self, earlier: &Self) -> bool {
+        let has_start = |to: &MoveTo| to.erased_ends().0.is_some();
+        match (self, earlier) {
+            (Self::To(one), Self::To(other)) => {
+                one.origin == other.origin && has_start(one) == has_start(other)
+            }
+            (Self::By(one), Self::By(other)) => one.added == other.added,
+            (Self::Rotate(one), Self::Rotate(other)) => one == other,
+            (Self::Shake(_), Self::Shake(_)) => true,
+            _ => false,
+        }
+    }
+
+    pub(crate) fn heap_size(&self) -> usize {
+        match self {
+            Self::To(to) => size_of_val(&*to.ends),
+            _ => 0,
+        }
+    }
 }
 
 /// Moves a value from one end to the other, beneath any relative motion.
@@ -132,6 +166,8 @@ trait Interpolate: Any + Send + Sync {
     fn erased(&self) -> (Option<&dyn Any>, &dyn Any);
 
     fn boxed_clone(&self) -> Box<dyn Interpolate>;
+
+    fn copier(&self) -> Copier;
 }
 
 impl<V: Tweenable> Interpolate for Ends<V> {
@@ -152,6 +188,10 @@ impl<V: Tweenable> Interpolate for Ends<V> {
 
     fn boxed_clone(&self) -> Box<dyn Interpolate> {
         Box::new(self.clone())
+    }
+
+    fn copier(&self) -> Copier {
+        CopiedValue::of::<V>
     }
 }
 
@@ -199,7 +239,7 @@ impl MoveBy {
 /// Adds a rotation. The order of rotations matters, so they cannot be summed in an accumulator.
 ///
 /// The fields' names are part of the save format.
-#[derive(Serialize, Deserialize, Debug, Clone)]
+#[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 pub(crate) struct RotateBy {
     scaled_axis: Vec3,
     /// Where something else last put the rotation.
@@ -208,7 +248,7 @@ pub(crate) struct RotateBy {
 }
 
 /// A rotation, and the fraction of the track that is in it.
-#[derive(Serialize, Deserialize, Debug, Clone, Copy, Default)]
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, Default, PartialEq)]
 struct RotationSample {
     rotation: Quat,
     fraction: f32,
@@ -221,6 +261,10 @@ impl RotateBy {
             anchor: default(),
             written: None,
         }
+    }
+
+    pub(crate) fn scaled_axis(&self) -> Vec3 {
+        self.scaled_axis
     }
 
     pub(crate) fn write(&mut self, progress: Progress, value: &mut dyn Any) {

@@ -1,5 +1,6 @@
 //! Where a tween is: for its events, which follow the ticks, and on screen, which is ahead of that.
 
+pub(crate) mod playhead;
 pub(crate) mod record;
 
 use std::{mem, time::Duration};
@@ -55,7 +56,7 @@ pub(crate) enum Mode {
 }
 
 /// What a tween learns when it starts.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Start {
     pub(crate) clock: ClockId,
     pub(crate) order: StartOrder,
@@ -172,10 +173,18 @@ impl<T, E: Clone> Player<T, E> {
         }
     }
 
-    /// Whether it has just started or jumped, which the caller then sees to.
+    /// Whether it has just started or jumped.
+    #[inline]
+    pub(crate) fn is_fresh(&self) -> bool {
+        self.has_jumped || self.applied == 0
+    }
+
+    /// Like [`is_fresh`](Self::is_fresh), for a caller that then sees to it.
     #[inline]
     pub(crate) fn take_fresh(&mut self) -> bool {
-        mem::take(&mut self.has_jumped) || self.applied == 0
+        let is_fresh = self.is_fresh();
+        self.has_jumped = false;
+        is_fresh
     }
 
     /// Whether it was held when its clock came to the reading `now`.
@@ -191,6 +200,19 @@ impl<T, E: Clone> Player<T, E> {
             // Never backwards, as it would go when the clock is paused between ticks.
             self.overstep = self.overstep.max(self.scale(frame_time - start.counted));
         }
+    }
+
+    /// Whether a frame has carried it past the tick at the reading `now`, and the next tick would
+    /// overtake that.
+    pub(crate) fn is_only_shown_ahead(&self, now: i64) -> bool {
+        self.overstep > 0
+            && self.mode == Mode::Playing
+            && self.start.is_some_and(|start| start.counted == now)
+    }
+
+    /// Undoes [`look_ahead`](Self::look_ahead).
+    pub(crate) fn return_to_tick(&mut self) {
+        self.overstep = 0;
     }
 
     /// The position to apply. It stops short of an event that has not run, as later parts may

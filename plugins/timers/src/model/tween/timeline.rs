@@ -236,6 +236,26 @@ impl<T, E> Timeline<T, E> {
         self.contents
     }
 
+    /// Calls `visit` with this and every part in it, each with where it first begins if this does at
+    /// `start`. The tracks and events come in the order of [`visit_mut`](Self::visit_mut).
+    pub(crate) fn visit<'a>(&'a self, start: Position, visit: &mut impl FnMut(&'a Self, Position)) {
+        visit(self, start);
+        match &self.kind {
+            Kind::Wait | Kind::Track(..) | Kind::Event(_) => {}
+            Kind::Sequence(parts) => {
+                for (offset, part) in parts {
+                    part.visit(start.saturating_add(*offset), visit);
+                }
+            }
+            Kind::Parallel(parts) => {
+                for part in parts {
+                    part.visit(start, visit);
+                }
+            }
+            Kind::Yoyo(part) | Kind::Repeat(part) => part.visit(start, visit),
+        }
+    }
+
     /// For a part that repeats: the round that `at` lies in, and where in it. A boundary belongs
     /// to the round that it ends.
     fn round_at(&self, at: Position) -> (Position, Position) {

@@ -1,6 +1,6 @@
 //! The values that a tween can move between.
 
-use std::any::Any;
+use std::{any::Any, sync::Arc};
 
 use bevy::{
     color::prelude::*,
@@ -97,6 +97,35 @@ additive!(Vec2 => |vector| vector.extend(0.0).to_axes(), |axes| axes.as_vec4().x
 additive!(Vec3, Vec3A => |vector| vector.extend(0.0).to_axes(), |axes| Self::from_slice(&axes.as_vec4().to_array()));
 additive!(Vec4 => |vector| vector.as_dvec4(), |axes| axes.as_vec4());
 additive!(LinearRgba, Srgba, Oklaba => |color| color.to_vec4().to_axes(), |axes| Self::from_vec4(axes.as_vec4()));
+
+/// A copy of a field's value, with its type erased.
+#[derive(Clone)]
+pub(crate) struct CopiedValue(Arc<dyn Fn(&mut dyn Any) + Send + Sync>);
+
+/// Copies a field of one type.
+pub(crate) type Copier = fn(&mut dyn Any) -> CopiedValue;
+
+impl CopiedValue {
+    pub(crate) fn new(write: impl Fn(&mut dyn Any) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(write))
+    }
+
+    /// The [`Copier`] for `V`.
+    pub(crate) fn of<V: Tweenable>(field: &mut dyn Any) -> Self {
+        let value = downcast::<V>(field).clone();
+        Self::new(move |field| downcast::<V>(field).clone_from(&value))
+    }
+
+    /// `field` must be of its type.
+    pub(crate) fn write(&self, field: &mut dyn Any) {
+        self.0(field);
+    }
+
+    /// The bytes that it takes on the heap.
+    pub(crate) fn size(&self) -> usize {
+        size_of_val(&*self.0) + 2 * size_of::<usize>()
+    }
+}
 
 /// Undoes the erasure of a field's type.
 pub(crate) fn downcast<V: Any>(value: &mut dyn Any) -> &mut V {

@@ -1,5 +1,7 @@
 //! The fields of sprites, text and UI, which a save knows by name.
 
+use std::any::TypeId;
+
 use bevy::prelude::*;
 
 use super::{Missing, NamedField};
@@ -12,6 +14,7 @@ macro_rules! fields {
         $(pub(crate) static $constant: NamedField = NamedField {
             name: $name,
             value_type: ValueType::$type,
+            holder: TypeId::of::<$component>(),
             read: |entity| entity.get::<$component>().map(|$it| Value::$type($get)),
             edit: |world, target, edit| {
                 let component = world.get_mut::<$component>(target);

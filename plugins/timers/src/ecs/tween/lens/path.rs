@@ -21,6 +21,11 @@ impl PathField {
         self.look_up(registry).map(drop)
     }
 
+    /// The type of its component, if that is registered.
+    pub(super) fn holder(&self, world: &World) -> Option<TypeId> {
+        Some(self.look_up_in(world).ok()?.0)
+    }
+
     pub(super) fn read(&self, world: &World, target: Entity) -> Option<Value> {
         let (_, functions) = self.look_up_in(world).ok()?;
         let component = functions.reflect(world.get_entity(target).ok()?)?;

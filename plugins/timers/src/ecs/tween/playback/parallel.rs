@@ -2,6 +2,8 @@
 //!
 //! A tween that has a transform to itself is applied here too. The rest are deferred.
 
+use std::mem;
+
 use bevy::{
     ecs::{
         entity::EntityHashSet,
@@ -12,12 +14,17 @@ use bevy::{
     tasks::ComputeTaskPool,
     utils::Parallel,
 };
+use bevy_tickwork_core::GameTick;
 
 use super::{DeferredTween, Enabled, Moment, Pass, will_tick};
 use crate::{
     ClockSource, OwnedTweens, Timers, Tween, TweenOf,
     ecs::tween::{
-        blend_state::BlendState, segment::Segment, shake::Shakes, start_now, target::Target,
+        blend_state::BlendState,
+        segment::Segment,
+        shake::Shakes,
+        start::{StartOrders, start_now},
+        target::Target,
     },
     model::{
         StartOrder,
@@ -33,6 +40,16 @@ use crate::{
 /// With fewer tweens, waking other threads costs more than it saves.
 const PARALLEL_THRESHOLD: usize = 4096;
 
+/// How the game goes on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    Ticking,
+    /// No tick is to come.
+    Stopped,
+    /// It has stopped to show a tick of its past, which must stay as it was.
+    Held,
+}
+
 type TweenData = (
     Entity,
     &'static mut Tween,
@@ -45,7 +62,9 @@ type TweenData = (
 pub(super) type Params<F> = (
     ResMut<'static, Timers>,
     ResMut<'static, Shakes>,
+    ResMut<'static, StartOrders>,
     Res<'static, Time<Virtual>>,
+    Res<'static, GameTick>,
     Query<'static, 'static, TweenData, F>,
     Enabled<'static, 'static>,
 );
@@ -56,14 +75,22 @@ pub(super) fn advance_all<F: QueryFilter + 'static>(
     params: &mut SystemState<Params<F>>,
     pass: Pass,
 ) -> Vec<DeferredTween> {
-    let Ok((mut timers, mut shakes, game, mut tweens, enabled)) = params.get_mut(world) else {
+    let Ok((mut timers, mut shakes, mut orders, game, tick, mut tweens, enabled)) =
+        params.get_mut(world)
+    else {
         return Vec::new();
     };
     let timers = timers.bypass_change_detection();
-    let will_tick = will_tick(&game);
+    let pace = if will_tick(&game) {
+        Pace::Ticking
+    } else if tick.is_held() {
+        Pace::Held
+    } else {
+        Pace::Stopped
+    };
 
     let mut follow_ups = FollowUps::default();
-    let new_visitor = || Visitor::new(timers, &enabled, pass, will_tick);
+    let new_visitor = || Visitor::new(timers, &enabled, pass, pace);
     let (at_least, _) = tweens.iter().size_hint();
     if at_least >= PARALLEL_THRESHOLD && ComputeTaskPool::try_get().is_some() {
         let mut visitors = Parallel::default();
@@ -82,15 +109,16 @@ pub(super) fn advance_all<F: QueryFilter + 'static>(
     }
 
     // A tween that was assigned over another has been seen by no hook.
-    if follow_ups.has_unstarted {
-        for mut item in &mut tweens {
+    let mut unstarted = mem::take(&mut follow_ups.unstarted);
+    unstarted.sort_unstable_by_key(|&entity| orders.get(entity));
+    for entity in unstarted {
+        if let Ok(mut item) = tweens.get_mut(entity) {
             let (_, tween, ..) = &mut item;
             let tween = tween.bypass_change_detection();
-            if tween.player.start.is_some() {
-                continue;
-            }
-            tween.player.begin(start_now(timers, tween.clock));
-            let mut visitor = Visitor::new(timers, &enabled, pass, will_tick);
+            let start = start_now(timers, tween.clock);
+            tween.player.begin(start);
+            orders.set(entity, start.order);
+            let mut visitor = Visitor::new(timers, &enabled, pass, pace);
             visitor.visit(item);
             follow_ups.append(&mut visitor.follow_ups);
         }
@@ -117,14 +145,14 @@ struct FollowUps {
     deferred: Vec<DeferredTween>,
     /// The order and entity of each tween that has a shake in it.
     shaking: Vec<(StartOrder, Entity)>,
-    has_unstarted: bool,
+    unstarted: Vec<Entity>,
 }
 
 impl FollowUps {
     fn append(&mut self, other: &mut Self) {
         self.deferred.append(&mut other.deferred);
         self.shaking.append(&mut other.shaking);
-        self.has_unstarted |= other.has_unstarted;
+        self.unstarted.append(&mut other.unstarted);
     }
 }
 
@@ -133,19 +161,19 @@ struct Visitor<'a> {
     timers: &'a Timers,
     enabled: &'a Enabled<'a, 'a>,
     pass: Pass,
-    will_tick: bool,
+    pace: Pace,
     /// The latest clock and its frame time. Neighbours are nearly always on the same one.
     last_clock: Option<(ClockId, i64)>,
     follow_ups: FollowUps,
 }
 
 impl<'a> Visitor<'a> {
-    fn new(timers: &'a Timers, enabled: &'a Enabled, pass: Pass, will_tick: bool) -> Self {
+    fn new(timers: &'a Timers, enabled: &'a Enabled, pass: Pass, pace: Pace) -> Self {
         Self {
             timers,
             enabled,
             pass,
-            will_tick,
+            pace,
             last_clock: None,
             follow_ups: default(),
         }
@@ -171,7 +199,7 @@ impl<'a> Visitor<'a> {
         // Only a user's changes call for the passes at the end of a tick and a frame.
         let tween = tween.bypass_change_detection();
         let Some(start) = tween.player.start else {
-            self.follow_ups.has_unstarted = true;
+            self.follow_ups.unstarted.push(entity);
             return;
         };
         if owner.is_some_and(|owner| !self.enabled.contains(owner.0)) {
@@ -188,22 +216,28 @@ impl<'a> Visitor<'a> {
             (ClockSource::Real, Moment::Tick) => return,
         };
 
+        let now = clock.now(Unit::Nanos);
+        // Whether this pass meets one that has just been enabled depends on change detection, which
+        // a restore does not bring back.
+        if self.pass == Pass::TickEnd && tween.player.has_missed(now) {
+            return;
+        }
+
         let needs_replay = self.pass == Pass::Tick && tween.player.needs_replay;
         let is_fresh = tween.player.take_fresh();
         let last_tick = (needs_replay || is_fresh).then(|| tween.player.desired_at_tick());
-        let now = clock.now(Unit::Nanos);
         if is_its_turn {
             tween.player.advance(clock.previous(Unit::Nanos), now);
         }
         // Whatever holds its ticks holds it on screen too.
-        if moment == Moment::Frame && !tween.player.has_missed(now) {
+        if moment == Moment::Frame && self.pace == Pace::Ticking && !tween.player.has_missed(now) {
             tween.player.look_ahead(self.frame_time(start.clock));
         }
         let restart_at =
             last_tick.filter(|&last_tick| is_fresh || last_tick < tween.player.desired_at_tick());
 
         let is_finishing = tween.player.mode == Mode::Finishing;
-        let cannot_wait = is_finishing && moment == Moment::Frame && !self.will_tick;
+        let cannot_wait = is_finishing && moment == Moment::Frame && self.pace == Pace::Stopped;
         let runs_events = (is_its_turn || cannot_wait)
             && tween.player.has_events_due()
             && (is_finishing || !clock.is_paused());

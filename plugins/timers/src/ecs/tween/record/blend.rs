@@ -77,7 +77,7 @@ impl BlendRecord {
             state: BlendState {
                 accumulators: sums.into(),
                 angle: self.angle,
-                originals: Vec::new(),
+                ..BlendState::default()
             },
             values,
             unsaved,

@@ -8,12 +8,12 @@ use std::mem;
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_tickwork_core::{LoadedEntities, SavedEntities};
 
-use super::unsaved;
 use crate::ecs::tween::{
     blend_state::BlendState,
     lens::{Field, FieldId},
     record::blend::{BlendRecord, LoadedBlend},
     target::Target,
+    unsaved,
     value::Value,
 };
 

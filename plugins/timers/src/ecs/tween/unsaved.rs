@@ -1,4 +1,4 @@
-//! Tweens that are left out of a save, though their target is in it.
+//! Tweens that are left out of a save or a snapshot, though their target is in it.
 //!
 //! They play on through a load. So that a bob which is only for show does not move its boat for
 //! good, the load takes out of each value what they had added then, and puts in what they have now.
@@ -7,19 +7,17 @@ use std::any::Any;
 
 use bevy::prelude::*;
 
-use crate::{
+use super::{
     OwnedTweens, Tween,
-    ecs::tween::{
-        blend_state::{Accumulators, BlendState},
-        lens::{Field, FieldId},
-        target::Target,
-        value::ValueType,
-    },
-    model::tween::{
-        motion::Motion,
-        offset::{Accumulator, Offset},
-        timeline::Kind,
-    },
+    blend_state::{Accumulators, BlendState},
+    lens::{Field, FieldId},
+    target::Target,
+    value::ValueType,
+};
+use crate::model::tween::{
+    motion::Motion,
+    offset::{Accumulator, Offset},
+    timeline::Kind,
 };
 
 /// Those of `target`.
@@ -88,7 +86,8 @@ pub(super) fn fit_in(
     }
 }
 
-fn add(world: &mut World, target: Entity, id: FieldId, step: Offset) {
+/// Moves a field of `target` as relative motion does.
+pub(super) fn add(world: &mut World, target: Entity, id: FieldId, step: Offset) {
     let Some(field) = Field::from_id(id) else {
         return;
     };
@@ -104,7 +103,7 @@ fn add(world: &mut World, target: Entity, id: FieldId, step: Offset) {
 }
 
 /// Keeps as much relative motion on top of each track that goes to a value as there was.
-fn shift_origins(tween: &mut Tween, before: &Accumulators, after: &Accumulators) {
+pub(super) fn shift_origins(tween: &mut Tween, before: &Accumulators, after: &Accumulators) {
     let total = |of: &Accumulators, id| of.get(id).map_or(Offset::ZERO, Accumulator::total);
     tween.player.timeline.visit_mut(&mut |part| {
         if let Kind::Track(track, _) = part
