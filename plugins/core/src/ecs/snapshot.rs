@@ -173,13 +173,11 @@ impl Snapshot {
             add(self.registry.global_kinds[state.kind].name, state.checksum);
         }
         self.image.rows.for_each(|_, row| {
-            if row.checksum != Checksum::default() {
-                for state in &row.states {
-                    let name = self.registry.entity_kinds[state.kind].name;
-                    add(name, state.checksum);
-                    for &deadline in &state.times {
-                        add(name, Some(self.image.time_left(deadline, row.checksum)));
-                    }
+            for state in &row.states[row.counted.clone()] {
+                let name = self.registry.entity_kinds[state.kind].name;
+                add(name, state.checksum);
+                for &deadline in &state.times {
+                    add(name, Some(self.image.time_left(deadline, row.checksum)));
                 }
             }
         });

@@ -23,6 +23,8 @@ pub(crate) struct Selector {
     lost: HashMap<ArchetypeId, Option<ComponentId>>,
     /// Remembered for owners, so that a deep hierarchy is walked once.
     left_out: EntityHashMap<bool>,
+    /// Components whose plugin spawns their entity again, whatever else it has.
+    pub bare: Vec<ComponentId>,
 }
 
 impl Selector {
@@ -59,8 +61,15 @@ impl Selector {
         is_left_out
     }
 
+    pub fn is_bare(&self, archetype: &Archetype) -> bool {
+        self.bare.iter().any(|&id| archetype.contains(id))
+    }
+
     /// A component that an entity of `archetype` would lack if it had to be spawned again.
     pub fn lost_component(&mut self, world: &World, archetype: &Archetype) -> Option<ComponentId> {
+        if self.is_bare(archetype) {
+            return None;
+        }
         *self.lost.entry(archetype.id()).or_insert_with(|| {
             if is_marked(world, archetype) {
                 return None;

@@ -1,6 +1,6 @@
 //! The states of a whole game at one moment. Copies share all that has not changed.
 
-use std::{hash::Hasher, sync::Arc};
+use std::{hash::Hasher, ops::Range, sync::Arc};
 
 use smallvec::SmallVec;
 
@@ -22,6 +22,8 @@ pub(super) struct Row {
     /// What it goes back to in a snapshot from before it joined: the passive states that it had
     /// on joining.
     pub as_bystander: Option<Arc<[Arc<State>]>>,
+    /// Those of the states that the checksum covers.
+    pub counted: Range<usize>,
     /// Zero if none of its states makes it a member, so that a game's checksum does not depend on
     /// which entities once belonged to it.
     pub checksum: Checksum,
@@ -44,7 +46,7 @@ impl Row {
 }
 
 /// Ties the states together, so that it shows when two entities have swapped one.
-pub(super) fn checksum_of(states: &States) -> Checksum {
+pub(super) fn checksum_of(states: &[Arc<State>]) -> Checksum {
     let mut sum = Checksummer::default();
     for checksum in states.iter().filter_map(|state| state.checksum) {
         sum.write_u64(checksum.0);

@@ -146,6 +146,7 @@ impl Restore<'_> {
                 member: row.member.clone(),
                 states: states.iter().cloned().collect(),
                 as_bystander: row.as_bystander.clone(),
+                counted: 0..0,
                 checksum: Checksum::default(),
             })
         })

@@ -1,6 +1,6 @@
 //! Keeps the [`Mirror`] up to date, by capturing only what has changed.
 
-use std::{mem, sync::Arc};
+use std::{mem, ops::Range, sync::Arc};
 
 use bevy::{
     ecs::{archetype::Archetype, component::ComponentId, entity::EntityHashSet},
@@ -56,6 +56,8 @@ impl Tracker {
 
         let is_passive = |it: &Watched| !it.components.iter().any(|id| joining.contains(id));
         let mut mirror = Mirror::default();
+        let bare = all_watched.iter().flat_map(|it| &it.bare);
+        mirror.selector.bare = bare.copied().collect();
         mirror.now.advance_to(world.increment_change_tick());
         let mut tracker = Self {
             registry,
@@ -264,11 +266,10 @@ impl Tracker {
             let passive: States = passive.cloned().collect();
             (!passive.is_empty()).then(|| passive.as_slice().into())
         };
-        let counts = states.iter().any(|state| !self.is_passive[state.kind]);
-        let checksum = if counts {
-            image::checksum_of(&states)
-        } else {
-            Checksum::default()
+        let counted = self.counted(&states);
+        let checksum = match &states[counted.clone()] {
+            [] => Checksum::default(),
+            states => image::checksum_of(states),
         };
         self.mirror.new_bytes += allocation_of::<Row>();
         if states.spilled() {
@@ -279,9 +280,22 @@ impl Tracker {
             member,
             states,
             as_bystander,
+            counted,
             checksum,
         };
         self.mirror.set_row(key, Some(Arc::new(row)));
+    }
+
+    /// Which of a member's `states` its checksum covers.
+    fn counted(&self, states: &States) -> Range<usize> {
+        let mut own = (0..states.len()).filter(|&index| !self.is_passive[states[index].kind]);
+        match (own.next(), own.next()) {
+            (None, _) => 0..0,
+            (Some(only), None) if !self.watched[states[only].kind].bare.is_empty() => {
+                only..only + 1
+            }
+            _ => 0..states.len(),
+        }
     }
 
     /// Has those join that it would take to spawn `entity` again, as a save does.
@@ -289,8 +303,9 @@ impl Tracker {
         let mirror = &mut self.mirror;
         let archetype = entity.archetype();
         let mut tied = Vec::new();
-        if mirror.selector.lost_component(world, archetype).is_some() {
-            // It cannot be spawned again, so the tree around it, such as a whole screen, stays out.
+        let is_bare = mirror.selector.is_bare(archetype) && !selector::is_marked(world, archetype);
+        if is_bare || mirror.selector.lost_component(world, archetype).is_some() {
+            // It cannot be spawned again whole, so the tree around it, such as a whole screen, stays out.
             tied.extend(selector::owners(world, entity));
         } else {
             tied.extend(selector::needed_by(world, entity));

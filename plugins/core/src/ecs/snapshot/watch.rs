@@ -32,6 +32,8 @@ pub(super) struct Watched {
     pub components: Vec<ComponentId>,
     pub joining: Vec<ComponentId>,
     pub exemptions: Vec<Exemption>,
+    /// Those of [`Watch::bare_members`].
+    pub bare: Vec<ComponentId>,
     scans: Vec<Scan>,
 }
 
@@ -72,6 +74,14 @@ impl Watch<'_> {
         let id = self.world.register_component::<C>();
         self.watched.exemptions.push((id, is_exempt));
         self
+    }
+
+    /// Like [`members`](Self::members), for an entity that a load spawns anew whatever else it has.
+    /// So does a restore. Unless another state has it join, only this one counts in the checksum.
+    pub fn bare_members<C: Component>(&mut self) -> &mut Self {
+        let id = self.world.register_component::<C>();
+        self.watched.bare.push(id);
+        self.members::<C>()
     }
 }
 
