@@ -78,7 +78,9 @@ pub(crate) fn add_resource<R: Saveable + Resource>(app: &mut App) {
 
 fn add_links<R: Relationship + TypePath, Source: EntityState>(registry: &mut Registry) {
     if registry.add_entity_kind::<Source>(Stage::Links) {
-        registry.add_entity_kind::<Order<R>>(Stage::Orders);
+        if relationships::has_order::<R>() {
+            registry.add_entity_kind::<Order<R>>(Stage::Orders);
+        }
         registry.sources.push(relationships::add_sources::<R>);
     }
 }

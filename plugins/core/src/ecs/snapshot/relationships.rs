@@ -1,6 +1,6 @@
 //! Relationships in a snapshot: where each source leads, and the order of each target's sources.
 
-use std::marker::PhantomData;
+use std::{any::TypeId, marker::PhantomData};
 
 use bevy::{
     ecs::{entity::EntityHashSet, relationship::Relationship},
@@ -55,6 +55,12 @@ impl<R: Relationship + TypePath> EntityState for Link<R> {
 pub(super) struct Order<R> {
     sources: Box<[Entity]>,
     relationship: PhantomData<R>,
+}
+
+/// A hash set has none that could be restored.
+pub(super) fn has_order<R: Relationship>() -> bool {
+    TypeId::of::<<R::RelationshipTarget as RelationshipTarget>::Collection>()
+        != TypeId::of::<EntityHashSet>()
 }
 
 pub(super) fn add_sources<R: Relationship>(target: EntityRef, sources: &mut Vec<Entity>) {
