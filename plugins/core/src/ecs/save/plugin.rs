@@ -108,6 +108,10 @@ pub trait SaveAppExt {
     /// have too, such as `Visibility`.
     fn save_passive_component<C: Saveable>(&mut self) -> &mut Self;
 
+    /// Like [`save_passive_component`](Self::save_passive_component), for what only says how the
+    /// game is shown, such as a selection. No checksum covers it, and a rewind leaves its value.
+    fn save_view_component<C: Saveable>(&mut self) -> &mut Self;
+
     /// Saves the relationship `R`, with the entities at both of its ends and their order in its
     /// [`RelationshipTarget`]. [`ChildOf`] is always saved.
     fn save_relationship<R: Saveable + Relationship>(&mut self) -> &mut Self;
@@ -129,21 +133,11 @@ impl SaveAppExt for App {
     }
 
     fn save_passive_component<C: Saveable>(&mut self) -> &mut Self {
-        self.add_plugins(SavePlugin)
-            .register_type::<C>()
-            .register_type_data::<C, ReflectComponent>();
-        if !is_built_in::<C>() {
-            assert!(
-                C::relationship_accessor().is_none(),
-                "`{}` is one side of a relationship, which `save_relationship` should save",
-                C::short_type_path()
-            );
-            PartComponents(self.world_mut()).restored::<C>();
-            let mut registry = self.world_mut().resource_mut::<SaveRegistry>();
-            add_once(&mut registry.components, SavedType::component::<C>());
-            snapshot::plugin::add_component::<C>(self);
-        }
-        self
+        add_component::<C>(self, snapshot::plugin::add_component::<C>)
+    }
+
+    fn save_view_component<C: Saveable>(&mut self) -> &mut Self {
+        add_component::<C>(self, snapshot::plugin::add_view_component::<C>)
     }
 
     fn save_relationship<R: Saveable + Relationship>(&mut self) -> &mut Self {
@@ -183,6 +177,24 @@ impl SaveAppExt for App {
         }
         self
     }
+}
+
+fn add_component<C: Saveable>(app: &mut App, add_to_snapshots: fn(&mut App)) -> &mut App {
+    app.add_plugins(SavePlugin)
+        .register_type::<C>()
+        .register_type_data::<C, ReflectComponent>();
+    if !is_built_in::<C>() {
+        assert!(
+            C::relationship_accessor().is_none(),
+            "`{}` is one side of a relationship, which `save_relationship` should save",
+            C::short_type_path()
+        );
+        PartComponents(app.world_mut()).restored::<C>();
+        let mut registry = app.world_mut().resource_mut::<SaveRegistry>();
+        add_once(&mut registry.components, SavedType::component::<C>());
+        add_to_snapshots(app);
+    }
+    app
 }
 
 /// Whether every saved entity's record has it already.

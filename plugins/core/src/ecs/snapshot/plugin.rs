@@ -7,7 +7,7 @@ use bevy::{
 
 use super::{
     basics::Copied,
-    reflected::{Reflected, ReflectedResource},
+    reflected::{Reflected, ReflectedResource, ReflectedView},
     registry::{Registry, Stage},
     relationships::{self, Link, Order},
     state::{EntityState, GlobalState},
@@ -66,6 +66,10 @@ pub(crate) fn init(app: &mut App) {
 
 pub(crate) fn add_component<C: Saveable>(app: &mut App) {
     registry(app).add_entity_kind::<Reflected<C>>(Stage::User);
+}
+
+pub(crate) fn add_view_component<C: Saveable>(app: &mut App) {
+    registry(app).add_entity_kind::<ReflectedView<C>>(Stage::User);
 }
 
 pub(crate) fn add_relationship<R: Saveable + Relationship>(app: &mut App) {

@@ -85,6 +85,40 @@ impl<C: Saveable> EntityState for Reflected<C> {
     }
 }
 
+/// A component that says how one machine shows the game. Its value is only for an entity that has
+/// lost it.
+pub(super) struct ReflectedView<C>(Reflected<C>);
+
+impl<C: Saveable> EntityState for ReflectedView<C> {
+    fn name() -> &'static str {
+        C::type_path()
+    }
+
+    fn watch(watch: &mut Watch) {
+        watch.changes::<C>();
+    }
+
+    fn capture(world: &mut World, entity: Entity, _: Option<&Self>) -> Option<Self> {
+        Reflected::new(world.get(entity)?, world).map(Self)
+    }
+
+    fn restore(&self, world: &mut World, entity: Entity, restoration: &Restoration) {
+        if !world.entity(entity).contains::<C>() {
+            self.0.restore(world, entity, restoration);
+        }
+    }
+
+    fn remove(world: &mut World, entity: Entity) {
+        world.entity_mut(entity).remove::<C>();
+    }
+
+    fn checksum(&self, _: &mut Checksummer) {}
+
+    fn heap_size(&self) -> usize {
+        self.0.survey.heap_size
+    }
+}
+
 /// A resource, or that there is none.
 pub(super) struct ReflectedResource<R> {
     value: Option<Reflected<R>>,
