@@ -73,7 +73,7 @@ pub use files::warning::{BuildWarning, WarningKind};
 pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
 pub use sim::action::Projectile;
 pub use sim::circuit::{
-    Circuit, CircuitSnapshot, CircuitStats, EditCounts, MovingBlock, PowerLink,
+    Circuit, CircuitCheckpoint, CircuitSnapshot, CircuitStats, EditCounts, MovingBlock, PowerLink,
 };
 pub use sim::event::{CircuitEvent, CircuitEventKind};
 pub use sim::wiring::DustShape;

@@ -6,7 +6,7 @@
 //! | [`island`] | Components that are wired together, packed as nodes and edges. |
 //! | [`edition`] | All that differs between Bedrock and Java, and the engine of each. |
 //! | [`graph`] | The blocks and their islands, kept up to date through edits. |
-//! | [`circuit`] | The public face: queued edits, pistons, events and snapshots. |
+//! | [`circuit`] | The public face: queued edits, pistons, events, snapshots and checkpoints. |
 
 pub(crate) mod action;
 pub(crate) mod circuit;
@@ -17,6 +17,8 @@ mod graph;
 mod grid;
 mod ids;
 mod island;
+pub(crate) mod kept;
+mod marks;
 pub(crate) mod wiring;
 
 /// Time stops here, far enough from overflow that a delay can be added to it.

@@ -11,7 +11,7 @@ use crate::block::{
 };
 
 /// Something done to a block that leaves its wiring as it is. Saved circuits hold these names.
-#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Action {
     /// Sets the output of a lever or a game's own source.
     Drive(u8),

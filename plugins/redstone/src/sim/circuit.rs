@@ -1,5 +1,6 @@
 //! One dimension's blocks, and the simulation of them.
 
+mod checkpoint;
 mod edit;
 mod input;
 mod inspect;
@@ -14,6 +15,7 @@ use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::R
 
 pub(crate) use self::stored::StoredCircuit;
 pub use self::{
+    checkpoint::CircuitCheckpoint,
     edit::EditCounts,
     inspect::{CircuitStats, PowerLink},
     piston::MovingBlock,
@@ -25,6 +27,7 @@ use super::{
     edition::EditTiming,
     event::{CircuitEvent, CircuitEventKind},
     graph::Graph,
+    kept::Kept,
 };
 use crate::block::{Behavior, BlockPos, BlockState, Rules};
 
@@ -52,7 +55,7 @@ pub struct Circuit {
     edits: EditQueue,
     pistons: Pistons,
     /// With the state that was last reported for each.
-    watched: BTreeMap<BlockPos, BlockState>,
+    watched: Kept<BTreeMap<BlockPos, BlockState>>,
     /// Something was done to the circuit since the watched cells were last read.
     was_edited: bool,
     /// Kept only for an editor.
@@ -101,7 +104,7 @@ impl Circuit {
             graph,
             edits: EditQueue::default(),
             pistons: Pistons::default(),
-            watched: BTreeMap::new(),
+            watched: Kept::default(),
             was_edited: false,
             baseline: None,
             announced: Announced::default(),
@@ -260,7 +263,7 @@ impl Circuit {
     fn read_watched(&mut self) {
         self.was_edited = false;
         let mut watched = mem::take(&mut self.watched);
-        for (&pos, state) in &mut watched {
+        for (&pos, state) in watched.iter_mut() {
             let cell = self.get(pos);
             let (old, new) = (mem::replace(state, cell.state), cell.state);
             if old != new && cell.block.behavior() != Behavior::Sink {

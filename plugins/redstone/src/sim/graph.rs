@@ -1,13 +1,15 @@
 //! The blocks as the simulation has them, and the islands of nodes that run them.
 //!
 //! [`Cells`] stores the blocks and [`Islands`] runs the nodes. [`edit`] changes both, and has
-//! [`connect`] search again from the sources near the change.
+//! [`connect`] search again from the sources near the change. [`image`] records both for a
+//! checkpoint, and goes back to that.
 
 mod cells;
 mod changed_chunks;
 mod connect;
 mod edit;
 mod held_dust;
+mod image;
 mod islands;
 mod saved;
 
@@ -18,16 +20,19 @@ use self::{
     changed_chunks::ChangedChunks,
     connect::PendingWiring,
     held_dust::HeldDust,
+    image::Mirror,
     islands::Islands,
 };
-pub(crate) use self::{edit::Placement, saved::SavedGraph};
+pub(crate) use self::{edit::Placement, image::GraphImage, saved::SavedGraph};
 use super::{
     edition::Edition,
     event::Reports,
     grid::Grid,
     ids::NodeId,
     island::Island,
-    wiring::{Layout, Link, Search, WiringRules, dust_levels},
+    kept::Kept,
+    marks::Reader,
+    wiring::{Layout, Link, WiringRules, dust_levels},
 };
 use crate::block::{Block, BlockCell, BlockPos, ChunkPos, Rules};
 
@@ -38,7 +43,8 @@ pub(crate) struct Graph {
     cells: Cells,
     islands: Islands,
     pending: PendingWiring,
-    held_dust: HeldDust,
+    held_dust: Kept<HeldDust>,
+    mirror: Option<Box<Mirror>>,
     pub changed_chunks: ChangedChunks,
     pub reports: Reports,
 }
@@ -64,7 +70,8 @@ impl Graph {
             cells: Cells::default(),
             islands: Islands::new(edition.engine),
             pending: PendingWiring::default(),
-            held_dust: HeldDust::default(),
+            held_dust: Kept::default(),
+            mirror: None,
             changed_chunks: ChangedChunks::default(),
             reports: Reports::default(),
         }
@@ -140,7 +147,7 @@ impl Graph {
             && let Some(period) = self.edition.dust_period
             && ticks + self.now() % period >= period
         {
-            self.changed_chunks.mark_all(self.held_dust.release());
+            self.changed_chunks.mark_all(self.held_dust.let_go());
         }
         let first_event = self.reports.events.len();
         self.islands.run(ticks, &mut self.reports);
@@ -148,18 +155,16 @@ impl Graph {
     }
 
     pub fn take_changed_chunks(&mut self) -> HashSet<ChunkPos> {
-        let nodes = self.islands.take_changes();
         let mut chunks = self.changed_chunks.take();
-        if !nodes.is_empty() {
-            let mut search = Search::default();
-            for pos in nodes {
+        self.islands.take_changed(Reader::View, |_, island| {
+            island.take_changes(|pos, reach| {
                 chunks.insert(pos.chunk());
                 // A source also decides how its dust glows, and whether its repeaters are locked.
-                search.run(self, pos);
-                let reached = search.dust.iter().chain(&search.components);
-                chunks.extend(reached.map(|link| link.pos.chunk()));
-            }
-        }
+                for chunk in reach.chunks(pos) {
+                    chunks.insert(chunk);
+                }
+            });
+        });
         chunks
     }
 

@@ -7,8 +7,10 @@ use bevy::{math::IVec3, platform::collections::HashMap};
 use super::ids::EntryId;
 use crate::block::{BlockPos, ChunkPos};
 
+pub(crate) const BRICK_CELLS: usize = 64;
+
 /// Circuits are mostly air, so a chunk only allocates the 4×4×4 bricks that it uses.
-type Brick = [EntryId; 64];
+type Brick = [EntryId; BRICK_CELLS];
 
 #[derive(Debug, Clone)]
 struct Chunk {
@@ -88,21 +90,44 @@ impl Grid {
 
     /// The cells of a chunk that hold something.
     pub fn entries_in(&self, chunk: ChunkPos) -> impl Iterator<Item = (BlockPos, EntryId)> {
-        let bricks = self.chunks.get(&chunk).map_or(&[][..], |it| &it.bricks);
-        bricks
-            .iter()
-            .enumerate()
-            .filter_map(move |(index, brick)| {
-                Some((chunk.origin() + offset(index) * 4, brick.as_ref()?))
-            })
-            .flat_map(|(corner, brick)| {
-                brick
-                    .iter()
-                    .enumerate()
-                    .filter(|&(_, &id)| id != EntryId::EMPTY)
-                    .map(move |(index, &id)| (corner + offset(index), id))
-            })
+        self.bricks_in(chunk).flat_map(|(corner, brick)| {
+            filled(brick).map(move |(index, id)| (cell_of_brick(corner, index), id))
+        })
     }
+
+    /// The lowest corner of each brick that may hold something.
+    pub fn brick_corners(&self) -> impl Iterator<Item = BlockPos> {
+        let bricks = self.chunks().flat_map(|chunk| self.bricks_in(chunk));
+        bricks.map(|(corner, _)| corner)
+    }
+
+    /// The cells of the brick at `corner` that hold something, by their indices in it.
+    pub fn entries_of_brick(&self, corner: BlockPos) -> impl Iterator<Item = (usize, EntryId)> {
+        let chunk = self.chunks.get(&corner.chunk());
+        let brick = chunk.and_then(|chunk| chunk.bricks[indices(corner).0].as_deref());
+        brick.into_iter().flat_map(filled)
+    }
+
+    fn bricks_in(&self, chunk: ChunkPos) -> impl Iterator<Item = (BlockPos, &Brick)> {
+        let bricks = self.chunks.get(&chunk).map_or(&[][..], |it| &it.bricks);
+        bricks.iter().enumerate().filter_map(move |(index, brick)| {
+            Some((chunk.origin() + offset(index) * 4, brick.as_deref()?))
+        })
+    }
+}
+
+/// The lowest corner of the brick that a cell is in.
+pub(crate) fn brick_corner(BlockPos { x, y, z }: BlockPos) -> BlockPos {
+    BlockPos::new(x & !3, y & !3, z & !3)
+}
+
+pub(crate) fn cell_of_brick(corner: BlockPos, index: usize) -> BlockPos {
+    corner + offset(index)
+}
+
+fn filled(brick: &Brick) -> impl Iterator<Item = (usize, EntryId)> {
+    let ids = brick.iter().copied().enumerate();
+    ids.filter(|&(_, id)| id != EntryId::EMPTY)
 }
 
 /// Which brick of its chunk a cell is in, and which cell of that brick it is.

@@ -10,8 +10,10 @@ mod device;
 pub(super) mod edge;
 mod edit;
 mod engine;
+pub(super) mod image;
 pub(super) mod node;
 pub(super) mod nodes;
+pub(super) mod record;
 pub(super) mod saved;
 pub(super) mod scheduler;
 pub(super) mod signal_counts;
@@ -21,9 +23,19 @@ pub(super) mod unchecked;
 
 use std::{hint::black_box, mem};
 
-use self::{changes::Changes, edge::Edges, nodes::Nodes, scheduler::Scheduler};
+use self::{
+    changes::{Changes, nodes_on},
+    edge::Edges,
+    nodes::Nodes,
+    scheduler::Scheduler,
+};
 pub(super) use self::{edit::NodeConfig, engine::Engine};
-use super::{event::Reports, ids::NodeId, wiring::Link};
+use super::{
+    event::Reports,
+    ids::NodeId,
+    marks::Reader,
+    wiring::{Link, Reach},
+};
 use crate::block::BlockPos;
 
 /// A larger island would not stay in a core's own cache.
@@ -85,17 +97,23 @@ impl Island {
 
     /// Visits the nodes that look different from when this was last called, to themselves or to
     /// their dust.
-    pub fn take_changes(&mut self, mut visit: impl FnMut(BlockPos)) {
-        for id in self.changes.take_marked(self.nodes.as_slice().len()) {
-            let visible = self
-                .nodes
-                .visible_state(id, self.engine.shown_output(&self.nodes[id]));
-            let details = self.nodes.details_mut(id);
-            if mem::replace(&mut details.last_drawn, visible) != visible {
-                visit(details.pos);
+    pub fn take_changes(&mut self, mut visit: impl FnMut(BlockPos, Reach)) {
+        let nodes = &mut self.nodes;
+        self.changes.pages.take(Reader::View, |page| {
+            for id in nodes_on(page, nodes.as_slice().len()) {
+                let visible = nodes.visible_state(id, self.engine.shown_output(&nodes[id]));
+                let details = nodes.details_mut(id);
+                if mem::replace(&mut details.last_drawn, visible) != visible {
+                    visit(details.pos, details.reach);
+                }
             }
-        }
-        // Their dust follows in the next step, which spares itself the marks.
+        });
+        self.mark_writers();
+    }
+
+    /// For when marks have been taken. The dust of these nodes follows in the next step, which
+    /// spares itself the marks.
+    fn mark_writers(&mut self) {
         for &id in &self.scheduler.steps.writers {
             self.changes.mark(id);
         }

@@ -1,8 +1,10 @@
 //! Which block powers which: the rules that depend only on where blocks are.
 
+mod reach;
 mod search;
 mod trace;
 
+pub(crate) use reach::Reach;
 pub(crate) use search::{Link, Search};
 pub(crate) use trace::{Surroundings, dust_levels};
 

@@ -1,6 +1,7 @@
 //! The crate as its users see it.
 
 mod board;
+mod checkpoints;
 #[cfg(feature = "cli")]
 mod cli;
 mod components;

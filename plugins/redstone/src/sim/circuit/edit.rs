@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Circuit;
 use crate::{
     block::{Block, BlockCell, BlockPos},
-    sim::{action::Action, edition::EditTiming, graph::Placement},
+    sim::{action::Action, edition::EditTiming, graph::Placement, kept::Kept},
 };
 
 /// The most edits that an empty queue keeps room for.
@@ -25,7 +25,7 @@ pub struct EditCounts {
 }
 
 /// What is still to be done to one cell. A later edit there cancels what it undoes.
-#[derive(Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Edit {
     pub placed: Option<BlockCell>,
     pub was_pushed: bool,
@@ -35,7 +35,7 @@ pub(super) struct Edit {
 
 #[derive(Debug, Default, Clone)]
 pub(super) struct EditQueue {
-    pub waiting: HashMap<BlockPos, Edit>,
+    pub waiting: Kept<HashMap<BlockPos, Edit>>,
     pub last_applied: EditCounts,
 }
 
@@ -181,7 +181,7 @@ impl Circuit {
 
     pub(super) fn pending_counts(&self) -> EditCounts {
         let mut counts = EditCounts::default();
-        for (&pos, edit) in &self.edits.waiting {
+        for (&pos, edit) in self.edits.waiting.iter() {
             if let Some(cell) = edit.placed {
                 counts.additions += usize::from(cell.block != Block::Air);
                 counts.removals += usize::from(self.graph.cell(pos).block != Block::Air);

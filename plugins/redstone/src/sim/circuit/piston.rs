@@ -17,7 +17,7 @@ use self::plan::{Force, Plan};
 use super::Circuit;
 use crate::{
     block::{Block, BlockCell, BlockPos, BlockState, Facing},
-    sim::{event::CircuitEventKind, wiring::Layout},
+    sim::{event::CircuitEventKind, kept::Kept, wiring::Layout},
 };
 
 const STROKE_TICKS: u64 = 2;
@@ -37,7 +37,7 @@ pub struct MovingBlock {
 }
 
 /// One extension or retraction.
-#[derive(Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Stroke {
     ends_at: u64,
     direction: Facing,
@@ -48,11 +48,11 @@ pub(super) struct Stroke {
 #[derive(Debug, Default, Clone)]
 pub(super) struct Pistons {
     /// By piston.
-    pub strokes: BTreeMap<BlockPos, Stroke>,
+    pub strokes: Kept<BTreeMap<BlockPos, Stroke>>,
     /// Pistons to look at in the next tick.
-    pub to_update: BTreeSet<BlockPos>,
+    pub to_update: Kept<BTreeSet<BlockPos>>,
     /// For a cell, the jammed pistons that a change there could free. They cost nothing till then.
-    jammed: HashMap<BlockPos, Vec<BlockPos>>,
+    pub jammed: Kept<HashMap<BlockPos, Vec<BlockPos>>>,
 }
 
 impl Pistons {
@@ -67,7 +67,7 @@ impl Pistons {
 
     #[inline]
     pub fn block_changed(&mut self, pos: BlockPos) {
-        if !self.jammed.is_empty() {
+        if self.jammed.contains_key(&pos) {
             self.to_update
                 .extend(self.jammed.remove(&pos).unwrap_or_default());
         }

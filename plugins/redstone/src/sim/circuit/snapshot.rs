@@ -1,6 +1,9 @@
 //! Saving a circuit in the middle of whatever it is doing.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use bevy_tickwork_core::SaveFile;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
@@ -57,7 +60,8 @@ impl Circuit {
             wired.graph.wire_pasted();
             return wired.snapshot();
         }
-        let mut edits: Vec<_> = self.edits.waiting.clone().into_iter().collect();
+        let edits = self.edits.waiting.iter();
+        let mut edits: Vec<_> = edits.map(|(&pos, &edit)| (pos, edit)).collect();
         edits.sort_unstable_by_key(|&(pos, _)| pos);
         let updated = self
             .pistons
@@ -67,7 +71,7 @@ impl Circuit {
         CircuitSnapshot {
             graph: self.graph.save(),
             edits,
-            strokes: self.pistons.strokes.clone().into_iter().collect(),
+            strokes: BTreeMap::clone(&self.pistons.strokes).into_iter().collect(),
             updated_pistons: updated.copied().chain(self.pistons.waiting()).collect(),
             phase: self.phase,
         }
@@ -89,7 +93,7 @@ impl Circuit {
             circuit.graph.changed_chunks.mark_around(pos);
             circuit.edits.waiting.insert(pos, edit);
         }
-        circuit.pistons.to_update = snapshot.updated_pistons.clone();
+        *circuit.pistons.to_update = snapshot.updated_pistons.clone();
         circuit.restore_strokes(&snapshot.strokes);
 
         circuit.resume_pistons(snapshot.cells());

@@ -18,7 +18,11 @@ impl StoredCircuit {
     pub fn of(circuit: &Circuit) -> Self {
         Self {
             snapshot: circuit.snapshot(),
-            watched: circuit.watched.clone().into_iter().collect(),
+            watched: circuit
+                .watched
+                .iter()
+                .map(|(&pos, &it)| (pos, it))
+                .collect(),
             was_edited: circuit.was_edited,
             awaits_level: circuit.awaits_level,
         }
@@ -26,7 +30,7 @@ impl StoredCircuit {
 
     pub fn to_circuit(&self) -> Circuit {
         let mut circuit = Circuit::restore(&self.snapshot);
-        circuit.watched = self.watched.iter().copied().collect();
+        *circuit.watched = self.watched.iter().copied().collect();
         circuit.was_edited |= self.was_edited;
         circuit.awaits_level = self.awaits_level;
         circuit

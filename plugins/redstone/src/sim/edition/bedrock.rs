@@ -17,6 +17,7 @@ use crate::{
             edge::{Edge, PowerChange},
             node::Node,
             nodes::Nodes,
+            record::NodeState,
             saved::SavedNode,
             tick_queue::Priority,
         },
@@ -117,6 +118,10 @@ impl Engine for Steps {
         if saved.due {
             mark_due(island, id);
         }
+    }
+
+    fn used_state(&self, state: NodeState) -> NodeState {
+        state
     }
 
     fn runs_tick(&self, behavior: Behavior, priority: Priority) -> bool {

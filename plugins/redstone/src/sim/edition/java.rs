@@ -14,6 +14,7 @@ use crate::{
             edge::{Edge, PowerChange},
             node::{Node, OUTPUT, PENDING},
             nodes::Nodes,
+            record::NodeState,
             saved::SavedNode,
             tick_queue::Priority,
             truth_table::LOCKED,
@@ -100,6 +101,14 @@ impl Engine for ScheduledTicks {
     }
 
     fn restore_node(&self, _: &mut Island, _: NodeId, _: &SavedNode) {}
+
+    fn used_state(&self, state: NodeState) -> NodeState {
+        NodeState {
+            previous_output: 0,
+            samples: 0,
+            ..state
+        }
+    }
 
     fn runs_tick(&self, _: Behavior, _: Priority) -> bool {
         true

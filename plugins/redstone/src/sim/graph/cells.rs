@@ -1,11 +1,13 @@
 //! The graph's storage: what is in each cell, or where its node is.
 
-use bevy::platform::collections::HashMap;
+use std::mem;
+
+use bevy::platform::collections::{HashMap, HashSet};
 
 use crate::{
     block::{Block, BlockCell, BlockPos, BlockState, ChunkPos},
     sim::{
-        grid::Grid,
+        grid::{Grid, brick_corner},
         ids::{EntryId, IslandId, NodeId},
     },
 };
@@ -35,6 +37,8 @@ pub(super) struct Cells {
     free_ids: Vec<EntryId>,
     /// How many pieces of dust have a node, because an observer watches them.
     dust_nodes: usize,
+    /// The corners of the bricks in which a block may have changed, if checkpoints are taken.
+    changed_bricks: Option<HashSet<BlockPos>>,
 }
 
 impl Default for Cells {
@@ -47,6 +51,7 @@ impl Default for Cells {
             plain_ids: [(air, EntryId::EMPTY)].into(),
             free_ids: Vec::new(),
             dust_nodes: 0,
+            changed_bricks: None,
         }
     }
 }
@@ -87,6 +92,7 @@ impl Cells {
 
     /// Stores a cell with no node, and returns the node that was there.
     pub fn set_plain(&mut self, pos: BlockPos, cell: BlockCell) -> Option<NodeAddress> {
+        self.note_change(pos);
         let id = self.plain_id(cell);
         let old = self.grid.replace(pos, id);
         let Entry::Node(address) = self.entries[old.index()] else {
@@ -111,7 +117,38 @@ impl Cells {
 
     /// Notes that the block of the node at `pos` has another setting.
     pub fn set_node_block(&mut self, pos: BlockPos, block: Block) {
+        self.note_change(pos);
         self.blocks[self.grid.get(pos).index()] = block;
+    }
+
+    /// Takes every brick to have changed, and notes those that do from now on.
+    pub fn start_noting_changes(&mut self) {
+        self.changed_bricks = Some(self.grid.brick_corners().collect());
+    }
+
+    pub fn stop_noting_changes(&mut self) {
+        self.changed_bricks = None;
+    }
+
+    /// The corners of the bricks that may have changed since the last call, in order of position.
+    pub fn take_changed_bricks(&mut self) -> Vec<BlockPos> {
+        let changed = self.changed_bricks.iter_mut().flat_map(mem::take);
+        let mut corners: Vec<_> = changed.collect();
+        corners.sort_unstable();
+        corners
+    }
+
+    /// The cells of the brick at `corner` that are not empty, by their indices in it.
+    pub fn entries_of_brick(&self, corner: BlockPos) -> impl Iterator<Item = (usize, Entry)> {
+        let ids = self.grid.entries_of_brick(corner);
+        ids.map(|(index, id)| (index, self.entries[id.index()]))
+    }
+
+    #[inline]
+    fn note_change(&mut self, pos: BlockPos) {
+        if let Some(changed) = &mut self.changed_bricks {
+            changed.insert(brick_corner(pos));
+        }
     }
 
     fn plain_id(&mut self, mut cell: BlockCell) -> EntryId {

@@ -10,7 +10,7 @@ use crate::{
     sim::{
         ids::{IslandId, NodeId},
         island::{NodeConfig, scheduler::MergeOrder, truth_table::ContainerReading},
-        wiring::{Layout, Link, Search},
+        wiring::{Layout, Link, Reach, Search},
     },
 };
 
@@ -71,7 +71,13 @@ impl Graph {
             chunks = chunks.iter().flat_map(along_axis).collect();
         }
         chunks.retain(|&chunk| self.grid().has_chunk(chunk));
+        let cells = self.components_in(chunks);
+        self.rewire(&cells);
+    }
 
+    /// All in these chunks that may have or need a node, in order of position. As they are about to
+    /// be wired, the chunks count as changed.
+    pub(super) fn components_in(&mut self, chunks: HashSet<ChunkPos>) -> Vec<BlockPos> {
         let mut cells = Vec::new();
         for (pos, cell) in chunks.iter().flat_map(|&chunk| self.cells_in(chunk)) {
             match cell.block.class() {
@@ -87,7 +93,7 @@ impl Graph {
             .mark_all(chunks.into_iter().map(ChunkPos::origin));
         cells.sort_unstable();
         cells.dedup();
-        self.rewire(&cells);
+        cells
     }
 
     /// Searches again from each of these cells, which are in order of position.
@@ -116,7 +122,7 @@ impl Graph {
                     .extend(search.dust.iter().filter(has_node));
                 search.components.sort_unstable();
             }
-            self.set_links(pos, &search.components, &mut buffer);
+            self.set_links(pos, &search, &mut buffer);
             self.configure(pos);
         }
         self.pending.search = search;
@@ -145,7 +151,8 @@ impl Graph {
         block.is_source() || block.is_consumer() && is_busy()
     }
 
-    fn set_links(&mut self, source: BlockPos, links: &[Link], buffer: &mut Vec<(NodeId, Link)>) {
+    fn set_links(&mut self, source: BlockPos, search: &Search, buffer: &mut Vec<(NodeId, Link)>) {
+        let links = &search.components;
         for link in links {
             self.join(source, link.pos);
         }
@@ -160,6 +167,7 @@ impl Graph {
         let stale = &mut self.pending.stale;
         island.set_edges(address.node, buffer, stale);
         island.nodes.mark_stale(address.node, stale);
+        island.nodes.details_mut(address.node).reach = Reach::of(source, search);
     }
 
     /// Puts the nodes at `first` and `second` in one island, creating the second if need be.

@@ -3,10 +3,11 @@
 use std::mem;
 
 use bevy::platform::collections::HashMap;
+use bevy_tickwork_core::Checksum;
 
-use crate::block::BlockPos;
+use crate::{block::BlockPos, sim::kept::Keep};
 
-#[derive(Debug, Default, Clone)]
+#[derive(Debug, Default, Clone, PartialEq)]
 pub(super) struct HeldDust(HashMap<BlockPos, u8>);
 
 impl HeldDust {
@@ -19,12 +20,16 @@ impl HeldDust {
         self.0.get(&pos).copied()
     }
 
+    pub fn cells(&self) -> impl Iterator<Item = BlockPos> {
+        self.0.keys().copied()
+    }
+
     pub fn hold(&mut self, levels: impl IntoIterator<Item = (BlockPos, u8)>) {
         self.0.extend(levels);
     }
 
     /// Lets all dust follow its sources again, and gives the pieces that were held.
-    pub fn release(&mut self) -> impl Iterator<Item = BlockPos> {
+    pub fn let_go(&mut self) -> impl Iterator<Item = BlockPos> {
         mem::take(&mut self.0).into_keys()
     }
 
@@ -33,5 +38,15 @@ impl HeldDust {
         let mut levels: Vec<_> = self.0.iter().map(|(&pos, &level)| (pos, level)).collect();
         levels.sort_unstable();
         levels
+    }
+}
+
+impl Keep for HeldDust {
+    fn checksum(&self) -> Checksum {
+        self.0.checksum()
+    }
+
+    fn heap_size(&self) -> usize {
+        self.0.heap_size()
     }
 }

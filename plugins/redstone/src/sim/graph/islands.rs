@@ -4,13 +4,11 @@ mod run;
 
 use std::{mem, ops::Index};
 
-use crate::{
-    block::BlockPos,
-    sim::{
-        event::Reports,
-        ids::IslandId,
-        island::{Engine, Island},
-    },
+use crate::sim::{
+    event::Reports,
+    ids::IslandId,
+    island::{Engine, Island},
+    marks::{Marks, Reader},
 };
 
 #[derive(Debug, Clone)]
@@ -21,16 +19,15 @@ pub(super) struct Islands {
     free: Vec<IslandId>,
     /// Those that may have something to do. No other is looked at by a tick.
     awake: Vec<IslandId>,
-    /// Those that have been awake since changes were last taken.
-    changed: Vec<IslandId>,
+    /// Those that have been woken or run.
+    changed: Marks,
 }
 
-/// An island, and the lists that name it.
+/// An island, and whether the list of those that are awake names it.
 #[derive(Debug, Clone)]
 struct Slot {
     island: Island,
     is_awake: bool,
-    is_changed: bool,
 }
 
 impl Islands {
@@ -41,7 +38,7 @@ impl Islands {
             slots: Vec::new(),
             free: Vec::new(),
             awake: Vec::new(),
-            changed: Vec::new(),
+            changed: Marks::default(),
         }
     }
 
@@ -50,9 +47,12 @@ impl Islands {
         self.now
     }
 
-    /// Sets the time of a graph that has no islands yet.
-    pub fn start_at(&mut self, now: u64) {
+    /// Sets the time. Scheduled ticks would not follow, so there must be none unless it is the same.
+    pub fn set_now(&mut self, now: u64) {
         self.now = now;
+        for id in &self.awake {
+            self.slots[id.index()].island.scheduler.now = now;
+        }
     }
 
     /// Those that have nodes.
@@ -73,24 +73,29 @@ impl Islands {
         let slot = &mut self.slots[id.index()];
         if !mem::replace(&mut slot.is_awake, true) {
             self.awake.push(id);
-            if !mem::replace(&mut slot.is_changed, true) {
-                self.changed.push(id);
-            }
         }
+        self.changed.mark(id.index());
         slot.island.scheduler.now = self.now;
         &mut slot.island
     }
 
     /// Adds an empty island.
     pub fn add(&mut self) -> IslandId {
-        self.free.pop().unwrap_or_else(|| {
-            self.slots.push(Slot {
-                island: Island::new(self.engine),
-                is_awake: false,
-                is_changed: false,
-            });
-            IslandId::new(self.slots.len() - 1)
-        })
+        self.free.pop().unwrap_or_else(|| self.add_slot())
+    }
+
+    /// Adds free slots until there is one with that id.
+    pub fn make_room_for(&mut self, id: IslandId) {
+        while self.slots.len() <= id.index() {
+            let added = self.add_slot();
+            self.free.push(added);
+        }
+    }
+
+    /// For when free slots have been given nodes.
+    pub fn claim_occupied(&mut self) {
+        self.free
+            .retain(|id| self.slots[id.index()].island.nodes.len() == 0);
     }
 
     /// Takes an island out of its slot, leaving one that is empty and so soon asleep.
@@ -106,16 +111,26 @@ impl Islands {
         reports.append(&mut self.slots[id.index()].island.reports);
     }
 
-    /// Where the nodes are that look different from when this was last called.
-    pub fn take_changes(&mut self) -> Vec<BlockPos> {
-        let mut nodes = Vec::new();
-        self.changed.retain(|&id| {
-            let slot = &mut self.slots[id.index()];
-            slot.island.take_changes(|pos| nodes.push(pos));
-            slot.is_changed = slot.is_awake;
-            slot.is_awake
+    /// Visits the islands that may have changed since `reader` last took them.
+    pub fn take_changed(&mut self, reader: Reader, mut visit: impl FnMut(IslandId, &mut Island)) {
+        self.changed.take(reader, |index| {
+            visit(IslandId::new(index), &mut self.slots[index].island);
         });
-        nodes
+    }
+
+    pub fn mark_all(&mut self) {
+        for index in 0..self.slots.len() {
+            self.changed.mark(index);
+        }
+    }
+
+    fn add_slot(&mut self) -> IslandId {
+        self.slots.push(Slot {
+            island: Island::new(self.engine),
+            is_awake: false,
+        });
+        self.changed.grow(self.slots.len());
+        IslandId::new(self.slots.len() - 1)
     }
 }
 

@@ -86,7 +86,7 @@ impl Graph {
     pub fn restore(saved: &SavedGraph) -> Self {
         let mut graph = Self::new(saved.rules);
         graph.burnout = saved.burnout;
-        graph.islands.start_at(saved.now);
+        graph.islands.set_now(saved.now);
         for (pos, cell) in saved.cells() {
             graph.paste(pos, cell.within_range());
         }

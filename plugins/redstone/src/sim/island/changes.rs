@@ -1,54 +1,46 @@
 //! Which nodes have changed, so that nobody has to visit the others.
 
-use std::mem;
+use std::ops::Range;
 
-use crate::sim::ids::NodeId;
+use crate::sim::{ids::NodeId, marks::Marks};
 
-/// How many nodes share a flag that says that one of them may look different.
-const NODES_PER_FLAG: usize = 32;
+/// How many nodes share a mark, and are copied together by a checkpoint.
+pub(super) const NODES_PER_PAGE: usize = 32;
 
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Changes {
-    /// For a view: see [`flag_of`].
-    flags: Vec<bool>,
+    /// The pages on which a node's own state may have changed. What reaches its inputs, and whether
+    /// it waits for a turn, do not count.
+    pub pages: Marks,
     /// Nodes whose listeners are about to be told of a change.
     pub to_notify: Vec<NodeId>,
 }
 
 impl Changes {
-    pub fn resize(&mut self, nodes: usize) {
-        self.flags.resize(nodes.div_ceil(NODES_PER_FLAG), false);
+    pub fn grow(&mut self, nodes: usize) {
+        self.pages.grow(nodes.div_ceil(NODES_PER_PAGE));
     }
 
-    /// Notes that a node may look different.
+    /// Notes that a node may have changed.
     #[inline]
     pub fn mark(&mut self, id: NodeId) {
-        self.flags[flag_of(id)] = true;
+        self.pages.mark(page_of(id));
     }
 
-    /// Marks `first` and all nodes after it.
-    pub fn mark_from(&mut self, first: NodeId) {
-        self.flags[flag_of(first)..].fill(true);
-    }
-
-    /// Clears the marks, and gives those of so many `nodes` that had one or shared one.
-    pub fn take_marked(&mut self, nodes: usize) -> impl Iterator<Item = NodeId> {
-        self.flags
-            .iter_mut()
-            .enumerate()
-            .filter_map(|(index, flag)| mem::take(flag).then_some(index * NODES_PER_FLAG))
-            .flat_map(move |first| first..nodes.min(first + NODES_PER_FLAG))
-            .map(NodeId::new)
-    }
-
-    #[inline(always)]
-    pub fn flags_mut(&mut self) -> &mut [bool] {
-        &mut self.flags
+    pub fn mark_all(&mut self, nodes: Range<usize>) {
+        for page in nodes.start / NODES_PER_PAGE..nodes.end.div_ceil(NODES_PER_PAGE) {
+            self.pages.mark(page);
+        }
     }
 }
 
-/// The index of a node's flag.
 #[inline(always)]
-pub(crate) fn flag_of(id: NodeId) -> usize {
-    id.index() / NODES_PER_FLAG
+pub(crate) fn page_of(id: NodeId) -> usize {
+    id.index() / NODES_PER_PAGE
+}
+
+/// Those of so many `nodes` that are on a page.
+pub(super) fn nodes_on(page: usize, nodes: usize) -> impl ExactSizeIterator<Item = NodeId> + Clone {
+    let first = page * NODES_PER_PAGE;
+    (first..nodes.min(first + NODES_PER_PAGE)).map(NodeId::new)
 }

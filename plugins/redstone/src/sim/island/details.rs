@@ -8,6 +8,7 @@ use crate::{
     sim::{
         event::{CircuitEvent, CircuitEventKind, Reports},
         ids::NodeId,
+        wiring::Reach,
     },
 };
 
@@ -25,6 +26,8 @@ pub(crate) struct Details {
     pub(super) last_observed: u8,
     /// Its visible state when changes were last taken.
     pub(super) last_drawn: u16,
+    /// The chunks that look different when it does.
+    pub reach: Reach,
     /// An edit has touched it, and it has not been updated since.
     pub(super) is_stale: bool,
     pub extra: Option<Box<Extra>>,
@@ -76,6 +79,7 @@ impl Details {
             max_counts: Default::default(),
             last_observed: 0,
             last_drawn: 0,
+            reach: Reach::default(),
             is_stale: false,
             extra: None,
         }
@@ -89,6 +93,17 @@ impl Details {
     pub(super) fn set_listeners(&mut self, listeners: Vec<NodeId>) {
         if self.extra.is_some() || !listeners.is_empty() {
             self.extra.get_or_insert_default().listeners = listeners;
+        }
+    }
+
+    #[inline]
+    pub(super) fn turn_offs(&self) -> (u64, u64) {
+        self.extra.as_ref().map_or((0, 0), |extra| extra.turn_offs)
+    }
+
+    pub(super) fn set_turn_offs(&mut self, turn_offs: (u64, u64)) {
+        if turn_offs != self.turn_offs() {
+            self.extra.get_or_insert_default().turn_offs = turn_offs;
         }
     }
 

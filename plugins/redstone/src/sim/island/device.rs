@@ -90,6 +90,7 @@ impl Island {
             Behavior::Piston | Behavior::Lamp => details.device.level = level,
             _ => {}
         }
+        self.changes.mark(id);
     }
 
     /// Keeps a new observer from seeing the edits that it arrives with, until [`Self::start`].
@@ -125,6 +126,7 @@ impl Island {
 
     pub fn neighbor_changed(&mut self, id: NodeId) {
         self.engine.neighbor_changed(self, id);
+        self.changes.mark(id);
     }
 }
 

@@ -25,19 +25,26 @@ pub(crate) struct NodeConfig {
 impl Island {
     pub fn add(&mut self, pos: BlockPos, cell: BlockCell) -> NodeId {
         let id = self.nodes.insert(pos, cell);
+        self.adopt(id);
+        id
+    }
+
+    /// Takes in a node that has just been given its slot.
+    pub(super) fn adopt(&mut self, id: NodeId) {
         self.make_room();
+        self.changes.mark(id);
         let observed = self.observed_state(id);
         let visible = self.nodes.visible_state(id, self.shown_output(id));
         let details = self.nodes.details_mut(id);
         details.last_observed = observed;
         details.last_drawn = visible;
-        id
     }
 
     /// Targets whose inputs this may have changed are added to `stale`.
     pub fn remove(&mut self, id: NodeId, stale: &mut Vec<BlockPos>) {
         self.set_edges(id, &[], stale);
         self.nodes.remove(id);
+        self.changes.mark(id);
     }
 
     /// Sets the tables and delays that a node runs by.
@@ -105,13 +112,13 @@ impl Island {
         self.edges.append(other.edges, nodes);
         self.make_room();
         self.scheduler.append(&other.scheduler, nodes, order);
-        self.changes.mark_from(NodeId::new(nodes));
+        self.changes.mark_all(nodes..self.nodes.as_slice().len());
         nodes
     }
 
-    fn make_room(&mut self) {
+    pub(super) fn make_room(&mut self) {
         let nodes = self.nodes.as_slice().len();
         self.scheduler.ticks.resize(nodes);
-        self.changes.resize(nodes);
+        self.changes.grow(nodes);
     }
 }

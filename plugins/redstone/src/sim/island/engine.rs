@@ -7,12 +7,15 @@ use super::{
     edge::{Edge, PowerChange},
     node::Node,
     nodes::Nodes,
+    record::NodeState,
     saved::SavedNode,
     tick_queue::Priority,
 };
 use crate::{block::Behavior, sim::ids::NodeId};
 
 /// How changes pass through an island in time. An engine has no state of its own.
+///
+/// Views and checkpoints look only at the nodes that it has [marked](super::changes::Changes::mark).
 pub(crate) trait Engine: Debug + Sync {
     /// Runs game ticks until the island's time is `end`.
     fn run_until(&self, island: &mut Island, end: u64);
@@ -49,6 +52,9 @@ pub(crate) trait Engine: Debug + Sync {
 
     /// Gives a node the saved state that only this engine uses, within the possible ranges.
     fn restore_node(&self, island: &mut Island, id: NodeId, saved: &SavedNode);
+
+    /// Clears the fields that this engine never reads, so that a checksum leaves them out.
+    fn used_state(&self, state: NodeState) -> NodeState;
 
     /// Whether the engine would run a tick of that priority, if a saved file held one.
     fn runs_tick(&self, behavior: Behavior, priority: Priority) -> bool;

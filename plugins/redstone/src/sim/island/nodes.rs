@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-/// The lists never get shorter, so an id that was once valid always is.
+/// A slot stays for as long as an edge or a queue names it.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Nodes {
     packed: Vec<Node>,
@@ -132,29 +132,55 @@ impl Nodes {
     }
 
     pub(super) fn insert(&mut self, pos: BlockPos, cell: BlockCell) -> NodeId {
-        let is_source = !cell.block.is_consumer();
-        let node = Node::new(if is_source { cell.state.power } else { 0 });
-        let details = Details::new(pos, cell);
-        self.pistons += usize::from(cell.block.behavior() == Behavior::Piston);
-
         // A removed node stays in its queue until its turn passes, and keeps the edges into it
         // until their sources are searched again.
         let is_unused = |id: &mut NodeId| {
             let node = &self.packed[id.index()];
             !node.is_pending() && !node.is_due && self.details[id.index()].fan_in == [0; 2]
         };
-        if let Some(id) = self.vacant.pop_front_if(is_unused) {
-            self[id] = node;
-            *self.details_mut(id) = details;
-            return id;
+        let unused = self.vacant.pop_front_if(is_unused);
+        let id = unused.unwrap_or_else(|| self.add_slot());
+        self.fill(id, pos, cell);
+        id
+    }
+
+    /// Puts a node in a slot that nothing names. It counts as vacant until [`tidy`](Self::tidy).
+    pub(super) fn insert_at(&mut self, id: NodeId, pos: BlockPos, cell: BlockCell) {
+        while self.packed.len() <= id.index() {
+            let added = self.add_slot();
+            self.vacant.push_back(added);
         }
+        debug_assert_eq!(self.details(id).fan_in, [0; 2]);
+        self.fill(id, pos, cell);
+    }
+
+    /// Finds out which slots are still vacant, and drops those at the end. No queue may name any.
+    pub(super) fn tidy(&mut self) {
+        let is_vacant = |details: &Details| details.block == Block::Air;
+        let is_unused = |details: &mut Details| is_vacant(details) && details.fan_in == [0; 2];
+        while self.details.pop_if(is_unused).is_some() {
+            self.packed.pop();
+        }
+        self.vacant
+            .retain(|id| self.details.get(id.index()).is_some_and(is_vacant));
+    }
+
+    fn fill(&mut self, id: NodeId, pos: BlockPos, cell: BlockCell) {
+        let is_source = !cell.block.is_consumer();
+        self[id] = Node::new(if is_source { cell.state.power } else { 0 });
+        *self.details_mut(id) = Details::new(pos, cell);
+        self.pistons += usize::from(cell.block.behavior() == Behavior::Piston);
+    }
+
+    fn add_slot(&mut self) -> NodeId {
         // Many islands never have a second node, and a first push would make room for four.
         if self.packed.is_empty() {
             self.packed.reserve_exact(1);
             self.details.reserve_exact(1);
         }
-        self.packed.push(node);
-        self.details.push(details);
+        self.packed.push(Node::new(0));
+        self.details
+            .push(Details::new(BlockPos::default(), BlockCell::default()));
         NodeId::new(self.packed.len() - 1)
     }
 

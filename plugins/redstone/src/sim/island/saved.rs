@@ -73,10 +73,7 @@ impl Island {
             samples: if is_repeater { node.samples } else { 0 },
             level: details.device.level,
             count: details.device.count,
-            turn_offs: details
-                .extra
-                .as_ref()
-                .map_or((0, 0), |extra| extra.turn_offs),
+            turn_offs: details.turn_offs(),
             due: node.is_due || shown != node.output(),
         }
     }
@@ -93,9 +90,7 @@ impl Island {
         node.previous_output = saved.shown.min(MAX_POWER);
         node.samples = saved.samples;
         details.device.level = saved.level.min(MAX_POWER);
-        if !is_default(&saved.turn_offs) {
-            details.extra.get_or_insert_default().turn_offs = saved.turn_offs;
-        }
+        details.set_turn_offs(saved.turn_offs);
         self.engine.restore_node(self, id, saved);
     }
 

@@ -41,6 +41,19 @@ impl Scheduler {
         }
     }
 
+    /// Drops all work.
+    pub fn clear(&mut self, nodes: &mut Nodes) {
+        for tick in self.ticks.entries(self.now) {
+            nodes[tick.node].set_pending(false);
+        }
+        self.ticks.clear();
+        let steps = &mut self.steps;
+        for id in steps.readers.drain(..).chain(steps.consumers.drain(..)) {
+            nodes[id].is_due = false;
+        }
+        steps.writers.clear();
+    }
+
     /// Skips to just before the next timer, or to `end`, if nothing else waits.
     #[inline]
     pub fn skip_idle_ticks(&mut self, end: u64) {

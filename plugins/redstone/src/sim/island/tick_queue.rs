@@ -16,7 +16,7 @@ pub(super) const MAX_RING_DELAY: u8 = 8;
 const QUEUES: usize = MAX_RING_DELAY as usize * 4;
 
 /// The order of the ticks that are due together.
-#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Priority {
     Highest,
     Higher,

@@ -1,8 +1,8 @@
 //! Access without bounds checks, for the engines' inner loops.
 //!
-//! They rely on what an island keeps true. Its nodes never become fewer, so every id in an edge, a
-//! queue or a worklist names one. Every node has a change flag, and its span of edges lies within
-//! the edges. Only an edit changes the lengths of those lists, and none happens in a tick.
+//! They rely on what an island keeps true. No slot is dropped while it is named, so every id in an
+//! edge, a queue or a worklist has one. Every node's page has a flag, and its span of edges lies
+//! within the edges. Only an edit or a rewind changes the lengths of those lists, and never in a tick.
 
 #![expect(
     unsafe_code,

@@ -9,10 +9,11 @@ use crate::sim::{
     ids::NodeId,
     island::{
         Island,
-        changes::flag_of,
+        changes::page_of,
         edge::{Edge, PowerChange},
         unchecked::{self, BranchlessWriter},
     },
+    marks::MARKED,
 };
 
 /// Has the `due` gates read their inputs. Lists those that changed in `writers`, and leaves the
@@ -26,7 +27,7 @@ pub(super) fn read_gates(
 ) {
     island.scheduler.turns += due.len();
     let mut writers = BranchlessWriter::new(writers, due.len());
-    let (nodes, flags) = (island.nodes.as_mut_slice(), island.changes.flags_mut());
+    let (nodes, pages) = (island.nodes.as_mut_slice(), &mut island.changes.pages);
     for &id in due {
         // SAFETY: The id is from a worklist.
         let node = unsafe { unchecked::get_mut(nodes, id.index()) };
@@ -42,10 +43,13 @@ pub(super) fn read_gates(
             node.is_due = true;
             island.scheduler.steps.readers.push(id);
         }
-        // SAFETY: There is room for all that are due, and every node has a flag.
-        unsafe {
+        // SAFETY: There is room for all that are due, and every page has a flag.
+        let flag = unsafe {
             writers.push_if(node.state != old, id);
-            *unchecked::get_mut(flags, flag_of(id)) = true;
+            *unchecked::get(pages.flags(), page_of(id))
+        };
+        if flag != MARKED {
+            pages.add_to_lists(page_of(id));
         }
     }
 }

@@ -7,12 +7,13 @@ use crate::sim::{
     ids::NodeId,
     island::{
         Island,
-        changes::flag_of,
+        changes::page_of,
         edge::{Edge, EdgeSpan, PowerChange},
         node::{Node, OUTPUT, PENDING},
         tick_queue::Batch,
         unchecked,
     },
+    marks::MARKED,
     wiring::Port,
 };
 
@@ -20,11 +21,11 @@ use crate::sim::{
 pub(super) fn run_batch(island: &mut Island, mut batch: Batch) {
     while let Some(id) = island.scheduler.ticks.pop(&mut batch) {
         island.scheduler.turns += 1;
-        // SAFETY: The id is from a queue, and every node has a flag.
+        // SAFETY: The id is from a queue, and every page has a flag.
         let (node, flag) = unsafe {
             (
                 unchecked::get_mut(island.nodes.as_mut_slice(), id.index()),
-                unchecked::get_mut(island.changes.flags_mut(), flag_of(id)),
+                *unchecked::get(island.changes.pages.flags(), page_of(id)),
             )
         };
         let change = PowerChange::new(node.state ^ PENDING, node.next_output);
@@ -36,7 +37,9 @@ pub(super) fn run_batch(island: &mut Island, mut batch: Batch) {
         let edges = node.edges();
         node.state = change.new;
         node.next_tick ^= node.next_tick_flip;
-        *flag = true;
+        if flag != MARKED {
+            island.changes.pages.add_to_lists(page_of(id));
+        }
         // SAFETY: They are a node's edges.
         unsafe { update_along(island, edges, change) };
     }

@@ -26,6 +26,7 @@ impl Islands {
 
         self.awake.retain(|&id| {
             let slot = &mut self.slots[id.index()];
+            self.changed.mark(id.index());
             reports.append(&mut slot.island.reports);
             slot.is_awake = !slot.island.scheduler.is_empty();
             slot.is_awake
