@@ -2,7 +2,7 @@
 //!
 //! Read `plugin.rs` first. In each tick `edits` queues the app's edits, `clock` runs the
 //! circuits, and `changes` writes the results back and triggers `events`. `open_build` replaces a
-//! circuit with one from a file, and `saving` with one from a saved game.
+//! circuit with one from a file, and `saving` with one from a saved game. `snapshot` rewinds it.
 //!
 //! A `type_path` attribute keeps the name that saved scenes know a type by.
 
@@ -17,3 +17,4 @@ pub(crate) mod model_impls;
 pub(crate) mod open_build;
 pub(crate) mod plugin;
 mod saving;
+mod snapshot;

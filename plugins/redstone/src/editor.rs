@@ -10,9 +10,10 @@ mod input;
 mod palette;
 mod placing;
 mod plugin;
+mod rewinding;
 mod unsaved;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use bevy::prelude::*;
 pub use camera::EditorCamera;
@@ -38,6 +39,7 @@ fn plugin(app: &mut App) {
             files::plugin,
             hud::plugin,
             input::plugin,
+            rewinding::plugin,
             unsaved::plugin,
         ));
 }
@@ -75,7 +77,7 @@ pub struct RedstoneEditor {
     /// The palette's slot that it came from.
     slot: Option<usize>,
     #[reflect(ignore)]
-    history: History,
+    history: Arc<History>,
     #[reflect(ignore)]
     saving: files::Saving,
     differs_from_saved: bool,
@@ -156,7 +158,7 @@ fn act(
     let editor = editor.into_inner();
     (editor.notice, editor.may_discard) = (None, false);
     let mut edit = |circuit: &mut Circuit, plan| match plan {
-        Ok(changes) => editor.history.apply(circuit, changes),
+        Ok(changes) => Arc::make_mut(&mut editor.history).apply(circuit, changes),
         Err(reason) => editor.notice = Some(Notice::Problem(String::from(reason))),
     };
     match *action {
@@ -178,7 +180,7 @@ fn act(
                 view.top_layer = view.top_layer.map(|top| top.max(hit.pos.step(hit.side).y));
             } else {
                 select(&mut view, &circuit, hit.pos);
-                editor.history.use_block(&mut circuit, hit.pos);
+                Arc::make_mut(&mut editor.history).use_block(&mut circuit, hit.pos);
             }
         }
         Action::Select(pos) => select(&mut view, &circuit, pos),
@@ -195,8 +197,8 @@ fn act(
             }
             (None, None) => {}
         },
-        Action::Undo => editor.history.undo(&mut circuit),
-        Action::Redo => editor.history.redo(&mut circuit),
+        Action::Undo => Arc::make_mut(&mut editor.history).undo(&mut circuit),
+        Action::Redo => Arc::make_mut(&mut editor.history).redo(&mut circuit),
         Action::Layer(change) => {
             let (bottom, top) = circuit.bounds().unwrap_or_default();
             let layer = view.top_layer.unwrap_or(top.y).saturating_add(change);

@@ -3,6 +3,7 @@
 //! [`collect`] takes the changes out of the circuits, and calls on no code of the app's. The events
 //! then wait in an [`Outbox`] until they are triggered.
 
+mod frozen;
 mod heard;
 
 use std::mem;
@@ -11,22 +12,25 @@ use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashSet, prel
 use bevy_tickwork_core::{Wake, WakeRequests};
 
 use self::heard::Heard;
-pub(crate) use self::heard::Report;
+pub(crate) use self::{frozen::FrozenOutbox, heard::Report};
 use crate::{
     ChunkChanged, ChunkPos, Circuit, CircuitEvent, CircuitEventKind, NotePlayed, PistonMoved,
-    PowerChanged, RedstoneClock,
+    PowerChanged,
     ecs::entities::{BlockQuery, EntityIndex, TrackedBlocks, write_back::WriteBack},
+    sim::kept::Kept,
 };
 
 /// What a dimension has still to tell the app, and what it has told.
 #[derive(Component, Default)]
 pub(crate) struct Outbox {
+    /// Dimensions tell their events in order of spawning, which a query would not keep.
+    pub rank: u64,
     pub reports: Vec<Report>,
     /// The reports were left over at the end of a tick. They are for the next one, whether or not
     /// a frame ends in between.
     pub waits_for_tick: bool,
     /// As it will be after the reports.
-    pub heard: Heard,
+    pub heard: Kept<Heard>,
     /// Those that the dimension has had blocks in, all of which change if its circuit is replaced.
     chunks: HashSet<ChunkPos>,
 }
@@ -41,9 +45,9 @@ impl Outbox {
         reports: Vec<Report>,
     ) -> Vec<Report> {
         circuit.mark_announced();
-        let before = mem::replace(&mut self.heard, Heard::of(circuit, index));
+        let before = mem::replace(&mut *self.heard, Heard::of(circuit, index));
         let before = before.without(&self.reports);
-        let after = self.heard.clone().without(&reports);
+        let after = Heard::clone(&self.heard).without(&reports);
         self.reports = reports;
         before.changes_to(&after, circuit, index)
     }
@@ -70,27 +74,39 @@ impl Outbox {
     }
 }
 
+#[derive(Resource, Default)]
+pub(crate) struct NextRank(u64);
+
+impl NextRank {
+    pub fn take(&mut self) -> u64 {
+        self.0 += 1;
+        self.0
+    }
+}
+
+pub(crate) fn rank_dimension(
+    added: On<Add, Outbox>,
+    mut outboxes: Query<&mut Outbox, Allow<Disabled>>,
+    mut next: ResMut<NextRank>,
+) {
+    if let Ok(mut outbox) = outboxes.get_mut(added.entity) {
+        outbox.rank = next.take();
+    }
+}
+
 pub(crate) fn collect(
     mut dimensions: Query<
-        (
-            Entity,
-            &mut Circuit,
-            &mut EntityIndex,
-            &mut Outbox,
-            Option<&RedstoneClock>,
-        ),
+        (Entity, &mut Circuit, &mut EntityIndex, &mut Outbox),
         (Changed<Circuit>, Allow<Disabled>),
     >,
     mut blocks: BlockQuery,
     mut tracked: ResMut<TrackedBlocks>,
     mut changed_chunks: MessageWriter<ChunkChanged>,
 ) {
-    for (dimension, mut circuit, mut index, mut outbox, clock) in &mut dimensions {
+    for (dimension, mut circuit, mut index, mut outbox) in &mut dimensions {
         let circuit = circuit.bypass_change_detection();
-        // Taking a snapshot wires too, so a save would otherwise bring the effects forward.
-        if clock.is_some_and(|clock| !clock.is_paused()) {
-            circuit.wire_pasted();
-        }
+        // A save or a snapshot wires too, and would otherwise bring the effects forward.
+        circuit.wire_pasted();
         let mut write_back = WriteBack {
             blocks: &mut blocks,
             index: &mut index,
@@ -127,16 +143,23 @@ pub(crate) fn keep_for_next_tick(mut outboxes: Query<&mut Outbox, Allow<Disabled
 }
 
 pub(crate) fn trigger_in_tick(outboxes: Query<(Entity, &mut Outbox)>, mut commands: Commands) {
-    for (dimension, mut outbox) in outboxes {
-        trigger(&mut commands, dimension, outbox.reports.drain(..));
-    }
+    trigger_all(&mut commands, outboxes);
 }
 
 pub(crate) fn trigger_in_frame(outboxes: Query<(Entity, &mut Outbox)>, mut commands: Commands) {
+    let due = outboxes.into_iter().filter(|(_, it)| !it.waits_for_tick);
+    trigger_all(&mut commands, due);
+}
+
+fn trigger_all<'a>(
+    commands: &mut Commands,
+    outboxes: impl IntoIterator<Item = (Entity, Mut<'a, Outbox>)>,
+) {
+    let outboxes = outboxes.into_iter();
+    let mut outboxes: Vec<_> = outboxes.filter(|(_, it)| !it.reports.is_empty()).collect();
+    outboxes.sort_unstable_by_key(|(_, outbox)| outbox.rank);
     for (dimension, mut outbox) in outboxes {
-        if !outbox.waits_for_tick {
-            trigger(&mut commands, dimension, outbox.reports.drain(..));
-        }
+        trigger(commands, dimension, outbox.reports.drain(..));
     }
 }
 

@@ -1,9 +1,9 @@
 //! When a dimension's game ticks run.
 
-use std::{mem, time::Duration};
+use std::{hash::Hash, mem, time::Duration};
 
 use bevy::{platform::time::Instant, prelude::*};
-use bevy_tickwork_core::{GameTick, TickTime, Wake, WakeRequests};
+use bevy_tickwork_core::{Checksummer, GameTick, TickTime, Wake, WakeRequests};
 use serde::{Deserialize, Serialize};
 
 use crate::Circuit;
@@ -88,6 +88,23 @@ impl RedstoneClock {
     /// How many game ticks the last whole frame ran.
     pub fn ticks_last_frame(&self) -> u64 {
         self.ticks_last_frame
+    }
+
+    /// Takes all from `earlier` but the counts of ticks, which belong to frames.
+    pub(super) fn rewind(&mut self, earlier: &Self) {
+        *self = Self {
+            ticks_this_frame: self.ticks_this_frame,
+            ticks_last_frame: self.ticks_last_frame,
+            ..*earlier
+        };
+    }
+
+    pub(super) fn checksum(&self, sum: &mut Checksummer) {
+        match self.pace {
+            RedstonePace::Scaled(_) => sum.write_float(self.speed()),
+            RedstonePace::FlatOut(budget) => budget.hash(sum),
+        }
+        (self.is_paused, self.overstep, self.queued_steps).hash(sum);
     }
 
     fn speed(&self) -> f64 {

@@ -7,7 +7,7 @@ use bevy::{
 use bevy_tickwork_core::{Wake, WakeRequests};
 
 use super::{
-    changes::Outbox,
+    changes::{self, Outbox},
     entities::{BlockData, EntityIndex, PlacedBlock, TrackedBlocks, is_same_kind},
 };
 use crate::{
@@ -62,6 +62,15 @@ fn record_enabling(enabled: On<Remove, Disabled>, mut tracked: ResMut<TrackedBlo
     if tracked.homes.contains_key(&enabled.entity) {
         tracked.touched.push(enabled.entity);
     }
+}
+
+/// Takes in the edits of block entities and writes the circuits' changes back, for a save or a
+/// snapshot.
+pub(super) fn settle(world: &mut World) {
+    let edit = world.run_system_cached(queue_edits);
+    let collect = world.run_system_cached(changes::collect);
+    edit.and(collect)
+        .expect("the plugin should have added what its systems need");
 }
 
 /// What has become of one entity.
@@ -129,6 +138,7 @@ fn find_changes(tracked: &mut TrackedBlocks, blocks: &Blocks, main: Option<Entit
         if old.is_some() && old == new || !seen.insert(entity) {
             continue;
         }
+        tracked.note_review(entity);
         match new {
             Some(new) => tracked.note_home(entity, new),
             None => _ = tracked.homes.remove(&entity),

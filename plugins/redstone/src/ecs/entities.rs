@@ -6,7 +6,10 @@ pub(super) mod write_back;
 use std::mem::discriminant;
 
 use bevy::{
-    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    ecs::{
+        entity::{EntityHashMap, EntityHashSet},
+        entity_disabling::Disabled,
+    },
     platform::collections::HashMap,
     prelude::*,
 };
@@ -74,12 +77,23 @@ pub(crate) struct TrackedBlocks {
     /// only two frames.
     pub touched: Vec<Entity>,
     pub clicked: Vec<Entity>,
+    /// While snapshots are taken, those whose records here may have changed since the latest.
+    pub reviewed: Option<EntityHashSet>,
+    /// `Unsaved` ones that a restore has left without a cell. They are placed anew when it is over.
+    pub adrift: Vec<Entity>,
 }
 
 impl TrackedBlocks {
     pub fn set_home(&mut self, entity: Entity, home: Home) {
         self.spawned += 1;
         self.homes.insert(entity, (self.spawned, home));
+        self.note_review(entity);
+    }
+
+    pub fn note_review(&mut self, entity: Entity) {
+        if let Some(reviewed) = &mut self.reviewed {
+            reviewed.insert(entity);
+        }
     }
 
     /// Every block entity, in order of spawning.
@@ -112,4 +126,49 @@ pub(crate) type BlockQuery<'w, 's> = Query<'w, 's, BlockData, Allow<Disabled>>;
 
 pub(crate) fn is_same_kind(one: Block, other: Block) -> bool {
     discriminant(&one) == discriminant(&other)
+}
+
+/// Records that `entity` stands for a cell, without editing the circuit.
+pub(crate) fn place(world: &mut World, entity: Entity, placed: PlacedBlock) {
+    if let Some(mut index) = world.get_mut::<EntityIndex>(placed.dimension) {
+        index.insert(placed.pos, entity);
+        let mut tracked = world.resource_mut::<TrackedBlocks>();
+        tracked.placed.insert(entity, placed);
+    }
+}
+
+/// Undoes [`place`], if `applies` to the entity's dimension.
+pub(crate) fn unplace_if(world: &mut World, entity: Entity, applies: impl Fn(Entity) -> bool) {
+    let placed = &mut world.resource_mut::<TrackedBlocks>().into_inner().placed;
+    if let Some(&PlacedBlock { dimension, pos, .. }) = placed.get(&entity)
+        && applies(dimension)
+    {
+        placed.remove(&entity);
+        if let Some(mut index) = world.get_mut::<EntityIndex>(dimension)
+            && index.get(pos) == Some(entity)
+        {
+            index.remove(pos);
+        }
+    }
+}
+
+pub(crate) fn set_adrift(world: &mut World, entity: Entity) {
+    unplace_if(world, entity, |_| true);
+    world.resource_mut::<TrackedBlocks>().adrift.push(entity);
+}
+
+/// Inserts or removes a component, unless it is already as it should be.
+pub(crate) fn set_component<C: Component + PartialEq>(
+    world: &mut World,
+    entity: Entity,
+    value: Option<C>,
+) {
+    if let Ok(mut entity) = world.get_entity_mut(entity)
+        && entity.get::<C>() != value.as_ref()
+    {
+        match value {
+            Some(value) => entity.insert(value),
+            None => entity.remove::<C>(),
+        };
+    }
 }

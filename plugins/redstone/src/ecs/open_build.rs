@@ -12,7 +12,7 @@ use bevy::{
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
-use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
+use bevy_tickwork_core::{GameTick, Wake, WakeRequests, WakeSystems};
 
 use super::build_loader::BuildLoader;
 use crate::{Build, BuildError, BuildFailed, BuildOpened, Circuit};
@@ -36,7 +36,8 @@ pub(crate) fn plugin(app: &mut App) {
 /// changes asks first, and neither event follows if the user says no.
 ///
 /// A game cannot be saved while a build is on its way. Afterwards it is the circuit that is saved,
-/// and not this component.
+/// and not this component. If the game is rewound to before the build arrived and goes on from
+/// there, the build arrives again.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -57,6 +58,9 @@ pub struct OpenBuild {
     is_finished: bool,
     #[reflect(ignore)]
     progress: Progress,
+    /// The tick that the game was rewound to, if the build was still under way then.
+    #[reflect(ignore)]
+    undone_at: Option<u64>,
 }
 
 #[derive(Reflect, Debug)]
@@ -117,6 +121,7 @@ impl OpenBuild {
             source,
             is_finished: false,
             progress: Progress::Waiting,
+            undone_at: None,
         }
     }
 
@@ -191,7 +196,26 @@ impl OpenBuild {
         self.is_busy() || self.stage() == OpenStage::Ready
     }
 
+    /// Whether the circuit that is there now is yet to be replaced.
+    pub(super) fn is_awaited(&self) -> bool {
+        self.is_under_way() || self.undone_at.is_some()
+    }
+
+    /// For when the game has been restored: to `awaited_at`, or else to a tick that had the build.
+    pub(super) fn rewind(&mut self, awaited_at: Option<u64>) {
+        self.undone_at = awaited_at.filter(|_| matches!(self.progress, Progress::Open(_)));
+    }
+
+    fn open_again(&mut self) {
+        self.undone_at = None;
+        if let Progress::Open(build) = &self.progress {
+            self.progress = Progress::Wiring(build.clone(), spawn_wiring_task(build.clone()));
+            self.is_finished = false;
+        }
+    }
+
     pub(crate) fn cancel(&mut self) {
+        self.undone_at = None;
         if self.is_under_way() {
             (self.progress, self.is_finished) = (Progress::Cancelled, true);
         }
@@ -212,8 +236,13 @@ pub(crate) fn poll_builds(
     mut dimensions: Query<(Entity, &mut OpenBuild, Has<NeedsConfirmation>)>,
     builds: Option<Res<Assets<Build>>>,
     server: Option<Res<AssetServer>>,
+    tick: Res<GameTick>,
 ) {
     for (entity, mut open, needs_confirmation) in &mut dimensions {
+        // Not at once, as the user may only be looking at that tick.
+        if open.undone_at.is_some_and(|undone| undone != tick.get()) {
+            open.open_again();
+        }
         if !open.is_busy() {
             continue;
         }

@@ -6,7 +6,9 @@ use bevy::{
 };
 use bevy_tickwork_core::{SaveAppExt, TickEnded, TickPlugin, TickSystems, WakeSystems};
 
-use super::{changes, clock, dimension, edits, model_impls, open_build, saving::SavedRedstone};
+use super::{
+    changes, clock, dimension, edits, model_impls, open_build, saving::SavedRedstone, snapshot,
+};
 use crate::{
     ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension, RedstoneClock, Rules,
     UseBlock,
@@ -15,27 +17,18 @@ use crate::{
 /// Runs every [`Circuit`] entity, and spawns the [`MainDimension`]. It needs no display.
 ///
 /// Dimensions and their block entities are part of every
-/// [`SavedGame`](bevy_tickwork_core::SavedGame).
-#[derive(Debug)]
+/// [`SavedGame`](bevy_tickwork_core::SavedGame) and [`Snapshot`](bevy_tickwork_core::Snapshot).
+#[derive(Debug, Default)]
 pub struct RedstonePlugin {
     rules: Rules,
-    schedule: InternedScheduleLabel,
-}
-
-impl Default for RedstonePlugin {
-    fn default() -> Self {
-        Self {
-            rules: Rules::default(),
-            schedule: FixedUpdate.intern(),
-        }
-    }
+    schedule: Option<InternedScheduleLabel>,
 }
 
 impl RedstonePlugin {
     /// Lets time pass for the circuits in `schedule`, and not in [`FixedUpdate`].
     #[must_use]
     pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
-        self.schedule = schedule.intern();
+        self.schedule = Some(schedule.intern());
         self
     }
 
@@ -69,20 +62,25 @@ impl Plugin for RedstonePlugin {
     fn build(&self, app: &mut App) {
         use RedstoneSystems::{Edit, Publish, Tick};
 
-        app.add_plugins(TickPlugin::new(self.schedule))
+        let usual = TickPlugin::schedule_or(app, FixedUpdate);
+        let schedule = self.schedule.unwrap_or(usual);
+        app.add_plugins(TickPlugin::new(schedule))
             .add_plugins((model_impls::plugin, edits::plugin, open_build::plugin))
             .add_save_part::<SavedRedstone>()
+            .add_plugins(snapshot::plugin)
             .register_type::<(InDimension, DimensionBlocks, UseBlock)>()
             .register_type::<(RedstoneClock, MainDimension)>()
             .init_resource::<clock::LastRun>()
+            .init_resource::<changes::NextRank>()
             .add_message::<ChunkChanged>()
+            .add_observer(changes::rank_dimension)
             .add_observer(dimension::replace_main)
             .configure_sets(
-                self.schedule,
+                schedule,
                 (Edit, Tick, Publish).chain().in_set(TickSystems::Redstone),
             )
             .add_systems(
-                self.schedule,
+                schedule,
                 (
                     edits::queue_edits.in_set(Edit),
                     clock::run_due_ticks.in_set(Tick),
@@ -116,7 +114,7 @@ impl Plugin for RedstonePlugin {
             PostUpdate,
             frame_ticks.in_set(Tick).after(clock::run_due_ticks),
         );
-        if self.schedule != PostUpdate.intern() {
+        if schedule != PostUpdate.intern() {
             app.configure_sets(PostUpdate, (Edit, Tick, Publish).chain())
                 .add_systems(
                     PostUpdate,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use self::blocks::{Cast, SavedBlocks};
 use super::{
-    changes::{self, Outbox, Report},
+    changes::{self, NextRank, Outbox, Report},
     edits,
     entities::EntityIndex,
 };
@@ -23,6 +23,7 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SavedRedstone {
+    /// In the order in which they tell their events.
     dimensions: Vec<SavedDimension>,
     clocks: Vec<(Entity, RedstoneClock)>,
     catalogs: Vec<(Entity, BlockCatalog)>,
@@ -62,17 +63,18 @@ impl SavePart for SavedRedstone {
     }
 
     fn settle(world: &mut World) {
-        let edit = world.run_system_cached(edits::queue_edits);
-        let collect = world.run_system_cached(changes::collect);
-        edit.and(collect)
-            .expect("the plugin should have added what its systems need");
+        edits::settle(world);
     }
 
     fn capture(world: &World, entities: &mut SavedEntities) -> Result<Self, GameSaveError> {
         let blocks = SavedBlocks::capture(world, entities)?;
-        let dimensions = entities.iter().map(|it| SavedDimension::capture(world, it));
+        let rank = |entity| Some((world.get::<Outbox>(entity)?.rank, entity));
+        let mut ranked: Vec<_> = entities.iter().filter_map(rank).collect();
+        ranked.sort_unstable();
         Ok(Self {
-            dimensions: dimensions
+            dimensions: ranked
+                .into_iter()
+                .map(|(_, entity)| SavedDimension::capture(world, entity))
                 .filter_map(Result::transpose)
                 .collect::<Result<_, _>>()?,
             clocks: capture_all(world, entities),
@@ -166,6 +168,7 @@ impl SavedDimension {
         cast: &Cast,
     ) -> Option<(Entity, Vec<Report>)> {
         let entity = entities.get(self.entity)?;
+        let rank = world.resource_mut::<NextRank>().take();
         let mut dimension = world.get_entity_mut(entity).ok()?;
         if let Some(mut open) = dimension.get_mut::<OpenBuild>() {
             open.cancel();
@@ -178,6 +181,7 @@ impl SavedDimension {
             event,
         });
         outbox.mark_all_changed(&mut circuit);
+        outbox.rank = rank;
         outbox.waits_for_tick = self.events_wait_for_tick;
         Some((
             entity,

@@ -1,21 +1,26 @@
 //! Undo and redo.
 
+use std::sync::Arc;
+
 use crate::{BlockCell, BlockPos, Circuit};
 
 /// The cells that one action sets.
 pub(super) type Changes = Vec<(BlockPos, BlockCell)>;
 
+/// Snapshots of the game share these.
+type Entry = Arc<[(BlockPos, BlockCell)]>;
+
 /// Each entry takes the circuit one action back, or forward.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub(super) struct History {
-    undo: Vec<Changes>,
-    redo: Vec<Changes>,
+    undo: Vec<Entry>,
+    redo: Vec<Entry>,
 }
 
 impl History {
     pub(super) fn apply(&mut self, circuit: &mut Circuit, changes: Changes) {
         if !changes.is_empty() {
-            self.record(swap(circuit, changes));
+            self.record(swap(circuit, &changes));
         }
     }
 
@@ -24,21 +29,28 @@ impl History {
         let before = circuit.get(pos);
         circuit.use_block(pos);
         if circuit.block(pos) != before.block {
-            self.record(vec![(pos, before)]);
+            self.record([(pos, before)].into());
         }
     }
 
     pub(super) fn undo(&mut self, circuit: &mut Circuit) {
-        let reverse = self.undo.pop().map(|changes| swap(circuit, changes));
+        let reverse = self.undo.pop().map(|changes| swap(circuit, &changes));
         self.redo.extend(reverse);
     }
 
     pub(super) fn redo(&mut self, circuit: &mut Circuit) {
-        let reverse = self.redo.pop().map(|changes| swap(circuit, changes));
+        let reverse = self.redo.pop().map(|changes| swap(circuit, &changes));
         self.undo.extend(reverse);
     }
 
-    fn record(&mut self, changes: Changes) {
+    /// About how many bytes it takes beyond what it was one action ago.
+    pub(super) fn size_of_latest(&self) -> usize {
+        let size =
+            |list: &[Entry]| size_of_val(list) + list.last().map_or(0, |it| size_of_val(&**it));
+        size(&self.undo) + size(&self.redo)
+    }
+
+    fn record(&mut self, changes: Entry) {
         self.undo.push(changes);
         self.redo.clear();
     }
@@ -46,13 +58,13 @@ impl History {
 
 /// Sets the cells, and returns what they held. That is read now and not remembered, because a
 /// piston may have put something else there since.
-fn swap(circuit: &mut Circuit, changes: Changes) -> Changes {
+fn swap(circuit: &mut Circuit, changes: &[(BlockPos, BlockCell)]) -> Entry {
     let at_rest = |pos| {
         let arriving = circuit.moving_blocks().find(|moving| moving.to == pos);
         (pos, arriving.map_or_else(|| circuit.get(pos), |it| it.cell))
     };
     let before = changes.iter().map(|&(pos, _)| at_rest(pos)).collect();
-    for (pos, cell) in changes {
+    for &(pos, cell) in changes {
         circuit.set(pos, cell);
     }
     before

@@ -2,12 +2,13 @@
 
 mod stored;
 
-use std::sync::Arc;
+use std::{hash::Hash, sync::Arc};
 
 use bevy::{
     platform::collections::HashMap,
     reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault},
 };
+use bevy_tickwork_core::Checksummer;
 use thiserror::Error;
 
 use crate::{
@@ -77,6 +78,22 @@ impl BlockCatalog {
 
     pub(crate) fn sources_mut(&mut self) -> &mut Sources {
         &mut self.sources
+    }
+
+    /// Whether one is a clone of the other, and neither has changed since.
+    pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| it.origins.iter().map(Arc::as_ptr));
+        own.eq(others) && self.sources == other.sources
+    }
+
+    /// Writes what the tags mean. The files only matter to an export.
+    pub(crate) fn checksum(&self, sum: &mut Checksummer) {
+        self.origins.hash(sum);
+    }
+
+    /// About how many bytes a clone takes, which shares the entries and the files.
+    pub(crate) fn size_of_clone(&self) -> usize {
+        size_of_val(&*self.origins) + self.tags.allocation_size()
     }
 
     /// The cell that `origin` means, tagged if there is more to it than the cell says.

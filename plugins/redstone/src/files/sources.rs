@@ -14,11 +14,11 @@ use crate::{
 };
 
 /// In the order in which they were first pasted.
-#[derive(Serialize, Deserialize, Debug, Default, Clone)]
+#[derive(Serialize, Deserialize, Debug, Default, Clone, PartialEq)]
 #[serde(transparent)]
 pub(crate) struct Sources(Vec<Source>);
 
-#[derive(Serialize, Deserialize, Debug, Clone)]
+#[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 pub(super) struct Source {
     file: Arc<SourceFile>,
     pub places: BTreeSet<Place>,

@@ -43,7 +43,7 @@ const FRAMES_TO_SCREEN: u8 = 3;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<BlockMaterials>()
         .register_required_components::<CircuitView, ChunkMeshes>()
-        .save_passive_component::<CircuitView>()
+        .save_view_component::<CircuitView>()
         .add_observer(despawn_meshes::<Insert, Circuit>)
         .add_observer(despawn_meshes::<Remove, CircuitView>)
         .add_systems(

@@ -122,6 +122,17 @@ impl Game {
         SavedGame::from_text(&text.unwrap()).unwrap()
     }
 
+    pub fn snapshot(&mut self) -> Snapshot {
+        Snapshot::capture(self.world_mut()).unwrap()
+    }
+
+    /// Restores it, and checks that a new snapshot then finds the same game.
+    #[track_caller]
+    pub fn rewind(&mut self, snapshot: &Snapshot) {
+        snapshot.restore(self.world_mut()).unwrap();
+        assert_eq!(self.snapshot().checksums(), snapshot.checksums());
+    }
+
     pub fn restore(&mut self, saved: &SavedGame) {
         saved.restore(self.world_mut()).unwrap();
     }

@@ -20,6 +20,7 @@ mod properties;
 mod reading;
 mod reloading;
 mod restoring;
+mod rewinding;
 mod samples;
 mod saving;
 mod scenarios;

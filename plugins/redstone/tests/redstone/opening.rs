@@ -142,6 +142,30 @@ fn a_build_on_its_way_is_not_saved_and_does_not_overwrite_a_load() {
 }
 
 #[test]
+fn a_build_arrives_again_if_the_game_goes_on_from_before_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.schem");
+    build_of(&["red_wool"]).save(&path).unwrap();
+    let mut app = app_with_assets_in(folder.path());
+    let yard = app.world_mut().spawn(OpenBuild::file(path)).id();
+    let before = Snapshot::capture(app.world_mut()).unwrap();
+    next_outcome(&mut app);
+    let after = Snapshot::capture(app.world_mut()).unwrap();
+
+    app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    for (snapshot, blocks) in [(&before, 0), (&after, 1), (&before, 0)] {
+        snapshot.restore(app.world_mut()).unwrap();
+        app.update();
+        let yard = app.world().entity(yard);
+        assert!(!yard.get::<OpenBuild>().unwrap().is_busy());
+        assert_eq!(yard.get::<Circuit>().unwrap().len(), blocks);
+    }
+    app.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    assert_eq!(next_outcome(&mut app), "1 blocks");
+    assert_eq!(first_block(&app, yard), "red_wool");
+}
+
+#[test]
 fn a_build_that_was_open_in_a_scene_is_not_opened_over_its_circuit() {
     let folder = tempfile::tempdir().unwrap();
     build_of(&["red_wool"])

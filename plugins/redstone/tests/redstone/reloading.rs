@@ -1,15 +1,19 @@
-//! Random games give the same events at any frame rate, and when they are saved and loaded.
+//! Random games give the same events at any frame rate, and when they are loaded or rewound.
 
 use std::{sync::Arc, time::Duration};
 
 use bevy::{ecs::system::SystemParam, prelude::*, time::TimeUpdateStrategy};
 use bevy_tickwork_core::prelude::*;
-use bevy_tickwork_redstone::{Rules, prelude::*};
-use proptest::{collection::vec, prelude::*, sample::select};
+use bevy_tickwork_redstone::{CircuitSnapshot, Rules, prelude::*};
+use proptest::{
+    collection::vec,
+    prelude::*,
+    sample::{Index, select},
+};
 
 use crate::{
     board::{BOTH, LEVER, piston, repeater},
-    game::{Game, Heard, Sprite},
+    game::{Game, Heard, Sprite, What},
     soup::cases,
 };
 
@@ -128,6 +132,13 @@ fn finish(game: &mut Game, after: u64) -> (Vec<Heard>, (String, Vec<String>)) {
     }
 }
 
+/// Runs a frame with one tick, and gives its events, block entities and circuit.
+fn next_tick(game: &mut Game) -> (Vec<What>, Vec<String>, CircuitSnapshot) {
+    game.run(1);
+    let events = game.take_log().into_iter().map(|it| it.what).collect();
+    (events, game.blocks(), game.circuit().snapshot())
+}
+
 fn any_plan() -> impl Strategy<Value = Plan> {
     let pos = || (0..6, 0..3).prop_map(|(x, z)| BlockPos::new(x, 0, z));
     let block = || {
@@ -202,5 +213,42 @@ proptest! {
             heard.sprite = None;
         }
         prop_assert_eq!((again, end_again), (log, end));
+    }
+
+    #[test]
+    fn neither_a_rewind_nor_a_rollback_changes_what_happens(
+        plan in any_plan().prop_map(Arc::new),
+        jumps in vec((any::<Index>(), 0..12_usize, any::<bool>()), 1..8),
+    ) {
+        let mut undisturbed = start(&plan, 64);
+        let expected: Vec<_> = (0..LAST_TICK).map(|_| next_tick(&mut undisturbed)).collect();
+
+        let mut game = start(&plan, 64);
+        let mut snapshots = Vec::new();
+        for expected in &expected {
+            prop_assert_eq!(&next_tick(&mut game), expected);
+            snapshots.push(game.snapshot());
+        }
+        let saved = game.capture();
+        let mut loaded = spawn_level(&plan, 64);
+        loaded.restore(&saved);
+        prop_assert_eq!(loaded.snapshot().checksums(), game.snapshot().checksums());
+
+        for (target, len, is_rollback) in jumps {
+            let target = target.index(snapshots.len());
+            if is_rollback {
+                snapshots[target].roll_back(game.world_mut()).unwrap();
+            } else {
+                game.rewind(&snapshots[target]);
+            }
+            prop_assert_eq!(game.heard(), []);
+            prop_assert_eq!(&game.blocks(), &expected[target].1);
+            for next in (target + 1..expected.len()).take(len) {
+                prop_assert_eq!(&next_tick(&mut game), &expected[next]);
+                let again = game.snapshot();
+                prop_assert_eq!(again.checksums(), snapshots[next].checksums());
+                snapshots[next] = again;
+            }
+        }
     }
 }

@@ -1,13 +1,14 @@
 //! What the app has been told of a dimension's sinks and watched cells. When the circuit is
 //! replaced, this is all that is left of the old one to compare with.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
 use bevy::{platform::collections::HashMap, prelude::*};
+use bevy_tickwork_core::Checksum;
 
 use crate::{
     Block, BlockPos, BlockState, Circuit, CircuitEvent, CircuitEventKind,
-    ecs::entities::EntityIndex,
+    ecs::entities::EntityIndex, sim::kept::Keep,
 };
 
 /// An event of a circuit, with the entity that its block had at the time.
@@ -30,7 +31,7 @@ impl Listener {
     }
 }
 
-#[derive(Debug, Default, Clone)]
+#[derive(Debug, Default, Clone, PartialEq)]
 pub(crate) struct Heard {
     /// Only those that have power.
     sinks: HashMap<Listener, (BlockPos, BlockState)>,
@@ -68,6 +69,15 @@ impl Heard {
 
     pub fn forget(&mut self, entity: Entity) {
         self.sinks.remove(&Listener::Entity(entity));
+    }
+
+    pub fn map_entities(&mut self, map: impl Fn(Entity) -> Entity) {
+        let mapped = |listener| match listener {
+            Listener::Entity(entity) => Listener::Entity(map(entity)),
+            Listener::Cell(_) => listener,
+        };
+        let sinks = mem::take(&mut self.sinks).into_iter();
+        self.sinks = sinks.map(|(it, heard)| (mapped(it), heard)).collect();
     }
 
     pub fn note(&mut self, report: &Report) {
@@ -139,5 +149,16 @@ impl Heard {
             Some(watched) => *watched = state,
             None => self.note_sink(report.entity, report.event.pos, state),
         }
+    }
+}
+
+impl Keep for Heard {
+    /// It decides nothing that the circuit does not.
+    fn checksum(&self) -> Checksum {
+        Checksum::default()
+    }
+
+    fn heap_size(&self) -> usize {
+        self.sinks.heap_size() + self.watched.heap_size()
     }
 }

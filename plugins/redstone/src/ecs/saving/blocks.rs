@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Block, BlockPos, BlockState, InDimension, MainDimension,
-    ecs::entities::{EntityIndex, Home, PlacedBlock, TrackedBlocks},
+    ecs::entities::{EntityIndex, Home, PlacedBlock, TrackedBlocks, place, set_component},
 };
 
 type BlockParts = (Block, BlockPos, BlockState, InDimension);
@@ -127,8 +127,8 @@ impl SavedBlocks {
             }
         }
         for &entity in &cast.leftovers {
-            set(world, entity, Some(Block::Air));
-            set(world, entity, Some(BlockState::OFF));
+            set_component(world, entity, Some(Block::Air));
+            set_component(world, entity, Some(BlockState::OFF));
         }
         world.flush();
         cast
@@ -200,10 +200,10 @@ impl SavedBlock {
     fn restore(&self, world: &mut World, entity: Entity, entities: &LoadedEntities) {
         // The block comes last, so that an observer of its `Add` finds the rest.
         let in_dimension = self.in_dimension.and_then(|it| entities.get(it));
-        set(world, entity, in_dimension.map(InDimension));
-        set(world, entity, self.pos);
-        set(world, entity, self.state);
-        set(world, entity, self.block);
+        set_component(world, entity, in_dimension.map(InDimension));
+        set_component(world, entity, self.pos);
+        set_component(world, entity, self.state);
+        set_component(world, entity, self.block);
         match world.get_entity_mut(entity) {
             Ok(entity) if entity.contains::<Disabled>() == self.disabled => {}
             Ok(mut entity) if self.disabled => _ = entity.insert(Disabled),
@@ -215,12 +215,10 @@ impl SavedBlock {
             world.resource_mut::<TrackedBlocks>().set_home(entity, home);
         }
         if let Some(placed) = self.placement(entities)
-            && let Some(mut index) = world.get_mut::<EntityIndex>(placed.dimension)
+            && let Some(index) = world.get::<EntityIndex>(placed.dimension)
             && index.get(placed.pos).is_none()
         {
-            index.insert(placed.pos, entity);
-            let mut tracked = world.resource_mut::<TrackedBlocks>();
-            tracked.placed.insert(entity, placed);
+            place(world, entity, placed);
         }
     }
 
@@ -262,18 +260,6 @@ impl Cast {
         }
         world.flush();
         !self.leftovers.is_empty()
-    }
-}
-
-/// Inserts or removes a component, unless it is already as it should be.
-fn set<C: Component + PartialEq>(world: &mut World, entity: Entity, value: Option<C>) {
-    if let Ok(mut entity) = world.get_entity_mut(entity)
-        && entity.get::<C>() != value.as_ref()
-    {
-        match value {
-            Some(value) => entity.insert(value),
-            None => entity.remove::<C>(),
-        };
     }
 }
 

@@ -4,13 +4,13 @@ use bevy::{
     time::TimeUpdateStrategy,
     window::{PrimaryWindow, WindowCloseRequested},
 };
-use bevy_tickwork_core::{SaveId, SavedGame};
+use bevy_tickwork_core::{SaveId, SavedGame, Snapshot};
 
 use super::*;
 use crate::{
     Block, BlockHit, Facing, GAME_TICK, RedstonePlugin,
     editor::{
-        act,
+        act, rewinding,
         unsaved::{self, Answer},
     },
 };
@@ -28,7 +28,12 @@ impl Session {
             AssetPlugin::default(),
             WindowPlugin::default(),
         ))
-        .add_plugins((RedstonePlugin::default(), plugin, unsaved::plugin))
+        .add_plugins((
+            RedstonePlugin::default(),
+            plugin,
+            rewinding::plugin,
+            unsaved::plugin,
+        ))
         .insert_resource(TimeUpdateStrategy::ManualDuration(GAME_TICK))
         .add_observer(act);
         app.world_mut().spawn(EditorCamera::default());
@@ -338,5 +343,23 @@ fn an_edit_from_before_a_load_cannot_be_undone_in_the_loaded_circuit() {
     for action in [Action::Undo, Action::Undo, Action::Redo, Action::Redo] {
         session.act(action);
         assert_eq!(session.blocks(), 1);
+    }
+}
+
+#[test]
+fn undo_and_unsaved_edits_follow_a_rewind() {
+    let mut session = Session::new();
+    let snapshots = [0, 1, 2].map(|y| {
+        let snapshot = Snapshot::capture(session.app.world_mut()).unwrap();
+        session.place_on(y);
+        snapshot
+    });
+    for blocks in [1, 2, 0] {
+        snapshots[blocks].restore(session.app.world_mut()).unwrap();
+        session.act(Action::Redo);
+        assert_eq!(session.blocks(), blocks);
+        assert_eq!(session.editor().has_unsaved_edits(), blocks > 0);
+        session.act(Action::Undo);
+        assert_eq!(session.blocks(), blocks.saturating_sub(1));
     }
 }

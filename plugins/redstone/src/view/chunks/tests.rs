@@ -1,4 +1,4 @@
-use bevy_tickwork_core::SavedGame;
+use bevy_tickwork_core::{SavedGame, Snapshot};
 
 use super::*;
 use crate::{Block, BlockPos, RedstonePlugin};
@@ -117,4 +117,22 @@ fn a_view_is_saved_without_its_meshes_and_draws_the_loaded_circuit() {
     saved.restore(scene.app.world_mut()).unwrap();
     assert_eq!(scene.settle(), 2);
     assert_eq!(scene.view().get::<Children>().unwrap().len(), 2);
+}
+
+#[test]
+fn a_rewind_redraws_what_it_changes_and_leaves_the_view_as_it_is_set() {
+    let mut scene = Scene::new();
+    let before = Snapshot::capture(scene.app.world_mut()).unwrap();
+    scene.view().get_mut::<CircuitView>().unwrap().selected = Some(NEAR);
+    let selected = Snapshot::capture(scene.app.world_mut()).unwrap();
+    assert_eq!(selected.checksum(), before.checksum());
+
+    let world = scene.app.world_mut();
+    world.resource_mut::<Time<Virtual>>().pause();
+    scene.view().get_mut::<Circuit>().unwrap().remove(FAR);
+    scene.settle();
+    before.restore(scene.app.world_mut()).unwrap();
+    assert_eq!((scene.settle(), scene.quads()), (1, 12));
+    let view = scene.view();
+    assert_eq!(view.get::<CircuitView>().unwrap().selected, Some(NEAR));
 }

@@ -1,0 +1,44 @@
+//! A dimension's catalog in a snapshot.
+
+use bevy::prelude::*;
+use bevy_tickwork_core::{Checksummer, EntityState, Restoration, Watch};
+
+use crate::BlockCatalog;
+
+pub(super) struct Catalog(BlockCatalog);
+
+impl EntityState for Catalog {
+    fn name() -> &'static str {
+        "redstone catalog"
+    }
+
+    fn watch(watch: &mut Watch) {
+        watch.changes::<BlockCatalog>();
+    }
+
+    fn is_current(&self, world: &World, entity: Entity) -> bool {
+        world.get(entity).is_some_and(|it| self.0.is_copy_of(it))
+    }
+
+    fn capture(world: &mut World, entity: Entity, _: Option<&Self>) -> Option<Self> {
+        world.get(entity).cloned().map(Self)
+    }
+
+    fn restore(&self, world: &mut World, entity: Entity, _: &Restoration) {
+        if !self.is_current(world, entity) {
+            world.entity_mut(entity).insert(self.0.clone());
+        }
+    }
+
+    fn remove(world: &mut World, entity: Entity) {
+        world.entity_mut(entity).remove::<BlockCatalog>();
+    }
+
+    fn checksum(&self, sum: &mut Checksummer) {
+        self.0.checksum(sum);
+    }
+
+    fn heap_size(&self) -> usize {
+        self.0.size_of_clone()
+    }
+}
