@@ -61,6 +61,8 @@ struct DeferredTween {
 pub(super) enum Moment {
     Tick,
     Frame,
+    /// The tick again, as if no frame had come since.
+    BackAtTick,
 }
 
 /// What others need to know of the passes.

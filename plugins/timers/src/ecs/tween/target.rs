@@ -18,6 +18,8 @@ pub(super) struct Target<'w> {
     blend_state: &'w mut BlendState,
     /// Set when a track that goes to a value reaches either of its ends.
     pub(super) has_ended_track: bool,
+    /// Whether the tracks that go back to their start are to leave no trace.
+    pub(super) is_undoing: bool,
 }
 
 enum Access<'w> {
@@ -66,6 +68,7 @@ impl<'w> Target<'w> {
             access,
             blend_state,
             has_ended_track: false,
+            is_undoing: false,
         }
     }
 

@@ -100,6 +100,10 @@ impl Track {
     }
 
     pub(super) fn apply(&mut self, progress: Progress, target: &mut Target) {
+        let progress = match progress {
+            Progress::Start if target.is_undoing => Progress::Before,
+            progress => progress,
+        };
         if let Err(missing) = self.write(progress, target)
             && !self.has_warned
         {

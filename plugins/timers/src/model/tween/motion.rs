@@ -23,6 +23,8 @@ use super::{
 /// How far along a track is.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Progress {
+    /// As if it had not begun. Unlike its start, this undoes a jump to a given first value.
+    Before,
     Start,
     /// Already eased, so it may lie outside 0 to 1.
     Between(f32),
@@ -44,7 +46,7 @@ impl Progress {
 
     pub(crate) fn fraction(self) -> f32 {
         match self {
-            Self::Start => 0.0,
+            Self::Before | Self::Start => 0.0,
             Self::Between(t) => t,
             Self::End => 1.0,
         }
@@ -110,7 +112,11 @@ pub(crate) struct MoveTo {
 impl MoveTo {
     pub(crate) fn new<V: Tweenable>(start: Option<V>, end: V) -> Self {
         Self {
-            ends: Box::new(Ends { start, end }),
+            ends: Box::new(Ends {
+                start,
+                end,
+                found: None,
+            }),
             origin: None,
         }
     }
@@ -157,6 +163,8 @@ pub(crate) struct Ends<V> {
     /// If not given, taken from the value when the track first plays, and kept for repeats.
     pub(crate) start: Option<V>,
     pub(crate) end: V,
+    /// What the field held before the track began, in its present round.
+    found: Option<V>,
 }
 
 /// [`Ends`] of any type.
@@ -173,9 +181,14 @@ trait Interpolate: Any + Send + Sync {
 impl<V: Tweenable> Interpolate for Ends<V> {
     fn write(&mut self, progress: Progress, value: &mut dyn Any) {
         let value: &mut V = downcast(value);
+        let found = self.found.get_or_insert_with(|| value.clone());
         let start = self.start.get_or_insert_with(|| value.clone());
         *value = match progress {
-            Progress::Start => start.clone(),
+            Progress::Before => found.clone(),
+            Progress::Start => {
+                found.clone_from(start);
+                start.clone()
+            }
             Progress::Between(t) => start.tween_to(&self.end, t),
             Progress::End => self.end.clone(),
         };

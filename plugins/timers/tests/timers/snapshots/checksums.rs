@@ -94,6 +94,8 @@ fn how_far_a_frame_is_past_the_tick_does_not_count() {
         .then(Tween::scale().to(Vec3::Y, 0.1));
     let shake = Tween::translation().shake(Vec3::ONE, 1.0, 1);
     app.spawn((Transform::default(), grow.with(shake).with(slide(1.0))));
+    let pop = Tween::scale().from(Vec3::ZERO).to(Vec3::ONE, 0.1);
+    app.spawn((Transform::default(), pop.delayed(0.012)));
     app.ticks(1);
     let expected = app.checksum();
     for _ in 0..3 {

@@ -75,6 +75,7 @@ fn apply(world: &mut World, entity: Entity, until: Until, moment: Moment) -> Opt
     };
     let mut timeline = mem::take(&mut tween.player.timeline);
     let (applied, has_ended_track) = Target::in_world(world, entity, target, |target| {
+        target.is_undoing = moment == Moment::BackAtTick;
         let applied = timeline.advance(from, to, wait_from, target);
         (applied, target.has_ended_track)
     });

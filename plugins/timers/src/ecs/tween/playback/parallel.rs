@@ -213,7 +213,7 @@ impl<'a> Visitor<'a> {
         let is_its_turn = match (clock.clock().source(), moment) {
             (ClockSource::Game, _) => self.pass == Pass::Tick,
             (ClockSource::Real, Moment::Frame) => true,
-            (ClockSource::Real, Moment::Tick) => return,
+            (ClockSource::Real, _) => return,
         };
 
         let now = clock.now(Unit::Nanos);

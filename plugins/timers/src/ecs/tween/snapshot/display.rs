@@ -56,7 +56,7 @@ pub(super) fn take_off(world: &mut World) {
         }
     }
     let ahead = taken_off.ahead.iter().map(|&(entity, _)| entity);
-    playback::show(world, ahead, Moment::Tick);
+    playback::show(world, ahead, Moment::BackAtTick);
     add_motion_for_show(world, &tweens, |added| Offset::ZERO - added);
     *world.resource_mut() = taken_off;
 }
