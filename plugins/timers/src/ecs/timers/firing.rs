@@ -66,6 +66,15 @@ impl Timers {
         }
     }
 
+    /// Has the timers that are still queued wait in their wheels again.
+    pub(super) fn put_back_due(&mut self) {
+        while let Some(due) = self.due.pop(|key| Some(self.slab.get(key)?.order)) {
+            if self.wheels.locations().is_due(due.key) && self.slab.get(due.key).is_some() {
+                self.schedule(due.key);
+            }
+        }
+    }
+
     /// Fires the next queued timer that is still due.
     #[inline(always)]
     pub(super) fn next_firing(&mut self) -> Option<Firing> {

@@ -223,6 +223,8 @@ impl Timers {
                     .rewind(WheelId::new(id, unit), clock.timer_now(unit));
             }
         }
+        // A timer that fires outside the ticks may itself have asked for the restore.
+        self.put_back_due();
         shifts
     }
 

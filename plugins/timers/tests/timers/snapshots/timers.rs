@@ -123,6 +123,27 @@ fn a_wait_whose_action_is_used_up_is_refused() {
 }
 
 #[test]
+fn a_timer_that_rewinds_the_game_keeps_the_next_from_firing_early() {
+    #[derive(Resource)]
+    struct Checkpoint(Snapshot);
+
+    let mut app = TestApp::with_plugin(TimersPlugin::default().in_schedule(Update));
+    let rewind = TimedEvent::after(Ticks(3)).run(|world, _| {
+        if let Some(Checkpoint(snapshot)) = world.remove_resource() {
+            snapshot.restore(world).unwrap();
+        }
+    });
+    app.spawn(rewind);
+    app.spawn(TimedEvent::after(Ticks(3)));
+    let checkpoint = Checkpoint(app.snapshot());
+    app.insert_resource(checkpoint);
+    for count in [0, 0, 1, 0, 0, 2] {
+        app.frame(MS);
+        assert_eq!(app.firings().len(), count);
+    }
+}
+
+#[test]
 fn after_a_long_rewind_the_app_is_woken_in_time() {
     let mut app = TestApp::new();
     for ticks in [3, 500, 501, 40_000] {
