@@ -54,6 +54,12 @@
 //! Each timer and tween runs on a [`Clock`], which pauses and scales all of them at once.
 //! [`Clock::REAL`] keeps menus moving while the game is paused.
 //!
+//! # Rewinding
+//!
+//! A [`Snapshot`](bevy_tickwork_core::Snapshot) holds the game clocks with their timers and tweens,
+//! closures included. What is on a real clock, or is [`Unsaved`](bevy_tickwork_core::Unsaved), goes
+//! on through a restore.
+//!
 //! # Features
 //!
 //! `view` adds ready-made tweens of sprites, text and UI.
