@@ -173,18 +173,15 @@ impl<T, E: Clone> Player<T, E> {
         }
     }
 
-    /// Whether it has just started or jumped.
-    #[inline]
-    pub(crate) fn is_fresh(&self) -> bool {
-        self.has_jumped || self.applied == 0
-    }
-
-    /// Like [`is_fresh`](Self::is_fresh), for a caller that then sees to it.
+    /// Whether it has just started or jumped, which the caller then sees to.
     #[inline]
     pub(crate) fn take_fresh(&mut self) -> bool {
-        let is_fresh = self.is_fresh();
-        self.has_jumped = false;
-        is_fresh
+        mem::take(&mut self.has_jumped) || self.applied == 0
+    }
+
+    /// Whether it has started or jumped, and has yet to write its values for that.
+    pub(crate) fn awaits_restart(&self) -> bool {
+        self.has_jumped || (self.applied == 0 && self.desired() > 0)
     }
 
     /// Whether it was held when its clock came to the reading `now`.

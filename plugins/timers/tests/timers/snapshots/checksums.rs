@@ -96,6 +96,10 @@ fn how_far_a_frame_is_past_the_tick_does_not_count() {
     app.spawn((Transform::default(), grow.with(shake).with(slide(1.0))));
     let pop = Tween::scale().from(Vec3::ZERO).to(Vec3::ONE, 0.1);
     app.spawn((Transform::default(), pop.delayed(0.012)));
+    let start_late = |mut commands: Commands| {
+        commands.spawn(Tween::run(|_, _| {}).then(Tween::wait(1.0)));
+    };
+    app.add_systems(FixedUpdate, start_late);
     app.ticks(1);
     let expected = app.checksum();
     for _ in 0..3 {

@@ -102,7 +102,7 @@ fn ahead_of_tick(world: &World, tweens: &[Entity]) -> Vec<Entity> {
             continue;
         };
         // It goes on from what the frame showed.
-        if player.is_fresh() {
+        if player.awaits_restart() {
             restarting.insert(target_of(world, entity));
         } else if let Some(clock) = player.start.map(|start| &clocks[start.clock])
             && player.is_only_shown_ahead(clock.now(Unit::Nanos))
