@@ -5,7 +5,8 @@
 //! variables, and lets it go on. Read this file, then [`arcade`], [`repair`] and [`saving`].
 //!
 //! Nothing here mentions pacing. While the player reads, no plugin asks for a frame, so the app
-//! sleeps.
+//! sleeps. And what is saved can be rewound: the systems that decide things between ticks need only
+//! wait while [`game_is_held`].
 
 mod arcade;
 mod lock;

@@ -3,6 +3,7 @@
 mod game;
 mod pacing;
 mod redstone;
+mod rewinding;
 mod script;
 mod shell;
 mod snake;
@@ -28,7 +29,7 @@ struct Args {
 }
 
 /// The tab being shown. A tab builds its scene `OnEnter`, with `DespawnOnExit`.
-#[derive(States, ValueEnum, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(States, Reflect, ValueEnum, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Tab {
     Game,
     Timers,
@@ -115,6 +116,7 @@ fn main() -> AppExit {
         .insert_state(first_tab.unwrap_or(Tab::Game))
         .add_plugins((
             shell::plugin,
+            rewinding::plugin,
             game::plugin,
             timers::plugin,
             pacing::plugin,

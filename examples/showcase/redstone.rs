@@ -6,7 +6,9 @@ use bevy::{prelude::*, ui_widgets::Activate};
 use bevy_tickwork::{
     SceneLoading,
     prelude::*,
-    redstone::{BuildFormat, BuildOpened, EditorCamera, EditorHud, RedstoneEditor},
+    redstone::{
+        BlockCell, BlockClass, BuildFormat, BuildOpened, EditorCamera, EditorHud, RedstoneEditor,
+    },
 };
 use example_common::{
     palette,
@@ -56,7 +58,7 @@ fn show_editor(
         }
         commands
             .entity(entity)
-            .remove::<Suspended>()
+            .remove::<(Suspended, Unsaved)>()
             .insert(Visibility::Inherited);
         return;
     }
@@ -67,7 +69,7 @@ fn show_editor(
     commands
         .spawn((
             Name::new("Editor"),
-            Unsaved,
+            SaveId::new("editor"),
             RedstoneEditor::default(),
             open,
         ))
@@ -87,12 +89,21 @@ fn run_demo(
     }
     // As commands, these come after the editor's own observer.
     let mut editor = commands.entity(opened.entity);
+    editor.entry::<Circuit>().and_modify(watch_outputs);
     if **tab == Tab::Redstone {
         editor
             .entry::<RedstoneClock>()
             .and_modify(|mut clock| clock.resume());
     } else {
         editor.insert(Suspended);
+    }
+}
+
+/// The changes of a watched block are marked on the timeline.
+fn watch_outputs(mut circuit: Mut<Circuit>) {
+    let is_output = |(_, cell): &(_, BlockCell)| cell.block.class() == Some(BlockClass::Consumer);
+    for (pos, _) in circuit.cells().filter(is_output).collect::<Vec<_>>() {
+        circuit.watch(pos);
     }
 }
 
@@ -104,7 +115,8 @@ fn hide_editor(
     commands
         .entity(entity)
         .remove::<SceneLoading>()
-        .insert(Visibility::Hidden)
+        // Or the game's tab would save and load it.
+        .insert((Visibility::Hidden, Unsaved))
         .insert_if(Suspended, || !clock.is_paused());
     clock.pause();
 }

@@ -50,7 +50,7 @@ const SWAMP: &str = "
     ~~~.....~~~
 ";
 
-#[derive(Resource, Debug, Default, Clone, Copy, PartialEq)]
+#[derive(Component, Reflect, Debug, Default, Clone, Copy, PartialEq)]
 enum Mode {
     #[default]
     Modern,
@@ -113,6 +113,13 @@ impl Mode {
     }
 }
 
+/// The mode to come back to from another tab.
+#[derive(Resource, Default)]
+struct LastMode(Mode);
+
+#[derive(Event)]
+struct ChooseMode(Mode);
+
 #[derive(Component)]
 struct ModeButton(Mode);
 
@@ -120,24 +127,25 @@ pub fn plugin(app: &mut App) {
     if let Some(folder) = data_dir("bevy_tickwork") {
         app.insert_resource(SnakeScores::open(folder.join("snake-scores.ron")));
     }
-    app.init_resource::<Mode>()
-        .add_systems(OnEnter(Tab::Snake), (spawn_scene, set_up_mode).chain())
+    app.init_resource::<LastMode>()
+        .save_component::<Mode>()
+        .add_observer(set_up_mode)
+        .add_systems(OnEnter(Tab::Snake), spawn_scene)
         .add_systems(OnExit(Tab::Snake), |mut commands: Commands| {
             commands.trigger(SnakeCommand::Stop);
         })
         .add_systems(
             Update,
-            (
-                next_mode_by_key,
-                set_up_mode.run_if(resource_changed::<Mode>),
-            )
+            (next_mode_by_key, show_mode)
                 .chain()
-                .before(SnakeSystems::Draw)
-                .run_if(in_state(Tab::Snake)),
+                .before(SnakeSystems::Draw),
         );
 }
 
-fn spawn_scene(mut commands: Commands) {
+fn spawn_scene(mut commands: Commands, last: Res<LastMode>) {
+    commands.spawn((last.0, DespawnOnExit(Tab::Snake)));
+    commands.trigger(ChooseMode(last.0));
+
     let list = Node {
         width: px(168),
         flex_shrink: 0.0,
@@ -152,8 +160,11 @@ fn spawn_scene(mut commands: Commands) {
     commands.spawn(root).with_children(|root| {
         root.spawn(list).with_children(|list| {
             for mode in Mode::ALL {
-                list.spawn(mode_button(mode))
-                    .observe(move |_: On<Activate>, mut current: ResMut<Mode>| *current = mode);
+                list.spawn(mode_button(mode)).observe(
+                    move |_: On<Activate>, mut commands: Commands| {
+                        commands.trigger(ChooseMode(mode));
+                    },
+                );
             }
         });
         root.spawn(SnakeView::default());
@@ -178,30 +189,42 @@ fn mode_button(mode: Mode) -> impl Bundle {
     )
 }
 
-fn next_mode_by_key(keys: Res<ButtonInput<KeyCode>>, mut mode: ResMut<Mode>) {
+fn next_mode_by_key(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, mode: Single<&Mode>) {
     if keys.just_pressed(KeyCode::Tab) {
-        *mode = Mode::ALL[(*mode as usize + 1) % Mode::ALL.len()];
+        let next = Mode::ALL[(**mode as usize + 1) % Mode::ALL.len()];
+        commands.trigger(ChooseMode(next));
     }
 }
 
 fn set_up_mode(
+    choice: On<ChooseMode>,
     mut commands: Commands,
-    mode: Res<Mode>,
-    mut view: Single<&mut SnakeView>,
-    mut buttons: Query<(&ModeButton, &mut Chosen)>,
+    mut mode: Single<&mut Mode>,
 ) -> Result {
-    for (button, mut chosen) in &mut buttons {
-        chosen.0 = button.0 == *mode;
-    }
-    view.show_plans = *mode == Mode::Champion;
-    view.theme = match *mode {
-        Mode::Classic => SnakeTheme::classic(),
-        _ => SnakeTheme::dark(),
-    };
+    **mode = choice.0;
     commands.insert_resource(mode.settings()?);
-    commands.trigger(match *mode {
+    commands.trigger(match **mode {
         Mode::Champion => SnakeCommand::Start,
         _ => SnakeCommand::ShowTitle,
     });
     Ok(())
+}
+
+/// A seek changes the mode too, and must not set the game up again.
+fn show_mode(
+    mode: Single<&Mode, Changed<Mode>>,
+    mut last: ResMut<LastMode>,
+    mut view: Single<&mut SnakeView>,
+    mut buttons: Query<(&ModeButton, &mut Chosen)>,
+) {
+    let mode = **mode;
+    last.0 = mode;
+    for (button, mut chosen) in &mut buttons {
+        chosen.0 = button.0 == mode;
+    }
+    view.show_plans = mode == Mode::Champion;
+    view.theme = match mode {
+        Mode::Classic => SnakeTheme::classic(),
+        _ => SnakeTheme::dark(),
+    };
 }

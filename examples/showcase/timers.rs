@@ -46,7 +46,7 @@ const DISCS: [DiscConfig; 2] = [
         center: vec3(-225.0, 10.0, 0.0),
         colors: [palette::ACCENT, palette::RED],
         stagger: |distance, angle| 1.6 * distance + 0.09 * ops::sin(7.0 * TAU * angle) * distance,
-        description: "A game clock: it stops when the game is paused",
+        description: "A game clock: it is paused and rewound with the game",
     },
     DiscConfig {
         clock: MOON,
@@ -113,6 +113,7 @@ fn spawn_discs(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
                 Visibility::default(),
                 DespawnOnExit(Tab::Timers),
             ))
+            .insert_if(Unsaved, || clock == MOON)
             .with_children(|disc| {
                 for number in 1..=DOTS_PER_DISC {
                     disc.spawn(dot(config, number, image.clone()));

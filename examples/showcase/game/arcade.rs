@@ -28,7 +28,12 @@ pub fn plugin(app: &mut App) {
         .add_observer(show_arcade)
         .add_observer(start_on_first_turn)
         .add_observer(pulse_marquee)
-        .add_systems(Update, end_when_over.before(ScriptSystems::Run));
+        .add_systems(
+            Update,
+            end_when_over
+                .before(ScriptSystems::Run)
+                .run_if(not(game_is_held)),
+        );
 }
 
 fn open_arcade(In(token): In<CommandToken>, mut commands: Commands) -> CommandProgress {

@@ -18,6 +18,8 @@ const PLAN: [&str; 7] = [
 ];
 pub const CENTER: Vec3 = Vec3::new(7.5, 1.5, 3.5);
 pub const DOOR: BlockPos = BlockPos::new(7, 1, 0);
+const BUTTON: BlockPos = BlockPos::new(0, 1, 6);
+const BULB: BlockPos = BlockPos::new(9, 1, 2);
 /// The floor under the missing dust.
 const GAP: BlockPos = BlockPos::new(5, 0, 6);
 
@@ -55,6 +57,10 @@ pub fn broken() -> Result<(Circuit, BlockCatalog), ParseBlockError> {
                 circuit.set(BlockPos::new(x, y, z), catalog.parse(block)?);
             }
         }
+    }
+    // The changes of a watched block are marked on the timeline.
+    for pos in [BUTTON, BULB, DOOR] {
+        circuit.watch(pos);
     }
     Ok((circuit, catalog))
 }

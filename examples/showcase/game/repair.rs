@@ -28,7 +28,7 @@ pub fn plugin(app: &mut App) {
         .add_observer(click_lock)
         .add_systems(
             Update,
-            (end_when_decided, show_countdown)
+            (end_when_decided.run_if(not(game_is_held)), show_countdown)
                 .chain()
                 .before(ScriptSystems::Run),
         );
