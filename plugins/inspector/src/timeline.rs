@@ -95,7 +95,8 @@ fn show_memory(ui: &mut Ui, timeline: &mut ResMut<Timeline>) {
     let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let menu = MenuButton::from_button(button).config(config);
     let (button, _) = menu.ui(ui, |ui| {
-        ui.set_width(220.0);
+        theme::apply(ui);
+        ui.set_width(260.0);
         let bar = ProgressBar::new((used / cap.max(1.0)) as f32).desired_height(6.0);
         ui.add(bar.fill(theme::ACCENT));
         Grid::new("limits").show(ui, |ui| edit_limits(ui, &mut limits));
@@ -170,7 +171,7 @@ fn show_status(ui: &mut Ui, timeline: &Timeline, timestep: Duration) {
     let behind = ticks.map_or(0, |(ticks, position)| ticks.end() - position);
     let behind = timestep.as_secs_f64() * behind as f64;
     let status = if timeline.is_edited() {
-        RichText::new("Changed. Step or Resume keeps that, a seek undoes it.").color(theme::ACCENT)
+        RichText::new("Changed. Resume keeps that, and moving away undoes it.").color(theme::ACCENT)
     } else if timeline.is_in_past() {
         RichText::new(format!("{behind:.2} s ago. Resume goes on from here.")).color(theme::ACCENT)
     } else {

@@ -19,6 +19,7 @@ pub(super) const INSET: f32 = 5.0;
 const MARK_WIDTH: f32 = 2.0;
 /// How near the pointer must be to a mark.
 const REACH: f32 = 4.0;
+const TOOLTIP_WIDTH: f32 = 280.0;
 const MIN_LABEL_GAP: f64 = 52.0;
 /// The seconds between two labels on the ruler. Beyond these, it counts in hours.
 const LABEL_STEPS: [f64; 15] = [
@@ -86,8 +87,8 @@ impl Strip<'_> {
             lane: None,
         });
         point_out(ui, rect, axis, target);
-        if !is_dragging {
-            self.describe(ui, &response, axis, target);
+        if let Some(lane) = target.lane {
+            self.describe(ui, &response, axis, target.tick, lane);
         }
 
         let is_down =
@@ -127,11 +128,11 @@ impl Strip<'_> {
         for seconds in (first as u64..=last as u64).map(|count| count as f64 * step) {
             let x = axis.x(seconds / timestep);
             painter.vline(x, rect.y_range(), Stroke::new(1.0, theme::BORDER));
-            let (at, text) = (
-                pos2(x + 3.0, rect.top() + 2.0),
-                format_time(seconds, decimals),
-            );
-            painter.text(at, Align2::LEFT_TOP, text, FONT, theme::MUTED);
+            let label = painter.layout_no_wrap(format_time(seconds, decimals), FONT, theme::MUTED);
+            let at = pos2(x + 3.0, rect.top() + 2.0);
+            if rect.left() <= at.x && at.x + label.size().x <= rect.right() {
+                painter.galley(at, label, theme::MUTED);
+            }
         }
     }
 
@@ -172,16 +173,21 @@ impl Strip<'_> {
         Some(Target { tick, lane })
     }
 
-    fn describe(&self, ui: &Ui, response: &Response, axis: Axis, Target { tick, lane }: Target) {
+    /// Says what happened at a mark.
+    fn describe(&self, ui: &Ui, response: &Response, axis: Axis, tick: u64, lane: usize) {
         let (context, layer) = (ui.ctx().clone(), ui.layer_id());
-        // Under the strip, so that it hides no marks.
-        let anchor = PopupAnchor::Position(pos2(axis.x(tick as f64), response.rect.bottom()));
+        // Under the strip and the line that follows it, so that it hides neither.
+        let top = response.rect.bottom() + ui.spacing().interact_size.y;
+        let anchor = PopupAnchor::Position(pos2(axis.x(tick as f64), top));
         Tooltip::always_open(context, layer, response.id, anchor).show(|ui| {
+            theme::apply(ui);
+            // Or it would stay as narrow as the first text that it showed.
+            ui.set_max_width(TOOLTIP_WIDTH);
             let seconds = self.timestep.as_secs_f64() * tick as f64;
             ui.weak(format!("Tick {tick}, at {}", format_time(seconds, 2)));
-            let track = lane.map(|lane| self.timeline.tracks()[lane]);
+            let track = self.timeline.tracks()[lane];
             let marks = self.timeline.marks(tick..=tick);
-            for mark in marks.filter(|mark| Some(mark.track) == track) {
+            for mark in marks.filter(|mark| mark.track == track) {
                 ui.label(&mark.text);
                 if mark.others > 0 {
                     ui.weak(format!("and {} more", mark.others));
