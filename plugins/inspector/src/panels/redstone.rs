@@ -165,6 +165,7 @@ fn show_graph(ui: &mut Ui, circuit: &Circuit, clock: &RedstoneClock) {
 
 #[cfg(test)]
 mod tests {
+    use bevy_tickwork_core::Snapshot;
     use bevy_tickwork_redstone::Scenario;
     use egui_kittest::{Harness, kittest::Queryable};
 
@@ -213,23 +214,52 @@ mod tests {
         harness.get_by_label("redstone_lamp at 4,0,0, loss 2");
     }
 
+    fn flip_and_run(harness: &mut Harness<App>, dimension: Entity, ticks: u32) {
+        let world = harness.state_mut().world_mut();
+        world
+            .get_mut::<Circuit>(dimension)
+            .unwrap()
+            .use_block(LEVER);
+        for _ in 0..ticks {
+            click(harness, "Tick");
+        }
+    }
+
+    fn trace(harness: &Harness<App>) -> Vec<(u64, u8)> {
+        let scope = harness.state().world().resource::<Scope>();
+        scope.probes[0].levels.past().copied().collect()
+    }
+
+    #[test]
+    fn a_trace_ends_at_the_restored_tick_and_goes_on_from_there() {
+        let (mut harness, dimension) = harness();
+        let capture = |it: &mut Harness<App>| Snapshot::capture(it.state_mut().world_mut());
+        let unprobed = capture(&mut harness).unwrap();
+        click(&mut harness, "Probe picked block");
+        flip_and_run(&mut harness, dimension, 3);
+        let lit = capture(&mut harness).unwrap();
+        flip_and_run(&mut harness, dimension, 6);
+        let dark = capture(&mut harness).unwrap();
+
+        let whole = [(2, 0), (3, 15), (9, 0)];
+        for (snapshot, changes) in [(lit, 2), (dark, 3), (unprobed, 1)] {
+            snapshot.restore(harness.state_mut().world_mut()).unwrap();
+            harness.run_steps(2);
+            assert_eq!(trace(&harness), whole[..changes]);
+        }
+        click(&mut harness, "Tick");
+        flip_and_run(&mut harness, dimension, 9);
+        assert_eq!(trace(&harness), [(2, 0), (4, 15)]);
+    }
+
     #[test]
     fn a_probe_records_each_change_at_its_tick() {
         let (mut harness, dimension) = harness();
         click(&mut harness, "Probe picked block");
         for ticks in [3, 6] {
-            let circuit = harness
-                .state_mut()
-                .world_mut()
-                .get_mut::<Circuit>(dimension);
-            circuit.unwrap().use_block(LEVER);
-            for _ in 0..ticks {
-                click(&mut harness, "Tick");
-            }
+            flip_and_run(&mut harness, dimension, ticks);
         }
-        let scope = harness.state().world().resource::<Scope>();
-        let levels: Vec<_> = scope.probes[0].levels.past().copied().collect();
-        assert_eq!(levels, [(2, 0), (3, 15), (9, 0)]);
+        assert_eq!(trace(&harness), [(2, 0), (3, 15), (9, 0)]);
 
         click(&mut harness, "×");
         assert!(

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use bevy::time::TimeUpdateStrategy;
 use bevy_egui::egui::accesskit::Role;
-use bevy_tickwork_core::WakeRequests;
+use bevy_tickwork_core::{Timeline, WakeRequests};
 use bevy_tickwork_timers::prelude::*;
 use egui_kittest::{Harness, kittest::Queryable};
 
@@ -63,6 +63,41 @@ fn buttons_control_the_selected_timer() {
 
     click(&mut harness, "Cancel");
     assert!(timers(&harness).is_empty());
+}
+
+#[test]
+fn the_chart_and_the_selection_follow_a_seek() {
+    let mut harness = harness(|world| {
+        let fuse = TimedEvent::after(1.0).despawn_when_done();
+        world.spawn((Name::new("fuse"), fuse));
+        world.resource_mut::<Timeline>().start_recording();
+    });
+    let run = |harness: &mut Harness<App>, seek: Option<u64>, ticks| {
+        let app = harness.state_mut();
+        app.world_mut().resource_mut::<Time<Virtual>>().unpause();
+        (0..ticks).for_each(|_| app.update());
+        app.world_mut().resource_mut::<Time<Virtual>>().pause();
+        if let Some(tick) = seek {
+            app.world_mut().resource_mut::<Timeline>().seek(tick);
+            app.update();
+        }
+        harness.run_steps(2);
+    };
+    click(&mut harness, "fuse");
+    run(&mut harness, None, 300);
+    harness.get_by_label("0 found");
+
+    run(&mut harness, Some(64), 0);
+    harness.get_by_label("1 now, 1 at most");
+    run(&mut harness, Some(32), 0);
+    harness.get_by_label("0 now, 0 at most");
+    harness.get_by_label("1 timers, 0 tweens, 0 firings");
+    harness.get_by_label("fuse: 1.00 s on game, fired 0 of 1");
+
+    // In the new future it never fires.
+    click(&mut harness, "Cancel");
+    run(&mut harness, Some(70), 50);
+    harness.get_by_label("0 now, 0 at most");
 }
 
 #[test]
