@@ -178,8 +178,10 @@ fn show_menu(ui: &mut Ui, runner: &mut Mut<ScriptRunner>) {
 
 #[cfg(test)]
 mod tests {
+    use bevy::time::TimeUpdateStrategy;
     use bevy_egui::egui::accesskit::Role;
-    use bevy_tickwork_script::Script;
+    use bevy_tickwork_core::Timeline;
+    use bevy_tickwork_script::{Script, ScriptVariables};
     use egui_kittest::{Harness, kittest::Queryable};
 
     use super::*;
@@ -239,6 +241,12 @@ Rich? {$rich}.
             world.query::<&ScriptRunner>().single(world).unwrap()
         }
 
+        fn count(&mut self) -> f64 {
+            let world = self.0.state_mut().world_mut();
+            let variables = world.query::<&ScriptVariables>().single(world).unwrap();
+            variables.get("count").unwrap().as_number().unwrap()
+        }
+
         fn line(&mut self) -> String {
             self.runner().line().unwrap().text().to_owned()
         }
@@ -267,6 +275,27 @@ Rich? {$rich}.
             session.click("Next line");
             assert_eq!(session.line(), "Goodbye.");
         }
+    }
+
+    #[test]
+    fn a_busy_script_stands_still_in_the_past_until_it_is_changed() {
+        let mut session = Session::new("count.adv", "*again\nset count += 1\ngoto again");
+        let app = session.0.state_mut();
+        app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+        app.world_mut().resource_mut::<Timeline>().start_recording();
+        (0..5).for_each(|_| app.update());
+        app.world_mut().resource_mut::<Time<Virtual>>().pause();
+        assert!(app.world_mut().resource_mut::<Timeline>().step_back());
+        app.update();
+
+        let count = session.count();
+        session.0.run_steps(5);
+        assert_eq!(session.count(), count);
+        session.0.get_by_label("Restart").click();
+        session.0.run_steps(3);
+        let count = session.count();
+        session.0.run_steps(5);
+        assert!(session.count() > count);
     }
 
     #[test]

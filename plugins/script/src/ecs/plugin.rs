@@ -5,7 +5,7 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_tickwork_core::{SavePlugin, TickPlugin, TickSystems, WakeSystems};
+use bevy_tickwork_core::{SavePlugin, TickPlugin, TickSystems, WakeSystems, game_is_held};
 
 use super::{
     host::{FinishCommand, Host, apply_host_signatures},
@@ -66,7 +66,12 @@ impl Plugin for ScriptPlugin {
             .register_type_data::<ScriptVariables, ReflectComponent>()
             .register_type_data::<Handle<Script>, ReflectHandle>()
             .register_type_data::<Handle<StringTable>, ReflectHandle>()
-            .configure_sets(schedule, ScriptSystems::Run.in_set(TickSystems::Scripts))
+            .configure_sets(
+                schedule,
+                ScriptSystems::Run
+                    .in_set(TickSystems::Scripts)
+                    .run_if(not(game_is_held)),
+            )
             .add_systems(
                 schedule,
                 (
