@@ -31,7 +31,7 @@ fn panel(
         "{} timers, {} tweens, {} firings",
         with_commas(timers.len() as u64),
         with_commas(tweens.iter().len() as u64),
-        with_commas(timers.total_fired()),
+        with_commas(charts.total_firings(&timers)),
     ));
     ui.separator();
     show_clocks(ui, &mut timers);

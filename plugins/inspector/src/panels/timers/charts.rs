@@ -1,6 +1,6 @@
 //! What has fired lately, and what is due.
 
-use std::{mem, time::Duration};
+use std::time::Duration;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::{Color32, Ui, vec2};
@@ -26,9 +26,26 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 struct FiringHistory {
-    /// How many there were since the tick before.
-    firings: TickLog<u64>,
+    firings: TickLog<Firings>,
+    /// [`Timers::total_fired`] at the latest entry. No seek takes that back.
     previous_total: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Firings {
+    since_last_tick: u64,
+    total: u64,
+}
+
+impl FiringHistory {
+    fn now(&self, timers: &Timers) -> Firings {
+        let since_last_tick = timers.total_fired().saturating_sub(self.previous_total);
+        let last = self.firings.past().next_back();
+        Firings {
+            since_last_tick,
+            total: last.map_or(0, |(_, last)| last.total) + since_last_tick,
+        }
+    }
 }
 
 fn record_firings(
@@ -37,10 +54,10 @@ fn record_firings(
     timeline: Option<Res<Timeline>>,
     mut history: ResMut<FiringHistory>,
 ) {
-    let total = timers.total_fired();
-    let count = total.saturating_sub(mem::replace(&mut history.previous_total, total));
+    let now = history.now(&timers);
+    history.previous_total = timers.total_fired();
     let firings = &mut history.firings;
-    firings.push(tick.get(), count, HISTORY_TICKS, timeline.as_deref());
+    firings.push(tick.get(), now, HISTORY_TICKS, timeline.as_deref());
 }
 
 fn follow_restore(
@@ -60,6 +77,11 @@ pub(super) struct Charts<'w, 's> {
 }
 
 impl Charts<'_, '_> {
+    /// Up to the tick that is shown.
+    pub(super) fn total_firings(&self, timers: &Timers) -> u64 {
+        self.history.now(timers).total
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, timers: &Timers) {
         self.show_history(ui);
         self.show_timeline(ui, timers);
@@ -67,7 +89,7 @@ impl Charts<'_, '_> {
 
     fn show_history(&self, ui: &mut Ui) {
         let newest_first = self.history.firings.past().rev().take(HISTORY_TICKS);
-        let history = newest_first.map(|&(_, firings)| firings);
+        let history = newest_first.map(|(_, firings)| firings.since_last_tick);
         ui.horizontal(|ui| {
             ui.label("Firings per tick");
             ui.weak(format!(
