@@ -12,7 +12,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_tickwork_core::{TickTime, Timeline, Wake, WakeRequests};
+use bevy_tickwork_core::{TickTime, Wake, WakeRequests};
 use rand::{Rng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
@@ -47,8 +47,6 @@ pub(super) struct Clock {
 #[derive(Debug, Default)]
 pub(super) struct Agenda {
     pub ready: BTreeSet<Turn>,
-    /// Those that a snapshot has put back. They are ready once the game goes on.
-    pub restored: BTreeSet<Turn>,
     pub alarms: BTreeSet<(Duration, Turn)>,
     pub now: Duration,
     /// What the latest run added to `now`.
@@ -118,22 +116,11 @@ impl Scheduler {
 
     /// The runners that have asked for an update, in order.
     pub(super) fn ready(&self) -> Vec<Turn> {
-        let agenda = self.agenda.lock();
-        agenda.ready.union(&agenda.restored).copied().collect()
-    }
-
-    /// Frames go on while a paused game shows an earlier tick, and scripts must not run on from it.
-    fn is_looking_back(&self, timeline: Option<&Timeline>) -> bool {
-        self.pace == Pace::Frames && timeline.is_some_and(Timeline::is_in_past)
+        self.agenda.lock().ready.iter().copied().collect()
     }
 
     /// Moves the clock on, and begins a run unless there is nothing to do.
-    pub(super) fn begin_run(
-        &mut self,
-        time: &Time,
-        tick_time: &TickTime,
-        timeline: Option<&Timeline>,
-    ) -> Option<Run> {
+    pub(super) fn begin_run(&mut self, time: &Time, tick_time: &TickTime) -> Option<Run> {
         self.has_run = true;
         let mut agenda = self.agenda.lock();
         // If the app has slept since, it slept while scripts were held.
@@ -144,11 +131,6 @@ impl Scheduler {
         };
         agenda.now = agenda.now.saturating_add(agenda.step);
         agenda.ran_at = time.elapsed();
-        if !agenda.step.is_zero() || !self.is_looking_back(timeline) {
-            while let Some(turn) = agenda.restored.pop_first() {
-                agenda.ready.insert(turn);
-            }
-        }
         while let Some(&(due, turn)) = agenda.alarms.first()
             && due <= agenda.now
         {
@@ -197,7 +179,6 @@ pub(crate) fn note_hold(mut scheduler: ResMut<Scheduler>) {
 pub(crate) fn request_wake(
     scheduler: Res<Scheduler>,
     fixed: Res<Time<Fixed>>,
-    timeline: Option<Res<Timeline>>,
     requests: Res<WakeRequests>,
 ) {
     let agenda = scheduler.agenda.lock();
@@ -205,11 +186,9 @@ pub(crate) fn request_wake(
         return;
     }
     let is_fixed = scheduler.pace == Pace::FixedTicks;
-    if !agenda.ready.is_empty() || !agenda.restored.is_empty() {
+    if !agenda.ready.is_empty() {
         let wake = if is_fixed {
             Wake::AfterTicks(1)
-        } else if agenda.ready.is_empty() && scheduler.is_looking_back(timeline.as_deref()) {
-            Wake::AfterGameTime(Duration::ZERO)
         } else {
             Wake::NextFrame
         };

@@ -50,7 +50,7 @@ impl Timing {
         }
     }
 
-    /// Takes its former turn on `agenda`, now as the runner on `entity`.
+    /// Takes its former turn on `agenda`, now as the runner on `entity`, and asks for an update.
     pub fn restore(&mut self, captured: CapturedTiming, agenda: &SharedAgenda, entity: Entity) {
         self.detach();
         self.wait = captured.wait;
@@ -60,7 +60,7 @@ impl Timing {
         turn.entity = entity;
         self.link = Some((agenda.clone(), turn));
         let mut agenda = agenda.lock();
-        agenda.restored.insert(turn);
+        agenda.ready.insert(turn);
         if let Some(End::At(due)) = self.wait.map(|wait| wait.end) {
             agenda.alarms.insert((due, turn));
         }

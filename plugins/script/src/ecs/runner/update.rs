@@ -6,7 +6,7 @@ use bevy::{
     ecs::{entity_disabling::Disabled, system::SystemParam},
     prelude::*,
 };
-use bevy_tickwork_core::{TickTime, Timeline};
+use bevy_tickwork_core::TickTime;
 
 use super::{
     AwaitsSounds, RunnerState, ScriptRunner,
@@ -35,9 +35,8 @@ pub(crate) fn run_scripts(
     mut scheduler: ResMut<Scheduler>,
     time: Res<Time>,
     tick_time: TickTime,
-    timeline: Option<Res<Timeline>>,
 ) {
-    if let Some(run) = scheduler.begin_run(&time, &tick_time, timeline.as_deref()) {
+    if let Some(run) = scheduler.begin_run(&time, &tick_time) {
         commands.queue(|world: &mut World| {
             for turn in run {
                 update_runner(world, turn);

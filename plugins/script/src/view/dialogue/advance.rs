@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_tickwork_core::{GameTick, Wake, WakeRequests};
+use bevy_tickwork_core::{GameRestored, GameTick, Wake, WakeRequests};
 
 use super::message::MessageWindow;
 use crate::{
-    ScriptResumed, ScriptRunner, ScriptWait, StageSettings,
+    ResumeCause, ScriptResumed, ScriptRunner, ScriptWait, StageSettings,
     view::{
         reader::{AdvanceMode, ReaderState},
         ui::ScaledTheme,
@@ -18,19 +18,25 @@ use crate::{
 const SKIP_DELAY: Duration = Duration::from_millis(40);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(stop_on_resume);
+    app.add_observer(stop_on_resume)
+        .add_observer(stop_on_restore);
 }
 
 /// Otherwise auto or skip would undo a rollback at once.
-fn stop_on_resume(
-    resumed: On<ScriptResumed>,
-    mut stages: Query<&mut ReaderState>,
-    tick: Res<GameTick>,
-) {
-    if !tick.is_replay()
+fn stop_on_resume(resumed: On<ScriptResumed>, mut stages: Query<&mut ReaderState>) {
+    if resumed.cause != ResumeCause::Snapshot
         && let Ok(mut reader) = stages.get_mut(resumed.entity)
     {
         reader.advance_mode = AdvanceMode::Manual;
+    }
+}
+
+/// Also where a rewind has left the runner as it was, since real time would move it on from there.
+fn stop_on_restore(_: On<GameRestored>, mut stages: Query<&mut ReaderState>, tick: Res<GameTick>) {
+    if !tick.is_replay() {
+        for mut reader in &mut stages {
+            reader.advance_mode = AdvanceMode::Manual;
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use bevy::{
     ecs::{schedule::ScheduleConfigs, system::ScheduleSystem},
     prelude::*,
 };
-use bevy_tickwork_core::{Effects, GameRestored, GameTick, Timeline, Wake, WakeRequests};
+use bevy_tickwork_core::{Effects, GameRestored, GameTick, Wake, WakeRequests};
 
 use super::missing_media::{MediaError, report_missing};
 use crate::{
@@ -147,12 +147,12 @@ fn resume_sounds(
     mut commands: Commands,
     stages: Query<(Entity, &ScriptRunner, &StageFrame)>,
     cues: Query<&Cue>,
-    timeline: Option<Res<Timeline>>,
+    tick: Res<GameTick>,
 ) {
     for (stage, runner, frame) in &stages {
         if let Some(name) = runner.awaited_sound()
             && !frame.is_passive
-            && !timeline.as_deref().is_some_and(Timeline::is_in_past)
+            && !tick.is_held()
             && !cues.iter().any(|cue| cue.stage == stage && cue.is_awaited)
         {
             commands.spawn(Cue::new(stage, runner, MediaKind::Sound, name));

@@ -253,7 +253,7 @@ fn a_script_that_runs_once_a_frame_stands_still_at_an_earlier_tick_of_a_paused_g
     assert_eq!(game.take_log(), [""; 0]);
     assert!(!game.wakes().contains(&Wake::NextFrame));
     game.world_mut().resource_mut::<Time<Virtual>>().unpause();
-    game.update();
+    game.after(2, story);
     assert_eq!(game.take_log(), ["give gem", "menu"]);
 }
 

@@ -49,7 +49,7 @@ fn a_rewind_stops_auto_and_leaves_the_settings() {
     let mut stage = StageApp::new("Mira: First.\nMira: Second.\nMira: Third.");
     let before = Snapshot::capture(stage.app.world_mut()).unwrap();
     stage.get_mut::<StageSettings>().auto_delay = 9 * FRAME;
-    stage.press([Space, KeyA]);
+    stage.press([KeyA]);
     before.restore(stage.app.world_mut()).unwrap();
     stage.run_for(Duration::from_secs(1));
     assert!(stage.shows("First."));
