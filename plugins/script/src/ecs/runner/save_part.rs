@@ -15,8 +15,8 @@ use super::{
     AwaitsSounds, ScriptRunner,
     handlers::announce_resumption,
     record::{RunnerRecord, Unstorable},
-    scheduler::{Clock, Scheduler},
-    update::{adopt_turns, apply_assets_now, set_clock},
+    scheduler::Scheduler,
+    update::{adopt_turns, apply_assets_now},
 };
 use crate::{
     diff::Matching,
@@ -24,7 +24,6 @@ use crate::{
         components::set_component,
         events::ResumeCause,
         host::Host,
-        pace::Pace,
         script::Script,
         source::{FoundAsset, ScriptSource, TableSource},
         variables::{GlobalVariables, SharedVariables, UsesGlobalVariables, variables_of},
@@ -36,9 +35,9 @@ use crate::{
 
 #[derive(Serialize, Deserialize, Default)]
 pub(super) struct SavedScripts {
-    /// If scripts run on the tick, so that a loaded game has the checksum of the one that was saved.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    clock: Option<Clock>,
+    /// To runners that had none.
+    #[serde(default)]
+    seeds_given: u64,
     global: Option<ScriptVariables>,
     entities: Vec<EntityRecord>,
     scripts: Vec<ScriptSource>,
@@ -90,9 +89,8 @@ impl SavePart for SavedScripts {
     }
 
     fn capture(world: &World, entities: &mut SavedEntities) -> Result<Self, GameSaveError> {
-        let is_on_tick = *world.resource::<Pace>() != Pace::Frames;
         let mut saved = Self {
-            clock: is_on_tick.then(|| world.resource::<Scheduler>().clock()),
+            seeds_given: world.resource::<Scheduler>().seeds_given,
             global: world
                 .get_resource::<GlobalVariables>()
                 .map(|it| it.0.clone()),
@@ -154,9 +152,7 @@ impl SavePart for SavedScripts {
     }
 
     fn restore(mut self, world: &mut World, entities: &LoadedEntities) {
-        if let Some(clock) = self.clock {
-            set_clock(world, clock, Some(&|_| true));
-        }
+        world.resource_mut::<Scheduler>().seeds_given = self.seeds_given;
         match self.global.take() {
             Some(variables) => world.insert_resource(GlobalVariables(variables)),
             None => _ = world.remove_resource::<GlobalVariables>(),

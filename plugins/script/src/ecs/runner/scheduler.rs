@@ -14,7 +14,6 @@ use std::{
 use bevy::prelude::*;
 use bevy_tickwork_core::{TickTime, Wake, WakeRequests};
 use rand::{Rng, rngs::Xoshiro256PlusPlus};
-use serde::{Deserialize, Serialize};
 
 use crate::ecs::pace::Pace;
 
@@ -31,16 +30,10 @@ pub(crate) struct Scheduler {
     next_rank: u64,
     pace: Pace,
     first_seed: u64,
-    seeds_given: u64,
+    /// To runners that had none.
+    pub(super) seeds_given: u64,
     /// Since [`note_hold`] last looked.
     has_run: bool,
-}
-
-/// How far the scripts of a game have come, apart from any one runner.
-#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Clock {
-    now: Duration,
-    seeds_given: u64,
 }
 
 /// What is due, by a clock that counts only the time in which scripts ran.
@@ -85,19 +78,6 @@ impl Scheduler {
 
     pub(super) fn agenda(&self) -> &SharedAgenda {
         &self.agenda
-    }
-
-    pub(super) fn clock(&self) -> Clock {
-        Clock {
-            now: self.agenda.lock().now,
-            seeds_given: self.seeds_given,
-        }
-    }
-
-    /// Every wait still ends at the same time on the clock.
-    pub(super) fn set_clock(&mut self, clock: Clock) {
-        self.agenda.lock().now = clock.now;
-        self.seeds_given = clock.seeds_given;
     }
 
     pub(super) fn next_seed(&mut self) -> u64 {

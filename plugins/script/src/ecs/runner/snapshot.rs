@@ -5,26 +5,24 @@
 
 use std::{
     hash::{Hash, Hasher},
-    mem,
+    iter, mem,
+    time::Duration,
 };
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityIndexSet, prelude::*};
 use bevy_tickwork_core::{
-    Checksummer, EntityState, GameRestored, GlobalState, Restoration, RestoreKind, SnapshotAppExt,
-    Watch,
+    Checksummer, ClockReading, EntityState, GameRestored, GlobalState, Restoration, RestoreKind,
+    SnapshotAppExt, Watch,
 };
 
 use super::{
     AwaitsSounds, PendingRequest, ScriptRunner,
-    scheduler::{Clock, Scheduler},
-    timing::CapturedTiming,
-    update::{adopt_turns, set_clock},
+    scheduler::Scheduler,
+    timing::{CapturedTiming, Timing},
+    update::adopt_turns,
 };
 use crate::{
-    ecs::{
-        events::{ResumeCause, ScriptResumed},
-        pace::Pace,
-    },
+    ecs::events::{ResumeCause, ScriptResumed},
     save::ResumePlace,
     translation::StringTable,
     vm::{MenuItem, ScriptLine},
@@ -41,7 +39,6 @@ pub(super) fn snapshot_plugin(app: &mut App) {
 struct CapturedRunner {
     runner: ScriptRunner,
     timing: CapturedTiming,
-    pace: Pace,
     heap_size: usize,
 }
 
@@ -55,7 +52,6 @@ impl EntityState for CapturedRunner {
     }
 
     fn capture(world: &mut World, entity: Entity, earlier: Option<&Self>) -> Option<Self> {
-        let pace = *world.resource();
         let mut runner = world.get_mut::<ScriptRunner>(entity)?;
         let runner = runner.bypass_change_detection();
         let state = &mut runner.state;
@@ -67,7 +63,6 @@ impl EntityState for CapturedRunner {
         Some(Self {
             timing: state.timing.capture(),
             runner: runner.copy(),
-            pace,
             heap_size,
         })
     }
@@ -85,7 +80,7 @@ impl EntityState for CapturedRunner {
         // Its alarm may be the very one that is about to be set.
         present.state.timing.detach();
         runner.state.timing.restore(self.timing, &agenda, entity);
-        world.resource_mut::<RestoredRunners>().0.push(entity);
+        world.resource_mut::<RestoredRunners>().0.insert(entity);
     }
 
     fn remove(world: &mut World, entity: Entity) {
@@ -112,9 +107,11 @@ impl EntityState for CapturedRunner {
         if let Some(saved) = &state.saved {
             saved.save.checksum(sum);
         }
-        if self.pace != Pace::Frames {
-            self.timing.checksum(sum);
-        }
+        self.timing.checksum(sum);
+    }
+
+    fn deadline(&self) -> Option<ClockReading> {
+        self.timing.due().map(reading)
     }
 
     fn heap_size(&self) -> usize {
@@ -144,15 +141,13 @@ impl ScriptRunner {
 
 /// Those that the restore under way has changed.
 #[derive(Resource, Default)]
-struct RestoredRunners(Vec<Entity>);
+struct RestoredRunners(EntityIndexSet);
 
 fn announce_restored(
     _: On<GameRestored>,
     mut restored: ResMut<RestoredRunners>,
     mut commands: Commands,
 ) {
-    restored.0.sort_unstable();
-    restored.0.dedup();
     for entity in restored.0.drain(..) {
         commands.trigger(ScriptResumed {
             entity,
@@ -193,19 +188,19 @@ impl EntityState for CapturedAwaitsSounds {
 /// A wait ends at a time on this clock, so a waiting runner does not change.
 #[derive(PartialEq)]
 struct CapturedClock {
-    clock: Clock,
+    now: Duration,
     is_held: bool,
-    pace: Pace,
+    seeds_given: u64,
 }
 
 impl CapturedClock {
     fn of(world: &World) -> Self {
         let scheduler = world.resource::<Scheduler>();
-        let is_held = scheduler.agenda().lock().is_held;
+        let agenda = scheduler.agenda().lock();
         Self {
-            clock: scheduler.clock(),
-            is_held,
-            pace: *world.resource(),
+            now: agenda.now,
+            is_held: agenda.is_held,
+            seeds_given: scheduler.seeds_given,
         }
     }
 }
@@ -228,18 +223,44 @@ impl GlobalState for CapturedClock {
     }
 
     fn restore(&self, world: &mut World, restoration: &Restoration) {
-        // The runners of the game go back with the clock. After a rollback, it soon catches up with
-        // the others.
-        let is_rewind = restoration.kind() == RestoreKind::Rewind;
-        let is_apart = |entity| !restoration.contains(entity);
-        set_clock(world, self.clock, is_rewind.then_some(&is_apart));
-        world.resource::<Scheduler>().agenda().lock().is_held = self.is_held;
+        // Runners that are no part of the game keep the time that they have left. After a rollback
+        // the clock soon catches up with them.
+        let mut others = Vec::new();
+        if restoration.kind() == RestoreKind::Rewind {
+            let agenda = world.resource::<Scheduler>().agenda().lock();
+            let waiting = agenda.alarms.iter().map(|(_, turn)| turn.entity);
+            others.extend(waiting.filter(|&entity| !restoration.contains(entity)));
+        }
+        let for_others = |world: &mut World, act: fn(&mut Timing)| {
+            for &entity in &others {
+                if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
+                    act(&mut runner.state.timing);
+                }
+            }
+        };
+
+        for_others(world, Timing::hold);
+        let mut scheduler = world.resource_mut::<Scheduler>();
+        scheduler.seeds_given = self.seeds_given;
+        let mut agenda = scheduler.agenda().lock();
+        (agenda.now, agenda.is_held) = (self.now, self.is_held);
+        drop(agenda);
+        for_others(world, Timing::release);
     }
 
     fn checksum(&self, sum: &mut Checksummer) {
-        // Otherwise it would tell two frame rates apart, even in a game that runs no script.
-        if self.pace != Pace::Frames {
-            sum.write_serde(&self.clock);
-        }
+        sum.write_u64(self.seeds_given);
+    }
+
+    fn readings(&self) -> impl Iterator<Item = ClockReading> {
+        iter::once(reading(self.now))
+    }
+}
+
+fn reading(time: Duration) -> ClockReading {
+    ClockReading {
+        // The timers number their clocks from zero.
+        clock: u32::MAX,
+        value: time.as_nanos() as i64,
     }
 }

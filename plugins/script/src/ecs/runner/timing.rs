@@ -14,13 +14,13 @@ pub(super) struct Timing {
     wait: Option<TimedWait>,
 }
 
-#[derive(Debug, Clone, Copy, Hash)]
+#[derive(Debug, Clone, Copy)]
 struct TimedWait {
     duration: Duration,
     end: End,
 }
 
-#[derive(Debug, Clone, Copy, Hash)]
+#[derive(Debug, Clone, Copy)]
 enum End {
     /// By the agenda's clock, which has an alarm for it.
     At(Duration),
@@ -36,9 +36,23 @@ pub(super) struct CapturedTiming {
 }
 
 impl CapturedTiming {
-    /// Without the turn, whose number also counts runners that are no part of the game.
+    /// Without the turn, whose number also counts runners that are no part of the game, and without
+    /// the time at which it is [`due`](Self::due).
     pub fn checksum(&self, sum: &mut Checksummer) {
-        self.wait.hash(sum);
+        if let Some(TimedWait { duration, end }) = self.wait {
+            duration.hash(sum);
+            if let End::Held(remaining) = end {
+                remaining.hash(sum);
+            }
+        }
+    }
+
+    /// When its wait ends by the agenda's clock, unless it is held.
+    pub fn due(&self) -> Option<Duration> {
+        match self.wait?.end {
+            End::At(due) => Some(due),
+            End::Held(_) => None,
+        }
     }
 }
 
@@ -61,7 +75,7 @@ impl Timing {
         self.link = Some((agenda.clone(), turn));
         let mut agenda = agenda.lock();
         agenda.ready.insert(turn);
-        if let Some(End::At(due)) = self.wait.map(|wait| wait.end) {
+        if let Some(due) = captured.due() {
             agenda.alarms.insert((due, turn));
         }
     }

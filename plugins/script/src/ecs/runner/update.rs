@@ -14,8 +14,7 @@ use super::{
     handlers::{announce_resumption, call_command, call_function},
     lifecycle::give_seed,
     record::find_assets,
-    scheduler::{Clock, Scheduler, Turn},
-    timing::Timing,
+    scheduler::{Scheduler, Turn},
 };
 use crate::{
     ecs::{
@@ -43,30 +42,6 @@ pub(crate) fn run_scripts(
             }
         });
     }
-}
-
-/// Sets the scripts' clock. The wait of each runner that `is_spared` keeps the time that it has left.
-pub(super) fn set_clock(
-    world: &mut World,
-    clock: Clock,
-    is_spared: Option<&dyn Fn(Entity) -> bool>,
-) {
-    let mut spared = Vec::new();
-    if let Some(is_spared) = is_spared {
-        let agenda = world.resource::<Scheduler>().agenda().lock();
-        let waiting = agenda.alarms.iter().map(|(_, turn)| turn.entity);
-        spared.extend(waiting.filter(|&entity| is_spared(entity)));
-    }
-    let for_spared = |world: &mut World, act: fn(&mut Timing)| {
-        for &entity in &spared {
-            if let Some(mut runner) = world.get_mut::<ScriptRunner>(entity) {
-                act(&mut runner.state.timing);
-            }
-        }
-    };
-    for_spared(world, Timing::hold);
-    world.resource_mut::<Scheduler>().set_clock(clock);
-    for_spared(world, Timing::release);
 }
 
 /// Finds every runner that was assigned over another.

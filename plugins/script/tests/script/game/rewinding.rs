@@ -169,7 +169,7 @@ fn a_snapshot_shares_the_history_and_the_variables_that_have_not_changed() {
     let unchanged = game.snapshot();
     assert!(whole.size() > 250_000, "{}", whole.size());
     assert!(changed.size() < 5000, "{}", changed.size());
-    assert!(unchanged.size() < 400, "{}", unchanged.size());
+    assert!(unchanged.size() < 500, "{}", unchanged.size());
 
     // The runner's own rollback goes back through lines that the snapshots share.
     assert!(game.runner(story).roll_back_to(0));
@@ -178,6 +178,20 @@ fn a_snapshot_shares_the_history_and_the_variables_that_have_not_changed() {
     game.restore(&whole);
     assert!(game.roll_back(story));
     assert_eq!(game.line(story), "Line 509.");
+}
+
+#[test]
+fn runners_that_wait_add_nothing_to_a_snapshot() {
+    let mut game = on_the_tick();
+    let runner = game.compile("main.adv", "wait 3");
+    game.world_mut().spawn_batch(vec![runner; 200]);
+    // News of their script gives each a second update.
+    game.update();
+    game.update();
+    let _first = game.snapshot();
+    game.update();
+    let size = game.snapshot().size();
+    assert!(size < 500, "{size}");
 }
 
 #[test]
