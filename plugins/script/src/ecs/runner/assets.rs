@@ -8,11 +8,11 @@ use bevy::{
     platform::collections::HashSet,
     prelude::*,
 };
+use bevy_tickwork_core::is_unsaved;
 
 use super::{PendingRequest, RunnerState, ScriptRunner, scheduler::Scheduler};
 use crate::{
     ecs::{
-        components::is_unsaved,
         events::ResumeCause,
         host::Host,
         pace::Pace,

@@ -6,13 +6,14 @@ use bevy::{
     ecs::{entity_disabling::Disabled, lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
+use bevy_tickwork_core::is_unsaved;
 
 use super::{
     ScriptRunner,
     calls::Calls,
     scheduler::{Scheduler, random_seed},
 };
-use crate::ecs::{components::is_unsaved, events::are_nodes_observed};
+use crate::ecs::events::are_nodes_observed;
 
 /// The calls of a runner that is being replaced. The host may still finish them, and must not end
 /// those of the new runner by that.
