@@ -66,16 +66,14 @@ impl Plugin for ScriptPlugin {
             .register_type_data::<ScriptVariables, ReflectComponent>()
             .register_type_data::<Handle<Script>, ReflectHandle>()
             .register_type_data::<Handle<StringTable>, ReflectHandle>()
-            .configure_sets(
-                schedule,
-                ScriptSystems::Run
-                    .in_set(TickSystems::Scripts)
-                    .run_if(not(game_is_held)),
-            )
+            .configure_sets(schedule, ScriptSystems::Run.in_set(TickSystems::Scripts))
             .add_systems(
                 schedule,
                 (
-                    run_scripts.in_set(ScriptSystems::Run),
+                    // On the set, it would make Bevy drop a condition that the app adds later.
+                    run_scripts
+                        .run_if(not(game_is_held))
+                        .in_set(ScriptSystems::Run),
                     note_hold
                         .after_ignore_deferred(TickSystems::Scripts)
                         .ambiguous_with_all(),
