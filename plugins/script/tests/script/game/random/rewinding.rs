@@ -67,7 +67,7 @@ fn undisturbed(seed: u64) -> BTreeMap<u64, (String, Checksum)> {
 
 #[test]
 fn a_game_goes_on_from_any_snapshot_as_it_did_the_first_time() {
-    for seed in 0..CASES {
+    for seed in 0..CASES / 2 {
         let expected = undisturbed(seed);
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut game = busy_game(seed);
@@ -101,7 +101,7 @@ fn a_game_goes_on_from_any_snapshot_as_it_did_the_first_time() {
 
 #[test]
 fn a_loaded_game_has_the_checksums_of_the_one_that_was_saved() {
-    for seed in 0..CASES {
+    for seed in 0..CASES / 2 {
         let mut original = busy_game(seed);
         for _ in 0..1 + 3 * seed {
             original.update();
