@@ -19,6 +19,7 @@ mod ids;
 mod island;
 pub(crate) mod kept;
 mod marks;
+pub(crate) mod shared_table;
 pub(crate) mod wiring;
 
 /// Time stops here, far enough from overflow that a delay can be added to it.

@@ -4,7 +4,9 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_tickwork_core::{SaveAppExt, TickEnded, TickPlugin, TickSystems, WakeSystems};
+use bevy_tickwork_core::{
+    SaveAppExt, TickEnded, TickPlugin, TickSystems, WakeSystems, game_is_held,
+};
 
 use super::{
     changes, clock, dimension, edits, model_impls, open_build, saving::SavedRedstone, snapshot,
@@ -109,7 +111,8 @@ impl Plugin for RedstonePlugin {
                     .in_set(WakeSystems::Request),
             );
 
-        let frame_ticks = (clock::run_steps, clock::run_frame_ticks).chain();
+        let steps = clock::run_steps.run_if(not(game_is_held));
+        let frame_ticks = (steps, clock::run_frame_ticks).chain();
         app.add_systems(
             PostUpdate,
             frame_ticks.in_set(Tick).after(clock::run_due_ticks),
@@ -120,7 +123,10 @@ impl Plugin for RedstonePlugin {
                     PostUpdate,
                     (
                         edits::queue_edits.in_set(Edit),
-                        (changes::collect, changes::trigger_in_frame)
+                        (
+                            changes::collect,
+                            changes::trigger_in_frame.run_if(not(game_is_held)),
+                        )
                             .chain()
                             .in_set(Publish),
                     ),

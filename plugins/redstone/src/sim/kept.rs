@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     hash::Hash,
+    mem,
     ops::{Deref, DerefMut},
     sync::Arc,
 };
@@ -12,9 +13,13 @@ use bevy_tickwork_core::{Checksum, Checksummer};
 
 /// A collection that a [`Kept`] can hold.
 pub(crate) trait Keep: Clone + PartialEq {
-    fn checksum(&self) -> Checksum;
+    /// What counts in no checksum need not work one out.
+    fn checksum(&self) -> Checksum {
+        Checksum::default()
+    }
 
-    fn heap_size(&self) -> usize;
+    /// The bytes on the heap that a clone takes, beside one that was made `earlier`.
+    fn size_of_clone(&self, earlier: Option<&Self>) -> usize;
 }
 
 impl<K: Clone + Eq + Hash, V: Clone + PartialEq + Hash> Keep for HashMap<K, V> {
@@ -22,7 +27,7 @@ impl<K: Clone + Eq + Hash, V: Clone + PartialEq + Hash> Keep for HashMap<K, V> {
         sum_of(self)
     }
 
-    fn heap_size(&self) -> usize {
+    fn size_of_clone(&self, _: Option<&Self>) -> usize {
         self.allocation_size()
     }
 }
@@ -32,17 +37,13 @@ impl<K: Clone + Ord + Hash, V: Clone + PartialEq + Hash> Keep for BTreeMap<K, V>
         sum_of(self)
     }
 
-    fn heap_size(&self) -> usize {
+    fn size_of_clone(&self, _: Option<&Self>) -> usize {
         tree_size::<(K, V)>(self.len())
     }
 }
 
-impl<K: Clone + Ord + Hash> Keep for BTreeSet<K> {
-    fn checksum(&self) -> Checksum {
-        sum_of(self)
-    }
-
-    fn heap_size(&self) -> usize {
+impl<K: Clone + Ord> Keep for BTreeSet<K> {
+    fn size_of_clone(&self, _: Option<&Self>) -> usize {
         tree_size::<K>(self.len())
     }
 }
@@ -62,12 +63,11 @@ pub(crate) struct Frozen<T>(Arc<(T, Checksum)>);
 impl<T: Keep> Kept<T> {
     /// Adds what it allocates to `bytes`.
     pub fn freeze(&mut self, bytes: &mut usize) -> Frozen<T> {
-        if self.is_touched {
-            self.is_touched = false;
-            self.latest.take_if(|latest| **latest != self.value);
-        }
+        let was_touched = mem::take(&mut self.is_touched);
+        let earlier = self.latest.take_if(|it| was_touched && **it != self.value);
         let latest = self.latest.get_or_insert_with(|| {
-            *bytes += allocation_of::<(T, Checksum)>() + self.value.heap_size();
+            *bytes += allocation_of::<(T, Checksum)>();
+            *bytes += self.value.size_of_clone(earlier.as_deref());
             Frozen(Arc::new((self.value.clone(), self.value.checksum())))
         });
         latest.clone()
@@ -95,16 +95,6 @@ impl<T: Keep> Kept<T> {
 impl<T> Frozen<T> {
     pub fn checksum(&self) -> Checksum {
         self.0.1
-    }
-}
-
-impl<T> From<T> for Kept<T> {
-    fn from(value: T) -> Self {
-        Self {
-            value,
-            latest: None,
-            is_touched: false,
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_tickwork_core::prelude::*;
 use bevy_tickwork_redstone::{
-    BlockCatalog, ChunkChanged, ChunkPos, RedstonePace, Rules, prelude::*,
+    BlockCatalog, ChunkChanged, ChunkPos, RedstonePace, Rules, Substance, prelude::*,
 };
 
 use crate::{
@@ -178,6 +178,51 @@ fn where_a_blocks_sprite_is_drawn_counts_only_if_it_is_saved() {
         game.world_mut().entity_mut(entity).insert(moved);
         assert_eq!(game.snapshot().checksum() != before, counts);
     }
+}
+
+#[test]
+fn a_ticks_snapshot_takes_no_more_beside_powered_sinks_and_jammed_pistons() {
+    let [few, many] = [2, 200].map(|count| {
+        let (mut game, [_, lever, ..]) = pusher();
+        let wall = Block::Inert(Substance::Obsidian);
+        let row = [Block::Sink, Block::RedstoneBlock, piston(false), wall];
+        for z in 1..=count {
+            let cells = (0..).map(|x| BlockPos::new(x, 0, 3 * z));
+            game.circuit().paste(cells.zip(row.map(Into::into)));
+        }
+        game.circuit().set(at(4), wall);
+        game.run(20);
+        let _earlier = game.snapshot();
+        game.click(lever);
+        game.run(20);
+        game.snapshot().size()
+    });
+    assert!(many < 2 * few, "{many} and {few} bytes");
+}
+
+#[test]
+fn events_and_steps_wait_while_the_past_is_shown() {
+    let mut game = Game::new(Rules::Java);
+    let [lever, _] = game.spawn_row([LEVER, Block::Sink]);
+    game.run(2);
+    game.click(lever);
+    let main = game.main();
+    let world = game.world_mut();
+    world.get_mut::<RedstoneClock>(main).unwrap().step(5);
+    world.resource_mut::<Timeline>().start_recording();
+    // The timeline begins before the frame's edits have been taken in.
+    world.run_schedule(Last);
+    game.run(3);
+    let told = game.heard();
+
+    let world = game.world_mut();
+    world.resource_mut::<Time<Virtual>>().pause();
+    world.resource_mut::<Timeline>().seek(0);
+    game.run(3);
+    assert_eq!((game.heard(), game.circuit().now()), (vec![], 0));
+    game.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    game.run(3);
+    assert_eq!((told.len(), game.heard()), (1, told));
 }
 
 #[test]

@@ -40,8 +40,11 @@ impl Outbox {
         }
         self.waits_for_tick = frozen.waits_for_tick;
         if !self.heard.is(&frozen.heard) {
+            let captured = frozen.heard.entities_beyond(&self.heard);
             self.heard.rewind(&frozen.heard);
-            self.heard.map_entities(present);
+            for former in captured.into_iter().filter(|&it| present(it) != it) {
+                self.heard.replace_entity(former, present(former));
+            }
         }
     }
 }

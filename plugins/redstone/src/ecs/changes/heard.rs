@@ -1,14 +1,14 @@
 //! What the app has been told of a dimension's sinks and watched cells. When the circuit is
 //! replaced, this is all that is left of the old one to compare with.
 
-use std::{collections::BTreeMap, mem};
+use std::collections::BTreeMap;
 
-use bevy::{platform::collections::HashMap, prelude::*};
-use bevy_tickwork_core::Checksum;
+use bevy::prelude::*;
 
 use crate::{
     Block, BlockPos, BlockState, Circuit, CircuitEvent, CircuitEventKind,
-    ecs::entities::EntityIndex, sim::kept::Keep,
+    ecs::entities::EntityIndex,
+    sim::{kept::Keep, shared_table::SharedTable},
 };
 
 /// An event of a circuit, with the entity that its block had at the time.
@@ -29,12 +29,19 @@ impl Listener {
     fn new(entity: Option<Entity>, pos: BlockPos) -> Self {
         entity.map_or(Self::Cell(pos), Self::Entity)
     }
+
+    fn entity(self) -> Option<Entity> {
+        match self {
+            Self::Entity(entity) => Some(entity),
+            Self::Cell(_) => None,
+        }
+    }
 }
 
 #[derive(Debug, Default, Clone, PartialEq)]
 pub(crate) struct Heard {
     /// Only those that have power.
-    sinks: HashMap<Listener, (BlockPos, BlockState)>,
+    sinks: SharedTable<Listener, (BlockPos, BlockState)>,
     watched: BTreeMap<BlockPos, BlockState>,
 }
 
@@ -60,24 +67,25 @@ impl Heard {
     }
 
     pub fn note_sink(&mut self, entity: Option<Entity>, pos: BlockPos, state: BlockState) {
-        if state == BlockState::OFF {
-            self.sinks.remove(&Listener::new(entity, pos));
-        } else {
-            self.sinks.insert(Listener::new(entity, pos), (pos, state));
-        }
+        let heard = (state != BlockState::OFF).then_some((pos, state));
+        self.sinks.set(Listener::new(entity, pos), heard);
     }
 
     pub fn forget(&mut self, entity: Entity) {
-        self.sinks.remove(&Listener::Entity(entity));
+        self.sinks.set(Listener::Entity(entity), None);
     }
 
-    pub fn map_entities(&mut self, map: impl Fn(Entity) -> Entity) {
-        let mapped = |listener| match listener {
-            Listener::Entity(entity) => Listener::Entity(map(entity)),
-            Listener::Cell(_) => listener,
-        };
-        let sinks = mem::take(&mut self.sinks).into_iter();
-        self.sinks = sinks.map(|(it, heard)| (mapped(it), heard)).collect();
+    /// The entities among the listeners, but for most of those that `other` has too.
+    pub fn entities_beyond(&self, other: &Self) -> Vec<Entity> {
+        let sinks = self.sinks.unshared_with(&other.sinks).into_iter();
+        sinks
+            .filter_map(|(listener, _)| listener.entity())
+            .collect()
+    }
+
+    pub fn replace_entity(&mut self, former: Entity, new: Entity) {
+        let heard = self.sinks.set(Listener::Entity(former), None);
+        self.sinks.set(Listener::Entity(new), heard);
     }
 
     pub fn note(&mut self, report: &Report) {
@@ -107,14 +115,13 @@ impl Heard {
             }
         };
         let is_powered_sink = |pos| {
-            after
-                .sinks
-                .contains_key(&Listener::new(index.get(pos), pos))
+            let listener = Listener::new(index.get(pos), pos);
+            after.sinks.get(listener).is_some()
         };
 
-        for (listener, &(pos, old)) in &self.sinks {
-            match *listener {
-                Listener::Entity(entity) if !after.sinks.contains_key(listener) => {
+        for (listener, (pos, old)) in self.sinks.to_vec() {
+            match listener {
+                Listener::Entity(entity) if after.sinks.get(listener).is_none() => {
                     compare(Some(entity), pos, old, BlockState::OFF);
                 }
                 Listener::Cell(_) if !is_powered_sink(pos) => {
@@ -123,13 +130,9 @@ impl Heard {
                 _ => {}
             }
         }
-        for (listener, &(pos, new)) in &after.sinks {
+        for (listener, (pos, new)) in after.sinks.to_vec() {
             let old = self.sinks.get(listener).map_or(BlockState::OFF, |it| it.1);
-            let entity = match *listener {
-                Listener::Entity(entity) => Some(entity),
-                Listener::Cell(_) => None,
-            };
-            compare(entity, pos, old, new);
+            compare(listener.entity(), pos, old, new);
         }
         for (&pos, &old) in &self.watched {
             if !after.watched.contains_key(&pos) && circuit.block(pos) != Block::Sink {
@@ -153,12 +156,7 @@ impl Heard {
 }
 
 impl Keep for Heard {
-    /// It decides nothing that the circuit does not.
-    fn checksum(&self) -> Checksum {
-        Checksum::default()
-    }
-
-    fn heap_size(&self) -> usize {
-        self.sinks.heap_size() + self.watched.heap_size()
+    fn size_of_clone(&self, earlier: Option<&Self>) -> usize {
+        self.sinks.size_of_clone(earlier.map(|it| &it.sinks)) + self.watched.size_of_clone(None)
     }
 }

@@ -15,6 +15,7 @@ use crate::{
     sim::{
         graph::GraphImage,
         kept::{Frozen, checksum_of},
+        shared_table::SharedTable,
     },
 };
 
@@ -41,7 +42,7 @@ pub struct CircuitCheckpoint {
     edits: Frozen<HashMap<BlockPos, Edit>>,
     last_applied: EditCounts,
     strokes: Frozen<BTreeMap<BlockPos, Stroke>>,
-    jammed: Frozen<HashMap<BlockPos, Vec<BlockPos>>>,
+    jammed: Frozen<SharedTable<BlockPos, Vec<BlockPos>>>,
     updated_pistons: Frozen<BTreeSet<BlockPos>>,
     reported_pistons: Vec<BlockPos>,
     watched: Frozen<BTreeMap<BlockPos, BlockState>>,

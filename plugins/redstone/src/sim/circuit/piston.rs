@@ -7,17 +7,14 @@ use std::{
     ops::Bound,
 };
 
-use bevy::{
-    platform::collections::{HashMap, HashSet},
-    reflect::Reflect,
-};
+use bevy::{platform::collections::HashSet, reflect::Reflect};
 use serde::{Deserialize, Serialize};
 
 use self::plan::{Force, Plan};
 use super::Circuit;
 use crate::{
     block::{Block, BlockCell, BlockPos, BlockState, Facing},
-    sim::{event::CircuitEventKind, kept::Kept, wiring::Layout},
+    sim::{event::CircuitEventKind, kept::Kept, shared_table::SharedTable, wiring::Layout},
 };
 
 const STROKE_TICKS: u64 = 2;
@@ -52,7 +49,7 @@ pub(super) struct Pistons {
     /// Pistons to look at in the next tick.
     pub to_update: Kept<BTreeSet<BlockPos>>,
     /// For a cell, the jammed pistons that a change there could free. They cost nothing till then.
-    pub jammed: Kept<HashMap<BlockPos, Vec<BlockPos>>>,
+    pub jammed: Kept<SharedTable<BlockPos, Vec<BlockPos>>>,
 }
 
 impl Pistons {
@@ -67,15 +64,15 @@ impl Pistons {
 
     #[inline]
     pub fn block_changed(&mut self, pos: BlockPos) {
-        if self.jammed.contains_key(&pos) {
+        if self.jammed.get(pos).is_some() {
             self.to_update
-                .extend(self.jammed.remove(&pos).unwrap_or_default());
+                .extend(self.jammed.set(pos, None).unwrap_or_default());
         }
     }
 
     /// The jammed pistons, and others that were.
     pub fn waiting(&self) -> impl Iterator<Item = BlockPos> {
-        self.jammed.values().flatten().copied()
+        self.jammed.to_vec().into_iter().flat_map(|(_, it)| it)
     }
 }
 
@@ -185,9 +182,10 @@ impl Circuit {
             return self.start(piston, (piston, head.into()), facing, plan);
         }
         for pos in plan.examined {
-            let waiting = self.pistons.jammed.entry(pos).or_default();
+            let waiting = self.pistons.jammed.get(pos).map_or(&[][..], Vec::as_slice);
             if !waiting.contains(&piston) {
-                waiting.push(piston);
+                let waiting = [waiting, &[piston]].concat();
+                self.pistons.jammed.set(pos, Some(waiting));
             }
         }
     }

@@ -46,7 +46,7 @@ impl Keep for HeldDust {
         self.0.checksum()
     }
 
-    fn heap_size(&self) -> usize {
-        self.0.heap_size()
+    fn size_of_clone(&self, _: Option<&Self>) -> usize {
+        self.0.allocation_size()
     }
 }
