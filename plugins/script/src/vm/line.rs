@@ -7,8 +7,10 @@ mod raw;
 use std::{fmt, sync::Arc};
 
 pub(crate) use self::raw::RawLine;
+#[cfg(feature = "view")]
+use crate::program::StatementId;
 use crate::{
-    program::{Program, StatementId, TextId},
+    program::{Program, TextId},
     text::{MarkupSpan, ParsedText, Speaker},
     translation::StringTable,
 };
