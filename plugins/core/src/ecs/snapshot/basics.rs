@@ -88,6 +88,10 @@ impl Basic for Transform {
     }
 
     fn checksum(&self, sum: &mut Checksummer) {
+        // Whatever draws an entity gives it this one, which a machine without a window would lack.
+        if self.is_same(&Self::IDENTITY) {
+            return;
+        }
         let vectors = [self.translation, self.scale].into_iter();
         let numbers = vectors.flat_map(|vector| vector.to_array());
         for number in numbers.chain(self.rotation.to_array()) {

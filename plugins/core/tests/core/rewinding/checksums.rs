@@ -3,7 +3,8 @@
 use super::*;
 
 fn populate(app: &mut App, order: [u32; 3]) {
-    let [a, b, c] = order.map(|health| spawn(app, (Health(health), Transform::IDENTITY)));
+    let place = Transform::from_xyz(0.0, 0.1, 2.0);
+    let [a, b, c] = order.map(|health| spawn(app, (Health(health), place)));
     let all = [(a, order[0]), (b, order[1]), (c, order[2])].into();
     let worst = Some(with_health(app, 1));
     spawn(app, (SaveId::new("hero"), Grudges { worst, all }));
@@ -21,10 +22,21 @@ fn it_depends_on_neither_entity_numbers_nor_the_order_of_spawning() {
 }
 
 #[test]
+fn it_does_not_show_the_transform_that_a_view_requires() {
+    let (mut server, mut window) = (game(), game());
+    spawn(&mut server, SaveId::new("hero"));
+    spawn(&mut window, (SaveId::new("hero"), Transform::default()));
+    assert_eq!(
+        capture(&mut server).checksum(),
+        capture(&mut window).checksum()
+    );
+}
+
+#[test]
 fn it_is_the_same_on_every_platform() {
     let mut app = game();
     populate(&mut app, [1, 2, 3]);
-    assert_eq!(capture(&mut app).checksum().to_string(), "6612f345bb6514fe");
+    assert_eq!(capture(&mut app).checksum().to_string(), "c282480583d7dbf6");
 }
 
 #[test]
@@ -35,7 +47,7 @@ fn each_change_shows_under_the_name_of_its_state() {
             it.into_world_mut().insert_resource(Purse(8));
         }),
         ("Transform", |mut it| {
-            it.insert(Transform::from_xyz(-0.0, 0.0, 0.0));
+            it.insert(Transform::from_xyz(-0.0, 0.1, 2.0));
         }),
         ("SaveId", |mut it| _ = it.insert(SaveId::new("rat"))),
     ];
