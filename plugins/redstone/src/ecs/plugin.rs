@@ -8,9 +8,7 @@ use bevy_tickwork_core::{
     SaveAppExt, TickEnded, TickPlugin, TickSystems, WakeSystems, game_is_held,
 };
 
-use super::{
-    changes, clock, dimension, edits, model_impls, open_build, saving::SavedRedstone, snapshot,
-};
+use super::{changes, clock, dimension, edits, model_impls, open_build, saving::SavedRedstone};
 use crate::{
     ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension, RedstoneClock, Rules,
     UseBlock,
@@ -69,7 +67,6 @@ impl Plugin for RedstonePlugin {
         app.add_plugins(TickPlugin::new(schedule))
             .add_plugins((model_impls::plugin, edits::plugin, open_build::plugin))
             .add_save_part::<SavedRedstone>()
-            .add_plugins(snapshot::plugin)
             .register_type::<(InDimension, DimensionBlocks, UseBlock)>()
             .register_type::<(RedstoneClock, MainDimension)>()
             .init_resource::<clock::LastRun>()

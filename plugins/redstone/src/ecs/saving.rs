@@ -14,6 +14,7 @@ use super::{
     changes::{self, NextRank, Outbox, Report},
     edits,
     entities::EntityIndex,
+    snapshot,
 };
 use crate::{
     Block, BlockCatalog, BlockPos, BlockState, Circuit, CircuitEvent, InDimension, MainDimension,
@@ -48,6 +49,10 @@ impl SaveFile for SavedRedstone {
 
 impl SavePart for SavedRedstone {
     const TRIGGERS_EVENTS: bool = true;
+
+    fn add_states(app: &mut App) {
+        snapshot::plugin(app);
+    }
 
     fn declare(components: &mut PartComponents) {
         components

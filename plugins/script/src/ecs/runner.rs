@@ -54,7 +54,6 @@ pub(super) fn runner_plugin(app: &mut App) {
     app.register_type::<(AwaitsSounds, ScriptRunner)>()
         .init_resource::<lifecycle::ReplacedCalls>()
         .add_save_part::<save_part::SavedScripts>()
-        .add_plugins(snapshot::snapshot_plugin)
         .add_observer(calls::finish_on_event)
         .add_observer(lifecycle::hold_disabled_runner)
         .add_observer(lifecycle::release_enabled_runner)

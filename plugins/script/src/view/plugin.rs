@@ -2,7 +2,7 @@
 
 use bevy::{prelude::*, ui_render::UiRenderPlugin, ui_widgets::ButtonPlugin};
 
-use super::{dialogue, fonts, input, saving, scene, screens, snapshot, spawn, stage, ui};
+use super::{dialogue, fonts, input, saving, scene, screens, spawn, stage, ui};
 use crate::{ScriptPlugin, ScriptSystems};
 
 /// Draws every runner that has a [`ScriptStage`](crate::ScriptStage), and lets the reader control it.
@@ -32,7 +32,6 @@ impl Plugin for ScriptViewPlugin {
             input::plugin,
             spawn::plugin,
             saving::plugin,
-            snapshot::plugin,
         ))
         .add_systems(
             Update,

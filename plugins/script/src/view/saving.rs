@@ -18,6 +18,7 @@ use super::{
     reader::ReaderState,
     scene::{ReportedMedia, SceneryNodes},
     screens::DrawnScreen,
+    snapshot,
     ui::{DialogueNodes, Focus, ScaledTheme, StageFrame},
 };
 
@@ -34,6 +35,10 @@ impl SaveFile for SavedStages {
 }
 
 impl SavePart for SavedStages {
+    fn add_states(app: &mut App) {
+        snapshot::plugin(app);
+    }
+
     fn declare(components: &mut PartComponents) {
         components
             .restored::<ScriptStage>()

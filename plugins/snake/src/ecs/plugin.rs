@@ -15,7 +15,6 @@ use super::{
     commands,
     saving::SavedSnake,
     serial::GameSerial,
-    snapshot,
 };
 use crate::{SnakeBots, SnakeCommand, SnakeScores, SnakeSession, SnakeSettings, SnakeState};
 
@@ -67,7 +66,6 @@ impl Plugin for SnakePlugin {
             .register_type::<SnakeBots>()
             .add_plugins(TickPlugin::new(schedule))
             .add_save_part::<SavedSnake>()
-            .add_plugins(snapshot::plugin)
             .configure_sets(schedule, SnakeSystems::Move.in_set(TickSystems::Snake))
             .configure_sets(Last, SnakeSystems::Preview.before(SaveSystems::Requests));
 

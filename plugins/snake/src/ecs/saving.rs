@@ -6,7 +6,7 @@ use bevy_tickwork_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{serial::GameSerial, state::pending};
+use super::{serial::GameSerial, snapshot, state::pending};
 use crate::{Refusal, SnakeBots, SnakeScores, SnakeSession, SnakeSettings, SnakeState};
 
 /// High scores are not in it: they belong to the player, and not to one game.
@@ -32,6 +32,10 @@ impl SavedSnake {
 }
 
 impl SavePart for SavedSnake {
+    fn add_states(app: &mut App) {
+        snapshot::plugin(app);
+    }
+
     fn declare(_: &mut PartComponents) {}
 
     fn capture(world: &World, _: &mut SavedEntities) -> Result<Self, GameSaveError> {

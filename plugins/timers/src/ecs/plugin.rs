@@ -17,7 +17,7 @@ use bevy_tickwork_core::{
 use super::{
     clock,
     save::part::TimersPart,
-    snapshot, timers,
+    timers,
     tween::{
         self,
         blend_state::{BlendState, SharedBlendState},
@@ -106,7 +106,6 @@ impl Plugin for TimersPlugin {
             .register_type::<BlendState>()
             .register_type::<TweenOf>()
             .register_type::<OwnedTweens>();
-        snapshot::plugin(app);
         timers::scene::register(app);
         timers::owner::watch_disabling(app.world_mut());
         if schedule == FixedUpdate.intern() {

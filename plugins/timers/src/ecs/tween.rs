@@ -17,7 +17,7 @@ pub(crate) mod save;
 mod scene;
 mod segment;
 pub(crate) mod shake;
-pub(crate) mod snapshot;
+mod snapshot;
 pub(crate) mod start;
 mod target;
 mod track;

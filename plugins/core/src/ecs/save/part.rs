@@ -16,6 +16,9 @@ pub trait SavePart: SaveFile + Send + Sync + 'static {
     /// first, and what the observers do to the rest of the saved game is then overwritten.
     const TRIGGERS_EVENTS: bool = false;
 
+    /// Adds the same state to [snapshots](crate::SnapshotAppExt), so that it is rewound too.
+    fn add_states(app: &mut App);
+
     /// Names the components that it takes care of.
     fn declare(components: &mut PartComponents);
 

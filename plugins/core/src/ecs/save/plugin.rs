@@ -174,6 +174,7 @@ impl SaveAppExt for App {
         if let Err(index) = parts.binary_search_by_key(&P::KIND, |part| part.kind) {
             parts.insert(index, RegisteredPart::of::<P>());
             P::declare(&mut PartComponents(world));
+            P::add_states(self);
         }
         self
     }

@@ -15,6 +15,8 @@ impl SaveFile for Boast {
 }
 
 impl SavePart for Boast {
+    fn add_states(_: &mut App) {}
+
     fn declare(_: &mut PartComponents) {}
 
     fn settle(world: &mut World) {

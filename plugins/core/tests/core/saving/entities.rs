@@ -135,6 +135,8 @@ fn a_plugins_permanent_entity_outlives_a_save_from_before_the_plugin() {
     }
 
     impl SavePart for Scenery {
+        fn add_states(_: &mut App) {}
+
         fn declare(components: &mut PartComponents) {
             components.permanent::<Sprite>();
         }

@@ -82,6 +82,8 @@ fn a_load_waits_for_a_part_that_is_not_ready() {
     }
 
     impl SavePart for Weather {
+        fn add_states(_: &mut App) {}
+
         fn declare(_: &mut PartComponents) {}
 
         fn capture(world: &World, _: &mut SavedEntities) -> Result<Self, GameSaveError> {

@@ -16,6 +16,7 @@ use super::{
     handlers::announce_resumption,
     record::{RunnerRecord, Unstorable},
     scheduler::Scheduler,
+    snapshot,
     update::{adopt_turns, apply_assets_now},
 };
 use crate::{
@@ -75,6 +76,10 @@ impl SaveFile for SavedScripts {
 }
 
 impl SavePart for SavedScripts {
+    fn add_states(app: &mut App) {
+        snapshot::snapshot_plugin(app);
+    }
+
     fn declare(components: &mut PartComponents) {
         components
             .state::<ScriptRunner>()

@@ -15,6 +15,7 @@ use crate::{
     ClockState, TimedEvent, TimerOf, Timers,
     ecs::{
         action::record::ActionError,
+        snapshot,
         timers::clock_record::{ClockRecords, MAX_CLOCKS},
     },
 };
@@ -35,6 +36,10 @@ impl SaveFile for TimersPart {
 }
 
 impl SavePart for TimersPart {
+    fn add_states(app: &mut App) {
+        snapshot::plugin(app);
+    }
+
     fn declare(components: &mut PartComponents) {
         components
             .state::<TimedEvent>()

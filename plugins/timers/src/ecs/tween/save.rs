@@ -29,6 +29,7 @@ use super::{
         blend::{BlendRecord, LoadedBlend},
     },
     shake::{self, Shakes},
+    snapshot,
 };
 use crate::{
     Timers,
@@ -79,6 +80,10 @@ impl SaveFile for SavedTweens {
 }
 
 impl SavePart for SavedTweens {
+    fn add_states(app: &mut App) {
+        snapshot::plugin(app);
+    }
+
     fn declare(components: &mut PartComponents) {
         components
             .state::<Tween>()

@@ -3,18 +3,20 @@
 //! First, [`display`] takes off the values all that is only for the eye. What tweens keep of a
 //! [`target`], and of the resources and assets that are [`shared`], are states of their own.
 
-pub(crate) mod display;
+mod display;
 mod shape;
-pub(crate) mod shared;
-pub(crate) mod target;
+mod shared;
+mod target;
 
 use std::{hash::Hasher, sync::Arc};
 
 use bevy::{ecs::change_detection::Tick, prelude::*};
-use bevy_tickwork_core::{Checksummer, EntityState, Restoration, Watch};
+use bevy_tickwork_core::{Checksummer, EntityState, Restoration, SnapshotAppExt, Watch};
 
-use self::shape::Shape;
-use super::{Tween, TweenTimeline, is_of_game, start::StartOrders, target::Target, target_of};
+use self::{display::TakenOff, shape::Shape, shared::SharedSnapshot, target::TargetSnapshot};
+use super::{
+    Tween, TweenOf, TweenTimeline, is_of_game, start::StartOrders, target::Target, target_of,
+};
 use crate::{
     ClockSource, Timers,
     ecs::holders::entities_with,
@@ -27,7 +29,15 @@ use crate::{
     },
 };
 
-pub(crate) struct TweenSnapshot {
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<TakenOff>()
+        .add_global_state::<SharedSnapshot>()
+        .add_entity_state::<TweenSnapshot>()
+        .add_entity_state::<TargetSnapshot>()
+        .add_relationship_state::<TweenOf>();
+}
+
+struct TweenSnapshot {
     /// Shared for as long as only the playhead moves.
     tween: Arc<Tween>,
     shape: Arc<Shape>,
