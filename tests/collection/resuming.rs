@@ -3,9 +3,10 @@
 
 mod game;
 mod observers;
+mod rewinding;
 mod scenes;
 
-use std::{env, time::Duration};
+use std::{env, ops::Range, time::Duration};
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_tickwork::prelude::*;
@@ -13,8 +14,6 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
 use self::observers::Transcript;
 
-/// `TICKWORK_CASES` asks for another number.
-const CASES: u64 = 12;
 const TICKS: u64 = 240;
 
 /// Where in a frame, or a tick, a game is saved or loaded.
@@ -91,6 +90,11 @@ fn run_errand(world: &mut World, now: Moment) {
     }
 }
 
+/// `TICKWORK_CASES` asks for another number of games than the `usual` one.
+fn seeds(usual: u64) -> Range<u64> {
+    0..env::var("TICKWORK_CASES").map_or(usual, |cases| cases.parse().unwrap())
+}
+
 #[track_caller]
 fn assert_same(found: &[(u64, String)], expected: &[(u64, String)], case: &str) {
     for (found, expected) in found.iter().zip(expected) {
@@ -129,8 +133,7 @@ fn check(seed: u64) {
 
 #[test]
 fn a_saved_game_goes_on_as_if_it_had_not_been_interrupted() {
-    let cases = env::var("TICKWORK_CASES").map_or(CASES, |cases| cases.parse().unwrap());
-    for seed in 0..cases {
+    for seed in seeds(12) {
         check(seed);
     }
 }

@@ -6,13 +6,17 @@ use bevy_tickwork::prelude::*;
 use super::game::{Bullet, Burn, Burning, Coins, Opens};
 
 /// A line for each event, and one for the state after each tick. It is not saved.
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Clone)]
 pub struct Transcript(Vec<(u64, String)>);
 
 impl Transcript {
     pub fn add(world: &mut World, line: impl Into<String>) {
         let tick = world.resource::<GameTick>().get();
         world.resource_mut::<Self>().0.push((tick, line.into()));
+    }
+
+    pub fn forget_after(&mut self, tick: u64) {
+        self.0.retain(|line| line.0 <= tick);
     }
 
     /// The lines of the ticks after `start`, up to and with `end`.
