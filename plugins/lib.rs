@@ -85,6 +85,8 @@ mod docs {
     pages! {
         inspector => "inspector.md",
         saving => "saving.md",
+        rewinding => "rewinding.md",
+        multiplayer => "multiplayer.md",
         timers => "timers.md",
         snake => "snake.md",
         pacing => "pacing.md",
