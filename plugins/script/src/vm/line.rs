@@ -57,7 +57,7 @@ impl ScriptLine {
 
     /// The program and the statement that it comes from.
     #[cfg(feature = "view")]
-    pub(crate) fn statement(&self) -> (&Arc<Program>, crate::program::StatementId) {
+    pub(crate) fn statement(&self) -> (&Arc<Program>, StatementId) {
         (&self.program, self.program.text(self.text).statement)
     }
 
