@@ -27,7 +27,8 @@ pub(super) fn read_gates(
 ) {
     island.scheduler.turns += due.len();
     let mut writers = BranchlessWriter::new(writers, due.len());
-    let (nodes, pages) = (island.nodes.as_mut_slice(), &mut island.changes.pages);
+    let (nodes, flags) = (island.nodes.as_mut_slice(), island.changes.pages.flags());
+    let mut all_flags = MARKED;
     for &id in due {
         // SAFETY: The id is from a worklist.
         let node = unsafe { unchecked::get_mut(nodes, id.index()) };
@@ -44,12 +45,14 @@ pub(super) fn read_gates(
             island.scheduler.steps.readers.push(id);
         }
         // SAFETY: There is room for all that are due, and every page has a flag.
-        let flag = unsafe {
+        unsafe {
             writers.push_if(node.state != old, id);
-            *unchecked::get(pages.flags(), page_of(id))
-        };
-        if flag != MARKED {
-            pages.add_to_lists(page_of(id));
+            all_flags &= *unchecked::get(flags, page_of(id));
+        }
+    }
+    if all_flags != MARKED {
+        for &id in due {
+            island.changes.mark(id);
         }
     }
 }
