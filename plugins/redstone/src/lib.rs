@@ -34,7 +34,7 @@
 //! for each, and also works with no app at all. Its [`Rules`] are those of Bedrock or Java Edition.
 //! The [`RedstoneClock`] beside it pauses, steps and speeds it up, and a [`CircuitSnapshot`] saves
 //! it in mid-pulse. A [`SavedGame`](bevy_tickwork_core::SavedGame) holds all dimensions with their
-//! block entities.
+//! block entities. A [`CircuitCheckpoint`] is cheap enough to take after every tick, and to rewind to.
 //!
 //! # Files
 //!
