@@ -12,7 +12,10 @@ use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashSet, prel
 use bevy_tickwork_core::{Wake, WakeRequests};
 
 use self::heard::Heard;
-pub(crate) use self::{frozen::FrozenOutbox, heard::Report};
+pub(crate) use self::{
+    frozen::{FrozenOutbox, Rewound, tell_rewound},
+    heard::Report,
+};
 use crate::{
     ChunkChanged, ChunkPos, Circuit, CircuitEvent, CircuitEventKind, NotePlayed, PistonMoved,
     PowerChanged,

@@ -18,13 +18,15 @@ use self::{
     dimension::Dimension,
 };
 use super::{
+    changes::{self, Rewound},
     edits,
     entities::{self, TrackedBlocks},
 };
 use crate::{Block, BlockState, InDimension, PowerChanged};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_global_state::<Queues>()
+    app.init_resource::<Rewound>()
+        .add_global_state::<Queues>()
         .add_entity_state::<Dimension>()
         .add_entity_state::<Catalog>()
         .add_entity_state::<BlockEntity>()
@@ -56,13 +58,14 @@ impl GlobalState for Queues {
 
     fn restore(&self, _: &mut World, _: &Restoration) {}
 
-    /// A block that the restore has taken away is no edit of a circuit that it has restored.
     fn end_round(world: &mut World, restoration: &Restoration) {
+        // A block that the restore has taken away is no edit of a circuit that it has restored.
         for entity in world.resource::<TrackedBlocks>().touched.clone() {
             if world.get::<Block>(entity).is_none() {
                 entities::unplace_if(world, entity, |dimension| restoration.contains(dimension));
             }
         }
+        changes::tell_rewound(world);
     }
 
     fn checksum(&self, _: &mut Checksummer) {}

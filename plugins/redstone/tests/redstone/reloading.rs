@@ -241,7 +241,7 @@ proptest! {
             } else {
                 game.rewind(&snapshots[target]);
             }
-            prop_assert_eq!(game.heard(), []);
+            prop_assert!(game.heard().iter().all(|(_, what)| matches!(what, What::Power(..))));
             prop_assert_eq!(&game.blocks(), &expected[target].1);
             for next in (target + 1..expected.len()).take(len) {
                 prop_assert_eq!(&next_tick(&mut game), &expected[next]);

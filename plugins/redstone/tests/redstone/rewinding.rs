@@ -30,7 +30,7 @@ fn take_redrawn(game: &mut Game) -> Vec<ChunkPos> {
 }
 
 #[test]
-fn a_rewind_takes_back_what_was_pushed_placed_and_broken_and_tells_of_nothing() {
+fn a_rewind_takes_back_what_was_pushed_placed_and_broken() {
     let (mut game, [sink, lever, piston, glass]) = pusher();
     let (before, blocks_before) = (game.snapshot(), game.blocks());
     game.click(lever);
@@ -49,13 +49,37 @@ fn a_rewind_takes_back_what_was_pushed_placed_and_broken_and_tells_of_nothing() 
         assert_eq!(game.world().get(glass), Some(&Sprite(3)));
         assert!(game.world().get_entity(far).is_err());
         assert!(take_redrawn(&mut game).contains(&at(500).chunk()));
+        assert_eq!(game.heard(), [(Some(0), What::Power(at(0), 15, 0))]);
 
         game.rewind(&after);
         assert_eq!(game.blocks(), blocks_after);
         assert_eq!(game.power(sink), 15);
+        assert_eq!(game.heard(), [(Some(0), What::Power(at(0), 0, 15))]);
     }
+    game.rewind(&after);
     game.run(9);
     assert_eq!(game.heard(), []);
+}
+
+#[test]
+fn a_gate_that_is_not_saved_follows_its_sink_and_the_snapshot_has_the_last_word() {
+    #[derive(Resource)]
+    struct GateIsOpen(bool);
+
+    let (mut game, [_, lever, ..]) = pusher();
+    game.world_mut()
+        .add_observer(|changed: On<PowerChanged>, mut commands: Commands| {
+            commands.insert_resource(GateIsOpen(changed.new.active));
+            commands.spawn((Block::Lamp, at(100 + i32::from(changed.new.power))));
+        });
+    let closed = game.snapshot();
+    game.click(lever);
+    game.run(40);
+    let open = game.snapshot();
+    for (snapshot, is_open) in [(&closed, false), (&open, true)] {
+        game.rewind(snapshot);
+        assert_eq!(game.world().resource::<GateIsOpen>().0, is_open);
+    }
 }
 
 #[test]
@@ -109,6 +133,7 @@ fn dimensions_come_back_whole_and_tell_their_events_in_the_same_order() {
         .remove::<Circuit>();
     game.run(1);
     game.rewind(&before);
+    game.heard();
     let saved = game.capture();
     game.run(40);
     assert_eq!(game.heard(), expected);
@@ -219,7 +244,8 @@ fn events_and_steps_wait_while_the_past_is_shown() {
     world.resource_mut::<Time<Virtual>>().pause();
     world.resource_mut::<Timeline>().seek(0);
     game.run(3);
-    assert_eq!((game.heard(), game.circuit().now()), (vec![], 0));
+    let taken_back = vec![(Some(1), What::Power(at(1), 15, 0))];
+    assert_eq!((game.heard(), game.circuit().now()), (taken_back, 0));
     game.world_mut().resource_mut::<Time<Virtual>>().unpause();
     game.run(3);
     assert_eq!((told.len(), game.heard()), (1, told));

@@ -1,6 +1,6 @@
-//! An outbox as a snapshot holds it.
+//! An outbox as a snapshot holds it, and what the app is told when one is restored.
 
-use std::hash::Hash;
+use std::{hash::Hash, mem};
 
 use bevy::prelude::*;
 use bevy_tickwork_core::Checksummer;
@@ -8,8 +8,9 @@ use bevy_tickwork_core::Checksummer;
 use super::{
     Outbox,
     heard::{Heard, Report},
+    trigger,
 };
-use crate::sim::kept::Frozen;
+use crate::{Circuit, ecs::entities::EntityIndex, sim::kept::Frozen};
 
 pub(crate) struct FrozenOutbox {
     rank: u64,
@@ -31,8 +32,15 @@ impl Outbox {
         }
     }
 
-    /// `present` leads from each entity that was captured to the one that stands for it now.
-    pub fn rewind(&mut self, frozen: &FrozenOutbox, present: impl Fn(Entity) -> Entity) {
+    /// `present` leads from each entity that was captured to the one that stands for it now. Returns
+    /// what the app has been told, if that may no longer be true.
+    pub fn rewind(
+        &mut self,
+        frozen: &FrozenOutbox,
+        present: impl Fn(Entity) -> Entity,
+    ) -> Option<Heard> {
+        let is_quiet = self.reports.is_empty() && frozen.reports.is_empty();
+        let told = (!is_quiet || !self.heard.is(&frozen.heard)).then(|| self.told());
         self.rank = frozen.rank;
         self.reports.clone_from(&frozen.reports);
         for report in &mut self.reports {
@@ -46,7 +54,34 @@ impl Outbox {
                 self.heard.replace_entity(former, present(former));
             }
         }
+        told
     }
+
+    fn told(&self) -> Heard {
+        Heard::clone(&self.heard).without(&self.reports)
+    }
+}
+
+/// The dimensions that a restore has rewound, each with what the app had been told of it.
+#[derive(Resource, Default)]
+pub(crate) struct Rewound(pub Vec<(Entity, Heard)>);
+
+/// Tells sinks and watched cells how they differ now, as a load does.
+pub(crate) fn tell_rewound(world: &mut World) {
+    for (dimension, before) in mem::take(&mut world.resource_mut::<Rewound>().0) {
+        let entity = world.get_entity(dimension).ok();
+        let parts = entity.and_then(|it| {
+            it.get_components::<(&Circuit, &EntityIndex, &Outbox)>()
+                .ok()
+        });
+        let Some((circuit, index, outbox)) = parts else {
+            continue;
+        };
+        let mut reports = before.changes_to(&outbox.told(), circuit, index);
+        reports.retain(|report| report.entity.is_none_or(|it| world.get_entity(it).is_ok()));
+        trigger(&mut world.commands(), dimension, reports);
+    }
+    world.flush();
 }
 
 impl FrozenOutbox {

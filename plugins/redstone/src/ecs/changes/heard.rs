@@ -119,7 +119,7 @@ impl Heard {
             after.sinks.get(listener).is_some()
         };
 
-        for (listener, (pos, old)) in self.sinks.to_vec() {
+        for (listener, (pos, old)) in self.sinks.unshared_with(&after.sinks) {
             match listener {
                 Listener::Entity(entity) if after.sinks.get(listener).is_none() => {
                     compare(Some(entity), pos, old, BlockState::OFF);
@@ -130,7 +130,7 @@ impl Heard {
                 _ => {}
             }
         }
-        for (listener, (pos, new)) in after.sinks.to_vec() {
+        for (listener, (pos, new)) in after.sinks.unshared_with(&self.sinks) {
             let old = self.sinks.get(listener).map_or(BlockState::OFF, |it| it.1);
             compare(listener.entity(), pos, old, new);
         }

@@ -8,7 +8,7 @@ use bevy_tickwork_core::{Checksummer, EntityState, GameTick, Restoration, Watch}
 use crate::{
     BlockPos, Circuit, CircuitCheckpoint, MainDimension, OpenBuild, RedstoneClock,
     ecs::{
-        changes::{FrozenOutbox, Outbox},
+        changes::{FrozenOutbox, Outbox, Rewound},
         entities::{self, EntityIndex, TrackedBlocks, is_same_kind},
     },
 };
@@ -74,8 +74,10 @@ impl EntityState for Dimension {
     fn restore(&self, world: &mut World, entity: Entity, restoration: &Restoration) {
         if let Some((checkpoint, outbox)) = &self.circuit {
             restore_circuit(world, entity, checkpoint, restoration);
-            if let Some(mut present) = world.get_mut::<Outbox>(entity) {
-                present.rewind(outbox, |captured| restoration.get(captured));
+            if let Some(mut present) = world.get_mut::<Outbox>(entity)
+                && let Some(told) = present.rewind(outbox, |captured| restoration.get(captured))
+            {
+                world.resource_mut::<Rewound>().0.push((entity, told));
             }
         }
         let tick = world.resource::<GameTick>().get();
