@@ -138,10 +138,10 @@ fn the_checksums_are_the_same_on_every_platform() {
     assert_eq!(
         checksums,
         [
-            "e816570b785ae234",
-            "3b87a241f0bc1ca1",
-            "2d0ade82898bcbb7",
-            "3524b2f90b57d23b"
+            "8d743e4c74ce3713",
+            "8be4f36937e79a61",
+            "459c9e5038b92e8f",
+            "f86f1e7dc246ed26"
         ]
     );
 }
