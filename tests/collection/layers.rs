@@ -11,11 +11,12 @@ use source::{Crate, Segments, Target};
 const PLUGINS: [&str; 5] = ["timers", "pacing", "snake", "script", "redstone"];
 
 /// The crates whose modules are not layers, but must not form cycles either.
-const OTHER_CRATES: [&str; 5] = [
+const OTHER_CRATES: [&str; 6] = [
     "plugins/core/src/lib.rs",
     "plugins/inspector/src/lib.rs",
     "plugins/redstone/src/bin/tickwork-redstone/main.rs",
     "plugins/script/src/bin/tickwork-script/main.rs",
+    "examples/multiplayer/main.rs",
     "examples/showcase/main.rs",
 ];
 
