@@ -110,9 +110,15 @@ fn block_picking(
     egui: Single<(Entity, &mut EguiContext), With<PrimaryEguiContext>>,
     footprint: Res<Footprint>,
     pointers: Query<(&PointerId, &PointerLocation)>,
-    mut hits: MessageWriter<PointerHits>,
+    mut hits: MessageMutator<PointerHits>,
+    mut covered: Local<Vec<PointerId>>,
 ) {
     let (camera, mut context) = egui.into_inner();
+    // `bevy_egui` still reports the inspector under a pointer that has just left it.
+    for hits in hits.read().filter(|hits| covered.contains(&hits.pointer)) {
+        hits.picks.retain(|&(entity, _)| entity != camera);
+    }
+    covered.clear();
     for (&pointer, location) in &pointers {
         let position = location
             .location()
@@ -121,6 +127,7 @@ fn block_picking(
         if position.is_some_and(|position| footprint.covers(context.get_mut(), position)) {
             let hit = HitData::new(camera, 0.0, None, None);
             hits.write(PointerHits::new(pointer, vec![(camera, hit)], f32::MAX));
+            covered.push(pointer);
         }
     }
 }

@@ -1,14 +1,18 @@
 //! The inspector as a guest in a whole app, which has an egui window of its own.
 
 use bevy::{
-    camera::RenderTargetInfo,
+    camera::{RenderTarget, RenderTargetInfo},
     input::{
         ButtonState, InputPlugin,
         keyboard::{Key, KeyboardInput},
         mouse::{AccumulatedMouseScroll, MouseButtonInput, MouseScrollUnit, MouseWheel},
         touch::TouchPhase,
     },
-    picking::PickingPlugin,
+    picking::{
+        PickingPlugin,
+        backend::PointerHits,
+        pointer::{Location, PointerId, PointerLocation},
+    },
     prelude::*,
     window::WindowEvent,
 };
@@ -278,6 +282,39 @@ fn a_panel_in_the_apps_own_layout_keeps_its_input() {
     assert!(!game.click(game.fields().in_panel.center));
     assert!(!game.type_w());
     assert_eq!(game.fields().in_panel.text, "w");
+}
+
+#[test]
+fn it_blocks_picking_from_the_very_frame_of_a_move_to_that_of_the_next() {
+    #[derive(Resource, Default)]
+    struct IsBlocked(bool);
+
+    fn note(
+        mut hits: MessageReader<PointerHits>,
+        egui: Single<Entity, With<EguiContext>>,
+        mut is_blocked: ResMut<IsBlocked>,
+    ) {
+        let picks = hits.read().flat_map(|hits| &hits.picks);
+        is_blocked.0 = picks.filter(|(entity, _)| *entity == *egui).count() > 0;
+    }
+
+    let mut game = Game::new(|app| {
+        app.add_plugins(inspector_alone)
+            .init_resource::<IsBlocked>()
+            .add_systems(Update, note);
+    });
+    let target = RenderTarget::default()
+        .normalize(Some(game.window))
+        .unwrap();
+    let pointer = game.app.world_mut().spawn(PointerId::Mouse).id();
+    for (position, is_blocked) in [(game.fields().in_panel.center, true), (ON_GAME, false)] {
+        let target = target.clone();
+        let location = PointerLocation::new(Location { target, position });
+        game.app.world_mut().entity_mut(pointer).insert(location);
+        game.app.update();
+        assert_eq!(game.app.world().resource::<IsBlocked>().0, is_blocked);
+        game.click(position);
+    }
 }
 
 #[test]
