@@ -12,7 +12,7 @@ use bevy_ggrs::{
     SaveWorld, SaveWorldSystems,
 };
 
-use super::{snapshot::tracking, tick};
+use super::{snapshot::tracking, tick::plugin as tick};
 use crate::{RestoreKind, SavePlugin, Snapshot, SnapshotError, Timeline};
 
 /// Has GGRS run the game and roll it back: all the plugins, and the types that you have registered

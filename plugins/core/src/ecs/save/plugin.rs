@@ -23,8 +23,8 @@ use crate::ecs::{
         roles::{ComponentRoles, Link, PartComponents},
     },
     snapshot,
-    tick::{AfterTick, TickPlugin},
-    timeline,
+    tick::{TickPlugin, plugin::AfterTick},
+    timeline::{self, recorder},
     wake::{WakePlugin, WakeSystems},
 };
 
@@ -72,13 +72,13 @@ impl Plugin for SavePlugin {
 }
 
 fn end_tick(world: &mut World) {
-    timeline::end_tick(world);
+    recorder::end_tick(world);
     requests::run(world);
 }
 
 fn end_frame(world: &mut World) {
     requests::run(world);
-    timeline::follow_requests(world);
+    recorder::follow_requests(world);
     snapshot::tracking::end_frame(world);
 }
 
