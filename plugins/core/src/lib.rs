@@ -32,7 +32,7 @@ pub use files::{
     AtomicFile, DecodeError, OlderSave, SaveError, SaveFile, data_dir, decode_text, read_bytes,
     read_text, write_atomically,
 };
-pub use model::{Checksum, Checksummer, SharedMap};
+pub use model::{Checksum, Checksummer, SharedMap, allocation_of};
 
 /// The items that most users need.
 pub mod prelude {

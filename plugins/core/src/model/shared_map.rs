@@ -2,6 +2,8 @@
 
 use std::{array, mem, sync::Arc};
 
+use super::heap_size::allocation_of;
+
 /// How many bits of a key each level of the tree takes.
 const BITS: u32 = 3;
 const WIDTH: usize = 1 << BITS;
@@ -98,7 +100,7 @@ fn set_in<T>(
     allocated: &mut usize,
 ) -> Option<Arc<T>> {
     if place.as_ref().is_none_or(|it| Arc::strong_count(it) > 1) {
-        *allocated += size_of::<Node<T>>() + 2 * size_of::<usize>();
+        *allocated += allocation_of::<Node<T>>();
     }
     let node = place.get_or_insert_with(|| {
         Arc::new(match level {

@@ -9,7 +9,7 @@ use std::{
 };
 
 use bevy::platform::collections::HashMap;
-use bevy_tickwork_core::{Checksum, Checksummer};
+use bevy_tickwork_core::{Checksum, Checksummer, allocation_of};
 
 /// A collection that a [`Kept`] can hold.
 pub(crate) trait Keep: Clone + PartialEq {
@@ -141,9 +141,4 @@ pub(crate) fn sum_of(items: impl IntoIterator<Item: Hash>) -> Checksum {
 /// The bytes of a B-tree with so many `T`. Its nodes have room for eleven, and hold about seven.
 pub(crate) const fn tree_size<T>(len: usize) -> usize {
     len.div_ceil(7) * allocation_of::<[T; 11]>()
-}
-
-/// The bytes that an `Arc<T>` takes, with its counts and an allocator's header.
-pub(crate) const fn allocation_of<T>() -> usize {
-    size_of::<T>() + 4 * size_of::<usize>()
 }

@@ -6,9 +6,9 @@ use std::{
 };
 
 use bevy::platform::hash::FixedHasher;
-use bevy_tickwork_core::SharedMap;
+use bevy_tickwork_core::{SharedMap, allocation_of};
 
-use super::kept::{Keep, allocation_of};
+use super::kept::Keep;
 
 const BUCKETS: u64 = 1 << 12;
 /// What a [`SharedMap`] copies on the way to one of so many buckets.

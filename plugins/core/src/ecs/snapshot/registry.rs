@@ -15,7 +15,7 @@ use super::{
     state::{EntityState, GlobalState},
     watch::{KindId, Watch},
 };
-use crate::{Checksum, Checksummer};
+use crate::{Checksum, Checksummer, allocation_of};
 
 /// When a kind of state is restored, in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -191,9 +191,4 @@ fn named_checksum(name: &str, write: impl FnOnce(&mut Checksummer)) -> Option<Ch
         name.hash(&mut sum);
         Checksum(sum.finish())
     })
-}
-
-/// The bytes that an `Arc<T>` takes, with its counts and an allocator's header.
-pub(super) const fn allocation_of<T>() -> usize {
-    size_of::<T>() + 4 * size_of::<usize>()
 }

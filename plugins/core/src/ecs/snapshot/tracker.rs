@@ -12,11 +12,11 @@ use super::{
     image::{self, Row, States},
     members::Member,
     mirror::Mirror,
-    registry::{Registry, Stage, allocation_of},
+    registry::{Registry, Stage},
     watch::{Changes, KindId, Watch, Watched},
 };
 use crate::{
-    Checksum,
+    Checksum, allocation_of,
     ecs::membership::{roles::ComponentRoles, selector},
 };
 

@@ -7,7 +7,7 @@ mod tally;
 
 use std::sync::Arc;
 
-use bevy_tickwork_core::SharedMap;
+use bevy_tickwork_core::{SharedMap, allocation_of};
 
 pub(crate) use self::tally::Tally;
 use self::{agenda::Agenda, page::Page};
@@ -16,7 +16,7 @@ use super::{
     changes::{NODES_PER_PAGE, nodes_on},
     record::Record,
 };
-use crate::sim::{ids::NodeId, kept::allocation_of, marks::Reader};
+use crate::sim::{ids::NodeId, marks::Reader};
 
 /// Each node is recorded in its slot, so that one who goes back finds the same islands.
 #[derive(Debug, Default)]

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use bevy::platform::collections::HashMap;
-use bevy_tickwork_core::{Checksum, SharedMap};
+use bevy_tickwork_core::{Checksum, SharedMap, allocation_of};
 
 use crate::{
     block::{Block, BlockCell, BlockPos, BlockState},
     sim::{
         grid::{BRICK_CELLS, cell_of_brick},
-        kept::{allocation_of, sum_of},
+        kept::sum_of,
     },
 };
 

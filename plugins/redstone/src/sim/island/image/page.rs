@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::sim::{
-    island::{
-        changes::NODES_PER_PAGE,
-        record::{NodeState, Record, Site},
-    },
-    kept::allocation_of,
+use bevy_tickwork_core::allocation_of;
+
+use crate::sim::island::{
+    changes::NODES_PER_PAGE,
+    record::{NodeState, Record, Site},
 };
 
 #[derive(Debug)]
