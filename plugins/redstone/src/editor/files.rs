@@ -1,6 +1,10 @@
 //! Opening dropped files, and saving.
 
-use std::path::{Path, PathBuf};
+use std::{
+    mem,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy::{
     prelude::*,
@@ -34,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Debug, Default)]
 pub(super) struct Saving {
     /// Kept here, because a file that then fails to open replaces the [`OpenBuild`].
-    pub opened: Option<Opened>,
+    pub opened: Option<Arc<Opened>>,
     /// The game tick at which the build was opened or last saved.
     pub saved_at: Option<u64>,
     /// The last save is still under way, or has failed.
@@ -46,6 +50,18 @@ pub(super) struct Saving {
 impl Saving {
     pub fn is_under_way(&self) -> bool {
         self.task.is_some()
+    }
+
+    /// For when the circuit has become another, whose save must not replace that of this one.
+    pub fn start_over(&mut self, opened: Option<Arc<Opened>>) {
+        // Dropping the task would cancel a save that the user asked for.
+        if let Some(task) = self.task.take() {
+            task.detach();
+        }
+        *self = Self {
+            opened,
+            ..default()
+        };
     }
 
     /// The file that saving would write.
@@ -105,13 +121,9 @@ fn start_afresh(
         return;
     };
     (view.top_layer, view.selected) = (None, None);
-    // Dropping the task would cancel a save that the user asked for.
-    if let Some(task) = editor.saving.task.take() {
-        task.detach();
-    }
-    *editor = RedstoneEditor::default();
+    let mut saving = mem::take(&mut *editor).saving;
     let bare_name = open.path().and_then(Path::file_name).map(Path::new);
-    editor.saving.opened = Some(Opened {
+    saving.start_over(Some(Arc::new(Opened {
         path: open
             .file_path()
             .or(bare_name)
@@ -124,11 +136,12 @@ fn start_afresh(
             .collect(),
         format: opened.build.format(),
         size: opened.build.size(),
-    });
+    })));
     // A build's first ticks can move its pistons.
     clock.pause();
     circuit.bypass_change_detection().mark_saved();
-    editor.saving.saved_at = Some(circuit.now());
+    saving.saved_at = Some(circuit.now());
+    editor.saving = saving;
 }
 
 /// Undoing an edit of another circuit, or placing a block from its catalog, would spoil this one.

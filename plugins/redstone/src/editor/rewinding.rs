@@ -1,11 +1,11 @@
-//! The editor's history goes back and forth with the game, so that it always fits the circuit.
+//! The editor's history and file go back and forth with the game, so that they always fit the circuit.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_tickwork_core::{Checksummer, EntityState, Restoration, SnapshotAppExt, Watch};
 
-use super::{RedstoneEditor, history::History};
+use super::{RedstoneEditor, files::Opened, history::History};
 use crate::{BlockCatalog, Circuit};
 
 pub(super) fn plugin(app: &mut App) {
@@ -15,11 +15,20 @@ pub(super) fn plugin(app: &mut App) {
 /// Every dimension has it, as an editor may come and go: `None` is an empty history.
 struct Undo {
     history: Option<Arc<History>>,
+    opened: Option<Arc<Opened>>,
     heap_size: usize,
 }
 
 fn history(world: &World, entity: Entity) -> Option<&Arc<History>> {
     Some(&world.get::<RedstoneEditor>(entity)?.history)
+}
+
+fn opened(world: &World, entity: Entity) -> Option<&Arc<Opened>> {
+    world.get::<RedstoneEditor>(entity)?.saving.opened.as_ref()
+}
+
+fn is_same<T>(one: Option<&Arc<T>>, other: Option<&Arc<T>>) -> bool {
+    one.map(Arc::as_ptr) == other.map(Arc::as_ptr)
 }
 
 impl EntityState for Undo {
@@ -33,19 +42,27 @@ impl EntityState for Undo {
 
     fn is_current(&self, world: &World, entity: Entity) -> bool {
         world.entity(entity).contains::<Circuit>()
-            && history(world, entity).map(Arc::as_ptr) == self.history.as_ref().map(Arc::as_ptr)
+            && is_same(history(world, entity), self.history.as_ref())
+            && is_same(opened(world, entity), self.opened.as_ref())
     }
 
     fn capture(world: &mut World, entity: Entity, _: Option<&Self>) -> Option<Self> {
         world.get::<Circuit>(entity)?;
         let history = history(world, entity).cloned();
         let heap_size = history.as_ref().map_or(0, |it| it.size_of_latest());
-        Some(Self { history, heap_size })
+        Some(Self {
+            history,
+            opened: opened(world, entity).cloned(),
+            heap_size,
+        })
     }
 
     fn restore(&self, world: &mut World, entity: Entity, _: &Restoration) {
         if let Some(mut editor) = world.get_mut::<RedstoneEditor>(entity) {
             editor.history = self.history.clone().unwrap_or_default();
+            if !is_same(editor.saving.opened.as_ref(), self.opened.as_ref()) {
+                editor.saving.start_over(self.opened.clone());
+            }
         }
     }
 

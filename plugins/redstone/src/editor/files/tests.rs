@@ -363,3 +363,23 @@ fn undo_and_unsaved_edits_follow_a_rewind() {
         assert_eq!(session.blocks(), blocks.saturating_sub(1));
     }
 }
+
+#[test]
+fn a_build_that_a_rewind_has_brought_back_is_saved_under_its_own_name() {
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let [first, second] = folders.each_ref().map(|folder| one_lamp(folder.path()));
+    let mut session = Session::new();
+    session.drop_file(&first);
+    let snapshot = Snapshot::capture(session.app.world_mut()).unwrap();
+    session.drop_file(&second);
+    session.place_on(0);
+    session.save();
+
+    snapshot.restore(session.app.world_mut()).unwrap();
+    session.save();
+    let blocks = [first, second].map(|path| {
+        let saved = Build::open(path.with_file_name("lamp.edited.schem"));
+        saved.unwrap().to_circuit().len()
+    });
+    assert_eq!(blocks, [1, 2]);
+}
