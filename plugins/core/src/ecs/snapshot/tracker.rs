@@ -145,10 +145,13 @@ impl Tracker {
     fn take_changes(&mut self, world: &mut World, changes: Changes) -> Vec<(Entity, KindId)> {
         let mut touched = changes.touched;
         let mirror = &mut self.mirror;
-        for (entity, archetype) in changes.despawned {
-            let archetype = &world.archetypes()[archetype];
-            let lost = mirror.selector.lost_component(world, archetype);
-            mirror.exclude(entity, lost);
+        // No observer sees the despawn of one that has just lost its last watched component.
+        for (entity, archetype) in changes.shrunk.into_iter().rev() {
+            if world.get_entity(entity).is_err() {
+                let archetype = &world.archetypes()[archetype];
+                let lost = mirror.selector.lost_component(world, archetype);
+                mirror.exclude(entity, lost);
+            }
         }
         let is_gone = |&entity: &Entity, _: &mut _| world.get_entity(entity).is_err();
         for (entity, lost) in mirror.unwatched.extract_if(is_gone).collect::<Vec<_>>() {

@@ -105,9 +105,8 @@ impl Watched {
         };
         let on_remove = move |remove: On<Remove>, mut changes: ResMut<Changes>| {
             changes.touched.push((remove.entity, kind));
-            let trigger = remove.trigger();
-            if let (Some(archetype), None) = (trigger.old_archetype, trigger.new_archetype) {
-                changes.despawned.push((remove.entity, archetype.id()));
+            if let Some(archetype) = remove.trigger().old_archetype {
+                changes.shrunk.push((remove.entity, archetype.id()));
             }
         };
         [Observer::new(on_insert), Observer::new(on_remove)].map(|observer| {
@@ -123,8 +122,8 @@ pub(super) struct Changes {
     pub touched: Vec<(Entity, KindId)>,
     /// With the archetypes that each had before and after an insertion.
     pub grown: Vec<(Entity, [ArchetypeId; 2])>,
-    /// With the archetype that each had last.
-    pub despawned: Vec<(Entity, ArchetypeId)>,
+    /// With the archetype that each had before a removal or its despawn.
+    pub shrunk: Vec<(Entity, ArchetypeId)>,
 }
 
 impl Changes {

@@ -153,3 +153,17 @@ fn the_game_is_told_which_entities_it_must_dress_again() {
     assert!(app.world().entity(rat).contains::<Sprite>());
     assert!(!app.world().entity(plain).contains::<Sprite>());
 }
+
+#[test]
+fn an_entity_is_missed_though_it_lost_its_state_just_before_its_despawn() {
+    let mut app = game();
+    let empty = capture(&mut app);
+    let rat = spawn(&mut app, Health(1));
+    let before = capture(&mut app);
+    app.world_mut().entity_mut(rat).remove::<Health>();
+    app.world_mut().despawn(rat);
+    assert_eq!(capture(&mut app).checksum(), empty.checksum());
+
+    restore(&mut app, &before);
+    assert_eq!(healths(&mut app), [1]);
+}
