@@ -6,7 +6,7 @@ use bevy::{
     ecs::{
         archetype::ArchetypeId,
         component::{ComponentId, ComponentMutability},
-        entity_disabling::Disabled,
+        entity_disabling::DefaultQueryFilters,
         system::SystemState,
     },
     prelude::*,
@@ -43,8 +43,11 @@ impl Watch<'_> {
     /// If `C` is mutable, each snapshot reads the change tick of every entity that has it.
     pub fn changes<C: Component>(&mut self) -> &mut Self {
         if C::Mutability::MUTABLE {
-            let mut state =
-                SystemState::<Query<Entity, (Changed<C>, Allow<Disabled>)>>::new(self.world);
+            // The query is built without them, so that no kind of disabling hides a change.
+            let mut filters = self.world.resource_mut::<DefaultQueryFilters>();
+            let filters = mem::replace(&mut *filters, DefaultQueryFilters::empty());
+            let mut state = SystemState::<Query<Entity, Changed<C>>>::new(self.world);
+            *self.world.resource_mut() = filters;
             self.watched.scans.push(Box::new(move |world, changed| {
                 changed.extend(state.get(world).iter().flatten());
             }));

@@ -167,3 +167,20 @@ fn an_entity_is_missed_though_it_lost_its_state_just_before_its_despawn() {
     restore(&mut app, &before);
     assert_eq!(healths(&mut app), [1]);
 }
+
+#[test]
+fn a_disabling_component_of_the_users_hides_no_change() {
+    #[derive(Component, Reflect)]
+    struct Frozen;
+
+    let mut app = game();
+    app.world_mut().register_disabling_component::<Frozen>();
+    app.save_component::<Frozen>();
+    let rat = spawn(&mut app, Health(1));
+    let before = capture(&mut app);
+    app.world_mut().get_mut::<Health>(rat).unwrap().0 = 2;
+    app.world_mut().entity_mut(rat).insert(Frozen);
+
+    restore(&mut app, &before);
+    assert_eq!(healths(&mut app), [1]);
+}
