@@ -1,6 +1,9 @@
 //! The entities of the game. Each stays the same member when a restore has to spawn it anew.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::{
+    ops::Range,
+    sync::{Arc, Mutex, Weak},
+};
 
 use bevy::{
     ecs::{
@@ -36,6 +39,8 @@ pub(super) struct Member {
     spawned: Instant,
     joined: Instant,
     life: Mutex<Life>,
+    /// The times for which it was left out, before it came back as the same entity.
+    absences: Mutex<Vec<Range<Instant>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +50,7 @@ pub(super) enum Life {
         entity: Entity,
         /// A component that it had, and that no restore would give back.
         lost: Option<ComponentId>,
+        since: Instant,
     },
 }
 
@@ -60,9 +66,10 @@ impl Member {
         }
     }
 
-    /// Whether its entity existed at `instant`, but did not belong to the game yet.
+    /// Whether its entity existed at `instant`, but did not belong to the game then.
     pub fn was_bystander_at(&self, instant: Instant) -> bool {
         (self.spawned..self.joined).contains(&instant)
+            || lock(&self.absences).iter().any(|it| it.contains(&instant))
     }
 }
 
@@ -87,21 +94,50 @@ impl Members {
         self.get(entity).cloned().or_else(former)
     }
 
+    /// The member that left the game as `entity` and has not been spawned anew, and when it left.
+    pub fn absent(&self, entity: Entity) -> Option<(Arc<Member>, Instant)> {
+        let member = self.former.get(&entity)?.upgrade()?;
+        match member.life() {
+            Life::Gone {
+                entity: last,
+                since,
+                ..
+            } if last == entity => Some((member, since)),
+            _ => None,
+        }
+    }
+
     pub fn join(&mut self, entity: EntityRef, now: Instant) -> Arc<Member> {
+        if let Some((member, since)) = self.absent(entity.id()) {
+            lock(&member.absences).push(since..now);
+            self.former.remove(&entity.id());
+            self.revive(&member, entity.id());
+            return member;
+        }
         let member = Arc::new(Member {
             key: self.next_key,
             spawned: now.earlier_at(entity.spawn_tick()),
             joined: now,
             life: Mutex::new(Life::Alive(entity.id())),
+            absences: default(),
         });
         self.next_key += 1;
         self.alive.insert(entity.id(), member.clone());
         member
     }
 
-    pub fn leave(&mut self, entity: Entity, lost: Option<ComponentId>) -> Option<Arc<Member>> {
+    pub fn leave(
+        &mut self,
+        entity: Entity,
+        lost: Option<ComponentId>,
+        now: Instant,
+    ) -> Option<Arc<Member>> {
         let member = self.alive.remove(&entity)?;
-        *lock(&member.life) = Life::Gone { entity, lost };
+        *lock(&member.life) = Life::Gone {
+            entity,
+            lost,
+            since: now,
+        };
         if self.former.len() > 2 * self.former_kept {
             self.former.retain(|_, member| member.strong_count() > 0);
             self.former_kept = self.former.len();

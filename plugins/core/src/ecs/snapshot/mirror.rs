@@ -53,7 +53,7 @@ impl Mirror {
     }
 
     pub fn exclude(&mut self, entity: Entity, lost: Option<ComponentId>) {
-        if let Some(member) = self.members.leave(entity, lost) {
+        if let Some(member) = self.members.leave(entity, lost, self.now) {
             self.unwatched.remove(&entity);
             self.required.forget(entity);
             self.set_row(member.key, None);

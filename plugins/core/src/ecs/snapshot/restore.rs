@@ -67,7 +67,7 @@ impl Restore<'_> {
     fn check_row(&self, world: &World, row: &Row) -> Result<(), SnapshotError> {
         let (entity, lost) = match row.member.life() {
             Life::Alive(entity) => (entity, None),
-            Life::Gone { entity, lost } => (entity, lost),
+            Life::Gone { entity, lost, .. } => (entity, lost),
         };
         let kinds = &self.tracker.registry.entity_kinds;
         let obstacle = || {

@@ -205,7 +205,9 @@ impl Tracker {
                 exemptions.any(|&(id, applies)| id == component && applies(entity))
             };
             let mut components = archetype.iter_components();
-            if components.any(|it| self.joining.contains(&it) && !is_exempt(it)) {
+            if components.any(|it| self.joining.contains(&it) && !is_exempt(it))
+                || mirror.members.absent(id).is_some()
+            {
                 mirror.include(world, id);
             }
         } else if mirror.selector.is_left_out(world, id) {

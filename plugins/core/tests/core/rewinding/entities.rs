@@ -184,3 +184,23 @@ fn a_disabling_component_of_the_users_hides_no_change() {
     restore(&mut app, &before);
     assert_eq!(healths(&mut app), [1]);
 }
+
+#[test]
+fn an_entity_that_was_unsaved_for_a_while_is_still_the_same() {
+    let mut app = game();
+    let menu = spawn(&mut app, Unsaved);
+    let sword = spawn(&mut app, (Health(1), Sprite));
+    let before = capture(&mut app);
+    app.world_mut().entity_mut(sword).insert(ChildOf(menu));
+    let meanwhile = capture(&mut app);
+    app.world_mut()
+        .entity_mut(sword)
+        .remove::<ChildOf>()
+        .insert(Health(2));
+
+    restore(&mut app, &meanwhile);
+    assert!(app.world().entity(sword).contains::<Sprite>());
+    restore(&mut app, &before);
+    assert_eq!(healths(&mut app), [1]);
+    assert_eq!(with_health(&mut app, 1), sword);
+}
