@@ -8,12 +8,15 @@ use bevy::{
 };
 use bevy_ggrs::{
     AdvanceWorld, AdvanceWorldSystems, ChecksumPart, GgrsSchedule, GgrsSnapshots, LoadWorld,
-    LoadWorldSystems, RollbackEntityMap, RollbackFrameCount, RollbackFrameRate, RunGgrsSystems,
-    SaveWorld, SaveWorldSystems,
+    LoadWorldSystems, RollbackDespawned, RollbackEntityMap, RollbackFrameCount, RollbackFrameRate,
+    RunGgrsSystems, SaveWorld, SaveWorldSystems,
 };
 
-use super::{snapshot::tracking, tick::plugin as tick};
-use crate::{RestoreKind, SavePlugin, Snapshot, SnapshotError, Timeline};
+use super::{
+    snapshot::{self, tracking},
+    tick::plugin as tick,
+};
+use crate::{PartComponents, RestoreKind, SavePlugin, Snapshot, SnapshotError, Timeline};
 
 /// Has GGRS run the game and roll it back: all the plugins, and the types that you have registered
 /// with [`SaveAppExt`](crate::SaveAppExt).
@@ -70,7 +73,9 @@ impl Plugin for TickworkGgrsPlugin {
             )
             .add_systems(PreStartup, follow_frame_rate);
         tick::set_rollback_schedule(app, GgrsSchedule.intern());
+        snapshot::plugin::add_rollback_despawns(app);
         let world = app.world_mut();
+        PartComponents(world).restored::<RollbackDespawned>();
         let part = world.spawn(ChecksumPart::default()).id();
         world.insert_resource(GameChecksum(part));
     }

@@ -43,7 +43,7 @@ impl Selector {
                 is_left_out = known;
                 break;
             }
-            if current.contains::<Unsaved>() {
+            if opts_out(current) {
                 is_left_out = true;
                 break;
             }
@@ -82,6 +82,15 @@ impl Selector {
             components.find(|id| !is_restored(id) && !required.contains(id))
         })
     }
+}
+
+fn opts_out(entity: EntityRef) -> bool {
+    // GGRS keeps such an entity until its frame is confirmed, which each machine does in its own time.
+    #[cfg(feature = "ggrs")]
+    if entity.contains::<bevy_ggrs::RollbackDespawned>() {
+        return true;
+    }
+    entity.contains::<Unsaved>()
 }
 
 /// All that Bevy inserts along with any of `components`.

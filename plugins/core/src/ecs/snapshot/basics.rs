@@ -116,3 +116,9 @@ impl Basic for Respawnable {
 impl Basic for Unsaved {
     const NAME: &str = "Unsaved";
 }
+
+/// It is watched as [`Unsaved`] is.
+#[cfg(feature = "ggrs")]
+impl Basic for bevy_ggrs::RollbackDespawned {
+    const NAME: &str = "RollbackDespawned";
+}

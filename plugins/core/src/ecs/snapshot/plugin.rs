@@ -80,6 +80,11 @@ pub(crate) fn add_resource<R: Saveable + Resource>(app: &mut App) {
     registry(app).add_global_kind::<ReflectedResource<R>>(Stage::User);
 }
 
+#[cfg(feature = "ggrs")]
+pub(crate) fn add_rollback_despawns(app: &mut App) {
+    registry(app).add_entity_kind::<Copied<bevy_ggrs::RollbackDespawned>>(Stage::Links);
+}
+
 fn add_links<R: Relationship + TypePath, Source: EntityState>(registry: &mut Registry) {
     if registry.add_entity_kind::<Source>(Stage::Links) {
         if relationships::has_order::<R>() {

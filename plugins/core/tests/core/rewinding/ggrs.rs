@@ -116,6 +116,26 @@ fn an_entity_that_ggrs_also_rolls_back_is_spawned_anew_once() {
 }
 
 #[test]
+fn an_entity_whose_despawn_ggrs_defers_comes_back_as_it_was() {
+    fn breed_softly(mut commands: Commands, mut rats: Query<(Entity, &mut Health)>) {
+        for (rat, mut health) in &mut rats {
+            health.0 -= 1;
+            if health.0 == 0 {
+                commands.entity(rat).despawn_rollback();
+            }
+        }
+        commands.spawn((Health(3), Rollback, Sprite));
+    }
+
+    let mut app = networked_game(|app| _ = app.add_systems(GgrsSchedule, breed_softly));
+    run(&mut app, FRAMES);
+    assert_eq!((log(&app).mismatches, log(&app).failures), (0, 0));
+    assert_eq!(healths(&mut app), [1, 2, 3]);
+    let world = app.world_mut();
+    assert_eq!(world.query::<&Sprite>().iter(world).count(), 3);
+}
+
+#[test]
 fn a_component_of_ggrs_follows_an_entity_that_tickwork_spawns_anew() {
     fn aim(mut aim: Single<&mut Aim>, rats: Query<(Entity, &Health)>, mut purse: ResMut<Purse>) {
         purse.0 += rats.get(aim.0).map_or(0, |(_, health)| 100 * health.0);
