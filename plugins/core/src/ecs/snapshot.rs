@@ -22,7 +22,7 @@ mod tracker;
 pub(super) mod tracking;
 mod watch;
 
-use std::{collections::BTreeMap, fmt, hash::Hasher, mem, sync::Arc};
+use std::{collections::BTreeMap, fmt, hash::Hasher, mem, ops::Range, sync::Arc};
 
 use bevy::prelude::*;
 
@@ -189,9 +189,9 @@ impl Snapshot {
         size_of::<Self>() + self.size
     }
 
-    /// The sizes of this and all earlier snapshots of its app, added up.
-    pub(super) fn allocated(&self) -> u64 {
-        self.allocated
+    /// The sizes of all its app's snapshots added up, from before this one to after it.
+    pub(super) fn allocated(&self) -> Range<u64> {
+        self.allocated - self.size as u64..self.allocated
     }
 }
 

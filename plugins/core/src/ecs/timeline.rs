@@ -58,16 +58,6 @@ struct Sought {
     is_edited: bool,
 }
 
-impl Sought {
-    fn at(present: &Snapshot) -> Self {
-        Self {
-            tick: present.tick(),
-            checksum: present.checksum(),
-            is_edited: false,
-        }
-    }
-}
-
 impl Timeline {
     /// Records the present moment, and every tick from now on.
     pub fn start_recording(&mut self) {
@@ -174,6 +164,16 @@ impl Timeline {
         ticks: RangeInclusive<u64>,
     ) -> impl DoubleEndedIterator<Item = u64> + ExactSizeIterator + use<'_> {
         self.history.marked_ticks(track, ticks)
+    }
+
+    /// For when the game has been restored to a recorded tick.
+    fn arrive(&mut self, present: &Snapshot) {
+        self.history.count_from(present);
+        self.sought = Some(Sought {
+            tick: present.tick(),
+            checksum: present.checksum(),
+            is_edited: false,
+        });
     }
 }
 

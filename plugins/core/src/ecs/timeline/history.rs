@@ -45,7 +45,7 @@ pub(super) struct History {
     /// For each track, the ticks that have a mark on it.
     marked: BTreeMap<&'static str, VecDeque<u64>>,
     bytes: usize,
-    /// That of the latest snapshot to be added.
+    /// How much of what the app's snapshots have allocated is accounted for.
     allocated: u64,
 }
 
@@ -92,7 +92,7 @@ impl History {
     pub fn push(&mut self, snapshot: Snapshot, mut marks: Vec<Mark>) {
         self.drop_from(snapshot.tick());
         // Not its size, which leaves out what it shares with a snapshot that someone else has taken.
-        let earlier = mem::replace(&mut self.allocated, snapshot.allocated());
+        let earlier = mem::replace(&mut self.allocated, snapshot.allocated().end);
         let mut bytes = size_of::<Moment>() + self.allocated.saturating_sub(earlier) as usize;
         for mark in &mut marks {
             mark.tick = snapshot.tick();
@@ -125,6 +125,17 @@ impl History {
             latest.bytes += earlier_bytes;
             self.bytes += earlier_bytes;
         }
+    }
+
+    /// For the first snapshot after a restore, which has dropped what others had allocated.
+    pub fn count_from(&mut self, snapshot: &Snapshot) {
+        self.allocated = snapshot.allocated().start;
+    }
+
+    /// For a snapshot that was only taken to be compared.
+    pub fn discount(&mut self, snapshot: &Snapshot) {
+        let allocated = snapshot.allocated();
+        self.allocated += allocated.end - allocated.start;
     }
 
     pub fn trim(&mut self, limits: TimelineLimits) {

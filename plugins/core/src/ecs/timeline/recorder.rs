@@ -4,7 +4,7 @@ use std::mem;
 
 use bevy::prelude::*;
 
-use super::{Mark, MarkSources, Sought, Timeline, history::History, marks::NewMarks};
+use super::{Mark, MarkSources, Timeline, history::History, marks::NewMarks};
 use crate::{GameRestored, GameTick, Snapshot, Wake, WakeRequests, ecs::snapshot::tracking};
 
 pub(crate) fn end_tick(world: &mut World) {
@@ -37,10 +37,16 @@ fn hold_or_release(world: &mut World) {
     let sought = world.resource::<Timeline>().sought;
     let mut is_held = false;
     if let Some(mut sought) = sought.filter(|sought| is_paused && !sought.is_edited) {
-        is_held = Snapshot::capture(world).is_ok_and(|it| it.checksum() == sought.checksum);
-        if !is_held {
+        let present = Snapshot::capture(world).ok();
+        let mut timeline = world.resource_mut::<Timeline>();
+        if let Some(present) = present.filter(|it| it.checksum() == sought.checksum) {
+            is_held = true;
+            timeline
+                .bypass_change_detection()
+                .history
+                .discount(&present);
+        } else {
             sought.is_edited = true;
-            let mut timeline = world.resource_mut::<Timeline>();
             // At the latest tick there is no future to differ from, so the change is kept.
             timeline.sought = timeline.is_in_past().then_some(sought);
         }
@@ -96,7 +102,7 @@ fn follow_restore(world: &mut World) {
     let mut timeline = world.resource_mut::<Timeline>();
     let recorded = timeline.snapshot(present.tick());
     if recorded.is_some_and(|it| it.checksum() == present.checksum()) {
-        timeline.sought = Some(Sought::at(&present));
+        timeline.arrive(&present);
     } else {
         record(world, History::push);
     }
@@ -117,11 +123,11 @@ fn seek(world: &mut World, tick: u64) {
 
     let result = snapshot.restore(world);
     // Observers of the restore may have changed the game, and that is no edit.
-    let sought = Sought::at(&Snapshot::capture(world).unwrap_or(snapshot));
+    let present = Snapshot::capture(world).unwrap_or(snapshot);
     let mut timeline = world.resource_mut::<Timeline>();
     timeline.request = None;
     match &result {
-        Ok(()) => timeline.sought = Some(sought),
+        Ok(()) => timeline.arrive(&present),
         Err(error) if timeline.error.as_ref() == Some(error) => {}
         Err(error) => warn!("the game cannot go to tick {tick}: {error}"),
     }

@@ -172,6 +172,23 @@ fn memory_counts_though_the_game_takes_snapshots_of_its_own() {
 }
 
 #[test]
+fn looking_around_does_not_count_as_memory() {
+    let [brief, long] = [1, 50].map(|looks| {
+        let mut app = recorded_game();
+        app.add_systems(Update, |mut purse: ResMut<Purse>| purse.set_changed());
+        for tick in [5, 20].repeat(looks) {
+            timeline(&mut app).seek(tick);
+            app.update();
+        }
+        run(&mut app, looks as u32);
+        set_paused(&mut app, false);
+        app.update();
+        timeline(&mut app).bytes()
+    });
+    assert_eq!(brief, long);
+}
+
+#[test]
 fn a_busy_tick_counts_the_marks_that_it_has_no_room_for() {
     let mut app = recorded_game();
     for coins in 0..100 {
