@@ -16,14 +16,17 @@ use super::{
     snapshot::{self, tracking},
     tick::plugin as tick,
 };
-use crate::{PartComponents, RestoreKind, SavePlugin, Snapshot, SnapshotError, Timeline};
+use crate::{
+    PartComponents, RestoreKind, SavePlugin, Snapshot, SnapshotError, Timeline, Wake, WakeRequests,
+    WakeSystems,
+};
 
 /// Has GGRS run the game and roll it back: all the plugins, and the types that you have registered
 /// with [`SaveAppExt`](crate::SaveAppExt).
 ///
 /// Add it before the other tickwork plugins, which then run in [`GgrsSchedule`]. Each frame of GGRS
 /// is one tick, and the game's [checksum](Snapshot::checksum) is part of the one that GGRS compares.
-/// The app has no [`Timeline`], as one side cannot rewind alone.
+/// The app has no [`Timeline`], as one side cannot rewind alone, and it never idles.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -71,7 +74,8 @@ impl Plugin for TickworkGgrsPlugin {
                         .before(AdvanceWorldSystems::Last),
                 ),
             )
-            .add_systems(PreStartup, follow_frame_rate);
+            .add_systems(PreStartup, follow_frame_rate)
+            .add_systems(Last, stay_awake.in_set(WakeSystems::Request));
         tick::set_rollback_schedule(app, GgrsSchedule.intern());
         snapshot::plugin::add_rollback_despawns(app);
         let world = app.world_mut();
@@ -116,6 +120,11 @@ fn follow_frame_rate(rate: Option<Res<RollbackFrameRate>>, mut fixed: ResMut<Tim
     if fixed.timestep() != timestep {
         fixed.set_timestep(timestep);
     }
+}
+
+/// GGRS polls its peers and counts its frames only while the app runs.
+fn stay_awake(wakes: Res<WakeRequests>) {
+    wakes.request("rollback networking", Wake::NextFrame);
 }
 
 fn capture(world: &mut World) -> Result {

@@ -88,6 +88,14 @@ fn registered_types_roll_back_and_each_frame_is_one_tick() {
 }
 
 #[test]
+fn a_game_in_which_nothing_happens_still_asks_for_frames() {
+    let mut app = networked_game(|_| {});
+    run(&mut app, 3);
+    let requests = app.world().resource::<WakeRequests>().to_vec();
+    assert!(requests.iter().any(|it| it.wake == Wake::NextFrame));
+}
+
+#[test]
 fn state_that_is_left_out_is_caught() {
     let count = |mut count: Local<u32>, mut purse: ResMut<Purse>| {
         *count += 1;
