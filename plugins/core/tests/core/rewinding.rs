@@ -157,6 +157,22 @@ fn a_snapshot_takes_memory_for_what_has_changed() {
 }
 
 #[test]
+fn a_snapshot_counts_the_spare_room_of_a_map() {
+    let mut app = game();
+    let all = (0..1000).map(|_| (spawn(&mut app, Unsaved), 0)).collect();
+    let hero = spawn(&mut app, Health(1));
+    let _before = capture(&mut app);
+    let grudges = Grudges { worst: None, all };
+    let table = grudges.all.allocation_size();
+    app.world_mut().entity_mut(hero).insert(grudges);
+    let size = capture(&mut app).size();
+    assert!(
+        (table * 2 / 3..table * 3 / 2).contains(&size),
+        "{size} for {table}"
+    );
+}
+
+#[test]
 fn nothing_is_watched_once_the_last_snapshot_is_gone() {
     let observers = |app: &mut App| {
         let world = app.world_mut();

@@ -9,6 +9,9 @@ use bevy::{
 
 use crate::{Checksum, Checksummer};
 
+/// About what an allocator adds to a small block, for its header and by rounding up.
+const ALLOCATION_OVERHEAD: usize = 24;
+
 /// What reflection can tell of a value, for an [`EntityState`](crate::EntityState) that holds one.
 #[derive(Debug, Default, Clone)]
 #[non_exhaustive]
@@ -45,7 +48,7 @@ impl Survey {
             }
             ReflectRef::List(items) => {
                 sum.write_usize(items.len());
-                self.heap_size += items.len() * items.get(0).map_or(0, size_of_val);
+                self.count_allocation(items.len() * items.get(0).map_or(0, size_of_val));
                 self.visit_all(items.iter(), sum, types);
             }
             ReflectRef::Map(map) => {
@@ -74,14 +77,24 @@ impl Survey {
         types: &TypeRegistry,
     ) {
         let mut total = Checksum::default();
+        let (mut count, mut entry_size) = (0_usize, 0);
         for entry in entries {
             let mut sum = Checksummer::default();
             sum.write_u8(1);
-            self.heap_size += entry.map(size_of_val).iter().sum::<usize>();
+            count += 1;
+            entry_size = entry.map(size_of_val).iter().sum();
             self.visit_all(entry, &mut sum, types);
             total.add(sum.checksum());
         }
         sum.write_u64(total.0);
+        // A hash table's size is a power of two, and it is never more than seven eighths full.
+        self.count_allocation((count * 8).div_ceil(7).next_power_of_two() * entry_size);
+    }
+
+    fn count_allocation(&mut self, bytes: usize) {
+        if bytes > 0 {
+            self.heap_size += bytes + ALLOCATION_OVERHEAD;
+        }
     }
 
     fn visit_opaque(
@@ -97,7 +110,7 @@ impl Survey {
         } else if let Some(&entity) = value.try_downcast_ref::<Entity>() {
             self.entities.push(entity);
         } else if let Some(text) = value.try_downcast_ref::<String>() {
-            self.heap_size += text.len();
+            self.count_allocation(text.len());
             text.hash(sum);
         } else if let Some(value) = value.try_as_reflect()
             && let Some(serialize) =
