@@ -1,6 +1,6 @@
 //! The states of a whole game at one moment. Copies share all that has not changed.
 
-use std::{hash::Hasher, ops::Range, sync::Arc};
+use std::{any::Any, hash::Hasher, ops::Range, sync::Arc};
 
 use smallvec::SmallVec;
 
@@ -32,6 +32,10 @@ pub(super) struct Row {
 impl Row {
     pub fn get(&self, kind: KindId) -> Option<&Arc<State>> {
         self.states.iter().find(|state| state.kind == kind)
+    }
+
+    pub fn find<S: Any>(&self) -> Option<&S> {
+        self.states.iter().find_map(|state| state.try_value())
     }
 
     pub fn refers_to(&self) -> impl Iterator<Item = MemberKey> {

@@ -13,6 +13,7 @@ use bevy::{
     },
     prelude::*,
 };
+use smallvec::SmallVec;
 
 use crate::ecs::wake::lock;
 
@@ -76,8 +77,9 @@ impl Member {
 #[derive(Default)]
 pub(super) struct Members {
     alive: EntityHashMap<Arc<Member>>,
-    /// The entities that members have been, for as long as a snapshot holds the member.
-    former: EntityHashMap<Weak<Member>>,
+    /// The entities that members have been, for as long as a snapshot holds the member. Members with
+    /// one [`SaveId`](crate::SaveId) take turns at being one entity, and the latest comes last.
+    former: EntityHashMap<SmallVec<[Weak<Member>; 1]>>,
     /// How many of those there were after the last pruning.
     former_kept: usize,
     next_key: MemberKey,
@@ -90,13 +92,19 @@ impl Members {
 
     /// The member that `entity` is or was.
     pub fn find(&self, entity: Entity) -> Option<Arc<Member>> {
-        let former = || self.former.get(&entity)?.upgrade();
+        let former = || self.former(entity).next();
         self.get(entity).cloned().or_else(former)
+    }
+
+    /// The members that `entity` was, from the latest.
+    fn former(&self, entity: Entity) -> impl Iterator<Item = Arc<Member>> {
+        let members = self.former.get(&entity).into_iter().flatten();
+        members.rev().filter_map(Weak::upgrade)
     }
 
     /// The member that left the game as `entity` and has not been spawned anew, and when it left.
     pub fn absent(&self, entity: Entity) -> Option<(Arc<Member>, Instant)> {
-        let member = self.former.get(&entity)?.upgrade()?;
+        let member = self.former(entity).next()?;
         match member.life() {
             Life::Gone {
                 entity: last,
@@ -110,7 +118,6 @@ impl Members {
     pub fn join(&mut self, entity: EntityRef, now: Instant) -> Arc<Member> {
         if let Some((member, since)) = self.absent(entity.id()) {
             lock(&member.absences).push(since..now);
-            self.former.remove(&entity.id());
             self.revive(&member, entity.id());
             return member;
         }
@@ -139,10 +146,13 @@ impl Members {
             since: now,
         };
         if self.former.len() > 2 * self.former_kept {
-            self.former.retain(|_, member| member.strong_count() > 0);
+            self.former
+                .retain(|_, members| members.iter().any(|it| it.strong_count() > 0));
             self.former_kept = self.former.len();
         }
-        self.former.insert(entity, Arc::downgrade(&member));
+        let former = self.former.entry(entity).or_default();
+        former.retain(|it| it.strong_count() > 0 && it.as_ptr() != Arc::as_ptr(&member));
+        former.push(Arc::downgrade(&member));
         Some(member)
     }
 
@@ -153,7 +163,7 @@ impl Members {
 
     /// What `entity` has become, if it has been spawned anew.
     pub fn successor(&self, entity: Entity) -> Option<Entity> {
-        self.former.get(&entity)?.upgrade()?.entity()
+        self.former(entity).find_map(|member| member.entity())
     }
 
     #[cfg(feature = "ggrs")]

@@ -66,9 +66,14 @@ impl Mirror {
         if let Some(entity) = member.entity() {
             self.exclude(entity, None);
         }
-        self.members.revive(&member, new);
-        self.joining.push(member.clone());
+        self.revive(&member, new);
         Some(member.key)
+    }
+
+    /// Makes `entity`, with the states that it has, a `member` that was gone.
+    pub fn revive(&mut self, member: &Arc<Member>, entity: Entity) {
+        self.members.revive(member, entity);
+        self.joining.push(member.clone());
     }
 
     pub fn set_row(&mut self, key: MemberKey, row: Option<Arc<Row>>) {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{
     basics::Copied,
@@ -14,7 +14,7 @@ use super::{
     watch::KindId,
 };
 use crate::{
-    Checksum,
+    Checksum, SaveId,
     ecs::membership::{roles::ComponentRoles, selector},
 };
 
@@ -79,13 +79,13 @@ impl Restore<'_> {
         let Some(cause) = loss.or_else(obstacle) else {
             return Ok(());
         };
-        let mut states = row.states.iter();
-        let name = states.find_map(|it| it.try_value::<Copied<Name>>());
+        let name = row.find::<Copied<Name>>();
         let subject = selector::describe_entity(entity, None, name.map(|it| &it.0));
         Err(SnapshotError::Lost { subject, cause })
     }
 
     pub fn apply(&mut self, world: &mut World) {
+        self.match_save_ids(world);
         self.round(world, Comparison::Identity);
         for _ in 1..MAX_ROUNDS {
             self.tracker.update(world);
@@ -94,6 +94,37 @@ impl Restore<'_> {
             }
         }
         warn_once!("observers keep changing the game while a snapshot is restored");
+    }
+
+    /// Has a member that is gone take over the later entity with its [`SaveId`], as a load would.
+    /// That one has the sprite which the game gave it.
+    fn match_save_ids(&mut self, world: &mut World) {
+        let (mut later, mut gone) = (HashMap::new(), Vec::new());
+        let id_of = |row: &Row| row.find::<Copied<SaveId>>().map(|id| id.0.clone());
+        let mirror = &mut self.tracker.mirror;
+        let rows = &mirror.image.rows;
+        rows.diff(&self.target.rows, |_, present, wanted| {
+            match (present, wanted) {
+                (Some(row), None) if !row.member.was_bystander_at(self.captured_at) => {
+                    later.extend(id_of(row).zip(row.member.entity()));
+                }
+                (None, Some(row)) => gone.extend(id_of(row).map(|id| (id, row.member.clone()))),
+                _ => {}
+            }
+        });
+        for (id, member) in gone {
+            if let Some(entity) = later.remove(&id) {
+                // What refers to the later one must no longer lead to the entity.
+                self.revived
+                    .extend(mirror.members.get(entity).map(|it| it.key));
+                mirror.exclude(entity, None);
+                mirror.revive(&member, entity);
+                self.revived.push(member.key);
+            }
+        }
+        if !mirror.joining.is_empty() {
+            self.tracker.update(world);
+        }
     }
 
     /// Returns whether there was anything to do.

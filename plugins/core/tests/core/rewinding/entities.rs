@@ -32,6 +32,28 @@ fn references_follow_an_entity_that_is_spawned_anew() {
 }
 
 #[test]
+fn an_entity_that_the_game_has_spawned_again_under_its_id_is_kept() {
+    let mut app = game();
+    let spawn_door =
+        |app: &mut App, health| spawn(app, (SaveId::new("door"), Health(health), Sprite));
+    let old_door = spawn_door(&mut app, 1);
+    let (worst, all) = (Some(old_door), default());
+    let hero = spawn(&mut app, Grudges { worst, all });
+    let before = capture(&mut app);
+    app.world_mut().despawn(old_door);
+    let door = spawn_door(&mut app, 2);
+    let after = capture(&mut app);
+
+    for (snapshot, health) in [(&before, 1), (&after, 2), (&before, 1)] {
+        restore(&mut app, snapshot);
+        assert_eq!(healths(&mut app), [health]);
+        assert_eq!(with_health(&mut app, health), door);
+    }
+    assert!(app.world().entity(door).contains::<Sprite>());
+    assert_eq!(app.world().get::<Grudges>(hero).unwrap().worst, Some(door));
+}
+
+#[test]
 fn a_tree_comes_back_whole_and_in_order() {
     let mut app = game();
     let root = spawn(&mut app, (Health(9), Transform::from_xyz(1.0, 2.0, 3.0)));

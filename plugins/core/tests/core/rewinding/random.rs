@@ -63,8 +63,13 @@ fn change(world: &mut World, random: &mut Xoshiro256PlusPlus, step: u32) {
     let may_adopt = !is_ancestor(world, one, other);
     let mut entity = world.entity_mut(one);
     match random.random_range(0..18) {
-        0..3 => _ = world.spawn((Serial(step), Health(step))),
-        3 => entity.despawn(),
+        0 | 1 => _ = world.spawn((Serial(step), Health(step))),
+        2 => _ = world.spawn((Serial(step), SaveId::new(step.to_string()))),
+        3 => {
+            let id = entity.get::<SaveId>().cloned();
+            entity.despawn();
+            world.spawn_batch(id.map(|id| (Serial(step), id)));
+        }
         4 => _ = entity.insert(Health(step)),
         5 => _ = entity.get_mut::<Health>().map(|mut it| it.0 += 1),
         6 => _ = entity.remove::<(Health, Name, Disabled)>(),
