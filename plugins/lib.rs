@@ -24,15 +24,16 @@ mod groups;
 mod screenshot;
 
 pub use bevy_tickwork_core::{
-    AtomicFile, Checksum, Checksummer, DecodeError, Effects, EntityState, GameLoadFailed,
-    GameLoaded, GameRestored, GameSaveError, GameSaveFailed, GameSaved, GameTick, GlobalState,
-    LoadedEntities, Mark, OlderSave, PartComponents, Readiness, Respawnable, Restoration,
-    RestoreKind, SaveAppExt, SaveCommandsExt, SaveError, SaveFile, SaveId, SavePart, SavePlugin,
-    SaveSystems, Saveable, SavedEntities, SavedGame, SharedMap, Snapshot, SnapshotAppExt,
-    SnapshotError, Survey, TickPlugin, TickSystems, TickTime, Timeline, TimelineAppExt,
-    TimelineLimits, Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests, WakeSystems, Watch,
-    WorldStamp, data_dir, decode_text, game_is_held, map_reflected_entities, present_entity,
-    read_bytes, read_text, skip_game_time, write_atomically,
+    AtomicFile, Checksum, Checksummer, ClockReading, DecodeError, Effects, EntityState,
+    GameLoadFailed, GameLoaded, GameRestored, GameSaveError, GameSaveFailed, GameSaved, GameTick,
+    GlobalState, LoadedEntities, Mark, OlderSave, PartComponents, Readiness, Respawnable,
+    Restoration, RestoreKind, SaveAppExt, SaveCommandsExt, SaveError, SaveFile, SaveId, SavePart,
+    SavePlugin, SaveSystems, Saveable, SavedEntities, SavedGame, SharedMap, Snapshot,
+    SnapshotAppExt, SnapshotError, Survey, TickEnded, TickPlugin, TickSystems, TickTime, Timeline,
+    TimelineAppExt, TimelineLimits, Unsaved, Wake, WakePlugin, WakeRequest, WakeRequests,
+    WakeSystems, Watch, WorldStamp, allocation_of, data_dir, decode_text, enlist_entity,
+    game_is_held, is_saved_type, is_unsaved, map_reflected_entities, present_entity, read_bytes,
+    read_text, skip_game_time, write_atomically,
 };
 #[cfg(feature = "ggrs")]
 pub use bevy_tickwork_core::{RollbackFailed, TickworkGgrsPlugin};
