@@ -116,3 +116,26 @@ fn under_rollback_it_takes_no_input_and_types_each_line_once() {
         assert_eq!(stage.texts(), ["Mira", &LINE[..typed]]);
     }
 }
+
+#[cfg(feature = "audio")]
+#[test]
+fn under_rollback_music_and_sounds_start_once() {
+    /// One silent sample.
+    const WAV: &[u8] = b"RIFF\x26\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x80\x3e\0\0\x02\0\x10\0data\x02\0\0\0\0\0";
+
+    #[derive(Resource, Default)]
+    struct Started(u32);
+
+    let source = b"wait 0.3\nmusic theme\nsound ping\nwait 0.3\nsound ping\nMira: Done.";
+    let files: [(_, &[u8]); 3] = [("main.adv", source), ("theme.wav", WAV), ("ping.wav", WAV)];
+    let plugins = (bevy::audio::AudioPlugin::default(), network_plugin);
+    let mut stage = StageApp::between_plugins(&files, plugins, ());
+    stage
+        .app
+        .init_resource::<Started>()
+        .add_observer(|_: On<Add, AudioPlayer>, mut started: ResMut<Started>| started.0 += 1);
+    let started = |stage: &StageApp| stage.app.world().resource::<Started>().0;
+    stage.run_until(|stage| stage.runner().line().is_some() && started(stage) >= 3);
+    stage.run_for(50 * FRAME);
+    assert_eq!(started(&stage), 3);
+}
