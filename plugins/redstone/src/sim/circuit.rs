@@ -4,6 +4,7 @@ mod checkpoint;
 mod edit;
 mod input;
 mod inspect;
+mod mechanics;
 mod piston;
 mod snapshot;
 mod stored;
@@ -21,7 +22,7 @@ pub use self::{
     piston::MovingBlock,
     snapshot::CircuitSnapshot,
 };
-use self::{edit::EditQueue, piston::Pistons, unsaved::Baseline};
+use self::{edit::EditQueue, mechanics::Mechanics, piston::Pistons, unsaved::Baseline};
 use super::{
     LAST_TICK,
     edition::EditTiming,
@@ -54,6 +55,7 @@ pub struct Circuit {
     graph: Graph,
     edits: EditQueue,
     pistons: Pistons,
+    mechanics: Mechanics,
     /// With the state that was last reported for each.
     watched: Kept<BTreeMap<BlockPos, BlockState>>,
     /// Something was done to the circuit since the watched cells were last read.
@@ -104,6 +106,7 @@ impl Circuit {
             graph,
             edits: EditQueue::default(),
             pistons: Pistons::default(),
+            mechanics: Mechanics::default(),
             watched: Kept::default(),
             was_edited: false,
             baseline: None,
@@ -135,6 +138,7 @@ impl Circuit {
         graph.reports.events = mem::take(&mut self.graph.reports.events);
         self.graph = graph;
         self.edits = EditQueue::default();
+        self.mechanics = Mechanics::default();
         self.was_edited = true;
     }
 
@@ -240,6 +244,7 @@ impl Circuit {
             || self.graph.has_unwired_paste()
             || !self.graph.reports.updated_pistons.is_empty()
             || !self.pistons.are_still()
+            || !self.mechanics.are_still()
             || self.was_edited && !self.watched.is_empty()
     }
 
@@ -251,11 +256,12 @@ impl Circuit {
 
     fn run_single_tick(&mut self) {
         self.apply_edits();
-        self.move_pistons();
-        self.apply_edits();
-        self.graph.run(1);
-        if self.edit_timing() == EditTiming::AfterTick {
-            self.apply_queue();
+        if self.rules() == Rules::Bedrock {
+            self.run_bedrock_tick();
+        } else {
+            self.move_pistons(self.now() + 1);
+            self.apply_edits();
+            self.graph.run(1);
         }
         self.read_watched();
     }

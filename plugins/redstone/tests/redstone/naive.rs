@@ -59,6 +59,8 @@ pub struct Naive {
     rules: Rules,
     burnout: bool,
     now: u64,
+    /// How long ago the change in hand was made.
+    lag: u64,
     parts: HashMap<BlockPos, Part>,
     /// The keys of `parts`, in order.
     cells: Vec<BlockPos>,
@@ -87,6 +89,7 @@ impl Naive {
             rules,
             burnout,
             now: 0,
+            lag: 0,
             parts: HashMap::new(),
             cells: Vec::new(),
             scheduled: 0,
@@ -181,12 +184,15 @@ impl Naive {
     }
 
     pub fn tick(&mut self) {
-        self.move_pistons();
         self.now += 1;
         if self.rules == Rules::Java {
             self.tick_java();
         } else {
             self.tick_bedrock();
+            self.lag = 1;
+            self.apply_edits();
+            self.lag = 0;
+            self.run_pistons();
             self.apply_edits();
         }
     }
@@ -299,7 +305,7 @@ impl Naive {
         }
         for pos in fresh {
             match (self.block(pos), self.parts[&pos].is_active) {
-                (Block::Observer { .. }, true) => self.alert(pos),
+                (Block::Observer { .. }, true) => self.alert_after(pos, 0),
                 (Block::Target, true) => self.schedule(pos, 20, Priority::Timer),
                 (Block::Button { kind, .. }, true) => {
                     self.schedule(pos, press_ticks(kind), Priority::Timer);
@@ -441,9 +447,15 @@ impl Naive {
     }
 
     fn alert(&mut self, observer: BlockPos) {
+        if self.lag == 0 || self.parts[&observer].power == 0 {
+            self.alert_after(observer, self.lag);
+        }
+    }
+
+    fn alert_after(&mut self, observer: BlockPos, lag: u64) {
         let delay = match self.rules {
             Rules::Java => 2,
-            _ => 1 + self.now % 2,
+            _ => 3 - (self.now - lag) % 2 - lag,
         };
         self.schedule(observer, delay, Priority::Normal);
     }

@@ -46,7 +46,7 @@ fn a_stroke_starts_three_or_four_ticks_after_the_power_and_takes_two() {
 fn only_a_sticky_piston_pulls_even_after_the_shortest_pulse() {
     for (sticky, end) in [(true, 2), (false, 3)] {
         let mut circuit = rig(sticky, &[Block::SOLID]);
-        assert_eq!(respond(&mut circuit, "100000", 1, at(1)), "000000");
+        assert_eq!(respond(&mut circuit, "10000000", 1, at(1)), "00001100");
         assert_eq!(circuit.drain_events().count(), 2);
         circuit.run(4);
         assert_eq!((circuit.block(at(end)), circuit.len()), (Block::SOLID, 3));
@@ -110,5 +110,26 @@ fn a_piston_whose_head_is_pasted_over_pushes_again() {
         circuit.paste([(at(2), Block::GLASS.into())]);
         circuit.run(20);
         assert_eq!(circuit.block(at(3)), Block::GLASS);
+    }
+}
+
+#[test]
+fn a_piston_rests_for_two_ticks_between_strokes() {
+    let mut circuit = rig(true, &[Block::SOLID]);
+    respond(&mut circuit, "100000", 2, at(1));
+    let starts = circuit.drain_events().map(|event| event.tick - 20);
+    assert_eq!(starts.collect::<Vec<_>>(), [3, 7]);
+}
+
+#[test]
+fn an_observer_sees_the_base_of_a_piston_that_moves() {
+    let (observer, watches) = (BlockPos::new(1, 1, 0), Facing::Down);
+    for (load, pulse) in [(Block::SOLID, "0110000000"), (OBSIDIAN, "0000000000")] {
+        let mut circuit = rig(true, &[load]);
+        add(&mut circuit, [([1, 1, 0], Block::Observer { watches })]);
+        for _ in ["out", "in"] {
+            circuit.use_block(at(0));
+            assert_eq!(trace(&mut circuit, observer, 10), pulse);
+        }
     }
 }

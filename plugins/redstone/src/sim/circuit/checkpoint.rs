@@ -9,7 +9,7 @@ use std::{
 use bevy::platform::collections::HashMap;
 use bevy_tickwork_core::Checksum;
 
-use super::{Circuit, EditCounts, edit::Edit, piston::Stroke};
+use super::{Circuit, EditCounts, edit::Edit, mechanics::MechanicsImage, piston::Stroke};
 use crate::{
     block::{BlockPos, BlockState, Rules},
     sim::{
@@ -45,6 +45,7 @@ pub struct CircuitCheckpoint {
     jammed: Frozen<SharedTable<BlockPos, Vec<BlockPos>>>,
     updated_pistons: Frozen<BTreeSet<BlockPos>>,
     reported_pistons: Vec<BlockPos>,
+    mechanics: MechanicsImage,
     watched: Frozen<BTreeMap<BlockPos, BlockState>>,
     was_edited: bool,
     phase: Option<Duration>,
@@ -71,6 +72,7 @@ impl CircuitCheckpoint {
             self.graph.checksum(),
             self.edits.checksum(),
             self.strokes.checksum(),
+            self.mechanics.checksum(),
             self.watched.checksum(),
             self.phase.unwrap_or_default(),
         ))
@@ -107,6 +109,7 @@ impl Circuit {
             strokes: self.pistons.strokes.freeze(&mut bytes),
             jammed: self.pistons.jammed.freeze(&mut bytes),
             updated_pistons: self.pistons.to_update.freeze(&mut bytes),
+            mechanics: self.mechanics.freeze(&mut bytes),
             watched: self.watched.freeze(&mut bytes),
             was_edited: self.was_edited,
             phase: self.phase,
@@ -132,6 +135,7 @@ impl Circuit {
         self.pistons.strokes.release();
         self.pistons.jammed.release();
         self.pistons.to_update.release();
+        self.mechanics.release();
         self.watched.release();
     }
 
@@ -170,6 +174,7 @@ impl Circuit {
         self.pistons.strokes.rewind(&checkpoint.strokes);
         self.pistons.jammed.rewind(&checkpoint.jammed);
         self.pistons.to_update.rewind(&checkpoint.updated_pistons);
+        self.mechanics.rewind(&checkpoint.mechanics);
         self.watched.rewind(&checkpoint.watched);
         self.was_edited = checkpoint.was_edited;
         self.phase = checkpoint.phase;

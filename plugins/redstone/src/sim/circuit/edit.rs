@@ -85,13 +85,10 @@ impl Circuit {
                 continue;
             }
             self.record_baseline(pos);
-            if has_blocks {
-                self.update_pistons_for(pos, cell.block);
-            }
+            self.note_paste(pos, cell, has_blocks);
             if !self.edits.is_empty() {
                 self.edits.waiting.remove(&pos);
             }
-            self.pistons.block_changed(pos);
             self.graph.paste(pos, cell.within_range());
         }
     }
@@ -106,7 +103,7 @@ impl Circuit {
             self.graph.wire_pasted();
         }
         if self.edit_timing() == EditTiming::AtOnce && !self.edits.is_empty() {
-            self.apply_queue();
+            self.apply_queue(0);
         }
     }
 
@@ -121,8 +118,7 @@ impl Circuit {
         self.record_baseline(pos);
         self.was_edited = true;
         self.graph.changed_chunks.mark_around(pos);
-        self.pistons.block_changed(pos);
-        self.update_pistons_for(pos, cell.block);
+        self.note_placement(pos, cell);
         if cell.block == Block::Air && self.graph.cell(pos).block == Block::Air {
             self.edits.waiting.remove(&pos);
             return;
@@ -135,20 +131,8 @@ impl Circuit {
         self.edits.waiting.insert(pos, edit);
     }
 
-    /// To be called before `new` is put at `pos`: a piston or its head may come or go there.
-    fn update_pistons_for(&mut self, pos: BlockPos, new: Block) {
-        for block in [self.block(pos), new] {
-            match block {
-                Block::Piston { .. } => self.pistons.queue_update(pos),
-                Block::PistonHead { facing, .. } => {
-                    self.pistons.queue_update(pos.step(facing.opposite()));
-                }
-                _ => {}
-            }
-        }
-    }
-
-    pub(super) fn apply_queue(&mut self) {
+    /// Carries out the edits, which were made `lag` game ticks ago.
+    pub(super) fn apply_queue(&mut self, lag: u64) {
         if self.edits.is_empty() {
             return;
         }
@@ -168,7 +152,7 @@ impl Circuit {
             })
             .collect();
         if !placements.is_empty() {
-            self.graph.place(&placements);
+            self.graph.place(&placements, lag);
         }
         for (pos, edit) in edits {
             if let Some(action) = edit.action {

@@ -139,14 +139,79 @@ impl Circuit {
         }
     }
 
-    /// Ends the strokes that are due in the coming tick, and starts new ones in order of position.
-    pub(super) fn move_pistons(&mut self) {
-        self.pistons
-            .to_update
-            .extend(self.graph.reports.updated_pistons.drain(..));
-        let tick = self.now() + 1;
+    /// To be called before `new` is put at `pos`: a piston or its head may come or go there, and so
+    /// may what is in a piston's way.
+    pub(super) fn update_pistons_for(&mut self, pos: BlockPos, new: Block) {
+        self.pistons.block_changed(pos);
+        for block in [self.block(pos), new] {
+            match block {
+                Block::Piston { .. } => self.pistons.queue_update(pos),
+                Block::PistonHead { facing, .. } => {
+                    self.pistons.queue_update(pos.step(facing.opposite()));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A piston at rest reads its power in the tick of a step, and moves in the next.
+    pub(super) fn run_pistons(&mut self) {
+        if self.graph.is_step_tick() {
+            self.rouse_pistons();
+        } else {
+            self.move_pistons(self.now());
+        }
+    }
+
+    /// Shows observers the pistons that are about to move.
+    fn rouse_pistons(&mut self) {
+        self.take_reported_pistons();
+        let pistons: Vec<_> = self.pistons.to_update.iter().copied().collect();
+        for pos in pistons {
+            let is_observed = self.graph.observers_of(pos).next().is_some();
+            if is_observed && self.is_about_to_move(pos) {
+                self.graph.fire_observers_of(pos);
+            }
+        }
+    }
+
+    fn is_about_to_move(&self, piston: BlockPos) -> bool {
+        match self.due_stroke(piston) {
+            Some((facing, _, Force::Push)) => {
+                !Plan::new(self, piston, piston.step(facing), facing, Force::Push).is_jammed
+            }
+            stroke => stroke.is_some(),
+        }
+    }
+
+    /// For a piston at rest that is not where its power wants it: its facing, whether it is sticky,
+    /// and whether it has to push or pull.
+    fn due_stroke(&self, piston: BlockPos) -> Option<(Facing, bool, Force)> {
+        let cell = self.cell(piston);
+        let Block::Piston { facing, sticky } = cell.block else {
+            return None;
+        };
+        let force = match (cell.state.power > 0, self.is_extended(piston, facing)) {
+            (true, false) => Force::Push,
+            (false, true) => Force::Pull,
+            _ => return None,
+        };
+        (!self.pistons.strokes.contains_key(&piston)).then_some((facing, sticky, force))
+    }
+
+    fn take_reported_pistons(&mut self) {
+        let reported = &mut self.graph.reports.updated_pistons;
+        if !reported.is_empty() {
+            self.pistons.to_update.extend(reported.drain(..));
+        }
+    }
+
+    /// Ends the strokes that are due in `tick`, and starts new ones in order of position.
+    pub(super) fn move_pistons(&mut self, tick: u64) {
+        self.take_reported_pistons();
         let strokes = &mut self.pistons.strokes;
         let ended: Vec<_> = strokes.extract_if(.., |_, it| it.ends_at <= tick).collect();
+        let resting: Vec<_> = ended.iter().map(|&(piston, _)| piston).collect();
         for (piston, stroke) in ended {
             self.land(piston, stroke);
         }
@@ -159,27 +224,25 @@ impl Circuit {
             .next()
         {
             passed = Bound::Excluded(pos);
-            self.pistons.to_update.remove(&pos);
-            let cell = self.cell(pos);
-            let Block::Piston { facing, sticky } = cell.block else {
-                continue;
-            };
-            if self.pistons.strokes.contains_key(&pos) {
+            let stroke = self.due_stroke(pos);
+            // One that has only just stopped has yet to read its power.
+            if stroke.is_some() && resting.binary_search(&pos).is_ok() {
                 continue;
             }
-            match (cell.state.power > 0, self.is_extended(pos, facing)) {
-                (true, false) => self.extend(pos, facing, sticky),
-                (false, true) => self.retract(pos, facing, sticky),
-                _ => {}
+            self.pistons.to_update.remove(&pos);
+            match stroke {
+                Some((facing, sticky, Force::Push)) => self.extend(pos, facing, sticky, tick),
+                Some((facing, sticky, Force::Pull)) => self.retract(pos, facing, sticky, tick),
+                None => {}
             }
         }
     }
 
-    fn extend(&mut self, piston: BlockPos, facing: Facing, sticky: bool) {
+    fn extend(&mut self, piston: BlockPos, facing: Facing, sticky: bool, tick: u64) {
         let plan = Plan::new(self, piston, piston.step(facing), facing, Force::Push);
         if !plan.is_jammed {
             let head = Block::PistonHead { facing, sticky };
-            return self.start(piston, (piston, head.into()), facing, plan);
+            return self.start(piston, (piston, head.into()), facing, plan, tick);
         }
         for pos in plan.examined {
             let waiting = self.pistons.jammed.get(pos).map_or(&[][..], Vec::as_slice);
@@ -190,13 +253,13 @@ impl Circuit {
         }
     }
 
-    fn retract(&mut self, piston: BlockPos, facing: Facing, sticky: bool) {
+    fn retract(&mut self, piston: BlockPos, facing: Facing, sticky: bool, tick: u64) {
         let (front, back) = (piston.step(facing), facing.opposite());
         let head = (front, self.cell(front));
         self.queue_placement(front, BlockCell::default(), false);
         let pull = sticky.then(|| Plan::new(self, piston, front.step(facing), back, Force::Pull));
         let plan = pull.filter(|plan| !plan.is_jammed).unwrap_or_default();
-        self.start(piston, head, back, plan);
+        self.start(piston, head, back, plan, tick);
     }
 
     fn start(
@@ -205,6 +268,7 @@ impl Circuit {
         head: (BlockPos, BlockCell),
         direction: Facing,
         plan: Plan,
+        tick: u64,
     ) {
         let mut load: Vec<_> = plan
             .moved
@@ -232,8 +296,8 @@ impl Circuit {
             direction,
             blocks: plan.moved.into_iter().collect(),
         };
-        let tick = self.now() + 1;
         self.emit(tick, piston, kind);
+        self.graph.trigger_observers_of(piston, 0);
         let stroke = Stroke {
             ends_at: tick + STROKE_TICKS,
             direction,

@@ -8,7 +8,7 @@ use std::{
 use bevy_tickwork_core::SaveFile;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use super::{Circuit, edit::Edit, piston::Stroke};
+use super::{Circuit, edit::Edit, mechanics::SavedMechanics, piston::Stroke};
 use crate::{
     block::{BlockCell, BlockPos},
     sim::graph::{Graph, SavedGraph},
@@ -26,6 +26,8 @@ pub struct CircuitSnapshot {
     strokes: Vec<(BlockPos, Stroke)>,
     #[serde(rename = "stirred_pistons")]
     updated_pistons: BTreeSet<BlockPos>,
+    #[serde(default, skip_serializing_if = "SavedMechanics::is_empty")]
+    mechanics: SavedMechanics,
     /// Version 1 has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     phase: Option<Duration>,
@@ -73,6 +75,7 @@ impl Circuit {
             edits,
             strokes: BTreeMap::clone(&self.pistons.strokes).into_iter().collect(),
             updated_pistons: updated.copied().chain(self.pistons.waiting()).collect(),
+            mechanics: self.mechanics.save(),
             phase: self.phase,
         }
     }
@@ -97,6 +100,7 @@ impl Circuit {
         circuit.restore_strokes(&snapshot.strokes);
 
         circuit.resume_pistons(snapshot.cells());
+        circuit.restore_mechanics(&snapshot.mechanics);
         circuit.phase = snapshot.phase;
         circuit.awaits_level = true;
         circuit

@@ -98,8 +98,8 @@ impl Engine for Steps {
     }
 
     fn observer_delay(&self, now: u64) -> u64 {
-        // Observers move between steps, in the odd ticks.
-        1 + now % STEP_TICKS
+        // Observers move between steps, in the odd ticks, and take two ticks at least.
+        3 - now % STEP_TICKS
     }
 
     fn observers_see_locks(&self) -> bool {
@@ -145,7 +145,9 @@ impl Engine for Steps {
             }
             Behavior::Dust => output == input,
             Behavior::Observer => output == BlockState::on_if(device.is_active).power,
-            Behavior::Lamp => device.level == input && device.is_active == (input > 0),
+            Behavior::Lamp | Behavior::NoteBlock | Behavior::Sink => {
+                device.level == input && device.is_active == (input > 0)
+            }
             _ if block.is_consumer() => device.level == input,
             _ => true,
         };

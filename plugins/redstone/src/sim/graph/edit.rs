@@ -43,13 +43,13 @@ impl Graph {
             self.rewire_near_paste();
             let created = mem::take(&mut self.pending.created);
             self.for_each_node(&created, Island::assume_input);
-            self.update_nodes(created, &[]);
+            self.update_nodes(created, &[], 0);
             self.pending.stale.shrink_to_fit();
         }
     }
 
-    /// Applies placements, which are in order of position, all at the same moment.
-    pub fn place(&mut self, placements: &[Placement]) {
+    /// Applies placements, which are in order of position, all made `lag` game ticks ago.
+    pub fn place(&mut self, placements: &[Placement], lag: u64) {
         let mut cells = Vec::with_capacity(placements.len());
         for &Placement { pos, cell, .. } in placements {
             cells.push(pos);
@@ -66,7 +66,7 @@ impl Graph {
         self.changed_chunks.mark_all(dust);
         self.rewire(&nodes);
         let created = mem::take(&mut self.pending.created);
-        self.update_nodes(created, placements);
+        self.update_nodes(created, placements, lag);
     }
 
     /// Does something to the block at `pos`, which must be of a kind that it can be done to.
@@ -82,13 +82,32 @@ impl Graph {
         if let Action::Retune(block) = action {
             self.cells.set_node_block(pos, block);
             self.changed_chunks.mark(pos);
-            self.update_neighbors(pos);
+            self.update_neighbors(pos, lag);
             self.configure(pos);
             self.for_each_node(&[pos], Island::update);
             self.for_each_node(&[pos], |island, _| island.notify_listeners());
         }
         self.islands
             .collect_reports(address.island, &mut self.reports);
+    }
+
+    /// Whether the tick that has just run showed the result of a step.
+    #[inline]
+    pub fn is_step_tick(&self) -> bool {
+        let period = self.edition.dust_period;
+        period.is_some_and(|period| self.now().is_multiple_of(period))
+    }
+
+    /// Shows the observers that face `pos` a change that was made there `lag` game ticks ago.
+    pub fn trigger_observers_of(&mut self, pos: BlockPos, lag: u64) {
+        let observers: Vec<_> = self.observers_of(pos).collect();
+        self.for_each_node(&observers, |island, id| island.trigger_observer(id, lag));
+    }
+
+    /// Turns on the observers that face `pos`, with no delay.
+    pub fn fire_observers_of(&mut self, pos: BlockPos) {
+        let observers: Vec<_> = self.observers_of(pos).collect();
+        self.for_each_node(&observers, Island::fire_observer);
     }
 
     pub fn set_burnout(&mut self, burnout: bool) {
@@ -117,11 +136,11 @@ impl Graph {
     }
 
     /// Lets the components react to their new wiring.
-    fn update_nodes(&mut self, mut created: Vec<BlockPos>, placements: &[Placement]) {
+    fn update_nodes(&mut self, mut created: Vec<BlockPos>, placements: &[Placement], lag: u64) {
         created.sort_unstable();
         self.for_each_node(&created, Island::suspend_observer);
         for placement in placements {
-            self.update_neighbors(placement.pos);
+            self.update_neighbors(placement.pos, lag);
         }
 
         let mut stale = mem::take(&mut self.pending.stale);
@@ -134,7 +153,9 @@ impl Graph {
         self.for_each_node(&created, Island::start);
         for placement in placements {
             if placement.was_pushed && placement.cell.block.behavior() == Behavior::Observer {
-                self.for_each_node(&[placement.pos], Island::trigger_observer);
+                self.for_each_node(&[placement.pos], |island, id| {
+                    island.trigger_observer(id, lag)
+                });
             }
         }
         for pos in stale {
@@ -146,9 +167,8 @@ impl Graph {
     }
 
     /// Tells the nodes around `pos` that the block there is another one.
-    fn update_neighbors(&mut self, pos: BlockPos) {
-        let observers: Vec<_> = self.observers_of(pos).collect();
-        self.for_each_node(&observers, Island::trigger_observer);
+    fn update_neighbors(&mut self, pos: BlockPos, lag: u64) {
+        self.trigger_observers_of(pos, lag);
         let neighbors = Facing::ALL.map(|side| pos.step(side));
         self.for_each_node(&neighbors, Island::neighbor_changed);
     }

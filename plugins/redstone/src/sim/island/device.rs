@@ -29,7 +29,9 @@ impl Island {
             Action::Retune(block) => self.nodes.details_mut(id).block = block,
         }
         self.record_change(id);
-        self.notify_listeners();
+        if !self.changes.to_notify.is_empty() {
+            self.notify_each_listener(lag);
+        }
     }
 
     /// A plate that is up goes down at once. One that is down waits for its next check.
@@ -112,7 +114,7 @@ impl Island {
         match (block, block.behavior()) {
             (Block::Button { kind, .. }, _) => self.start_timer(id, kind.ticks().into()),
             (_, Behavior::Target) => self.start_timer(id, Projectile::Arrow.ticks().into()),
-            (_, Behavior::Observer) => self.trigger_observer(id),
+            (_, Behavior::Observer) => self.trigger_observer(id, 0),
             _ => {}
         }
     }
@@ -132,9 +134,23 @@ impl Island {
 
 /// # Observers, and comparators that read a node
 impl Island {
-    pub fn trigger_observer(&mut self, id: NodeId) {
-        let delay = self.engine.observer_delay(self.scheduler.now);
+    /// Shows an observer a change that was made `lag` game ticks ago.
+    pub fn trigger_observer(&mut self, id: NodeId, lag: u64) {
+        // Its output outlasts its pulse, so this is one that was still on at the time.
+        if lag > 0 && self.nodes[id].output() > 0 {
+            return;
+        }
+        let delay = self.engine.observer_delay(self.scheduler.now - lag) - lag;
         self.schedule(id, delay, Priority::Normal);
+    }
+
+    /// Begins an observer's pulse at once, unless one is coming or under way.
+    pub fn fire_observer(&mut self, id: NodeId) {
+        if !self.nodes[id].is_pending() {
+            self.flip_observer(id);
+            self.update(id);
+            self.notify_listeners();
+        }
     }
 
     /// Flips an observer, and schedules the end of its pulse if that has just begun. Returns its
@@ -165,12 +181,12 @@ impl Island {
     #[inline]
     pub fn notify_listeners(&mut self) {
         if !self.changes.to_notify.is_empty() {
-            self.notify_each_listener();
+            self.notify_each_listener(0);
         }
     }
 
     #[cold]
-    fn notify_each_listener(&mut self) {
+    fn notify_each_listener(&mut self, lag: u64) {
         let mut changed = mem::take(&mut self.changes.to_notify);
         for id in changed.drain(..) {
             let details = self.nodes.details(id);
@@ -178,7 +194,7 @@ impl Island {
             let listeners = details.listeners().to_vec();
             for listener in listeners {
                 if self.nodes.behavior(listener) == Behavior::Observer {
-                    self.trigger_observer(listener);
+                    self.trigger_observer(listener, lag);
                 } else {
                     let table = &mut self.nodes[listener].table;
                     *table = table.with_container_level(level);

@@ -14,8 +14,34 @@ pub struct Stroke {
 }
 
 impl Naive {
-    pub(super) fn move_pistons(&mut self) {
-        let tick = self.now + 1;
+    pub(super) fn run_pistons(&mut self) {
+        if !self.now.is_multiple_of(2) {
+            return self.move_pistons();
+        }
+        for pos in self.cells.clone() {
+            let BlockCell { block, state, .. } = self.cell(pos);
+            if let Block::Piston { facing, .. } = block
+                && !self.strokes.contains_key(&pos)
+                && (state.power > 0) != state.active
+                && (state.active || self.gather(pos, pos.step(facing), facing, true).is_some())
+            {
+                for observer in self.observers_of(pos) {
+                    if self.parts[&observer].tick.is_none() {
+                        self.flip_observer(observer);
+                        self.react(None);
+                    }
+                }
+            }
+        }
+    }
+
+    fn observers_of(&self, pos: BlockPos) -> Vec<BlockPos> {
+        let beside = Facing::ALL.map(|side| pos.step(side)).into_iter();
+        beside.filter(|&it| self.watches(it, pos)).collect()
+    }
+
+    fn move_pistons(&mut self) {
+        let (tick, busy): (_, Vec<_>) = (self.now, self.strokes.keys().copied().collect());
         let ended = self.strokes.extract_if(.., |_, it| it.ends_at == tick);
         for (piston, stroke) in ended.collect::<Vec<_>>() {
             for (to, mut cell) in stroke.load {
@@ -42,7 +68,7 @@ impl Naive {
         for pos in cells {
             let BlockCell { block, state, .. } = self.cell(pos);
             if let Block::Piston { facing, sticky } = block
-                && !self.strokes.contains_key(&pos)
+                && !busy.contains(&pos)
                 && (state.power > 0) != state.active
             {
                 self.stroke(pos, facing, sticky, !state.active);
@@ -74,7 +100,10 @@ impl Naive {
         for &(to, _) in &load {
             self.queue(to, Block::Moving.into(), false);
         }
-        let ends_at = self.now + 3;
+        for observer in self.observers_of(piston) {
+            self.alert(observer);
+        }
+        let ends_at = self.now + 2;
         self.strokes.insert(piston, Stroke { ends_at, load });
     }
 
