@@ -202,6 +202,7 @@ pub(crate) fn trigger(
                 direction,
                 blocks,
             }),
+            CircuitEventKind::BlockBroken { .. } => {}
         }
     }
 }

@@ -3,7 +3,7 @@
 use bevy::reflect::Reflect;
 use serde::{Deserialize, Serialize};
 
-use crate::block::{BlockPos, BlockState, Facing};
+use crate::block::{BlockCell, BlockPos, BlockState, Facing};
 
 /// Something that happened in a [`Circuit`](crate::Circuit).
 #[derive(Reflect, Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
@@ -42,6 +42,12 @@ pub enum CircuitEventKind {
         direction: Facing,
         /// Where the blocks that it moves started, in order of position.
         blocks: Vec<BlockPos>,
+    },
+    /// A block broke by itself: a piston crushed it, its support went, or it fell where it could
+    /// not stay. This is where the game would drop it as an item.
+    BlockBroken {
+        /// The block as it was.
+        cell: BlockCell,
     },
 }
 
