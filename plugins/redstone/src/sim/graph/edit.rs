@@ -154,7 +154,7 @@ impl Graph {
         for placement in placements {
             if placement.was_pushed && placement.cell.block.behavior() == Behavior::Observer {
                 self.for_each_node(&[placement.pos], |island, id| {
-                    island.trigger_observer(id, lag)
+                    island.trigger_observer(id, lag);
                 });
             }
         }
