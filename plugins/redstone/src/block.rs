@@ -1,17 +1,20 @@
 //! What a cell can hold, and all that is known about each kind of block.
 //!
 //! Read [`Block`] first, and then `kinds/lamp.rs` for what a definition looks like. The simulator,
-//! the files, the view and the editor all learn about blocks from those definitions.
+//! the files, the view and the editor all learn about blocks from those definitions, and from
+//! `table.rs`, which says how each of the game's blocks conducts, moves and holds others.
 //!
 //! # Adding a block
 //!
-//! 1. Add a variant at the end of [`Block`], so that saved circuits keep their meaning.
-//! 2. Copy the closest file in `kinds/`.
-//! 3. List it in `kinds.rs`.
+//! A building block needs only its name in a row of `table.rs`, and its color in `model/skin.rs`.
+//! For a component:
+//!
+//! 1. Give it a row in `table.rs`.
+//! 2. Add a variant at the end of [`Block`], so that saved circuits keep their meaning.
+//! 3. Copy the closest file in `kinds/`, and list it in `kinds.rs`.
 //!
 //! The simulator runs it by its [`Behavior`], and needs a change only if the block has a new one, or
-//! a delay, pitch or direction that affects its power. A building block needs only its name in
-//! `substance.rs`, and its color in `model/skin.rs`.
+//! a delay, pitch or direction that affects its power.
 
 #![cfg_attr(
     not(feature = "view"),
@@ -21,9 +24,15 @@
         reason = "only the view and the editor use models and palettes"
     )
 )]
+#![cfg_attr(
+    feature = "view",
+    expect(dead_code, unused_imports, reason = "the engines will ask for these")
+)]
 
 mod definition;
 mod direction;
+mod form;
+mod instrument;
 mod java;
 mod kinds;
 pub(crate) mod model;
@@ -33,21 +42,30 @@ mod position;
 mod properties;
 mod rules;
 mod state;
+mod storage;
 mod substance;
+mod support;
+mod table;
+mod traits;
 
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{
     definition::PaletteEntry,
+    form::{DyeColor, Fluid},
     java::{PropertyError, heading_of},
     kinds::{PALETTE, bedrock_states, dust},
     properties::{Behavior, PushReaction},
     state::{MAX_DELAY, MAX_PITCH},
+    storage::Storage,
+    support::Firmness,
+    table::{LeftOut, Row},
+    traits::Traits,
 };
 pub use self::{
     direction::{Facing, Half, Heading},
-    kinds::{ButtonKind, ComparatorMode, PlateKind},
+    kinds::{ButtonKind, ComparatorMode, PlateKind, RailKind, RailShape},
     position::{BlockPos, ChunkPos},
     properties::BlockClass,
     rules::Rules,
@@ -167,6 +185,33 @@ pub enum Block {
     Moving,
     /// A game's own output. It takes power on all six sides, and reports every change.
     Sink,
+    /// Takes items from the block above, and passes them on. Power locks it.
+    Hopper {
+        /// The side that it passes items to, which is never up.
+        output: Facing,
+    },
+    /// Passes an item on, or throws it out, each time it is powered.
+    Dropper {
+        /// The side of its mouth.
+        facing: Facing,
+    },
+    /// Uses an item, or throws it out, each time it is powered.
+    Dispenser {
+        /// The side of its mouth.
+        facing: Facing,
+    },
+    /// Crafts what its grid holds each time it is powered.
+    Crafter {
+        /// The side of its mouth.
+        facing: Facing,
+    },
+    /// A rail. No minecart runs on it.
+    Rail {
+        /// What it does.
+        kind: RailKind,
+        /// How it lies.
+        shape: RailShape,
+    },
 }
 
 impl Block {
@@ -202,7 +247,17 @@ impl Block {
 
     #[inline]
     pub(crate) const fn push_reaction(self) -> PushReaction {
-        self.properties().push_reaction
+        self.properties().traits.bedrock_push
+    }
+
+    /// Whether dust turns towards it because it can give power in the game, though it gives none
+    /// here.
+    #[inline]
+    pub(crate) const fn is_sensor(self) -> bool {
+        matches!(
+            self.properties().traits.body,
+            Substance::Sensor | Substance::Jukebox
+        )
     }
 
     /// Whether it hides the faces of its neighbours.

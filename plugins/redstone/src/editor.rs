@@ -167,9 +167,10 @@ fn act(
             editor.held = slot.map(|slot| PALETTE[slot].cell(&mut catalog));
         }
         Action::Copy(pos) => {
-            let BlockCell { block, tag, .. } = circuit.get(pos);
+            let cell @ BlockCell { block, .. } = circuit.get(pos);
             if !matches!(block, Block::Air | Block::Moving | Block::PistonHead { .. }) {
-                (editor.held, editor.slot) = (Some(BlockCell::from(block).with_tag(tag)), None);
+                let as_placed = cell.with_state(BlockCell::from(block).state);
+                (editor.held, editor.slot) = (Some(as_placed), None);
             }
         }
         Action::Apply(hit) => {

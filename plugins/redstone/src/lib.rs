@@ -55,7 +55,7 @@ mod view;
 
 pub use block::{
     Block, BlockCell, BlockClass, BlockPos, BlockState, ButtonKind, ChunkPos, ComparatorMode,
-    Facing, Half, Heading, MAX_POWER, PlateKind, Rules, Substance,
+    Facing, Half, Heading, MAX_POWER, PlateKind, RailKind, RailShape, Rules, Substance,
 };
 pub use ecs::clock::{GAME_TICK, RedstoneClock, RedstonePace};
 pub use ecs::dimension::{DimensionBlocks, InDimension, MainDimension};

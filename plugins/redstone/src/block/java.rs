@@ -26,6 +26,8 @@ pub(super) const FACINGS: Words<Facing> = &[
     ("up", Facing::Up),
     ("down", Facing::Down),
 ];
+/// Whether the piston of a head, or of a moving block, is sticky.
+pub(super) const HEAD_TYPES: Words<bool> = &[("normal", false), ("sticky", true)];
 /// Where the support is, unless `facing` says so.
 const FACES: Words<Option<Facing>> = &[
     ("wall", None),
@@ -126,6 +128,10 @@ impl<'a> JavaState<'a> {
         self.flag("powered", false).map(BlockState::on_if)
     }
 
+    pub(super) fn triggered(self) -> Result<BlockState, PropertyError> {
+        self.flag("triggered", false).map(BlockState::on_if)
+    }
+
     /// The state of a consumer that is active if the flag `key` is set.
     pub(super) fn consumer_state(self, key: &'static str) -> Result<BlockState, PropertyError> {
         Ok(self.powered()?.with_active(self.flag(key, false)?))
@@ -137,7 +143,7 @@ pub(crate) fn heading_of(named: &NamedState) -> Option<Heading> {
     value_of(named.word("facing")?, HEADINGS)
 }
 
-fn value_of<T: Copy>(word: &str, words: Words<T>) -> Option<T> {
+pub(super) fn value_of<T: Copy>(word: &str, words: Words<T>) -> Option<T> {
     let (_, value) = words.iter().find(|(candidate, _)| *candidate == word)?;
     Some(*value)
 }

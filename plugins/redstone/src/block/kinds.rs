@@ -5,16 +5,21 @@ mod building;
 mod button;
 mod comparator;
 mod copper_bulb;
+mod crafter;
 mod diode;
+mod dispenser;
 mod door;
+mod dropper;
 pub(crate) mod dust;
 mod fence_gate;
+mod hopper;
 mod lamp;
 mod lever;
 mod note_block;
 mod observer;
 mod piston;
 mod plate;
+mod rail;
 mod redstone_block;
 mod repeater;
 mod sink;
@@ -25,7 +30,12 @@ mod trapdoor;
 
 use std::{mem, sync::LazyLock};
 
-pub use self::{button::ButtonKind, comparator::ComparatorMode, plate::PlateKind};
+pub use self::{
+    button::ButtonKind,
+    comparator::ComparatorMode,
+    plate::PlateKind,
+    rail::{RailKind, RailShape},
+};
 use super::{
     Block, BlockCell, Facing,
     definition::{Definition, PaletteEntry},
@@ -34,6 +44,8 @@ use super::{
     named_state::NamedState,
     pattern::matches_any,
     properties::Properties,
+    table::Row,
+    traits::Traits,
 };
 
 /// Makes two things of the list below: `KINDS`, and `with_definition!(block, |definition| ..)`,
@@ -80,10 +92,15 @@ block_kinds! {
     Block::PistonHead { facing, sticky } => piston::PistonHead { facing, sticky },
     Block::Moving => piston::Moving,
     Block::Sink => sink::Sink,
+    Block::Hopper { output } => hopper::Hopper { output },
+    Block::Dropper { facing } => dropper::Dropper { facing },
+    Block::Dispenser { facing } => dispenser::Dispenser { facing },
+    Block::Crafter { facing } => crafter::Crafter { facing },
+    Block::Rail { kind, shape } => rail::Rail { kind, shape },
 }
 
 /// Properties of components that only affect their look or sound.
-const COSMETIC_PROPERTIES: &str = "waterlogged instrument hinge in_wall short";
+const COSMETIC_PROPERTIES: &str = "waterlogged instrument hinge in_wall short crafting";
 
 /// The editor's palette, in order.
 pub(crate) static PALETTE: LazyLock<Vec<PaletteEntry>> = LazyLock::new(|| {
@@ -145,9 +162,21 @@ fn model_of<D: Definition>(_: &D) -> Model<D> {
 impl Block {
     #[inline(always)]
     pub(super) const fn properties(self) -> Properties {
-        match self.substance() {
-            Some(substance) => substance.properties(),
-            None => with_definition!(self, |definition| Kind::of_value(definition).properties),
+        match self {
+            Self::Inert(body) | Self::Container { body, .. } => body.properties(),
+            Self::Plate(kind) => kind.properties(),
+            Self::Rail { kind, .. } => kind.properties(),
+            _ => with_definition!(self, |definition| Kind::of_value(definition).properties),
+        }
+    }
+
+    /// The traits of a cell that has none of its own.
+    #[inline]
+    pub(super) const fn bare_traits(self) -> Traits {
+        let traits = self.properties().traits;
+        match self {
+            Self::Container { .. } => traits.of_container(),
+            _ => traits,
         }
     }
 
@@ -207,13 +236,19 @@ impl BlockCell {
     /// The component or the air that a Java state names. Anything else is a building block.
     pub(crate) fn from_java(java: &NamedState) -> Result<Option<Self>, PropertyError> {
         let kind = KINDS.iter().find(|kind| kind.has_name(java.name()));
-        kind.map(|kind| (kind.from_java)(JavaState(java)))
-            .transpose()
+        let Some(kind) = kind else {
+            return Ok(None);
+        };
+        let cell = (kind.from_java)(JavaState(java))?;
+        Ok(Some(
+            Row::of(java).map_or(cell, |row| cell.read_as(row.traits(java))),
+        ))
     }
 
     /// The cell's Java state, with the material and cosmetic properties of the `original`.
     pub(crate) fn to_java(self, original: Option<NamedState>) -> NamedState {
-        let java = original.unwrap_or_else(|| self.block.default_java());
+        let java = original.or_else(|| self.form().own_java());
+        let java = self.write_form(java.unwrap_or_else(|| self.block.default_java()));
         with_definition!(self.block, |definition| definition
             .to_java(self.state, java))
     }

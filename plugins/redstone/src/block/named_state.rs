@@ -52,8 +52,12 @@ impl NamedState {
     }
 
     pub(crate) fn with(mut self, key: &str, value: impl Into<Property>) -> Self {
-        self.properties.insert(key.to_owned(), value.into());
+        self.set(key, value);
         self
+    }
+
+    pub(crate) fn set(&mut self, key: &str, value: impl Into<Property>) {
+        self.properties.insert(key.to_owned(), value.into());
     }
 
     pub(crate) fn without(mut self, key: &str) -> Self {

@@ -1,8 +1,11 @@
 //! How blocks treat power, pistons and light.
 
 use bevy::reflect::Reflect;
+use serde::{Deserialize, Serialize};
 
-/// What every part of the crate may ask about a block. Each kind states all of them.
+use super::{table::Row, traits::Traits};
+
+/// What every part of the crate may ask about a block. Most of it is from `table.rs`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Properties {
     pub behavior: Behavior,
@@ -10,10 +13,27 @@ pub(crate) struct Properties {
     pub conducts: bool,
     /// Whether it hides the faces of its neighbours.
     pub is_opaque: bool,
-    pub push_reaction: PushReaction,
+    /// Those of a cell that has none of its own.
+    pub traits: Traits,
 }
 
 impl Properties {
+    /// Those of the row that lists `name`.
+    pub(super) const fn of(name: &str, behavior: Behavior) -> Self {
+        let row = Row::listing(name);
+        Self {
+            behavior,
+            conducts: row.body.conducts(),
+            is_opaque: false,
+            traits: row.bare_traits(),
+        }
+    }
+
+    pub(super) const fn opaque(mut self) -> Self {
+        self.is_opaque = true;
+        self
+    }
+
     #[inline]
     pub(super) const fn class(self) -> Option<BlockClass> {
         let class = match self.behavior {
@@ -34,6 +54,11 @@ impl Properties {
             | Behavior::Openable
             | Behavior::NoteBlock
             | Behavior::Piston
+            | Behavior::Hopper
+            | Behavior::Dropper
+            | Behavior::Dispenser
+            | Behavior::Crafter
+            | Behavior::Rail
             | Behavior::Sink => BlockClass::Consumer,
         };
         Some(class)
@@ -70,10 +95,17 @@ pub(crate) enum Behavior {
     Piston,
     /// Active while powered, and reports every change of strength.
     Sink,
+    /// Moves items, unless it is active.
+    Hopper,
+    Dropper,
+    Dispenser,
+    Crafter,
+    /// A powered or an activator rail.
+    Rail,
 }
 
 /// What happens to a block in the way of a piston.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum PushReaction {
     /// There is nothing there.
     Empty,

@@ -3,7 +3,7 @@
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use serde::{Deserialize, Serialize};
 
-use super::{Behavior, Block};
+use super::{Behavior, Block, Facing, Traits};
 
 /// The strongest signal.
 pub const MAX_POWER: u8 = 15;
@@ -22,7 +22,7 @@ pub(crate) const MAX_DELAY: u8 = 4;
 pub struct BlockState {
     /// The strength, 0 to 15, that a source gives, dust carries or a consumer receives.
     pub power: u8,
-    /// Whether a consumer is lit, open or extended. For all else, whether `power` is above 0.
+    /// Whether a consumer is lit, open, extended, locked (a hopper) or triggered. For all else, whether `power` is above 0.
     pub active: bool,
     /// Whether a repeater is locked.
     pub locked: bool,
@@ -66,6 +66,10 @@ pub struct BlockCell {
     /// A number of the caller's own, such as an index into a table of textures. It stays with the
     /// block when it is used or pushed, and means nothing to the circuit. 0 by default.
     pub tag: u32,
+    /// What its name and properties tell the rules, if that is more than its block does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[reflect(default)]
+    pub(crate) traits: Option<Traits>,
 }
 
 impl BlockCell {
@@ -88,8 +92,11 @@ impl BlockCell {
             Block::Container { level, .. } => *level = MAX_POWER.min(*level),
             Block::Repeater { delay, .. } => *delay = (*delay).clamp(1, MAX_DELAY),
             Block::NoteBlock { pitch } => *pitch = MAX_PITCH.min(*pitch),
+            Block::Hopper { output } if *output == Facing::Up => *output = Facing::Down,
+            Block::Rail { kind, shape } => *shape = kind.nearest(*shape),
             _ => {}
         }
+        self.traits = self.traits.and_then(|it| it.suited_to(self.block));
         let given = BlockState::powered(self.state.power);
         let state = match self.block.behavior() {
             Behavior::None => BlockState::OFF,
@@ -101,9 +108,14 @@ impl BlockCell {
             | Behavior::Button => BlockState::on_if(given.active || self.state.active),
             // Whether it is extended is told by its head.
             Behavior::Piston => given.with_active(false),
-            Behavior::Lamp | Behavior::Bulb | Behavior::Openable => {
-                given.with_active(self.state.active)
-            }
+            Behavior::Lamp
+            | Behavior::Bulb
+            | Behavior::Openable
+            | Behavior::Hopper
+            | Behavior::Dropper
+            | Behavior::Dispenser
+            | Behavior::Crafter
+            | Behavior::Rail => given.with_active(self.state.active),
             _ => given,
         };
         self.with_state(state)
@@ -121,6 +133,7 @@ impl From<Block> for BlockCell {
             block,
             state,
             tag: 0,
+            traits: None,
         }
     }
 }

@@ -14,7 +14,13 @@ pub(super) fn place(circuit: &Circuit, mut held: BlockCell, hit: BlockHit) -> Pl
     if held.block.is_multiblock()
         && let Some((side, part)) = held.block.other_part()
     {
-        changes.push((pos.step(side), BlockCell::from(part).with_tag(held.tag)));
+        changes.push((
+            pos.step(side),
+            BlockCell {
+                block: part,
+                ..held
+            },
+        ));
     }
     changes.push((pos, held));
     if changes.iter().any(|it| circuit.block(it.0) != Block::Air) {

@@ -13,9 +13,11 @@ use bevy::{
 };
 use bevy_tickwork_core::{read_bytes, write_atomically};
 pub use export::BuildExport;
+use import::Imported;
 
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Rules,
+    block::dust::Connection,
     files::{
         format::{self, Bounds, MAX_FILE_BYTES, Omission, limits},
         sources::{Source, Sources},
@@ -50,6 +52,8 @@ struct Contents {
     size: IVec3,
     /// In the order of [`rank`], with no air and no position twice.
     cells: Vec<(BlockPos, BlockCell)>,
+    /// For each of the cells, if it was read from a file.
+    dust_sides: Vec<Option<[Connection; 4]>>,
     catalog: BlockCatalog,
     tally: Tally,
     /// Of wiring it, if it was read from a file.
@@ -97,7 +101,11 @@ impl Build {
             None => format::read_unnamed(bytes)?,
         };
         let mut catalog = BlockCatalog::default();
-        let (cells, tally) = import::interpret(&structure, &mut catalog)?;
+        let Imported {
+            cells,
+            dust_sides,
+            tally,
+        } = import::interpret(&structure, &mut catalog)?;
         let blocks = cells.iter().map(|&(pos, cell)| (pos, cell.block));
         let cost = Cost::of(structure.format.rules(), blocks)?;
         *catalog.sources_mut() = Sources::of(&structure, bytes.to_vec());
@@ -105,6 +113,7 @@ impl Build {
             rules: structure.format.rules(),
             size: structure.size,
             cells,
+            dust_sides,
             catalog,
             tally,
             cost,
@@ -152,6 +161,7 @@ impl Build {
             rules: circuit.rules(),
             size: frame.size(),
             cells,
+            dust_sides: Vec::new(),
             catalog,
             tally: Tally::default(),
             cost: Cost::default(),
@@ -194,6 +204,12 @@ impl Build {
     /// The cell at `pos`, which is air outside the box.
     pub fn get(&self, pos: BlockPos) -> BlockCell {
         find(&self.0.cells, pos).map_or_else(BlockCell::default, |index| self.0.cells[index].1)
+    }
+
+    /// The sides that a Java file gave the dust at `pos`, clockwise from north.
+    #[expect(dead_code, reason = "the Java engine will paste with it")]
+    pub(crate) fn dust_sides(&self, pos: BlockPos) -> Option<[Connection; 4]> {
+        *self.0.dust_sides.get(find(&self.0.cells, pos)?)?
     }
 
     /// The names and block data behind its tags.

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Block, BlockCell, BlockState, BuildError, DustShape, Heading, Rules, Substance, WarningKind,
     block::{
-        PropertyError,
+        PropertyError, Row,
         dust::{self, Connection},
         heading_of,
         named_state::NamedState,
@@ -86,17 +86,16 @@ impl Origin {
         let cell = if let Some(cell) = BlockCell::from_java(&java)? {
             with_signal(cell, &data)
         } else {
-            let body = Substance::of_java(&java).unwrap_or_else(|| {
-                let effect = "this block is unknown, and is taken to be solid";
-                concerns.push(Concern::new(WarningKind::Unknown, java.name(), effect));
-                Substance::Solid
-            });
             let inventory = Inventory::read(&java, &data, &mut concerns);
             chest_half = inventory.zip(containers::other_half(&java));
             let level = inventory.map(Inventory::level);
-            match level.or_else(|| containers::gauge(&java, &data)) {
-                Some(level) => Block::Container { level, body }.into(),
-                None => Block::Inert(body).into(),
+            let level = level.or_else(|| containers::gauge(&java, &data));
+            if let Some(row) = Row::of(&java) {
+                BlockCell::building(row, &java, level)
+            } else {
+                let effect = "this block is unknown, and is taken to be solid";
+                concerns.push(Concern::new(WarningKind::Unknown, java.name(), effect));
+                Block::SOLID.into()
             }
         };
         // It behaves as its stand-in does, but keeps its own name.
@@ -148,29 +147,47 @@ impl Meaning {
         !self.cell.block.has_variants() && !self.java.is(WATERLOGGED)
     }
 
-    /// Whether `block` is still the one that was read, though perhaps turned or adjusted.
-    fn describes(&self, block: Block) -> bool {
-        match (self.cell.block, block) {
-            (Block::Container { body: was, .. }, Block::Container { body, .. })
-                if self.chest_half.is_some() =>
+    /// Whether `cell` is still the block that was read, though perhaps turned, adjusted or filled.
+    fn describes(&self, cell: BlockCell) -> bool {
+        let (was, now) = (self.cell.block, cell.block);
+        match (was, now) {
+            _ if cell.traits.is_none() && self.may_stand_as(now) => true,
+            (Block::Container { body: old, .. }, Block::Container { body, .. })
+                if self.chest_half.is_some() || cell.storage().is_some() =>
             {
-                was == body
+                old == body
             }
-            (Block::Container { .. }, _) => self.cell.block == block,
-            (original, _) => original.is_same_type(block),
+            (Block::Container { .. }, _) => was == now,
+            _ => was.is_same_type(now),
         }
+    }
+
+    /// Whether `block` is this machine, rail or sensor as a plain building block that does nothing,
+    /// which is how a saved game may have it.
+    fn may_stand_as(&self, block: Block) -> bool {
+        let was = self.cell.block;
+        let is_read = self.cell.storage().is_some() || matches!(was, Block::Container { .. });
+        let is_machine = was.substance().is_none() && is_read;
+        let is_plain = matches!(
+            block.substance(),
+            Some(Substance::Solid | Substance::Slab | Substance::Fragile)
+        );
+        (is_machine || was.is_sensor() || matches!(was, Block::Rail { .. }))
+            && is_plain
+            && block.is_conductor() == was.is_conductor()
+            && matches!(block, Block::Container { .. }) == is_read
     }
 }
 
 /// The origin with its meaning, unless the cell has since become something else.
-fn still_true(origin: Option<&Origin>, block: Block) -> Option<(&Origin, Meaning)> {
+fn still_true(origin: Option<&Origin>, cell: BlockCell) -> Option<(&Origin, Meaning)> {
     let meaning = origin?.meaning().ok()?;
-    meaning.describes(block).then_some((origin?, meaning))
+    meaning.describes(cell).then_some((origin?, meaning))
 }
 
 /// The cell in Java's notation, without the shape of dust.
 pub(crate) fn java_state(cell: BlockCell, origin: Option<&Origin>) -> NamedState {
-    let was = still_true(origin, cell.block).map(|(_, meaning)| meaning.java);
+    let was = still_true(origin, cell).map(|(_, meaning)| meaning.java);
     cell.to_java(was)
 }
 

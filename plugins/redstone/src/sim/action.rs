@@ -27,7 +27,8 @@ pub(crate) enum Action {
 
 impl Action {
     /// What a click on this cell does, if anything.
-    pub fn click(BlockCell { block, state, .. }: BlockCell) -> Option<Self> {
+    pub fn click(cell: BlockCell) -> Option<Self> {
+        let BlockCell { block, state, .. } = cell;
         if let Block::Button { kind, .. } = block {
             let (power, ticks) = (MAX_POWER, kind.ticks());
             return (!state.active).then_some(Self::Pulse { power, ticks });
@@ -36,7 +37,7 @@ impl Action {
         match block.behavior() {
             Behavior::Lever | Behavior::Source => Some(Self::Drive(toggled.power)),
             Behavior::Plate => Some(Self::Occupy(toggled.power)),
-            Behavior::Openable => Some(Self::Open(toggled.active)),
+            Behavior::Openable => cell.opens_by_hand().then_some(Self::Open(toggled.active)),
             _ => next_setting(block).map(Self::Retune),
         }
     }

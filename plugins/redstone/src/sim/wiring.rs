@@ -152,7 +152,7 @@ impl Block {
             Self::Piston { facing, .. } => {
                 rules.pistons_attract_dust && facing != way.opposite().into()
             }
-            _ => self.is_source() || self.behavior() == Behavior::Sink,
+            _ => self.is_source() || self.is_sensor() || self.behavior() == Behavior::Sink,
         }
     }
 

@@ -152,7 +152,7 @@ fn a_checksum_is_the_same_on_every_platform() {
         circuit.set(at(9), Block::Lamp);
         checksum(&mut circuit).to_string()
     });
-    assert_eq!(checksums, ["efd64fe52a3a8f37", "4ec94efe74f287b5"]);
+    assert_eq!(checksums, ["61567eb079182d8c", "f5305e0cfef08e53"]);
 }
 
 #[test]

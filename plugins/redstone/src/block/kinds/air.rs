@@ -6,18 +6,13 @@ use crate::block::{
     java::{JavaState, PropertyError},
     model::{Model, Outline},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct Air;
 
 impl Definition for Air {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::None,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Empty,
-    };
+    const PROPERTIES: Properties = Properties::of("air", Behavior::None);
     const JAVA_NAMES: &str = "air cave_air void_air";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "";

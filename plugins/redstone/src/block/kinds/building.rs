@@ -1,7 +1,7 @@
 //! Building blocks and containers.
 //!
 //! These stand for hundreds of the game's blocks, and so list no names. A name that no other kind
-//! has is looked up in `substance.rs`, and the substance overrides the properties here.
+//! has is looked up in `table.rs`, and its substance overrides the properties here.
 
 use crate::block::{
     Block, BlockCell, BlockState, MAX_POWER, Substance,
@@ -49,6 +49,8 @@ impl Definition for Inert {
             Substance::Glass => "glass",
             Substance::Fixture => "enchanting_table",
             Substance::Fragile => "cobweb",
+            Substance::Sensor => "daylight_detector",
+            Substance::Jukebox => "jukebox",
             Substance::Slab => return NamedState::new("smooth_stone_slab").with("type", "top"),
         };
         NamedState::new(name)
@@ -78,8 +80,11 @@ impl Definition for Container {
     }
 
     fn default_java(&self) -> NamedState {
-        let conducts = self.body.properties().conducts;
-        NamedState::new(if conducts { "barrel" } else { "chest" })
+        NamedState::new(match self.body {
+            Substance::Sensor => "trapped_chest",
+            body if body.conducts() => "barrel",
+            _ => "chest",
+        })
     }
 
     /// It has no direction, so it takes its next level.

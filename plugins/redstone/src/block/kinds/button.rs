@@ -10,7 +10,7 @@ use crate::block::{
     model::{Appearance, Brush, Model, Outline, Paint, Tile, rect},
     named_state::NamedState,
     pattern::matches_any,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 /// What a button is made of.
@@ -29,12 +29,7 @@ pub(super) struct Button {
 }
 
 impl Definition for Button {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Button,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Breaks,
-    };
+    const PROPERTIES: Properties = Properties::of("*_button", Behavior::Button);
     const JAVA_NAMES: &str = "*_button";
     const HAS_VARIANTS: bool = true;
     const BEDROCK_STATES: &str = "

@@ -10,7 +10,7 @@ use crate::block::{
     java::{JavaState, PropertyError, Words, with_heading, word_for},
     model::{Appearance, Brush, COBBLESTONE, Detail, Model, Outline, Paint, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 /// How a comparator combines its rear signal with the stronger of its side signals.
@@ -34,12 +34,7 @@ pub(super) struct Comparator {
 }
 
 impl Definition for Comparator {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Comparator,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Breaks,
-    };
+    const PROPERTIES: Properties = Properties::of("comparator", Behavior::Comparator);
     const JAVA_NAMES: &str = "comparator";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "

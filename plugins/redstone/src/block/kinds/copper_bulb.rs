@@ -6,18 +6,13 @@ use crate::block::{
     java::{JavaState, PropertyError, with_consumer_state},
     model::{Model, Paint, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct CopperBulb;
 
 impl Definition for CopperBulb {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Bulb,
-        conducts: false,
-        is_opaque: true,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("*copper_bulb", Behavior::Bulb).opaque();
     const JAVA_NAMES: &str = "waxed_copper_bulb *copper_bulb";
     const HAS_VARIANTS: bool = true;
     const BEDROCK_STATES: &str = "

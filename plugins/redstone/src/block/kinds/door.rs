@@ -10,7 +10,7 @@ use crate::block::{
     java::{JavaState, PropertyError, Words, with_consumer_state, with_heading, word_for},
     model::{Appearance, Brush, Model, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 const HALVES: Words<Half> = &[("lower", Half::Lower), ("upper", Half::Upper)];
@@ -21,12 +21,7 @@ pub(super) struct Door {
 }
 
 impl Definition for Door {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Openable,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Breaks,
-    };
+    const PROPERTIES: Properties = Properties::of("*_door", Behavior::Openable);
     const JAVA_NAMES: &str = "oak_door *_door";
     const HAS_VARIANTS: bool = true;
     const BEDROCK_STATES: &str = "

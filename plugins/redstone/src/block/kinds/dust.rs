@@ -3,10 +3,10 @@
 use crate::block::{
     Block, BlockCell, BlockState, Facing, Heading,
     definition::{Definition, PaletteEntry},
-    java::{HEADINGS, JavaState, PropertyError},
+    java::{HEADINGS, JavaState, PropertyError, Words, value_of, word_for},
     model::{Appearance, Brush, Detail, Model, Outline, Paint, rect},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct Dust {
@@ -14,12 +14,7 @@ pub(super) struct Dust {
 }
 
 impl Definition for Dust {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Dust,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Breaks,
-    };
+    const PROPERTIES: Properties = Properties::of("redstone_wire", Behavior::Dust);
     const JAVA_NAMES: &str = "redstone_wire";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "
@@ -71,18 +66,26 @@ pub(crate) enum Connection {
     Up,
 }
 
+const CONNECTIONS: Words<Connection> = &[
+    ("none", Connection::None),
+    ("side", Connection::Side),
+    ("up", Connection::Up),
+];
+
+/// The sides of dust in the order of [`Heading::ALL`], if the state has all four.
+pub(crate) fn connections_of(java: &NamedState) -> Option<[Connection; 4]> {
+    let side = |way| value_of(java.word(word_for(way, HEADINGS))?, CONNECTIONS);
+    let [north, east, south, west] = Heading::ALL.map(side);
+    Some([north?, east?, south?, west?])
+}
+
 /// Adds the sides, which Java stores although they follow from the neighbours.
 pub(crate) fn with_connections(
     mut java: NamedState,
     connection: impl Fn(Heading) -> Connection,
 ) -> NamedState {
     for &(side, heading) in HEADINGS {
-        let word = match connection(heading) {
-            Connection::None => "none",
-            Connection::Side => "side",
-            Connection::Up => "up",
-        };
-        java = java.with(side, word);
+        java.set(side, word_for(connection(heading), CONNECTIONS));
     }
     java
 }

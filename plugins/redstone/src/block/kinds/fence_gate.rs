@@ -10,7 +10,7 @@ use crate::block::{
     java::{JavaState, PropertyError, with_consumer_state, with_heading},
     model::{Appearance, Brush, Model, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct FenceGate {
@@ -18,12 +18,7 @@ pub(super) struct FenceGate {
 }
 
 impl Definition for FenceGate {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Openable,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("*_fence_gate", Behavior::Openable);
     const JAVA_NAMES: &str = "oak_fence_gate *_fence_gate";
     const HAS_VARIANTS: bool = true;
     const BEDROCK_STATES: &str = "

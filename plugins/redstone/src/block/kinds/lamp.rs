@@ -6,18 +6,13 @@ use crate::block::{
     java::{JavaState, PropertyError},
     model::{Model, Paint, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct Lamp;
 
 impl Definition for Lamp {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Lamp,
-        conducts: true,
-        is_opaque: true,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("redstone_lamp", Behavior::Lamp).opaque();
     const JAVA_NAMES: &str = "redstone_lamp";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "redstone_lamp[lit=$bool] <-> {,lit_}redstone_lamp";

@@ -8,7 +8,7 @@ use crate::block::{
     java::{JavaState, PropertyError, with_support},
     model::{Appearance, Brush, COBBLESTONE, Model, Outline, Paint, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct Lever {
@@ -16,12 +16,7 @@ pub(super) struct Lever {
 }
 
 impl Definition for Lever {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Lever,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Breaks,
-    };
+    const PROPERTIES: Properties = Properties::of("lever", Behavior::Lever);
     const JAVA_NAMES: &str = "lever";
     const HAS_VARIANTS: bool = true;
     const BEDROCK_STATES: &str = "

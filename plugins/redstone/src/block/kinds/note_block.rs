@@ -6,7 +6,7 @@ use crate::block::{
     java::{JavaState, PropertyError},
     model::{Model, Paint, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct NoteBlock {
@@ -14,12 +14,7 @@ pub(super) struct NoteBlock {
 }
 
 impl Definition for NoteBlock {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::NoteBlock,
-        conducts: true,
-        is_opaque: true,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("note_block", Behavior::NoteBlock).opaque();
     const JAVA_NAMES: &str = "note_block";
     const HAS_VARIANTS: bool = true;
     const BEDROCK_STATES: &str = "

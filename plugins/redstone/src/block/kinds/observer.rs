@@ -10,7 +10,7 @@ use crate::block::{
     java::{FACINGS, JavaState, PropertyError, with_facing},
     model::{Appearance, Brush, Model, Paint, Tile, rect},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct Observer {
@@ -18,12 +18,7 @@ pub(super) struct Observer {
 }
 
 impl Definition for Observer {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Observer,
-        conducts: false,
-        is_opaque: true,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("observer", Behavior::Observer).opaque();
     const JAVA_NAMES: &str = "observer";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "

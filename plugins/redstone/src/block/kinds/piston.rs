@@ -3,27 +3,19 @@
 use crate::block::{
     Block, BlockCell, BlockState, Facing,
     definition::{Definition, PaletteEntry},
-    java::{FACINGS, JavaState, PropertyError, Words, with_facing, word_for},
+    java::{FACINGS, HEAD_TYPES, JavaState, PropertyError, with_facing, word_for},
     model::{Appearance, Brush, Model, Paint, SLIME, Tile, WOOD},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
-const HEAD_TYPES: Words<bool> = &[("normal", false), ("sticky", true)];
-
-/// It can be pushed only while it is retracted, which the simulator checks.
 pub(super) struct Piston {
     pub facing: Facing,
     pub sticky: bool,
 }
 
 impl Definition for Piston {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Piston,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("piston", Behavior::Piston);
     const JAVA_NAMES: &str = "piston sticky_piston";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "
@@ -81,12 +73,7 @@ pub(super) struct PistonHead {
 }
 
 impl Definition for PistonHead {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::None,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Stays,
-    };
+    const PROPERTIES: Properties = Properties::of("piston_head", Behavior::None);
     const JAVA_NAMES: &str = "piston_head";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "
@@ -130,12 +117,7 @@ fn draw_face(brush: &mut Brush, sticky: bool) {
 pub(super) struct Moving;
 
 impl Definition for Moving {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::None,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Stays,
-    };
+    const PROPERTIES: Properties = Properties::of("moving_piston", Behavior::None);
     const JAVA_NAMES: &str = "";
     const HAS_VARIANTS: bool = true;
     const BEDROCK_STATES: &str = "moving_piston[facing=north,type=normal] <-> moving{_block,Block}";

@@ -10,7 +10,7 @@ use crate::block::{
     model::{Appearance, Brush, Model, Outline, Paint, rect},
     named_state::NamedState,
     pattern::matches_any,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 /// What a pressure plate is made of.
@@ -27,17 +27,25 @@ pub enum PlateKind {
     Iron,
 }
 
+impl PlateKind {
+    #[inline]
+    pub(super) const fn properties(self) -> Properties {
+        match self {
+            Self::Wood => Plate::PROPERTIES,
+            Self::Stone => const { Properties::of("stone_pressure_plate", Behavior::Plate) },
+            Self::Gold | Self::Iron => {
+                const { Properties::of("*_weighted_pressure_plate", Behavior::Plate) }
+            }
+        }
+    }
+}
+
 pub(super) struct Plate {
     pub kind: PlateKind,
 }
 
 impl Definition for Plate {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Plate,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Breaks,
-    };
+    const PROPERTIES: Properties = Properties::of("*_pressure_plate", Behavior::Plate);
     const JAVA_NAMES: &str = "*_pressure_plate";
     const HAS_VARIANTS: bool = true;
     const BEDROCK_STATES: &str = "

@@ -6,18 +6,13 @@ use crate::block::{
     java::{JavaState, PropertyError},
     model::{Model, Paint, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct RedstoneBlock;
 
 impl Definition for RedstoneBlock {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Constant,
-        conducts: false,
-        is_opaque: true,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("redstone_block", Behavior::Constant).opaque();
     const JAVA_NAMES: &str = "redstone_block";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "redstone_block";

@@ -7,7 +7,7 @@ use crate::block::{
     java::{JavaState, PropertyError, with_heading},
     model::{Appearance, Brush, Detail, Model, Outline, Paint, Tile, rect},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct Repeater {
@@ -16,12 +16,7 @@ pub(super) struct Repeater {
 }
 
 impl Definition for Repeater {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Repeater,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Breaks,
-    };
+    const PROPERTIES: Properties = Properties::of("repeater", Behavior::Repeater);
     const JAVA_NAMES: &str = "repeater";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "

@@ -6,18 +6,13 @@ use crate::block::{
     java::{JavaState, PropertyError},
     model::{Model, Paint, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct Sink;
 
 impl Definition for Sink {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Sink,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("tickwork:sink", Behavior::Sink);
     const JAVA_NAMES: &str = "tickwork:sink";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "

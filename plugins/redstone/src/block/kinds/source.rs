@@ -6,18 +6,13 @@ use crate::block::{
     java::{JavaState, PropertyError},
     model::{Model, Paint, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct Source;
 
 impl Definition for Source {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Source,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("tickwork:source", Behavior::Source);
     const JAVA_NAMES: &str = "tickwork:source";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "

@@ -6,18 +6,13 @@ use crate::block::{
     java::{JavaState, PropertyError},
     model::{Model, Paint, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct Target;
 
 impl Definition for Target {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Target,
-        conducts: true,
-        is_opaque: true,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("target", Behavior::Target).opaque();
     const JAVA_NAMES: &str = "target";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "

@@ -8,7 +8,7 @@ use crate::block::{
     java::{JavaState, PropertyError, with_heading},
     model::{Appearance, Brush, Detail, Model, Outline, Paint, Tile, WOOD},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 pub(super) struct Torch {
@@ -16,12 +16,7 @@ pub(super) struct Torch {
 }
 
 impl Definition for Torch {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Torch,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Breaks,
-    };
+    const PROPERTIES: Properties = Properties::of("redstone_torch", Behavior::Torch);
     const JAVA_NAMES: &str = "redstone_torch redstone_wall_torch";
     const HAS_VARIANTS: bool = false;
     const BEDROCK_STATES: &str = "

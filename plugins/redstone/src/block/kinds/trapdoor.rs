@@ -6,7 +6,7 @@ use crate::block::{
     java::{JavaState, PropertyError, Words, with_consumer_state, with_heading, word_for},
     model::{Appearance, Brush, Model, Tile},
     named_state::NamedState,
-    properties::{Behavior, Properties, PushReaction},
+    properties::{Behavior, Properties},
 };
 
 const HALVES: Words<Half> = &[("bottom", Half::Lower), ("top", Half::Upper)];
@@ -17,12 +17,7 @@ pub(super) struct Trapdoor {
 }
 
 impl Definition for Trapdoor {
-    const PROPERTIES: Properties = Properties {
-        behavior: Behavior::Openable,
-        conducts: false,
-        is_opaque: false,
-        push_reaction: PushReaction::Moves,
-    };
+    const PROPERTIES: Properties = Properties::of("*_trapdoor", Behavior::Openable);
     const JAVA_NAMES: &str = "oak_trapdoor *_trapdoor";
     const HAS_VARIANTS: bool = true;
     const BEDROCK_STATES: &str = "

@@ -158,10 +158,15 @@ fn shape(state: &NamedState, body: Substance) -> Shape {
         Substance::Slab if is("*_slab") => Shape::Slab(half),
         Substance::Slab if is("*_stairs") => Shape::Stairs(half, facing),
         Substance::Slab if is("hopper") => Shape::Hopper,
-        Substance::Slab if is("*_fence *_wall *_pane *_bars *chain *_rod") => Shape::Post,
+        Substance::Slab | Substance::Sensor if is("*_fence *_wall *_pane *_bars *chain *_rod") => {
+            Shape::Post
+        }
         Substance::Slab if is("*_carpet *rail") => Shape::Carpet,
-        Substance::Slab | Substance::Fixture if is("*chest *anvil *_table") => Shape::Chest,
+        Substance::Slab | Substance::Fixture | Substance::Sensor if is("*chest *anvil *_table") => {
+            Shape::Chest
+        }
         Substance::Fragile if is("*_wall_sign ladder") => Shape::WallSign(facing),
+        Substance::Sensor if is("tripwire_hook") => Shape::Small,
         Substance::Fragile if is("cake") => Shape::Slab(Half::Lower),
         Substance::Fragile if !is("*leaves water lava") => Shape::Small,
         _ => Shape::Cube,

@@ -32,7 +32,7 @@ pub(super) fn write_into(
 ) -> Result<(), BuildError> {
     // Read into the build's own catalog, a block that has not changed gets the same tag again.
     let mut catalog = build.catalog.clone();
-    let (saved, _) = import::interpret(structure, &mut catalog)?;
+    let saved = import::interpret(structure, &mut catalog)?.cells;
     if saved == build.cells {
         return Ok(());
     }

@@ -4,7 +4,8 @@ use bevy::{math::IVec3, platform::collections::HashMap};
 
 use super::{find, rank};
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading,
+    Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading, Rules,
+    block::dust::{self, Connection},
     files::format::{PaletteIndex, Structure, TickKind, WATERLOGGED, limits},
     files::mapping::{Inventory, Meaning, Origin},
     files::warning::{Concern, Tally, WarningKind},
@@ -15,6 +16,7 @@ use crate::{
 struct Kind {
     cell: BlockCell,
     meaning: Meaning,
+    dust_sides: Option<[Connection; 4]>,
     count: usize,
     first: BlockPos,
 }
@@ -26,11 +28,20 @@ struct Found {
     entry: PaletteIndex,
 }
 
-/// The structure's blocks in the order of [`rank`], with tags from `catalog`.
+/// What a structure means to a circuit.
+pub(super) struct Imported {
+    /// In the order of [`rank`].
+    pub cells: Vec<(BlockPos, BlockCell)>,
+    /// For each of the cells, the sides that the file gives it if it is dust.
+    pub dust_sides: Vec<Option<[Connection; 4]>>,
+    pub tally: Tally,
+}
+
+/// Reads the structure's blocks, with tags from `catalog`.
 pub(super) fn interpret(
     structure: &Structure,
     catalog: &mut BlockCatalog,
-) -> Result<(Vec<(BlockPos, BlockCell)>, Tally), BuildError> {
+) -> Result<Imported, BuildError> {
     let found = find_blocks(structure)?;
     let state_numbers = number_states(structure);
     let mut cost = Cost::default();
@@ -38,6 +49,7 @@ pub(super) fn interpret(
     let mut kind_of = HashMap::new();
     let mut chest_halves = HashMap::new();
     let mut cells = Vec::with_capacity(found.len());
+    let mut dust_sides = Vec::with_capacity(found.len());
     for Found { pos, region, entry } in found {
         let number = state_numbers[usize::from(region)][usize::from(entry)];
         let region = &structure.regions[usize::from(region)];
@@ -60,6 +72,8 @@ pub(super) fn interpret(
                 .meaning()
                 .map_err(|cause| BuildError::damaged(format!("at {pos}, {cause}")))?;
             kinds.push(Kind {
+                dust_sides: dust::connections_of(&meaning.java)
+                    .filter(|_| meaning.cell.block.is_dust()),
                 cell: catalog.admit(origin, &meaning),
                 meaning,
                 count: 0,
@@ -73,9 +87,15 @@ pub(super) fn interpret(
         cost.count(kind.cell.block)?;
         chest_halves.extend(kind.meaning.chest_half.map(|half| (pos, half)));
         cells.push((pos, kind.cell));
+        dust_sides.push(kind.dust_sides);
     }
-    join_neighbours(&mut cells, &chest_halves);
-    Ok((cells, tally(kinds, structure)))
+    join_neighbours(&mut cells, &chest_halves, structure.format.rules());
+    let tally = tally(kinds, structure);
+    Ok(Imported {
+        cells,
+        dust_sides,
+        tally,
+    })
 }
 
 /// The block that counts at each position, in the order of [`rank`].
@@ -114,12 +134,13 @@ fn number_states(structure: &Structure) -> Vec<Vec<usize>> {
 fn join_neighbours(
     cells: &mut [(BlockPos, BlockCell)],
     chest_halves: &HashMap<BlockPos, (Inventory, Heading)>,
+    edition: Rules,
 ) {
     for index in 0..cells.len() {
         let (pos, mut cell) = cells[index];
         let beside = |side: Facing| find(cells, pos.step(side)).map(|index| cells[index].1);
         match cell.block {
-            Block::Piston { facing, sticky } => {
+            Block::Piston { facing, sticky } if edition == Rules::Bedrock => {
                 let head = Block::PistonHead { facing, sticky };
                 cell.state.active = beside(facing).is_some_and(|it| it.block == head);
             }

@@ -1,14 +1,18 @@
 //! Cells as the files of either edition hold them.
 
 use super::{
-    Origin, WATERLOGGED, bedrock,
+    Meaning, Origin, WATERLOGGED, bedrock,
     block_entities::{self, Translator},
     containers,
     name_table::{Fit, Translation},
     still_true,
     untranslated::Untranslated,
 };
-use crate::{Block, BlockCell, Rules, block::named_state::NamedState, files::nbt::Compound};
+use crate::{
+    Block, BlockCell, Rules,
+    block::{Storage, named_state::NamedState},
+    files::nbt::Compound,
+};
 
 /// A block ready to be written.
 #[derive(Debug)]
@@ -21,10 +25,17 @@ pub(crate) struct EncodedBlock {
 
 /// The cell as a file of `edition` holds it.
 pub(crate) fn encode(cell: BlockCell, origin: Option<&Origin>, edition: Rules) -> EncodedBlock {
-    let is_component = !matches!(cell.block, Block::Inert(_) | Block::Container { .. });
-    let (origin, meaning) = still_true(origin, cell.block).unzip();
+    let is_building = cell.block.substance().is_some();
+    let (origin, meaning) = still_true(origin, cell).unzip();
     let foreign = origin.filter(|origin| origin.edition != edition);
-    if let Some(origin) = origin.filter(|_| foreign.is_none() && !is_component) {
+    let native = origin.filter(|_| foreign.is_none());
+    let is_as_read = |it: &Meaning| cell.to_java(Some(it.java.clone())) == it.java;
+    let new_level = meaning.as_ref().and_then(|it| it.new_level(cell));
+    if let Some(origin) = native
+        && is_building
+        && new_level.is_none()
+        && meaning.as_ref().is_some_and(is_as_read)
+    {
         return EncodedBlock {
             state: origin.state.clone(),
             version: origin.version,
@@ -57,20 +68,39 @@ pub(crate) fn encode(cell: BlockCell, origin: Option<&Origin>, edition: Rules) -
         version: foreign.and_then(|origin| origin.version),
         untranslated: &mut untranslated,
     };
-    let data = match (cell.block, foreign) {
-        _ if is_component => block_entities::of_component(cell, fields, edition),
-        (_, Some(origin)) if is_unknown => origin.data(),
-        (_, Some(origin)) => translator.translate(origin.data().unwrap_or_default(), fields),
-        (Block::Container { level, .. }, None) => {
+    let data = match (cell.block, origin, new_level) {
+        _ if !is_building && cell.storage().is_none() => {
+            block_entities::of_component(cell, fields, edition)
+        }
+        (Block::Container { level, .. }, None, _) | (_, _, Some(level)) => {
             translator.translate(containers::filled_to(level), fields)
         }
-        (_, None) => None,
+        (_, Some(origin), _) if native.is_some() || is_unknown => origin.data(),
+        (_, Some(origin), _) => translator.translate(origin.data().unwrap_or_default(), fields),
+        (_, None, _) => None,
     };
     EncodedBlock {
         state,
-        version: None,
+        version: native
+            .and_then(|it| it.version)
+            .filter(|_| is_building || cell.storage().is_some()),
         data,
         untranslated,
+    }
+}
+
+impl Meaning {
+    /// The level of a container, if what was in the file no longer accounts for it.
+    fn new_level(&self, cell: BlockCell) -> Option<u8> {
+        match (self.cell.block, cell.block, cell.storage()?) {
+            // Its level is in its state, or is that of both halves.
+            (.., Storage::Composter) => None,
+            _ if self.chest_half.is_some() => None,
+            (Block::Container { level: was, .. }, Block::Container { level, .. }, _) => {
+                (level != was).then_some(level)
+            }
+            _ => None,
+        }
     }
 }
 

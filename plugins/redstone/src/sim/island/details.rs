@@ -4,7 +4,7 @@ use std::mem;
 
 use super::signal_counts::{MaxCounts, WideCounts};
 use crate::{
-    block::{Behavior, Block, BlockCell, BlockPos, BlockState},
+    block::{Behavior, Block, BlockCell, BlockPos, BlockState, Traits},
     sim::{
         event::{CircuitEvent, CircuitEventKind, Reports},
         ids::NodeId,
@@ -18,6 +18,7 @@ pub(crate) struct Details {
     /// Air, once the node has been removed.
     pub block: Block,
     pub(super) tag: u32,
+    pub(super) traits: Option<Traits>,
     pub device: DeviceState,
     /// How many edges lead into each port.
     pub(super) fan_in: [u16; 2],
@@ -74,6 +75,7 @@ impl Details {
             pos,
             block: cell.block,
             tag: cell.tag,
+            traits: cell.traits,
             device: DeviceState::from(cell.state),
             fan_in: [0; 2],
             max_counts: Default::default(),

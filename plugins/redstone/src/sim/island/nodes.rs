@@ -86,6 +86,7 @@ impl Nodes {
             block: details.block,
             state: self.state(id),
             tag: details.tag,
+            traits: details.traits,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::nodes::Nodes;
 use crate::{
-    block::{Behavior, Block, BlockCell, BlockPos},
+    block::{Behavior, Block, BlockCell, BlockPos, Traits},
     sim::ids::NodeId,
 };
 
@@ -20,6 +20,7 @@ pub(crate) struct Site {
     pub pos: BlockPos,
     pub block: Block,
     pub tag: u32,
+    pub traits: Option<Traits>,
 }
 
 /// The fields of a node and of its device state that change as it runs.
@@ -35,7 +36,11 @@ pub(crate) struct NodeState {
 
 impl Site {
     pub fn cell(self) -> BlockCell {
-        BlockCell::from(self.block).with_tag(self.tag)
+        BlockCell {
+            tag: self.tag,
+            traits: self.traits,
+            ..self.block.into()
+        }
     }
 }
 
@@ -81,6 +86,7 @@ impl Nodes {
                 pos: details.pos,
                 block: details.block,
                 tag: details.tag,
+                traits: details.traits,
             },
             state: NodeState {
                 output: node.output(),

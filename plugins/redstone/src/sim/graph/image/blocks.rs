@@ -6,7 +6,7 @@ use bevy::platform::collections::HashMap;
 use bevy_tickwork_core::{Checksum, SharedMap, allocation_of};
 
 use crate::{
-    block::{Block, BlockCell, BlockPos, BlockState},
+    block::{Block, BlockCell, BlockPos, BlockState, Traits},
     sim::{
         grid::{BRICK_CELLS, cell_of_brick},
         kept::sum_of,
@@ -23,8 +23,8 @@ pub(super) struct BlocksImage {
 #[derive(Debug, PartialEq)]
 struct Brick {
     corner: BlockPos,
-    /// The index, block and tag of each cell that is not empty, in order.
-    cells: Box<[(u8, Block, u32)]>,
+    /// The index, block, tag and traits of each cell that is not empty, in order.
+    cells: Box<[(u8, Block, u32, Option<Traits>)]>,
 }
 
 /// The number under which each brick of an image is found, by its corner. Positions themselves
@@ -44,7 +44,7 @@ impl BlocksImage {
         keys: &mut BrickKeys,
         bytes: &mut usize,
     ) {
-        let cells = cells.map(|(index, cell)| (index as u8, cell.block, cell.tag));
+        let cells = cells.map(|(index, cell)| (index as u8, cell.block, cell.tag, cell.traits));
         let cells = cells.collect();
         let brick = Some(Brick { corner, cells }).filter(|it| !it.cells.is_empty());
         let known = keys.keys.get(&corner).copied();
@@ -97,15 +97,17 @@ const NOTHING: BlockCell = BlockCell {
     block: Block::Air,
     state: BlockState::OFF,
     tag: 0,
+    traits: None,
 };
 
 impl Brick {
     fn unpack(&self) -> [BlockCell; BRICK_CELLS] {
         let mut cells = [NOTHING; BRICK_CELLS];
-        for &(index, block, tag) in &self.cells {
+        for &(index, block, tag, traits) in &self.cells {
             cells[usize::from(index)] = BlockCell {
                 block,
                 tag,
+                traits,
                 ..NOTHING
             };
         }
