@@ -3,6 +3,8 @@
 
 mod java;
 mod reshape;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 

@@ -84,7 +84,10 @@ impl BlockCell {
     fn faces(self) -> Faces {
         let (traits, is_active) = (self.traits(), self.state.active);
         match (self.block, traits.form) {
-            (Block::Piston { facing, .. }, _) if is_active => Faces::only(facing.opposite()),
+            (Block::Piston { facing, .. }, _) if is_active => match facing.heading() {
+                Some(_) => Faces::POST.with(facing.opposite(), Firmness::Full),
+                None => Faces::only(facing.opposite()),
+            },
             (Block::Piston { .. }, _) => Faces::ALL,
             (Block::PistonHead { facing, .. }, _) => match facing.heading() {
                 Some(_) => Faces::only(facing),

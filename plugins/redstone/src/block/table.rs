@@ -1,16 +1,16 @@
 //! What the rules know of every block in the game, by its name in Java Edition.
 //!
 //! `table/row.rs` explains the columns. A block takes the first row that names it, so exceptions
-//! come before their families. In a name, `*` stands for any beginning or end, `$wood` for a kind of
-//! wood, and `[key=value]` asks for that property.
+//! come before their families. In a name, `*` stands for any beginning or end, `$wood` and `$coral`
+//! for any of their kinds, and `[key=value]` asks for that property.
 
+mod lookup;
 mod row;
-
-use std::sync::LazyLock;
+#[cfg(test)]
+pub(super) mod tests;
 
 use self::row::table;
 pub(crate) use self::row::{LeftOut, Row};
-use super::{named_state::NamedState, pattern::matches};
 
 table! {
 //  body     java     bedrock  bulk   firm    support       form       sound       stack left out  flags
@@ -93,7 +93,7 @@ table! {
         "brewing_stand"
     Fragile  Breaks   Breaks   Solid  Post    Free          Pot        Harp        64 Nothing   [DATA WET]
         "decorated_pot"
-    Slab     Moves    Moves    Solid  Tub     Free          Composter  Bass        64 Compost   []
+    Slab     Moves    Moves    Solid  Tub     Free          Composter  Bass        64 Nothing   []
         "composter"
     Jukebox  Stays    Stays    Cube   All     Free          Jukebox    Bass        64 OwnPower  [DATA]
         "jukebox"
@@ -125,7 +125,7 @@ table! {
         "structure_block test_block test_instance_block"
     Slab     Moves    Moves    Cube   All     Free          Plain      Harp        64 Explosion []
         "tnt"
-    Fragile  Breaks   Breaks   Solid  Foot    Free          Plain      Harp        64 Action    [DATA]
+    Fragile  Breaks   Breaks   Solid  Post    Free          Plain      Harp        64 Action    [DATA]
         "bell[attachment=floor]"
     Fragile  Breaks   Breaks   Solid  Cap     Free          Plain      Harp        64 Action    [DATA]
         "bell[attachment=ceiling]"
@@ -261,9 +261,12 @@ table! {
         "fire soul_fire"
 
 // Furniture.
-    Fragile  Stays    Breaks   Solid  None    Free          Plain      Bass        16 Nothing   [DATA WET]
+    Fragile  Stays    Breaks   Solid  Foot    Free          Plain      Bass        16 Nothing   [DATA WET]
         "*_wall_hanging_sign"
-    Fragile  Stays    Breaks   Solid  None    Roof(Centre)  Plain      Bass        16 Nothing   [DATA WET]
+    Fragile  Stays    Breaks   Solid  Foot    Roof(Centre)  Plain      Bass        16 Nothing   [DATA WET]
+        "*_hanging_sign[rotation=0] *_hanging_sign[rotation=4] *_hanging_sign[rotation=8] \
+         *_hanging_sign[rotation=12]"
+    Fragile  Stays    Breaks   Solid  Post    Roof(Centre)  Plain      Bass        16 Nothing   [DATA WET]
         "*_hanging_sign"
     Fragile  Stays    Breaks   Solid  None    Wall(Solid)   Plain      Bass        16 Nothing   [DATA WET POST]
         "*wall_sign"
@@ -299,6 +302,8 @@ table! {
         "flower_pot potted_*"
     Fragile  Breaks   Breaks   Solid  None    Free          Plain      Harp        64 Nothing   []
         "cobweb"
+    Slab     Breaks   Breaks   Thin   None    Free          Plain      Harp        64 Nothing   []
+        "pale_moss_carpet[bottom=false]"
     Slab     Breaks   Breaks   Thin   Bottom  Floor(Any)    Plain      Harp        64 Nothing   []
         "*moss_carpet"
     Slab     Moves    Moves    Thin   Bottom  Floor(Any)    Plain      Harp        64 Nothing   []
@@ -354,6 +359,8 @@ table! {
         "spore_blossom pale_hanging_moss"
     Fragile  Breaks   Breaks   Thin   Foot    Free          Plain      Harp        64 Nothing   []
         "lily_pad"
+    Fragile  Breaks   Breaks   Thin   None    Floor(Ground) Plain      Harp        64 Nothing   [POST]
+        "cactus_flower"
     Fragile  Breaks   Breaks   Thin   None    Floor(Ground) Plain      Harp        64 Nothing   []
         "*bush *_mushroom *_fungus *dandelion poppy *_orchid allium azure_bluet *_tulip *_daisy \
          *flower *flowers lily_* lilac peony wither_rose *_petals *blossom pitcher_plant"
@@ -379,7 +386,7 @@ table! {
         "*_amethyst_bud amethyst_cluster"
     Fragile  Breaks   Breaks   Solid  None    Free          Plain      Harp        64 Nothing   [WET]
         "sculk_vein"
-    Fragile  Breaks   Breaks   Solid  None    Free          Plain      BassDrum    64 Growth    [WET]
+    Fragile  Breaks   Breaks   Solid  Post    Free          Plain      BassDrum    64 Growth    [WET]
         "pointed_dripstone sulfur_spike"
 
 // Cubes that conduct, by their sound.
@@ -421,81 +428,4 @@ table! {
     Solid    Moves    Moves    Cube   All     Free          Plain      Harp        64 Nothing   []
         "*_block *dirt podzol mycelium soul_soil *_ice *sponge *froglight shroomlight \
          ancient_debris sculk muddy_mangrove_roots"
-}
-
-/// What may stand for a `$` word in a name.
-const FAMILIES: &[(&str, &str)] = &[
-    (
-        "$wood",
-        "oak spruce birch jungle acacia dark_oak mangrove cherry pale_oak poplar bamboo \
-         bamboo_mosaic crimson warped",
-    ),
-    ("$coral", "tube brain bubble fire horn"),
-];
-
-/// One of the names of a row.
-struct Selector {
-    pattern: String,
-    property: Option<(&'static str, &'static str)>,
-    row: &'static Row,
-}
-
-static SELECTORS: LazyLock<Vec<Selector>> = LazyLock::new(|| {
-    let mut selectors = Vec::new();
-    for row in ROWS {
-        for name in row.names.split_ascii_whitespace() {
-            let (name, property) = name.split_once('[').unwrap_or((name, ""));
-            let property = property.trim_end_matches(']').split_once('=');
-            let family = FAMILIES.iter().find(|(word, _)| name.contains(word));
-            let (word, members) = family.copied().unwrap_or((name, name));
-            selectors.extend(members.split(' ').map(|member| Selector {
-                pattern: name.replace(word, member),
-                property,
-                row,
-            }));
-        }
-    }
-    selectors
-});
-
-impl Row {
-    /// The row of a block, if its name is known.
-    pub(crate) fn of(java: &NamedState) -> Option<&'static Self> {
-        let name = java.name();
-        // A mod's `gears:iron_door` need not work as a door does.
-        let is_modded = name.contains(':');
-        let has = |(key, value)| java.get(key).is_some_and(|it| it.to_string() == value);
-        let selector = SELECTORS.iter().find(|it| {
-            matches(name, &it.pattern)
-                && (!is_modded || name == it.pattern)
-                && it.property.is_none_or(has)
-        });
-        selector.map(|it| it.row)
-    }
-
-    /// The row that lists `name`, spelt just so. It is for constants, which then fail to compile if
-    /// there is none.
-    pub(super) const fn listing(name: &str) -> &'static Self {
-        let mut index = 0;
-        while !has_word(ROWS[index].names.as_bytes(), name.as_bytes()) {
-            index += 1;
-        }
-        &ROWS[index]
-    }
-}
-
-const fn has_word(text: &[u8], word: &[u8]) -> bool {
-    let (mut index, mut start, mut agrees) = (0, 0, true);
-    while index <= text.len() {
-        let length = index - start;
-        if index < text.len() && text[index] != b' ' {
-            agrees &= length < word.len() && text[index] == word[length];
-        } else if agrees && length == word.len() {
-            return true;
-        } else {
-            (start, agrees) = (index + 1, true);
-        }
-        index += 1;
-    }
-    false
 }

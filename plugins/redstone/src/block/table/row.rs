@@ -90,7 +90,6 @@ pub(crate) enum LeftOut {
     CartPower,
     Carts,
     Command,
-    Compost,
     Explosion,
     Fire,
     Flow,
