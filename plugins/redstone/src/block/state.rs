@@ -1,7 +1,7 @@
 //! What a block is doing, and the cell that holds both.
 
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
 
 use super::{Behavior, Block, Facing, Traits};
 
@@ -56,7 +56,7 @@ impl BlockState {
 }
 
 /// Everything that a circuit keeps about one cell.
-#[derive(Reflect, Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Reflect, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct BlockCell {
     /// What is built there.
@@ -67,7 +67,7 @@ pub struct BlockCell {
     /// block when it is used or pushed, and means nothing to the circuit. 0 by default.
     pub tag: u32,
     /// What its name and properties tell the rules, if that is more than its block does.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     #[reflect(default)]
     pub(crate) traits: Option<Traits>,
 }
@@ -119,6 +119,21 @@ impl BlockCell {
             _ => given,
         };
         self.with_state(state)
+    }
+}
+
+/// Text leaves out the traits that most cells lack. A binary format cannot do without a field.
+impl Serialize for BlockCell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let has_traits = self.traits.is_some() || !serializer.is_human_readable();
+        let mut fields = serializer.serialize_struct("BlockCell", 3 + usize::from(has_traits))?;
+        fields.serialize_field("block", &self.block)?;
+        fields.serialize_field("state", &self.state)?;
+        fields.serialize_field("tag", &self.tag)?;
+        if has_traits {
+            fields.serialize_field("traits", &self.traits)?;
+        }
+        fields.end()
     }
 }
 
