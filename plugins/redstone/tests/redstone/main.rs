@@ -1,5 +1,6 @@
 //! The crate as its users see it.
 
+mod blocks;
 mod board;
 mod checkpoints;
 #[cfg(feature = "cli")]
