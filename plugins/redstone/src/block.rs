@@ -245,11 +245,6 @@ impl Block {
         self.properties().behavior
     }
 
-    #[inline]
-    pub(crate) const fn push_reaction(self) -> PushReaction {
-        self.properties().traits.bedrock_push
-    }
-
     /// Whether dust turns towards it because it can give power in the game, though it gives none
     /// here.
     #[inline]

@@ -76,6 +76,7 @@ pub use sim::circuit::{
     Circuit, CircuitCheckpoint, CircuitSnapshot, CircuitStats, EditCounts, MovingBlock, PowerLink,
 };
 pub use sim::event::{CircuitEvent, CircuitEventKind};
+pub use sim::falling::FallingBlock;
 pub use sim::wiring::DustShape;
 #[cfg(feature = "view")]
 pub use view::{BlockClicked, BlockHit, CircuitView};

@@ -11,6 +11,7 @@ mod edit;
 mod held_dust;
 mod image;
 mod islands;
+mod reading;
 mod saved;
 
 use bevy::platform::collections::HashSet;

@@ -1,5 +1,6 @@
 //! Which block powers which: the rules that depend only on where blocks are.
 
+mod rails;
 mod reach;
 mod search;
 mod trace;
@@ -57,7 +58,7 @@ pub(crate) trait Layout {
     /// The block whose contents a comparator reads: the one behind it, or behind a conductor there.
     fn container_behind(&self, comparator: BlockPos, output: Heading) -> Option<BlockPos> {
         let is_readable = |block: Block| {
-            matches!(block, Block::Container { .. }) || block.behavior() == Behavior::Bulb
+            matches!(block, Block::Container { .. }) || block.is_readable_component()
         };
         let near = comparator.step(output.opposite());
         let (behind, far) = (self.block(near), near.step(output.opposite()));
@@ -94,6 +95,25 @@ impl Half {
 impl Block {
     pub(crate) fn is_diode(self) -> bool {
         matches!(self, Self::Repeater { .. } | Self::Comparator { .. })
+    }
+
+    /// Whether it is a component that holds items.
+    #[inline]
+    pub(crate) fn moves_items(self) -> bool {
+        use Behavior::{Crafter, Dispenser, Dropper, Hopper};
+        matches!(self.behavior(), Hopper | Dropper | Dispenser | Crafter)
+    }
+
+    /// Whether it is a component that comparators read, and so always has a node for them to follow.
+    #[inline]
+    pub(crate) fn is_readable_component(self) -> bool {
+        self.behavior() == Behavior::Bulb || self.moves_items()
+    }
+
+    /// Whether its power makes it do something that the graph cannot carry out.
+    #[inline]
+    pub(crate) fn is_machine(self) -> bool {
+        self.behavior() == Behavior::Piston || self.moves_items()
     }
 
     /// Whether this block powers the dust or component on that side of it.

@@ -152,7 +152,7 @@ fn a_checksum_is_the_same_on_every_platform() {
         circuit.set(at(9), Block::Lamp);
         checksum(&mut circuit).to_string()
     });
-    assert_eq!(checksums, ["61567eb079182d8c", "f5305e0cfef08e53"]);
+    assert_eq!(checksums, ["544a6a178f0431e5", "b8cc0342a84a0250"]);
 }
 
 #[test]

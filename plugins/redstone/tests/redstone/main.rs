@@ -13,6 +13,7 @@ mod editions;
 mod game;
 mod keeping;
 mod limits;
+mod mechanics;
 mod naive;
 mod opening;
 mod pistons;

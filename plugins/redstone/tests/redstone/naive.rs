@@ -4,8 +4,12 @@ mod bedrock;
 mod java;
 mod pistons;
 mod power;
+mod support;
 
-use std::{collections::BTreeMap, mem};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
 use bevy::platform::collections::HashMap;
 use bevy_tickwork_redstone::{
@@ -69,6 +73,8 @@ pub struct Naive {
     placements: BTreeMap<BlockPos, (BlockCell, bool)>,
     deeds: BTreeMap<BlockPos, Deed>,
     strokes: BTreeMap<BlockPos, pistons::Stroke>,
+    /// Blocks whose support has gone.
+    loosened: BTreeSet<BlockPos>,
 }
 
 fn full_if(is_on: bool) -> u8 {
@@ -96,6 +102,7 @@ impl Naive {
             placements: BTreeMap::new(),
             deeds: BTreeMap::new(),
             strokes: BTreeMap::new(),
+            loosened: BTreeSet::new(),
         };
         let mut cells = cells.to_vec();
         cells.retain(|(_, cell)| cell.block != Block::Air);
@@ -193,6 +200,7 @@ impl Naive {
             self.apply_edits();
             self.lag = 0;
             self.run_pistons();
+            self.break_loosened();
             self.apply_edits();
         }
     }
@@ -258,6 +266,7 @@ impl Naive {
     }
 
     fn queue(&mut self, pos: BlockPos, cell: BlockCell, was_pushed: bool) {
+        self.undermine(pos, cell);
         self.deeds.remove(&pos);
         self.placements.insert(pos, (cell, was_pushed));
         if cell.block == Block::Air && self.block(pos) == Block::Air {
@@ -368,8 +377,9 @@ impl Naive {
         match part.block {
             Block::Lamp => part.is_active |= is_powered,
             Block::CopperBulb => part.is_active ^= is_powered && !was_powered,
-            _ if was_powered != is_powered => part.is_active = is_powered,
-            _ => {}
+            Block::Door { .. } | Block::Trapdoor { .. } | Block::Gate { .. }
+                if was_powered == is_powered => {}
+            _ => part.is_active = is_powered,
         }
     }
 

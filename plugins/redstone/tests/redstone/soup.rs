@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use bevy_tickwork_redstone::BlockCell;
 use bevy_tickwork_redstone::{
-    ButtonKind, ComparatorMode, Half, PlateKind, Projectile, Rules, Substance, prelude::*,
+    ButtonKind, ComparatorMode, Half, PlateKind, Projectile, RailKind, RailShape, Rules, Substance,
+    prelude::*,
 };
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
@@ -74,8 +75,17 @@ pub fn soup(rules: Rules, has_pistons: bool) -> impl Strategy<Value = Soup> {
         IVec3::new(9, 1, 9),
         IVec3::new(20, 2, 2),
     ];
-    // How much more than usual there is of dust, of gates, and of the rest.
-    let mixes = vec![[1, 1, 1], [1, 4, 0], [4, 4, 0], [12, 1, 0], [1, 1, 4]];
+    // How much more than usual there is of dust, of gates, of rails, and of the rest.
+    let mut mixes = vec![
+        [1, 1, 0, 1],
+        [1, 4, 0, 0],
+        [4, 4, 0, 0],
+        [12, 1, 0, 0],
+        [1, 1, 0, 4],
+    ];
+    if has_pistons {
+        mixes.push([1, 1, 30, 1]);
+    }
     (select(sizes), select(mixes)).prop_flat_map(move |(size, mix)| {
         // The heap lies across the corner of eight chunks.
         let pos = (0..size.x, 0..size.y, 0..size.z)
@@ -99,7 +109,10 @@ pub fn soup(rules: Rules, has_pistons: bool) -> impl Strategy<Value = Soup> {
     })
 }
 
-fn cell([dust, gates, rest]: [u32; 3], has_pistons: bool) -> impl Strategy<Value = BlockCell> {
+fn cell(
+    [dust, gates, rails, rest]: [u32; 4],
+    has_pistons: bool,
+) -> impl Strategy<Value = BlockCell> {
     let (choices, weight) = (
         (select(&Facing::ALL), select(&Heading::ALL), 0..16_u8),
         1 + 2 * rest,
@@ -114,6 +127,9 @@ fn cell([dust, gates, rest]: [u32; 3], has_pistons: bool) -> impl Strategy<Value
         let plate = [PlateKind::Stone, PlateKind::Gold][usize::from(is_odd)];
         let body = [Substance::Solid, Substance::Slab][usize::from(level % 3 == 0)];
         let delay = [1, 1, 1, 2, 2, 3, 4, 1][usize::from(level / 2)];
+        let rail = |kind, shape| Block::Rail { kind, shape };
+        let slope = [RailShape::AscendingEast, RailShape::AscendingWest][usize::from(is_odd)];
+        let output = if side == Facing::Up { Facing::Down } else { side };
         #[rustfmt::skip]
         let table = [
             (10, Block::Air),
@@ -141,6 +157,11 @@ fn cell([dust, gates, rest]: [u32; 3], has_pistons: bool) -> impl Strategy<Value
             (rest, Block::Gate { facing: way }),
             (rest, Block::NoteBlock { pitch: level }),
             (3 * pistons, Block::Piston { facing: side, sticky: is_odd }),
+            (pistons, Block::Hopper { output }),
+            (pistons, [Block::Dropper { facing: side }, Block::Crafter { facing: side }][usize::from(is_odd)]),
+            (8 * rails, rail(RailKind::Powered, RailShape::EastWest)),
+            (2 * rails, rail(RailKind::Powered, slope)),
+            (rails, rail([RailKind::Powered, RailKind::Activator][usize::from(is_odd)], RailShape::NorthSouth)),
             (12 * pistons, Block::Air),
             (pistons, Block::Inert(Substance::Slime)),
             (pistons / 2, Block::Inert(Substance::Honey)),

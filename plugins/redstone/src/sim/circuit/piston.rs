@@ -277,11 +277,7 @@ impl Circuit {
             .collect();
         load.push(head);
         for &pos in &plan.broken {
-            if let Block::Door { half, .. } = self.block(pos)
-                && let Some(other) = self.layout().other_half(pos, half)
-            {
-                self.remove(other);
-            }
+            self.break_block(pos, tick);
         }
         for &pos in &plan.moved {
             self.remove(pos);
@@ -322,6 +318,7 @@ impl Circuit {
             // Whatever was put there in the meantime stays.
             if self.block(to) == Block::Moving {
                 self.queue_placement(to, cell.within_range(), true);
+                self.loosen(to, cell);
             }
         }
         self.pistons.queue_update(piston);

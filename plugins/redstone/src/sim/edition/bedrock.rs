@@ -8,7 +8,7 @@ mod torch;
 use self::gate::read_gate;
 use super::{EditTiming, Edition};
 use crate::{
-    block::{Behavior, BlockState, Rules},
+    block::{Behavior, BlockState, MAX_POWER, Rules},
     sim::{
         ids::NodeId,
         island::{
@@ -113,6 +113,7 @@ impl Engine for Steps {
             Behavior::Torch | Behavior::Lamp => {
                 details.device.count = saved.count.min(torch::COOLED);
             }
+            _ if details.block.moves_items() => details.device.count = saved.count.min(MAX_POWER),
             _ => {}
         }
         if saved.due {
@@ -145,10 +146,8 @@ impl Engine for Steps {
             }
             Behavior::Dust => output == input,
             Behavior::Observer => output == BlockState::on_if(device.is_active).power,
-            Behavior::Lamp | Behavior::NoteBlock | Behavior::Sink => {
-                device.level == input && device.is_active == (input > 0)
-            }
-            _ if block.is_consumer() => device.level == input,
+            Behavior::Bulb | Behavior::Openable | Behavior::Piston => device.level == input,
+            _ if block.is_consumer() => device.level == input && device.is_active == (input > 0),
             _ => true,
         };
         is_steady && (block.is_consumer() || node.previous_output == output)

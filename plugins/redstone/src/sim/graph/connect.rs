@@ -6,7 +6,7 @@ use bevy::{math::IVec3, platform::collections::HashSet};
 
 use super::{Graph, cells::NodeAddress};
 use crate::{
-    block::{Behavior, Block, BlockCell, BlockClass, BlockPos, BlockState, ChunkPos, Heading},
+    block::{Block, BlockCell, BlockClass, BlockPos, BlockState, ChunkPos, Heading},
     sim::{
         ids::{IslandId, NodeId},
         island::{NodeConfig, scheduler::MergeOrder, truth_table::ContainerReading},
@@ -145,7 +145,7 @@ impl Graph {
         let BlockCell { block, state, .. } = self.cell(pos);
         let is_busy = || {
             state != BlockState::OFF
-                || block.behavior() == Behavior::Bulb
+                || block.is_readable_component()
                 || self.observers_of(pos).next().is_some()
         };
         block.is_source() || block.is_consumer() && is_busy()
@@ -205,7 +205,7 @@ impl Graph {
     pub(super) fn configure(&mut self, pos: BlockPos) {
         let block = self.block(pos);
         let mut listeners: Vec<_> = self.observers_of(pos).collect();
-        if block.behavior() == Behavior::Bulb {
+        if block.is_readable_component() {
             listeners.extend(self.comparators_reading(pos));
             listeners.sort_unstable();
         }
@@ -236,11 +236,7 @@ impl Graph {
         let Some(container) = self.container_behind(comparator, output) else {
             return ContainerReading::None;
         };
-        let cell = self.cell(container);
-        let level = match cell.block {
-            Block::Container { level, .. } => level,
-            _ => BlockState::on_if(cell.state.active).power,
-        };
+        let level = self.reading(container);
         let is_behind_conductor = container != comparator.step(output.opposite());
         if is_behind_conductor && self.wiring_rules().full_signal_hides_container {
             ContainerReading::ReplacesUnlessFull(level)
@@ -249,7 +245,7 @@ impl Graph {
         }
     }
 
-    fn comparators_reading(&self, pos: BlockPos) -> impl Iterator<Item = BlockPos> {
+    pub(super) fn comparators_reading(&self, pos: BlockPos) -> impl Iterator<Item = BlockPos> {
         Heading::ALL
             .into_iter()
             .flat_map(move |way| [pos.step(way), pos.step(way).step(way)])

@@ -42,7 +42,7 @@ pub(crate) struct DeviceState {
     /// A consumer is lit or open, or an observer shows its pulse.
     pub is_active: bool,
     /// The phase of a plate's checks. For an engine that steps, also the steps for which a lamp has
-    /// had no power, or a torch has fed itself.
+    /// had no power, or a torch has fed itself, and what comparators last read of a holder's items.
     pub count: u8,
     pub can_burn_out: bool,
 }
@@ -118,6 +118,14 @@ impl Details {
             || self.extra.as_deref().is_some_and(has_wide_counts)
     }
 
+    /// What a comparator reads of it, if it is [readable](Block::is_readable_component).
+    pub fn reading(&self) -> u8 {
+        match self.block.behavior() {
+            Behavior::Bulb => BlockState::on_if(self.device.is_active).power,
+            _ => self.device.count,
+        }
+    }
+
     /// Has a consumer act on its input. When a lamp goes dark is up to the engine.
     pub fn consume(&mut self, level: u8, tick: u64, reports: &mut Reports) {
         let (pos, device) = (self.pos, &mut self.device);
@@ -130,6 +138,13 @@ impl Details {
             Behavior::Bulb => device.is_active ^= has_flipped && new.active,
             Behavior::Openable if has_flipped => device.is_active = new.active,
             Behavior::Piston if has_flipped => reports.updated_pistons.push(pos),
+            Behavior::Rail => device.is_active = new.active,
+            Behavior::Hopper | Behavior::Dropper | Behavior::Dispenser | Behavior::Crafter
+                if device.is_active != new.active =>
+            {
+                device.is_active = new.active;
+                reports.updated_pistons.push(pos);
+            }
             Behavior::NoteBlock => {
                 device.is_active = new.active;
                 if let Block::NoteBlock { pitch } = self.block

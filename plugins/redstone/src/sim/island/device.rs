@@ -190,15 +190,13 @@ impl Island {
         let mut changed = mem::take(&mut self.changes.to_notify);
         for id in changed.drain(..) {
             let details = self.nodes.details(id);
-            let level = BlockState::on_if(details.device.is_active).power;
+            let level = details.reading();
             let listeners = details.listeners().to_vec();
             for listener in listeners {
                 if self.nodes.behavior(listener) == Behavior::Observer {
                     self.trigger_observer(listener, lag);
                 } else {
-                    let table = &mut self.nodes[listener].table;
-                    *table = table.with_container_level(level);
-                    self.update(listener);
+                    self.show_reading(listener, level);
                 }
             }
         }
@@ -207,6 +205,24 @@ impl Island {
             "listeners only change in a later tick"
         );
         self.changes.to_notify = changed;
+    }
+
+    /// Changes what comparators read of a node that holds items. Observers do not see that.
+    pub fn set_reading(&mut self, id: NodeId, level: u8) {
+        self.nodes.details_mut(id).device.count = level;
+        self.changes.mark(id);
+        for listener in self.nodes.details(id).listeners().to_vec() {
+            if self.nodes.behavior(listener) == Behavior::Comparator {
+                self.show_reading(listener, level);
+            }
+        }
+    }
+
+    /// Gives a comparator that reads a container its new level.
+    pub fn show_reading(&mut self, comparator: NodeId, level: u8) {
+        let table = &mut self.nodes[comparator].table;
+        *table = table.with_container_level(level);
+        self.update(comparator);
     }
 
     /// The part of a node's state that the game keeps in the block, where an observer sees it.

@@ -170,7 +170,7 @@ impl Nodes {
         let is_source = !cell.block.is_consumer();
         self[id] = Node::new(if is_source { cell.state.power } else { 0 });
         *self.details_mut(id) = Details::new(pos, cell);
-        self.pistons += usize::from(cell.block.behavior() == Behavior::Piston);
+        self.pistons += usize::from(cell.block.is_machine());
     }
 
     fn add_slot(&mut self) -> NodeId {
@@ -188,7 +188,7 @@ impl Nodes {
     /// Silences a node that has no edges out of it. Its slot is used again once no edge or queue
     /// points at it.
     pub(super) fn remove(&mut self, id: NodeId) {
-        self.pistons -= usize::from(self.behavior(id) == Behavior::Piston);
+        self.pistons -= usize::from(self.details(id).block.is_machine());
         let (node, details) = self.with_details_mut(id);
         node.takes_slow_path = true;
         details.block = Block::Air;

@@ -7,7 +7,8 @@ use bevy::math::IVec3;
 use super::search::Search;
 use crate::block::{BlockPos, ChunkPos};
 
-/// No search gets this far from its source, and twice this touches four chunks at most.
+/// Only rails, which report their own changes, are this far from a source. Twice this touches
+/// four chunks at most.
 const RADIUS: i32 = 24;
 
 /// A bit for each of the 4×4×4 chunks around a source.
@@ -19,6 +20,7 @@ impl Reach {
     pub fn of(source: BlockPos, search: &Search) -> Self {
         let corner = lowest_corner(source);
         let links = search.dust.iter().chain(&search.components);
+        let links = links.filter(|link| (link.pos - source).abs().max_element() <= RADIUS);
         Self(links.fold(0, |bits, link| {
             let IVec3 { x, y, z } = (link.pos - corner) / ChunkPos::SIZE;
             bits | 1 << (x << 4 | y << 2 | z)

@@ -2,7 +2,7 @@
 
 use bevy::math::IVec3;
 
-use super::{DustShape, Layout, MAX_LOSS, Port, blocks_beside};
+use super::{DustShape, Layout, MAX_LOSS, Port, blocks_beside, rails};
 use crate::block::{Block, BlockPos, Facing, Heading};
 
 /// The first dust is up to two cells from the source, and each further one is a cell away.
@@ -168,6 +168,7 @@ impl Search {
                     reach(other);
                 }
             }
+            Block::Rail { .. } => rails::for_each_in_range(layout, pos, reach),
             Block::Piston { .. } if layout.wiring_rules().pistons_put_out_torches => {
                 for side in Facing::ALL {
                     let support = side.opposite();

@@ -4,7 +4,7 @@
 
 use bevy::{math::IVec3, platform::collections::HashMap};
 
-use super::{DustShape, Layout, MAX_LOSS, blocks_beside};
+use super::{DustShape, Layout, MAX_LOSS, blocks_beside, rails};
 use crate::block::{Block, BlockClass, BlockPos, Facing, Heading, MAX_POWER};
 
 /// Whatever a change to some cells could affect.
@@ -21,15 +21,32 @@ impl Surroundings {
     pub fn of(layout: &impl Layout, cells: &[BlockPos]) -> Self {
         let mut nodes = Vec::new();
         let mut flood = Flood::default();
-        for &cell in cells {
+        // Gives the rails that the cell may join, or may have joined.
+        let mut look_around = |cell: BlockPos| {
+            let mut joining = Vec::new();
             for pos in close_offsets().map(|offset| cell + offset) {
-                match layout.block(pos).class() {
-                    None | Some(BlockClass::Conductor) => continue,
-                    Some(BlockClass::Transporter) => _ = flood.add(pos, 0),
-                    Some(_) => {}
+                let block = layout.block(pos);
+                match (block.class(), block) {
+                    (None | Some(BlockClass::Conductor), _) => continue,
+                    (Some(BlockClass::Transporter), _) => _ = flood.add(pos, 0),
+                    (_, Block::Rail { shape, .. }) if rails::could_join(pos, shape, cell) => {
+                        joining.push(pos);
+                    }
+                    _ => {}
                 }
                 nodes.push(pos);
             }
+            joining
+        };
+        let mut track = Vec::new();
+        for rail in cells.iter().flat_map(|&cell| look_around(cell)) {
+            track.push(rail);
+            rails::for_each_in_range(layout, rail, |pos| track.push(pos));
+        }
+        track.sort_unstable();
+        track.dedup();
+        for rail in track {
+            look_around(rail);
         }
         flood.spread(layout, |_, _, _| {});
         let dust: Vec<_> = flood.dust.iter().map(|&(pos, _)| pos).collect();

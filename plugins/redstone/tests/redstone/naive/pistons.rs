@@ -56,6 +56,7 @@ impl Naive {
                 }
                 if self.cell(to).block == Block::Moving {
                     self.queue(to, cell, true);
+                    self.loosened.insert(to);
                 }
             }
         }

@@ -31,10 +31,17 @@ pub fn read_by(world: &Naive, pos: BlockPos) -> Option<BlockPos> {
         .block(near)
         .is_conductor()
         .then(|| near.step(output.opposite()));
-    [near]
-        .into_iter()
-        .chain(far)
-        .find(|&it| matches!(world.block(it), Block::Container { .. } | Block::CopperBulb))
+    [near].into_iter().chain(far).find(|&it| {
+        matches!(
+            world.block(it),
+            Block::Container { .. }
+                | Block::CopperBulb
+                | Block::Hopper { .. }
+                | Block::Dropper { .. }
+                | Block::Dispenser { .. }
+                | Block::Crafter { .. }
+        )
+    })
 }
 
 impl<'a> Power<'a> {
@@ -97,7 +104,8 @@ impl<'a> Power<'a> {
                 match world.block(read) {
                     _ if is_far && signal == 15 && world.rules == Rules::Java => 15,
                     Block::Container { level, .. } => level,
-                    _ => full_if(world.parts[&read].is_active),
+                    Block::CopperBulb => full_if(world.parts[&read].is_active),
+                    _ => 0,
                 }
             }
             block if is_consumer(block) => {
@@ -105,7 +113,8 @@ impl<'a> Power<'a> {
                     |side| !matches!(block, Block::Piston { facing, .. } if facing == side);
                 let halves = other_half(pos, |it| world.block(it))
                     .into_iter()
-                    .chain([pos]);
+                    .chain([pos])
+                    .chain(self.track(pos));
                 halves
                     .flat_map(|half| Facing::ALL.map(|side| (half, side)))
                     .filter(|&(_, side)| is_open(side))
@@ -133,6 +142,33 @@ impl<'a> Power<'a> {
             .into_iter()
             .filter(counts)
             .fold(0, |most, side| self.arriving(pos, side.into()).max(most))
+    }
+
+    /// The rails whose power a rail at `pos` shares.
+    fn track(&self, pos: BlockPos) -> Vec<BlockPos> {
+        let world = self.world;
+        let Block::Rail { kind, shape } = world.block(pos) else {
+            return Vec::new();
+        };
+        // The height of that end, if a rail of this kind has one there.
+        let end = |pos: BlockPos, way| match world.block(pos) {
+            Block::Rail { kind: own, shape } if own == kind && shape.ends().contains(&way) => {
+                Some(pos.y + i32::from(shape.ascent() == Some(way)))
+            }
+            _ => None,
+        };
+        let mut track = Vec::new();
+        let mut open = shape.ends().map(|way| (pos, way, 8)).to_vec();
+        while let Some((from, way, range)) = open.pop() {
+            let next = from.step(way);
+            for to in [next, next.step(Facing::Up), next.step(Facing::Down)] {
+                if range > 0 && end(to, way.opposite()) == end(from, way) {
+                    track.push(to);
+                    open.push((to, way, range - 1));
+                }
+            }
+        }
+        track
     }
 
     fn dust_at(&self, pos: BlockPos) -> u8 {

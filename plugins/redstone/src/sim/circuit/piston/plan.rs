@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    block::{Block, BlockPos, Facing, PushReaction, Substance},
+    block::{Block, BlockPos, Facing, PushReaction, Rules, Substance},
     sim::circuit::Circuit,
 };
 
@@ -45,8 +45,8 @@ impl Plan {
                 continue;
             }
             plan.examined.push(pos);
-            let block = circuit.block(pos);
-            let mut reaction = block.push_reaction();
+            let cell = circuit.cell(pos);
+            let (block, mut reaction) = (cell.block, cell.push_reaction(Rules::Bedrock));
             if let Block::Piston { facing, .. } = block {
                 plan.examined.push(pos.step(facing));
                 if circuit.is_extended(pos, facing) || circuit.pistons.strokes.contains_key(&pos) {

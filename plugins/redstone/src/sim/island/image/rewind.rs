@@ -2,7 +2,7 @@
 
 use super::IslandImage;
 use crate::{
-    block::{Behavior, BlockState},
+    block::Behavior,
     sim::{
         ids::NodeId,
         island::{Island, edge::PowerChange, record::Record},
@@ -37,7 +37,7 @@ impl Island {
             self.accept_state(edge.target);
         }
 
-        let level = BlockState::on_if(record.state.is_active).power;
+        let level = self.nodes.details(id).reading();
         for listener in self.nodes.details(id).listeners().to_vec() {
             if self.nodes.behavior(listener) == Behavior::Comparator {
                 let table = &mut self.nodes[listener].table;
