@@ -29,6 +29,7 @@
     expect(dead_code, unused_imports, reason = "the engines will ask for these")
 )]
 
+mod cell;
 mod definition;
 mod direction;
 mod form;
@@ -51,26 +52,27 @@ mod traits;
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::{
-    definition::PaletteEntry,
-    form::{DyeColor, Fluid},
-    java::{PropertyError, heading_of},
-    kinds::{PALETTE, bedrock_states, dust},
-    properties::{Behavior, PushReaction},
-    state::{MAX_DELAY, MAX_PITCH},
-    storage::Storage,
-    support::Firmness,
-    table::{LeftOut, Row},
-    traits::Traits,
-};
 pub use self::{
+    cell::BlockCell,
     direction::{Facing, Half, Heading},
     kinds::{ButtonKind, ComparatorMode, PlateKind, RailKind, RailShape},
     position::{BlockPos, ChunkPos},
     properties::BlockClass,
     rules::Rules,
-    state::{BlockCell, BlockState, MAX_POWER},
+    state::{BlockState, MAX_POWER},
     substance::Substance,
+};
+pub(crate) use self::{
+    definition::PaletteEntry,
+    form::{DyeColor, Fluid},
+    java::{PropertyError, heading_of},
+    kinds::{PALETTE, bedrock_states, dust},
+    properties::Behavior,
+    state::{MAX_DELAY, MAX_PITCH},
+    storage::Storage,
+    support::Firmness,
+    table::{LeftOut, Row},
+    traits::{PushReaction, Traits},
 };
 
 /// What is built in a cell. What it is doing now is its [`BlockState`].

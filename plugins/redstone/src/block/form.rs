@@ -2,15 +2,14 @@
 //! the sound of a note block, the colour of a shulker box.
 
 mod java;
-mod reshape;
-#[cfg(test)]
-mod tests;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Block, BlockCell, Facing, Half, Heading, instrument::Instrument, java::Words, storage::Storage,
-    table::Row, traits::Traits,
+    Block, Facing, Half, Heading,
+    instrument::Instrument,
+    java::{Words, value_of},
+    storage::Storage,
 };
 
 /// Leaves that are further from a log than this have this distance too.
@@ -102,15 +101,17 @@ pub(super) struct Sides(u8);
 impl Sides {
     const NONE: Self = Self(0);
 
-    fn where_true(mut is_in: impl FnMut(Heading) -> bool) -> Self {
-        (Heading::ALL.into_iter()).fold(Self::NONE, |sides, side| sides.with(side, is_in(side)))
+    pub fn where_true(mut is_in: impl FnMut(Heading) -> bool) -> Self {
+        Heading::ALL
+            .into_iter()
+            .fold(Self::NONE, |sides, side| sides.with(side, is_in(side)))
     }
 
-    fn with(self, side: Heading, is_in: bool) -> Self {
+    pub fn with(self, side: Heading, is_in: bool) -> Self {
         Self(self.0 & !(1 << side as u8) | u8::from(is_in) << side as u8)
     }
 
-    fn has(self, side: Heading) -> bool {
+    pub fn has(self, side: Heading) -> bool {
         self.0 >> side as u8 & 1 == 1
     }
 
@@ -123,7 +124,7 @@ impl Sides {
 pub(super) struct Wall {
     pub sides: Sides,
     /// Those of the sides that reach the block above.
-    tall: Sides,
+    pub tall: Sides,
     pub has_post: bool,
 }
 
@@ -217,7 +218,7 @@ const DYES: Words<DyeColor> = &[
 impl DyeColor {
     /// The colour of a shulker box, by the name of its block or item.
     pub fn of_shulker_box(name: &str) -> Option<Self> {
-        super::java::value_of(name.strip_suffix("_shulker_box")?, DYES)
+        value_of(name.strip_suffix("_shulker_box")?, DYES)
     }
 }
 
@@ -257,98 +258,6 @@ impl Form {
             Self::Crafter { .. } => matches!(block, Block::Crafter { .. }),
             Self::Rail => matches!(block, Block::Rail { .. }),
             Self::Moving { .. } => block == Block::Moving,
-        }
-    }
-}
-
-/// # Cells that the simulator makes
-impl BlockCell {
-    /// A source of the fluid.
-    pub(crate) fn from_fluid(fluid: Fluid) -> Self {
-        let row = match fluid {
-            Fluid::Water => const { Row::listing("water") },
-            Fluid::Lava => const { Row::listing("lava") },
-            Fluid::PowderSnow => const { Row::listing("powder_snow") },
-        };
-        Self::formed(Block::Inert(row.body), row, Form::Fluid(fluid))
-    }
-
-    /// An empty shulker box that opens towards `facing`.
-    pub(crate) fn shulker_box(color: Option<DyeColor>, facing: Facing) -> Self {
-        let row = const { Row::listing("*shulker_box") };
-        let (level, body) = (0, row.body);
-        let form = Form::ShulkerBox { color, facing };
-        Self::formed(Block::Container { level, body }, row, form)
-    }
-
-    /// A cell that a piston which faces that way is moving something into.
-    #[inline]
-    pub(crate) fn moving(facing: Facing, sticky: bool) -> Self {
-        let row = const { Row::listing("moving_piston") };
-        Self::formed(Block::Moving, row, Form::Moving { facing, sticky })
-    }
-
-    #[inline]
-    fn formed(block: Block, row: &Row, form: Form) -> Self {
-        let traits = Some(Traits {
-            form,
-            ..row.bare_traits()
-        });
-        Self {
-            traits,
-            ..block.into()
-        }
-    }
-}
-
-impl BlockCell {
-    #[inline]
-    pub(super) fn form(self) -> Form {
-        self.traits().form
-    }
-
-    #[inline]
-    fn with_form(self, form: Form) -> Self {
-        self.changed(|traits| traits.form = form)
-    }
-
-    /// The fluid that it is a source of.
-    #[inline]
-    pub(crate) fn fluid(self) -> Option<Fluid> {
-        match self.traits?.form {
-            Form::Fluid(fluid) => Some(fluid),
-            _ => None,
-        }
-    }
-
-    /// How far leaves are from a log, 1 to 7.
-    #[inline]
-    pub(crate) fn leaf_distance(self) -> Option<u8> {
-        match self.traits?.form {
-            Form::Leaves { distance } => Some(distance),
-            _ => None,
-        }
-    }
-
-    /// Leaves at that distance from a log. Any other cell stays as it is.
-    pub(crate) fn with_leaf_distance(self, distance: u8) -> Self {
-        let distance = distance.clamp(1, MAX_LEAF_DISTANCE);
-        match self.form() {
-            Form::Leaves { .. } => self.with_form(Form::Leaves { distance }),
-            _ => self,
-        }
-    }
-
-    /// Whether it is a crafter that has just crafted.
-    pub(crate) fn is_crafting(self) -> bool {
-        self.form() == Form::Crafter { is_crafting: true }
-    }
-
-    /// A crafter that has just crafted, or has not. Any other cell stays as it is.
-    pub(crate) fn with_crafting(self, is_crafting: bool) -> Self {
-        match self.form() {
-            Form::Crafter { .. } => self.with_form(Form::Crafter { is_crafting }),
-            _ => self,
         }
     }
 }

@@ -60,6 +60,18 @@ impl NamedState {
         self.properties.insert(key.to_owned(), value.into());
     }
 
+    /// Sets a property, but does not add one that has its `default`.
+    pub(crate) fn update<T: Into<Property> + PartialEq>(
+        &mut self,
+        key: &str,
+        value: T,
+        default: T,
+    ) {
+        if value != default || self.properties.contains_key(key) {
+            self.set(key, value);
+        }
+    }
+
     pub(crate) fn without(mut self, key: &str) -> Self {
         self.properties.remove(key);
         self

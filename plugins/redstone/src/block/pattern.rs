@@ -13,7 +13,9 @@ pub(crate) fn matches(name: &str, pattern: &str) -> bool {
 
 /// Whether `name` [matches](matches()) any of `patterns`, which are separated by spaces.
 pub(crate) fn matches_any(name: &str, patterns: &str) -> bool {
-    (patterns.split_ascii_whitespace()).any(|pattern| matches(name, pattern))
+    patterns
+        .split_ascii_whitespace()
+        .any(|pattern| matches(name, pattern))
 }
 
 /// The value of the first row whose patterns match `name`.

@@ -1,9 +1,8 @@
 //! How blocks treat power, pistons and light.
 
 use bevy::reflect::Reflect;
-use serde::{Deserialize, Serialize};
 
-use super::{table::Row, traits::Traits};
+use super::{Substance, table::Row, traits::Traits};
 
 /// What every part of the crate may ask about a block. Most of it is from `table.rs`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +64,29 @@ impl Properties {
     }
 }
 
+impl Substance {
+    /// Those of its most usual block.
+    #[inline]
+    pub(super) const fn properties(self) -> Properties {
+        const fn like(name: &str) -> Properties {
+            Properties::of(name, Behavior::None)
+        }
+        match self {
+            Self::Solid => const { like("*stone").opaque() },
+            Self::Obsidian => const { like("*obsidian").opaque() },
+            Self::Glazed => const { like("*_glazed_terracotta").opaque() },
+            Self::Slime => const { like("slime_block") },
+            Self::Honey => const { like("honey_block") },
+            Self::Glass => const { like("glass") },
+            Self::Slab => const { like("*_slab") },
+            Self::Fixture => const { like("enchanting_table") },
+            Self::Fragile => const { like("cobweb") },
+            Self::Sensor => const { like("daylight_detector") },
+            Self::Jukebox => const { like("jukebox").opaque() },
+        }
+    }
+}
+
 /// The component that the simulator runs for a block. Several kinds of block may share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Behavior {
@@ -102,19 +124,6 @@ pub(crate) enum Behavior {
     Crafter,
     /// A powered or an activator rail.
     Rail,
-}
-
-/// What happens to a block in the way of a piston.
-#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum PushReaction {
-    /// There is nothing there.
-    Empty,
-    Moves,
-    /// It is pushed, but never pulled or dragged.
-    PushOnly,
-    Breaks,
-    /// It stops the piston.
-    Stays,
 }
 
 /// The part that a block plays in a circuit.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Block, BlockCell, Heading, form::Form};
+use super::Heading;
 
 /// A sort of block that holds items, or takes them from a hopper.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,27 +51,5 @@ impl Storage {
             self,
             Chest { .. } | ShulkerBox | Hopper | Dropper | Dispenser | Crafter
         )
-    }
-}
-
-impl BlockCell {
-    /// What sort of holder of items it is. A bare [`Block::Container`] is only a level, and none.
-    #[inline]
-    pub(crate) fn storage(self) -> Option<Storage> {
-        match self.block {
-            Block::Hopper { .. } => Some(Storage::Hopper),
-            Block::Dropper { .. } => Some(Storage::Dropper),
-            Block::Dispenser { .. } => Some(Storage::Dispenser),
-            Block::Crafter { .. } => Some(Storage::Crafter),
-            _ => match self.traits?.form {
-                Form::Chest { facing, half } => Some(Storage::Chest {
-                    other_half: half.map(|it| it.other().of(facing)),
-                    is_first: half != Some(super::form::Hand::Left),
-                }),
-                Form::ShulkerBox { .. } => Some(Storage::ShulkerBox),
-                Form::Holder(storage) => Some(storage),
-                _ => None,
-            },
-        }
     }
 }

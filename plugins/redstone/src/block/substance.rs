@@ -3,8 +3,6 @@
 use bevy::reflect::Reflect;
 use serde::{Deserialize, Serialize};
 
-use super::properties::{Behavior, Properties};
-
 /// How a building block treats power and pistons.
 ///
 /// A cell that was made from a name knows more: a melon is [`Solid`](Self::Solid), yet pistons
@@ -43,26 +41,5 @@ impl Substance {
             self,
             Self::Solid | Self::Obsidian | Self::Glazed | Self::Slime | Self::Jukebox
         )
-    }
-
-    /// Those of its most usual block.
-    #[inline]
-    pub(super) const fn properties(self) -> Properties {
-        const fn like(name: &str) -> Properties {
-            Properties::of(name, Behavior::None)
-        }
-        match self {
-            Self::Solid => const { like("*stone").opaque() },
-            Self::Obsidian => const { like("*obsidian").opaque() },
-            Self::Glazed => const { like("*_glazed_terracotta").opaque() },
-            Self::Slime => const { like("slime_block") },
-            Self::Honey => const { like("honey_block") },
-            Self::Glass => const { like("glass") },
-            Self::Slab => const { like("*_slab") },
-            Self::Fixture => const { like("enchanting_table") },
-            Self::Fragile => const { like("cobweb") },
-            Self::Sensor => const { like("daylight_detector") },
-            Self::Jukebox => const { like("jukebox").opaque() },
-        }
     }
 }

@@ -7,7 +7,7 @@
 mod lookup;
 mod row;
 #[cfg(test)]
-pub(super) mod tests;
+mod tests;
 
 use self::row::table;
 pub(crate) use self::row::{LeftOut, Row};

@@ -4,12 +4,11 @@ use super::{
     Corner, DYES, DyeColor, Family, Fluid, Form, Hand, MAX_LEAF_DISTANCE, Sides, Stairs, Wall,
 };
 use crate::block::{
-    Block, BlockCell, Facing, Half, Heading,
+    Block, Facing, Half, Heading,
     instrument::INSTRUMENTS,
     java::{FACINGS, HEAD_TYPES, HEADINGS, JavaState, Words, value_of, with_facing, word_for},
-    named_state::{NamedState, Property},
+    named_state::NamedState,
     storage::Storage,
-    traits::Flags,
 };
 
 const HALVES: Words<Half> = &[("bottom", Half::Lower), ("top", Half::Upper)];
@@ -35,6 +34,10 @@ const FLUIDS: Words<Fluid> = &[
 /// A file is not refused for a building block's look, so what cannot be read has its default.
 fn choice<T: Copy>(java: &NamedState, key: &'static str, words: Words<T>) -> T {
     JavaState(java).choice(key, words).unwrap_or(words[0].1)
+}
+
+fn update_word<T: PartialEq>(java: &mut NamedState, key: &str, value: T, words: Words<T>) {
+    java.update(key, word_for(value, words), words[0].0);
 }
 
 impl Form {
@@ -76,7 +79,9 @@ impl Form {
             },
             Family::ShulkerBox => Self::ShulkerBox {
                 color: DyeColor::of_shulker_box(java.name()),
-                facing: (java.word("facing").and_then(|it| value_of(it, FACINGS)))
+                facing: java
+                    .word("facing")
+                    .and_then(|it| value_of(it, FACINGS))
                     .unwrap_or(Facing::Up),
             },
             Family::Barrel => Self::Holder(Storage::Barrel),
@@ -115,58 +120,43 @@ impl Form {
             _ => return None,
         })
     }
-}
 
-impl BlockCell {
-    /// Sets the properties that its traits hold. Those that have their defaults are not added.
-    pub(in crate::block) fn write_form(self, mut java: NamedState) -> NamedState {
-        let Some(traits) = self.traits else {
-            return java;
-        };
-        if let Form::Moving { facing, sticky } = traits.form {
-            return with_facing(java, facing).with("type", word_for(sticky, HEAD_TYPES));
-        }
-        let mut set = |key: &str, value: Property, default: Property| {
-            if value != default || java.get(key).is_some() {
-                java.set(key, value);
-            }
-        };
-        let mut set_word = |key, word: &str, default: &str| set(key, word.into(), default.into());
-        match traits.form {
-            Form::Wall(wall) => {
+    /// Sets the properties that it holds. `block` is the one that it is the form of.
+    pub(in crate::block) fn write(self, block: Block, mut java: NamedState) -> NamedState {
+        match self {
+            Self::Wall(wall) => {
                 for &(key, side) in HEADINGS {
-                    let height = if wall.tall.has(side) { "tall" } else { "low" };
-                    set_word(
-                        key,
-                        if wall.sides.has(side) { height } else { "none" },
-                        "none",
-                    );
+                    let height = match (wall.sides.has(side), wall.tall.has(side)) {
+                        (false, _) => "none",
+                        (true, false) => "low",
+                        (true, true) => "tall",
+                    };
+                    java.update(key, height, "none");
                 }
-                set("up", wall.has_post.into(), true.into());
+                java.update("up", wall.has_post, true);
             }
-            Form::Fence { sides, .. } | Form::Pane { sides } => {
+            Self::Fence { sides, .. } | Self::Pane { sides } => {
                 for &(key, side) in HEADINGS {
-                    set(key, sides.has(side).into(), false.into());
+                    java.update(key, sides.has(side), false);
                 }
             }
-            Form::Stairs(stairs) => set_word("shape", word_for(stairs.corner, CORNERS), "straight"),
-            Form::Chest { half, .. } => set_word("type", word_for(half, CHEST_TYPES), "single"),
-            Form::NoteBlock(sound) => set_word("instrument", word_for(sound, INSTRUMENTS), "harp"),
-            Form::Leaves { distance } => {
-                let [distance, most] = [distance, MAX_LEAF_DISTANCE].map(i32::from);
-                set("distance", distance.into(), most.into());
+            Self::Stairs(stairs) => update_word(&mut java, "shape", stairs.corner, CORNERS),
+            Self::Chest { half, .. } => update_word(&mut java, "type", half, CHEST_TYPES),
+            Self::NoteBlock(sound) => update_word(&mut java, "instrument", sound, INSTRUMENTS),
+            Self::Leaves { distance } => {
+                java.update("distance", i32::from(distance), MAX_LEAF_DISTANCE.into());
             }
-            Form::Holder(Storage::Composter) => {
-                if let Block::Container { level, .. } = self.block {
-                    set("level", i32::from(level.min(8)).into(), 0.into());
+            Self::Holder(Storage::Composter) => {
+                if let Block::Container { level, .. } = block {
+                    java.update("level", i32::from(level.min(8)), 0);
                 }
             }
-            Form::Gate { is_in_wall } => set("in_wall", is_in_wall.into(), false.into()),
-            Form::Crafter { is_crafting } => set("crafting", is_crafting.into(), false.into()),
+            Self::Gate { is_in_wall } => java.update("in_wall", is_in_wall, false),
+            Self::Crafter { is_crafting } => java.update("crafting", is_crafting, false),
+            Self::Moving { facing, sticky } => {
+                return with_facing(java, facing).with("type", word_for(sticky, HEAD_TYPES));
+            }
             _ => {}
-        }
-        if traits.flags.has(Flags::WET) {
-            set("waterlogged", self.is_waterlogged().into(), false.into());
         }
         java
     }

@@ -6,9 +6,8 @@ use crate::block::{
     instrument::Instrument,
     java::{FACINGS, JavaState},
     named_state::NamedState,
-    properties::PushReaction,
     support::{Faces, Firmness, Need},
-    traits::{Bulk, Flags, Traits},
+    traits::{Bulk, Flags, PushReaction, Traits},
 };
 
 /// One row of the table.
@@ -62,7 +61,7 @@ pub(super) enum Firm {
     Rim,
     /// The rim of the top, and the other five.
     Tub,
-    /// They follow its state, as `support.rs` has it.
+    /// They follow its state, as `cell/support.rs` has it.
     Varies,
 }
 
@@ -119,9 +118,8 @@ macro_rules! table {
                 Substance,
                 form::Family,
                 instrument::Instrument,
-                properties::PushReaction,
                 support::Need,
-                traits::{Bulk, Flags},
+                traits::{Bulk, Flags, PushReaction},
             };
             &[$(Row {
                 body: Substance::$body,
@@ -165,7 +163,9 @@ impl Row {
             (Firm::Half, ..) => Facing::Down,
             (_, _, Some("x" | "z")) => Heading::North.into(),
             (Firm::Rod | Firm::Stub, ..) if java.get("facing").is_none() => Facing::Up,
-            _ => (JavaState(java).choice("facing", FACINGS)).unwrap_or(Facing::North),
+            _ => JavaState(java)
+                .choice("facing", FACINGS)
+                .unwrap_or(Facing::North),
         };
         let is_wet = self.flags.has(Flags::WET) && java.is("waterlogged");
         let mut traits = Traits {

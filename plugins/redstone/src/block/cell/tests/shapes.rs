@@ -1,8 +1,8 @@
-use super::{DyeColor, Fluid};
+use super::cell;
 use crate::block::{
-    BlockCell,
+    BlockCell, DyeColor,
     Facing::{self, Down, East, North, South, Up, West},
-    table::tests::cell,
+    Fluid,
 };
 
 /// The state after a shape update from each of `sides`, with these neighbours and air elsewhere.
@@ -11,7 +11,9 @@ fn updated(state: &str, sides: &[Facing], neighbors: &[(Facing, &str)]) -> Strin
         let found = neighbors.iter().find(|it| it.0 == side);
         found.map_or_else(BlockCell::default, |it| cell(it.1))
     };
-    let reshaped = (sides.iter()).fold(cell(state), |it, &side| it.reshaped(side, neighbor));
+    let reshaped = sides
+        .iter()
+        .fold(cell(state), |it, &side| it.reshaped(side, neighbor));
     assert!(reshaped.can_reshape());
     reshaped.to_java(state.parse().ok()).to_string()
 }

@@ -1,8 +1,10 @@
 //! How blocks take their shape from their neighbours in Java Edition.
 
-use super::{Corner, Form, Hand, Sides, Stairs, Wall};
 use crate::block::{
-    Block, BlockCell, Facing, Firmness, Heading, instrument::Instrument, traits::Flags,
+    Block, BlockCell, Facing, Firmness, Heading,
+    form::{Corner, Form, Hand, Sides, Stairs, Wall},
+    instrument::Instrument,
+    traits::Flags,
 };
 
 impl BlockCell {
