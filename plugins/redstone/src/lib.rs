@@ -48,6 +48,7 @@ mod ecs;
 #[cfg(feature = "view")]
 mod editor;
 mod files;
+mod item;
 mod scenario;
 mod sim;
 #[cfg(feature = "view")]
@@ -70,6 +71,7 @@ pub use files::build::{Build, BuildExport};
 pub use files::catalog::{BlockCatalog, ParseBlockError};
 pub use files::format::{BuildError, BuildFormat, Omission, OmissionKind};
 pub use files::warning::{BuildWarning, WarningKind};
+pub use item::{Inventory, ItemStack};
 pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
 pub use sim::action::Projectile;
 pub use sim::circuit::{

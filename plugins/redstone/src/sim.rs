@@ -6,6 +6,7 @@
 //! | [`island`] | Components that are wired together, packed as nodes and edges. |
 //! | [`edition`] | All that differs between Bedrock and Java, and the engine of each. |
 //! | [`graph`] | The blocks and their islands, kept up to date through edits. |
+//! | [`items`] | What containers hold, and the blocks that move it. |
 //! | [`circuit`] | The public face: queued edits, pistons, events, snapshots and checkpoints. |
 
 pub(crate) mod action;
@@ -18,6 +19,8 @@ mod graph;
 mod grid;
 mod ids;
 mod island;
+#[expect(dead_code, reason = "the engines will run it")]
+mod items;
 pub(crate) mod kept;
 mod marks;
 pub(crate) mod shared_table;

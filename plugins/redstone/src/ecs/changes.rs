@@ -202,7 +202,10 @@ pub(crate) fn trigger(
                 direction,
                 blocks,
             }),
-            CircuitEventKind::BlockBroken { .. } => {}
+            CircuitEventKind::BlockBroken { .. }
+            | CircuitEventKind::ItemDispensed { .. }
+            | CircuitEventKind::ItemUsed { .. }
+            | CircuitEventKind::ContainerBroken { .. } => {}
         }
     }
 }

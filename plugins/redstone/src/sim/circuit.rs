@@ -4,6 +4,7 @@ mod checkpoint;
 mod edit;
 mod input;
 mod inspect;
+mod inventory;
 mod mechanics;
 mod piston;
 mod snapshot;
@@ -28,6 +29,7 @@ use super::{
     edition::EditTiming,
     event::{CircuitEvent, CircuitEventKind},
     graph::Graph,
+    items::Items,
     kept::Kept,
 };
 use crate::block::{Behavior, BlockPos, BlockState, Rules};
@@ -56,6 +58,7 @@ pub struct Circuit {
     edits: EditQueue,
     pistons: Pistons,
     mechanics: Mechanics,
+    items: Items,
     /// With the state that was last reported for each.
     watched: Kept<BTreeMap<BlockPos, BlockState>>,
     /// Something was done to the circuit since the watched cells were last read.
@@ -107,6 +110,7 @@ impl Circuit {
             edits: EditQueue::default(),
             pistons: Pistons::default(),
             mechanics: Mechanics::default(),
+            items: Items::default(),
             watched: Kept::default(),
             was_edited: false,
             baseline: None,
@@ -139,6 +143,7 @@ impl Circuit {
         self.graph = graph;
         self.edits = EditQueue::default();
         self.mechanics = Mechanics::default();
+        self.items.wake_all();
         self.was_edited = true;
     }
 

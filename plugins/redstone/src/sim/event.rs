@@ -3,7 +3,10 @@
 use bevy::reflect::Reflect;
 use serde::{Deserialize, Serialize};
 
-use crate::block::{BlockCell, BlockPos, BlockState, Facing};
+use crate::{
+    block::{BlockCell, BlockPos, BlockState, Facing},
+    item::ItemStack,
+};
 
 /// Something that happened in a [`Circuit`](crate::Circuit).
 #[derive(Reflect, Serialize, Deserialize, Debug, Clone, PartialEq, Eq)]
@@ -48,6 +51,30 @@ pub enum CircuitEventKind {
     BlockBroken {
         /// The block as it was.
         cell: BlockCell,
+    },
+    /// Items left a dropper, a dispenser or a crafter, and are no longer in the circuit. A game
+    /// spawns them, or shoots them if the block is a dispenser and they are arrows or the like.
+    ItemDispensed {
+        /// What came out.
+        stack: ItemStack,
+        /// The way that the block faces.
+        direction: Facing,
+    },
+    /// A dispenser tried an item on what is in front of it, in a way that is not simulated.
+    ///
+    /// Shears, bone meal and the like are still in the dispenser. A bucket with a mob in it has been
+    /// emptied, and the water placed.
+    ItemUsed {
+        /// One of the item, as it was before.
+        stack: ItemStack,
+        /// The way that the dispenser faces.
+        direction: Facing,
+    },
+    /// A container was broken or replaced, and left items.
+    ContainerBroken {
+        /// A shulker box leaves itself, with its [contents](ItemStack::contents). Any other
+        /// container leaves its stacks.
+        drops: Vec<ItemStack>,
     },
 }
 

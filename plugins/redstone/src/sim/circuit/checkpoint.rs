@@ -14,6 +14,7 @@ use crate::{
     block::{BlockPos, BlockState, Rules},
     sim::{
         graph::GraphImage,
+        items::ItemsImage,
         kept::{Frozen, checksum_of},
         shared_table::SharedTable,
     },
@@ -39,6 +40,7 @@ use crate::{
 #[derive(Clone)]
 pub struct CircuitCheckpoint {
     graph: GraphImage,
+    items: ItemsImage,
     edits: Frozen<HashMap<BlockPos, Edit>>,
     last_applied: EditCounts,
     strokes: Frozen<BTreeMap<BlockPos, Stroke>>,
@@ -68,14 +70,16 @@ impl CircuitCheckpoint {
     /// they came to be so makes no difference: by other edits, a rewind or a load.
     pub fn checksum(&self) -> Checksum {
         // Which pistons are to be looked at is left out: looking at all would do the same.
-        checksum_of((
+        let mut sum = checksum_of((
             self.graph.checksum(),
             self.edits.checksum(),
             self.strokes.checksum(),
             self.mechanics.checksum(),
             self.watched.checksum(),
             self.phase.unwrap_or_default(),
-        ))
+        ));
+        sum.add(self.items.checksum());
+        sum
     }
 
     /// About how many bytes on the heap it shares with no earlier checkpoint.
@@ -104,6 +108,7 @@ impl Circuit {
         let reported_pistons = self.graph.reports.updated_pistons.clone();
         CircuitCheckpoint {
             graph,
+            items: self.items.capture(&mut bytes),
             edits: self.edits.waiting.freeze(&mut bytes),
             last_applied: self.edits.last_applied,
             strokes: self.pistons.strokes.freeze(&mut bytes),
@@ -131,6 +136,7 @@ impl Circuit {
     /// Frees what the circuit keeps to make the next checkpoint cheap. Checkpoints stay valid.
     pub fn release_checkpoint(&mut self) {
         self.graph.release_mirror();
+        self.items.release_mirror();
         self.edits.waiting.release();
         self.pistons.strokes.release();
         self.pistons.jammed.release();
@@ -166,6 +172,7 @@ impl Circuit {
         }
         rewind.rebuilt_cells().for_each(rebuilt);
         self.graph.rewind(&rewind, &checkpoint.graph);
+        self.items.rewind(&checkpoint.items);
 
         let reports = &mut self.graph.reports;
         reports.updated_pistons.extend(&checkpoint.reported_pistons);

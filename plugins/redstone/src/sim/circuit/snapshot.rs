@@ -11,7 +11,10 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use super::{Circuit, edit::Edit, mechanics::SavedMechanics, piston::Stroke};
 use crate::{
     block::{BlockCell, BlockPos},
-    sim::graph::{Graph, SavedGraph},
+    sim::{
+        graph::{Graph, SavedGraph},
+        items::{Items, SavedItems},
+    },
 };
 
 /// All of a [`Circuit`] at one moment: blocks, signals under way, queued edits, moving pistons
@@ -31,6 +34,8 @@ pub struct CircuitSnapshot {
     /// Version 1 has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     phase: Option<Duration>,
+    #[serde(default, skip_serializing_if = "SavedItems::is_empty")]
+    items: SavedItems,
 }
 
 impl SaveFile for CircuitSnapshot {
@@ -77,6 +82,7 @@ impl Circuit {
             updated_pistons: updated.copied().chain(self.pistons.waiting()).collect(),
             mechanics: self.mechanics.save(),
             phase: self.phase,
+            items: self.items.save(),
         }
     }
 
@@ -101,6 +107,7 @@ impl Circuit {
 
         circuit.resume_pistons(snapshot.cells());
         circuit.restore_mechanics(&snapshot.mechanics);
+        circuit.items = Items::restore(&snapshot.items, circuit.now());
         circuit.phase = snapshot.phase;
         circuit.awaits_level = true;
         circuit

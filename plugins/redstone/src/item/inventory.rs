@@ -1,0 +1,252 @@
+//! The slots of a container.
+
+use std::{fmt, sync::Arc};
+
+use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
+use serde::{Deserialize, Serialize};
+
+use super::{Components, ItemStack, recipe};
+use crate::block::{MAX_POWER, Rules};
+
+/// Stacks in slots, which count from 0. How many slots there are is up to the container.
+///
+/// ```
+/// # use bevy_tickwork_redstone::{Inventory, ItemStack};
+/// let mut grid = Inventory::from_iter([(0, ItemStack::new("oak_planks", 5))]);
+/// grid.set(3, ItemStack::new("birch_planks", 1));
+/// assert_eq!(grid.count("oak_planks"), 5);
+/// assert_eq!(grid.crafts(), Some(ItemStack::new("stick", 4)));
+/// ```
+#[derive(Reflect, Serialize, Deserialize, Default, Clone, PartialEq, Eq, Hash)]
+#[reflect(opaque, Default, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(from = "SavedInventory", into = "SavedInventory")]
+pub struct Inventory {
+    /// It never ends in an empty slot.
+    slots: Vec<Option<ItemStack>>,
+    /// A bit for each of a crafter's slots. One that holds a stack is never disabled.
+    disabled: u16,
+}
+
+/// The stacks, and the disabled slots.
+#[derive(Serialize, Deserialize)]
+struct SavedInventory(Vec<(u8, ItemStack)>, Vec<u8>);
+
+/// All that a container holds and remembers, away from any circuit.
+#[derive(Serialize, Deserialize, Debug, Default, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Contents {
+    pub inventory: Inventory,
+    /// In how many game ticks a hopper may act again. With 0 or 1 it may in the next.
+    pub cooldown: u32,
+    /// The slot of a chiseled bookshelf that was used last.
+    pub last_slot: Option<u8>,
+    /// The [shell](Components::shell) of a shulker box, which it has again when it breaks.
+    pub shell: Option<Arc<Components>>,
+}
+
+impl Inventory {
+    /// The slots of a crafter: three rows of three, from the top left.
+    pub(crate) const GRID: u8 = 9;
+
+    /// The slots of a single chest, a barrel or a shulker box.
+    pub(crate) const CHEST: u8 = 27;
+
+    /// The stack in `slot`.
+    #[inline]
+    pub fn get(&self, slot: u8) -> Option<&ItemStack> {
+        self.slots.get(usize::from(slot))?.as_ref()
+    }
+
+    /// Fills or empties `slot`, and returns what it held. A stack of none is no stack.
+    pub fn set(&mut self, slot: u8, stack: impl Into<Option<ItemStack>>) -> Option<ItemStack> {
+        let index = usize::from(slot);
+        let Some(stack) = stack.into().filter(|stack| stack.count() > 0) else {
+            let before = self.slots.get_mut(index)?.take();
+            while self.slots.pop_if(|last| last.is_none()).is_some() {}
+            return before;
+        };
+        if self.slots.len() <= index {
+            self.slots.resize(index + 1, None);
+        }
+        self.disabled &= !bit_of(slot);
+        self.slots[index].replace(stack)
+    }
+
+    /// The stacks with their slots, in order.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (u8, &ItemStack)> + Clone {
+        let slots = self.slots.iter().enumerate();
+        slots.filter_map(|(slot, stack)| Some((slot as u8, stack.as_ref()?)))
+    }
+
+    /// Whether it has no stack.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    /// How many items called `name` it has in all its slots.
+    pub fn count(&self, name: &str) -> u32 {
+        let named = self.iter().filter(|(_, stack)| stack.name() == name);
+        named.map(|(_, stack)| u32::from(stack.count())).sum()
+    }
+
+    /// Whether that slot of a crafter takes no items.
+    #[inline]
+    pub fn is_disabled(&self, slot: u8) -> bool {
+        self.disabled & bit_of(slot) != 0
+    }
+
+    /// Disables or enables one of a crafter's nine slots. As in the game, only an empty one can be
+    /// disabled, and [`set`](Self::set) enables the one that it fills.
+    pub fn set_disabled(&mut self, slot: u8, is_disabled: bool) {
+        if is_disabled && self.get(slot).is_none() {
+            self.disabled |= bit_of(slot);
+        } else {
+            self.disabled &= !bit_of(slot);
+        }
+    }
+
+    /// The disabled slots, in order.
+    pub fn disabled_slots(&self) -> impl Iterator<Item = u8> + Clone {
+        (0..Self::GRID).filter(|&slot| self.is_disabled(slot))
+    }
+
+    /// What a crafter with these slots would make, or `None` if they match no recipe that is known.
+    pub fn crafts(&self) -> Option<ItemStack> {
+        recipe::craft(self)
+    }
+
+    pub(crate) fn empty() -> &'static Self {
+        static EMPTY: Inventory = Inventory {
+            slots: Vec::new(),
+            disabled: 0,
+        };
+        &EMPTY
+    }
+
+    /// Leaves what a container with so many `slots` can hold.
+    pub(crate) fn cut_to(&mut self, slots: u8, can_disable: bool) {
+        while self.extent() > slots.into() {
+            self.set((self.extent() - 1) as u8, None);
+        }
+        if !can_disable {
+            self.disabled = 0;
+        }
+    }
+
+    /// One more than the last slot that has a stack.
+    #[inline]
+    pub(crate) fn extent(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Takes one item out of `slot`.
+    #[inline]
+    pub(crate) fn take_one(&mut self, slot: u8) -> Option<ItemStack> {
+        let stack = self.slots.get_mut(usize::from(slot))?.as_mut()?;
+        if stack.count() == 1 {
+            return self.set(slot, None);
+        }
+        *stack.count_mut() -= 1;
+        Some(stack.clone().with_count(1))
+    }
+
+    /// Adds one `item` to `slot`, which is empty or has room for it.
+    #[inline]
+    pub(crate) fn add_one(&mut self, slot: u8, item: ItemStack) {
+        match self.slots.get_mut(usize::from(slot)) {
+            Some(Some(stack)) => *stack.count_mut() += 1,
+            _ => drop(self.set(slot, item.with_count(1))),
+        }
+    }
+
+    /// What a comparator reads from a container of so many `slots` in all, which has these `parts`.
+    pub(crate) fn fullness<'a>(
+        parts: impl IntoIterator<Item = &'a Self>,
+        slots: u8,
+        rules: Rules,
+    ) -> u8 {
+        // The game sums these in 32 bits, which decides levels at their very edges.
+        let mut stacks = 0.0;
+        for (_, stack) in parts.into_iter().flat_map(Self::iter) {
+            stacks += f32::from(stack.count()) / f32::from(stack.stack_limit(rules));
+        }
+        if stacks == 0.0 {
+            return 0;
+        }
+        let fullness = (stacks / f32::from(slots)).min(1.0);
+        1 + (fullness * f32::from(MAX_POWER - 1)) as u8
+    }
+
+    /// What a comparator reads from a crafter.
+    pub(crate) fn used_slots(&self) -> u8 {
+        (self.iter().count() + self.disabled_slots().count()) as u8
+    }
+}
+
+#[inline]
+fn bit_of(slot: u8) -> u16 {
+    if slot < Inventory::GRID { 1 << slot } else { 0 }
+}
+
+impl FromIterator<(u8, ItemStack)> for Inventory {
+    fn from_iter<I: IntoIterator<Item = (u8, ItemStack)>>(stacks: I) -> Self {
+        let mut inventory = Self::default();
+        for (slot, stack) in stacks {
+            inventory.set(slot, stack);
+        }
+        inventory
+    }
+}
+
+impl From<Inventory> for Contents {
+    fn from(inventory: Inventory) -> Self {
+        Self {
+            inventory,
+            ..Self::default()
+        }
+    }
+}
+
+/// As in a scenario: `0=redstone*2 4=bucket*1 5=disabled`, or `nothing`.
+impl fmt::Display for Inventory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut separator = "";
+        for slot in 0..=u8::MAX {
+            match self.get(slot) {
+                Some(stack) => write!(f, "{separator}{slot}={stack}")?,
+                None if self.is_disabled(slot) => write!(f, "{separator}{slot}=disabled")?,
+                None => continue,
+            }
+            separator = " ";
+        }
+        f.write_str(if separator.is_empty() { "nothing" } else { "" })
+    }
+}
+
+impl fmt::Debug for Inventory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let disabled = self.disabled_slots().map(|slot| (slot, "disabled"));
+        f.debug_map()
+            .entries(self.iter())
+            .entries(disabled)
+            .finish()
+    }
+}
+
+impl From<SavedInventory> for Inventory {
+    fn from(SavedInventory(stacks, disabled): SavedInventory) -> Self {
+        let mut inventory = Self::from_iter(stacks);
+        for slot in disabled {
+            inventory.set_disabled(slot, true);
+        }
+        inventory
+    }
+}
+
+impl From<Inventory> for SavedInventory {
+    fn from(inventory: Inventory) -> Self {
+        let stacks = inventory.iter().map(|(slot, stack)| (slot, stack.clone()));
+        Self(stacks.collect(), inventory.disabled_slots().collect())
+    }
+}
