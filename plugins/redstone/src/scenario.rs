@@ -7,6 +7,8 @@
 mod parse;
 mod report;
 mod run;
+mod slots;
+mod survey;
 mod words;
 
 use std::{
@@ -18,7 +20,8 @@ use bevy_tickwork_core::{decode_text, read_text};
 pub use report::{ScenarioFailure, ScenarioReport};
 
 use crate::{
-    BlockCatalog, BlockCell, BlockPos, Rules, block::named_state::NamedState, files::warning::Tally,
+    BlockCatalog, BlockCell, BlockPos, Inventory, Rules, block::named_state::NamedState,
+    files::warning::Tally,
 };
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -92,9 +95,12 @@ enum Command {
     Use(BlockPos),
     Place(BlockPos, BlockCell),
     Break(BlockPos),
+    Fill(BlockPos, Inventory),
     Tick(u64),
     ExpectPort { port: PortId, value: u64 },
     ExpectBlock(BlockPos, Box<NamedState>),
+    Holds(BlockPos, Inventory),
+    Changed(u64),
     Repeat { times: u64, end: StepId },
     End { start: StepId },
 }

@@ -6,12 +6,18 @@ use bevy::platform::collections::HashMap;
 
 use super::{
     Command, PortId, Scenario, ScenarioError, ScenarioPort, Step, StepId,
-    words::{first_word, parse_number, parse_position, quoted, remove_inner_spaces},
+    slots::parse_slots,
+    words::{
+        first_word, parse_number, parse_position, quoted, remove_inner_spaces, split_position,
+        without_comment,
+    },
 };
-use crate::{BlockCatalog, BlockPos, Rules, files::catalog::parse_typed, files::warning::Tally};
+use crate::{
+    BlockCatalog, BlockPos, Inventory, Rules, files::catalog::parse_typed, files::warning::Tally,
+};
 
 /// Each command, and how it is written.
-const USAGES: [(&str, &str); 12] = [
+const USAGES: [(&str, &str); 15] = [
     ("rules", "`rules bedrock` or `rules java`"),
     ("burnout", "`burnout off` or `burnout on`"),
     ("load", "`load FILE` or `load FILE at x,y,z`"),
@@ -20,8 +26,17 @@ const USAGES: [(&str, &str); 12] = [
     ("use", "`use x,y,z`"),
     ("place", "`place x,y,z BLOCK`"),
     ("break", "`break x,y,z`"),
+    (
+        "fill",
+        "`fill x,y,z SLOT=ITEM*COUNT ...` or `fill x,y,z nothing`",
+    ),
     ("tick", "`tick N`"),
     ("expect", "`expect NAME N` or `expect x,y,z BLOCK`"),
+    (
+        "holds",
+        "`holds x,y,z SLOT=ITEM*COUNT ...` or `holds x,y,z nothing`",
+    ),
+    ("changed", "`changed N`"),
     ("repeat", "`repeat N`"),
     ("end", "`end` alone"),
 ];
@@ -43,7 +58,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Scenario, ScenarioError> 
         has_started: false,
     };
     for (line, text) in (1..).zip(text.lines()) {
-        let code = text.split('#').next().unwrap_or_default().trim();
+        let code = without_comment(text).trim();
         if code.is_empty() {
             continue;
         }
@@ -80,8 +95,12 @@ impl Parser {
     fn command(&mut self, code: &str) -> Result<Option<Command>, String> {
         let (verb, rest) = first_word(code);
         let verb = verb.to_ascii_lowercase();
-        if verb == "load" {
-            return self.load(rest).map(Some);
+        // Names of files and items may have blanks in them.
+        match verb.as_str() {
+            "load" => return self.load(rest).map(Some),
+            "fill" => return container(&verb, rest, Command::Fill).map(Some),
+            "holds" => return container(&verb, rest, Command::Holds).map(Some),
+            _ => {}
         }
         let rest = remove_inner_spaces(rest);
         let words: Vec<_> = rest.split_whitespace().collect();
@@ -118,6 +137,7 @@ impl Parser {
                 let (port, value) = self.port_value(name, value)?;
                 Command::ExpectPort { port, value }
             }
+            ("changed", &[cells]) => Command::Changed(parse_number(cells)?),
             ("repeat", &[times]) => {
                 self.open_repeats.push(self.next_step());
                 let times = parse_number(times)?;
@@ -215,6 +235,20 @@ impl Parser {
     fn next_step(&self) -> StepId {
         StepId(self.scenario.steps.len())
     }
+}
+
+/// Reads a position and the slots of the container there.
+fn container(
+    verb: &str,
+    rest: &str,
+    command: fn(BlockPos, Inventory) -> Command,
+) -> Result<Command, String> {
+    let (at, slots) = split_position(rest);
+    if slots.is_empty() {
+        return Err(usage_error(verb));
+    }
+    let at = parse_position(&remove_inner_spaces(at))?;
+    Ok(command(at, parse_slots(slots)?))
 }
 
 /// Sets `setting` to the one of `options` that `word` names.

@@ -71,13 +71,13 @@ impl ScenarioReport {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ScenarioFailure {
-    /// The line of the `expect`, counted from 1.
+    /// The line of the `expect`, `holds` or `changed`, counted from 1.
     pub line: usize,
     /// How many game ticks had run.
     pub tick: u64,
-    /// The port's name or the block's position.
+    /// The port's name, the block's position, or `changed`.
     pub subject: String,
-    /// The number or the block that the line gives.
+    /// The number, the block or the stacks that the line gives.
     pub wanted: String,
     /// What was there instead.
     pub found: String,

@@ -1,6 +1,8 @@
 //! Runs a scenario on a new circuit.
 
-use std::{fmt::Display, path::Path};
+mod expect;
+
+use std::{collections::BTreeSet, fmt::Display, path::Path};
 
 use bevy::platform::{
     collections::{HashMap, HashSet},
@@ -8,17 +10,14 @@ use bevy::platform::{
 };
 
 use super::{
-    Command, PortId, Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport, StepId,
+    Command, PortId, Scenario, ScenarioError, ScenarioPort, ScenarioReport, StepId, survey::Survey,
 };
 use crate::{
-    BlockClass, BlockPos, Build, Circuit, MAX_POWER, Rules,
-    block::named_state::NamedState,
-    files::mapping,
+    BlockClass, BlockPos, Build, Circuit, Inventory, MAX_POWER, Rules,
     files::warning::Tally,
     sim::{
         LAST_TICK,
         cost::{Cost, TooCostly},
-        edition::EditTiming,
     },
 };
 
@@ -35,6 +34,8 @@ pub(super) fn run<'a>(
     let (builds, rules) = open_builds(scenario)?;
     let mut circuit = Circuit::new(scenario.rules.or(rules).unwrap_or_default());
     circuit.set_burnout(scenario.burnout.unwrap_or(true));
+    let mut commands = scenario.steps.iter().map(|step| &step.command);
+    let counts_changes = commands.any(|it| matches!(it, Command::Changed(_)));
     let mut runner = Runner {
         scenario,
         builds,
@@ -50,6 +51,8 @@ pub(super) fn run<'a>(
         loaded_at: None,
         trace,
         last_traced: None,
+        survey: counts_changes.then(Survey::default),
+        changed: None,
     };
 
     let mut index = 0;
@@ -129,6 +132,10 @@ struct Runner<'a> {
     trace: Option<Trace<'a>>,
     /// The values last given to `trace`.
     last_traced: Option<Vec<u64>>,
+    /// Kept only if the scenario has a `changed`.
+    survey: Option<Survey>,
+    /// What the last `tick` found to differ.
+    changed: Option<BTreeSet<BlockPos>>,
 }
 
 impl Runner<'_> {
@@ -150,12 +157,18 @@ impl Runner<'_> {
                 build.paste(&mut self.report.circuit, &mut self.report.catalog, at);
                 self.tally.merge(build.tally(), at);
                 self.blocks_added += build.cells().len();
+                if self.survey.is_some() {
+                    self.check_cost()?;
+                    self.report.circuit.apply_edits();
+                    self.update_survey();
+                }
             }
             Command::Place(at, cell) => {
                 self.report.circuit.set(at, cell);
                 self.blocks_added += 1;
             }
             Command::Break(at) => self.report.circuit.remove(at),
+            Command::Fill(at, ref inventory) => self.fill(at, inventory)?,
             Command::Set { port, value } => self.set(port, value)?,
             Command::Use(at) => {
                 self.finish_loading();
@@ -166,6 +179,8 @@ impl Runner<'_> {
             Command::Tick(ticks) => self.tick(ticks)?,
             Command::ExpectPort { port, value } => self.expect_port(port, value, line),
             Command::ExpectBlock(at, ref wanted) => self.expect_block(at, wanted, line),
+            Command::Holds(at, ref wanted) => self.expect_slots(at, wanted, line),
+            Command::Changed(cells) => self.expect_changes(cells, line)?,
             Command::Repeat { times: 0, end } => return Ok(Flow::After(end)),
             Command::Repeat { times, .. } => self.rounds_left.push(times - 1),
             Command::End { start } => {
@@ -212,6 +227,20 @@ impl Runner<'_> {
         Ok(())
     }
 
+    fn fill(&mut self, at: BlockPos, inventory: &Inventory) -> Result<(), String> {
+        if self.report.circuit.set_inventory(at, inventory.clone()) {
+            return Ok(());
+        }
+        let block = self.block_name(at);
+        Err(match self.report.circuit.slot_count(at) {
+            0 => format!("{block} at {at} holds no items"),
+            slots if inventory.extent() > slots.into() => {
+                format!("{block} at {at} has no slot after {}", slots - 1)
+            }
+            _ => format!("{block} at {at} is no crafter, and has no slot to disable"),
+        })
+    }
+
     fn tick(&mut self, mut ticks: u64) -> Result<(), String> {
         self.finish_loading();
         if self.report.circuit.now().saturating_add(ticks) > LAST_TICK {
@@ -231,50 +260,17 @@ impl Runner<'_> {
             self.sample();
             ticks -= batch;
         }
+        self.changed = self.update_survey();
         Ok(())
     }
 
-    fn expect_port(&mut self, port: PortId, wanted: u64, line: usize) {
-        let port = self.scenario.port(port);
-        let found = read_port(as_seen(&mut self.report.circuit), port);
-        if found == wanted {
-            self.report.met += 1;
-        } else {
-            self.fail(line, &port.name, &wanted, &found);
-        }
-    }
-
-    fn expect_block(&mut self, at: BlockPos, wanted: &NamedState, line: usize) {
-        let circuit = as_seen(&mut self.report.circuit);
-        let cell = circuit.get(at);
-        let mut found = self.report.catalog.java_state(cell);
-        if cell.block.is_dust() {
-            found = mapping::with_dust_shape(found, circuit.dust_shape(at));
-        }
-        if matches_state(&found, wanted) {
-            self.report.met += 1;
-        } else {
-            self.fail(line, &at, wanted, &found);
-        }
-    }
-
-    fn fail(
-        &mut self,
-        line: usize,
-        subject: &dyn ToString,
-        wanted: &dyn ToString,
-        found: &dyn ToString,
-    ) {
-        self.report.unmet += 1;
-        if self.report.failures.len() < ScenarioReport::MAX_FAILURES {
-            self.report.failures.push(ScenarioFailure {
-                line,
-                tick: self.report.circuit.now(),
-                subject: subject.to_string(),
-                wanted: wanted.to_string(),
-                found: found.to_string(),
-            });
-        }
+    /// Returns the cells that differ since the last call, if anything asks for those.
+    #[inline]
+    fn update_survey(&mut self) -> Option<BTreeSet<BlockPos>> {
+        let ScenarioReport {
+            circuit, catalog, ..
+        } = &mut self.report;
+        Some(self.survey.as_mut()?.update(circuit, catalog))
     }
 
     fn sample(&mut self) {
@@ -298,27 +294,6 @@ impl Runner<'_> {
         let cell = self.report.circuit.get(at);
         format!("`{}`", self.report.catalog.java_state(cell).name())
     }
-}
-
-/// Whether `found` is the `wanted` block, and has each property that it gives.
-fn matches_state(found: &NamedState, wanted: &NamedState) -> bool {
-    let is_same_block = found.name() == wanted.name() || (found.is_air() && wanted.is_air());
-    is_same_block
-        && wanted
-            .properties()
-            .all(|(key, value)| match found.get(key) {
-                Some(own) => own == value,
-                // Bedrock stores nothing for a flag such as `waterlogged` while it is clear.
-                None => *value == false.into(),
-            })
-}
-
-/// The circuit as a player would see it now.
-fn as_seen(circuit: &mut Circuit) -> &Circuit {
-    if circuit.edit_timing() == EditTiming::AtOnce {
-        circuit.apply_edits();
-    }
-    circuit
 }
 
 fn read_port(circuit: &Circuit, port: &ScenarioPort) -> u64 {

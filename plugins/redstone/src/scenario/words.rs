@@ -5,6 +5,30 @@ use crate::BlockPos;
 /// In characters.
 const MAX_QUOTED: usize = 60;
 
+/// A `#` starts a comment, unless it is between quotes.
+pub(super) fn without_comment(line: &str) -> &str {
+    let mut start = 0;
+    while let Some(index) = line[start..].find(['#', '"']).map(|it| start + it) {
+        if line[index..].starts_with('#') {
+            return &line[..index];
+        }
+        start = index + 1 + line[index + 1..].find('"').map_or(0, |closing| closing + 1);
+    }
+    line
+}
+
+/// The position that `text` begins with, which may have spaces beside its commas, and the rest.
+pub(super) fn split_position(text: &str) -> (&str, &str) {
+    let mut rest = text;
+    loop {
+        let word;
+        (word, rest) = first_word(rest);
+        if !word.ends_with(',') && !rest.starts_with(',') {
+            return (&text[..text.len() - rest.len()], rest);
+        }
+    }
+}
+
 pub(super) fn first_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     (word, rest.trim())
