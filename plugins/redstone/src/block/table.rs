@@ -89,7 +89,7 @@ table! {
         "*shulker_box"
     Solid    Stays    Moves    Cube   All     Free          Furnace    BassDrum    64 Smelting  [DATA]
         "furnace blast_furnace smoker"
-    Slab     Stays    Moves    Solid  Foot    Free          Brewing    Harp        64 Brewing   [DATA]
+    Slab     Stays    Moves    Solid  Foot    Free          Brewing    Harp        64 Nothing   [DATA]
         "brewing_stand"
     Fragile  Breaks   Breaks   Solid  Post    Free          Pot        Harp        64 Nothing   [DATA WET]
         "decorated_pot"
@@ -122,7 +122,9 @@ table! {
     Obsidian Stays    Stays    Cube   All     Free          Plain      Harp        64 Command   [DATA]
         "*command_block"
     Obsidian Stays    Stays    Cube   All     Free          Plain      Harp        64 Action    [DATA]
-        "structure_block test_block test_instance_block"
+        "structure_block"
+    Solid    Stays    Stays    Cube   All     Free          Plain      Harp        64 Action    [DATA]
+        "test_block test_instance_block"
     Slab     Moves    Moves    Cube   All     Free          Plain      Harp        64 Explosion []
         "tnt"
     Fragile  Breaks   Breaks   Solid  Post    Free          Plain      Harp        64 Action    [DATA]

@@ -219,7 +219,7 @@ impl Build {
 
     /// Whatever was found in the file that can affect redstone but is not simulated.
     pub fn warnings(&self) -> Vec<BuildWarning> {
-        self.0.tally.warnings(self.rules())
+        self.0.tally.warnings()
     }
 
     pub(crate) fn cost(&self) -> Cost {

@@ -80,7 +80,8 @@ impl Origin {
             Rules::Bedrock => self.read_bedrock(&data)?,
             Rules::Java => (format::upgrade(&self.state, self.version), Fit::Exact),
         };
-        let mut concerns: Vec<_> = unsimulated::concern(&java).into_iter().collect();
+        let row = Row::of(&java);
+        let mut concerns = Vec::from_iter(row.and_then(|it| unsimulated::concern(it, &java)));
         let mut chest_half = None;
 
         let cell = if let Some(cell) = BlockCell::from_java(&java)? {
@@ -90,7 +91,7 @@ impl Origin {
             chest_half = inventory.zip(containers::other_half(&java));
             let level = inventory.map(Inventory::level);
             let level = level.or_else(|| containers::gauge(&java, &data));
-            if let Some(row) = Row::of(&java) {
+            if let Some(row) = row {
                 BlockCell::building(row, &java, level)
             } else {
                 let effect = "this block is unknown, and is taken to be solid";

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use crate::{BlockPos, Rules};
+use crate::BlockPos;
 
 /// Something in a build that can affect redstone in the game but does not here.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,15 +16,15 @@ pub struct BuildWarning {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// A block whose own behaviour is left out, such as a hopper or a daylight sensor.
+    /// A block whose own behaviour is left out, such as TNT, or water that can flow.
     NotSimulated,
-    /// A piston under [`Rules::Java`], whose timing and quasi-connectivity are left out.
+    /// No build has this warning, as Java's pistons are simulated.
     JavaPiston,
-    /// A block that would fall, in a build that has pistons.
+    /// A block that would fall in the game but does not here: scaffolding.
     Gravity,
     /// A block or an item whose name is not known.
     Unknown,
-    /// A mob, a cart, a Java item frame or the like.
+    /// A mob, a cart, a Java item frame that a comparator reads, or the like.
     Entity,
     /// A block update that the game had scheduled when the file was saved.
     PendingTick,
@@ -98,17 +98,9 @@ impl Tally {
         }
     }
 
-    /// Those that matter under `rules`.
-    pub(crate) fn warnings(&self, rules: Rules) -> Vec<BuildWarning> {
-        let has_pistons = self.0.keys().any(|it| it.kind == WarningKind::JavaPiston);
-        let matters = |kind| match kind {
-            WarningKind::JavaPiston => rules == Rules::Java,
-            WarningKind::Gravity => has_pistons,
-            _ => true,
-        };
+    pub(crate) fn warnings(&self) -> Vec<BuildWarning> {
         self.0
             .iter()
-            .filter(|(concern, _)| matters(concern.kind))
             .map(|(concern, &(count, first))| BuildWarning {
                 concern: concern.clone(),
                 count,

@@ -73,7 +73,7 @@ pub(super) fn run<'a>(
     let mut report = runner.report;
     report.load_time = loaded_at - started_at;
     report.run_time = loaded_at.elapsed();
-    report.warnings = runner.tally.warnings(report.circuit.rules());
+    report.warnings = runner.tally.warnings();
     Ok(report)
 }
 

@@ -64,7 +64,7 @@ fn commands_print_and_exit_as_documented() {
         (
             "info lamp.schem",
             0,
-            "warning: tnt (1, at 3,0,0): it does nothing when powered\n",
+            "warning: tnt (1, at 3,0,0): it does not explode\n",
         ),
         (
             "info good.scenario",

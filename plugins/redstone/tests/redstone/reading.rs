@@ -133,11 +133,12 @@ fn every_java_format_gives_the_same_build() {
 fn what_is_not_simulated_is_counted_and_located() {
     let blocks = [
         "stone",
-        "hopper",
-        "hopper",
+        "tnt",
+        "tnt",
         "gears:clutch",
         "sand",
         "piston",
+        "scaffolding",
     ];
     let bytes = build_of(&blocks).to_bytes(BuildFormat::Schem).unwrap();
     let warnings = Build::from_bytes(&bytes).unwrap().warnings();
@@ -146,9 +147,8 @@ fn what_is_not_simulated_is_counted_and_located() {
         .map(|it| (it.kind(), it.subject(), it.count(), it.pos().x))
         .collect();
     let wanted = [
-        (WarningKind::NotSimulated, "hopper", 2, 1),
-        (WarningKind::JavaPiston, "piston", 1, 5),
-        (WarningKind::Gravity, "sand", 1, 4),
+        (WarningKind::NotSimulated, "tnt", 2, 1),
+        (WarningKind::Gravity, "scaffolding", 1, 6),
         (WarningKind::Unknown, "gears:clutch", 1, 3),
     ];
     assert_eq!(found, wanted);
@@ -159,11 +159,6 @@ fn what_is_not_simulated_is_counted_and_located() {
         entities.iter().map(ToString::to_string).collect::<Vec<_>>(),
         [message]
     );
-
-    let bytes = build_of(&["piston"])
-        .to_bytes(BuildFormat::Mcstructure)
-        .unwrap();
-    assert_eq!(Build::from_bytes(&bytes).unwrap().warnings(), []);
 }
 
 #[test]

@@ -141,7 +141,7 @@ fn mistakes_are_named_with_their_line() {
 #[test]
 fn load_pastes_beside_the_scenario_and_sets_the_rules() {
     let folder = tempfile::tempdir().unwrap();
-    let build = build_of(&["red_wool", "air", "hopper"]);
+    let build = build_of(&["red_wool", "air", "tnt"]);
     build.save(folder.path().join("my build.schem")).unwrap();
     let path = folder.path().join("bench.scenario");
     let text = "place 6,1,-5 glass\nload my build.schem at 5,1,-5\nexpect 5,1,-5 red_wool\nexpect 6,1,-5 glass";

@@ -83,7 +83,6 @@ pub(crate) enum LeftOut {
     Nothing,
     /// Whatever it does when powered.
     Action,
-    Brewing,
     Bubbles,
     /// The power that a minecart makes it give.
     CartPower,
@@ -102,6 +101,7 @@ pub(crate) enum LeftOut {
     /// The rest of the push that a file was saved in.
     Push,
     Scaffold,
+    /// What a furnace that is lit is doing.
     Smelting,
 }
 

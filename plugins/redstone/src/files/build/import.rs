@@ -90,7 +90,7 @@ pub(super) fn interpret(
         dust_sides.push(kind.dust_sides);
     }
     join_neighbours(&mut cells, &chest_halves, structure.format.rules());
-    let tally = tally(kinds, structure);
+    let tally = tally(kinds, structure, &cells);
     Ok(Imported {
         cells,
         dust_sides,
@@ -171,7 +171,7 @@ fn join_neighbours(
     }
 }
 
-fn tally(kinds: Vec<Kind>, structure: &Structure) -> Tally {
+fn tally(kinds: Vec<Kind>, structure: &Structure, cells: &[(BlockPos, BlockCell)]) -> Tally {
     let mut tally = Tally::default();
     for kind in kinds {
         for concern in kind.meaning.concerns {
@@ -180,9 +180,15 @@ fn tally(kinds: Vec<Kind>, structure: &Structure) -> Tally {
     }
     for region in &structure.regions {
         for entity in &region.entities {
-            let effect = "entities are not simulated";
-            let concern = Concern::new(WarningKind::Entity, entity.name(), effect);
-            tally.add(concern, 1, entity.cell().saturating_add(region.low).into());
+            let pos = entity.cell().saturating_add(region.low).into();
+            if can_matter(entity.name(), pos, cells) {
+                let effect = "entities are not simulated";
+                tally.add(
+                    Concern::new(WarningKind::Entity, entity.name(), effect),
+                    1,
+                    pos,
+                );
+            }
         }
         for tick in region.ticks.iter().filter(|it| it.kind == TickKind::Block) {
             let effect = "the build was saved while it ran, so a pulse may be lost or late";
@@ -191,4 +197,17 @@ fn tally(kinds: Vec<Kind>, structure: &Structure) -> Tally {
         }
     }
     tally
+}
+
+/// Whether an entity is more than decoration. An item frame is, if a comparator reads it.
+fn can_matter(entity: &str, pos: BlockPos, cells: &[(BlockPos, BlockCell)]) -> bool {
+    let is_read_from = |way: Heading| {
+        let found = find(cells, pos.step(way).step(way)).map(|index| cells[index].1.block);
+        matches!(found, Some(Block::Comparator { output, .. }) if output == way)
+    };
+    match entity {
+        "item_frame" | "glow_item_frame" => Heading::ALL.into_iter().any(is_read_from),
+        "painting" | "marker" | "text_display" | "item_display" | "block_display" => false,
+        _ => true,
+    }
 }

@@ -1,57 +1,38 @@
-//! What blocks do in the game that they do not do here, by their Java names.
+//! What a block does in the game that it does not do here, wherever it stands.
+//!
+//! What depends on its neighbours and its items is in `files/build/needs.rs`.
 
 use crate::{
     WarningKind,
-    block::{
-        named_state::NamedState,
-        pattern::{look_up, matches_any},
-    },
+    block::{LeftOut, Row, named_state::NamedState},
     files::warning::Concern,
 };
 
-const NOT_SIMULATED: &[(&str, &str)] = &[
-    ("hopper", "it moves no items, so its level stays as saved"),
-    (
-        "dispenser dropper crafter",
-        "it does nothing when powered, and its level stays as saved",
-    ),
-    ("*command_block", "it runs no command"),
-    (
-        "tnt bell structure_block big_dripleaf *_shelf",
-        "it does nothing when powered",
-    ),
-    ("powered_rail activator_rail", "it carries no power"),
-    (
-        "daylight_detector detector_rail tripwire* *sculk_sensor *lightning_rod trapped_chest \
-         creaking_heart *_statue",
-        "it gives no power",
-    ),
-    (
-        "jukebox lectern",
-        "a comparator reads it, but it gives no power of its own",
-    ),
-    ("water lava bubble_column", "it does not flow"),
-    (
-        "moving_piston",
-        "it was saved in the middle of a push, which never ends",
-    ),
-];
+const NO_FLOW: &str = "it does not flow";
+const NO_SMELTING: &str = "it smelts nothing";
 
-const FALLING: &str = "*sand *gravel *_concrete_powder *anvil scaffolding dragon_egg";
-
-pub(super) fn concern(java: &NamedState) -> Option<Concern> {
-    let name = java.name();
-    let (kind, effect) = if matches_any(name, "piston sticky_piston") {
-        let effect = "Java's piston timing and quasi-connectivity are not simulated";
-        (WarningKind::JavaPiston, effect)
-    } else if matches_any(name, FALLING) {
-        let effect = "it does not fall when a piston moves it or its support";
-        (WarningKind::Gravity, effect)
-    } else if matches_any(name, "*furnace smoker") && java.is("lit") {
-        let effect = "it smelts nothing, so its level stays as saved";
-        (WarningKind::NotSimulated, effect)
-    } else {
-        (WarningKind::NotSimulated, look_up(name, NOT_SIMULATED)?)
+pub(super) fn concern(row: &Row, java: &NamedState) -> Option<Concern> {
+    let effect = match row.left_out {
+        LeftOut::Smelting if java.is("lit") => NO_SMELTING,
+        LeftOut::Nothing | LeftOut::Smelting => return None,
+        LeftOut::Action => "it does nothing when powered",
+        LeftOut::Bubbles => "it carries no items and no mobs",
+        LeftOut::CartPower => "there are no minecarts, so it gives no power",
+        LeftOut::Carts => "no minecart runs on it",
+        LeftOut::Command => "it runs no command",
+        LeftOut::Explosion => "it does not explode",
+        LeftOut::Fire => "it does not spread or go out",
+        LeftOut::Flow => NO_FLOW,
+        LeftOut::Growth => "there are no random ticks, so nothing grows",
+        LeftOut::Mobs => "there are no mobs",
+        LeftOut::OwnPower => "a comparator reads it, but it gives no power of its own",
+        LeftOut::Portal => "nothing passes through it",
+        LeftOut::Power => "it gives no power",
+        LeftOut::Push => "it was saved in the middle of a push, which never ends",
+        LeftOut::Scaffold => {
+            let effect = "it does not notice when its support changes";
+            return Some(Concern::new(WarningKind::Gravity, java.name(), effect));
+        }
     };
-    Some(Concern::new(kind, name, effect))
+    Some(Concern::new(WarningKind::NotSimulated, java.name(), effect))
 }
