@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::block::{Fluid, Rules, pattern::matches_any};
+use crate::block::{Fluid, Row, Rules, named_state::NamedState, pattern::matches_any};
 
 /// The lines that give properties, each with one line of the names that have them.
 static TABLE: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
@@ -66,6 +66,9 @@ impl Traits {
         let mut traits = Self::PLAIN;
         // Another namespace's `*_sword` need not be a sword.
         if !name.contains(':') {
+            if let Some(block) = Row::of(&NamedState::new(name)) {
+                traits.java_limit = block.stack;
+            }
             // Backwards, so that the first paragraph has the last word.
             for (property, _) in TABLE.iter().rev().filter(|row| matches_any(name, row.1)) {
                 (traits.give(property)).expect("the table of items should be well formed");
@@ -145,6 +148,7 @@ mod tests {
     fn the_first_paragraph_counts() {
         let limit = |name| Traits::of(name).stack_limit(Rules::Java);
         assert_eq!(["egg", "turtle_egg"].map(limit), [16, 64]);
+        assert_eq!(["oak_sign", "red_bed", "cake"].map(limit), [16, 1, 1]);
         let burns = |name| Traits::of(name).has(Trait::Fuel);
         assert_eq!(["oak_planks", "warped_planks"].map(burns), [true, false]);
     }
