@@ -20,8 +20,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Block, BlockCell, BlockState, BuildError, DustShape, Heading, Rules, Substance, WarningKind,
     block::{
-        PropertyError, Row,
-        dust::{self, Connection},
+        Firmness, PropertyError, Row,
+        dust::Connection,
         heading_of,
         named_state::NamedState,
         pattern::{look_up, matches_any},
@@ -192,12 +192,15 @@ pub(crate) fn java_state(cell: BlockCell, origin: Option<&Origin>) -> NamedState
     cell.to_java(was)
 }
 
-/// Adds the sides of dust, which Java stores although they follow from the neighbours.
-pub(crate) fn with_dust_shape(dust: NamedState, shape: DustShape) -> NamedState {
-    dust::with_connections(dust, |heading| {
-        if shape.climbs(heading) {
+/// The sides of dust, which Java stores although they follow from the cells `beside` it.
+pub(crate) fn dust_sides(
+    shape: DustShape,
+    beside: impl Fn(Heading) -> BlockCell,
+) -> [Connection; 4] {
+    Heading::ALL.map(|way| {
+        if shape.climbs(way) && beside(way).holds(way.opposite().into(), Firmness::Full) {
             Connection::Up
-        } else if shape.points(heading) {
+        } else if shape.points(way) {
             Connection::Side
         } else {
             Connection::None

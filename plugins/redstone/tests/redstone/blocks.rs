@@ -3,14 +3,14 @@
 use bevy_tickwork_core::SaveFile;
 use bevy_tickwork_redstone::{
     Block, BlockCatalog, BlockCell, BlockPos, Build, BuildFormat, Circuit, CircuitSnapshot, Facing,
-    Rules, Substance,
+    Rules, Scenario, Substance,
 };
 use fastnbt::{ByteArray, IntArray, nbt};
 
 use crate::{
     board::at,
     keeping::{pasted, written},
-    trees::{FORMATS, assert_same},
+    trees::{FORMATS, assert_same, schem_cells},
     writing::build_of,
 };
 
@@ -81,6 +81,25 @@ fn dust_turns_towards_all_that_can_give_power() {
             }
         }
     }
+}
+
+#[test]
+fn dust_is_written_as_climbing_only_a_full_face() {
+    let text = "rules java
+        place 0,0,0 stone
+        place 1,1,0 smooth_stone_slab[type=top]
+        place -1,1,0 glowstone
+        place 0,1,0 redstone_wire
+        place 1,2,0 redstone_wire
+        place -1,2,0 redstone_wire
+        tick 2
+        expect 0,1,0 redstone_wire[east=side,west=up]";
+    let report = Scenario::parse(text, "").unwrap().run().unwrap();
+    assert_eq!((report.met(), report.unmet()), (1, 0));
+    let (circuit, catalog) = report.into_circuit();
+    let file = written(&Build::capture_all(&circuit, &catalog), BuildFormat::Schem);
+    let wanted = "redstone_wire[east=side,north=none,power=0,south=none,west=up]";
+    assert_eq!(schem_cells(&file)[4], wanted);
 }
 
 #[test]

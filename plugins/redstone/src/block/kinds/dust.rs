@@ -58,7 +58,7 @@ impl Dust {
 }
 
 /// How far dust goes towards one side.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Connection {
     None,
     Side,
@@ -80,12 +80,9 @@ pub(crate) fn connections_of(java: &NamedState) -> Option<[Connection; 4]> {
 }
 
 /// Adds the sides, which Java stores although they follow from the neighbours.
-pub(crate) fn with_connections(
-    mut java: NamedState,
-    connection: impl Fn(Heading) -> Connection,
-) -> NamedState {
+pub(crate) fn with_connections(mut java: NamedState, connections: [Connection; 4]) -> NamedState {
     for &(side, heading) in HEADINGS {
-        java.set(side, word_for(connection(heading), CONNECTIONS));
+        java.set(side, word_for(connections[heading as usize], CONNECTIONS));
     }
     java
 }

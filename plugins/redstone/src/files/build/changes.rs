@@ -10,9 +10,11 @@ use bevy::platform::collections::HashMap;
 
 use super::{Contents, find, import, rank};
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockPos, BuildError, Circuit, DustShape, Heading,
-    OmissionKind, Rules,
-    block::named_state::NamedState,
+    Block, BlockCatalog, BlockCell, BlockPos, BuildError, Circuit, DustShape, OmissionKind, Rules,
+    block::{
+        dust::{self, Connection},
+        named_state::NamedState,
+    },
     files::format::{Edits, FIRST_WITH_DOTS, Omissions, Replacement, SavedState, Structure},
     files::mapping::{self, EncodedBlock},
     sim::{
@@ -60,7 +62,7 @@ pub(super) fn write_into(
         if shape.is_none() && comparison.is_unchanged(pos, was, now) {
             continue;
         }
-        dots += usize::from(shape.is_some_and(is_dot));
+        dots += usize::from(shape == Some([Connection::None; 4]));
         let previous = structure.state_at(pos.into());
         let change = Change {
             cell: now,
@@ -178,7 +180,7 @@ fn is_same_component(was: BlockCell, now: BlockCell) -> bool {
 struct Change<'a> {
     cell: BlockCell,
     /// Set for Java's dust, if it lies differently now.
-    shape: Option<DustShape>,
+    shape: Option<[Connection; 4]>,
     /// What the file has for the same component.
     previous: Option<&'a NamedState>,
 }
@@ -188,7 +190,7 @@ impl Change<'_> {
     fn replacement(self, encoded: EncodedBlock, edition: Rules) -> (Replacement, Option<i32>) {
         let mut state = encoded.state;
         if let Some(shape) = self.shape {
-            state = mapping::with_dust_shape(state, shape);
+            state = dust::with_connections(state, shape);
         }
         let (state, version, data_version) = match edition {
             Rules::Bedrock => (state, encoded.version, None),
@@ -215,10 +217,8 @@ impl Layout for JavaLayout<'_> {
     }
 }
 
-fn dust_shape(cells: &Cells, pos: BlockPos) -> DustShape {
-    DustShape::at(&JavaLayout(cells), pos)
-}
-
-fn is_dot(shape: DustShape) -> bool {
-    !Heading::ALL.into_iter().any(|way| shape.points(way))
+fn dust_shape(cells: &Cells, pos: BlockPos) -> [Connection; 4] {
+    let beside = |way| find(cells, pos.step(way)).map(|index| cells[index].1);
+    let shape = DustShape::at(&JavaLayout(cells), pos);
+    mapping::dust_sides(shape, |way| beside(way).unwrap_or_default())
 }
