@@ -19,7 +19,6 @@ mod graph;
 mod grid;
 mod ids;
 mod island;
-#[expect(dead_code, reason = "the engines will run it")]
 mod items;
 pub(crate) mod kept;
 mod marks;

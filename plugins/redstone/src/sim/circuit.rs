@@ -142,7 +142,7 @@ impl Circuit {
         graph.reports.events = mem::take(&mut self.graph.reports.events);
         self.graph = graph;
         self.edits = EditQueue::default();
-        self.mechanics = Mechanics::default();
+        self.restart_mechanics();
         self.items.wake_all();
         self.was_edited = true;
     }
@@ -249,7 +249,7 @@ impl Circuit {
             || self.graph.has_unwired_paste()
             || !self.graph.reports.updated_pistons.is_empty()
             || !self.pistons.are_still()
-            || !self.mechanics.are_still()
+            || self.has_busy_mechanics()
             || self.was_edited && !self.watched.is_empty()
     }
 

@@ -8,6 +8,7 @@
 mod agenda;
 mod composter;
 mod dispense;
+mod from_below;
 mod holder;
 mod hopper;
 mod image;
@@ -17,11 +18,11 @@ mod transfer;
 
 use std::{mem::discriminant, sync::Arc};
 
+pub(crate) use self::{from_below::RoundFromBelow, image::ItemsImage, saved::SavedItems};
 use self::{
     holder::Holder,
     store::{Id, Store},
 };
-pub(crate) use self::{image::ItemsImage, saved::SavedItems};
 use super::event::CircuitEventKind;
 use crate::{
     block::{Block, BlockCell, BlockPos, Rules, Storage},

@@ -152,7 +152,7 @@ fn a_checksum_is_the_same_on_every_platform() {
         circuit.set(at(9), Block::Lamp);
         checksum(&mut circuit).to_string()
     });
-    assert_eq!(checksums, ["544a6a178f0431e5", "b8cc0342a84a0250"]);
+    assert_eq!(checksums, ["7af9367d764af06e", "9505e005c7ba9d30"]);
 }
 
 #[test]

@@ -80,6 +80,7 @@ fn compare_with_naive(soup: &Soup) {
             }
             Step::Use(pos) => naive.use_block(pos),
             Step::Excite(pos, level) => naive.excite(pos, level),
+            Step::Fill(..) => unreachable!("the naive simulator has no items"),
             Step::Run(ticks) => {
                 for _ in 0..ticks {
                     circuit.tick();

@@ -75,6 +75,11 @@ fn assert_is_not_stuck(circuit: &Circuit) {
     let mut rebuilt = Circuit::new(circuit.rules());
     rebuilt.set_burnout(circuit.burnout());
     rebuilt.paste(circuit.cells());
+    for (pos, _) in circuit.cells() {
+        if let Some(inventory) = circuit.inventory(pos) {
+            rebuilt.set_inventory(pos, inventory.clone());
+        }
+    }
     rebuilt.run(2);
     for (pos, cell) in circuit.cells() {
         assert!(cell.state.power <= 15, "{cell:?} at {pos}");

@@ -3,10 +3,12 @@
 use bevy::prelude::*;
 use bevy_tickwork_redstone::BlockCell;
 use bevy_tickwork_redstone::{
-    ButtonKind, ComparatorMode, Half, PlateKind, Projectile, RailKind, RailShape, Rules, Substance,
-    prelude::*,
+    ButtonKind, ComparatorMode, Half, ItemStack, PlateKind, Projectile, RailKind, RailShape, Rules,
+    Substance, prelude::*,
 };
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+
+use crate::workshop::workshop;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Step {
@@ -14,6 +16,8 @@ pub enum Step {
     Use(BlockPos),
     /// Sets a game's source, stands on a plate or hits a target, whichever is there.
     Excite(BlockPos, u8),
+    /// Puts so many of an item into a slot.
+    Fill(BlockPos, u8, &'static str, u8),
     Run(u64),
 }
 
@@ -31,6 +35,9 @@ impl Step {
                     Block::Target => circuit.hit_target(pos, level, Projectile::Other),
                     _ => circuit.set_occupants(pos, level.into()),
                 }
+            }
+            Self::Fill(pos, slot, item, count) => {
+                circuit.set_slot(pos, slot, ItemStack::new(item, count));
             }
             Self::Run(ticks) => circuit.run(ticks),
         }
@@ -66,7 +73,11 @@ pub fn cases(cases: u32) -> ProptestConfig {
 }
 
 pub fn any_soup() -> impl Strategy<Value = Soup> {
-    select(&[Rules::Bedrock, Rules::Java]).prop_flat_map(|rules| soup(rules, true))
+    prop_oneof![
+        soup(Rules::Bedrock, true),
+        soup(Rules::Java, true),
+        workshop(Rules::Bedrock),
+    ]
 }
 
 pub fn soup(rules: Rules, has_pistons: bool) -> impl Strategy<Value = Soup> {

@@ -2,7 +2,7 @@
 
 use super::Circuit;
 use crate::{
-    block::{Block, BlockPos, Storage},
+    block::{Block, BlockPos, Rules, Storage},
     item::{Contents, Inventory, ItemStack},
     sim::items::Effect,
 };
@@ -65,9 +65,12 @@ impl Circuit {
         self.items.contents(pos, self.now())
     }
 
-    /// Every container that has [contents](Self::contents), in no particular order.
+    /// Every container that has [contents](Self::contents), in no particular order. One that
+    /// a piston is moving is given at the cell that it is going to.
     pub(crate) fn all_contents(&self) -> impl Iterator<Item = (BlockPos, Contents)> {
-        self.items.all_contents(self.now())
+        self.items
+            .all_contents(self.now())
+            .chain(self.moving_contents())
     }
 
     /// What the block at `pos` has no slot for is left out.
@@ -76,6 +79,9 @@ impl Circuit {
         self.items.put(pos, cell, contents, now, &mut effects);
         for effect in effects {
             match effect {
+                Effect::ContentsChanged(pos) if self.rules() == Rules::Bedrock => {
+                    self.note_contents(pos);
+                }
                 Effect::ContentsChanged(pos) => self.contents_changed(pos),
                 Effect::Write(pos, cell) => self.set(pos, cell),
                 Effect::Event(pos, kind) => self.emit(now, pos, kind),

@@ -2,38 +2,61 @@
 //!
 //! The graph runs first, and shows the result of a step in each even tick. Then it takes in the
 //! player's edits. Only then do the blocks act, and they do so by editing the graph in their turn.
+//!
+//! | Ticks | What acts |
+//! |---|---|
+//! | All | Timers; falling blocks; blocks whose support has gone. |
+//! | Even | Pistons read their power, and comparators the contents of containers. |
+//! | Odd | Pistons move, and then hoppers. |
 
+mod machines;
 mod state;
 mod support;
 
-use self::state::Timer;
 pub(super) use self::state::{Mechanics, MechanicsImage, SavedMechanics};
+use self::{machines::CRAFTING_TICKS, state::Timer};
 use super::Circuit;
-use crate::{
-    block::{BlockCell, BlockPos, Rules},
-    sim::falling::FALL_DELAY,
-};
+use crate::block::{BlockCell, BlockPos, Rules};
 
 /// No timer is set for longer.
-const LONGEST_TIMER: u64 = FALL_DELAY;
+const LONGEST_TIMER: u64 = CRAFTING_TICKS;
 
 impl Circuit {
     pub(super) fn run_bedrock_tick(&mut self) {
+        self.take_reported_pistons();
         self.graph.run(1);
-        self.apply_queue(self.edit_timing().lag());
+        self.switch_machines();
+        self.take_in_edits(self.edit_timing().lag());
         self.run_timers();
-        self.run_pistons();
+        let is_step_tick = self.graph.is_step_tick();
+        if is_step_tick {
+            self.rouse_pistons();
+        } else {
+            self.move_pistons(self.now());
+            self.run_hoppers();
+        }
         self.advance_falls();
         self.break_loosened();
-        self.apply_queue(0);
+        self.take_in_edits(0);
+        if is_step_tick {
+            self.sample_contents();
+        }
+    }
+
+    /// Whether anything but a piston is under way.
+    #[inline]
+    pub(super) fn has_busy_mechanics(&self) -> bool {
+        self.rules() == Rules::Bedrock && !(self.mechanics.are_still() && self.items.is_settled())
     }
 
     /// To be called before `new` is placed at `pos`.
     pub(super) fn note_placement(&mut self, pos: BlockPos, new: BlockCell) {
         self.update_pistons_for(pos, new.block);
         if self.rules() == Rules::Bedrock {
+            let old = self.cell(pos);
             self.mechanics.forget_block(pos);
-            self.disturb_neighbors(pos, self.cell(pos), new);
+            self.disturb_neighbors(pos, old, new);
+            self.note_storage(pos, old, new);
         }
     }
 
@@ -42,13 +65,45 @@ impl Circuit {
         if has_blocks {
             self.update_pistons_for(pos, new.block);
         }
-        self.mechanics.forget_block(pos);
+        if self.rules() == Rules::Bedrock {
+            self.mechanics.forget_block(pos);
+            self.note_storage(pos, self.cell(pos), new);
+        }
+    }
+
+    /// To be called once the blocks have been pasted into a graph with other rules.
+    pub(super) fn restart_mechanics(&mut self) {
+        self.mechanics = Mechanics::default();
+        if self.rules() == Rules::Bedrock {
+            let mut filled: Vec<_> = self.all_contents().map(|(pos, _)| pos).collect();
+            filled.sort_unstable();
+            for pos in filled {
+                self.sample(pos);
+            }
+        }
     }
 
     /// To be called once the blocks and the pistons have been restored.
     pub(super) fn restore_mechanics(&mut self, saved: &SavedMechanics) {
         if self.rules() == Rules::Bedrock {
             self.mechanics.restore(saved, self.now() + LONGEST_TIMER);
+        }
+    }
+
+    /// Carries out the edits, which were made `lag` game ticks ago.
+    fn take_in_edits(&mut self, lag: u64) {
+        if self.edits.is_empty() {
+            return;
+        }
+        // These get new nodes, which know nothing of the contents that they keep.
+        let placed = self.edits.waiting.iter();
+        let placed =
+            placed.filter(|(_, edit)| edit.placed.is_some_and(|it| it.block.moves_items()));
+        let mut holders: Vec<_> = placed.map(|(&pos, _)| pos).collect();
+        holders.sort_unstable();
+        self.apply_queue(lag);
+        for pos in holders {
+            self.sample(pos);
         }
     }
 
@@ -64,6 +119,8 @@ impl Circuit {
             self.mechanics.timers.pop_first();
             match timer {
                 Timer::Fall => self.start_fall(pos),
+                Timer::Fire => self.fire(pos),
+                Timer::EndCrafting => self.show_crafting(pos, false),
             }
         }
     }

@@ -14,6 +14,7 @@ use self::plan::{Force, Plan};
 use super::Circuit;
 use crate::{
     block::{Block, BlockCell, BlockPos, BlockState, Facing},
+    item::Contents,
     sim::{event::CircuitEventKind, kept::Kept, shared_table::SharedTable, wiring::Layout},
 };
 
@@ -40,6 +41,9 @@ pub(super) struct Stroke {
     direction: Facing,
     /// The head and the blocks, by where they started.
     load: Vec<(BlockPos, BlockCell)>,
+    /// What the blocks hold, likewise.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    contents: Vec<(BlockPos, Contents)>,
 }
 
 #[derive(Debug, Default, Clone)]
@@ -101,6 +105,14 @@ impl Circuit {
             .find(|cell| !matches!(cell.block, Block::PistonHead { .. }))
     }
 
+    /// What the blocks that pistons are moving hold, by the cells that they are going to.
+    pub(super) fn moving_contents(&self) -> impl Iterator<Item = (BlockPos, Contents)> {
+        self.pistons.strokes.values().flat_map(|stroke| {
+            let contents = stroke.contents.iter();
+            contents.map(|(from, contents)| (from.step(stroke.direction), contents.clone()))
+        })
+    }
+
     pub(super) fn is_extended(&self, piston: BlockPos, facing: Facing) -> bool {
         let front = self.block(piston.step(facing));
         matches!(front, Block::PistonHead { facing: way, .. } if way == facing)
@@ -154,18 +166,8 @@ impl Circuit {
         }
     }
 
-    /// A piston at rest reads its power in the tick of a step, and moves in the next.
-    pub(super) fn run_pistons(&mut self) {
-        if self.graph.is_step_tick() {
-            self.rouse_pistons();
-        } else {
-            self.move_pistons(self.now());
-        }
-    }
-
-    /// Shows observers the pistons that are about to move.
-    fn rouse_pistons(&mut self) {
-        self.take_reported_pistons();
+    /// Shows observers the pistons that will move in the next tick.
+    pub(super) fn rouse_pistons(&mut self) {
         let pistons: Vec<_> = self.pistons.to_update.iter().copied().collect();
         for pos in pistons {
             let is_observed = self.graph.observers_of(pos).next().is_some();
@@ -199,7 +201,7 @@ impl Circuit {
         (!self.pistons.strokes.contains_key(&piston)).then_some((facing, sticky, force))
     }
 
-    fn take_reported_pistons(&mut self) {
+    pub(super) fn take_reported_pistons(&mut self) {
         let reported = &mut self.graph.reports.updated_pistons;
         if !reported.is_empty() {
             self.pistons.to_update.extend(reported.drain(..));
@@ -279,7 +281,9 @@ impl Circuit {
         for &pos in &plan.broken {
             self.break_block(pos, tick);
         }
+        let mut contents = Vec::new();
         for &pos in &plan.moved {
+            contents.extend(self.take_contents(pos).map(|it| (pos, it)));
             self.remove(pos);
         }
         for to in load.iter().map(|(from, _)| from.step(direction)) {
@@ -298,11 +302,12 @@ impl Circuit {
             ends_at: tick + STROKE_TICKS,
             direction,
             load,
+            contents,
         };
         self.pistons.strokes.insert(piston, stroke);
     }
 
-    fn land(&mut self, piston: BlockPos, stroke: Stroke) {
+    fn land(&mut self, piston: BlockPos, mut stroke: Stroke) {
         for (from, mut cell) in stroke.load {
             let to = from.step(stroke.direction);
             match (cell.block, self.block(piston)) {
@@ -313,12 +318,15 @@ impl Circuit {
                 }
                 // Power stays behind, and so does a pulse.
                 (Block::Piston { .. } | Block::Observer { .. }, _) => cell.state = BlockState::OFF,
-                _ => {}
+                _ => cell = cell.with_crafting(false),
             }
             // Whatever was put there in the meantime stays.
             if self.block(to) == Block::Moving {
                 self.queue_placement(to, cell.within_range(), true);
                 self.loosen(to, cell);
+                for (_, contents) in stroke.contents.extract_if(.., |it| it.0 == from) {
+                    self.put_contents(to, contents);
+                }
             }
         }
         self.pistons.queue_update(piston);

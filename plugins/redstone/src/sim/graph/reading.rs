@@ -19,7 +19,6 @@ impl Graph {
     }
 
     /// Gives comparators a new level for the block at `pos`, if that holds items.
-    #[expect(dead_code, reason = "containers hold no items yet")]
     pub fn set_reading(&mut self, pos: BlockPos, reading: u8) {
         let mut cell = self.cell(pos);
         if let Block::Container { level, .. } = &mut cell.block {

@@ -17,6 +17,8 @@ use crate::{
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Timer {
     Fall,
+    Fire,
+    EndCrafting,
 }
 
 /// By the tick in which they are due.
@@ -29,6 +31,8 @@ pub(in crate::sim::circuit) struct Mechanics {
     /// Blocks whose support has gone.
     pub(super) loosened: Kept<BTreeSet<BlockPos>>,
     pub(super) falls: Kept<Falls>,
+    /// Where contents have changed since comparators last looked.
+    pub(super) unsampled: Kept<BTreeSet<BlockPos>>,
 }
 
 /// The mechanics' part of a checkpoint.
@@ -37,6 +41,7 @@ pub(in crate::sim::circuit) struct MechanicsImage {
     timers: Frozen<Timers>,
     loosened: Frozen<BTreeSet<BlockPos>>,
     falls: Frozen<Falls>,
+    unsampled: Frozen<BTreeSet<BlockPos>>,
 }
 
 /// The mechanics' part of a snapshot.
@@ -46,12 +51,16 @@ pub(in crate::sim::circuit) struct SavedMechanics {
     timers: Timers,
     loosened: BTreeSet<BlockPos>,
     falls: Falls,
+    unsampled: BTreeSet<BlockPos>,
 }
 
 impl Mechanics {
     #[inline]
-    pub fn are_still(&self) -> bool {
-        self.timers.is_empty() && self.loosened.is_empty() && self.falls.is_empty()
+    pub(super) fn are_still(&self) -> bool {
+        self.timers.is_empty()
+            && self.loosened.is_empty()
+            && self.falls.is_empty()
+            && self.unsampled.is_empty()
     }
 
     /// For when the block at `pos` is replaced.
@@ -68,6 +77,7 @@ impl Mechanics {
             timers: self.timers.freeze(bytes),
             loosened: self.loosened.freeze(bytes),
             falls: self.falls.freeze(bytes),
+            unsampled: self.unsampled.freeze(bytes),
         }
     }
 
@@ -75,12 +85,14 @@ impl Mechanics {
         self.timers.rewind(&image.timers);
         self.loosened.rewind(&image.loosened);
         self.falls.rewind(&image.falls);
+        self.unsampled.rewind(&image.unsampled);
     }
 
     pub fn release(&mut self) {
         self.timers.release();
         self.loosened.release();
         self.falls.release();
+        self.unsampled.release();
     }
 
     pub fn save(&self) -> SavedMechanics {
@@ -88,6 +100,7 @@ impl Mechanics {
             timers: Timers::clone(&self.timers),
             loosened: BTreeSet::clone(&self.loosened),
             falls: Falls::clone(&self.falls),
+            unsampled: BTreeSet::clone(&self.unsampled),
         }
     }
 
@@ -98,11 +111,13 @@ impl Mechanics {
         }
         self.loosened.extend(&saved.loosened);
         *self.falls = saved.falls.within_range();
+        self.unsampled.extend(&saved.unsampled);
     }
 }
 
 impl MechanicsImage {
     pub fn checksum(&self) -> Checksum {
+        // Which contents are to be sampled is left out: sampling all would do the same.
         let (timers, loosened) = (sum_of(self.timers.iter()), sum_of(self.loosened.iter()));
         checksum_of((timers, loosened, self.falls.checksum()))
     }
