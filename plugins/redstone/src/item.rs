@@ -11,7 +11,7 @@ mod traits;
 
 pub(crate) use self::{
     inventory::Contents,
-    kind::Components,
+    kind::{Components, RawComponents},
     recipe::leftover,
     traits::{Dispensing, Trait},
 };

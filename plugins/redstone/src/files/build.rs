@@ -3,6 +3,7 @@
 mod changes;
 mod export;
 mod import;
+mod levels;
 
 use std::{io, path::Path, sync::Arc};
 
@@ -16,13 +17,14 @@ pub use export::BuildExport;
 use import::Imported;
 
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Rules,
+    Block, BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Inventory, Rules,
     block::dust::Connection,
     files::{
         format::{self, Bounds, MAX_FILE_BYTES, Omission, limits},
         sources::{Source, Sources},
         warning::{BuildWarning, Tally},
     },
+    item,
     sim::cost::{Cost, TooCostly},
 };
 
@@ -54,6 +56,9 @@ struct Contents {
     cells: Vec<(BlockPos, BlockCell)>,
     /// For each of the cells, if it was read from a file.
     dust_sides: Vec<Option<[Connection; 4]>>,
+    /// What its containers hold, in the order of [`rank`]. One that is not here has what its
+    /// entry in the catalog has.
+    stored: Vec<(BlockPos, Arc<item::Contents>)>,
     catalog: BlockCatalog,
     tally: Tally,
     /// Of wiring it, if it was read from a file.
@@ -62,12 +67,18 @@ struct Contents {
     has_run: bool,
 }
 
+impl Contents {
+    fn contents_at(&self, pos: BlockPos) -> Option<&item::Contents> {
+        find(&self.stored, pos).map(|index| &*self.stored[index].1)
+    }
+}
+
 /// Layer by layer from the bottom, as three of the four formats are stored.
 fn rank(pos: BlockPos) -> (i32, i32, i32) {
     format::rank(pos.into())
 }
 
-fn find(cells: &[(BlockPos, BlockCell)], pos: BlockPos) -> Option<usize> {
+fn find<T>(cells: &[(BlockPos, T)], pos: BlockPos) -> Option<usize> {
     cells
         .binary_search_by_key(&rank(pos), |cell| rank(cell.0))
         .ok()
@@ -104,6 +115,7 @@ impl Build {
         let Imported {
             cells,
             dust_sides,
+            stored,
             tally,
         } = import::interpret(&structure, &mut catalog)?;
         let blocks = cells.iter().map(|&(pos, cell)| (pos, cell.block));
@@ -114,6 +126,7 @@ impl Build {
             size: structure.size,
             cells,
             dust_sides,
+            stored,
             catalog,
             tally,
             cost,
@@ -151,6 +164,16 @@ impl Build {
         }
         cells.sort_unstable_by_key(|&(pos, _)| rank(pos));
 
+        let stored = circuit.all_contents().filter_map(|(pos, contents)| {
+            let pos = frame
+                .contains(pos.into())
+                .then(|| pos - frame.low().into())?;
+            Some((BlockPos::from(pos), Arc::new(contents)))
+        });
+        let mut stored: Vec<_> = stored.collect();
+        stored.sort_unstable_by_key(|&(pos, _)| rank(pos));
+        levels::follow_contents(&mut cells, &stored, circuit.rules());
+
         let mut catalog = catalog.clone();
         let sources = catalog.sources_mut();
         if !is_whole {
@@ -162,6 +185,7 @@ impl Build {
             size: frame.size(),
             cells,
             dust_sides: Vec::new(),
+            stored,
             catalog,
             tally: Tally::default(),
             cost: Cost::default(),
@@ -212,6 +236,24 @@ impl Build {
         *self.0.dust_sides.get(find(&self.0.cells, pos)?)?
     }
 
+    /// What the container at `pos` holds, or `None` if there is none. One that was
+    /// [captured](Self::capture) has only what the circuit knew it to hold.
+    pub fn inventory(&self, pos: BlockPos) -> Option<&Inventory> {
+        let known = self.contents_at(pos).map(|it| &it.inventory);
+        let storage = self.get(pos).storage().filter(|it| it.usable_slots() > 0);
+        storage.map(|_| known.unwrap_or(Inventory::empty()))
+    }
+
+    pub(crate) fn contents_at(&self, pos: BlockPos) -> Option<&item::Contents> {
+        self.0.contents_at(pos)
+    }
+
+    /// Fills the containers of a copy of it whose cells are in the circuit, with its corner `at`.
+    pub(crate) fn paste_contents(&self, circuit: &mut Circuit, at: BlockPos) {
+        let stored = self.0.stored.iter();
+        circuit.paste_contents(stored.map(|(pos, it)| (at + (*pos).into(), (**it).clone())));
+    }
+
     /// The names and block data behind its tags.
     pub fn catalog(&self) -> &BlockCatalog {
         &self.0.catalog
@@ -234,6 +276,7 @@ impl Build {
     pub fn to_circuit(&self) -> Circuit {
         let mut circuit = Circuit::new(self.rules());
         circuit.paste(self.cells());
+        self.paste_contents(&mut circuit, BlockPos::default());
         circuit
     }
 
@@ -248,6 +291,7 @@ impl Build {
             let tag = tags.get(cell.tag as usize).copied().unwrap_or(0);
             (at + pos.into(), cell.with_tag(tag))
         }));
+        self.paste_contents(circuit, at);
     }
 
     /// Writes a file in the format that the extension names, in place of any file there. What that

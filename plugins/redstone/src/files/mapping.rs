@@ -6,21 +6,25 @@
 mod bedrock;
 mod block_entities;
 mod containers;
+mod contents;
 mod encode;
 mod name_table;
 mod signs;
+mod stacks;
 mod unsimulated;
 mod untranslated;
 
-pub(crate) use containers::Inventory;
-pub(crate) use encode::{EncodedBlock, encode};
+use std::sync::Arc;
+
+pub(crate) use encode::{EncodedBlock, encode, encode_filled};
 use name_table::Fit;
 use serde::{Deserialize, Serialize};
+pub(crate) use stacks::Dialect;
 
 use crate::{
     Block, BlockCell, BlockState, BuildError, DustShape, Heading, Rules, Substance, WarningKind,
     block::{
-        Firmness, PropertyError, Row,
+        Firmness, PropertyError, Row, Storage,
         dust::Connection,
         heading_of,
         named_state::NamedState,
@@ -29,6 +33,7 @@ use crate::{
     files::format::{self, WATERLOGGED},
     files::nbt::{self, Compound, Encoding},
     files::warning::Concern,
+    item::Contents,
 };
 
 /// A block exactly as a file had it.
@@ -47,8 +52,10 @@ pub(crate) struct Meaning {
     pub cell: BlockCell,
     pub java: NamedState,
     pub concerns: Vec<Concern>,
-    /// Set for half of a double chest, with the side on which the other half is.
-    pub chest_half: Option<(Inventory, Heading)>,
+    /// Whether it was read with a block entity.
+    has_data: bool,
+    /// Set for a block that has slots.
+    pub contents: Option<Arc<Contents>>,
 }
 
 impl Origin {
@@ -70,6 +77,13 @@ impl Origin {
         Ok(nbt::write(data, Encoding::Little)?)
     }
 
+    fn dialect(&self) -> Dialect {
+        Dialect {
+            edition: self.edition,
+            version: self.version,
+        }
+    }
+
     fn data(&self) -> Option<Compound> {
         nbt::read(self.data.as_ref()?, Encoding::Little).ok()
     }
@@ -82,23 +96,29 @@ impl Origin {
         };
         let row = Row::of(&java);
         let mut concerns = Vec::from_iter(row.and_then(|it| unsimulated::concern(it, &java)));
-        let mut chest_half = None;
 
-        let cell = if let Some(cell) = BlockCell::from_java(&java)? {
+        let mut cell = if let Some(cell) = BlockCell::from_java(&java)? {
             with_signal(cell, &data)
-        } else {
-            let inventory = Inventory::read(&java, &data, &mut concerns);
-            chest_half = inventory.zip(containers::other_half(&java));
-            let level = inventory.map(Inventory::level);
-            let level = level.or_else(|| containers::gauge(&java, &data));
-            if let Some(row) = row {
-                BlockCell::building(row, &java, level)
-            } else {
-                let effect = "this block is unknown, and is taken to be solid";
-                concerns.push(Concern::new(WarningKind::Unknown, java.name(), effect));
-                Block::SOLID.into()
+        } else if let Some(row) = Row::of(&java) {
+            let empty = BlockCell::building(row, &java, Some(0));
+            match containers::gauge(&java, &data) {
+                None if empty.storage().is_some() => empty,
+                level => BlockCell::building(row, &java, level),
             }
+        } else {
+            let effect = "this block is unknown, and is taken to be solid";
+            concerns.push(Concern::new(WarningKind::Unknown, java.name(), effect));
+            Block::SOLID.into()
         };
+        let storage = cell.storage().filter(|it| it.usable_slots() > 0);
+        let contents = storage.map(|storage| {
+            let contents = self.dialect().read_contents(storage, &data);
+            concerns.extend(contents::concerns(&java, &data, &contents));
+            if let Block::Container { level, .. } = &mut cell.block {
+                *level = (contents.inventory).reading(storage, contents.last_slot, self.edition);
+            }
+            contents
+        });
         // It behaves as its stand-in does, but keeps its own name.
         if fit == Fit::StandIn {
             java = java.renamed(self.state.name());
@@ -107,7 +127,8 @@ impl Origin {
             cell,
             java,
             concerns,
-            chest_half,
+            has_data: self.data.is_some(),
+            contents: contents.map(Arc::new),
         })
     }
 
@@ -148,13 +169,23 @@ impl Meaning {
         !self.cell.block.has_variants() && !self.java.is(WATERLOGGED)
     }
 
+    fn is_chest_half(&self) -> bool {
+        matches!(
+            self.cell.storage(),
+            Some(Storage::Chest {
+                other_half: Some(_),
+                ..
+            })
+        )
+    }
+
     /// Whether `cell` is still the block that was read, though perhaps turned, adjusted or filled.
     fn describes(&self, cell: BlockCell) -> bool {
         let (was, now) = (self.cell.block, cell.block);
         match (was, now) {
             _ if cell.traits.is_none() && self.may_stand_as(now) => true,
             (Block::Container { body: old, .. }, Block::Container { body, .. })
-                if self.chest_half.is_some() || cell.storage().is_some() =>
+                if self.is_chest_half() || cell.storage().is_some() =>
             {
                 old == body
             }

@@ -6,7 +6,7 @@ use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::R
 use serde::{Deserialize, Serialize};
 
 use super::{Components, ItemStack, recipe};
-use crate::block::{MAX_POWER, Rules};
+use crate::block::{Facing, MAX_POWER, Rules, Storage};
 
 /// Stacks in slots, which count from 0. How many slots there are is up to the container.
 ///
@@ -124,16 +124,6 @@ impl Inventory {
         &EMPTY
     }
 
-    /// Leaves what a container with so many `slots` can hold.
-    pub(crate) fn cut_to(&mut self, slots: u8, can_disable: bool) {
-        while self.extent() > slots.into() {
-            self.set((self.extent() - 1) as u8, None);
-        }
-        if !can_disable {
-            self.disabled = 0;
-        }
-    }
-
     /// One more than the last slot that has a stack.
     #[inline]
     pub(crate) fn extent(&self) -> usize {
@@ -178,9 +168,68 @@ impl Inventory {
         1 + (fullness * f32::from(MAX_POWER - 1)) as u8
     }
 
-    /// What a comparator reads from a crafter.
-    pub(crate) fn used_slots(&self) -> u8 {
-        (self.iter().count() + self.disabled_slots().count()) as u8
+    /// What a comparator reads from it in that `storage`, unless that is half of a double chest.
+    #[inline]
+    pub(crate) fn reading(&self, storage: Storage, last_slot: Option<u8>, rules: Rules) -> u8 {
+        match storage {
+            Storage::Crafter => (self.iter().count() + self.disabled_slots().count()) as u8,
+            Storage::Bookshelf => last_slot.map_or(0, |slot| slot + 1),
+            _ => Self::fullness([self], storage.usable_slots(), rules),
+        }
+    }
+}
+
+impl Contents {
+    /// Only what that sort of container has a place for.
+    pub fn fitted_to(self, storage: Storage) -> Self {
+        let (mut inventory, slots) = (self.inventory, storage.usable_slots());
+        while inventory.extent() > slots.into() {
+            inventory.set((inventory.extent() - 1) as u8, None);
+        }
+        if storage != Storage::Crafter {
+            inventory.disabled = 0;
+        }
+        Self {
+            inventory,
+            cooldown: if storage == Storage::Hopper {
+                self.cooldown
+            } else {
+                0
+            },
+            last_slot: (self.last_slot).filter(|&it| storage == Storage::Bookshelf && it < slots),
+            shell: self.shell.filter(|_| storage == Storage::ShulkerBox),
+        }
+    }
+}
+
+impl Storage {
+    /// Where the other half of a double chest is, and what that has to be.
+    #[inline]
+    pub(crate) fn counterpart(self) -> Option<(Facing, Self)> {
+        let Self::Chest {
+            other_half: Some(side),
+            is_first,
+        } = self
+        else {
+            return None;
+        };
+        let (other_half, is_first) = (Some(side.opposite()), !is_first);
+        Some((
+            side.into(),
+            Self::Chest {
+                other_half,
+                is_first,
+            },
+        ))
+    }
+
+    /// Its slots, but for a jukebox's: no disc is played, so none goes in or out.
+    #[inline]
+    pub(crate) fn usable_slots(self) -> u8 {
+        match self {
+            Self::Jukebox => 0,
+            _ => self.slots() as u8,
+        }
     }
 }
 

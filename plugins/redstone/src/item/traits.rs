@@ -2,19 +2,36 @@
 
 use std::sync::LazyLock;
 
-use crate::block::{Fluid, Row, Rules, named_state::NamedState, pattern::matches_any};
+use bevy::platform::collections::HashMap;
 
-/// The lines that give properties, each with one line of the names that have them.
-static TABLE: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-    let (mut rows, mut property) = (Vec::new(), "");
-    for line in include_str!("items.txt").lines() {
-        match line.strip_prefix("  ") {
-            Some(names) => rows.push((property, names)),
-            None => property = line,
+use crate::block::{Fluid, Row, Rules, named_state::NamedState, pattern::matches};
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let (mut table, mut property) = (Table::default(), (0, ""));
+    for (number, line) in include_str!("items.txt").lines().enumerate() {
+        let Some(names) = line.strip_prefix("  ") else {
+            property = (number, line);
+            continue;
+        };
+        for name in names.split_whitespace() {
+            if name.contains('*') {
+                table.patterns.push((name, property));
+            } else {
+                table.names.entry(name).or_default().push(property);
+            }
         }
     }
-    rows
+    table
 });
+
+/// A line that gives a property, after its number.
+type Property = (usize, &'static str);
+
+#[derive(Default)]
+struct Table {
+    names: HashMap<&'static str, Vec<Property>>,
+    patterns: Vec<(&'static str, Property)>,
+}
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Traits {
@@ -65,14 +82,19 @@ impl Traits {
     pub fn of(name: &str) -> Self {
         let mut traits = Self::PLAIN;
         // Another namespace's `*_sword` need not be a sword.
-        if !name.contains(':') {
-            if let Some(block) = Row::of(&NamedState::new(name)) {
-                traits.java_limit = block.stack;
-            }
-            // Backwards, so that the first paragraph has the last word.
-            for (property, _) in TABLE.iter().rev().filter(|row| matches_any(name, row.1)) {
-                (traits.give(property)).expect("the table of items should be well formed");
-            }
+        if name.contains(':') {
+            return traits;
+        }
+        if let Some(block) = Row::of(&NamedState::new(name)) {
+            traits.java_limit = block.stack;
+        }
+        let mut properties = TABLE.names.get(name).cloned().unwrap_or_default();
+        let patterns = TABLE.patterns.iter().filter(|it| matches(name, it.0));
+        properties.extend(patterns.map(|it| it.1));
+        // Backwards, so that the first paragraph has the last word.
+        properties.sort_unstable();
+        for (_, property) in properties.into_iter().rev() {
+            (traits.give(property)).expect("the table of items should be well formed");
         }
         traits
     }
@@ -139,7 +161,8 @@ mod tests {
 
     #[test]
     fn every_property_is_known() {
-        for (property, _) in TABLE.iter() {
+        let of_patterns = TABLE.patterns.iter().map(|it| &it.1);
+        for (_, property) in TABLE.names.values().flatten().chain(of_patterns) {
             assert_eq!({ Traits::PLAIN }.give(property), Some(()), "{property}");
         }
     }
@@ -148,7 +171,10 @@ mod tests {
     fn the_first_paragraph_counts() {
         let limit = |name| Traits::of(name).stack_limit(Rules::Java);
         assert_eq!(["egg", "turtle_egg"].map(limit), [16, 64]);
-        assert_eq!(["oak_sign", "red_bed", "cake"].map(limit), [16, 1, 1]);
+        assert_eq!(
+            ["oak_sign", "red_bed", "powder_snow_bucket"].map(limit),
+            [16, 1, 1]
+        );
         let burns = |name| Traits::of(name).has(Trait::Fuel);
         assert_eq!(["oak_planks", "warped_planks"].map(burns), [true, false]);
     }

@@ -11,6 +11,7 @@ mod corpus;
 mod demos;
 mod editions;
 mod game;
+mod items;
 mod keeping;
 mod limits;
 mod machines;

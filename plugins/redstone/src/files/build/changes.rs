@@ -8,7 +8,11 @@ use std::{
 
 use bevy::platform::collections::HashMap;
 
-use super::{Contents, find, import, rank};
+use super::{
+    Contents, find,
+    import::{self, Imported},
+    rank,
+};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Circuit, DustShape, OmissionKind, Rules,
     block::{
@@ -16,7 +20,8 @@ use crate::{
         named_state::NamedState,
     },
     files::format::{Edits, FIRST_WITH_DOTS, Omissions, Replacement, SavedState, Structure},
-    files::mapping::{self, EncodedBlock},
+    files::mapping::{self, Dialect, EncodedBlock},
+    item,
     sim::{
         edition::Edition,
         wiring::{Layout, WiringRules},
@@ -34,12 +39,20 @@ pub(super) fn write_into(
 ) -> Result<(), BuildError> {
     // Read into the build's own catalog, a block that has not changed gets the same tag again.
     let mut catalog = build.catalog.clone();
-    let saved = import::interpret(structure, &mut catalog)?.cells;
-    if saved == build.cells {
+    let Imported {
+        cells: saved,
+        stored,
+        ..
+    } = import::interpret(structure, &mut catalog)?;
+    if saved == build.cells && stored == build.stored {
         return Ok(());
     }
 
     let edition = structure.format.rules();
+    let dialect = Dialect {
+        edition,
+        version: structure.data_version,
+    };
     let mut comparison = Comparison {
         build,
         saved: &saved,
@@ -59,7 +72,10 @@ pub(super) fn write_into(
         let shape = (edition == Rules::Java && now.block.is_dust() && is_rebuilt)
             .then(|| dust_shape(&build.cells, pos))
             .filter(|&shape| !was.block.is_dust() || shape != dust_shape(&saved, pos));
-        if shape.is_none() && comparison.is_unchanged(pos, was, now) {
+        let contents = build.contents_at(pos);
+        let is_refilled = contents
+            .is_some_and(|now| find(&stored, pos).is_none_or(|index| *stored[index].1 != *now));
+        if shape.is_none() && !is_refilled && comparison.is_unchanged(pos, was, now) {
             continue;
         }
         dots += usize::from(shape == Some([Connection::None; 4]));
@@ -67,20 +83,21 @@ pub(super) fn write_into(
         let change = Change {
             cell: now,
             shape,
+            contents,
             previous: previous.filter(|_| is_same_component(was, now)),
         };
         let (index, untranslated) = known.entry(change).or_insert_with(|| {
-            let mut encoded = mapping::encode(now, catalog.origin(now.tag), edition);
+            let mut encoded =
+                mapping::encode_filled(now, catalog.origin(now.tag), contents, dialect);
             let untranslated = mem::take(&mut encoded.untranslated);
             let (replacement, version) = change.replacement(encoded, edition);
             oldest = oldest.into_iter().chain(version).min();
             (edits.add(replacement), untranslated)
         });
         edits.cells.push((pos.into(), *index));
-        if let Some(origin) = catalog.origin(now.tag) {
-            for (kind, subject) in untranslated.iter().map(|loss| loss.omission(origin)) {
-                omissions.add(kind, subject, 1);
-            }
+        for loss in untranslated {
+            let (kind, subject) = loss.omission(now, catalog.origin(now.tag));
+            omissions.add(kind, subject, 1);
         }
     }
     drop(known);
@@ -181,6 +198,8 @@ struct Change<'a> {
     cell: BlockCell,
     /// Set for Java's dust, if it lies differently now.
     shape: Option<[Connection; 4]>,
+    /// Set for a container, if the circuit knew them.
+    contents: Option<&'a item::Contents>,
     /// What the file has for the same component.
     previous: Option<&'a NamedState>,
 }
@@ -199,7 +218,8 @@ impl Change<'_> {
         let replacement = Replacement {
             saved: Some(SavedState { state, version }),
             data: encoded.data,
-            is_update: self.previous.is_some(),
+            // An update keeps the fields that it lacks, such as a table of loot.
+            is_update: self.previous.is_some() && self.contents.is_none(),
         };
         (replacement, data_version)
     }

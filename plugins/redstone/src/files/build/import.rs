@@ -1,14 +1,17 @@
 //! Turns the named blocks of a file into cells.
 
+use std::sync::Arc;
+
 use bevy::{math::IVec3, platform::collections::HashMap};
 
-use super::{find, rank};
+use super::{find, levels, rank};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading, Rules,
     block::dust::{self, Connection},
     files::format::{PaletteIndex, Structure, TickKind, WATERLOGGED, limits},
-    files::mapping::{Inventory, Meaning, Origin},
+    files::mapping::{Meaning, Origin},
     files::warning::{Concern, Tally, WarningKind},
+    item::Contents,
     sim::cost::Cost,
 };
 
@@ -34,6 +37,8 @@ pub(super) struct Imported {
     pub cells: Vec<(BlockPos, BlockCell)>,
     /// For each of the cells, the sides that the file gives it if it is dust.
     pub dust_sides: Vec<Option<[Connection; 4]>>,
+    /// Of the cells that have slots, in the same order.
+    pub stored: Vec<(BlockPos, Arc<Contents>)>,
     pub tally: Tally,
 }
 
@@ -47,7 +52,7 @@ pub(super) fn interpret(
     let mut cost = Cost::default();
     let mut kinds = Vec::new();
     let mut kind_of = HashMap::new();
-    let mut chest_halves = HashMap::new();
+    let mut stored = Vec::new();
     let mut cells = Vec::with_capacity(found.len());
     let mut dust_sides = Vec::with_capacity(found.len());
     for Found { pos, region, entry } in found {
@@ -85,15 +90,17 @@ pub(super) fn interpret(
         let kind = &mut kinds[index];
         kind.count += 1;
         cost.count(kind.cell.block)?;
-        chest_halves.extend(kind.meaning.chest_half.map(|half| (pos, half)));
+        stored.extend(kind.meaning.contents.clone().map(|it| (pos, it)));
         cells.push((pos, kind.cell));
         dust_sides.push(kind.dust_sides);
     }
-    join_neighbours(&mut cells, &chest_halves, structure.format.rules());
+    join_neighbours(&mut cells, structure.format.rules());
+    levels::follow_contents(&mut cells, &stored, structure.format.rules());
     let tally = tally(kinds, structure, &cells);
     Ok(Imported {
         cells,
         dust_sides,
+        stored,
         tally,
     })
 }
@@ -131,11 +138,7 @@ fn number_states(structure: &Structure) -> Vec<Vec<usize>> {
 }
 
 /// Completes the blocks whose state is partly kept in the next cell.
-fn join_neighbours(
-    cells: &mut [(BlockPos, BlockCell)],
-    chest_halves: &HashMap<BlockPos, (Inventory, Heading)>,
-    edition: Rules,
-) {
+fn join_neighbours(cells: &mut [(BlockPos, BlockCell)], edition: Rules) {
     for index in 0..cells.len() {
         let (pos, mut cell) = cells[index];
         let beside = |side: Facing| find(cells, pos.step(side)).map(|index| cells[index].1);
@@ -154,15 +157,6 @@ fn join_neighbours(
                 {
                     cell.block = Block::Door { facing, half };
                     cell.state = lower.state;
-                }
-            }
-            Block::Container { body, .. } => {
-                if let Some(&(own, side)) = chest_halves.get(&pos)
-                    && let Some(&(other, back)) = chest_halves.get(&pos.step(side))
-                    && back == side.opposite()
-                {
-                    let level = own.joined(other).level();
-                    cell.block = Block::Container { level, body };
                 }
             }
             _ => continue,

@@ -1,11 +1,7 @@
 //! The data that a block has beside its state, in the form of either edition.
 
 use super::{
-    bedrock::STATE_FIELDS,
-    containers::{item_count, item_name, other_half},
-    look_up, matches_any,
-    name_table::{Fit, ITEMS},
-    signs,
+    bedrock::STATE_FIELDS, containers::other_half, look_up, matches_any, signs, stacks::Dialect,
     untranslated::Untranslated,
 };
 use crate::{
@@ -51,7 +47,7 @@ const IDS: &[(&str, (Option<&str>, &str))] = &[
 ];
 
 /// Fields that only the game's own bookkeeping needs.
-const BOOKKEEPING: &str = "id isMovable keepPacked Findable pair* forceunpair TransferCooldown \
+const BOOKKEEPING: &str = "id isMovable keepPacked Findable pair* forceunpair \
     BlockEntityVersion Direction rott";
 
 /// Puts the block entity of one block into the form of `edition`.
@@ -89,16 +85,7 @@ impl Translator<'_> {
             fields.insert("pairlead", Nbt::Byte(leads.into()));
         }
 
-        if fields.is_empty() {
-            return None;
-        }
-        let (java_id, bedrock_id) = look_up(self.java.name(), IDS)?;
-        let id = match self.edition {
-            Rules::Java => namespaced(java_id?),
-            Rules::Bedrock => bedrock_id.to_owned(),
-        };
-        fields.insert("id", Nbt::Text(id));
-        Some(fields)
+        with_id(fields, self.java, self.edition)
     }
 
     fn field<'k>(&mut self, key: &'k str, value: &Nbt) -> (&'k str, Nbt) {
@@ -109,36 +96,19 @@ impl Translator<'_> {
         };
         match (key, value) {
             ("Items", Nbt::List(items)) => {
-                // Bedrock lists the empty slots of a bookshelf, and numbers none.
-                let items = (0..=i8::MAX).zip(items.iter().filter_map(Nbt::get::<&Compound>));
-                let items = items.filter(|(_, item)| item_count(item) > 0);
-                let items = items.map(|(slot, item)| {
-                    let mut item = self.item(key, item);
-                    if item.field("Slot").is_none() {
-                        item.insert("Slot", Nbt::Byte(slot));
-                    }
-                    Nbt::Compound(item)
-                });
-                (key, Nbt::List(items.collect()))
+                let (from, to) = self.dialects();
+                let mut is_whole = true;
+                let items = to.write_slots(&from.read_slots(items), &mut is_whole);
+                if !is_whole {
+                    self.report(key);
+                }
+                (key, items)
             }
-            ("RecordItem" | "item", Nbt::Compound(item)) => {
-                (key, Nbt::Compound(self.item(key, item)))
-            }
+            ("RecordItem", Nbt::Compound(item)) => (key, Nbt::Compound(self.item(key, item))),
             ("Book" | "book", Nbt::Compound(item)) => {
                 (either("Book", "book"), Nbt::Compound(self.item(key, item)))
             }
             ("Page" | "page", _) => (either("Page", "page"), value.clone()),
-            ("disabled_slots", Nbt::IntArray(slots)) => {
-                let slots = slots.iter().filter(|slot| (0..9).contains(*slot));
-                (
-                    key,
-                    Nbt::Short(slots.fold(0, |bits, slot| bits | 1 << slot)),
-                )
-            }
-            ("disabled_slots", Nbt::Short(bits)) => {
-                let slots = (0..9).filter(|slot| bits >> slot & 1 == 1);
-                (key, Nbt::IntArray(slots.collect()))
-            }
             ("CustomName", _) => (key, signs::translate_text(value, edition, self.version)),
             _ => {
                 if !is_blank(value) {
@@ -151,39 +121,25 @@ impl Translator<'_> {
 
     /// Its enchantments, pages and the like stay as they are, and are reported.
     fn item(&mut self, field: &str, item: &Compound) -> Compound {
-        let (count, damage) = (item_count(item), item.get("Damage").unwrap_or(0));
-        let named = NamedState::new(item_name(item)).with("Damage", damage);
-        let renamed = ITEMS.translate(&named, self.edition);
-        let is_whole = match &renamed {
-            Some(renamed) => renamed.fit == Fit::Exact && renamed.misfit.is_none(),
-            None => damage == 0,
-        };
-        let mut extras = ["tag", "components"]
-            .iter()
-            .filter_map(|key| item.field(key));
-        if !is_whole || !extras.all(is_blank) {
+        let (from, to) = self.dialects();
+        let mut is_whole = true;
+        let item = from
+            .read_stack(item)
+            .map(|stack| to.write_stack(&stack, &mut is_whole));
+        if !is_whole {
             self.report(field);
         }
+        item.unwrap_or_default()
+    }
 
-        let named = renamed.map_or(named, |renamed| renamed.state);
-        let name = Nbt::Text(named.namespaced_name());
-        let mut item = item.clone();
-        for key in ["id", "Name", "count", "Damage", "Block", "WasPickedUp"] {
-            item.remove(key);
-        }
-        // Java reads `Count` before 1.20.5 and `count` since, and each ignores the other.
-        item.insert("Count", Nbt::Byte(count.clamp(0, 127) as i8));
-        if self.edition == Rules::Java {
-            item.insert("id", name);
-            item.insert("count", Nbt::Int(count));
-        } else {
-            item.insert("Name", name);
-            item.insert(
-                "Damage",
-                Nbt::Short(named.number("Damage").unwrap_or(0) as i16),
-            );
-        }
-        item
+    /// That of the data, and that of the translation.
+    fn dialects(&self) -> (Dialect, Dialect) {
+        let edition = match self.edition {
+            Rules::Java => Rules::Bedrock,
+            Rules::Bedrock => Rules::Java,
+        };
+        let version = self.version;
+        (Dialect { edition, version }, self.edition.into())
     }
 
     fn report(&mut self, field: &str) {
@@ -192,6 +148,20 @@ impl Translator<'_> {
             self.untranslated.push(loss);
         }
     }
+}
+
+/// The `fields` as the block entity of `java`, if it has one in that `edition` and there are any.
+pub(super) fn with_id(mut fields: Compound, java: &NamedState, edition: Rules) -> Option<Compound> {
+    if fields.is_empty() {
+        return None;
+    }
+    let (java_id, bedrock_id) = look_up(java.name(), IDS)?;
+    let id = match edition {
+        Rules::Java => namespaced(java_id?),
+        Rules::Bedrock => bedrock_id.to_owned(),
+    };
+    fields.insert("id", Nbt::Text(id));
+    Some(fields)
 }
 
 /// Whether the value is what the games write for "none".

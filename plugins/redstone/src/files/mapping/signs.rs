@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Java 1.21.5, before which text was stored as JSON.
-const FIRST_WITHOUT_JSON: i32 = 4325;
+pub(super) const FIRST_WITHOUT_JSON: i32 = 4325;
 const LINES: usize = 4;
 /// Every field that a sign has had in either edition.
 const FIELDS: &str = "*_text *Text Text* FilteredText* is_waxed IsWaxed Color SignTextColor \
@@ -110,12 +110,12 @@ fn flag(value: Option<i32>) -> Nbt {
     Nbt::Byte(value.is_some_and(|value| value != 0).into())
 }
 
-fn as_json(text: &str) -> Nbt {
+pub(super) fn as_json(text: &str) -> Nbt {
     Nbt::Text(Value::from(text).to_string())
 }
 
 /// The words of one of Java's text components.
-fn plain_text(component: &Nbt, version: Option<i32>) -> String {
+pub(super) fn plain_text(component: &Nbt, version: Option<i32>) -> String {
     match component {
         Nbt::Text(text) if version.is_none_or(|version| version < FIRST_WITHOUT_JSON) => {
             serde_json::from_str(text).map_or_else(|_| text.clone(), |json| json_words(&json))

@@ -266,6 +266,10 @@ fn a_sign_keeps_its_words_colour_and_glow() {
     assert_eq!(back.data.unwrap().field("front_text"), Some(&wanted));
 }
 
+fn first_item(data: &Compound) -> &Compound {
+    data.get::<&[Nbt]>("Items").unwrap()[0].get().unwrap()
+}
+
 #[test]
 fn items_take_the_other_editions_names() {
     for (java, bedrock, damage) in [
@@ -279,16 +283,13 @@ fn items_take_the_other_editions_names() {
         ]);
         let data = Compound::from([("Items", Nbt::List(vec![item]))]);
         let there = crossed(Rules::Java, "barrel", Some(data)).data.unwrap();
-        let item = there.compounds("Items").next().unwrap();
+        let item = first_item(&there);
         assert_eq!(
-            (containers::item_name(item), item.get("Damage")),
+            (stacks::item_name(item), item.get("Damage")),
             (bedrock, Some(damage))
         );
 
         let back = crossed(Rules::Bedrock, "barrel", Some(there)).data.unwrap();
-        assert_eq!(
-            back.compounds("Items").map(containers::item_name).next(),
-            Some(java)
-        );
+        assert_eq!(stacks::item_name(first_item(&back)), java);
     }
 }

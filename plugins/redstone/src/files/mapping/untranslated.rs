@@ -1,7 +1,7 @@
 //! What is lost between the editions.
 
 use super::Origin;
-use crate::OmissionKind;
+use crate::{BlockCell, OmissionKind};
 
 /// What a block lost when it was written for the other edition.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,8 +18,13 @@ pub(crate) enum Untranslated {
 
 impl Untranslated {
     /// The kind and the subject of the omission that reports it.
-    pub(crate) fn omission(&self, origin: &Origin) -> (OmissionKind, String) {
-        let block = origin.state.name();
+    pub(crate) fn omission(
+        &self,
+        cell: BlockCell,
+        origin: Option<&Origin>,
+    ) -> (OmissionKind, String) {
+        let state = origin.map_or_else(|| cell.to_java(None), |it| it.state.clone());
+        let block = state.name();
         match self {
             Self::Name => (OmissionKind::UnknownBlock, block.to_owned()),
             Self::Block => (OmissionKind::MissingBlock, block.to_owned()),

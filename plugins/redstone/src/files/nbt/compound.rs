@@ -18,12 +18,6 @@ impl Compound {
         self.field(name).ok_or_else(|| missing(name))?.require(name)
     }
 
-    /// The compounds of a list that may be absent.
-    pub(crate) fn compounds(&self, name: &str) -> impl Iterator<Item = &Compound> + use<'_> {
-        let list: &[Nbt] = self.get(name).unwrap_or_default();
-        list.iter().filter_map(Nbt::get)
-    }
-
     pub(crate) fn field(&self, name: &str) -> Option<&Nbt> {
         self.search(name).ok().map(|index| &self.0[index].1)
     }

@@ -75,8 +75,16 @@ impl Circuit {
 
     /// What the block at `pos` has no slot for is left out.
     pub(crate) fn put_contents(&mut self, pos: BlockPos, contents: Contents) {
-        let (cell, now, mut effects) = (self.cell(pos), self.now(), Vec::new());
-        self.items.put(pos, cell, contents, now, &mut effects);
+        self.paste_contents([(pos, contents)]);
+    }
+
+    /// Fills them all before anything reacts.
+    pub(crate) fn paste_contents(&mut self, all: impl IntoIterator<Item = (BlockPos, Contents)>) {
+        let (now, mut effects) = (self.now(), Vec::new());
+        for (pos, contents) in all {
+            let cell = self.cell(pos);
+            self.items.put(pos, cell, contents, now, &mut effects);
+        }
         for effect in effects {
             match effect {
                 Effect::ContentsChanged(pos) if self.rules() == Rules::Bedrock => {

@@ -47,17 +47,6 @@ pub(super) struct Hopper {
     pub is_asleep: bool,
 }
 
-impl Storage {
-    /// Its slots, but for a jukebox's: no disc is played, so none goes in or out.
-    #[inline]
-    pub(crate) fn usable_slots(self) -> u8 {
-        match self {
-            Self::Jukebox => 0,
-            _ => self.slots() as u8,
-        }
-    }
-}
-
 impl Holder {
     /// With an `output`, it is a hopper of that `age`.
     pub fn new(storage: Storage, output: Option<Facing>, age: u64) -> Self {
@@ -100,14 +89,11 @@ impl Holder {
 
     /// Takes all of the `contents` that it has a place for, but the cooldown.
     pub fn fill(&mut self, contents: Contents) {
-        let slots = self.storage.usable_slots();
+        let contents = contents.fitted_to(self.storage);
         self.is_known = true;
         self.inventory = contents.inventory;
-        self.inventory
-            .cut_to(slots, self.storage == Storage::Crafter);
-        self.last_slot =
-            (contents.last_slot).filter(|&slot| self.storage == Storage::Bookshelf && slot < slots);
-        self.shell = (contents.shell).filter(|_| self.storage == Storage::ShulkerBox);
+        self.last_slot = contents.last_slot;
+        self.shell = contents.shell;
     }
 
     /// Notes that an item went into or out of `slot`.
@@ -122,11 +108,7 @@ impl Holder {
     /// What a comparator reads, unless it is half of a double chest.
     #[inline]
     pub fn reading(&self, rules: Rules) -> u8 {
-        match self.storage {
-            Storage::Crafter => self.inventory.used_slots(),
-            Storage::Bookshelf => self.last_slot.map_or(0, |slot| slot + 1),
-            storage => Inventory::fullness([&self.inventory], storage.usable_slots(), rules),
-        }
+        self.inventory.reading(self.storage, self.last_slot, rules)
     }
 
     /// The slots that can be reached through `face`, in the order that they are tried.

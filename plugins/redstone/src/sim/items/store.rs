@@ -76,18 +76,8 @@ impl Store {
     /// The other half of a double chest, if that takes this one for its own.
     #[inline]
     pub fn other_half(&self, id: Id) -> Option<Id> {
-        let Storage::Chest {
-            other_half: Some(side),
-            is_first,
-        } = self[id].storage
-        else {
-            return None;
-        };
-        let counterpart = Storage::Chest {
-            other_half: Some(side.opposite()),
-            is_first: !is_first,
-        };
-        (self.neighbor(id, side.into())).filter(|&other| self[other].storage == counterpart)
+        let (side, counterpart) = self[id].storage.counterpart()?;
+        (self.neighbor(id, side)).filter(|&other| self[other].storage == counterpart)
     }
 
     /// The holders of the whole container, in the order of their slots.
