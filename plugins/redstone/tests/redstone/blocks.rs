@@ -10,7 +10,8 @@ use fastnbt::{ByteArray, IntArray, nbt};
 use crate::{
     board::at,
     keeping::{pasted, written},
-    trees::{FORMATS, assert_same, schem_cells},
+    samples::open,
+    trees::{FORMATS, assert_same, fields, schem_cells},
     writing::build_of,
 };
 
@@ -100,6 +101,20 @@ fn dust_is_written_as_climbing_only_a_full_face() {
     let file = written(&Build::capture_all(&circuit, &catalog), BuildFormat::Schem);
     let wanted = "redstone_wire[east=side,north=none,power=0,south=none,west=up]";
     assert_eq!(schem_cells(&file)[4], wanted);
+}
+
+#[test]
+fn a_bedrock_hopper_that_points_up_passes_items_down() {
+    let format = BuildFormat::Mcstructure;
+    let mut tree = written(&build_of(&["hopper"]), format);
+    let states = "structure/palette/default/block_palette/1/states";
+    let saved = fields(&mut tree, states).insert("facing_direction".into(), nbt!(1));
+    assert_eq!(saved, Some(nbt!(0)));
+    let output = Facing::Down;
+    assert_eq!(
+        open(&tree, format).get(at(0)).block,
+        Block::Hopper { output }
+    );
 }
 
 #[test]

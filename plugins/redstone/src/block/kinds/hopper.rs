@@ -28,7 +28,8 @@ impl Definition for Hopper {
     const BEDROCK_STATES: &str = "
 # Bedrock's bit is set while the hopper is locked.
 hopper
-  facing={down,$four} <-> facing_direction={0,2..5}; enabled={true,false} <-> toggle_bit=$bool
+  facing={down,$four} <-> facing_direction={0,2..5} | facing=down <- facing_direction=1
+  enabled={true,false} <-> toggle_bit=$bool
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
     const PALETTE: &[PaletteEntry] = &[];
