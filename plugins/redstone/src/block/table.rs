@@ -111,7 +111,7 @@ table! {
         "*sculk_sensor"
     Sensor   Moves    Moves    Solid  Rod     Free          Plain      Harp        64 Power     [WET]
         "*lightning_rod"
-    Sensor   Breaks   Breaks   Thin   None    Wall(Full)    Plain      Harp        64 Power     []
+    Sensor   Breaks   Breaks   Thin   None    Wall(Full)    Plain      Harp        64 Tripping  []
         "tripwire_hook"
     Fragile  Breaks   Breaks   Thin   None    Free          Plain      Harp        64 Power     [POST]
         "tripwire"

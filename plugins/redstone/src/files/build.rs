@@ -4,6 +4,7 @@ mod changes;
 mod export;
 mod import;
 mod levels;
+mod needs;
 
 use std::{io, path::Path, sync::Arc};
 
@@ -112,17 +113,20 @@ impl Build {
             None => format::read_unnamed(bytes)?,
         };
         let mut catalog = BlockCatalog::default();
+        let rules = structure.format.rules();
+        let mut imported = import::interpret(&structure, &mut catalog)?;
+        let blocks = imported.cells.iter().map(|&(pos, cell)| (pos, cell.block));
+        let cost = Cost::of(rules, blocks)?;
+        needs::count(&mut imported, &catalog, rules);
         let Imported {
             cells,
             dust_sides,
             stored,
             tally,
-        } = import::interpret(&structure, &mut catalog)?;
-        let blocks = cells.iter().map(|&(pos, cell)| (pos, cell.block));
-        let cost = Cost::of(structure.format.rules(), blocks)?;
+        } = imported;
         *catalog.sources_mut() = Sources::of(&structure, bytes.to_vec());
         Ok(Self(Arc::new(Contents {
-            rules: structure.format.rules(),
+            rules,
             size: structure.size,
             cells,
             dust_sides,

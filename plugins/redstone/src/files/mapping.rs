@@ -20,6 +20,7 @@ pub(crate) use encode::{EncodedBlock, encode, encode_filled};
 use name_table::Fit;
 use serde::{Deserialize, Serialize};
 pub(crate) use stacks::Dialect;
+pub(crate) use unsimulated::{NO_FLOW, NO_SMELTING};
 
 use crate::{
     Block, BlockCell, BlockState, BuildError, DustShape, Heading, Rules, Substance, WarningKind,

@@ -69,7 +69,7 @@ impl fmt::Display for BuildWarning {
 pub(crate) struct Concern {
     pub kind: WarningKind,
     subject: String,
-    effect: &'static str,
+    pub effect: &'static str,
 }
 
 impl Concern {

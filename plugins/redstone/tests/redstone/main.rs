@@ -35,5 +35,6 @@ mod threads;
 mod ticking;
 mod trees;
 mod versions;
+mod warnings;
 mod workshop;
 mod writing;

@@ -94,7 +94,7 @@ pub(crate) enum LeftOut {
     /// What random ticks do to it.
     Growth,
     Mobs,
-    /// The power that it gives, though a comparator reads it.
+    /// The power that it gives with a disc or a book in it.
     OwnPower,
     Portal,
     Power,
@@ -103,6 +103,8 @@ pub(crate) enum LeftOut {
     Scaffold,
     /// What a furnace that is lit is doing.
     Smelting,
+    /// What an entity does to a tripwire that is strung between two hooks.
+    Tripping,
 }
 
 /// Makes `ROWS` of the table, whose words are variants of the columns' types.

@@ -9,7 +9,7 @@ use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading, Rules,
     block::dust::{self, Connection},
     files::format::{PaletteIndex, Structure, TickKind, WATERLOGGED, limits},
-    files::mapping::{Meaning, Origin},
+    files::mapping::{Meaning, NO_FLOW, Origin},
     files::warning::{Concern, Tally, WarningKind},
     item::Contents,
     sim::cost::Cost,
@@ -168,7 +168,20 @@ fn join_neighbours(cells: &mut [(BlockPos, BlockCell)], edition: Rules) {
 fn tally(kinds: Vec<Kind>, structure: &Structure, cells: &[(BlockPos, BlockCell)]) -> Tally {
     let mut tally = Tally::default();
     for kind in kinds {
-        for concern in kind.meaning.concerns {
+        let Meaning {
+            cell,
+            java,
+            mut concerns,
+            ..
+        } = kind.meaning;
+        if cell.fluid().is_some() {
+            // Whether a source flows depends on what is around it.
+            concerns.retain(|it| it.effect != NO_FLOW);
+        } else if java.is(WATERLOGGED) && !cell.is_waterlogged() {
+            // Bedrock has water in blocks that Java has none in.
+            concerns.push(Concern::new(WarningKind::NotSimulated, "water", NO_FLOW));
+        }
+        for concern in concerns {
             tally.add(concern, kind.count, kind.first);
         }
     }

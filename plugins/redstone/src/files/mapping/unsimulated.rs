@@ -8,13 +8,19 @@ use crate::{
     files::warning::Concern,
 };
 
-const NO_FLOW: &str = "it does not flow";
-const NO_SMELTING: &str = "it smelts nothing";
+pub(crate) const NO_FLOW: &str = "it does not flow";
+pub(crate) const NO_SMELTING: &str = "it smelts nothing";
 
 pub(super) fn concern(row: &Row, java: &NamedState) -> Option<Concern> {
     let effect = match row.left_out {
         LeftOut::Smelting if java.is("lit") => NO_SMELTING,
-        LeftOut::Nothing | LeftOut::Smelting => return None,
+        LeftOut::OwnPower if java.is("has_record") || java.is("has_book") => {
+            "a comparator reads it, but it gives no power of its own"
+        }
+        LeftOut::Tripping if java.is("attached") => "nothing trips it",
+        LeftOut::Nothing | LeftOut::Smelting | LeftOut::OwnPower | LeftOut::Tripping => {
+            return None;
+        }
         LeftOut::Action => "it does nothing when powered",
         LeftOut::Bubbles => "it carries no items and no mobs",
         LeftOut::CartPower => "there are no minecarts, so it gives no power",
@@ -25,7 +31,6 @@ pub(super) fn concern(row: &Row, java: &NamedState) -> Option<Concern> {
         LeftOut::Flow => NO_FLOW,
         LeftOut::Growth => "there are no random ticks, so nothing grows",
         LeftOut::Mobs => "there are no mobs",
-        LeftOut::OwnPower => "a comparator reads it, but it gives no power of its own",
         LeftOut::Portal => "nothing passes through it",
         LeftOut::Power => "it gives no power",
         LeftOut::Push => "it was saved in the middle of a push, which never ends",
