@@ -80,6 +80,7 @@ pub use sim::circuit::{
 pub use sim::event::{CircuitEvent, CircuitEventKind};
 pub use sim::falling::FallingBlock;
 pub use sim::wiring::DustShape;
+pub use sim::world::PasteMode;
 #[cfg(feature = "view")]
 pub use view::{BlockClicked, BlockHit, CircuitView};
 

@@ -20,7 +20,7 @@ use bevy_tickwork_core::{decode_text, read_text};
 pub use report::{ScenarioFailure, ScenarioReport};
 
 use crate::{
-    BlockCatalog, BlockCell, BlockPos, Inventory, Rules, block::named_state::NamedState,
+    BlockCatalog, BlockCell, BlockPos, Inventory, PasteMode, Rules, block::named_state::NamedState,
     files::warning::Tally,
 };
 
@@ -47,6 +47,7 @@ pub struct Scenario {
     path: PathBuf,
     rules: Option<Rules>,
     burnout: Option<bool>,
+    paste: Option<PasteMode>,
     ports: Vec<ScenarioPort>,
     steps: Vec<Step>,
     /// Holds the blocks that `place` names.

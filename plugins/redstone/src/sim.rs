@@ -7,6 +7,7 @@
 //! | [`edition`] | All that differs between Bedrock and Java, and the engine of each. |
 //! | [`graph`] | The blocks and their islands, kept up to date through edits. |
 //! | [`items`] | What containers hold, and the blocks that move it. |
+//! | [`world`] | Java's plain engine, which runs what the graph cannot. |
 //! | [`circuit`] | The public face: queued edits, pistons, events, snapshots and checkpoints. |
 
 pub(crate) mod action;
@@ -22,8 +23,10 @@ mod island;
 mod items;
 pub(crate) mod kept;
 mod marks;
+mod memory;
 pub(crate) mod shared_table;
 pub(crate) mod wiring;
+pub(crate) mod world;
 
 /// Time stops here, far enough from overflow that a delay can be added to it.
 pub(crate) const LAST_TICK: u64 = 1 << 62;

@@ -5,6 +5,7 @@ mod export;
 mod import;
 mod levels;
 mod needs;
+mod structure;
 
 use std::{io, path::Path, sync::Arc};
 
@@ -16,10 +17,10 @@ use bevy::{
 use bevy_tickwork_core::{read_bytes, write_atomically};
 pub use export::BuildExport;
 use import::Imported;
+use structure::AsSaved;
 
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Inventory, Rules,
-    block::dust::Connection,
+    BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Inventory, Rules,
     files::{
         format::{self, Bounds, MAX_FILE_BYTES, Omission, limits},
         sources::{Source, Sources},
@@ -56,7 +57,7 @@ struct Contents {
     /// In the order of [`rank`], with no air and no position twice.
     cells: Vec<(BlockPos, BlockCell)>,
     /// For each of the cells, if it was read from a file.
-    dust_sides: Vec<Option<[Connection; 4]>>,
+    as_saved: Vec<AsSaved>,
     /// What its containers hold, in the order of [`rank`]. One that is not here has what its
     /// entry in the catalog has.
     stored: Vec<(BlockPos, Arc<item::Contents>)>,
@@ -120,7 +121,7 @@ impl Build {
         needs::count(&mut imported, &catalog, rules);
         let Imported {
             cells,
-            dust_sides,
+            as_saved,
             stored,
             tally,
         } = imported;
@@ -129,7 +130,7 @@ impl Build {
             rules,
             size: structure.size,
             cells,
-            dust_sides,
+            as_saved,
             stored,
             catalog,
             tally,
@@ -151,15 +152,8 @@ impl Build {
         corners: (BlockPos, BlockPos),
     ) -> Self {
         let frame = Bounds::between(corners.0.into(), corners.1.into());
-        let at_rest = circuit
-            .cells()
-            .filter(|(_, cell)| cell.block != Block::Moving);
-        let arriving = circuit
-            .moving_blocks()
-            .filter(|moving| circuit.block(moving.to) == Block::Moving)
-            .map(|moving| (moving.to, moving.cell));
         let (mut cells, mut is_whole) = (Vec::new(), true);
-        for (pos, cell) in at_rest.chain(arriving) {
+        for (pos, cell) in circuit.cells_at_rest() {
             if frame.contains(pos.into()) {
                 cells.push((BlockPos::from(pos - frame.low().into()), cell));
             } else {
@@ -188,7 +182,7 @@ impl Build {
             rules: circuit.rules(),
             size: frame.size(),
             cells,
-            dust_sides: Vec::new(),
+            as_saved: Vec::new(),
             stored,
             catalog,
             tally: Tally::default(),
@@ -232,12 +226,6 @@ impl Build {
     /// The cell at `pos`, which is air outside the box.
     pub fn get(&self, pos: BlockPos) -> BlockCell {
         find(&self.0.cells, pos).map_or_else(BlockCell::default, |index| self.0.cells[index].1)
-    }
-
-    /// The sides that a Java file gave the dust at `pos`, clockwise from north.
-    #[expect(dead_code, reason = "the Java engine will paste with it")]
-    pub(crate) fn dust_sides(&self, pos: BlockPos) -> Option<[Connection; 4]> {
-        *self.0.dust_sides.get(find(&self.0.cells, pos)?)?
     }
 
     /// What the container at `pos` holds, or `None` if there is none. One that was
@@ -287,15 +275,24 @@ impl Build {
     /// Adds the build to a circuit and its catalog, with the lowest corner `at`. Its air erases
     /// nothing.
     pub fn paste(&self, circuit: &mut Circuit, catalog: &mut BlockCatalog, at: BlockPos) {
+        circuit.paste(self.cells_for(catalog, at));
+        self.paste_contents(circuit, at);
+    }
+
+    /// Enters it in `catalog`, and gives its cells with the tags that they have there.
+    fn cells_for(
+        &self,
+        catalog: &mut BlockCatalog,
+        at: BlockPos,
+    ) -> impl Iterator<Item = (BlockPos, BlockCell)> + use<'_> {
         let tags = catalog.absorb(self.catalog());
         catalog
             .sources_mut()
             .paste(self.catalog().sources(), at.into());
-        circuit.paste(self.cells().map(|(pos, cell)| {
+        self.cells().map(move |(pos, cell)| {
             let tag = tags.get(cell.tag as usize).copied().unwrap_or(0);
             (at + pos.into(), cell.with_tag(tag))
-        }));
-        self.paste_contents(circuit, at);
+        })
     }
 
     /// Writes a file in the format that the extension names, in place of any file there. What that

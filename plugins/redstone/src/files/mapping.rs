@@ -23,11 +23,9 @@ pub(crate) use stacks::Dialect;
 pub(crate) use unsimulated::{NO_FLOW, NO_SMELTING};
 
 use crate::{
-    Block, BlockCell, BlockState, BuildError, DustShape, Heading, Rules, Substance, WarningKind,
+    Block, BlockCell, BlockState, BuildError, Rules, Substance, WarningKind,
     block::{
-        Firmness, PropertyError, Row, Storage,
-        dust::Connection,
-        heading_of,
+        PropertyError, Row, Storage, heading_of,
         named_state::NamedState,
         pattern::{look_up, matches_any},
     },
@@ -222,22 +220,6 @@ fn still_true(origin: Option<&Origin>, cell: BlockCell) -> Option<(&Origin, Mean
 pub(crate) fn java_state(cell: BlockCell, origin: Option<&Origin>) -> NamedState {
     let was = still_true(origin, cell).map(|(_, meaning)| meaning.java);
     cell.to_java(was)
-}
-
-/// The sides of dust, which Java stores although they follow from the cells `beside` it.
-pub(crate) fn dust_sides(
-    shape: DustShape,
-    beside: impl Fn(Heading) -> BlockCell,
-) -> [Connection; 4] {
-    Heading::ALL.map(|way| {
-        if shape.climbs(way) && beside(way).holds(way.opposite().into(), Firmness::Full) {
-            Connection::Up
-        } else if shape.points(way) {
-            Connection::Side
-        } else {
-            Connection::None
-        }
-    })
 }
 
 #[cfg(test)]

@@ -13,13 +13,15 @@ use super::{
     },
 };
 use crate::{
-    BlockCatalog, BlockPos, Inventory, Rules, files::catalog::parse_typed, files::warning::Tally,
+    BlockCatalog, BlockPos, Inventory, PasteMode, Rules, files::catalog::parse_typed,
+    files::warning::Tally,
 };
 
 /// Each command, and how it is written.
-const USAGES: [(&str, &str); 15] = [
+const USAGES: [(&str, &str); 16] = [
     ("rules", "`rules bedrock` or `rules java`"),
     ("burnout", "`burnout off` or `burnout on`"),
+    ("paste", "`paste saved`, `paste quiet` or `paste updated`"),
     ("load", "`load FILE` or `load FILE at x,y,z`"),
     ("port", "`port NAME x,y,z ...`"),
     ("set", "`set NAME N`"),
@@ -48,6 +50,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Scenario, ScenarioError> 
             path: path.to_owned(),
             rules: None,
             burnout: None,
+            paste: None,
             ports: Vec::new(),
             steps: Vec::new(),
             catalog: BlockCatalog::default(),
@@ -117,6 +120,10 @@ impl Parser {
                 choose(burnout, switch, options, self.has_started)?;
                 return Ok(None);
             }
+            ("paste", &[mode]) => {
+                self.paste(mode)?;
+                return Ok(None);
+            }
             ("port", &[name, ref bits @ ..]) if !bits.is_empty() => {
                 self.declare_port(name, bits)?;
                 return Ok(None);
@@ -155,6 +162,19 @@ impl Parser {
     }
 
     /// The file's name may have blanks in it, and quotes around it.
+    fn paste(&mut self, mode: &str) -> Result<(), String> {
+        let mut commands = self.scenario.steps.iter().map(|step| &step.command);
+        if commands.any(|it| matches!(it, Command::Load { .. })) {
+            return Err("this holds for every build: put it before the first `load`".to_owned());
+        }
+        let options = [
+            ("saved", PasteMode::Saved),
+            ("quiet", PasteMode::Quiet),
+            ("updated", PasteMode::Updated),
+        ];
+        choose(&mut self.scenario.paste, mode, options, self.has_started)
+    }
+
     fn load(&self, rest: &str) -> Result<Command, String> {
         let lower_case = rest.to_ascii_lowercase().replace('\t', " ");
         let (file, at) = match lower_case.rfind(" at ") {
@@ -252,21 +272,19 @@ fn container(
 }
 
 /// Sets `setting` to the one of `options` that `word` names.
-fn choose<T: Copy + PartialEq>(
+fn choose<T: Copy + PartialEq, const N: usize>(
     setting: &mut Option<T>,
     word: &str,
-    options: [(&str, T); 2],
+    options: [(&str, T); N],
     has_started: bool,
 ) -> Result<(), String> {
     let chosen = options
         .iter()
         .find(|(name, _)| name.eq_ignore_ascii_case(word));
     let Some(&(_, value)) = chosen else {
-        let [(first, _), (second, _)] = options;
-        return Err(format!(
-            "{} should be `{first}` or `{second}`",
-            quoted(word)
-        ));
+        let names = options.map(|(name, _)| format!("`{name}`"));
+        let (others, last) = (names[..N - 1].join(", "), &names[N - 1]);
+        return Err(format!("{} should be {others} or {last}", quoted(word)));
     };
     if has_started {
         let cause = "this holds for the whole run: put it before any `set`, `use` or `tick`";

@@ -13,7 +13,7 @@ use super::{
     Command, PortId, Scenario, ScenarioError, ScenarioPort, ScenarioReport, StepId, survey::Survey,
 };
 use crate::{
-    BlockClass, BlockPos, Build, Circuit, Inventory, MAX_POWER, Rules,
+    BlockCell, BlockClass, BlockPos, Build, Circuit, Inventory, MAX_POWER, Rules,
     files::warning::Tally,
     sim::{
         LAST_TICK,
@@ -33,6 +33,10 @@ pub(super) fn run<'a>(
     let started_at = Instant::now();
     let (builds, rules) = open_builds(scenario)?;
     let mut circuit = Circuit::new(scenario.rules.or(rules).unwrap_or_default());
+    if scenario.paste.is_some() && circuit.rules() != Rules::Java {
+        let cause = "`paste` needs Java's rules: add `rules java`";
+        return Err(ScenarioError::new(&scenario.path, None, cause.to_owned()));
+    }
     circuit.set_burnout(scenario.burnout.unwrap_or(true));
     let mut commands = scenario.steps.iter().map(|step| &step.command);
     let counts_changes = commands.any(|it| matches!(it, Command::Changed(_)));
@@ -154,7 +158,13 @@ impl Runner<'_> {
         match *command {
             Command::Load { ref file, at } => {
                 let build = &self.builds[file.as_path()];
-                build.paste(&mut self.report.circuit, &mut self.report.catalog, at);
+                let ScenarioReport {
+                    circuit, catalog, ..
+                } = &mut self.report;
+                match self.scenario.paste {
+                    Some(mode) => build.paste_as(circuit, catalog, at, mode),
+                    None => build.paste(circuit, catalog, at),
+                }
                 self.tally.merge(build.tally(), at);
                 self.blocks_added += build.cells().len();
                 if self.survey.is_some() {
@@ -164,10 +174,10 @@ impl Runner<'_> {
                 }
             }
             Command::Place(at, cell) => {
-                self.report.circuit.set(at, cell);
+                self.place(at, cell);
                 self.blocks_added += 1;
             }
-            Command::Break(at) => self.report.circuit.remove(at),
+            Command::Break(at) => self.place(at, BlockCell::default()),
             Command::Fill(at, ref inventory) => self.fill(at, inventory)?,
             Command::Set { port, value } => self.set(port, value)?,
             Command::Use(at) => {
@@ -225,6 +235,18 @@ impl Runner<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Until the circuit first runs, blocks are placed all together, as a build is.
+    fn place(&mut self, at: BlockPos, cell: BlockCell) {
+        let circuit = &mut self.report.circuit;
+        if self.scenario.paste.is_some() {
+            return circuit.set_block(at, cell);
+        }
+        circuit.set(at, cell);
+        if self.loaded_at.is_some() {
+            circuit.apply_edits();
+        }
     }
 
     fn fill(&mut self, at: BlockPos, inventory: &Inventory) -> Result<(), String> {

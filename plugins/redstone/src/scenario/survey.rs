@@ -7,7 +7,6 @@ use bevy::platform::collections::HashMap;
 use crate::{
     BlockCatalog, BlockCell, BlockPos, ChunkPos, Circuit, DustShape, Inventory,
     block::{dust, named_state::NamedState},
-    files::mapping,
 };
 
 /// A circuit as it was when it was last looked at.
@@ -59,8 +58,7 @@ pub(super) fn java_state(circuit: &Circuit, catalog: &BlockCatalog, pos: BlockPo
     let cell = circuit.get(pos);
     let state = catalog.java_state(cell);
     if cell.block.is_dust() {
-        let sides = mapping::dust_sides(circuit.dust_shape(pos), |way| circuit.get(pos.step(way)));
-        return dust::with_connections(state, sides);
+        return dust::with_connections(state, circuit.dust_sides(pos));
     }
     state
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::block::{
     Behavior, Block, BlockCell, BlockState, ButtonKind, ComparatorMode, MAX_DELAY, MAX_PITCH,
-    MAX_POWER,
+    MAX_POWER, PlateKind,
 };
 
 /// Something done to a block that leaves its wiring as it is. Saved circuits hold these names.
@@ -104,6 +104,16 @@ impl Projectile {
         match self {
             Self::Arrow => 20,
             Self::Other => 8,
+        }
+    }
+}
+
+impl PlateKind {
+    /// The game ticks from one check of its occupants to the next, while it is down.
+    pub(crate) fn check_period(self) -> u8 {
+        match self {
+            Self::Gold | Self::Iron => 10,
+            Self::Stone | Self::Wood => 20,
         }
     }
 }

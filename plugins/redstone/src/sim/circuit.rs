@@ -5,6 +5,7 @@ mod edit;
 mod input;
 mod inspect;
 mod inventory;
+mod java;
 mod mechanics;
 mod piston;
 mod snapshot;
@@ -31,6 +32,7 @@ use super::{
     graph::Graph,
     items::Items,
     kept::Kept,
+    world::World,
 };
 use crate::block::{Behavior, BlockPos, BlockState, Rules};
 
@@ -55,6 +57,8 @@ use crate::block::{Behavior, BlockPos, BlockState, Rules};
 #[reflect(opaque, Default, Clone, Serialize, Deserialize)]
 pub struct Circuit {
     graph: Graph,
+    /// Empty under Bedrock's rules.
+    world: World,
     edits: EditQueue,
     pistons: Pistons,
     mechanics: Mechanics,
@@ -107,6 +111,7 @@ impl Circuit {
     fn from_graph(graph: Graph) -> Self {
         Self {
             graph,
+            world: World::default(),
             edits: EditQueue::default(),
             pistons: Pistons::default(),
             mechanics: Mechanics::default(),
@@ -125,26 +130,35 @@ impl Circuit {
         self.graph.edition().rules
     }
 
-    /// Rebuilds the circuit under other rules. Blocks keep their states, but delays start afresh.
+    /// Rebuilds the circuit under other rules. Blocks keep their states and their items, but delays
+    /// start afresh, and those that pistons are moving arrive at once.
     pub fn set_rules(&mut self, rules: Rules) {
         if rules == self.rules() {
             return;
         }
+        let (cells, baseline) = (
+            self.cells_at_rest().collect::<Vec<_>>(),
+            self.baseline.take(),
+        );
+        let mut contents: Vec<_> = self.all_contents().collect();
+        contents.sort_unstable_by_key(|&(pos, _)| pos);
         let mut graph = Graph::new(rules);
         graph.set_burnout(self.burnout());
         graph.run(self.now());
-        for (pos, cell) in self.cells() {
-            graph.paste(pos, cell);
-        }
         for chunk in self.take_changed_chunks() {
             graph.changed_chunks.mark_around(chunk.origin());
         }
         graph.reports.events = mem::take(&mut self.graph.reports.events);
-        self.graph = graph;
-        self.edits = EditQueue::default();
-        self.restart_mechanics();
-        self.items.wake_all();
-        self.was_edited = true;
+        *self = Self {
+            watched: mem::take(&mut self.watched),
+            announced: mem::take(&mut self.announced),
+            phase: self.phase,
+            awaits_level: self.awaits_level,
+            ..Self::from_graph(graph)
+        };
+        self.paste(cells);
+        self.put_contents(contents);
+        self.baseline = baseline;
     }
 
     /// Whether torches can burn out. They can by default.
@@ -155,7 +169,11 @@ impl Circuit {
     /// Lets torches burn out, or not.
     pub fn set_burnout(&mut self, burnout: bool) {
         if burnout != self.burnout() {
+            self.wire_pasted();
             self.graph.set_burnout(burnout);
+            if self.has_plain_engine() {
+                self.engine().update_torches();
+            }
         }
     }
 
@@ -185,6 +203,8 @@ impl Circuit {
             ticks -= 1;
         }
         self.graph.run(ticks);
+        // Only idle hoppers can have reported, which need nothing.
+        self.graph.reports.updated_pistons.clear();
     }
 
     /// Reports each change of this cell's state from one tick to the next, as a
@@ -246,8 +266,10 @@ impl Circuit {
 
     fn needs_single_ticks_for_edits(&self) -> bool {
         !self.edits.is_empty()
-            || self.graph.has_unwired_paste()
-            || !self.graph.reports.updated_pistons.is_empty()
+            || self.has_unwired_paste()
+            || !self.world.is_settled()
+            || !self.items.is_settled() && self.has_plain_engine()
+            || !self.graph.reports.updated_pistons.is_empty() && !self.has_plain_engine()
             || !self.pistons.are_still()
             || self.has_busy_mechanics()
             || self.was_edited && !self.watched.is_empty()
@@ -255,7 +277,7 @@ impl Circuit {
 
     fn needs_single_ticks(&self) -> bool {
         self.needs_single_ticks_for_edits()
-            || self.graph.may_move_pistons()
+            || !self.has_plain_engine() && self.graph.may_move_pistons()
             || !self.watched.is_empty() && !self.graph.is_settled()
     }
 
@@ -264,9 +286,7 @@ impl Circuit {
         if self.rules() == Rules::Bedrock {
             self.run_bedrock_tick();
         } else {
-            self.move_pistons(self.now() + 1);
-            self.apply_edits();
-            self.graph.run(1);
+            self.run_java_tick();
         }
         self.read_watched();
     }

@@ -8,6 +8,7 @@ mod cells;
 mod changed_chunks;
 mod connect;
 mod edit;
+mod handover;
 mod held_dust;
 mod image;
 mod islands;
@@ -18,13 +19,18 @@ use bevy::platform::collections::HashSet;
 
 use self::{
     cells::{Cells, Entry},
-    changed_chunks::ChangedChunks,
     connect::PendingWiring,
     held_dust::HeldDust,
     image::Mirror,
     islands::Islands,
 };
-pub(crate) use self::{edit::Placement, image::GraphImage, saved::SavedGraph};
+pub(crate) use self::{
+    changed_chunks::ChangedChunks,
+    edit::Placement,
+    handover::{Handover, WaitingTick},
+    image::{GraphImage, checksum_of_brick},
+    saved::SavedGraph,
+};
 use super::{
     edition::Edition,
     event::Reports,

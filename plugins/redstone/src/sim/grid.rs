@@ -121,6 +121,12 @@ pub(crate) fn brick_corner(BlockPos { x, y, z }: BlockPos) -> BlockPos {
     BlockPos::new(x & !3, y & !3, z & !3)
 }
 
+#[inline]
+pub(crate) fn index_in_brick(pos: BlockPos) -> usize {
+    indices(pos).1
+}
+
+#[inline]
 pub(crate) fn cell_of_brick(corner: BlockPos, index: usize) -> BlockPos {
     corner + offset(index)
 }

@@ -3,7 +3,7 @@
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*
-        #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(crate) struct $name(u32);
 
         impl $name {
@@ -29,6 +29,8 @@ ids! {
     IslandId;
     /// What a cell of a grid holds, in a list that the grid's owner keeps.
     EntryId;
+    /// A cube of cells in the plain engine.
+    BrickId;
 }
 
 impl NodeId {

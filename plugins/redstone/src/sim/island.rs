@@ -10,6 +10,7 @@ mod device;
 pub(super) mod edge;
 mod edit;
 mod engine;
+mod handover;
 pub(super) mod image;
 pub(super) mod node;
 pub(super) mod nodes;

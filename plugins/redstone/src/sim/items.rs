@@ -153,11 +153,6 @@ impl Items {
         self.announce(id, effects);
     }
 
-    /// Has every hopper look again, as when the stack limits have changed.
-    pub fn wake_all(&mut self) {
-        self.store.wake_all();
-    }
-
     /// Gives the `cell` a holder, or adjusts the one that it has, and wakes the hoppers there.
     fn admit(&mut self, pos: BlockPos, cell: BlockCell) -> Option<Id> {
         let storage = cell.storage()?;

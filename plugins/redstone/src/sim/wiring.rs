@@ -7,9 +7,12 @@ mod trace;
 
 pub(crate) use reach::Reach;
 pub(crate) use search::{Link, Search};
-pub(crate) use trace::{Surroundings, dust_levels};
+pub(crate) use trace::{Surroundings, dust_levels, joined_dust};
 
-use crate::block::{Behavior, Block, BlockPos, Facing, Half, Heading, MAX_POWER};
+use crate::block::{
+    Behavior, Block, BlockCell, BlockPos, Facing, Firmness, Half, Heading, MAX_POWER,
+    dust::{Connection, DustSides},
+};
 
 /// The most that a signal can lose and still arrive.
 const MAX_LOSS: u8 = MAX_POWER - 1;
@@ -117,7 +120,8 @@ impl Block {
     }
 
     /// Whether this block powers the dust or component on that side of it.
-    fn feeds(self, side: Facing) -> bool {
+    #[inline]
+    pub(super) fn feeds(self, side: Facing) -> bool {
         match self {
             Self::Torch { support } => side != support,
             Self::Repeater { .. } | Self::Comparator { .. } | Self::Observer { .. } => {
@@ -128,7 +132,8 @@ impl Block {
     }
 
     /// The side on which this block powers a conductor strongly.
-    fn strongly_powered_side(self) -> Option<Facing> {
+    #[inline]
+    pub(super) fn strongly_powered_side(self) -> Option<Facing> {
         match self {
             Self::Torch { support } => (support != Facing::Up).then_some(Facing::Up),
             Self::Repeater { output, .. } | Self::Comparator { output, .. } => Some(output.into()),
@@ -164,7 +169,8 @@ impl Block {
     }
 
     /// Whether dust turns towards this block, which lies in the direction `way` from it.
-    fn attracts_dust(self, way: Heading, rules: &WiringRules) -> bool {
+    #[inline]
+    pub(super) fn attracts_dust(self, way: Heading, rules: &WiringRules) -> bool {
         match self {
             Self::Dust | Self::DustDot => true,
             Self::Repeater { output, .. } => output == way || output == way.opposite(),
@@ -210,6 +216,33 @@ impl DustShape {
     /// Whether it powers the block in that direction.
     pub fn points(self, way: Heading) -> bool {
         self.points & bit(way) != 0
+    }
+
+    /// The sides that Java stores for it, given the block `beside` it on any side.
+    pub(crate) fn sides(self, beside: impl Fn(Facing) -> BlockCell) -> DustSides {
+        let is_wall =
+            |way: Heading| beside(way.into()).holds(way.opposite().into(), Firmness::Full);
+        let connections = Heading::ALL.map(|way| match self.points(way) {
+            true if self.climbs(way) && is_wall(way) => Connection::Up,
+            true => Connection::Side,
+            false => Connection::None,
+        });
+        connections.into()
+    }
+
+    /// The same dust, lying as these `sides` say.
+    pub(crate) fn with_sides(self, sides: DustSides) -> Self {
+        let bits = |is_set: fn(DustSides, Heading) -> bool| {
+            let ways = Heading::ALL.into_iter().filter(|&way| is_set(sides, way));
+            ways.map(bit).sum()
+        };
+        let points = bits(DustSides::connects);
+        Self {
+            connects: self.connects & points,
+            climbs: bits(DustSides::climbs),
+            points,
+            ..self
+        }
     }
 
     fn descends(self, way: Heading) -> bool {

@@ -152,7 +152,7 @@ fn a_checksum_is_the_same_on_every_platform() {
         circuit.set(at(9), Block::Lamp);
         checksum(&mut circuit).to_string()
     });
-    assert_eq!(checksums, ["7af9367d764af06e", "9505e005c7ba9d30"]);
+    assert_eq!(checksums, ["714d4677e49b8890", "5783309a207f22f9"]);
 }
 
 #[test]
@@ -168,7 +168,8 @@ fn a_ticks_checkpoint_takes_no_more_in_a_large_island() {
             let lock = [([0, 0, 1], lock), ([0, 0, 2], Block::RedstoneBlock)];
             add(&mut circuit, lock);
             add_clock(&mut circuit, at(-2));
-            assert_eq!(circuit.stats().islands, 1);
+            let stats = circuit.stats();
+            assert!(stats.islands == 1 || stats.plain_blocks == stats.blocks);
             let first = circuit.checkpoint().heap_size();
             circuit.run(2);
             (first, circuit.checkpoint().heap_size())

@@ -1,6 +1,7 @@
 //! Other people's builds and scenarios, found through `TICKWORK_CORPUS`.
 
 mod mojang;
+mod recordings;
 mod round_trip;
 
 use std::{

@@ -1,7 +1,6 @@
-//! A simulator with no graph: whenever anything may have changed, it looks at every block again.
+//! A simulator of Bedrock's rules with no graph: whenever anything may have changed, it looks at every block again.
 
 mod bedrock;
-mod java;
 mod pistons;
 mod power;
 mod support;
@@ -14,16 +13,13 @@ use std::{
 use bevy::platform::collections::HashMap;
 use bevy_tickwork_redstone::{
     Block, BlockCell, BlockClass, BlockPos, BlockState, ButtonKind, ComparatorMode, Facing, Half,
-    PlateKind, Rules,
+    PlateKind,
 };
 use power::Power;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Priority {
-    Highest,
-    Higher,
-    High,
-    /// The end of a press or of a burnout.
+    /// The end of a press.
     Timer,
     Normal,
 }
@@ -41,12 +37,9 @@ struct Part {
     seen: (u8, bool),
     /// The output that a plate's occupants call for, and when it went down.
     plate: (u8, u64),
-    /// Java keeps this in the block, where an observer sees it.
-    is_locked: bool,
     samples: bedrock::Samples,
     /// The steps for which a lamp has had no power, or a torch has fed itself.
     steps: u8,
-    turn_offs: Vec<u64>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -60,7 +53,6 @@ enum Deed {
 
 #[derive(Debug)]
 pub struct Naive {
-    rules: Rules,
     burnout: bool,
     now: u64,
     /// How long ago the change in hand was made.
@@ -90,9 +82,8 @@ fn press_ticks(kind: ButtonKind) -> u64 {
 }
 
 impl Naive {
-    pub fn new(rules: Rules, burnout: bool, cells: &[(BlockPos, BlockCell)]) -> Self {
+    pub fn new(burnout: bool, cells: &[(BlockPos, BlockCell)]) -> Self {
         let mut naive = Self {
-            rules,
             burnout,
             now: 0,
             lag: 0,
@@ -180,7 +171,7 @@ impl Naive {
         let BlockCell { block, state, .. } = self.cell(pos);
         match block {
             Block::Source if level != state.power => self.act(pos, Deed::Give(level)),
-            Block::Container { body, .. } if self.rules == Rules::Bedrock => {
+            Block::Container { body, .. } => {
                 self.set(pos, Block::Container { level, body }.into());
             }
             Block::Plate(PlateKind::Gold) => self.act(pos, Deed::Occupy(level)),
@@ -192,17 +183,13 @@ impl Naive {
 
     pub fn tick(&mut self) {
         self.now += 1;
-        if self.rules == Rules::Java {
-            self.tick_java();
-        } else {
-            self.tick_bedrock();
-            self.lag = 1;
-            self.apply_edits();
-            self.lag = 0;
-            self.run_pistons();
-            self.break_loosened();
-            self.apply_edits();
-        }
+        self.tick_bedrock();
+        self.lag = 1;
+        self.apply_edits();
+        self.lag = 0;
+        self.run_pistons();
+        self.break_loosened();
+        self.apply_edits();
     }
 
     pub fn apply_edits(&mut self) {
@@ -325,11 +312,7 @@ impl Naive {
     }
 
     fn act(&mut self, pos: BlockPos, deed: Deed) {
-        if self.rules == Rules::Java {
-            self.perform(pos, deed, self.now);
-        } else {
-            self.deeds.insert(pos, deed);
-        }
+        self.deeds.insert(pos, deed);
     }
 
     fn perform(&mut self, pos: BlockPos, deed: Deed, done_at: u64) {
@@ -406,10 +389,6 @@ impl Naive {
 
     /// Does all that follows at once from a change, which began at `cause`.
     fn react(&mut self, cause: Option<BlockPos>) {
-        let is_java = self.rules == Rules::Java;
-        if is_java {
-            self.update_all();
-        }
         for pos in cause.into_iter().chain(self.cells.clone()) {
             let appearance = self.appearance(pos);
             if mem::replace(&mut self.part(pos).seen, appearance) == appearance {
@@ -418,9 +397,6 @@ impl Naive {
             for listener in self.cells.clone() {
                 if self.watches(listener, pos) {
                     self.alert(listener);
-                } else if is_java && power::read_by(self, listener) == Some(pos) {
-                    let power = Power::new(self);
-                    self.update(listener, power.main(listener), power.side(listener));
                 }
             }
         }
@@ -429,7 +405,6 @@ impl Naive {
     fn appearance(&self, pos: BlockPos) -> (u8, bool) {
         let part = &self.parts[&pos];
         match part.block {
-            Block::Repeater { .. } => (part.power, part.is_locked),
             Block::Comparator { .. } => (0, part.power > 0),
             Block::CopperBulb => (part.power.min(1), part.is_active),
             Block::Piston { .. } => (0, false),
@@ -463,10 +438,7 @@ impl Naive {
     }
 
     fn alert_after(&mut self, observer: BlockPos, lag: u64) {
-        let delay = match self.rules {
-            Rules::Java => 2,
-            _ => 3 - (self.now - lag) % 2 - lag,
-        };
+        let delay = 3 - (self.now - lag) % 2 - lag;
         self.schedule(observer, delay, Priority::Normal);
     }
 

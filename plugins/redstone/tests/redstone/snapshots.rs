@@ -83,12 +83,15 @@ fn assert_is_not_stuck(circuit: &Circuit) {
     rebuilt.run(2);
     for (pos, cell) in circuit.cells() {
         assert!(cell.state.power <= 15, "{cell:?} at {pos}");
-        match cell.block {
-            Block::Moving => panic!("{pos} is held for nothing"),
-            Block::Button { .. } | Block::Target | Block::Observer { .. } => {
-                assert!(!cell.state.active, "{cell:?} at {pos}");
-            }
-            _ => {}
+        assert_ne!(cell.block, Block::Moving, "{pos} is held for nothing");
+    }
+    // In Java's machines, any block may be waiting for an update.
+    if circuit.stats().plain_blocks > 0 {
+        return;
+    }
+    for (pos, cell) in circuit.cells() {
+        if let Block::Button { .. } | Block::Target | Block::Observer { .. } = cell.block {
+            assert!(!cell.state.active, "{cell:?} at {pos}");
         }
     }
     // A burnt-out torch is at rest, but lights again in a copy.

@@ -60,7 +60,7 @@ comparator[powered=false] <- powered_comparator[output_lit_bit=false]
     fn to_java(&self, state: BlockState, java: NamedState) -> NamedState {
         with_heading(java, self.output.opposite())
             .with("mode", word_for(self.mode, MODES))
-            .with("powered", state.power > 0)
+            .with("powered", state.active)
     }
 
     fn outline(&self) -> Option<Outline> {

@@ -1,5 +1,7 @@
 //! Redstone dust.
 
+use serde::{Deserialize, Serialize};
+
 use crate::block::{
     Block, BlockCell, BlockState, Facing, Heading,
     definition::{Definition, PaletteEntry},
@@ -66,6 +68,58 @@ pub(crate) enum Connection {
     Up,
 }
 
+/// The four [`Connection`]s that Java stores with dust.
+#[derive(Serialize, Deserialize, Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
+#[serde(transparent)]
+pub(crate) struct DustSides(u8);
+
+impl DustSides {
+    pub const DOT: Self = Self(0);
+    pub const CROSS: Self = Self(0x0f);
+
+    #[inline]
+    pub fn with(self, way: Heading, connection: Connection) -> Self {
+        let bits = match connection {
+            Connection::None => 0x00,
+            Connection::Side => 0x01,
+            Connection::Up => 0x11,
+        };
+        Self(self.0 & !(0x11 << way as u8) | bits << way as u8)
+    }
+
+    #[inline]
+    pub fn connects(self, way: Heading) -> bool {
+        self.0 >> way as u8 & 0x01 != 0
+    }
+
+    fn towards(self, way: Heading) -> Connection {
+        match (self.connects(way), self.climbs(way)) {
+            (true, true) => Connection::Up,
+            (true, false) => Connection::Side,
+            (false, _) => Connection::None,
+        }
+    }
+
+    pub fn climbs(self, way: Heading) -> bool {
+        self.0 >> way as u8 & 0x10 != 0
+    }
+
+    #[inline]
+    pub fn is_cross(self) -> bool {
+        self.0 & Self::CROSS.0 == Self::CROSS.0
+    }
+}
+
+impl From<[Connection; 4]> for DustSides {
+    /// In the order of [`Heading::ALL`].
+    fn from(connections: [Connection; 4]) -> Self {
+        let sides = Heading::ALL.into_iter().zip(connections);
+        sides.fold(Self::DOT, |all, (way, connection)| {
+            all.with(way, connection)
+        })
+    }
+}
+
 const CONNECTIONS: Words<Connection> = &[
     ("none", Connection::None),
     ("side", Connection::Side),
@@ -80,9 +134,9 @@ pub(crate) fn connections_of(java: &NamedState) -> Option<[Connection; 4]> {
 }
 
 /// Adds the sides, which Java stores although they follow from the neighbours.
-pub(crate) fn with_connections(mut java: NamedState, connections: [Connection; 4]) -> NamedState {
+pub(crate) fn with_connections(mut java: NamedState, sides: DustSides) -> NamedState {
     for &(side, heading) in HEADINGS {
-        java.set(side, word_for(connections[heading as usize], CONNECTIONS));
+        java.set(side, word_for(sides.towards(heading), CONNECTIONS));
     }
     java
 }

@@ -14,9 +14,10 @@ use super::{
     rank,
 };
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockPos, BuildError, Circuit, DustShape, OmissionKind, Rules,
+    Block, BlockCatalog, BlockCell, BlockPos, BuildError, Circuit, DustShape, Facing, OmissionKind,
+    Rules,
     block::{
-        dust::{self, Connection},
+        dust::{self, DustSides},
         named_state::NamedState,
     },
     files::format::{Edits, FIRST_WITH_DOTS, Omissions, Replacement, SavedState, Structure},
@@ -78,7 +79,7 @@ pub(super) fn write_into(
         if shape.is_none() && !is_refilled && comparison.is_unchanged(pos, was, now) {
             continue;
         }
-        dots += usize::from(shape == Some([Connection::None; 4]));
+        dots += usize::from(shape == Some(DustSides::DOT));
         let previous = structure.state_at(pos.into());
         let change = Change {
             cell: now,
@@ -197,7 +198,7 @@ fn is_same_component(was: BlockCell, now: BlockCell) -> bool {
 struct Change<'a> {
     cell: BlockCell,
     /// Set for Java's dust, if it lies differently now.
-    shape: Option<[Connection; 4]>,
+    shape: Option<DustSides>,
     /// Set for a container, if the circuit knew them.
     contents: Option<&'a item::Contents>,
     /// What the file has for the same component.
@@ -237,8 +238,8 @@ impl Layout for JavaLayout<'_> {
     }
 }
 
-fn dust_shape(cells: &Cells, pos: BlockPos) -> [Connection; 4] {
-    let beside = |way| find(cells, pos.step(way)).map(|index| cells[index].1);
+fn dust_shape(cells: &Cells, pos: BlockPos) -> DustSides {
+    let beside = |side: Facing| find(cells, pos.step(side)).map(|index| cells[index].1);
     let shape = DustShape::at(&JavaLayout(cells), pos);
-    mapping::dust_sides(shape, |way| beside(way).unwrap_or_default())
+    shape.sides(|side| beside(side).unwrap_or_default())
 }

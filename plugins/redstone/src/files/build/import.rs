@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use bevy::{math::IVec3, platform::collections::HashMap};
 
-use super::{find, levels, rank};
+use super::{find, levels, rank, structure::AsSaved};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading, Rules,
-    block::dust::{self, Connection},
     files::format::{PaletteIndex, Structure, TickKind, WATERLOGGED, limits},
     files::mapping::{Meaning, NO_FLOW, Origin},
     files::warning::{Concern, Tally, WarningKind},
@@ -19,7 +18,7 @@ use crate::{
 struct Kind {
     cell: BlockCell,
     meaning: Meaning,
-    dust_sides: Option<[Connection; 4]>,
+    as_saved: AsSaved,
     count: usize,
     first: BlockPos,
 }
@@ -35,8 +34,8 @@ struct Found {
 pub(super) struct Imported {
     /// In the order of [`rank`].
     pub cells: Vec<(BlockPos, BlockCell)>,
-    /// For each of the cells, the sides that the file gives it if it is dust.
-    pub dust_sides: Vec<Option<[Connection; 4]>>,
+    /// For each of the cells.
+    pub as_saved: Vec<AsSaved>,
     /// Of the cells that have slots, in the same order.
     pub stored: Vec<(BlockPos, Arc<Contents>)>,
     pub tally: Tally,
@@ -54,7 +53,7 @@ pub(super) fn interpret(
     let mut kind_of = HashMap::new();
     let mut stored = Vec::new();
     let mut cells = Vec::with_capacity(found.len());
-    let mut dust_sides = Vec::with_capacity(found.len());
+    let mut as_saved = Vec::with_capacity(found.len());
     for Found { pos, region, entry } in found {
         let number = state_numbers[usize::from(region)][usize::from(entry)];
         let region = &structure.regions[usize::from(region)];
@@ -77,8 +76,7 @@ pub(super) fn interpret(
                 .meaning()
                 .map_err(|cause| BuildError::damaged(format!("at {pos}, {cause}")))?;
             kinds.push(Kind {
-                dust_sides: dust::connections_of(&meaning.java)
-                    .filter(|_| meaning.cell.block.is_dust()),
+                as_saved: AsSaved::of(meaning.cell, &meaning.java, key.2.is_some()),
                 cell: catalog.admit(origin, &meaning),
                 meaning,
                 count: 0,
@@ -92,14 +90,14 @@ pub(super) fn interpret(
         cost.count(kind.cell.block)?;
         stored.extend(kind.meaning.contents.clone().map(|it| (pos, it)));
         cells.push((pos, kind.cell));
-        dust_sides.push(kind.dust_sides);
+        as_saved.push(kind.as_saved);
     }
     join_neighbours(&mut cells, structure.format.rules());
     levels::follow_contents(&mut cells, &stored, structure.format.rules());
     let tally = tally(kinds, structure, &cells);
     Ok(Imported {
         cells,
-        dust_sides,
+        as_saved,
         stored,
         tally,
     })

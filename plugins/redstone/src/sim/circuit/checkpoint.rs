@@ -17,6 +17,7 @@ use crate::{
         items::ItemsImage,
         kept::{Frozen, checksum_of},
         shared_table::SharedTable,
+        world::WorldImage,
     },
 };
 
@@ -40,6 +41,7 @@ use crate::{
 #[derive(Clone)]
 pub struct CircuitCheckpoint {
     graph: GraphImage,
+    world: WorldImage,
     items: ItemsImage,
     edits: Frozen<HashMap<BlockPos, Edit>>,
     last_applied: EditCounts,
@@ -71,7 +73,8 @@ impl CircuitCheckpoint {
     pub fn checksum(&self) -> Checksum {
         // Which pistons are to be looked at is left out: looking at all would do the same.
         let mut sum = checksum_of((
-            self.graph.checksum(),
+            self.graph.checksum(self.world.built()),
+            self.world.checksum(),
             self.edits.checksum(),
             self.strokes.checksum(),
             self.mechanics.checksum(),
@@ -103,11 +106,13 @@ impl Circuit {
     /// The first checkpoint looks at every block, and later ones at what has changed since. For that
     /// the circuit keeps the latest, until [`release_checkpoint`](Self::release_checkpoint).
     pub fn checkpoint(&mut self) -> CircuitCheckpoint {
+        self.wire_pasted();
         let mut bytes = 0;
         let graph = self.graph.capture(&mut bytes);
         let reported_pistons = self.graph.reports.updated_pistons.clone();
         CircuitCheckpoint {
             graph,
+            world: self.world.capture(self.now(), &mut bytes),
             items: self.items.capture(&mut bytes),
             edits: self.edits.waiting.freeze(&mut bytes),
             last_applied: self.edits.last_applied,
@@ -136,6 +141,7 @@ impl Circuit {
     /// Frees what the circuit keeps to make the next checkpoint cheap. Checkpoints stay valid.
     pub fn release_checkpoint(&mut self) {
         self.graph.release_mirror();
+        self.world.release_mirror();
         self.items.release_mirror();
         self.edits.waiting.release();
         self.pistons.strokes.release();
@@ -151,6 +157,14 @@ impl Circuit {
         checkpoint: &CircuitCheckpoint,
         mut rebuilt: impl FnMut(BlockPos),
     ) {
+        self.wire_pasted();
+        self.world.capture(self.now(), &mut 0);
+        for (pos, is_rebuilt) in self.world.differences_from(&checkpoint.world) {
+            self.record_baseline(pos);
+            if is_rebuilt {
+                rebuilt(pos);
+            }
+        }
         if !self.edits.waiting.is(&checkpoint.edits) {
             let edited = self.edits.waiting.keys().chain(checkpoint.edits.keys());
             for pos in edited.copied().collect::<Vec<_>>() {
@@ -173,6 +187,7 @@ impl Circuit {
         rewind.rebuilt_cells().for_each(rebuilt);
         self.graph.rewind(&rewind, &checkpoint.graph);
         self.items.rewind(&checkpoint.items);
+        self.engine().rewind(&checkpoint.world);
 
         let reports = &mut self.graph.reports;
         reports.updated_pistons.extend(&checkpoint.reported_pistons);

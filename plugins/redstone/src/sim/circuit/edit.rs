@@ -54,8 +54,8 @@ impl EditQueue {
 impl Circuit {
     /// Puts a block in place of what is there, as a player would: observers see it.
     ///
-    /// It can be read back at once. The graph takes it in with the next tick, together with all
-    /// other edits. A delay, pitch or level that is out of range is clamped.
+    /// It can be read back at once. The circuit takes it in with the next tick, together with all
+    /// other edits. A block with no support floats, until it has had one. A delay, pitch or level that is out of range is clamped.
     pub fn set(&mut self, pos: BlockPos, cell: impl Into<BlockCell>) {
         let cell = cell.into().within_range();
         // A head cannot stay without its piston.
@@ -85,11 +85,16 @@ impl Circuit {
                 continue;
             }
             self.record_baseline(pos);
-            self.note_paste(pos, cell, has_blocks);
             if !self.edits.is_empty() {
                 self.edits.waiting.remove(&pos);
             }
-            self.graph.paste(pos, cell.within_range());
+            let cell = cell.within_range();
+            if self.has_plain_engine() {
+                self.engine().paste(pos, cell);
+            } else {
+                self.note_paste(pos, cell, has_blocks);
+                self.graph.paste(pos, cell);
+            }
         }
     }
 
@@ -99,16 +104,27 @@ impl Circuit {
     /// Call it to finish loading, on whichever thread does the loading.
     #[inline]
     pub fn apply_edits(&mut self) {
-        if self.graph.has_unwired_paste() {
-            self.graph.wire_pasted();
-        }
+        self.wire_pasted();
         if self.edit_timing() == EditTiming::AtOnce && !self.edits.is_empty() {
             self.apply_queue(0);
         }
     }
 
+    #[inline]
+    pub(super) fn has_unwired_paste(&self) -> bool {
+        self.graph.has_unwired_paste() || self.world.has_unwired_paste()
+    }
+
+    #[inline]
     pub(crate) fn wire_pasted(&mut self) {
-        self.graph.wire_pasted();
+        if !self.has_unwired_paste() {
+            return;
+        }
+        if self.has_plain_engine() {
+            self.engine().wire_pasted();
+        } else {
+            self.graph.wire_pasted();
+        }
     }
 
     pub(super) fn queue_placement(&mut self, pos: BlockPos, cell: BlockCell, was_pushed: bool) {
@@ -118,8 +134,10 @@ impl Circuit {
         self.record_baseline(pos);
         self.was_edited = true;
         self.graph.changed_chunks.mark_around(pos);
-        self.note_placement(pos, cell);
-        if cell.block == Block::Air && self.graph.cell(pos).block == Block::Air {
+        if !self.has_plain_engine() {
+            self.note_placement(pos, cell);
+        }
+        if cell.block == Block::Air && self.stored(pos).block == Block::Air {
             self.edits.waiting.remove(&pos);
             return;
         }
@@ -151,6 +169,10 @@ impl Circuit {
                 })
             })
             .collect();
+        if self.has_plain_engine() {
+            let cells: Vec<_> = placements.iter().map(|it| (it.pos, it.cell)).collect();
+            return self.engine().place(&cells);
+        }
         if !placements.is_empty() {
             self.graph.place(&placements, lag);
         }
@@ -168,7 +190,7 @@ impl Circuit {
         for (&pos, edit) in self.edits.waiting.iter() {
             if let Some(cell) = edit.placed {
                 counts.additions += usize::from(cell.block != Block::Air);
-                counts.removals += usize::from(self.graph.cell(pos).block != Block::Air);
+                counts.removals += usize::from(self.stored(pos).block != Block::Air);
             }
             counts.updates += usize::from(edit.action.is_some());
         }

@@ -16,14 +16,22 @@ impl Circuit {
     ///
     /// It flips a lever, presses a button that is up, opens or shuts a door, trapdoor or gate, and
     /// moves a repeater, comparator or note block to its next setting. It also toggles a
-    /// [`Block::Source`], and steps on or off a plate.
+    /// [`Block::Source`], and steps on or off a plate. Under [`Rules::Java`](crate::Rules::Java), it
+    /// turns lone dust into a dot, and back.
     pub fn use_block(&mut self, pos: BlockPos) -> bool {
         self.apply_edits();
         let cell = self.cell(pos);
+        if cell.block.is_dust() && self.has_plain_engine() {
+            self.was_edited = true;
+            return self.engine().use_dust(pos);
+        }
         let Some(action) = Action::click(cell) else {
             return false;
         };
         self.act(pos, action);
+        if self.world.get(pos).is_some() {
+            return true;
+        }
         if let Action::Retune(Block::NoteBlock { pitch }) = action {
             self.emit(self.now(), pos, CircuitEventKind::NotePlayed { pitch });
         }
@@ -82,11 +90,20 @@ impl Circuit {
         is_ready
     }
 
+    /// A click changes a comparator's output at once, which the graph's gates cannot do.
+    #[inline]
+    fn needs_plain_engine(&self, pos: BlockPos, action: Action) -> bool {
+        self.world.get(pos).is_some() || matches!(action, Action::Retune(Block::Comparator { .. }))
+    }
+
     #[inline]
     fn act(&mut self, pos: BlockPos, action: Action) {
         self.record_baseline(pos);
         self.was_edited = true;
         match self.edit_timing() {
+            EditTiming::AtOnce if self.needs_plain_engine(pos, action) => {
+                self.engine().use_block(pos, action);
+            }
             EditTiming::AtOnce => self.graph.act(pos, action),
             EditTiming::AfterTick => {
                 self.graph.changed_chunks.mark(pos);

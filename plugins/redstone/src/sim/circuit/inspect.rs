@@ -4,7 +4,7 @@ use bevy::{math::IVec3, platform::collections::HashSet, reflect::Reflect, utils:
 
 use super::{Circuit, EditCounts};
 use crate::{
-    block::{Behavior, Block, BlockCell, BlockPos, BlockState, ChunkPos},
+    block::{Behavior, Block, BlockCell, BlockPos, BlockState, ChunkPos, dust::DustSides},
     sim::{
         cost::{Cost, TooCostly},
         wiring::{DustShape, Layout, Link, Port, Search, Surroundings, WiringRules},
@@ -23,6 +23,8 @@ pub struct CircuitStats {
     pub edges: usize,
     /// Groups of nodes that have never been wired to each other, and so run apart.
     pub islands: usize,
+    /// Cells that are not empty, and that Java's plain engine holds in place of the graph.
+    pub plain_blocks: usize,
     /// The edits that wait for the next tick.
     pub pending: EditCounts,
     /// The last edits that did not have to wait any longer.
@@ -54,6 +56,21 @@ impl Layout for Edited<'_> {
     }
 }
 
+/// The blocks of both engines, without the edits that are queued.
+struct Stored<'a>(&'a Circuit);
+
+impl Layout for Stored<'_> {
+    fn wiring_rules(&self) -> &WiringRules {
+        self.0.graph.wiring_rules()
+    }
+
+    #[inline]
+    fn block(&self, pos: BlockPos) -> Block {
+        let held = self.0.world.get(pos);
+        held.map_or_else(|| self.0.graph.block(pos), |cell| cell.block)
+    }
+}
+
 impl Circuit {
     /// What is at `pos` and what it is doing. An empty cell holds [`Block::Air`].
     ///
@@ -69,7 +86,7 @@ impl Circuit {
     #[inline]
     pub fn block(&self, pos: BlockPos) -> Block {
         match self.edits.get(pos) {
-            None => self.graph.block(pos),
+            None => Stored(self).block(pos),
             Some(_) => self.cell(pos).block,
         }
     }
@@ -105,7 +122,8 @@ impl Circuit {
     /// The chunks that may hold blocks, in order of position.
     pub fn chunks(&self) -> Vec<ChunkPos> {
         let edited = self.edits.waiting.keys().map(|pos| pos.chunk());
-        sorted(self.graph.grid().chunks().chain(edited).collect())
+        let stored = self.graph.grid().chunks().chain(self.world.chunks());
+        sorted(stored.chain(edited).collect())
     }
 
     /// The lowest and highest corners of the box around all blocks, found by going through them.
@@ -114,6 +132,7 @@ impl Circuit {
         let stored = grid.chunks().flat_map(|chunk| grid.entries_in(chunk));
         stored
             .map(|(pos, _)| pos)
+            .chain(self.world.cells().map(|(pos, _)| pos))
             .chain(self.edits.waiting.keys().copied())
             .filter(|&pos| self.edits.get(pos).is_none() || self.block(pos) != Block::Air)
             .map(|pos| (IVec3::from(pos), IVec3::from(pos)))
@@ -124,7 +143,7 @@ impl Circuit {
     /// How many cells are not empty.
     pub fn len(&self) -> usize {
         let pending = self.pending_counts();
-        self.graph.grid().len() + pending.additions - pending.removals
+        self.graph.grid().len() + self.world.len() + pending.additions - pending.removals
     }
 
     /// Whether there are no blocks.
@@ -136,18 +155,33 @@ impl Circuit {
     ///
     /// In an app the plugin calls it, and writes a [`ChunkChanged`](crate::ChunkChanged) for each.
     pub fn take_changed_chunks(&mut self) -> Vec<ChunkPos> {
+        self.world
+            .mark_changed_chunks(&mut self.graph.changed_chunks);
         sorted(self.graph.take_changed_chunks())
     }
 
     /// How dust at `pos` lies, or would lie.
     pub fn dust_shape(&self, pos: BlockPos) -> DustShape {
-        DustShape::at(&self.layout(), pos)
+        let shape = DustShape::at(&self.layout(), pos);
+        if !self.has_plain_engine() {
+            return shape;
+        }
+        shape.with_sides(self.dust_sides(pos))
+    }
+
+    /// The sides that Java would store for dust at `pos`.
+    pub(crate) fn dust_sides(&self, pos: BlockPos) -> DustSides {
+        match self.world.get(pos).filter(|it| it.block.is_dust()) {
+            Some(dust) if self.edits.is_empty() && !self.has_unwired_paste() => dust.sides,
+            _ => DustShape::at(&self.layout(), pos).sides(|side| self.cell(pos.step(side))),
+        }
     }
 
     /// The size of the graph and of the queues.
     pub fn stats(&self) -> CircuitStats {
         let mut stats = CircuitStats {
             blocks: self.len(),
+            plain_blocks: self.world.len(),
             pending: self.pending_counts(),
             last_applied: self.edits.last_applied,
             ..default()
@@ -164,8 +198,11 @@ impl Circuit {
     /// position. Queued edits are not taken into account.
     pub fn targets(&self, pos: BlockPos) -> Vec<PowerLink> {
         let mut search = Search::default();
-        search.run(&self.graph, pos);
-        let mut reached: Vec<_> = self.graph.links(pos).collect();
+        search.run(&Stored(self), pos);
+        let mut reached: Vec<_> = match self.world.get(pos) {
+            Some(_) => search.components.clone(),
+            None => self.graph.links(pos).collect(),
+        };
         reached.extend(search.dust.iter().chain(&search.conductors));
         reached.sort_unstable();
         reached.dedup_by_key(|link| (link.pos, link.port));
@@ -180,9 +217,9 @@ impl Circuit {
     /// taken into account.
     pub fn sources(&self, pos: BlockPos) -> Vec<PowerLink> {
         let mut cells = vec![pos];
-        cells.extend(self.graph.block(pos).powered_through(pos));
+        cells.extend(Stored(self).block(pos).powered_through(pos));
         let mut sources = Vec::new();
-        for source in Surroundings::of(&self.graph, &cells).nodes {
+        for source in Surroundings::of(&Stored(self), &cells).nodes {
             let links = self.targets(source).into_iter().filter(|it| it.pos == pos);
             sources.extend(links.map(|link| PowerLink {
                 pos: source,
@@ -196,7 +233,9 @@ impl Circuit {
     pub(crate) fn check_cost(&self) -> Result<(), TooCostly> {
         let grid = self.graph.grid();
         let stored = grid.chunks().flat_map(|chunk| self.graph.cells_in(chunk));
-        let stored = stored.map(|(pos, cell)| (pos, cell.block));
+        let stored = stored
+            .chain(self.world.cells())
+            .map(|(pos, cell)| (pos, cell.block));
         let queued = self.edits.waiting.iter();
         let queued = queued.filter_map(|(&pos, edit)| Some((pos, edit.placed?.block)));
         Cost::of_wiring(&self.layout(), stored.chain(queued)).map(drop)
@@ -205,7 +244,7 @@ impl Circuit {
     /// The sinks that may have power, some of them twice. One that is being pushed is given at the
     /// cell that it is going to.
     pub(crate) fn sinks(&self) -> Vec<(BlockPos, BlockState)> {
-        let mut cells: Vec<_> = if self.graph.has_unwired_paste() {
+        let mut cells: Vec<_> = if self.has_unwired_paste() {
             self.cells().collect()
         } else {
             let nodes = self.graph.islands().flat_map(|island| {
@@ -213,7 +252,11 @@ impl Circuit {
                 nodes.filter(|&(id, _)| island.nodes.behavior(id) == Behavior::Sink)
             });
             let queued = self.edits.waiting.keys().copied();
-            let positions = nodes.map(|(_, pos)| pos).chain(queued);
+            let held = self.world.cells().filter(|it| it.1.block == Block::Sink);
+            let positions = nodes
+                .map(|(_, pos)| pos)
+                .chain(held.map(|it| it.0))
+                .chain(queued);
             positions.map(|pos| (pos, self.cell(pos))).collect()
         };
         cells.extend(self.moving_blocks().map(|moving| (moving.to, moving.cell)));
@@ -239,10 +282,17 @@ impl Circuit {
     #[inline]
     pub(super) fn cell(&self, pos: BlockPos) -> BlockCell {
         let Some(edit) = self.edits.get(pos) else {
-            return self.graph.cell(pos);
+            return self.stored(pos);
         };
-        let cell = edit.placed.unwrap_or_else(|| self.graph.cell(pos));
+        let cell = edit.placed.unwrap_or_else(|| self.stored(pos));
         edit.action.map_or(cell, |action| action.preview(cell))
+    }
+
+    /// Like [`cell`](Self::cell), but without the edits that are queued.
+    #[inline]
+    pub(super) fn stored(&self, pos: BlockPos) -> BlockCell {
+        let held = self.world.get(pos);
+        held.map_or_else(|| self.graph.cell(pos), |cell| cell.inner)
     }
 
     fn read_chunk(
@@ -250,7 +300,11 @@ impl Circuit {
         chunk: ChunkPos,
         edited: impl Iterator<Item = BlockPos>,
     ) -> Vec<(BlockPos, BlockCell)> {
-        let mut cells: Vec<_> = self.graph.cells_in(chunk).collect();
+        let mut cells: Vec<_> = self
+            .graph
+            .cells_in(chunk)
+            .chain(self.world.cells_in(chunk))
+            .collect();
         cells.retain(|&(pos, _)| self.edits.get(pos).is_none());
         cells.extend(edited.map(|pos| (pos, self.cell(pos))));
         cells.retain(|(_, cell)| cell.block != Block::Air);
@@ -262,9 +316,13 @@ impl Circuit {
     fn derive_states(&self, cells: &mut [(BlockPos, BlockCell)]) {
         let (mut dust, mut states) = (Vec::new(), Vec::new());
         for (pos, cell) in cells {
+            let is_derived = cell.block.is_dust() || matches!(cell.block, Block::Piston { .. });
+            if !is_derived || self.edits.get(*pos).is_none() && self.world.get(*pos).is_some() {
+                continue;
+            }
             if let Block::Piston { facing, .. } = cell.block {
                 cell.state.active = self.is_extended(*pos, facing);
-            } else if cell.block.is_dust() && self.edits.get(*pos).is_none() {
+            } else if self.edits.get(*pos).is_none() {
                 dust.push(*pos);
                 states.push(&mut cell.state);
             }

@@ -42,7 +42,7 @@ impl Circuit {
             && (is_crafter || inventory.disabled_slots().next().is_none());
         if fits {
             let rest = self.contents(pos).unwrap_or_default();
-            self.put_contents(pos, Contents { inventory, ..rest });
+            self.put_contents([(pos, Contents { inventory, ..rest })]);
         }
         fits
     }
@@ -73,13 +73,24 @@ impl Circuit {
             .chain(self.moving_contents())
     }
 
-    /// What the block at `pos` has no slot for is left out.
-    pub(crate) fn put_contents(&mut self, pos: BlockPos, contents: Contents) {
-        self.paste_contents([(pos, contents)]);
+    /// Fills containers that have just been pasted, with the levels that their cells have already.
+    pub(crate) fn paste_contents(&mut self, all: impl IntoIterator<Item = (BlockPos, Contents)>) {
+        if !self.has_plain_engine() {
+            return self.put_contents(all);
+        }
+        for (pos, contents) in all {
+            let (cell, now) = (self.cell(pos), self.now());
+            self.items.put(pos, cell, contents, now, &mut Vec::new());
+            if cell.block.moves_items()
+                && let Some(reading) = self.items.reading(pos, cell, self.rules())
+            {
+                self.graph.set_reading(pos, reading);
+            }
+        }
     }
 
-    /// Fills them all before anything reacts.
-    pub(crate) fn paste_contents(&mut self, all: impl IntoIterator<Item = (BlockPos, Contents)>) {
+    /// Fills them all before anything reacts. What a block has no slot for is left out.
+    pub(crate) fn put_contents(&mut self, all: impl IntoIterator<Item = (BlockPos, Contents)>) {
         let (now, mut effects) = (self.now(), Vec::new());
         for (pos, contents) in all {
             let cell = self.cell(pos);
@@ -99,6 +110,11 @@ impl Circuit {
 
     /// Lets the engine react to contents that were changed from outside.
     fn contents_changed(&mut self, pos: BlockPos) {
+        if self.has_plain_engine() {
+            self.apply_edits();
+            self.was_edited = true;
+            return self.engine().fill(pos);
+        }
         let mut cell = self.cell(pos);
         let reading = self.items.reading(pos, cell, self.rules());
         if let Block::Container { level, .. } = &mut cell.block

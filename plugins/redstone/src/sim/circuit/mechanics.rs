@@ -71,18 +71,6 @@ impl Circuit {
         }
     }
 
-    /// To be called once the blocks have been pasted into a graph with other rules.
-    pub(super) fn restart_mechanics(&mut self) {
-        self.mechanics = Mechanics::default();
-        if self.rules() == Rules::Bedrock {
-            let mut filled: Vec<_> = self.all_contents().map(|(pos, _)| pos).collect();
-            filled.sort_unstable();
-            for pos in filled {
-                self.sample(pos);
-            }
-        }
-    }
-
     /// To be called once the blocks and the pistons have been restored.
     pub(super) fn restore_mechanics(&mut self, saved: &SavedMechanics) {
         if self.rules() == Rules::Bedrock {

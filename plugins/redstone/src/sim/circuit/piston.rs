@@ -82,7 +82,14 @@ impl Pistons {
 
 impl Circuit {
     /// The blocks and heads that pistons are moving.
+    ///
+    /// Under Java's rules, a piston that retracts is a moving cell too. It is listed as going nowhere.
     pub fn moving_blocks(&self) -> impl Iterator<Item = MovingBlock> {
+        self.moving_blocks_of_strokes()
+            .chain(self.world.moving_blocks())
+    }
+
+    pub(super) fn moving_blocks_of_strokes(&self) -> impl Iterator<Item = MovingBlock> {
         self.pistons.strokes.values().flat_map(|stroke| {
             let ticks_left = stroke.ends_at.saturating_sub(self.now()).min(STROKE_TICKS);
             stroke.load.iter().map(move |&(from, cell)| MovingBlock {
@@ -325,7 +332,7 @@ impl Circuit {
                 self.queue_placement(to, cell.within_range(), true);
                 self.loosen(to, cell);
                 for (_, contents) in stroke.contents.extract_if(.., |it| it.0 == from) {
-                    self.put_contents(to, contents);
+                    self.put_contents([(to, contents)]);
                 }
             }
         }

@@ -10,10 +10,11 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::{Circuit, edit::Edit, mechanics::SavedMechanics, piston::Stroke};
 use crate::{
-    block::{BlockCell, BlockPos},
+    block::{Block, BlockCell, BlockPos},
     sim::{
         graph::{Graph, SavedGraph},
         items::{Items, SavedItems},
+        world::SavedWorld,
     },
 };
 
@@ -36,11 +37,17 @@ pub struct CircuitSnapshot {
     phase: Option<Duration>,
     #[serde(default, skip_serializing_if = "SavedItems::is_empty")]
     items: SavedItems,
+    #[serde(
+        default,
+        deserialize_with = "checked_world",
+        skip_serializing_if = "SavedWorld::is_empty"
+    )]
+    world: SavedWorld,
 }
 
 impl SaveFile for CircuitSnapshot {
     const KIND: &'static str = "redstone-circuit";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const COMPATIBLE_SINCE: u32 = 1;
 }
 
@@ -48,6 +55,12 @@ fn checked_graph<'de, D: Deserializer<'de>>(input: D) -> Result<SavedGraph, D::E
     let graph = SavedGraph::deserialize(input)?;
     graph.check().map_err(D::Error::custom)?;
     Ok(graph)
+}
+
+fn checked_world<'de, D: Deserializer<'de>>(input: D) -> Result<SavedWorld, D::Error> {
+    let world = SavedWorld::deserialize(input)?;
+    world.check().map_err(D::Error::custom)?;
+    Ok(world)
 }
 
 impl CircuitSnapshot {
@@ -62,9 +75,9 @@ impl CircuitSnapshot {
 impl Circuit {
     /// Records everything but the watched cells, and events that have not been drained.
     pub fn snapshot(&self) -> CircuitSnapshot {
-        if self.graph.has_unwired_paste() {
+        if self.has_unwired_paste() {
             let mut wired = self.clone();
-            wired.graph.wire_pasted();
+            wired.wire_pasted();
             return wired.snapshot();
         }
         let edits = self.edits.waiting.iter();
@@ -74,7 +87,8 @@ impl Circuit {
             .pistons
             .to_update
             .iter()
-            .chain(&self.graph.reports.updated_pistons);
+            .chain(&self.graph.reports.updated_pistons)
+            .filter(|_| !self.has_plain_engine());
         CircuitSnapshot {
             graph: self.graph.save(),
             edits,
@@ -83,6 +97,7 @@ impl Circuit {
             mechanics: self.mechanics.save(),
             phase: self.phase,
             items: self.items.save(),
+            world: self.world.save(self.now()),
         }
     }
 
@@ -95,9 +110,17 @@ impl Circuit {
     /// first block entities to be spawned there take up the blocks of their kind that it has.
     pub fn restore(snapshot: &CircuitSnapshot) -> Self {
         let mut circuit = Self::from_graph(Graph::restore(&snapshot.graph));
+        circuit.items = Items::restore(&snapshot.items, circuit.now());
+        if circuit.has_plain_engine() {
+            circuit.engine().restore(&snapshot.world);
+        }
         for &(pos, mut edit) in &snapshot.edits {
             edit.placed = edit.placed.map(BlockCell::within_range);
-            let block = edit.placed.unwrap_or_else(|| circuit.graph.cell(pos)).block;
+            // No piston of Java's holds a cell through the queue.
+            if circuit.has_plain_engine() {
+                edit.placed = edit.placed.filter(|cell| cell.block != Block::Moving);
+            }
+            let block = edit.placed.unwrap_or_else(|| circuit.stored(pos)).block;
             edit.action = edit.action.filter(|action| action.suits(block));
             circuit.graph.changed_chunks.mark_around(pos);
             circuit.edits.waiting.insert(pos, edit);
@@ -105,9 +128,12 @@ impl Circuit {
         *circuit.pistons.to_update = snapshot.updated_pistons.clone();
         circuit.restore_strokes(&snapshot.strokes);
 
-        circuit.resume_pistons(snapshot.cells());
+        if circuit.has_plain_engine() {
+            circuit.migrate_machines(snapshot.graph.cells());
+        } else {
+            circuit.resume_pistons(snapshot.cells());
+        }
         circuit.restore_mechanics(&snapshot.mechanics);
-        circuit.items = Items::restore(&snapshot.items, circuit.now());
         circuit.phase = snapshot.phase;
         circuit.awaits_level = true;
         circuit

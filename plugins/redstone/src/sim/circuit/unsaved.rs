@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Circuit;
-use crate::block::{Behavior, BlockCell, BlockPos, BlockState};
+#[cfg(feature = "view")]
+use crate::block::{Behavior, BlockState};
+use crate::block::{BlockCell, BlockPos};
 
 /// What was in each cell that has been touched since the circuit was saved.
 pub(super) type Baseline = BTreeMap<BlockPos, BlockCell>;
@@ -21,7 +23,7 @@ impl Circuit {
     pub(crate) fn differs_from_saved(&mut self) -> bool {
         let mut baseline = self.baseline.take().unwrap_or_default();
         while let Some(first) = baseline.first_entry()
-            && *first.get() == as_built(self.cell(*first.key()))
+            && as_built(*first.get()) == as_built(self.cell(*first.key()))
         {
             first.remove();
         }
@@ -32,7 +34,7 @@ impl Circuit {
     #[inline]
     pub(super) fn record_baseline(&mut self, pos: BlockPos) {
         if self.baseline.is_some() {
-            let cell = as_built(self.cell(pos));
+            let cell = self.cell(pos);
             self.baseline
                 .get_or_insert_default()
                 .entry(pos)
@@ -42,6 +44,7 @@ impl Circuit {
 }
 
 /// The cell with only as much of its state as a player sets.
+#[cfg(feature = "view")]
 fn as_built(cell: BlockCell) -> BlockCell {
     cell.with_state(match cell.block.behavior() {
         Behavior::Lever | Behavior::Source => cell.state,

@@ -113,7 +113,6 @@ impl Engine for Steps {
             Behavior::Torch | Behavior::Lamp => {
                 details.device.count = saved.count.min(torch::COOLED);
             }
-            _ if details.block.moves_items() => details.device.count = saved.count.min(MAX_POWER),
             _ => {}
         }
         if saved.due {

@@ -6,7 +6,7 @@ use bevy::{math::IVec3, platform::collections::HashSet};
 
 use super::{Graph, cells::NodeAddress};
 use crate::{
-    block::{Block, BlockCell, BlockClass, BlockPos, BlockState, ChunkPos, Heading},
+    block::{Block, BlockCell, BlockClass, BlockPos, BlockState, ChunkPos, Heading, Rules},
     sim::{
         ids::{IslandId, NodeId},
         island::{NodeConfig, scheduler::MergeOrder, truth_table::ContainerReading},
@@ -26,6 +26,8 @@ pub(super) struct PendingWiring {
     pub stale: Vec<BlockPos>,
     /// Nodes that have been created.
     pub created: Vec<BlockPos>,
+    /// Cells that only the plain engine can run.
+    pub unfit: Vec<BlockPos>,
     /// Kept for its buffers.
     search: Search,
 }
@@ -229,6 +231,13 @@ impl Graph {
         if let Some(address) = self.cells.node(pos) {
             let island = self.islands.wake(address.island);
             island.configure(address.node, config);
+            // Once burnt out, it waits for any update at all, and few of those have an edge.
+            if self.edition.rules == Rules::Java
+                && island.nodes.details(address.node).device.can_burn_out
+                && island.links(address.node).any(|link| link.pos == pos)
+            {
+                self.pending.unfit.push(pos);
+            }
         }
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use bevy_tickwork_core::{Checksum, SharedMap};
 
+pub(crate) use self::blocks::checksum_of_brick;
 use self::blocks::{BlocksImage, BrickKeys};
 use super::{Graph, held_dust::HeldDust};
 use crate::{
@@ -52,9 +53,11 @@ impl GraphImage {
         self.now
     }
 
-    pub fn checksum(&self) -> Checksum {
+    /// `built` is the sum of the [bricks](checksum_of_brick) that the plain engine holds.
+    pub fn checksum(&self, mut built: Checksum) -> Checksum {
         let Contents { blocks, tally, .. } = &self.contents;
-        let parts = (blocks.checksum, tally.checksum(), self.held_dust.checksum());
+        built.add(blocks.checksum);
+        let parts = (built, tally.checksum(), self.held_dust.checksum());
         checksum_of((self.rules, self.burnout, self.now, parts))
     }
 }

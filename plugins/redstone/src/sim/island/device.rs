@@ -4,7 +4,7 @@ use std::mem;
 
 use super::{Island, edge::PowerChange, tick_queue::Priority};
 use crate::{
-    block::{Behavior, Block, BlockState, PlateKind},
+    block::{Behavior, Block, BlockState},
     sim::{
         action::{Action, Projectile},
         ids::NodeId,
@@ -39,8 +39,8 @@ impl Island {
         let now = self.scheduler.now;
         let (node, details) = self.nodes.with_details_mut(id);
         let period = match details.block {
-            Block::Plate(PlateKind::Gold | PlateKind::Iron) => 10,
-            _ => 20,
+            Block::Plate(kind) => u64::from(kind.check_period()),
+            _ => return,
         };
         details.device.level = level;
         if node.output() == 0 {

@@ -85,6 +85,7 @@ impl Island {
             // The output of other blocks is in their state.
             Behavior::Dust => node.set_output(saved.output.min(MAX_POWER)),
             Behavior::Plate => details.device.count = saved.count,
+            _ if details.block.moves_items() => details.device.count = saved.count.min(MAX_POWER),
             _ => {}
         }
         node.previous_output = saved.shown.min(MAX_POWER);

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::sim::ids::NodeId;
 
 /// The longest delay that the ring holds, in game ticks.
-pub(super) const MAX_RING_DELAY: u8 = 8;
+pub(crate) const MAX_RING_DELAY: u8 = 8;
 const QUEUES: usize = MAX_RING_DELAY as usize * 4;
 
 /// The order of the ticks that are due together.

@@ -262,12 +262,6 @@ impl Store {
         }
     }
 
-    pub fn wake_all(&mut self) {
-        for id in self.hoppers_by_age.values().copied().collect::<Vec<_>>() {
-            self.wake(id);
-        }
-    }
-
     /// Drops the turns that no longer stand, which rewinds would pile up.
     pub fn tidy_agenda(&mut self) {
         for turn in self.agenda.take_all() {

@@ -102,6 +102,14 @@ pub(crate) fn dust_levels(
     levels
 }
 
+/// The dust at `pos`, and all that a signal there could reach.
+pub(crate) fn joined_dust(layout: &impl Layout, pos: BlockPos) -> Vec<BlockPos> {
+    let mut flood = Flood::default();
+    flood.add(pos, 0);
+    flood.spread(layout, |_, _, _| {});
+    flood.dust.into_iter().map(|(pos, _)| pos).collect()
+}
+
 /// Visits the sources that power the dust at `pos` without loss.
 fn for_each_feeder(layout: &impl Layout, pos: BlockPos, mut visit: impl FnMut(BlockPos)) {
     for side in Facing::ALL {

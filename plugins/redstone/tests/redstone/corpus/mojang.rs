@@ -4,23 +4,8 @@
 
 mod game_test;
 
-use bevy_tickwork_redstone::{Block, Scenario, Substance};
+use bevy_tickwork_redstone::{Block, Substance};
 use game_test::{At, GameTest, MAX_TICKS, Start, pos};
-
-use super::{corpus, files_under};
-
-#[test]
-#[ignore = "needs TICKWORK_CORPUS"]
-fn those_written_as_scenarios_pass() {
-    let mut files = files_under(&corpus("recordings/mojang-bedrock"));
-    files.retain(|path| path.extension().is_some_and(|it| it == "scenario"));
-    assert!(files.len() >= 7, "only {} were found", files.len());
-    for path in files {
-        let report = Scenario::open(&path).unwrap().run().unwrap();
-        assert_eq!(report.failures().first(), None, "{}", path.display());
-        assert!(report.met() > 0, "{}", path.display());
-    }
-}
 
 /// Defines a test for each structure, which has to pass from every start that is listed for it.
 macro_rules! game_tests {

@@ -49,7 +49,7 @@ fn reopened(build: &Build, format: BuildFormat) -> Build {
 
 #[test]
 fn comparators_read_crafters_and_bedrocks_stack_limits() {
-    for name in ["stack_limits.scenario"] {
+    for name in ["crafter.scenario", "stack_limits.scenario"] {
         let report = Scenario::open(fixture(name)).unwrap().run().unwrap();
         assert_eq!(report.failures(), [], "{name}");
     }

@@ -1,7 +1,7 @@
 //! How much power arrives where, found from each block's neighbours alone.
 
 use bevy::platform::collections::HashMap;
-use bevy_tickwork_redstone::{Block, BlockClass, BlockPos, Facing, Heading, Rules};
+use bevy_tickwork_redstone::{Block, BlockClass, BlockPos, Facing, Heading};
 
 use super::{Naive, full_if, is_consumer, other_half};
 
@@ -71,8 +71,7 @@ impl<'a> Power<'a> {
             }
             power.dust.insert(pos, level);
             let support = world.block(pos.step(Facing::Down));
-            let can_descend =
-                support.is_conductor() || support == Block::GLASS && world.rules == Rules::Bedrock;
+            let can_descend = support.is_conductor() || support == Block::GLASS;
             let joined = Heading::ALL
                 .into_iter()
                 .flat_map(|it| power.joined(pos, it));
@@ -88,9 +87,7 @@ impl<'a> Power<'a> {
         match world.block(pos) {
             Block::Dust | Block::DustDot => self.dust_at(pos),
             Block::Torch { support } => match world.block(pos.step(support)) {
-                Block::Piston { .. } if world.rules == Rules::Bedrock => {
-                    self.main(pos.step(support))
-                }
+                Block::Piston { .. } => self.main(pos.step(support)),
                 Block::RedstoneBlock | Block::Source => self.given(pos, support),
                 block if block.is_conductor() => self.arriving(pos, support),
                 _ => 0,
@@ -100,9 +97,7 @@ impl<'a> Power<'a> {
                 let Some(read) = read_by(world, pos) else {
                     return signal;
                 };
-                let is_far = read != pos.step(output.opposite());
                 match world.block(read) {
-                    _ if is_far && signal == 15 && world.rules == Rules::Java => 15,
                     Block::Container { level, .. } => level,
                     Block::CopperBulb => full_if(world.parts[&read].is_active),
                     _ => 0,
@@ -132,9 +127,6 @@ impl<'a> Power<'a> {
         let is_comparator = matches!(block, Block::Comparator { .. });
         let counts = |side: &Heading| match self.world.block(pos.step(*side)) {
             Block::Dust | Block::DustDot => is_comparator,
-            Block::RedstoneBlock | Block::Source => {
-                is_comparator && self.world.rules == Rules::Java
-            }
             other => is_diode(other),
         };
         let sides = [output.clockwise(), output.clockwise().opposite()];
@@ -241,13 +233,12 @@ impl<'a> Power<'a> {
     }
 
     fn points(&self, pos: BlockPos, way: Heading) -> bool {
-        let is_java = self.world.rules == Rules::Java;
         let connects = |way: &Heading| {
             self.joined(pos, *way).next().is_some()
                 || match self.world.block(pos.step(*way)) {
                     Block::Repeater { output, .. } => [*way, way.opposite()].contains(&output),
                     Block::Observer { watches } => watches == (*way).into(),
-                    Block::Piston { facing, .. } => !is_java && facing != way.opposite().into(),
+                    Block::Piston { facing, .. } => facing != way.opposite().into(),
                     block => is_source(block) || block == Block::Sink,
                 }
         };
@@ -256,7 +247,7 @@ impl<'a> Power<'a> {
             .filter(connects)
             .collect::<Vec<_>>()[..]
         {
-            [] => !(is_java && self.world.block(pos) == Block::DustDot),
+            [] => true,
             [only] => only == way || only == way.opposite(),
             ref several => several.contains(&way),
         }

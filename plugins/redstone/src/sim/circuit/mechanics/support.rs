@@ -15,7 +15,10 @@ use crate::{
 impl Circuit {
     /// The sand, gravel and the like that is in the air.
     pub fn falling_blocks(&self) -> impl Iterator<Item = FallingBlock> {
-        self.mechanics.falls.blocks()
+        self.mechanics
+            .falls
+            .blocks()
+            .chain(self.world.falling_blocks())
     }
 
     /// To be called before `new` takes the place of `old`.

@@ -44,9 +44,7 @@ impl BlocksImage {
         keys: &mut BrickKeys,
         bytes: &mut usize,
     ) {
-        let cells = cells.map(|(index, cell)| (index as u8, cell.block, cell.tag, cell.traits));
-        let cells = cells.collect();
-        let brick = Some(Brick { corner, cells }).filter(|it| !it.cells.is_empty());
+        let brick = Brick::of(corner, cells);
         let known = keys.keys.get(&corner).copied();
         let earlier = known.and_then(|key| self.bricks.get(key)).map(Arc::as_ref);
         if earlier == brick.as_ref() {
@@ -101,6 +99,12 @@ const NOTHING: BlockCell = BlockCell {
 };
 
 impl Brick {
+    fn of(corner: BlockPos, cells: impl Iterator<Item = (usize, BlockCell)>) -> Option<Self> {
+        let cells = cells.map(|(index, cell)| (index as u8, cell.block, cell.tag, cell.traits));
+        let cells = cells.collect();
+        Some(Self { corner, cells }).filter(|it| !it.cells.is_empty())
+    }
+
     fn unpack(&self) -> [BlockCell; BRICK_CELLS] {
         let mut cells = [NOTHING; BRICK_CELLS];
         for &(index, block, tag, traits) in &self.cells {
@@ -117,6 +121,14 @@ impl Brick {
     fn checksum(brick: Option<&Self>) -> Checksum {
         sum_of(brick.map(|it| (it.corner, &it.cells)))
     }
+}
+
+/// Stands for what is built in the brick at `corner`, given its `cells` that are not empty.
+pub(crate) fn checksum_of_brick(
+    corner: BlockPos,
+    cells: impl Iterator<Item = (usize, BlockCell)>,
+) -> Checksum {
+    Brick::checksum(Brick::of(corner, cells).as_ref())
 }
 
 impl BrickKeys {

@@ -182,7 +182,7 @@ impl Graph {
     }
 
     /// All whose wiring may depend on `cells`, in order of position.
-    fn sources_around(&mut self, cells: &[BlockPos]) -> Vec<BlockPos> {
+    pub(in crate::sim::graph) fn sources_around(&mut self, cells: &[BlockPos]) -> Vec<BlockPos> {
         if cells.len() * COST_OF_SURROUNDINGS > self.grid().len() {
             let chunks = self.grid().chunks().collect();
             return self.components_in(chunks);

@@ -1,0 +1,53 @@
+//! What a node is told, or tells, as it passes between the graph and Java's plain engine.
+
+use super::Island;
+use crate::{
+    block::{Behavior, BlockState},
+    sim::{
+        ids::NodeId,
+        memory::{Memories, Occupancy, TurnOffs},
+    },
+};
+
+impl Island {
+    /// Adds what the node remembers to `memories`.
+    pub fn recall(&self, id: NodeId, memories: &mut Memories) {
+        let details = self.nodes.details(id);
+        let (latest, history) = details.turn_offs();
+        if history != 0 {
+            memories
+                .turn_offs
+                .insert(details.pos, TurnOffs { latest, history });
+        }
+        if self.nodes.behavior(id) == Behavior::Plate && self.nodes[id].output() > 0 {
+            let (level, phase) = (details.device.level, details.device.count);
+            memories
+                .plates
+                .insert(details.pos, Occupancy { level, phase });
+        }
+    }
+
+    /// Undoes [`recall`](Self::recall).
+    pub fn remind(&mut self, id: NodeId, memories: &Memories) {
+        let details = self.nodes.details_mut(id);
+        match details.block.behavior() {
+            Behavior::Torch => {
+                let turn_offs = memories.turn_offs.get(&details.pos);
+                details.set_turn_offs(turn_offs.map_or((0, 0), |it| (it.latest, it.history)));
+            }
+            Behavior::Plate => {
+                if let Some(&Occupancy { level, phase }) = memories.plates.get(&details.pos) {
+                    (details.device.level, details.device.count) = (level, phase);
+                }
+            }
+            _ => {}
+        }
+        self.changes.mark(id);
+    }
+
+    pub fn set_consumer_state(&mut self, id: NodeId, state: BlockState) {
+        let device = &mut self.nodes.details_mut(id).device;
+        (device.level, device.is_active) = (state.power, state.active);
+        self.changes.mark(id);
+    }
+}
