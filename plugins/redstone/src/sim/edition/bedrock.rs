@@ -8,7 +8,7 @@ mod torch;
 use self::gate::read_gate;
 use super::{EditTiming, Edition};
 use crate::{
-    block::{Behavior, BlockState, MAX_POWER, Rules},
+    block::{Behavior, BlockState, Rules},
     sim::{
         ids::NodeId,
         island::{
