@@ -116,8 +116,7 @@ impl Build {
         let mut catalog = BlockCatalog::default();
         let rules = structure.format.rules();
         let mut imported = import::interpret(&structure, &mut catalog)?;
-        let blocks = imported.cells.iter().map(|&(pos, cell)| (pos, cell.block));
-        let cost = Cost::of(rules, blocks)?;
+        let cost = Cost::of(rules, imported.cells.iter().copied())?;
         needs::count(&mut imported, &catalog, rules);
         let Imported {
             cells,

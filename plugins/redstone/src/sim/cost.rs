@@ -3,22 +3,28 @@
 //! A few kilobytes of file can stand for millions of components, or for sheets of dust in which
 //! every source reaches thousands of lamps.
 
+use bevy::platform::collections::HashSet;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use thiserror::Error;
 
 use super::{
     edition::Edition,
-    grid::Grid,
+    grid::{Grid, brick_corner},
     ids::EntryId,
     wiring::{Layout, Search, Surroundings, WiringRules},
+    world::{corners_around, is_live},
 };
-use crate::block::{Block, BlockPos, Rules};
+use crate::block::{Block, BlockCell, BlockPos, Rules};
 
 const MAX_COMPONENTS: u64 = 2_000_000;
 const MAX_EDGES: u64 = 8_000_000;
 const MAX_SEARCH_STEPS: u64 = 50_000_000;
 const MAX_CHUNKS: u64 = 1 << 17;
 const MAX_BRICKS: u64 = 1 << 21;
+/// Java's plain engine takes about 2.4 kB for each, and an edit can hand it any of them.
+const MAX_LIVE_BRICKS: u64 = 1 << 19;
+/// A full chest takes about 1 kB.
+const MAX_CONTAINERS: u64 = 1_000_000;
 
 /// One source in this many is searched from, so a refusal takes that share of the time of wiring.
 const SAMPLE: u64 = 64;
@@ -38,6 +44,10 @@ pub(crate) enum TooCostly {
     Chunks,
     #[error("its blocks are scattered over more than {MAX_BRICKS} cubes of 4x4x4 cells")]
     Bricks,
+    #[error("its components are in or beside over {MAX_LIVE_BRICKS} cubes of 4x4x4 cells")]
+    LiveBricks,
+    #[error("it has over {MAX_CONTAINERS} blocks that hold items")]
+    Containers,
 }
 
 /// The amounts that the memory and the time of loading follow.
@@ -48,44 +58,48 @@ pub(crate) struct Cost {
     search_steps: u64,
     chunks: u64,
     bricks: u64,
+    live_bricks: u64,
+    containers: u64,
 }
 
 impl Cost {
     /// The cost of a circuit of these blocks, unless that is beyond a limit.
     pub fn of(
         rules: Rules,
-        blocks: impl IntoIterator<Item = (BlockPos, Block)>,
+        blocks: impl IntoIterator<Item = (BlockPos, BlockCell)>,
     ) -> Result<Self, TooCostly> {
         let mut map = BlockMap {
             wiring_rules: &Edition::of(rules).wiring,
             grid: Grid::default(),
             blocks: vec![Block::Air],
         };
-        let mut estimator = Estimator::default();
-        for (pos, block) in blocks {
-            map.insert(pos, block);
+        let mut estimator = Estimator::new(rules);
+        for (pos, cell) in blocks {
+            map.insert(pos, cell.block);
             estimator.cost.chunks = map.grid.chunk_count() as u64;
             estimator.cost.bricks = map.grid.brick_count() as u64;
-            estimator.add(pos, block)?;
+            estimator.add(pos, cell)?;
         }
         estimator.finish(&map)
     }
 
     /// Like [`of`](Self::of), for `blocks` that are already stored in `layout`.
     pub fn of_wiring(
+        rules: Rules,
         layout: &impl Layout,
-        blocks: impl IntoIterator<Item = (BlockPos, Block)>,
+        blocks: impl IntoIterator<Item = (BlockPos, BlockCell)>,
     ) -> Result<Self, TooCostly> {
-        let mut estimator = Estimator::default();
-        for (pos, block) in blocks {
-            estimator.add(pos, block)?;
+        let mut estimator = Estimator::new(rules);
+        for (pos, cell) in blocks {
+            estimator.add(pos, cell)?;
         }
         estimator.finish(layout)
     }
 
     /// Counts one more block, so that too many components are refused before all are read.
-    pub fn count(&mut self, block: Block) -> Result<(), TooCostly> {
-        self.components += u64::from(block.is_source() || block.is_consumer());
+    pub fn count(&mut self, cell: BlockCell) -> Result<(), TooCostly> {
+        self.components += u64::from(cell.block.is_source() || cell.block.is_consumer());
+        self.containers += u64::from(cell.storage().is_some());
         self.check()
     }
 
@@ -97,6 +111,8 @@ impl Cost {
             search_steps: self.search_steps + other.search_steps,
             chunks: self.chunks + other.chunks,
             bricks: self.bricks + other.bricks,
+            live_bricks: self.live_bricks + other.live_bricks,
+            containers: self.containers + other.containers,
         };
         sum.check().map(|()| sum)
     }
@@ -112,6 +128,10 @@ impl Cost {
             Err(TooCostly::Chunks)
         } else if self.bricks > MAX_BRICKS {
             Err(TooCostly::Bricks)
+        } else if self.live_bricks > MAX_LIVE_BRICKS {
+            Err(TooCostly::LiveBricks)
+        } else if self.containers > MAX_CONTAINERS {
+            Err(TooCostly::Containers)
         } else {
             Ok(())
         }
@@ -124,15 +144,28 @@ struct Estimator {
     cost: Cost,
     sources: Vec<BlockPos>,
     has_observers: bool,
+    /// Under Java's rules only.
+    live_bricks: Option<LiveBricks>,
 }
 
 impl Estimator {
-    fn add(&mut self, pos: BlockPos, block: Block) -> Result<(), TooCostly> {
+    fn new(rules: Rules) -> Self {
+        Self {
+            live_bricks: (rules == Rules::Java).then(LiveBricks::default),
+            ..Self::default()
+        }
+    }
+
+    fn add(&mut self, pos: BlockPos, cell: BlockCell) -> Result<(), TooCostly> {
+        let block = cell.block;
+        if let Some(bricks) = self.live_bricks.as_mut().filter(|_| is_live(&cell)) {
+            self.cost.live_bricks = bricks.add(pos);
+        }
         if block.is_source() {
             self.sources.push(pos);
         }
         self.has_observers |= matches!(block, Block::Observer { .. });
-        self.cost.count(block)
+        self.cost.count(cell)
     }
 
     fn finish(mut self, layout: &impl Layout) -> Result<Cost, TooCostly> {
@@ -167,6 +200,26 @@ impl Estimator {
             self.cost.check()?;
         }
         Ok(self.cost)
+    }
+}
+
+/// The bricks that Java's plain engine could come to hold, by their corners.
+#[derive(Default)]
+struct LiveBricks {
+    /// Those that have a live block.
+    owned: HashSet<BlockPos>,
+    /// Those, and the ones around them that it reads.
+    all: HashSet<BlockPos>,
+}
+
+impl LiveBricks {
+    /// Adds those of a live block at `pos`, and returns how many there are now.
+    fn add(&mut self, pos: BlockPos) -> u64 {
+        let corner = brick_corner(pos);
+        if self.owned.insert(corner) {
+            self.all.extend(corners_around(corner).chain([corner]));
+        }
+        self.all.len() as u64
     }
 }
 

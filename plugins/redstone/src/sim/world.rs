@@ -48,6 +48,7 @@ use self::{
     schedule::{Schedule, Tick, TickKind},
     updates::Updates,
 };
+pub(super) use self::{cell::is_live, handover::corners_around};
 pub(crate) use self::{image::WorldImage, paste::StructureBlock, saved::SavedWorld};
 use super::{
     event::{CircuitEvent, CircuitEventKind},

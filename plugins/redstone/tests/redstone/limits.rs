@@ -13,6 +13,8 @@ const DUST: i8 = 1;
 const LAMP: i8 = 2;
 const POWER: i8 = 3;
 const OBSERVER: i8 = 4;
+const STONE: i8 = 5;
+const BARREL: i8 = 6;
 
 fn schem([width, height, length]: [usize; 3], cells: Vec<i8>) -> Vec<u8> {
     let [width, height, length] = [width, height, length].map(|side| side as i16);
@@ -21,7 +23,7 @@ fn schem([width, height, length]: [usize; 3], cells: Vec<i8>) -> Vec<u8> {
         "Blocks": {
             "Palette": {
                 "air": 0, "redstone_wire": 1, "redstone_lamp": 2, "redstone_block": 3,
-                "observer[facing=down]": 4,
+                "observer[facing=down]": 4, "stone": 5, "barrel": 6,
             },
             "Data": ByteArray::new(cells),
         },
@@ -37,13 +39,13 @@ fn sheets(side: usize, layers: &[i8]) -> Vec<u8> {
     schem([side, layers.len(), side], cells.concat())
 }
 
-/// A piece of dust at every `step` cells each way.
-fn scattered(side: usize, height: usize, step: usize) -> Vec<u8> {
+/// The block at every `step` cells each way.
+fn scattered(block: i8, side: usize, height: usize, step: usize) -> Vec<u8> {
     let mut cells = vec![AIR; side * height * side];
     let each = |length| (0..length).step_by(step);
     for (y, z) in each(height).flat_map(|y| each(side).map(move |z| (y, z))) {
         for x in each(side) {
-            cells[(y * side + z) * side + x] = DUST;
+            cells[(y * side + z) * side + x] = block;
         }
     }
     schem([side, height, side], cells)
@@ -65,8 +67,10 @@ fn each_kind_of_cost_has_a_limit() {
         (sheets(200, &[LAMP, DUST, POWER]), "over 8000000 edges"),
         (sheets(400, &[DUST, POWER]), "power over 50000000 blocks"),
         (sheets(250, &[DUST, OBSERVER]), "power over 50000000 blocks"),
-        (scattered(5808, 1, 16), "131072 chunks"),
-        (scattered(4100, 5, 4), "2097152 cubes"),
+        (scattered(STONE, 5808, 1, 16), "131072 chunks"),
+        (scattered(STONE, 4100, 5, 4), "2097152 cubes"),
+        (scattered(OBSERVER, 1700, 1, 12), "524288 cubes"),
+        (sheets(1001, &[BARREL]), "1000000 blocks that hold items"),
     ] {
         assert_names(Build::from_bytes(&file).unwrap_err(), cause);
     }

@@ -87,7 +87,7 @@ pub(super) fn interpret(
         };
         let kind = &mut kinds[index];
         kind.count += 1;
-        cost.count(kind.cell.block)?;
+        cost.count(kind.cell)?;
         stored.extend(kind.meaning.contents.clone().map(|it| (pos, it)));
         cells.push((pos, kind.cell));
         as_saved.push(kind.as_saved);

@@ -233,12 +233,10 @@ impl Circuit {
     pub(crate) fn check_cost(&self) -> Result<(), TooCostly> {
         let grid = self.graph.grid();
         let stored = grid.chunks().flat_map(|chunk| self.graph.cells_in(chunk));
-        let stored = stored
-            .chain(self.world.cells())
-            .map(|(pos, cell)| (pos, cell.block));
+        let stored = stored.chain(self.world.cells());
         let queued = self.edits.waiting.iter();
-        let queued = queued.filter_map(|(&pos, edit)| Some((pos, edit.placed?.block)));
-        Cost::of_wiring(&self.layout(), stored.chain(queued)).map(drop)
+        let queued = queued.filter_map(|(&pos, edit)| Some((pos, edit.placed?)));
+        Cost::of_wiring(self.rules(), &self.layout(), stored.chain(queued)).map(drop)
     }
 
     /// The sinks that may have power, some of them twice. One that is being pushed is given at the

@@ -137,7 +137,7 @@ impl DerefMut for Cell {
 /// Whether a block depends on its neighbors for more than its looks. Such a block and those near it
 /// must be in the same engine.
 #[inline]
-pub(super) fn is_live(cell: &BlockCell) -> bool {
+pub(in crate::sim) fn is_live(cell: &BlockCell) -> bool {
     cell.block.behavior() != Behavior::None
         || matches!(cell.block, Block::PistonHead { .. } | Block::Moving)
         || cell.needs_support(Rules::Java).is_some()

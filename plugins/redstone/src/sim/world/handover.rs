@@ -28,7 +28,7 @@ use crate::{
 const REVIEW_PERIOD: u64 = 256;
 
 /// The corners of the 26 bricks that touch one.
-pub(super) fn corners_around(corner: BlockPos) -> impl Iterator<Item = BlockPos> {
+pub(in crate::sim) fn corners_around(corner: BlockPos) -> impl Iterator<Item = BlockPos> {
     let offsets = (0..27).map(|index| IVec3::new(index / 9, index / 3 % 3, index % 3) - 1);
     offsets
         .filter(|&offset| offset != IVec3::ZERO)
