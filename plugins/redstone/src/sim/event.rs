@@ -72,8 +72,8 @@ pub enum CircuitEventKind {
     },
     /// A container was broken or replaced, and left items.
     ContainerBroken {
-        /// A shulker box leaves itself, with its [contents](ItemStack::contents). Any other
-        /// container leaves its stacks.
+        /// A shulker box leaves itself, with its [contents](ItemStack::contents), so nothing more
+        /// is to be dropped for its block. Any other container leaves its stacks.
         drops: Vec<ItemStack>,
     },
 }

@@ -107,6 +107,10 @@ impl Items {
         let Some((new, bucket)) = exchange else {
             return muzzle.eject(item, scene);
         };
+        if new.fluid().is_some() && !cell.is_replaceable() {
+            let broken = CircuitEventKind::BlockBroken { cell };
+            scene.effects.push(Effect::Event(ahead, broken));
+        }
         if new != cell {
             scene.effects.push(Effect::Write(ahead, new));
         }
@@ -218,27 +222,13 @@ fn scooped(cell: BlockCell) -> Option<(BlockCell, Fluid)> {
 fn poured(cell: BlockCell, fluid: Fluid) -> Option<BlockCell> {
     let gives_way = match fluid {
         Fluid::PowderSnow => cell.block == Block::Air,
-        Fluid::Water | Fluid::Lava => cell.is_replaceable() || is_washed_away(cell.block),
+        _ if cell.fluid() == Some(fluid) => return Some(cell),
+        Fluid::Water | Fluid::Lava => !cell.is_solid() && cell.block != Block::Moving,
     };
     let wet = cell
         .with_waterlogged(true)
         .filter(|_| fluid == Fluid::Water);
     wet.or(gives_way.then(|| BlockCell::from_fluid(fluid)))
-}
-
-/// Whether a component is too slight to keep a fluid out of its cell.
-fn is_washed_away(block: Block) -> bool {
-    matches!(
-        block,
-        Block::Dust
-            | Block::DustDot
-            | Block::Torch { .. }
-            | Block::Repeater { .. }
-            | Block::Comparator { .. }
-            | Block::Lever { .. }
-            | Block::Button { .. }
-            | Block::Rail { .. }
-    )
 }
 
 fn bucket_of(fluid: Option<Fluid>) -> ItemStack {
