@@ -84,8 +84,14 @@ fn containers_go_by_stack_limits() {
         ] {
             let data = Compound::from([("Items", Nbt::List(vec![stack.into(); slots]))]);
             let meaning = origin(edition, container, Some(data)).meaning().unwrap();
-            assert!(
-                matches!(meaning.cell.block, Block::Container { level, .. } if level == wanted),
+            let (storage, contents) = meaning
+                .cell
+                .storage()
+                .zip(meaning.contents.clone())
+                .unwrap();
+            assert_eq!(
+                contents.inventory.reading(storage, None, edition),
+                wanted,
                 "{slots} x {count} {item} in a {container}: {meaning:?}"
             );
         }
