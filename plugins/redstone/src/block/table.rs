@@ -127,11 +127,11 @@ table! {
         "test_block test_instance_block"
     Slab     Moves    Moves    Cube   All     Free          Plain      Harp        64 Explosion []
         "tnt"
-    Fragile  Breaks   Breaks   Solid  Post    Free          Plain      Harp        64 Action    [DATA]
+    Fragile  Breaks   Moves    Solid  Post    Free          Plain      Harp        64 Action    [DATA]
         "bell[attachment=floor]"
-    Fragile  Breaks   Breaks   Solid  Cap     Free          Plain      Harp        64 Action    [DATA]
+    Fragile  Breaks   Moves    Solid  Cap     Free          Plain      Harp        64 Action    [DATA]
         "bell[attachment=ceiling]"
-    Fragile  Breaks   Breaks   Solid  None    Free          Plain      Harp        64 Action    [DATA]
+    Fragile  Breaks   Moves    Solid  None    Free          Plain      Harp        64 Action    [DATA]
         "bell"
     Fragile  Breaks   Breaks   Thin   None    Floor(Ground) Plain      Harp        64 Action    [WET]
         "big_dripleaf"
@@ -161,7 +161,7 @@ table! {
         "sculk_shrieker"
     Solid    Stays    Moves    Cube   All     Free          Plain      Bass        64 Mobs      [DATA]
         "beehive bee_nest"
-    Solid    Stays    Moves    Cube   All     Free          Plain      BassDrum    64 Nothing   [DATA]
+    Solid    Stays    Stays    Cube   All     Free          Plain      BassDrum    64 Nothing   [DATA]
         "potent_sulfur"
     Fixture  Stays    Stays    Solid  Bottom  Free          Plain      BassDrum    64 Nothing   [DATA]
         "enchanting_table"
@@ -282,13 +282,13 @@ table! {
         "*wall_torch"
     Fragile  Breaks   Breaks   Thin   None    Floor(Centre) Plain      Harp        64 Nothing   [POST]
         "*torch"
-    Fragile  Breaks   Breaks   Solid  None    Roof(Centre)  Plain      Harp        64 Nothing   [WET]
+    Fragile  Breaks   Moves    Solid  None    Roof(Centre)  Plain      Harp        64 Nothing   [WET]
         "*lantern[hanging=true]"
-    Fragile  Breaks   Breaks   Solid  Foot    Floor(Centre) Plain      Harp        64 Nothing   [WET]
+    Fragile  Breaks   Moves    Solid  Foot    Floor(Centre) Plain      Harp        64 Nothing   [WET]
         "*lantern"
     Fragile  Breaks   Breaks   Thin   Back    Wall(Full)    Plain      Harp        64 Nothing   [WET]
         "ladder"
-    Fragile  Breaks   Breaks   Thin   Foot    Free          Plain      Harp        64 Nothing   [WET]
+    Fragile  Breaks   Moves    Thin   Foot    Free          Plain      Harp        64 Nothing   [WET]
         "*candle"
     Fragile  Breaks   Breaks   Solid  None    Floor(Solid)  Plain      Harp         1 Nothing   []
         "cake[bites=4] cake[bites=5] cake[bites=6]"
@@ -318,7 +318,7 @@ table! {
         "*cauldron"
     Slab     Moves    Moves    Solid  Bottom  Free          Plain      BassDrum    64 Nothing   []
         "stonecutter"
-    Slab     Moves    Moves    Thin   Foot    Free          Plain      Snare       64 Nothing   [WET]
+    Slab     Moves    PushOnly Thin   Foot    Free          Plain      Snare       64 Nothing   [WET]
         "heavy_core"
     Slab     Moves    Moves    Solid  Foot    Free          Plain      Harp        64 Nothing   [WET]
         "dried_ghast"
@@ -349,7 +349,7 @@ table! {
          *_sapling sweet_berry_bush kelp* twisting_vines*"
     Fragile  Breaks   Breaks   Thin   None    Roof(Ground)  Plain      Harp        64 Growth    []
         "cave_vines* weeping_vines*"
-    Fragile  Breaks   Breaks   Thin   None    Free          Plain      Harp        64 Growth    []
+    Fragile  Breaks   Moves    Thin   None    Free          Plain      Harp        64 Growth    []
         "cocoa"
     Fragile  Breaks   Breaks   Gap    None    Free          Plain      Harp        64 Growth    []
         "vine"
