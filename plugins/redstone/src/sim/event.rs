@@ -82,7 +82,7 @@ pub enum CircuitEventKind {
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Reports {
     pub events: Vec<CircuitEvent>,
-    /// Pistons that may have to move.
+    /// Pistons that may have to move. Within a tick, also the other machines that a step switched.
     pub updated_pistons: Vec<BlockPos>,
 }
 

@@ -186,6 +186,21 @@ fn comparators_follow_contents_without_new_wiring_and_observers_do_not() {
 }
 
 #[test]
+fn a_comparator_sees_a_block_only_if_it_is_there_in_a_tick_that_shows_a_step() {
+    for (wait, pulse) in [(0, "000000"), (1, "011000")] {
+        let mut circuit = row(
+            Rules::Bedrock,
+            [Block::Air, comparator(ComparatorMode::Compare)],
+        );
+        circuit.run(wait);
+        put(&mut circuit, at(0), "cake");
+        circuit.tick();
+        circuit.remove(at(0));
+        assert_eq!(trace(&mut circuit, at(1), 6), pulse);
+    }
+}
+
+#[test]
 fn an_observer_sees_a_hopper_lock_and_a_dropper_trigger() {
     for block in [HOPPER, DROPPER] {
         let mut circuit = line(&[LEVER, block]);
@@ -217,6 +232,22 @@ fn a_comparator_keeps_its_reading_when_its_hopper_is_turned_or_the_rules_change_
     circuit.set_rules(Rules::Java);
     circuit.set_rules(Rules::Bedrock);
     assert_eq!(trace(&mut circuit, at(1), 6), "111111");
+}
+
+#[test]
+fn a_level_that_an_edited_file_makes_up_is_put_right() {
+    let mut circuit = row(
+        Rules::Bedrock,
+        [HOPPER, comparator(ComparatorMode::Compare)],
+    );
+    fill(&mut circuit, at(0), "diamond", 64);
+    circuit.run(10);
+    let text = ron::to_string(&circuit.snapshot()).unwrap();
+    assert!(text.contains("count:3"));
+    let edited = ron::from_str(&text.replace("count:3", "count:9")).unwrap();
+    let mut circuit = Circuit::restore(&edited);
+    circuit.run(10);
+    assert_eq!(circuit.get(at(1)).state.power, 3);
 }
 
 #[test]

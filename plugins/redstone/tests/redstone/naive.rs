@@ -67,6 +67,8 @@ pub struct Naive {
     strokes: BTreeMap<BlockPos, pistons::Stroke>,
     /// Blocks whose support has gone.
     loosened: BTreeSet<BlockPos>,
+    /// What comparators read before the edits since the last step.
+    readings: BTreeMap<BlockPos, Option<u8>>,
 }
 
 fn full_if(is_on: bool) -> u8 {
@@ -94,6 +96,7 @@ impl Naive {
             deeds: BTreeMap::new(),
             strokes: BTreeMap::new(),
             loosened: BTreeSet::new(),
+            readings: BTreeMap::new(),
         };
         let mut cells = cells.to_vec();
         cells.retain(|(_, cell)| cell.block != Block::Air);
@@ -195,6 +198,9 @@ impl Naive {
     pub fn apply_edits(&mut self) {
         let placements = mem::take(&mut self.placements);
         if !placements.is_empty() {
+            if self.now % 2 == 1 {
+                self.note_readings(|pos| !placements.contains_key(pos));
+            }
             for (&pos, &(cell, _)) in &placements {
                 self.store(pos, cell);
             }
@@ -253,6 +259,11 @@ impl Naive {
     }
 
     fn queue(&mut self, pos: BlockPos, cell: BlockCell, was_pushed: bool) {
+        if self.cell(pos).block != cell.block
+            && let Some(stroke) = self.strokes.remove(&pos)
+        {
+            self.land(stroke, false);
+        }
         self.undermine(pos, cell);
         self.deeds.remove(&pos);
         self.placements.insert(pos, (cell, was_pushed));

@@ -98,8 +98,11 @@ fn breaking_a_piston_takes_its_head_and_loses_no_block() {
         let mut circuit = rig(true, &[Block::SOLID]);
         circuit.use_block(at(0));
         circuit.run(ticks);
-        add(&mut circuit, [([1, 0, 0], Block::Air)]);
-        assert_eq!((circuit.block(at(3)), circuit.len()), (Block::SOLID, 2));
+        circuit.remove(at(1));
+        for _ in ["at once", "later"] {
+            assert_eq!((circuit.block(at(3)), circuit.len()), (Block::SOLID, 2));
+            circuit.run(20);
+        }
     }
 }
 

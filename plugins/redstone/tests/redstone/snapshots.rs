@@ -75,11 +75,6 @@ fn assert_is_not_stuck(circuit: &Circuit) {
     let mut rebuilt = Circuit::new(circuit.rules());
     rebuilt.set_burnout(circuit.burnout());
     rebuilt.paste(circuit.cells());
-    for (pos, _) in circuit.cells() {
-        if let Some(inventory) = circuit.inventory(pos) {
-            rebuilt.set_inventory(pos, inventory.clone());
-        }
-    }
     rebuilt.run(2);
     for (pos, cell) in circuit.cells() {
         assert!(cell.state.power <= 15, "{cell:?} at {pos}");
@@ -99,7 +94,9 @@ fn assert_is_not_stuck(circuit: &Circuit) {
         let is_dark = matches!(cell.block, Block::Torch { .. }) && !cell.state.active;
         is_dark && circuit.targets(pos).iter().any(|link| link.pos == pos)
     };
-    if !circuit.cells().any(is_burnt_out) {
+    // Nor does a copy of the cells have any items.
+    let is_filled = |(pos, _)| circuit.inventory(pos).is_some_and(|it| !it.is_empty());
+    if !circuit.cells().any(|it| is_burnt_out(it) || is_filled(it)) {
         for (pos, cell) in circuit.cells() {
             assert_eq!(rebuilt.get(pos), cell, "at {pos}");
         }

@@ -9,6 +9,7 @@
 //! | Even | Pistons read their power, and comparators the contents of containers. |
 //! | Odd | Pistons move, and then hoppers. |
 
+mod comparators;
 mod machines;
 mod state;
 mod support;
@@ -24,7 +25,7 @@ const LONGEST_TIMER: u64 = CRAFTING_TICKS;
 impl Circuit {
     pub(super) fn run_bedrock_tick(&mut self) {
         self.take_reported_pistons();
-        self.graph.run(1);
+        self.run_graph();
         self.switch_machines();
         self.take_in_edits(self.edit_timing().lag());
         self.run_timers();
@@ -32,7 +33,7 @@ impl Circuit {
         if is_step_tick {
             self.rouse_pistons();
         } else {
-            self.move_pistons(self.now());
+            self.move_pistons();
             self.run_hoppers();
         }
         self.advance_falls();
@@ -51,13 +52,14 @@ impl Circuit {
 
     /// To be called before `new` is placed at `pos`.
     pub(super) fn note_placement(&mut self, pos: BlockPos, new: BlockCell) {
+        let old = self.cell(pos);
         self.update_pistons_for(pos, new.block);
-        if self.rules() == Rules::Bedrock {
-            let old = self.cell(pos);
-            self.mechanics.forget_block(pos);
-            self.disturb_neighbors(pos, old, new);
-            self.note_storage(pos, old, new);
+        if old.block != new.block {
+            self.cut_stroke_short(pos);
         }
+        self.mechanics.forget_block(pos);
+        self.disturb_neighbors(pos, old, new);
+        self.note_storage(pos, old, new);
     }
 
     /// To be called before `new` is pasted at `pos`.
@@ -65,33 +67,15 @@ impl Circuit {
         if has_blocks {
             self.update_pistons_for(pos, new.block);
         }
-        if self.rules() == Rules::Bedrock {
-            self.mechanics.forget_block(pos);
-            self.note_storage(pos, self.cell(pos), new);
-        }
+        self.mechanics.forget_block(pos);
+        self.note_storage(pos, self.cell(pos), new);
     }
 
     /// To be called once the blocks and the pistons have been restored.
     pub(super) fn restore_mechanics(&mut self, saved: &SavedMechanics) {
         if self.rules() == Rules::Bedrock {
             self.mechanics.restore(saved, self.now() + LONGEST_TIMER);
-        }
-    }
-
-    /// Carries out the edits, which were made `lag` game ticks ago.
-    fn take_in_edits(&mut self, lag: u64) {
-        if self.edits.is_empty() {
-            return;
-        }
-        // These get new nodes, which know nothing of the contents that they keep.
-        let placed = self.edits.waiting.iter();
-        let placed =
-            placed.filter(|(_, edit)| edit.placed.is_some_and(|it| it.block.moves_items()));
-        let mut holders: Vec<_> = placed.map(|(&pos, _)| pos).collect();
-        holders.sort_unstable();
-        self.apply_queue(lag);
-        for pos in holders {
-            self.sample(pos);
+            self.check_readings();
         }
     }
 

@@ -1,4 +1,4 @@
-//! Pistons. They act on the graph as a player does, by editing it.
+//! Bedrock's pistons. They act on the graph as a player does, by editing it.
 
 mod plan;
 
@@ -215,10 +215,12 @@ impl Circuit {
         }
     }
 
-    /// Ends the strokes that are due in `tick`, and starts new ones in order of position.
-    pub(super) fn move_pistons(&mut self, tick: u64) {
-        self.take_reported_pistons();
-        let strokes = &mut self.pistons.strokes;
+    /// Ends the strokes that are due, and starts new ones in order of position.
+    pub(super) fn move_pistons(&mut self) {
+        if self.pistons.are_still() {
+            return;
+        }
+        let (tick, strokes) = (self.now(), &mut self.pistons.strokes);
         let ended: Vec<_> = strokes.extract_if(.., |_, it| it.ends_at <= tick).collect();
         let resting: Vec<_> = ended.iter().map(|&(piston, _)| piston).collect();
         for (piston, stroke) in ended {
@@ -240,18 +242,18 @@ impl Circuit {
             }
             self.pistons.to_update.remove(&pos);
             match stroke {
-                Some((facing, sticky, Force::Push)) => self.extend(pos, facing, sticky, tick),
-                Some((facing, sticky, Force::Pull)) => self.retract(pos, facing, sticky, tick),
+                Some((facing, sticky, Force::Push)) => self.extend(pos, facing, sticky),
+                Some((facing, sticky, Force::Pull)) => self.retract(pos, facing, sticky),
                 None => {}
             }
         }
     }
 
-    fn extend(&mut self, piston: BlockPos, facing: Facing, sticky: bool, tick: u64) {
+    fn extend(&mut self, piston: BlockPos, facing: Facing, sticky: bool) {
         let plan = Plan::new(self, piston, piston.step(facing), facing, Force::Push);
         if !plan.is_jammed {
             let head = Block::PistonHead { facing, sticky };
-            return self.start(piston, (piston, head.into()), facing, plan, tick);
+            return self.start(piston, (piston, head.into()), facing, plan);
         }
         for pos in plan.examined {
             let waiting = self.pistons.jammed.get(pos).map_or(&[][..], Vec::as_slice);
@@ -262,13 +264,13 @@ impl Circuit {
         }
     }
 
-    fn retract(&mut self, piston: BlockPos, facing: Facing, sticky: bool, tick: u64) {
+    fn retract(&mut self, piston: BlockPos, facing: Facing, sticky: bool) {
         let (front, back) = (piston.step(facing), facing.opposite());
         let head = (front, self.cell(front));
         self.queue_placement(front, BlockCell::default(), false);
         let pull = sticky.then(|| Plan::new(self, piston, front.step(facing), back, Force::Pull));
         let plan = pull.filter(|plan| !plan.is_jammed).unwrap_or_default();
-        self.start(piston, head, back, plan, tick);
+        self.start(piston, head, back, plan);
     }
 
     fn start(
@@ -277,7 +279,6 @@ impl Circuit {
         head: (BlockPos, BlockCell),
         direction: Facing,
         plan: Plan,
-        tick: u64,
     ) {
         let mut load: Vec<_> = plan
             .moved
@@ -286,7 +287,7 @@ impl Circuit {
             .collect();
         load.push(head);
         for &pos in &plan.broken {
-            self.break_block(pos, tick);
+            self.break_block(pos);
         }
         let mut contents = Vec::new();
         for &pos in &plan.moved {
@@ -303,15 +304,29 @@ impl Circuit {
             direction,
             blocks: plan.moved.into_iter().collect(),
         };
-        self.emit(tick, piston, kind);
+        self.emit(self.now(), piston, kind);
         self.graph.trigger_observers_of(piston, 0);
         let stroke = Stroke {
-            ends_at: tick + STROKE_TICKS,
+            ends_at: self.now() + STROKE_TICKS,
             direction,
             load,
             contents,
         };
         self.pistons.strokes.insert(piston, stroke);
+    }
+
+    /// To be called before the block at `piston` is replaced: what it is moving lands at once.
+    pub(super) fn cut_stroke_short(&mut self, piston: BlockPos) {
+        if self.pistons.strokes.contains_key(&piston)
+            && let Some(mut stroke) = self.pistons.strokes.remove(&piston)
+        {
+            for (_, cell) in &mut stroke.load {
+                if let Block::PistonHead { .. } = cell.block {
+                    *cell = BlockCell::default();
+                }
+            }
+            self.land(piston, stroke);
+        }
     }
 
     fn land(&mut self, piston: BlockPos, mut stroke: Stroke) {

@@ -2,7 +2,12 @@
 
 use std::mem;
 
-use super::{Island, edge::PowerChange, tick_queue::Priority};
+use super::{
+    Island,
+    edge::PowerChange,
+    tick_queue::Priority,
+    truth_table::{ContainerReading, TruthTable},
+};
 use crate::{
     block::{Behavior, Block, BlockState},
     sim::{
@@ -223,6 +228,15 @@ impl Island {
         let table = &mut self.nodes[comparator].table;
         *table = table.with_container_level(level);
         self.update(comparator);
+    }
+
+    /// Has a comparator go by this level, or else by its rear signal.
+    pub fn override_reading(&mut self, id: NodeId, level: Option<u8>) {
+        if let Block::Comparator { mode, .. } = self.nodes.details(id).block {
+            let reading = level.map_or(ContainerReading::None, ContainerReading::Replaces);
+            self.nodes[id].table = TruthTable::comparator(mode, reading);
+            self.update(id);
+        }
     }
 
     /// The part of a node's state that the game keeps in the block, where an observer sees it.

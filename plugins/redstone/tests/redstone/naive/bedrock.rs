@@ -4,7 +4,10 @@ use std::mem;
 
 use bevy_tickwork_redstone::{Block, BlockPos};
 
-use super::{Naive, full_if, is_consumer, power::Power};
+use super::{
+    Naive, full_if, is_consumer,
+    power::{Power, reading},
+};
 
 /// A repeater's memory.
 #[derive(Debug, Default, Clone)]
@@ -70,6 +73,16 @@ impl Naive {
         }
     }
 
+    /// Comparators will not look again before the next step.
+    pub(super) fn note_readings(&mut self, stays: impl FnMut(&BlockPos) -> bool) {
+        for pos in self.cells.clone().into_iter().filter(stays) {
+            if let Block::Comparator { .. } = self.block(pos) {
+                let reading = reading(self, pos);
+                self.readings.entry(pos).or_insert(reading);
+            }
+        }
+    }
+
     fn step(&mut self) {
         let is_self_fed = |&(pos, ..): &(BlockPos, u8, u8)| {
             let input = |own| Power::supposing(self, &[(pos, own)]).main(pos);
@@ -81,6 +94,7 @@ impl Naive {
             .into_iter()
             .map(|it| (it, is_self_fed(&it)))
             .collect();
+        self.readings.clear();
         let mut flickering = Vec::new();
         for ((pos, main, side), is_self_fed) in inputs {
             let (wanted, part) = (self.wanted(pos, main, side), self.part(pos));

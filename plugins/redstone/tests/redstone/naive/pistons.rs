@@ -43,22 +43,8 @@ impl Naive {
     fn move_pistons(&mut self) {
         let (tick, busy): (_, Vec<_>) = (self.now, self.strokes.keys().copied().collect());
         let ended = self.strokes.extract_if(.., |_, it| it.ends_at == tick);
-        for (piston, stroke) in ended.collect::<Vec<_>>() {
-            for (to, mut cell) in stroke.load {
-                match cell.block {
-                    Block::PistonHead { facing, sticky }
-                        if self.cell(piston).block != (Block::Piston { facing, sticky }) =>
-                    {
-                        cell = BlockCell::default();
-                    }
-                    Block::Piston { .. } | Block::Observer { .. } => cell.state = BlockState::OFF,
-                    _ => {}
-                }
-                if self.cell(to).block == Block::Moving {
-                    self.queue(to, cell, true);
-                    self.loosened.insert(to);
-                }
-            }
+        for (_, stroke) in ended.collect::<Vec<_>>() {
+            self.land(stroke, true);
         }
         let cells: BTreeSet<_> = self
             .cells
@@ -73,6 +59,20 @@ impl Naive {
                 && (state.power > 0) != state.active
             {
                 self.stroke(pos, facing, sticky, !state.active);
+            }
+        }
+    }
+
+    pub(super) fn land(&mut self, stroke: Stroke, has_piston: bool) {
+        for (to, mut cell) in stroke.load {
+            match cell.block {
+                Block::PistonHead { .. } if !has_piston => cell = BlockCell::default(),
+                Block::Piston { .. } | Block::Observer { .. } => cell.state = BlockState::OFF,
+                _ => {}
+            }
+            if self.cell(to).block == Block::Moving {
+                self.queue(to, cell, true);
+                self.loosened.insert(to);
             }
         }
     }

@@ -44,6 +44,15 @@ pub fn read_by(world: &Naive, pos: BlockPos) -> Option<BlockPos> {
     })
 }
 
+/// The level of what a comparator at `pos` reads. No block holds any items.
+pub fn reading(world: &Naive, pos: BlockPos) -> Option<u8> {
+    let part = &world.parts[&read_by(world, pos)?];
+    Some(match part.block {
+        Block::Container { level, .. } => level,
+        block => full_if(block == Block::CopperBulb && part.is_active),
+    })
+}
+
 impl<'a> Power<'a> {
     pub fn new(world: &'a Naive) -> Self {
         Self::supposing(world, &[])
@@ -94,14 +103,9 @@ impl<'a> Power<'a> {
             },
             Block::Repeater { output, .. } | Block::Comparator { output, .. } => {
                 let signal = self.arriving(pos, output.opposite().into());
-                let Some(read) = read_by(world, pos) else {
-                    return signal;
-                };
-                match world.block(read) {
-                    Block::Container { level, .. } => level,
-                    Block::CopperBulb => full_if(world.parts[&read].is_active),
-                    _ => 0,
-                }
+                let seen = world.readings.get(&pos).copied();
+                seen.unwrap_or_else(|| reading(world, pos))
+                    .unwrap_or(signal)
             }
             block if is_consumer(block) => {
                 let is_open =

@@ -1,4 +1,4 @@
-//! When hoppers, droppers, dispensers and crafters act, and when comparators see what they did.
+//! When hoppers, droppers, dispensers and crafters act.
 
 use std::mem;
 
@@ -14,7 +14,6 @@ const FIRING_DELAY: u64 = 4;
 /// The game ticks for which a crafter shows that it has crafted.
 pub(super) const CRAFTING_TICKS: u64 = 5;
 
-/// # Machines
 impl Circuit {
     /// Acts on the machines that the step has turned on or off.
     pub(super) fn switch_machines(&mut self) {
@@ -100,37 +99,5 @@ impl Circuit {
             }
         }
         result
-    }
-}
-
-/// # Comparators
-impl Circuit {
-    /// Has comparators see contents that were changed from outside.
-    pub(in crate::sim::circuit) fn note_contents(&mut self, pos: BlockPos) {
-        // What has just been pasted was saved with its comparators in agreement.
-        if self.graph.has_unwired_paste() && self.edits.get(pos).is_none() {
-            self.sample(pos);
-        } else {
-            self.mechanics.unsampled.insert(pos);
-        }
-    }
-
-    pub(super) fn sample_contents(&mut self) {
-        if !self.mechanics.unsampled.is_empty() {
-            for pos in mem::take(&mut *self.mechanics.unsampled) {
-                self.sample(pos);
-            }
-        }
-    }
-
-    /// Gives comparators the level of the contents at `pos`, where no edit may be waiting.
-    pub(super) fn sample(&mut self, pos: BlockPos) {
-        let reading = self
-            .items
-            .reading(pos, self.graph.cell(pos), Rules::Bedrock);
-        if let Some(reading) = reading.filter(|&it| it != self.graph.reading(pos)) {
-            self.record_baseline(pos);
-            self.graph.set_reading(pos, reading);
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! What Bedrock's blocks have under way, and its forms in a checkpoint and a snapshot.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_tickwork_core::Checksum;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,9 @@ pub(super) enum Timer {
 /// By the tick in which they are due.
 type Timers = BTreeSet<(u64, BlockPos, Timer)>;
 
+/// For comparators, the level that they saw before their container came, went or was replaced.
+type Readings = BTreeMap<BlockPos, Option<u8>>;
+
 /// All that is under way but the strokes of pistons. Under Java's rules it stays empty.
 #[derive(Debug, Default, Clone)]
 pub(in crate::sim::circuit) struct Mechanics {
@@ -33,6 +36,7 @@ pub(in crate::sim::circuit) struct Mechanics {
     pub(super) falls: Kept<Falls>,
     /// Where contents have changed since comparators last looked.
     pub(super) unsampled: Kept<BTreeSet<BlockPos>>,
+    pub(super) outdated: Kept<Readings>,
 }
 
 /// The mechanics' part of a checkpoint.
@@ -42,6 +46,7 @@ pub(in crate::sim::circuit) struct MechanicsImage {
     loosened: Frozen<BTreeSet<BlockPos>>,
     falls: Frozen<Falls>,
     unsampled: Frozen<BTreeSet<BlockPos>>,
+    outdated: Frozen<Readings>,
 }
 
 /// The mechanics' part of a snapshot.
@@ -52,6 +57,7 @@ pub(in crate::sim::circuit) struct SavedMechanics {
     loosened: BTreeSet<BlockPos>,
     falls: Falls,
     unsampled: BTreeSet<BlockPos>,
+    outdated: Readings,
 }
 
 impl Mechanics {
@@ -61,6 +67,7 @@ impl Mechanics {
             && self.loosened.is_empty()
             && self.falls.is_empty()
             && self.unsampled.is_empty()
+            && self.outdated.is_empty()
     }
 
     /// For when the block at `pos` is replaced.
@@ -78,6 +85,7 @@ impl Mechanics {
             loosened: self.loosened.freeze(bytes),
             falls: self.falls.freeze(bytes),
             unsampled: self.unsampled.freeze(bytes),
+            outdated: self.outdated.freeze(bytes),
         }
     }
 
@@ -86,6 +94,7 @@ impl Mechanics {
         self.loosened.rewind(&image.loosened);
         self.falls.rewind(&image.falls);
         self.unsampled.rewind(&image.unsampled);
+        self.outdated.rewind(&image.outdated);
     }
 
     pub fn release(&mut self) {
@@ -93,6 +102,7 @@ impl Mechanics {
         self.loosened.release();
         self.falls.release();
         self.unsampled.release();
+        self.outdated.release();
     }
 
     pub fn save(&self) -> SavedMechanics {
@@ -101,6 +111,7 @@ impl Mechanics {
             loosened: BTreeSet::clone(&self.loosened),
             falls: Falls::clone(&self.falls),
             unsampled: BTreeSet::clone(&self.unsampled),
+            outdated: Readings::clone(&self.outdated),
         }
     }
 
@@ -112,6 +123,7 @@ impl Mechanics {
         self.loosened.extend(&saved.loosened);
         *self.falls = saved.falls.within_range();
         self.unsampled.extend(&saved.unsampled);
+        self.outdated.extend(&saved.outdated);
     }
 }
 
@@ -119,7 +131,9 @@ impl MechanicsImage {
     pub fn checksum(&self) -> Checksum {
         // Which contents are to be sampled is left out: sampling all would do the same.
         let (timers, loosened) = (sum_of(self.timers.iter()), sum_of(self.loosened.iter()));
-        checksum_of((timers, loosened, self.falls.checksum()))
+        let mut sum = checksum_of((timers, loosened, self.falls.checksum()));
+        sum.add(self.outdated.checksum());
+        sum
     }
 }
 

@@ -45,7 +45,7 @@ impl Circuit {
 
     /// Has a block that has been moved break at the end of this tick, unless something holds it.
     pub(in crate::sim::circuit) fn loosen(&mut self, pos: BlockPos, cell: BlockCell) {
-        if self.rules() == Rules::Bedrock && cell.needs_support(Rules::Bedrock).is_some() {
+        if cell.needs_support(Rules::Bedrock).is_some() {
             self.mechanics.loosened.insert(pos);
         }
     }
@@ -58,17 +58,17 @@ impl Circuit {
             if let Some(side) = cell.needs_support(Rules::Bedrock)
                 && !cell.is_held_by(self.cell(pos.step(side)), Rules::Bedrock)
             {
-                self.break_block(pos, self.now());
+                self.break_block(pos);
             }
         }
     }
 
     /// Breaks the block at `pos`, and with it the rest of a door.
-    pub(in crate::sim::circuit) fn break_block(&mut self, pos: BlockPos, tick: u64) {
+    pub(in crate::sim::circuit) fn break_block(&mut self, pos: BlockPos) {
         let cell = self.get(pos);
         // Air, water and fire leave nothing behind.
         if !cell.is_replaceable() {
-            self.emit(tick, pos, CircuitEventKind::BlockBroken { cell });
+            self.emit(self.now(), pos, CircuitEventKind::BlockBroken { cell });
         }
         if let Block::Door { half, .. } = cell.block
             && let Some(other) = self.layout().other_half(pos, half)
