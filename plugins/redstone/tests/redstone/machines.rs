@@ -1,7 +1,8 @@
 //! Hoppers, droppers, dispensers and crafters under Bedrock's rules.
 
 use bevy_tickwork_redstone::{
-    BlockCatalog, CircuitEventKind, ComparatorMode, Inventory, ItemStack, Rules, prelude::*,
+    BlockCatalog, CircuitEventKind, ComparatorMode, Inventory, ItemStack, Rules, Scenario,
+    prelude::*,
 };
 use proptest::prelude::*;
 
@@ -281,6 +282,41 @@ fn a_piston_breaks_a_shulker_box_which_keeps_its_contents() {
     let contents = Inventory::from_iter([(0, ItemStack::new("diamond", 7))]);
     assert_eq!(drops.unwrap()[0].contents(), &contents);
     assert_eq!(circuit.block(at(3)), Block::Air);
+}
+
+#[test]
+fn the_usual_sorter_takes_all_of_its_item_and_nothing_else() {
+    let text = "\
+        place 0,4,0 barrel
+        place 0,3,0 hopper[facing=south]
+        place 0,3,1 barrel
+        place 0,2,0 hopper[facing=east]
+        place 0,1,0 hopper[facing=down]
+        place 0,0,0 barrel
+        place 1,2,0 comparator[facing=west]
+        place 2,2,0 redstone_wire
+        place 3,2,0 redstone_wire
+        place 4,1,0 redstone_wire
+        place 1,1,0 stone
+        place 2,1,0 stone
+        place 3,1,0 stone
+        place 4,0,0 stone
+        place 3,0,0 repeater[facing=east]
+        place 2,0,0 stone
+        place 1,0,0 redstone_wall_torch[facing=west]
+        tick 10
+        fill 0,2,0 0=diamond*41 1-4=stick
+        fill 0,4,0 0=diamond*5 1=coal*3 2=diamond*20 3=emerald 4=diamond
+        tick 400
+        holds 0,0,0 0=diamond*25
+        holds 0,1,0 0=diamond
+        holds 0,3,1 0=coal*3 1=emerald
+        holds 0,2,0 0=diamond*41 1-4=stick";
+    let report = Scenario::parse(text, "sorter.scenario")
+        .unwrap()
+        .run()
+        .unwrap();
+    assert_eq!((report.failures().first(), report.met()), (None, 4));
 }
 
 proptest! {
