@@ -190,6 +190,7 @@ impl Naive {
         self.lag = 1;
         self.apply_edits();
         self.lag = 0;
+        self.break_loosened();
         self.run_pistons();
         self.break_loosened();
         self.apply_edits();
@@ -259,10 +260,8 @@ impl Naive {
     }
 
     fn queue(&mut self, pos: BlockPos, cell: BlockCell, was_pushed: bool) {
-        if self.cell(pos).block != cell.block
-            && let Some(stroke) = self.strokes.remove(&pos)
-        {
-            self.land(stroke, false);
+        if self.cell(pos).block != cell.block {
+            self.upset_pistons(pos);
         }
         self.undermine(pos, cell);
         self.deeds.remove(&pos);

@@ -107,6 +107,26 @@ fn breaking_a_piston_takes_its_head_and_loses_no_block() {
 }
 
 #[test]
+fn a_piston_breaks_with_its_head_once_that_is_half_out() {
+    for (ticks, left) in [
+        (3, piston(false)),
+        (4, Block::Air),
+        (5, Block::Air),
+        (10, Block::Air),
+    ] {
+        let mut circuit = rig(false, &[Block::SOLID]);
+        circuit.use_block(at(0));
+        circuit.run(ticks);
+        add(&mut circuit, [([2, 0, 0], Block::Air)]);
+        assert_eq!(
+            [1, 3].map(|x| circuit.block(at(x))),
+            [left, Block::SOLID],
+            "{ticks}"
+        );
+    }
+}
+
+#[test]
 fn a_piston_whose_head_is_pasted_over_pushes_again() {
     for rules in BOTH {
         let mut circuit = row(rules, [Block::RedstoneBlock, piston(false)]);

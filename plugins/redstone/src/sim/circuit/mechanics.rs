@@ -28,6 +28,7 @@ impl Circuit {
         self.run_graph();
         self.switch_machines();
         self.take_in_edits(self.edit_timing().lag());
+        self.break_loosened();
         self.run_timers();
         let is_step_tick = self.graph.is_step_tick();
         if is_step_tick {
@@ -56,6 +57,9 @@ impl Circuit {
         self.update_pistons_for(pos, new.block);
         if old.block != new.block {
             self.cut_stroke_short(pos);
+            if let Some(piston) = self.piston_held_by(pos) {
+                self.mechanics.loosened.insert(piston);
+            }
         }
         self.mechanics.forget_block(pos);
         self.disturb_neighbors(pos, old, new);

@@ -315,6 +315,25 @@ impl Circuit {
         self.pistons.strokes.insert(piston, stroke);
     }
 
+    /// The piston that breaks if the block at `pos` is taken away: one whose head that is, once it is
+    /// more than half out and until the piston has lost its power.
+    pub(super) fn piston_held_by(&self, pos: BlockPos) -> Option<BlockPos> {
+        match self.block(pos) {
+            Block::PistonHead { facing, sticky } => {
+                let piston = pos.step(facing.opposite());
+                let cell = self.cell(piston);
+                (cell.block == Block::Piston { facing, sticky } && cell.state.power > 0)
+                    .then_some(piston)
+            }
+            Block::Moving => Facing::ALL.into_iter().find_map(|way| {
+                let piston = pos.step(way.opposite());
+                let stroke = self.pistons.strokes.get(&piston)?;
+                (stroke.direction == way && stroke.ends_at == self.now() + 1).then_some(piston)
+            }),
+            _ => None,
+        }
+    }
+
     /// To be called before the block at `piston` is replaced: what it is moving lands at once.
     pub(super) fn cut_stroke_short(&mut self, piston: BlockPos) {
         if self.pistons.strokes.contains_key(&piston)

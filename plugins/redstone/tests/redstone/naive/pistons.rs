@@ -63,7 +63,30 @@ impl Naive {
         }
     }
 
-    pub(super) fn land(&mut self, stroke: Stroke, has_piston: bool) {
+    /// For when the block at `pos` is replaced, which may be a piston or a head.
+    pub(super) fn upset_pistons(&mut self, pos: BlockPos) {
+        if let Some(stroke) = self.strokes.remove(&pos) {
+            self.land(stroke, false);
+        }
+        for way in Facing::ALL {
+            let piston = pos.step(way.opposite());
+            let BlockCell { block, state, .. } = self.cell(piston);
+            let Block::Piston { facing, sticky } = block else {
+                continue;
+            };
+            let (head, found) = (Block::PistonHead { facing, sticky }, self.cell(pos).block);
+            let is_arriving = self.strokes.get(&piston).is_some_and(|stroke| {
+                stroke.ends_at == self.now + 1 && stroke.load.contains(&(pos, head.into()))
+            });
+            if facing == way
+                && (found == head && state.power > 0 || found == Block::Moving && is_arriving)
+            {
+                self.loosened.insert(piston);
+            }
+        }
+    }
+
+    fn land(&mut self, stroke: Stroke, has_piston: bool) {
         for (to, mut cell) in stroke.load {
             match cell.block {
                 Block::PistonHead { .. } if !has_piston => cell = BlockCell::default(),
@@ -72,7 +95,8 @@ impl Naive {
             }
             if self.cell(to).block == Block::Moving {
                 self.queue(to, cell, true);
-                self.loosened.insert(to);
+                self.loosened
+                    .extend(matches!(cell.block, Block::Rail { .. }).then_some(to));
             }
         }
     }

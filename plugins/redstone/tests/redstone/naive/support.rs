@@ -73,10 +73,10 @@ impl Naive {
 
     pub(super) fn break_loosened(&mut self) {
         while let Some(pos) = self.loosened.pop_first() {
-            let block = self.cell(pos).block;
-            if let Some(side) = mount(block)
-                && !holds(self.cell(pos.step(side)), side.opposite(), block)
-            {
+            let BlockCell { block, state, .. } = self.cell(pos);
+            let is_loose = |side: Facing| !holds(self.cell(pos.step(side)), side.opposite(), block);
+            let is_headless = matches!(block, Block::Piston { .. }) && !state.active;
+            if is_headless || mount(block).is_some_and(is_loose) {
                 let other = other_half(pos, |pos| self.cell(pos).block);
                 for pos in other.into_iter().chain([pos]) {
                     self.queue(pos, BlockCell::default(), false);

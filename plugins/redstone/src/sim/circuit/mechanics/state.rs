@@ -31,7 +31,7 @@ type Readings = BTreeMap<BlockPos, Option<u8>>;
 #[derive(Debug, Default, Clone)]
 pub(in crate::sim::circuit) struct Mechanics {
     pub(super) timers: Kept<Timers>,
-    /// Blocks whose support has gone.
+    /// Blocks whose support has gone, and pistons whose head has.
     pub(super) loosened: Kept<BTreeSet<BlockPos>>,
     pub(super) falls: Kept<Falls>,
     /// Where contents have changed since comparators last looked.

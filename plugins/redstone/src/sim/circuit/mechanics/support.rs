@@ -55,9 +55,12 @@ impl Circuit {
             && let Some(pos) = self.mechanics.loosened.pop_first()
         {
             let cell = self.cell(pos);
-            if let Some(side) = cell.needs_support(Rules::Bedrock)
-                && !cell.is_held_by(self.cell(pos.step(side)), Rules::Bedrock)
-            {
+            let is_held = match (cell.block, cell.needs_support(Rules::Bedrock)) {
+                (Block::Piston { facing, .. }, _) => self.is_extended(pos, facing),
+                (_, Some(side)) => cell.is_held_by(self.cell(pos.step(side)), Rules::Bedrock),
+                (_, None) => true,
+            };
+            if !is_held {
                 self.break_block(pos);
             }
         }
