@@ -21,10 +21,10 @@ const MAX_EDGES: u64 = 8_000_000;
 const MAX_SEARCH_STEPS: u64 = 50_000_000;
 const MAX_CHUNKS: u64 = 1 << 17;
 const MAX_BRICKS: u64 = 1 << 21;
-/// Java's plain engine takes about 2.4 kB for each, and an edit can hand it any of them.
-const MAX_LIVE_BRICKS: u64 = 1 << 19;
-/// A full chest takes about 1 kB.
-const MAX_CONTAINERS: u64 = 1_000_000;
+/// Java's plain engine takes about 3 kB for each, and an edit can hand it any of them.
+const MAX_LIVE_BRICKS: u64 = 400_000;
+/// Each takes about 1.5 kB.
+const MAX_CONTAINERS: u64 = 250_000;
 
 /// One source in this many is searched from, so a refusal takes that share of the time of wiring.
 const SAMPLE: u64 = 64;

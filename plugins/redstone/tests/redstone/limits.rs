@@ -69,8 +69,8 @@ fn each_kind_of_cost_has_a_limit() {
         (sheets(250, &[DUST, OBSERVER]), "power over 50000000 blocks"),
         (scattered(STONE, 5808, 1, 16), "131072 chunks"),
         (scattered(STONE, 4100, 5, 4), "2097152 cubes"),
-        (scattered(OBSERVER, 1700, 1, 12), "524288 cubes"),
-        (sheets(1001, &[BARREL]), "1000000 blocks that hold items"),
+        (scattered(OBSERVER, 1500, 1, 12), "400000 cubes"),
+        (sheets(501, &[BARREL]), "250000 blocks that hold items"),
     ] {
         assert_names(Build::from_bytes(&file).unwrap_err(), cause);
     }
