@@ -24,10 +24,6 @@
         reason = "only the view and the editor use models and palettes"
     )
 )]
-#![cfg_attr(
-    feature = "view",
-    expect(dead_code, unused_imports, reason = "the engines will ask for these")
-)]
 
 mod cell;
 mod definition;

@@ -85,11 +85,6 @@ impl BlockCell {
         }
     }
 
-    /// Whether it is a crafter that has just crafted.
-    pub(crate) fn is_crafting(self) -> bool {
-        self.form() == Form::Crafter { is_crafting: true }
-    }
-
     /// A crafter that has just crafted, or has not. Any other cell stays as it is.
     pub(crate) fn with_crafting(self, is_crafting: bool) -> Self {
         match self.form() {
