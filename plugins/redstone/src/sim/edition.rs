@@ -5,7 +5,7 @@
 //! rules, and an engine for one of them is added there.
 
 mod bedrock;
-mod java;
+pub(super) mod java;
 
 use super::{island::Engine, wiring::WiringRules};
 use crate::block::Rules;

@@ -12,8 +12,10 @@ mod handover;
 mod held_dust;
 mod image;
 mod islands;
+mod lamps;
 mod reading;
 mod saved;
+mod terrain;
 
 use bevy::platform::collections::HashSet;
 
@@ -23,6 +25,7 @@ use self::{
     held_dust::HeldDust,
     image::Mirror,
     islands::Islands,
+    terrain::Blocks,
 };
 pub(crate) use self::{
     changed_chunks::ChangedChunks,
@@ -157,7 +160,8 @@ impl Graph {
             self.changed_chunks.mark_all(self.held_dust.let_go());
         }
         let first_event = self.reports.events.len();
-        self.islands.run(ticks, &mut self.reports);
+        let blocks = Blocks::new(&self.cells, self.edition);
+        self.islands.run(ticks, &blocks, &mut self.reports);
         self.reports.events[first_event..].sort_by_key(|event| (event.tick, event.pos));
     }
 

@@ -1,6 +1,6 @@
 //! Sparse storage with one id for each cell.
 
-use std::mem;
+use std::{cell::Cell, mem};
 
 use bevy::{math::IVec3, platform::collections::HashMap};
 
@@ -34,6 +34,15 @@ impl Grid {
             .get(&pos.chunk())
             .and_then(|chunk| chunk.bricks[brick].as_ref())
             .map_or(EntryId::EMPTY, |brick| brick[cell])
+    }
+
+    pub fn reader(&self) -> GridReader<'_> {
+        GridReader {
+            grid: self,
+            // No chunk starts here.
+            origin: Cell::new(BlockPos::new(1, 1, 1)),
+            chunk: Cell::new(None),
+        }
     }
 
     /// Stores `id` and returns the one that was there.
@@ -113,6 +122,33 @@ impl Grid {
         bricks.iter().enumerate().filter_map(move |(index, brick)| {
             Some((chunk.origin() + offset(index) * 4, brick.as_deref()?))
         })
+    }
+}
+
+/// Reads cells that are close together, without looking up their chunk each time.
+pub(crate) struct GridReader<'a> {
+    grid: &'a Grid,
+    origin: Cell<BlockPos>,
+    chunk: Cell<Option<&'a Chunk>>,
+}
+
+impl GridReader<'_> {
+    #[inline(always)]
+    pub fn get(&self, pos: BlockPos) -> EntryId {
+        let origin = BlockPos::from(IVec3::from(pos) & -ChunkPos::SIZE);
+        if origin != self.origin.get() {
+            self.move_to(origin);
+        }
+        let (brick, cell) = indices(pos);
+        let brick = self.chunk.get().and_then(|it| it.bricks[brick].as_ref());
+        brick.map_or(EntryId::EMPTY, |brick| brick[cell])
+    }
+
+    #[inline(never)]
+    fn move_to(&self, origin: BlockPos) {
+        self.origin.set(origin);
+        let chunk = self.grid.chunks.get(&origin.chunk());
+        self.chunk.set(chunk.map(Box::as_ref));
     }
 }
 

@@ -25,6 +25,8 @@ ids! {
     NodeId;
     /// An edge of one island.
     EdgeId;
+    /// How one source of an island updates its targets.
+    PlanId;
     /// An island of a graph.
     IslandId;
     /// What a cell of a grid holds, in a list that the grid's owner keeps.
@@ -38,6 +40,11 @@ impl NodeId {
     pub const fn after(self, count: usize) -> Self {
         Self::new(self.index() + count)
     }
+}
+
+impl PlanId {
+    /// Beyond the end of any list.
+    pub const NONE: Self = Self(u32::MAX);
 }
 
 impl EntryId {

@@ -4,7 +4,9 @@
 //! any thread. Torches, repeaters and comparators are its *gates*, which an [`Engine`] drives by
 //! tables in tight loops. All else takes a slower, plainer path, through [`device`].
 
+pub(super) mod cascade;
 pub(super) mod changes;
+pub(super) mod claims;
 pub(super) mod details;
 mod device;
 pub(super) mod edge;
@@ -12,9 +14,11 @@ mod edit;
 mod engine;
 mod handover;
 pub(super) mod image;
+pub(super) mod memo;
 pub(super) mod node;
 pub(super) mod nodes;
 pub(super) mod record;
+pub(super) mod routes;
 pub(super) mod saved;
 pub(super) mod scheduler;
 pub(super) mod signal_counts;
@@ -28,16 +32,20 @@ use self::{
     changes::{Changes, nodes_on},
     edge::Edges,
     nodes::Nodes,
+    routes::Routes,
     scheduler::Scheduler,
 };
-pub(super) use self::{edit::NodeConfig, engine::Engine};
+pub(super) use self::{
+    edit::NodeConfig,
+    engine::{Engine, Terrain},
+};
 use super::{
     event::Reports,
     ids::NodeId,
     marks::Reader,
     wiring::{Link, Reach},
 };
-use crate::block::BlockPos;
+use crate::block::{BlockPos, MAX_POWER};
 
 /// A larger island would not stay in a core's own cache.
 const MAX_PREFETCHED_NODES: usize = 16_384;
@@ -47,6 +55,7 @@ pub(crate) struct Island {
     engine: &'static dyn Engine,
     pub nodes: Nodes,
     pub edges: Edges,
+    pub routes: Routes,
     pub scheduler: Scheduler,
     pub changes: Changes,
     pub reports: Reports,
@@ -58,15 +67,16 @@ impl Island {
             engine,
             nodes: Nodes::default(),
             edges: Edges::default(),
+            routes: Routes::default(),
             scheduler: Scheduler::default(),
             changes: Changes::default(),
             reports: Reports::default(),
         }
     }
 
-    pub fn run(&mut self, ticks: u64) {
+    pub fn run(&mut self, ticks: u64, terrain: &dyn Terrain) {
         let end = self.scheduler.now + ticks;
-        self.engine.run_until(self, end);
+        self.engine.run_until(self, end, terrain);
     }
 
     /// Reads the nodes and edges in order, which fills the cache faster than their turns would.
@@ -78,6 +88,7 @@ impl Island {
             prefetch(self.edges.as_slice(), |edge| edge.defers_update);
             if self.engine.schedules_gates() {
                 prefetch(self.scheduler.ticks.links(), |link| link.index() as u8);
+                self.routes.prefetch();
             }
         }
     }
@@ -87,13 +98,16 @@ impl Island {
         self.engine.shown_output(&self.nodes[id])
     }
 
-    /// Where the node's edges lead.
+    /// Where the node's power leads.
     pub fn links(&self, id: NodeId) -> impl Iterator<Item = Link> {
-        self.edges[self.nodes[id].edges()].iter().map(|edge| Link {
-            pos: self.nodes.details(edge.target).pos,
-            port: edge.port,
-            loss: edge.loss(),
-        })
+        let edges = self.edges[self.nodes[id].edges()].iter();
+        edges
+            .filter(|edge| edge.loss() < MAX_POWER)
+            .map(|edge| Link {
+                pos: self.nodes.details(edge.target).pos,
+                port: edge.port,
+                loss: edge.loss(),
+            })
     }
 
     /// Visits the nodes that look different from when this was last called, to themselves or to

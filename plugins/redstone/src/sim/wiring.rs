@@ -1,13 +1,15 @@
 //! Which block powers which: the rules that depend only on where blocks are.
 
+mod net;
 mod rails;
 mod reach;
 mod search;
 mod trace;
 
+pub(crate) use net::Net;
 pub(crate) use reach::Reach;
 pub(crate) use search::{Link, Search};
-pub(crate) use trace::{Surroundings, dust_levels, joined_dust};
+pub(crate) use trace::{Flow, Surroundings, dust_levels, joined_dust, spread};
 
 use crate::block::{
     Behavior, Block, BlockCell, BlockPos, Facing, Firmness, Half, Heading, MAX_POWER,
@@ -38,6 +40,9 @@ pub(crate) struct WiringRules {
     pub power_blocks_feed_comparator_sides: bool,
     /// A conductor at full power hides the container behind it from a comparator.
     pub full_signal_hides_container: bool,
+    /// Dust changes piece by piece and updates the blocks near it. The order in which a source's
+    /// targets are updated then depends on the other sources that reach its dust.
+    pub dust_sends_updates: bool,
 }
 
 /// Blocks in space.
@@ -284,6 +289,11 @@ fn bit(way: Heading) -> u8 {
     1 << way as u8
 }
 
+#[inline]
 fn blocks_beside(layout: &impl Layout, pos: BlockPos) -> [Block; 4] {
-    Heading::ALL.map(|way| layout.block(pos.step(way)))
+    let mut blocks = [Block::Air; 4];
+    for way in Heading::ALL {
+        blocks[way as usize] = layout.block(pos.step(way));
+    }
+    blocks
 }

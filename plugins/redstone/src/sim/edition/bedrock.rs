@@ -12,7 +12,7 @@ use crate::{
     sim::{
         ids::NodeId,
         island::{
-            Engine, Island,
+            Engine, Island, Terrain,
             details::Details,
             edge::{Edge, PowerChange},
             node::Node,
@@ -34,6 +34,7 @@ pub(super) static EDITION: Edition = Edition {
         pistons_put_out_torches: true,
         power_blocks_feed_comparator_sides: false,
         full_signal_hides_container: false,
+        dust_sends_updates: false,
     },
     // The game steps at the end of one tick, after its edits, and shows the result in the next.
     // Here the whole step runs in that next tick, on the graph as the first left it.
@@ -49,9 +50,9 @@ const STEP_TICKS: u64 = 2;
 struct Steps;
 
 impl Engine for Steps {
-    fn run_until(&self, island: &mut Island, end: u64) {
+    fn run_until(&self, island: &mut Island, end: u64, terrain: &dyn Terrain) {
         while island.scheduler.now < end {
-            run_game_tick(island, end);
+            run_game_tick(island, end, terrain);
             island.scheduler.skip_idle_ticks(end);
         }
     }
@@ -60,7 +61,7 @@ impl Engine for Steps {
         mark_due(island, id);
     }
 
-    fn propagate(&self, island: &mut Island, source: NodeId, change: PowerChange) {
+    fn propagate(&self, island: &mut Island, source: NodeId, change: PowerChange, _: &dyn Terrain) {
         mark_due(island, source);
         for &edge in &island.edges[island.nodes[source].edges()] {
             step::deliver(&mut island.nodes, &mut island.scheduler.steps, edge, change);
@@ -155,20 +156,20 @@ impl Engine for Steps {
 
 /// Nobody looks at the island before tick `end`.
 #[inline]
-fn run_game_tick(island: &mut Island, end: u64) {
+fn run_game_tick(island: &mut Island, end: u64, terrain: &dyn Terrain) {
     island.scheduler.now += 1;
     let now = island.scheduler.now;
     if now.is_multiple_of(STEP_TICKS) {
         step::run(island, now + STEP_TICKS > end);
     }
     if island.scheduler.ticks.has_due(now, Priority::Normal) {
-        tick_devices(island);
+        tick_devices(island, terrain);
     }
     island.notify_listeners();
 }
 
 #[cold]
-fn tick_devices(island: &mut Island) {
+fn tick_devices(island: &mut Island, terrain: &dyn Terrain) {
     let now = island.scheduler.now;
     let mut observers = island.scheduler.ticks.take(now, [Priority::Normal]);
     while let Some(id) = island.scheduler.ticks.pop(&mut observers) {
@@ -181,7 +182,7 @@ fn tick_devices(island: &mut Island) {
     }
     for id in island.scheduler.ticks.take_timers(now).unwrap_or_default() {
         island.nodes[id].set_pending(false);
-        island.finish_timer(id);
+        island.finish_timer(id, terrain);
     }
 }
 

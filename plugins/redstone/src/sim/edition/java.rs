@@ -1,15 +1,27 @@
 //! Java Edition: a change updates its targets at once, and they schedule ticks.
+//!
+//! The [`inner_loop`] passes a change along edges, which skip the dust between. Where that could
+//! give another result than the game's, [`change`] puts it right, by what [`planning`] has learnt
+//! from the game's order of [`updates`].
 
+mod change;
 mod inner_loop;
+mod planning;
+pub(crate) mod updates;
 
-use self::inner_loop::{run_batch, update_targets};
+use std::mem;
+
+use self::{
+    change::Change,
+    inner_loop::{run_batch, schedule_claims},
+};
 use super::{EditTiming, Edition};
 use crate::{
     block::{Behavior, Rules},
     sim::{
         ids::NodeId,
         island::{
-            Engine, Island,
+            Engine, Island, Terrain,
             details::Details,
             edge::{Edge, PowerChange},
             node::{Node, OUTPUT, PENDING},
@@ -19,6 +31,7 @@ use crate::{
             tick_queue::Priority,
             truth_table::LOCKED,
         },
+        memory::TurnOffs,
         wiring::{Port, WiringRules},
     },
 };
@@ -32,26 +45,26 @@ pub(super) static EDITION: Edition = Edition {
         pistons_put_out_torches: false,
         power_blocks_feed_comparator_sides: true,
         full_signal_hides_container: true,
+        dust_sends_updates: true,
     },
     edit_timing: EditTiming::AtOnce,
     dust_period: None,
     engine: &ScheduledTicks,
 };
 
+/// Of a torch or a comparator.
+const GATE_DELAY: u8 = 2;
 const LAMP_OFF_DELAY: u64 = 4;
 const OBSERVER_DELAY: u64 = 2;
-/// A torch that turns off this often within [`BURNOUT_WINDOW`] game ticks burns out.
-const BURNOUT_TURN_OFFS: u32 = 8;
-const BURNOUT_WINDOW: u64 = 60;
 const BURNOUT_TICKS: u64 = 160;
 
 #[derive(Debug)]
 struct ScheduledTicks;
 
 impl Engine for ScheduledTicks {
-    fn run_until(&self, island: &mut Island, end: u64) {
+    fn run_until(&self, island: &mut Island, end: u64, terrain: &dyn Terrain) {
         while island.scheduler.now < end {
-            if !run_game_tick(island) {
+            if !run_game_tick(island, terrain) {
                 island.scheduler.skip_idle_ticks(end);
             }
         }
@@ -61,8 +74,15 @@ impl Engine for ScheduledTicks {
         update(island, id);
     }
 
-    fn propagate(&self, island: &mut Island, source: NodeId, change: PowerChange) {
-        update_targets(island, source, change);
+    fn propagate(
+        &self,
+        island: &mut Island,
+        source: NodeId,
+        change: PowerChange,
+        terrain: &dyn Terrain,
+    ) {
+        Change::new(source, change, terrain).update_targets(island);
+        schedule_claims(island);
     }
 
     fn neighbor_changed(&self, _: &mut Island, _: NodeId) {}
@@ -122,46 +142,47 @@ impl Engine for ScheduledTicks {
 
 /// Returns whether the ring may hold more.
 #[inline]
-fn run_game_tick(island: &mut Island) -> bool {
+fn run_game_tick(island: &mut Island, terrain: &dyn Terrain) -> bool {
     island.scheduler.now += 1;
     let now = island.scheduler.now;
     if let Some(timers) = island.scheduler.ticks.take_timers(now) {
-        run_with_timers(island, timers);
+        run_with_timers(island, timers, terrain);
         return true;
     }
     let batch = island.scheduler.ticks.take(now, Priority::ALL);
     if !batch.is_empty() {
-        run_batch(island, batch);
+        run_batch(island, batch, terrain);
     }
     // Delays are even, so a busy circuit often has nothing due in every second tick.
     !batch.is_empty() || !now.is_multiple_of(4)
 }
 
 #[cold]
-fn run_with_timers(island: &mut Island, timers: Vec<NodeId>) {
+fn run_with_timers(island: &mut Island, timers: Vec<NodeId>, terrain: &dyn Terrain) {
     let now = island.scheduler.now;
     let [urgent @ .., normal] = Priority::ALL;
     let early = island.scheduler.ticks.take(now, urgent);
     let late = island.scheduler.ticks.take(now, [normal]);
-    run_batch(island, early);
+    run_batch(island, early, terrain);
     for id in timers {
-        tick_device(island, id);
+        tick_device(island, id, terrain);
     }
-    run_batch(island, late);
+    schedule_claims(island);
+    run_batch(island, late, terrain);
 }
 
 /// The tick of a node that takes the slow path, or that does not simply take its next output.
 #[cold]
 #[inline(never)]
-fn tick_slowly(island: &mut Island, id: NodeId) {
-    if island.nodes[id].takes_slow_path {
-        return tick_device(island, id);
+fn tick_slowly(island: &mut Island, source: NodeId, terrain: &dyn Terrain) {
+    if island.nodes[source].takes_slow_path {
+        return tick_device(island, source, terrain);
     }
-    let change = tick_gate(island, id);
-    if change.new != change.old {
-        island.changes.mark(id);
-        update_targets(island, id, change);
+    let power = tick_gate(island, source);
+    if power.new != power.old {
+        island.changes.mark(source);
     }
+    Change::new(source, power, terrain).update_targets(island);
 }
 
 fn tick_gate(island: &mut Island, id: NodeId) -> PowerChange {
@@ -177,12 +198,13 @@ fn tick_gate(island: &mut Island, id: NodeId) -> PowerChange {
     }
     if new > wanted {
         let delay = node.next_tick.game_ticks();
+        schedule_claims(island);
         island.schedule(id, delay.into(), Priority::Higher);
     }
     PowerChange { old, new }
 }
 
-fn tick_device(island: &mut Island, id: NodeId) {
+fn tick_device(island: &mut Island, id: NodeId, terrain: &dyn Terrain) {
     island.nodes[id].set_pending(false);
     match island.nodes.behavior(id) {
         Behavior::Torch | Behavior::Repeater | Behavior::Comparator => {
@@ -192,19 +214,23 @@ fn tick_device(island: &mut Island, id: NodeId) {
                 island.start_timer(id, BURNOUT_TICKS);
             }
             island.record_change(id);
-            update_targets(island, id, change);
+            Change::new(id, change, terrain).update_targets(island);
         }
         Behavior::Observer => {
+            schedule_claims(island);
             let output = island.flip_observer(id);
-            island.drive(id, output);
+            island.drive(id, output, terrain);
         }
         Behavior::Lamp => {
             let (node, details) = island.nodes.with_details_mut(id);
             details.device.is_active = node.input(Port::Main) > 0;
+            if mem::take(&mut details.ticks_again) {
+                island.schedule(id, LAMP_OFF_DELAY, Priority::Normal);
+            }
             island.record_change(id);
             island.notify_listeners();
         }
-        _ => island.finish_timer(id),
+        _ => island.finish_timer(id, terrain),
     }
 }
 
@@ -213,21 +239,12 @@ fn burns_out(details: &mut Details, now: u64) -> bool {
     if !details.device.can_burn_out {
         return false;
     }
-    let (latest, history) = &mut details.extra.get_or_insert_default().turn_offs;
-    let age = now.saturating_sub(*latest).min(BURNOUT_WINDOW);
-    *latest = now;
-    *history = (*history << age | 1) % (1 << BURNOUT_WINDOW);
-    history.count_ones() >= BURNOUT_TURN_OFFS
-}
-
-#[cold]
-#[inline(never)]
-fn deliver_slowly(island: &mut Island, edge: Edge, change: PowerChange) {
-    island.nodes.deliver(edge, change);
-    if edge.defers_update == 0 {
-        update(island, edge.target);
-        island.record_change(edge.target);
-    }
+    let stored = &mut details.extra.get_or_insert_default().turn_offs;
+    let (latest, history) = *stored;
+    let mut turn_offs = TurnOffs { latest, history };
+    turn_offs.record(now);
+    *stored = (turn_offs.latest, turn_offs.history);
+    turn_offs.are_too_many(now)
 }
 
 fn update(island: &mut Island, id: NodeId) {

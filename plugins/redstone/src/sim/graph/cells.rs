@@ -4,6 +4,7 @@ use std::mem;
 
 use bevy::platform::collections::{HashMap, HashSet};
 
+use super::lamps::Lamps;
 use crate::{
     block::{Block, BlockCell, BlockPos, BlockState, ChunkPos},
     sim::{
@@ -37,6 +38,7 @@ pub(super) struct Cells {
     free_ids: Vec<EntryId>,
     /// How many pieces of dust have a node, because an observer watches them.
     dust_nodes: usize,
+    lamps: Lamps,
     /// The corners of the bricks in which a block may have changed, if checkpoints are taken.
     changed_bricks: Option<HashSet<BlockPos>>,
 }
@@ -51,6 +53,7 @@ impl Default for Cells {
             plain_ids: [(air, EntryId::EMPTY)].into(),
             free_ids: Vec::new(),
             dust_nodes: 0,
+            lamps: Lamps::default(),
             changed_bricks: None,
         }
     }
@@ -65,9 +68,18 @@ impl Cells {
         self.dust_nodes > 0
     }
 
+    pub fn lamps(&self) -> &Lamps {
+        &self.lamps
+    }
+
     #[inline]
     pub fn block(&self, pos: BlockPos) -> Block {
-        self.blocks[self.grid.get(pos).index()]
+        self.block_of(self.grid.get(pos))
+    }
+
+    #[inline(always)]
+    pub fn block_of(&self, id: EntryId) -> Block {
+        self.blocks[id.index()]
     }
 
     #[inline]
@@ -95,6 +107,11 @@ impl Cells {
         self.note_change(pos);
         let id = self.plain_id(cell);
         let old = self.grid.replace(pos, id);
+        match (self.block_of(old) == Block::Lamp, cell.block == Block::Lamp) {
+            (false, true) => self.lamps.insert(pos),
+            (true, false) => self.lamps.remove(pos),
+            _ => {}
+        }
         let Entry::Node(address) = self.entries[old.index()] else {
             return None;
         };

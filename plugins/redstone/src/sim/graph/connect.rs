@@ -4,13 +4,17 @@ use std::mem;
 
 use bevy::{math::IVec3, platform::collections::HashSet};
 
-use super::{Graph, cells::NodeAddress};
+use super::{Graph, cells::NodeAddress, terrain::Blocks};
 use crate::{
-    block::{Block, BlockCell, BlockClass, BlockPos, BlockState, ChunkPos, Heading, Rules},
+    block::{
+        Behavior, Block, BlockCell, BlockClass, BlockPos, BlockState, ChunkPos, Heading, MAX_POWER,
+        Rules,
+    },
     sim::{
-        ids::{IslandId, NodeId},
+        grid::Grid,
+        ids::{EntryId, IslandId, NodeId},
         island::{NodeConfig, scheduler::MergeOrder, truth_table::ContainerReading},
-        wiring::{Layout, Link, Reach, Search},
+        wiring::{Layout, Link, Port, Reach, Search},
     },
 };
 
@@ -108,7 +112,8 @@ impl Graph {
         }
         let mut search = mem::take(&mut self.pending.search);
         let mut buffer = Vec::new();
-        for &pos in cells {
+        let mut searchers = Grid::default();
+        for (index, &pos) in cells.iter().enumerate() {
             if self.cells.node(pos).is_none() {
                 if !self.needs_node(pos) {
                     continue;
@@ -116,7 +121,11 @@ impl Graph {
                 self.add_lone_node(pos);
                 self.pending.created.push(pos);
             }
-            search.run(self, pos);
+            search.run(&Blocks::new(&self.cells, self.edition).nearby(), pos);
+            if self.wiring_rules().dust_sends_updates {
+                self.join_sharers(cells, index, &search, &mut searchers);
+                self.link_updated_lamps(pos, &mut search);
+            }
             if self.cells.has_dust_nodes() {
                 let has_node = |dust: &&Link| self.cells.node(dust.pos).is_some();
                 search
@@ -128,6 +137,44 @@ impl Graph {
             self.configure(pos);
         }
         self.pending.search = search;
+    }
+
+    /// Puts the source at that `index` of `cells` in one island with the earlier ones that reach the
+    /// same dust. For each piece, `searchers` has the latest of them, counting from 1.
+    fn join_sharers(
+        &mut self,
+        cells: &[BlockPos],
+        index: usize,
+        search: &Search,
+        searchers: &mut Grid,
+    ) {
+        let mut joined = EntryId::EMPTY;
+        for dust in &search.dust {
+            let sharer = searchers.replace(dust.pos, EntryId::new(index + 1));
+            if sharer != EntryId::EMPTY && sharer != mem::replace(&mut joined, sharer) {
+                self.join(cells[sharer.index() - 1], cells[index]);
+            }
+        }
+    }
+
+    /// Adds a link that carries nothing to each lamp that a tick of `source` may update.
+    fn link_updated_lamps(&self, source: BlockPos, search: &mut Search) {
+        let block = self.block(source);
+        let has_ticks = !matches!(
+            block.behavior(),
+            Behavior::Lever | Behavior::Source | Behavior::Constant
+        );
+        if !block.is_source() || !has_ticks {
+            return;
+        }
+        let (links, port, loss) = (&mut search.components, Port::Main, MAX_POWER);
+        let (known, dust) = (links.len(), search.dust.iter().map(|link| link.pos));
+        let lamps = self.cells.lamps();
+        lamps.for_each_near(source, dust, |pos| links.push(Link { pos, port, loss }));
+        if links.len() > known {
+            links.sort_unstable();
+            links.dedup_by_key(|link| (link.pos, link.port));
+        }
     }
 
     /// Dust has a node only while an observer watches it.
@@ -223,7 +270,11 @@ impl Graph {
             burnout: self.burnout,
         };
         if let Block::Repeater { output, .. } | Block::Comparator { output, .. } = block {
-            config.faces_diode = self.block(pos.step(output)).is_diode();
+            config.faces_diode = matches!(
+                self.block(pos.step(output)),
+                Block::Repeater { output: way, .. } | Block::Comparator { output: way, .. }
+                    if way != output.opposite()
+            );
         }
         if let Block::Comparator { output, .. } = block {
             config.reading = self.container_reading(pos, output);

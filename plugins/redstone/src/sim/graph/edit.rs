@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::Graph;
+use super::{Graph, terrain::Blocks};
 use crate::{
     block::{Behavior, BlockCell, BlockPos, Facing},
     sim::{
@@ -78,7 +78,8 @@ impl Graph {
         };
         let lag = self.edition.edit_timing.lag();
         let island = self.islands.wake(address.island);
-        island.act(address.node, action, lag);
+        let blocks = Blocks::new(&self.cells, self.edition);
+        island.act(address.node, action, lag, &blocks);
         if let Action::Retune(block) = action {
             self.cells.set_node_block(pos, block);
             self.changed_chunks.mark(pos);

@@ -6,6 +6,7 @@ use super::signal_counts::{MaxCounts, WideCounts};
 use crate::{
     block::{Behavior, Block, BlockCell, BlockPos, BlockState, Traits},
     sim::{
+        action::Projectile,
         event::{CircuitEvent, CircuitEventKind, Reports},
         ids::NodeId,
         wiring::Reach,
@@ -31,6 +32,10 @@ pub(crate) struct Details {
     pub reach: Reach,
     /// An edit has touched it, and it has not been updated since.
     pub(super) is_stale: bool,
+    /// The low bits of the game tick in which a lamp's pending tick is due.
+    pub due: u8,
+    /// A lamp has asked for another tick while it waited for its turn in this one.
+    pub ticks_again: bool,
     pub extra: Option<Box<Extra>>,
 }
 
@@ -41,7 +46,7 @@ pub(crate) struct DeviceState {
     pub level: u8,
     /// A consumer is lit or open, or an observer shows its pulse.
     pub is_active: bool,
-    /// The phase of a plate's checks. For an engine that steps, also the steps for which a lamp has
+    /// The phase of a plate's checks, or the length of a target's pulse. For an engine that steps, also the steps for which a lamp has
     /// had no power, or a torch has fed itself, and what comparators last read of a holder's items.
     pub count: u8,
     pub can_burn_out: bool,
@@ -83,6 +88,8 @@ impl Details {
             last_drawn: 0,
             reach: Reach::default(),
             is_stale: false,
+            due: 0,
+            ticks_again: false,
             extra: None,
         }
     }
@@ -106,6 +113,17 @@ impl Details {
     pub(super) fn set_turn_offs(&mut self, turn_offs: (u64, u64)) {
         if turn_offs != self.turn_offs() {
             self.extra.get_or_insert_default().turn_offs = turn_offs;
+        }
+    }
+
+    /// For how many game ticks its timer runs in all. That of a torch is longer than any other.
+    pub(super) fn timer_length(&self) -> u8 {
+        match self.block {
+            Block::Button { kind, .. } => kind.ticks(),
+            Block::Plate(kind) => kind.check_period(),
+            Block::Target if self.device.count > 0 => self.device.count,
+            Block::Target => Projectile::Arrow.ticks(),
+            _ => u8::MAX,
         }
     }
 

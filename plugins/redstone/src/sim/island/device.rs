@@ -1,9 +1,9 @@
 //! What inputs, consumers and observers do under either engine.
 
-use std::mem;
+use std::{cmp::Reverse, mem};
 
 use super::{
-    Island,
+    Island, Terrain,
     edge::PowerChange,
     tick_queue::Priority,
     truth_table::{ContainerReading, TruthTable},
@@ -22,14 +22,17 @@ const OBSERVER_PULSE_TICKS: u64 = 2;
 /// # Inputs
 impl Island {
     /// Carries out an action that was done `lag` game ticks ago.
-    pub fn act(&mut self, id: NodeId, action: Action, lag: u64) {
+    pub fn act(&mut self, id: NodeId, action: Action, lag: u64, terrain: &dyn Terrain) {
         match action {
-            Action::Drive(power) => self.drive(id, power),
+            Action::Drive(power) => self.drive(id, power, terrain),
             Action::Pulse { power, ticks } => {
                 self.start_timer(id, u64::from(ticks) - lag);
-                self.drive(id, power);
+                if self.nodes.behavior(id) == Behavior::Target {
+                    self.nodes.details_mut(id).device.count = ticks;
+                }
+                self.drive(id, power, terrain);
             }
-            Action::Occupy(level) => self.occupy(id, level, lag),
+            Action::Occupy(level) => self.occupy(id, level, lag, terrain),
             Action::Open(is_open) => self.nodes.details_mut(id).device.is_active = is_open,
             Action::Retune(block) => self.nodes.details_mut(id).block = block,
         }
@@ -40,7 +43,7 @@ impl Island {
     }
 
     /// A plate that is up goes down at once. One that is down waits for its next check.
-    fn occupy(&mut self, id: NodeId, level: u8, lag: u64) {
+    fn occupy(&mut self, id: NodeId, level: u8, lag: u64, terrain: &dyn Terrain) {
         let now = self.scheduler.now;
         let (node, details) = self.nodes.with_details_mut(id);
         let period = match details.block {
@@ -50,20 +53,23 @@ impl Island {
         details.device.level = level;
         if node.output() == 0 {
             details.device.count = ((now - lag) % period) as u8;
-            self.drive(id, level);
+            self.drive(id, level, terrain);
         } else if node.output() != level {
             let phase = u64::from(details.device.count) % period;
             let since_check = (now + period - phase) % period;
             self.start_timer(id, period - since_check);
+            // The game scheduled this check at the last one, before any timer that is shorter.
+            let timers = self.scheduler.ticks.timers_at(now + period - since_check);
+            timers.sort_by_key(|&id| Reverse(self.nodes.details(id).timer_length()));
         }
     }
 
     /// Sets a source's output at once.
-    pub fn drive(&mut self, id: NodeId, output: u8) {
+    pub fn drive(&mut self, id: NodeId, output: u8, terrain: &dyn Terrain) {
         let change = PowerChange::new(self.nodes[id].output(), output);
         self.nodes[id].set_output(output);
         self.record_change(id);
-        self.engine.propagate(self, id, change);
+        self.engine.propagate(self, id, change, terrain);
     }
 
     pub fn start_timer(&mut self, id: NodeId, delay: u64) {
@@ -71,10 +77,13 @@ impl Island {
     }
 
     /// Ends a press or a hit, or checks a plate.
-    pub fn finish_timer(&mut self, id: NodeId) {
+    pub fn finish_timer(&mut self, id: NodeId, terrain: &dyn Terrain) {
         match self.nodes.behavior(id) {
-            Behavior::Plate => self.drive(id, self.nodes.details(id).device.level),
-            Behavior::Button | Behavior::Target => self.drive(id, 0),
+            Behavior::Plate => self.drive(id, self.nodes.details(id).device.level, terrain),
+            Behavior::Button | Behavior::Target => {
+                self.nodes.details_mut(id).device.count = 0;
+                self.drive(id, 0, terrain);
+            }
             _ => {}
         }
     }

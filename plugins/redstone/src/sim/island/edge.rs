@@ -19,6 +19,8 @@ pub(super) const DIGITAL: u8 = 32;
 pub(super) const ANALOG: u8 = 64;
 
 /// A link from a source to one input of a node in the same island.
+///
+/// One that loses all fifteen strengths stands for updates that bring no power.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Edge {
     pub target: NodeId,
@@ -59,6 +61,14 @@ impl Edge {
         self.weights >= ANALOG
     }
 
+    /// If these are a pair, has each update their target, starting with the one to that port.
+    pub fn split_pair(edges: &mut [Self], first: Port) {
+        edges.sort_unstable_by_key(|edge| edge.port != first);
+        for edge in edges {
+            edge.defers_update = 0;
+        }
+    }
+
     /// Makes two edges between the same nodes update their target once, after both have changed.
     fn pair_with(&mut self, next: &mut Self) {
         self.defers_update = DEFERRED;
@@ -81,6 +91,17 @@ impl PowerChange {
     #[inline]
     pub fn new(old: u8, new: u8) -> Self {
         Self { old, new }
+    }
+
+    /// The bits of both outputs, which come to no less than the stronger.
+    #[inline(always)]
+    pub fn bits(self) -> u8 {
+        self.old | self.new
+    }
+
+    #[inline(always)]
+    pub fn is_fall(self) -> bool {
+        self.new < self.old
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{
     Island,
     edge::Edge,
+    node::Node,
     scheduler::MergeOrder,
     tick_queue::TickDelay,
     truth_table::{ContainerReading, TruthTable},
@@ -49,6 +50,7 @@ impl Island {
 
     /// Sets the tables and delays that a node runs by.
     pub fn configure(&mut self, id: NodeId, config: NodeConfig) {
+        self.routes.forget(id);
         let (node, details) = self.nodes.with_details_mut(id);
         details.set_listeners(config.listeners);
         let (table, delay) = match details.block {
@@ -58,6 +60,7 @@ impl Island {
             _ => return,
         };
         let behavior = details.block.behavior();
+        let old = *node;
         node.table = table;
         node.next_output = node.evaluate();
         if behavior == Behavior::Repeater {
@@ -73,6 +76,12 @@ impl Island {
             && behavior == Behavior::Torch
             && self.engine.can_burn_out(id, &self.edges[node.edges()]);
         node.takes_slow_path = details.need_slow_path();
+
+        // Routes that lead here were planned for what the gate was like.
+        let traits = |node: &Node| (node.next_tick, node.next_tick_flip, node.takes_slow_path);
+        if old.next_tick != TickDelay::default() && traits(&old) != traits(node) {
+            self.routes.forget_all();
+        }
     }
 
     /// Replaces a source's edges, which come in order of position. Targets whose inputs this may
@@ -83,6 +92,7 @@ impl Island {
         links: &[(NodeId, Link)],
         stale: &mut Vec<BlockPos>,
     ) {
+        self.routes.forget(source);
         let nodes = &mut self.nodes;
         let edges = links.iter().map(|&(target, link)| {
             let is_digital = matches!(nodes.behavior(target), Behavior::Torch | Behavior::Repeater);
@@ -98,7 +108,11 @@ impl Island {
             nodes.mark_stale(edge.target, stale);
         }
         for &edge in &self.edges[new] {
+            let was_slow = nodes[edge.target].takes_slow_path;
             nodes.connect(edge, behavior, self.engine.signal(nodes, source, edge));
+            if nodes[edge.target].takes_slow_path != was_slow {
+                self.routes.forget_all();
+            }
             nodes.mark_stale(edge.target, stale);
         }
         nodes[source].set_edges(new);

@@ -11,20 +11,37 @@ use super::{
     saved::SavedNode,
     tick_queue::Priority,
 };
-use crate::{block::Behavior, sim::ids::NodeId};
+use crate::{
+    block::{Behavior, BlockPos},
+    sim::{ids::NodeId, wiring::Net},
+};
+
+/// The blocks around an island, which stay as they are while it runs.
+pub(crate) trait Terrain: Sync {
+    fn net_of(&self, source: BlockPos) -> Net;
+
+    /// The node at `pos`, in whichever island it is.
+    fn node_at(&self, pos: BlockPos) -> Option<NodeId>;
+}
 
 /// How changes pass through an island in time. An engine has no state of its own.
 ///
 /// Views and checkpoints look only at the nodes that it has [marked](super::changes::Changes::mark).
 pub(crate) trait Engine: Debug + Sync {
     /// Runs game ticks until the island's time is `end`.
-    fn run_until(&self, island: &mut Island, end: u64);
+    fn run_until(&self, island: &mut Island, end: u64, terrain: &dyn Terrain);
 
     /// Has a node react to its inputs. Doing so when they have not changed has no effect.
     fn update(&self, island: &mut Island, id: NodeId);
 
     /// Passes on a change that was made to a source's output from outside.
-    fn propagate(&self, island: &mut Island, source: NodeId, change: PowerChange);
+    fn propagate(
+        &self,
+        island: &mut Island,
+        source: NodeId,
+        change: PowerChange,
+        terrain: &dyn Terrain,
+    );
 
     /// Tells a node that a block beside it was replaced or adjusted.
     fn neighbor_changed(&self, island: &mut Island, id: NodeId);

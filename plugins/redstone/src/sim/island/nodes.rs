@@ -75,6 +75,12 @@ impl Nodes {
         (&mut self.packed[id.index()], &mut self.details[id.index()])
     }
 
+    /// Whether that id, which may be another island's, is that of the node at `pos`.
+    pub fn is_at(&self, id: NodeId, pos: BlockPos) -> bool {
+        let details = self.details.get(id.index());
+        details.is_some_and(|it| it.pos == pos && it.block != Block::Air)
+    }
+
     #[inline]
     pub fn behavior(&self, id: NodeId) -> Behavior {
         self.details(id).block.behavior()
@@ -122,6 +128,23 @@ impl Nodes {
             Some(wide) => wide[port].receive(edge, change, &mut node.inputs[port]),
             None => node.receive(&edge, change),
         }
+    }
+
+    /// How far below full strength a comparator's inputs would be, by port, without edges that
+    /// deliver these strengths.
+    #[inline]
+    pub fn weakness_without(&self, id: NodeId, mut strengths: [u8; 2]) -> [usize; 2] {
+        let node = &self[id];
+        if node.takes_slow_path
+            && let Some(extra) = &self.details(id).extra
+            && let Some(wide) = &extra.wide_counts
+        {
+            for (strength, counts) in strengths.iter_mut().zip(wide) {
+                *strength *= u8::from(!counts.has_several(*strength));
+            }
+        }
+        let weakness = |port: usize| node.inputs[port].without(strengths[port]).weakness();
+        [weakness(0), weakness(1)]
     }
 
     /// Adds the node to `stale`, unless it is there already.

@@ -84,7 +84,7 @@ impl Island {
         match details.block.behavior() {
             // The output of other blocks is in their state.
             Behavior::Dust => node.set_output(saved.output.min(MAX_POWER)),
-            Behavior::Plate => details.device.count = saved.count,
+            Behavior::Plate | Behavior::Target => details.device.count = saved.count,
             _ if details.block.moves_items() => details.device.count = saved.count.min(MAX_POWER),
             _ => {}
         }

@@ -1,6 +1,7 @@
 //! An island's time, and the work that waits for it.
 
 use super::{
+    claims::Claims,
     edge::{Edge, PowerChange},
     nodes::Nodes,
     tick_queue::{Priority, ScheduledTick, TickQueue},
@@ -12,6 +13,7 @@ pub(crate) struct Scheduler {
     pub now: u64,
     pub ticks: TickQueue,
     pub steps: Worklists,
+    pub claims: Claims,
     /// How many nodes have had a turn since the island last decided whether to prefetch.
     pub turns: usize,
 }
@@ -32,6 +34,7 @@ impl Scheduler {
     pub fn schedule(&mut self, nodes: &mut Nodes, node: NodeId, delay: u64, priority: Priority) {
         if !nodes[node].is_pending() {
             nodes[node].set_pending(true);
+            nodes.details_mut(node).due = (self.now + delay) as u8;
             let tick = ScheduledTick {
                 node,
                 delay,

@@ -44,6 +44,12 @@ impl SignalCounts {
         self == Self::NONE
     }
 
+    /// The counts less one analog edge that delivers `strength`.
+    #[inline]
+    pub(super) fn without(self, strength: u8) -> Self {
+        Self(self.0.wrapping_sub(one_edge_of(usize::from(strength % 16))))
+    }
+
     /// How far the strongest signal is below full strength.
     #[inline]
     pub fn weakness(self) -> usize {
@@ -89,6 +95,11 @@ impl WideCounts {
         let arriving = (0..16).filter(|&strength| wide[strength] > 0);
         counts.0 = arriving.map(one_edge_of).sum();
         Self(wide)
+    }
+
+    /// Whether more than one edge delivers `strength`.
+    pub fn has_several(&self, strength: u8) -> bool {
+        self.0[usize::from(strength)] > 1
     }
 
     #[inline]

@@ -9,6 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::unchecked;
 use crate::sim::ids::NodeId;
 
 /// The longest delay that the ring holds, in game ticks.
@@ -32,7 +33,7 @@ impl Priority {
 }
 
 /// A delay and a priority other than [`Priority::Timer`], as a distance round the ring.
-#[derive(Debug, Default, Clone, Copy)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct TickDelay(u8);
 
 impl TickDelay {
@@ -44,6 +45,12 @@ impl TickDelay {
     #[inline(always)]
     pub const fn game_ticks(self) -> u8 {
         self.0 / 4
+    }
+
+    /// A bit that is the same for ticks that would go into the same queue.
+    #[inline]
+    pub fn queue_bit(self) -> u32 {
+        1 << self.queue(0)
     }
 
     /// The queue that a tick with this delay goes into.
@@ -151,6 +158,20 @@ impl TickQueue {
         self.links[last as usize] = node;
     }
 
+    /// # Safety
+    ///
+    /// The node must be one of the island's.
+    #[expect(unsafe_code, reason = "see `island::unchecked`")]
+    #[inline(always)]
+    pub unsafe fn push_unchecked(&mut self, node: NodeId, now: u64, delay: TickDelay) {
+        let last = mem::replace(
+            &mut self.tails[delay.queue(now)],
+            (node.index() + QUEUES) as u32,
+        );
+        // SAFETY: A tail is the link of its queue, or of a node.
+        *unsafe { unchecked::get_mut(&mut self.links, last as usize) } = node;
+    }
+
     /// Takes the queues of these priorities that are due, one after another.
     #[inline]
     pub fn take<const N: usize>(&mut self, now: u64, priorities: [Priority; N]) -> Batch {
@@ -179,6 +200,11 @@ impl TickQueue {
     pub fn take_timers(&mut self, now: u64) -> Option<Vec<NodeId>> {
         let first = self.timers.first_entry()?;
         (*first.key() == now).then(|| first.remove())
+    }
+
+    /// The timers that end in that game tick, in running order.
+    pub fn timers_at(&mut self, due: u64) -> &mut [NodeId] {
+        self.timers.get_mut(&due).map_or(&mut [], Vec::as_mut_slice)
     }
 
     /// Whether a timer, or a tick of that priority, is due.

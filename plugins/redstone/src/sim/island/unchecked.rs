@@ -3,6 +3,7 @@
 //! They rely on what an island keeps true. No slot is dropped while it is named, so every id in an
 //! edge, a queue or a worklist has one. Every node's page has a flag, and its span of edges lies
 //! within the edges. Only an edit or a rewind changes the lengths of those lists, and never in a tick.
+//! A route holds copies of its source's edges, and is dropped when they change.
 
 #![expect(
     unsafe_code,

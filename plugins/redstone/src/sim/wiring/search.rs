@@ -46,6 +46,18 @@ impl Default for Search {
 impl Search {
     /// Finds what the block at `origin` powers.
     pub fn run(&mut self, layout: &impl Layout, origin: BlockPos) {
+        self.run_with(layout, origin, |_, _| {});
+    }
+
+    /// Also tells `powered` of the inputs that the source powers itself, and then of those that each
+    /// piece of dust powers, by its index.
+    #[inline]
+    pub(super) fn run_with(
+        &mut self,
+        layout: &impl Layout,
+        origin: BlockPos,
+        mut powered: impl FnMut(Option<usize>, &[Link]),
+    ) {
         for dust in self.dust.drain(..) {
             self.visited[visited_bit(dust.pos - self.origin) / 64] = 0;
         }
@@ -54,9 +66,12 @@ impl Search {
         self.origin = origin;
 
         self.leave_source(layout);
+        powered(None, &self.components);
         let mut next = 0;
         while let Some(&Link { pos, loss, .. }) = self.dust.get(next) {
+            let known = self.components.len();
             self.leave_dust(layout, pos, loss);
+            powered(Some(next), &self.components[known..]);
             next += 1;
         }
         self.components.sort_unstable();

@@ -5,13 +5,14 @@
 use bevy::{math::IVec3, platform::collections::HashMap};
 
 use super::{DustShape, Layout, MAX_LOSS, blocks_beside, rails};
-use crate::block::{Block, BlockClass, BlockPos, Facing, Heading, MAX_POWER};
+use crate::block::{Block, BlockClass, BlockPos, Facing, Heading};
 
 /// Whatever a change to some cells could affect.
 #[derive(Debug)]
 pub(crate) struct Surroundings {
     /// The components and dust close to the cells, and every source whose search passes by them,
-    /// in order of position.
+    /// in order of position. Where dust sends updates, also the sources that could share such a
+    /// search's dust beyond them.
     pub nodes: Vec<BlockPos>,
     /// All dust whose strength could depend on the cells.
     pub dust: Vec<BlockPos>,
@@ -48,9 +49,11 @@ impl Surroundings {
         for rail in track {
             look_around(rail);
         }
-        flood.spread(layout, |_, _, _| {});
-        let dust: Vec<_> = flood.dust.iter().map(|&(pos, _)| pos).collect();
-        for &pos in &dust {
+        let signals = 1 + u8::from(layout.wiring_rules().dust_sends_updates);
+        flood.spread(layout, signals * MAX_LOSS, |_, _, _| {});
+        let mut dust = Vec::new();
+        for &(pos, distance) in &flood.dust {
+            dust.extend((distance <= MAX_LOSS).then_some(pos));
             for_each_feeder(layout, pos, |source| nodes.push(source));
         }
         nodes.sort_unstable();
@@ -71,33 +74,12 @@ pub(crate) fn dust_levels(
     dust: &[BlockPos],
     output: impl Fn(BlockPos) -> u8,
 ) -> Vec<u8> {
-    let mut flood = Flood::default();
-    for &pos in dust {
-        flood.add(pos, 0);
-    }
-    let mut flows = Vec::new();
-    flood.spread(layout, |to, from, is_open| {
-        if is_open {
-            flows.push((from, to));
-        }
-    });
-    let mut levels = vec![0; flood.dust.len()];
-    for (level, &(pos, _)) in levels.iter_mut().zip(&flood.dust) {
+    let (pieces, flows) = flows_around(layout, dust.iter().copied());
+    let mut levels = vec![0; pieces.len()];
+    for (level, &pos) in levels.iter_mut().zip(&pieces) {
         for_each_feeder(layout, pos, |source| *level = output(source).max(*level));
     }
-    // Each round carries every signal at least one piece further.
-    for _ in 0..MAX_POWER {
-        let mut has_risen = false;
-        for &(from, to) in flows.iter().rev() {
-            if levels[from] > levels[to] + 1 {
-                levels[to] = levels[from] - 1;
-                has_risen = true;
-            }
-        }
-        if !has_risen {
-            break;
-        }
-    }
+    spread(&mut levels, &flows);
     levels.truncate(dust.len());
     levels
 }
@@ -106,12 +88,63 @@ pub(crate) fn dust_levels(
 pub(crate) fn joined_dust(layout: &impl Layout, pos: BlockPos) -> Vec<BlockPos> {
     let mut flood = Flood::default();
     flood.add(pos, 0);
-    flood.spread(layout, |_, _, _| {});
+    flood.spread(layout, MAX_LOSS, |_, _, _| {});
     flood.dust.into_iter().map(|(pos, _)| pos).collect()
 }
 
+/// Power passes from one piece of dust to another. They go by their indices in some list.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Flow {
+    pub from: usize,
+    pub to: usize,
+}
+
+impl Flow {
+    pub(super) fn reversed(&self) -> Self {
+        Self {
+            from: self.to,
+            to: self.from,
+        }
+    }
+}
+
+/// These distinct pieces of `dust` and then all that could pass power to them, with their flows.
+pub(super) fn flows_around(
+    layout: &impl Layout,
+    dust: impl ExactSizeIterator<Item = BlockPos>,
+) -> (Vec<BlockPos>, Vec<Flow>) {
+    let mut flood = Flood::with_capacity(dust.len());
+    let mut flows = Vec::with_capacity(2 * dust.len());
+    for pos in dust {
+        flood.add(pos, 0);
+    }
+    flood.spread(layout, MAX_LOSS, |to, from, is_open| {
+        if is_open {
+            flows.push(Flow { from, to });
+        }
+    });
+    (flood.dust.into_iter().map(|(pos, _)| pos).collect(), flows)
+}
+
+/// Raises each piece to the strength that flows to it.
+pub(crate) fn spread(levels: &mut [u8], flows: &[Flow]) {
+    let mut pass_on = |has_risen: bool, &Flow { from, to }: &Flow| {
+        let rises = levels[from] > levels[to] + 1;
+        if rises {
+            levels[to] = levels[from] - 1;
+        }
+        has_risen | rises
+    };
+    // Each round carries every signal at least one piece further.
+    while flows.iter().rev().fold(false, &mut pass_on) && flows.iter().fold(false, &mut pass_on) {}
+}
+
 /// Visits the sources that power the dust at `pos` without loss.
-fn for_each_feeder(layout: &impl Layout, pos: BlockPos, mut visit: impl FnMut(BlockPos)) {
+pub(super) fn for_each_feeder(
+    layout: &impl Layout,
+    pos: BlockPos,
+    mut visit: impl FnMut(BlockPos),
+) {
     for side in Facing::ALL {
         let next = pos.step(side);
         let block = layout.block(next);
@@ -128,7 +161,7 @@ fn for_each_feeder(layout: &impl Layout, pos: BlockPos, mut visit: impl FnMut(Bl
     }
 }
 
-/// The dust that is joined to some starting pieces and within a signal's reach of them.
+/// The dust that is joined to some starting pieces, up to some distance from them.
 #[derive(Default)]
 struct Flood {
     /// With its distance from the nearest start.
@@ -137,6 +170,13 @@ struct Flood {
 }
 
 impl Flood {
+    fn with_capacity(pieces: usize) -> Self {
+        Self {
+            dust: Vec::with_capacity(pieces),
+            indices: HashMap::with_capacity(pieces),
+        }
+    }
+
     fn add(&mut self, pos: BlockPos, distance: u8) -> usize {
         *self.indices.entry(pos).or_insert_with(|| {
             self.dust.push((pos, distance));
@@ -145,10 +185,15 @@ impl Flood {
     }
 
     /// Calls `joined` with two pieces, and whether power flows from the second to the first.
-    fn spread(&mut self, layout: &impl Layout, mut joined: impl FnMut(usize, usize, bool)) {
+    fn spread(
+        &mut self,
+        layout: &impl Layout,
+        reach: u8,
+        mut joined: impl FnMut(usize, usize, bool),
+    ) {
         let mut index = 0;
         while let Some(&(pos, distance)) = self.dust.get(index)
-            && distance < MAX_LOSS
+            && distance < reach
         {
             let beside: [Block; 4] = blocks_beside(layout, pos);
             let shape = DustShape::between(layout, pos, &beside);

@@ -10,12 +10,11 @@ use super::{
     bricks::Site,
     cell::{Cell, Roles},
 };
-use crate::block::{Block, BlockCell, Facing, Fluid, Heading};
-
-const NEIGHBOR_ORDER: [Facing; 6] = {
-    use Facing::{Down, East, North, South, Up, West};
-    [West, East, Down, Up, North, South]
+use crate::{
+    block::{Block, BlockCell, Facing, Fluid, Heading},
+    sim::edition::java::updates::NEIGHBOR_ORDER,
 };
+
 pub(super) const SHAPE_ORDER: [Facing; 6] = {
     use Facing::{Down, East, North, South, Up, West};
     [West, East, North, South, Down, Up]

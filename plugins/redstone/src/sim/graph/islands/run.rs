@@ -9,7 +9,7 @@ use std::{
 use bevy::tasks::ComputeTaskPool;
 
 use super::{Islands, Slot};
-use crate::sim::event::Reports;
+use crate::sim::{event::Reports, island::Terrain};
 
 /// Nodes times ticks, below which waking another thread costs more than it saves.
 const WORTH_SHARING: u64 = 200_000;
@@ -19,9 +19,9 @@ const TYPICAL_BURST: u64 = 32;
 const CACHED_NODES: u64 = 32_768;
 
 impl Islands {
-    pub fn run(&mut self, ticks: u64, reports: &mut Reports) {
+    pub fn run(&mut self, ticks: u64, terrain: &dyn Terrain, reports: &mut Reports) {
         self.awake.sort_unstable();
-        self.run_awake(ticks);
+        self.run_awake(ticks, terrain);
         self.now += ticks;
 
         self.awake.retain(|&id| {
@@ -34,14 +34,14 @@ impl Islands {
     }
 
     /// The list of those that are awake must be sorted.
-    fn run_awake(&mut self, ticks: u64) {
+    fn run_awake(&mut self, ticks: u64, terrain: &dyn Terrain) {
         let helpers = self.helper_threads(ticks);
         let are_cold = ticks >= TYPICAL_BURST && self.awake_sizes().sum::<u64>() > CACHED_NODES;
         let run = |slot: &mut Slot| {
             if are_cold {
                 slot.island.prefetch_if_busy();
             }
-            slot.island.run(ticks);
+            slot.island.run(ticks, terrain);
         };
 
         let mut rest = self.slots.iter_mut();

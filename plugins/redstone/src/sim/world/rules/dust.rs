@@ -2,11 +2,11 @@
 
 use crate::{
     block::{
-        Block, BlockPos, BlockState, Facing, Firmness, Heading, MAX_POWER, Rules,
+        Block, BlockState, Facing, Firmness, Heading, MAX_POWER, Rules,
         dust::{Connection, DustSides},
     },
     sim::{
-        edition::Edition,
+        edition::{Edition, java::updates::centers_of_dust},
         world::{
             Engine,
             bricks::Site,
@@ -16,15 +16,6 @@ use crate::{
         },
     },
 };
-
-/// The bucket of a position in a Java hash table of sixteen. The game goes through such tables, so
-/// its order of updates depends on where a build stands.
-#[inline]
-pub(super) fn hash_bucket(BlockPos { x, y, z }: BlockPos) -> u8 {
-    let hash = z.wrapping_mul(31).wrapping_add(y);
-    let hash = hash.wrapping_mul(31).wrapping_add(x).cast_unsigned();
-    (hash ^ hash >> 16) as u8 % 16
-}
 
 impl Engine<'_> {
     #[inline]
@@ -91,17 +82,8 @@ impl Engine<'_> {
             self.reshape_diagonal_dust(site, &cell);
         }
 
-        let pos = self.pos(site);
-        let mut order = [hash_bucket(pos) << 3; 7];
-        for (key, side) in order[1..].iter_mut().zip(Facing::ALL) {
-            *key = hash_bucket(pos.step(side)) << 3 | (side as u8 + 1);
-        }
-        order.sort_unstable();
-        for key in order {
-            let center = match (key & 7).checked_sub(1) {
-                Some(side) => self.step(site, Facing::ALL[usize::from(side)]),
-                None => site,
-            };
+        for side in centers_of_dust(self.pos(site)) {
+            let center = side.map_or(site, |side| self.step(site, side));
             self.update_around(center);
         }
     }

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use self::load::Load;
 pub(in crate::sim::world) use self::mover::{Mover, Movers};
-use super::dust::hash_bucket;
 use crate::{
     block::{Block, BlockCell, BlockState, Facing, MAX_POWER, PushReaction, Rules},
     sim::{
+        edition::java::updates::hash_bucket,
         event::CircuitEventKind,
         world::{
             Engine,
