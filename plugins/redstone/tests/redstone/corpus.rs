@@ -1,5 +1,6 @@
 //! Other people's builds and scenarios, found through `TICKWORK_CORPUS`.
 
+mod exactness;
 mod mojang;
 mod recordings;
 mod round_trip;

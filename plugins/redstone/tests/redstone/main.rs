@@ -10,6 +10,7 @@ mod converting;
 mod corpus;
 mod demos;
 mod editions;
+mod exactness;
 mod game;
 mod items;
 mod keeping;
