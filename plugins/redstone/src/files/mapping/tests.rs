@@ -1,5 +1,5 @@
 use super::{encode::EncodedBlock, name_table::BLOCKS, untranslated::Untranslated, *};
-use crate::{ButtonKind, ComparatorMode, Facing, Half, files::nbt::Nbt};
+use crate::{ButtonKind, ComparatorMode, Facing, Half, Heading, files::nbt::Nbt};
 
 fn origin(edition: Rules, state: &str, data: Option<Compound>) -> Origin {
     let data = data.map(|data| Origin::encode_data(&data).unwrap());
