@@ -11,6 +11,7 @@ mod dispenser;
 mod door;
 mod dropper;
 pub(crate) mod dust;
+mod ejector;
 mod fence_gate;
 mod hopper;
 mod lamp;

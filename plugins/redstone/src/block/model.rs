@@ -4,6 +4,7 @@
 
 mod brush;
 mod paint;
+mod shape;
 mod skin;
 mod tile;
 
@@ -16,7 +17,7 @@ pub(super) use self::{
 pub(crate) use self::{
     brush::{Brush, PIXELS, Quad, Quads, side_corners},
     paint::Paint,
-    skin::Skin,
+    skin::{Skin, item_paint},
     tile::Tile,
 };
 use super::{BlockState, Facing};

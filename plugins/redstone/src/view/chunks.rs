@@ -20,7 +20,7 @@ use super::{
     mesher::{Mesher, SkinCache},
 };
 use crate::{
-    BlockCatalog, ChunkChanged, ChunkPos, Circuit, RedstoneClock, RedstoneSystems,
+    BlockCatalog, ChunkChanged, ChunkPos, Circuit, GAME_TICK, RedstoneClock, RedstoneSystems,
     block::model::Detail,
 };
 
@@ -32,10 +32,6 @@ const MAX_BUDGET: Duration = Duration::from_millis(250);
 /// In blocks. Between the two a chunk stays as it is, so that orbiting does not flip it to and fro.
 const FULL_DETAIL_WITHIN: f32 = 130.0;
 const COARSE_BEYOND: f32 = 160.0;
-
-/// A push takes two game ticks of 50 ms.
-const PUSH_SECONDS: f32 = 0.1;
-const PUSH_PER_TICK: f32 = 0.5;
 
 /// A new mesh reaches the screen this many frames later at most.
 const FRAMES_TO_SCREEN: u8 = 3;
@@ -249,10 +245,11 @@ fn rebuild(
             meshes.latest_tick = circuit.now();
             meshes.latest_tick_at = game.elapsed();
         }
-        let ahead = (game.elapsed() - meshes.latest_tick_at).as_secs_f32() / PUSH_SECONDS;
-        let moving = mesher.moving_blocks(ahead.min(PUSH_PER_TICK));
+        let ahead = (game.elapsed() - meshes.latest_tick_at).div_duration_f32(GAME_TICK);
+        let moving = mesher.moving_blocks(ahead.min(1.0));
         writer.show(entity, Vec3::ZERO, &mut meshes.moving, Some(&moving));
-        if !moving.opaque.is_empty() && !clock.is_paused() && !game.is_paused() {
+        let is_moving = !moving.opaque.is_empty() || !moving.translucent.is_empty();
+        if is_moving && !clock.is_paused() && !game.is_paused() {
             meshes.frames_to_screen = FRAMES_TO_SCREEN;
         }
 

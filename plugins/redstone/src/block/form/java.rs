@@ -141,7 +141,13 @@ impl Form {
                 }
             }
             Self::Stairs(stairs) => update_word(&mut java, "shape", stairs.corner, CORNERS),
-            Self::Chest { half, .. } => update_word(&mut java, "type", half, CHEST_TYPES),
+            Self::Chest { facing, half } => {
+                update_word(&mut java, "facing", facing, HEADINGS);
+                update_word(&mut java, "type", half, CHEST_TYPES);
+            }
+            Self::ShulkerBox { facing, .. } => {
+                java.update("facing", word_for(facing, FACINGS), "up");
+            }
             Self::NoteBlock(sound) => update_word(&mut java, "instrument", sound, INSTRUMENTS),
             Self::Leaves { distance } => {
                 java.update("distance", i32::from(distance), MAX_LEAF_DISTANCE.into());

@@ -29,6 +29,7 @@ impl Definition for Inert {
         PaletteEntry::new(23, "Slime", "slime_block"),
         PaletteEntry::new(24, "Honey", "honey_block"),
         PaletteEntry::new(25, "Obsidian", "obsidian"),
+        PaletteEntry::new(36, "Sand", "sand"),
     ];
 
     fn from_java(_java: JavaState) -> Result<BlockCell, PropertyError> {
@@ -68,7 +69,11 @@ impl Definition for Container {
     const HAS_VARIANTS: bool = true;
     const BEDROCK_STATES: &str = "";
     const MODEL: Model<Self> = Model::Skin;
-    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(17, "Barrel", "barrel")];
+    const PALETTE: &[PaletteEntry] = &[
+        PaletteEntry::new(17, "Barrel", "barrel"),
+        PaletteEntry::new(34, "Chest", "chest[facing=south]"),
+        PaletteEntry::new(35, "Shulker box", "shulker_box"),
+    ];
 
     fn from_java(_java: JavaState) -> Result<BlockCell, PropertyError> {
         let (level, body) = (0, Substance::Solid);

@@ -1,10 +1,11 @@
 //! The crafter.
 
+use super::ejector::{self, SURFACE};
 use crate::block::{
     Block, BlockCell, BlockState, Facing,
     definition::{Definition, PaletteEntry},
     java::{JavaState, PropertyError, Words, value_of, word_for},
-    model::Model,
+    model::{Appearance, Brush, Model, Paint, Tile, rect},
     named_state::NamedState,
     properties::{Behavior, Properties},
 };
@@ -39,8 +40,12 @@ crafter
       orientation={up,down}_{$four} <-> orientation={up,down}_{$four}
   crafting=$bool <-> crafting=$bool; $triggered
 ";
-    const MODEL: Model<Self> = Model::Skin;
-    const PALETTE: &[PaletteEntry] = &[];
+    const MODEL: Model<Self> = Model::Custom(Self::draw);
+    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(
+        29,
+        "Crafter",
+        "crafter[orientation=south_up]",
+    )];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
         let facing = java.choice("orientation", ORIENTATIONS)?;
@@ -58,5 +63,34 @@ crafter
     fn turned(&self) -> Option<Block> {
         let facing = self.facing.turned();
         Some(Block::Crafter { facing })
+    }
+}
+
+impl Crafter {
+    fn draw(&self, brush: &mut Brush, appearance: Appearance) {
+        let (brush, state) = (&mut brush.facing(self.facing), appearance.state);
+        let mut face = ejector::draw_body(brush, 0x4c4f58, 0xa87a38);
+        face.decal(
+            rect(3.0, 7.0, 13.0, 12.0),
+            SURFACE,
+            ejector::mark(state, 0x1c1d22),
+        );
+        // On each flank, the grid, with a strip of wood towards the mouth.
+        brush.each_flank(|flank| {
+            flank.decal(
+                rect(0.0, 0.0, 16.0, 2.0),
+                SURFACE,
+                Paint::new(Tile::Flat, 0xa87a38),
+            );
+            for x in [2.5, 6.5, 10.5] {
+                for z in [3.5, 7.5, 11.5] {
+                    flank.decal(
+                        rect(x, z, x + 3.0, z + 3.0),
+                        SURFACE,
+                        ejector::mark(state, 0xb4b7bd),
+                    );
+                }
+            }
+        });
     }
 }

@@ -1,10 +1,10 @@
 //! The hopper.
 
 use crate::block::{
-    Block, BlockCell, BlockState, Facing,
+    Block, BlockCell, BlockState, Facing, Heading, MAX_POWER,
     definition::{Definition, PaletteEntry},
     java::{JavaState, PropertyError, Words, with_facing},
-    model::{Appearance, Brush, Model},
+    model::{Appearance, Brush, Detail, Model, Paint, Tile, rect},
     named_state::NamedState,
     properties::{Behavior, Properties},
 };
@@ -32,7 +32,7 @@ hopper
   enabled={true,false} <-> toggle_bit=$bool
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
-    const PALETTE: &[PaletteEntry] = &[];
+    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(26, "Hopper", "hopper")];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
         let output = java.choice("facing", OUTPUTS)?;
@@ -43,6 +43,12 @@ hopper
     fn to_java(&self, state: BlockState, java: NamedState) -> NamedState {
         let output = self.output.heading().map_or(Facing::Down, Facing::from);
         with_facing(java, output).with("enabled", !state.active)
+    }
+
+    /// It points into what it is placed against, if it can.
+    fn placed_against(&self, side: Facing) -> Result<Option<Block>, &'static str> {
+        let output = side.opposite().heading().map_or(Facing::Down, Facing::from);
+        Ok(Some(Block::Hopper { output }))
     }
 
     fn turned(&self) -> Option<Block> {
@@ -56,7 +62,35 @@ hopper
 
 impl Hopper {
     fn draw(&self, brush: &mut Brush, appearance: Appearance) {
-        brush.cuboid([0, 10, 0], [16; 3], appearance.skin.paint);
-        brush.cuboid([4, 0, 4], [12, 10, 12], appearance.skin.paint);
+        let iron = Paint::new(Tile::Block, 0x5b606b);
+        if appearance.detail == Detail::Coarse {
+            brush.cuboid([0, 10, 0], [16; 3], iron);
+            return brush.cuboid([4, 0, 4], [12, 10, 12], iron);
+        }
+        brush.cuboid([4, 4, 4], [12, 10, 12], iron);
+        brush.cuboid([0, 10, 0], [16, 13, 16], iron.shaded(0.6));
+        let rim = if appearance.state.active {
+            Paint::signal(MAX_POWER).shaded(0.6).glowing(false)
+        } else {
+            iron.with_tile(Tile::Flat)
+        };
+        for side in Heading::ALL {
+            brush.facing(side).open_cuboid([0, 13, 0], [14, 16, 2], rim);
+        }
+
+        // The floor of the bowl shows the way out, as the spout is often hidden.
+        let spout = Paint::new(Tile::Flat, 0xb4b7bd);
+        if let Some(output) = self.output.heading() {
+            let mut brush = brush.facing(output);
+            brush.cuboid([6, 4, 0], [10, 8, 4], spout);
+            brush.decal(
+                [[8.0, 3.0], [3.5, 12.5], [8.0, 10.0], [12.5, 12.5]],
+                13.2,
+                spout,
+            );
+        } else {
+            brush.cuboid([6, 0, 6], [10, 4, 10], spout);
+            brush.decal(rect(6.0, 6.0, 10.0, 10.0), 13.2, spout);
+        }
     }
 }

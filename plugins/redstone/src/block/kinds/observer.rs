@@ -1,9 +1,5 @@
 //! The observer.
 
-use std::f32::consts::FRAC_PI_2;
-
-use bevy::math::Quat;
-
 use crate::block::{
     Block, BlockCell, BlockState, Facing,
     definition::{Definition, PaletteEntry},
@@ -74,19 +70,11 @@ impl Observer {
         back.decal(rect(5.0, 5.0, 11.0, 11.0), 16.2, Paint::signal(power));
 
         // On each flank, an arrow shows which way the pulse goes.
-        for turn in [0.0, 1.0, 2.0, 3.0] {
-            let arrow = [[8.0, 14.0], [13.0, 4.0], [8.0, 7.0], [3.0, 4.0]];
-            let mut flank = brush.pivoted([8; 3], Quat::from_rotation_z(turn * FRAC_PI_2));
-            let paint = Paint::new(Tile::Flat, 0xb4b7bd);
-            flank.decal(
-                arrow,
-                16.2,
-                if power > 0 {
-                    Paint::signal(power)
-                } else {
-                    paint
-                },
-            );
-        }
+        let arrow = [[8.0, 14.0], [13.0, 4.0], [8.0, 7.0], [3.0, 4.0]];
+        let paint = match power {
+            0 => Paint::new(Tile::Flat, 0xb4b7bd),
+            _ => Paint::signal(power),
+        };
+        brush.each_flank(|flank| flank.decal(arrow, 16.2, paint));
     }
 }

@@ -1,13 +1,15 @@
 //! Rails of the four kinds.
 
-use bevy::reflect::Reflect;
+use std::f32::consts::{FRAC_PI_4, FRAC_PI_8};
+
+use bevy::{math::Quat, reflect::Reflect};
 use serde::{Deserialize, Serialize};
 
 use crate::block::{
-    Block, BlockCell, BlockState, Facing, Heading,
+    Block, BlockCell, BlockState, Facing, Heading, MAX_POWER,
     definition::{Definition, PaletteEntry},
     java::{JavaState, PropertyError, Words, value_of, word_for},
-    model::{Appearance, Brush, Model, Outline},
+    model::{Appearance, Brush, Detail, Model, Outline, Paint, Tile, WOOD, rect},
     named_state::NamedState,
     properties::{Behavior, Properties},
 };
@@ -142,7 +144,12 @@ powered_rail <-> golden_rail
   shape={$rail} <-> rail_direction={0..5}; powered=$bool <-> rail_data_bit=$bool; $water
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
-    const PALETTE: &[PaletteEntry] = &[];
+    const PALETTE: &[PaletteEntry] = &[
+        PaletteEntry::new(30, "Powered rail", "powered_rail"),
+        PaletteEntry::new(31, "Activator rail", "activator_rail"),
+        PaletteEntry::new(32, "Detector rail", "detector_rail"),
+        PaletteEntry::new(33, "Rail", "rail"),
+    ];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
         let kind = value_of(java.name(), KINDS).unwrap_or(RailKind::Plain);
@@ -184,9 +191,83 @@ powered_rail <-> golden_rail
 
 impl Rail {
     fn draw(&self, brush: &mut Brush, appearance: Appearance) {
-        for end in self.shape.ends() {
-            let mut brush = brush.facing(end);
-            brush.cuboid([3, 0, 0], [13, 1, 8], appearance.skin.paint);
+        let [one, other] = self.shape.ends();
+        if let Some(ascent) = self.shape.ascent() {
+            let mut brush = brush.facing(ascent);
+            let mut slope = brush.pivoted([8, 0, 16], Quat::from_rotation_x(FRAC_PI_4));
+            // The diagonal of a cell is 23 pixels long.
+            self.draw_straight(&mut slope, -7, appearance);
+        } else if one == other.opposite() {
+            self.draw_straight(&mut brush.facing(one), 0, appearance);
+        } else {
+            let first = if one.clockwise() == other { one } else { other };
+            self.draw_bend(&mut brush.facing(first));
         }
+    }
+
+    /// From `north` to the south side of the cell.
+    fn draw_straight(&self, brush: &mut Brush, north: i8, appearance: Appearance) {
+        self.draw_bars(brush, [north, 16], [north, 16]);
+        let [from, to] = [north, 16].map(f32::from);
+        match self.kind {
+            RailKind::Powered | RailKind::Activator => {
+                let power = if appearance.state.active {
+                    MAX_POWER
+                } else {
+                    0
+                };
+                brush.decal(rect(6.5, from, 9.5, to), 1.3, Paint::signal(power));
+            }
+            RailKind::Detector => {
+                let middle = north.midpoint(16);
+                let plate = Paint::new(Tile::Block, 0x85878c);
+                brush.open_cuboid([5, 0, middle - 4], [11, 2, middle + 4], plate);
+                let middle = f32::from(middle);
+                brush.decal(
+                    rect(7.0, middle - 2.0, 9.0, middle + 2.0),
+                    2.3,
+                    Paint::signal(0),
+                );
+            }
+            RailKind::Plain => {}
+        }
+        if appearance.detail == Detail::Full {
+            for z in (north..14).rev().step_by(4) {
+                self.draw_tie(brush, z);
+            }
+        }
+    }
+
+    /// Between the north and the east, in four pieces around the corner that those share.
+    fn draw_bend(&self, brush: &mut Brush) {
+        let mut brush = brush.facing(Heading::West);
+        for piece in [0.5, 1.5, 2.5, 3.5] {
+            let mut piece = brush.pivoted([16, 0, 16], Quat::from_rotation_y(-piece * FRAC_PI_8));
+            self.draw_bars(&mut piece, [13, 19], [15, 17]);
+            self.draw_tie(&mut piece, 15);
+        }
+    }
+
+    /// Each is given by where it starts and ends, from north to south.
+    fn draw_bars(&self, brush: &mut Brush, west: [i8; 2], east: [i8; 2]) {
+        let rgb = match self.kind {
+            RailKind::Powered => 0xe0bb4a,
+            _ => 0x8d929c,
+        };
+        for (x, [from, to]) in [(3, west), (11, east)] {
+            brush.cuboid([x, 0, from], [x + 2, 2, to], Paint::new(Tile::Flat, rgb));
+        }
+    }
+
+    fn draw_tie(&self, brush: &mut Brush, z: i8) {
+        let rgb = match self.kind {
+            RailKind::Activator => 0x484a50,
+            _ => WOOD,
+        };
+        brush.open_cuboid(
+            [1, 0, z],
+            [15, 1, z + 2],
+            Paint::new(Tile::Flat, rgb).shaded(0.7),
+        );
     }
 }

@@ -59,6 +59,13 @@ impl<'a> Brush<'a> {
         self.pivoted([8; 3], north_to(support) * north_to(Facing::Up))
     }
 
+    /// Turns the model's top to each of the four sides around its north.
+    pub(crate) fn each_flank(&mut self, mut draw: impl FnMut(&mut Brush)) {
+        for turn in [0.0, 1.0, 2.0, 3.0] {
+            draw(&mut self.pivoted([8; 3], Quat::from_rotation_z(turn * FRAC_PI_2)));
+        }
+    }
+
     pub(crate) fn cuboid(&mut self, low: [i8; 3], high: [i8; 3], paint: Paint) {
         self.sides(low, high, &Facing::ALL, paint);
     }

@@ -64,6 +64,12 @@ impl Paint {
         Self { glows, ..self }
     }
 
+    /// With only that share of its light.
+    pub(crate) fn shaded(self, light: f32) -> Self {
+        let color = self.color * Vec3::splat(light).extend(1.0);
+        Self { color, ..self }
+    }
+
     fn with_alpha(self, alpha: f32) -> Self {
         let color = self.color.with_w(alpha);
         Self { color, ..self }

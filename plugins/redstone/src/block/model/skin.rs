@@ -1,11 +1,7 @@
 //! The color and shape of a block's material.
 
-use super::{brush::Brush, paint::Paint, tile::Tile};
-use crate::block::{
-    Block, Half, Heading, Substance, heading_of,
-    named_state::NamedState,
-    pattern::{look_up, matches_any},
-};
+use super::{brush::Brush, paint::Paint, shape::Shape, tile::Tile};
+use crate::block::{Block, named_state::NamedState, pattern::look_up};
 
 /// Muted, so that powered dust stands out on any of them.
 const DYES: &[(&str, u32)] = &[
@@ -32,13 +28,16 @@ const MATERIALS: &[(&str, (Tile, u32))] = &[
     ("slime_block", (Tile::Jelly, 0x78d060)),
     ("honey_block", (Tile::Jelly, 0xf0a828)),
     ("*glass* *ice", (Tile::Glass, 0xcfe8f2)),
-    ("water", (Tile::Glass, 0x3f76e4)),
+    ("water bubble_column", (Tile::Water, 0x3f76e4)),
+    ("lava", (Tile::Grains, 0xf07818)),
+    ("powder_snow", (Tile::Grains, 0xf2f7fc)),
+    ("red_sand", (Tile::Grains, 0xbe6a30)),
+    ("sand suspicious_sand", (Tile::Grains, 0xd8ca94)),
+    ("*gravel *_concrete_powder", (Tile::Grains, 0x8a8482)),
+    ("*shulker_box", (Tile::Block, 0x976a9c)),
     ("barrel composter", (Tile::Hoops, 0x94693c)),
     ("jukebox", (Tile::Grille, 0x6b4630)),
-    (
-        "*furnace smoker dropper dispenser crafter",
-        (Tile::Panels, 0x85878c),
-    ),
+    ("*furnace smoker", (Tile::Panels, 0x85878c)),
     ("*copper*", (Tile::Block, 0xb9754f)),
     ("*chest *bookshelf crafting_table", (Tile::Planks, 0xa87a38)),
     ("*birch* *bamboo*", (Tile::Planks, 0xc6b47c)),
@@ -49,17 +48,14 @@ const MATERIALS: &[(&str, (Tile, u32))] = &[
     ),
     ("*obsidian", (Tile::Block, 0x33264d)),
     (
-        "*deepslate* *blackstone* hopper bedrock coal_block *anvil",
+        "*deepslate* *blackstone* bedrock coal_block *anvil",
         (Tile::Block, 0x484a50),
     ),
     (
         "iron_* *quartz* *diorite* snow* cake heavy_*",
         (Tile::Block, 0xd0d2d4),
     ),
-    (
-        "gold_* glowstone light_weighted_* lava",
-        (Tile::Block, 0xe0bb4a),
-    ),
+    ("gold_* glowstone light_weighted_*", (Tile::Block, 0xe0bb4a)),
     (
         "diamond_block *prismarine* sea_lantern",
         (Tile::Block, 0x62c9c0),
@@ -78,8 +74,27 @@ const MATERIALS: &[(&str, (Tile, u32))] = &[
         (Tile::Panels, 0x9a7fa4),
     ),
     ("smooth_stone*", (Tile::Block, 0xa4a6aa)),
+    ("lapis_block", (Tile::Block, 0x3558b8)),
 ];
 const STONE: (Tile, u32) = (Tile::Block, 0x85878c);
+
+/// Items that look unlike the blocks of their kind, or have none.
+const ITEMS: &[(&str, u32)] = &[
+    ("redstone* *apple *berries", 0xd8281c),
+    ("gold* raw_gold blaze_* wheat bread", 0xf5cc3c),
+    ("diamond*", 0x5ee6dc),
+    ("emerald* slime_ball", 0x3ccf6a),
+    ("lapis* water_bucket", 0x3f66dc),
+    ("amethyst*", 0xa678e0),
+    ("ender_*", 0x2a8a78),
+    ("*coal flint netherite*", 0x4a4d57),
+    ("lava_bucket carrot", 0xf07818),
+    ("stick bowl leather* bow", 0x8a6234),
+    (
+        "raw_iron *bucket bone* paper string feather arrow egg",
+        0xdcdee0,
+    ),
+];
 
 /// How a block looks by its name: that of red wool, or of an oak stair.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -88,30 +103,13 @@ pub(crate) struct Skin {
     shape: Shape,
 }
 
-/// The outline of a block that is not a component.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Shape {
-    Cube,
-    Slab(Half),
-    Stairs(Half, Heading),
-    Hopper,
-    Chest,
-    Post,
-    Carpet,
-    /// On the wall behind it.
-    WallSign(Heading),
-    Small,
-}
-
 impl Skin {
     /// `java` is the state that `block` was read from. This searches tables, so keep the result.
     pub(crate) fn new(block: Block, java: &NamedState) -> Self {
-        let (tile, natural) = look_up(java.name(), MATERIALS).unwrap_or(STONE);
+        let body = block.substance();
         Self {
-            paint: Paint::new(tile, look_up(java.name(), DYES).unwrap_or(natural)),
-            shape: block
-                .substance()
-                .map_or(Shape::Cube, |body| shape(java, body)),
+            paint: material(java.name()),
+            shape: body.map_or(Shape::Cube, |body| Shape::of(java, body)),
         }
     }
 
@@ -120,55 +118,20 @@ impl Skin {
     }
 
     pub(super) fn draw(self, brush: &mut Brush) {
-        let Self { paint, shape } = self;
-        let bottom = |half| if half == Half::Upper { 8 } else { 0 };
-        match shape {
-            Shape::Cube => brush.cuboid([0; 3], [16; 3], paint),
-            Shape::Slab(half) => {
-                brush.cuboid([0, bottom(half), 0], [16, bottom(half) + 8, 16], paint);
-            }
-            Shape::Stairs(half, facing) => {
-                let (base, step) = (bottom(half), 8 - bottom(half));
-                brush.cuboid([0, base, 0], [16, base + 8, 16], paint);
-                brush
-                    .facing(facing)
-                    .cuboid([0, step, 0], [16, step + 8, 8], paint);
-            }
-            Shape::Hopper => {
-                brush.cuboid([0, 10, 0], [16; 3], paint);
-                brush.cuboid([4, 0, 4], [12, 10, 12], paint);
-            }
-            Shape::Chest => brush.cuboid([1, 0, 1], [15, 14, 15], paint),
-            Shape::Post => brush.cuboid([6, 0, 6], [10, 16, 10], paint),
-            Shape::Carpet => brush.cuboid([0; 3], [16, 1, 16], paint),
-            Shape::WallSign(facing) => brush.facing(facing).cuboid([1, 4, 14], [15, 12, 16], paint),
-            Shape::Small => brush.cuboid([5, 0, 5], [11, 8, 11], paint),
-        }
+        self.shape.draw(brush, self.paint);
     }
 }
 
-fn shape(state: &NamedState, body: Substance) -> Shape {
-    let is = |patterns| matches_any(state.name(), patterns);
-    let half = match state.word("type").or(state.word("half")) {
-        Some("top") => Half::Upper,
-        _ => Half::Lower,
-    };
-    let facing = heading_of(state).unwrap_or(Heading::North);
-    match body {
-        Substance::Slab if is("*_slab") => Shape::Slab(half),
-        Substance::Slab if is("*_stairs") => Shape::Stairs(half, facing),
-        Substance::Slab if is("hopper") => Shape::Hopper,
-        Substance::Slab | Substance::Sensor if is("*_fence *_wall *_pane *_bars *chain *_rod") => {
-            Shape::Post
-        }
-        Substance::Slab if is("*_carpet *rail") => Shape::Carpet,
-        Substance::Slab | Substance::Fixture | Substance::Sensor if is("*chest *anvil *_table") => {
-            Shape::Chest
-        }
-        Substance::Fragile if is("*_wall_sign ladder") => Shape::WallSign(facing),
-        Substance::Sensor if is("tripwire_hook") => Shape::Small,
-        Substance::Fragile if is("cake") => Shape::Slab(Half::Lower),
-        Substance::Fragile if !is("*leaves water lava") => Shape::Small,
-        _ => Shape::Cube,
+/// The color of the item called `name`. This searches tables, so keep the result.
+pub(crate) fn item_paint(name: &str) -> Paint {
+    match look_up(name, ITEMS) {
+        Some(rgb) => Paint::new(Tile::Block, rgb),
+        None => material(name).with_tile(Tile::Block),
     }
+}
+
+fn material(name: &str) -> Paint {
+    let (tile, natural) = look_up(name, MATERIALS).unwrap_or(STONE);
+    let dye = look_up(name, DYES).filter(|_| !name.starts_with("red_sand"));
+    Paint::new(tile, dye.unwrap_or(natural)).glowing(name == "lava")
 }

@@ -17,13 +17,15 @@ pub(crate) enum Tile {
     Grille,
     Porthole,
     Panels,
+    Grains,
+    Water,
 }
 
 impl Tile {
     /// The length of a side, in pixels.
     pub(crate) const SIZE: i32 = 16;
 
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 14] = [
         Self::Flat,
         Self::Block,
         Self::Glass,
@@ -36,10 +38,12 @@ impl Tile {
         Self::Grille,
         Self::Porthole,
         Self::Panels,
+        Self::Grains,
+        Self::Water,
     ];
 
     pub(crate) fn is_translucent(self) -> bool {
-        matches!(self, Self::Glass | Self::Jelly)
+        matches!(self, Self::Glass | Self::Jelly | Self::Water)
     }
 
     pub(crate) fn sample(self, uv: Vec2) -> Vec4 {
@@ -61,6 +65,11 @@ impl Tile {
             Self::Glass if x + y == 8 && ring > 2 => Vec3::ONE.extend(0.45),
             Self::Glass => Vec3::ONE.extend(0.1),
             Self::Jelly => Vec3::ONE.extend(if ring == 0 || ring > 3 { 0.9 } else { 0.55 }),
+            Self::Water if y % 5 == 2 && (x + y * 3) % 8 < 3 => Vec3::ONE.extend(0.8),
+            Self::Water => Vec3::splat(0.7).extend(0.55),
+            Self::Grains if ring > 0 => {
+                grey(1.0 - ((x * x * 3 + y * y * 5 + x * y * 7 + x) % 13 / 4) as f32 * 0.09)
+            }
             Self::Lamp if ring == 0 || inset.x == 5 || inset.y == 5 => {
                 Vec4::new(0.42, 0.27, 0.16, 1.0)
             }
