@@ -13,6 +13,7 @@ pub(crate) mod dimension;
 mod edits;
 pub(crate) mod entities;
 pub(crate) mod events;
+pub(crate) mod inventory;
 pub(crate) mod model_impls;
 pub(crate) mod open_build;
 pub(crate) mod plugin;

@@ -26,7 +26,7 @@
 //! ```
 //!
 //! A game's own sensor is a [`Block::Source`], and its own door a [`Block::Sink`], which triggers
-//! [`PowerChanged`].
+//! [`PowerChanged`]. A [`BlockInventory`] gives a container its items, and follows them.
 //!
 //! # Blocks in bulk
 //!
@@ -61,8 +61,10 @@ pub use block::{
 pub use ecs::clock::{GAME_TICK, RedstoneClock, RedstonePace};
 pub use ecs::dimension::{DimensionBlocks, InDimension, MainDimension};
 pub use ecs::events::{
-    BuildFailed, BuildOpened, ChunkChanged, NotePlayed, PistonMoved, PowerChanged, UseBlock,
+    BlockBroken, BlockFell, BlockLanded, BuildFailed, BuildOpened, ChunkChanged, ContainerBroken,
+    ItemDispensed, ItemUsed, NotePlayed, PistonMoved, PowerChanged, UseBlock,
 };
+pub use ecs::inventory::BlockInventory;
 pub use ecs::open_build::{OpenBuild, OpenStage};
 pub use ecs::plugin::{RedstonePlugin, RedstoneSystems};
 #[cfg(feature = "view")]

@@ -5,6 +5,7 @@
 
 mod frozen;
 mod heard;
+mod triggering;
 
 use std::mem;
 
@@ -15,11 +16,13 @@ use self::heard::Heard;
 pub(crate) use self::{
     frozen::{FrozenOutbox, Rewound, tell_rewound},
     heard::Report,
+    triggering::trigger,
 };
 use crate::{
-    ChunkChanged, ChunkPos, Circuit, CircuitEvent, CircuitEventKind, NotePlayed, PistonMoved,
-    PowerChanged,
-    ecs::entities::{BlockQuery, EntityIndex, TrackedBlocks, write_back::WriteBack},
+    ChunkChanged, ChunkPos, Circuit,
+    ecs::entities::{
+        BlockQuery, EntityIndex, InventoryQuery, TrackedBlocks, write_back::WriteBack,
+    },
     sim::kept::Kept,
 };
 
@@ -103,6 +106,7 @@ pub(crate) fn collect(
         (Changed<Circuit>, Allow<Disabled>),
     >,
     mut blocks: BlockQuery,
+    mut inventories: InventoryQuery,
     mut tracked: ResMut<TrackedBlocks>,
     mut changed_chunks: MessageWriter<ChunkChanged>,
 ) {
@@ -112,23 +116,20 @@ pub(crate) fn collect(
         circuit.wire_pasted();
         let mut write_back = WriteBack {
             blocks: &mut blocks,
+            inventories: &mut inventories,
             index: &mut index,
             tracked: &mut tracked,
+            wreckage: default(),
         };
         let mut reports = Vec::new();
         for event in circuit.drain_events() {
-            let entity = write_back.index.get(event.pos);
-            if let CircuitEventKind::PistonMoved {
-                direction, blocks, ..
-            } = &event.kind
-            {
-                write_back.move_blocks(blocks, *direction);
-            }
+            let entity = write_back.follow(&event);
             reports.push(Report { entity, event });
         }
 
         if !circuit.is_announced() {
             outbox.mark_all_changed(circuit);
+            write_back.update_airborne(circuit);
         }
         for chunk in circuit.take_changed_chunks() {
             outbox.chunks.insert(chunk);
@@ -163,50 +164,6 @@ fn trigger_all<'a>(
     outboxes.sort_unstable_by_key(|(_, outbox)| outbox.rank);
     for (dimension, mut outbox) in outboxes {
         trigger(commands, dimension, outbox.reports.drain(..));
-    }
-}
-
-pub(crate) fn trigger(
-    commands: &mut Commands,
-    dimension: Entity,
-    reports: impl IntoIterator<Item = Report>,
-) {
-    for Report { entity, event } in reports {
-        let (entity, CircuitEvent { tick, pos, kind }) = (entity.unwrap_or(dimension), event);
-        match kind {
-            CircuitEventKind::PowerChanged { old, new } => commands.trigger(PowerChanged {
-                entity,
-                dimension,
-                pos,
-                tick,
-                old,
-                new,
-            }),
-            CircuitEventKind::NotePlayed { pitch } => commands.trigger(NotePlayed {
-                entity,
-                dimension,
-                pos,
-                tick,
-                pitch,
-            }),
-            CircuitEventKind::PistonMoved {
-                extending,
-                direction,
-                blocks,
-            } => commands.trigger(PistonMoved {
-                entity,
-                dimension,
-                pos,
-                tick,
-                extending,
-                direction,
-                blocks,
-            }),
-            CircuitEventKind::BlockBroken { .. }
-            | CircuitEventKind::ItemDispensed { .. }
-            | CircuitEventKind::ItemUsed { .. }
-            | CircuitEventKind::ContainerBroken { .. } => {}
-        }
     }
 }
 

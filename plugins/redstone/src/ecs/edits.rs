@@ -1,17 +1,21 @@
 //! Turns changes to block entities into edits of their circuits.
 
+mod inventories;
+
 use bevy::{
     ecs::{entity::EntityHashSet, entity_disabling::Disabled},
     prelude::*,
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
 
+use self::inventories::Inventories;
 use super::{
     changes::{self, Outbox},
     entities::{BlockData, EntityIndex, PlacedBlock, TrackedBlocks, is_same_kind},
 };
 use crate::{
-    Block, BlockCell, BlockPos, BlockState, Circuit, InDimension, MainDimension, UseBlock,
+    Block, BlockCell, BlockInventory, BlockPos, BlockState, Circuit, InDimension, Inventory,
+    MainDimension, UseBlock,
 };
 
 type Edited = (
@@ -46,6 +50,7 @@ pub(crate) fn plugin(app: &mut App) {
         })
         .add_observer(record_removal)
         .add_observer(record_enabling)
+        .add_observer(forget_stacks)
         .add_observer(|click: On<UseBlock>, mut tracked: ResMut<TrackedBlocks>| {
             tracked.clicked.push(click.entity);
         });
@@ -56,6 +61,10 @@ fn record_removal(
     mut tracked: ResMut<TrackedBlocks>,
 ) {
     tracked.touched.push(removal.entity);
+}
+
+fn forget_stacks(removal: On<Remove, BlockInventory>, mut tracked: ResMut<TrackedBlocks>) {
+    tracked.stacks.remove(&removal.entity);
 }
 
 fn record_enabling(enabled: On<Remove, Disabled>, mut tracked: ResMut<TrackedBlocks>) {
@@ -83,6 +92,7 @@ struct Change {
 /// Turns changes to entities into queued additions, removals and updates.
 pub(crate) fn queue_edits(
     mut blocks: ParamSet<(Query<Entity, (Edited, Allow<Disabled>)>, Blocks)>,
+    inventories: Inventories,
     mut dimensions: Dimensions,
     main: Query<Entity, (With<MainDimension>, Allow<Disabled>)>,
     mut tracked: ResMut<TrackedBlocks>,
@@ -95,13 +105,18 @@ pub(crate) fn queue_edits(
     // All are taken out before any is put in, so that blocks can trade places.
     changes.retain(|change| take_out(change, tracked, &mut dimensions));
     for change in &changes {
-        if let Some(displaced) = put_in(change, tracked, &mut dimensions)
-            && let Ok(((mut block, _, mut state), ..)) = blocks.get_mut(displaced)
+        if let Some(displaced) = put_in(
+            change,
+            inventories.get(change.entity),
+            tracked,
+            &mut dimensions,
+        ) && let Ok(((mut block, _, mut state), ..)) = blocks.get_mut(displaced)
         {
             *block = Block::Air;
             *state = BlockState::OFF;
         }
     }
+    inventories.queue_edits(changes.iter().map(|it| it.entity), tracked, &mut dimensions);
     for (mut circuit, index, _) in &mut dimensions {
         if circuit.awaits_level && !index.is_empty() {
             circuit.bypass_change_detection().awaits_level = false;
@@ -132,10 +147,17 @@ fn find_changes(tracked: &mut TrackedBlocks, blocks: &Blocks, main: Option<Entit
                 pos,
                 block,
                 state,
+                fell_at: None,
             })
         });
         // Most are the circuit's own changes, written back.
-        if old.is_some() && old == new || !seen.insert(entity) {
+        if old.is_some()
+            && old.map(|it| PlacedBlock {
+                fell_at: None,
+                ..it
+            }) == new
+            || !seen.insert(entity)
+        {
             continue;
         }
         tracked.note_review(entity);
@@ -163,6 +185,11 @@ fn take_out(change: &Change, tracked: &mut TrackedBlocks, dimensions: &mut Dimen
     let Ok((mut circuit, mut index, mut outbox)) = dimensions.get_mut(old.dimension) else {
         return true;
     };
+    // A fall goes on without its entity.
+    if old.fell_at.is_some() {
+        index.forget(change.entity, old);
+        return true;
+    }
     let in_same_cell = change
         .new
         .filter(|new| (new.dimension, new.pos) == (old.dimension, old.pos));
@@ -182,6 +209,10 @@ fn take_out(change: &Change, tracked: &mut TrackedBlocks, dimensions: &mut Dimen
     let is_of_old_level = change.new.is_none() && circuit.awaits_level && !circuit.is_announced();
     // A block that stays in its cell is simply replaced.
     if in_same_cell.is_none() && !is_of_old_level {
+        // One that is moved takes its items along.
+        if change.new.is_some() && tracked.stacks.contains_key(&change.entity) {
+            circuit.set_inventory(old.pos, Inventory::default());
+        }
         circuit.remove(old.pos);
     }
     true
@@ -190,6 +221,7 @@ fn take_out(change: &Change, tracked: &mut TrackedBlocks, dimensions: &mut Dimen
 /// Returns the entity that had the cell.
 fn put_in(
     change: &Change,
+    stacks: Option<&Inventory>,
     tracked: &mut TrackedBlocks,
     dimensions: &mut Dimensions,
 ) -> Option<Entity> {
@@ -202,8 +234,17 @@ fn put_in(
         return None;
     };
     let displaced = index.insert(new.pos, entity);
-    if change.old.is_none() && displaced.is_none() && stands_for_cell(new, &circuit) {
+    tracked.stacks.remove(&entity);
+    if change.old.is_none()
+        && displaced.is_none()
+        && stands_for_cell(new, stacks.is_some(), &circuit)
+    {
         circuit.report_from(new.pos, new.state);
+        // A level gives the items that it began with, too.
+        let outdated = stacks.filter(|_| circuit.awaits_level);
+        tracked
+            .stacks
+            .extend(outdated.map(|it| (entity, it.clone())));
     } else {
         circuit.set(new.pos, starting_cell(change.old, new));
     }
@@ -219,14 +260,21 @@ fn put_in(
 }
 
 /// Whether a new entity is for the block that its cell already has, and so is no edit.
-fn stands_for_cell(new: PlacedBlock, circuit: &Circuit) -> bool {
+fn stands_for_cell(new: PlacedBlock, has_stacks: bool, circuit: &Circuit) -> bool {
     let arriving = circuit.arriving_at(new.pos);
     let block = arriving.map_or_else(|| circuit.block(new.pos), |cell| cell.block);
     if circuit.awaits_level {
         // A level gives the settings and states that it began with.
         return is_same_kind(block, new.block);
     }
-    block == new.block
+    let is_same = match (block, new.block) {
+        // Its level follows from its items.
+        (Block::Container { body, .. }, Block::Container { body: own, .. }) if has_stacks => {
+            body == own
+        }
+        _ => block == new.block,
+    };
+    is_same
         && (new.state == BlockState::OFF
             || arriving.is_some()
             || new.state == circuit.get(new.pos).state)
@@ -249,6 +297,7 @@ fn starting_cell(old: Option<PlacedBlock>, new: PlacedBlock) -> BlockCell {
 /// An observer of one of our events may have edited blocks after this frame's last look at them.
 pub(crate) fn request_wake(
     edited: Query<(Entity, &Block, &BlockPos, &BlockState, Option<&InDimension>), Edited>,
+    refilled: Query<(Entity, &BlockInventory), Changed<BlockInventory>>,
     tracked: Res<TrackedBlocks>,
     requests: Res<WakeRequests>,
 ) {
@@ -261,7 +310,14 @@ pub(crate) fn request_wake(
             (placed.block, placed.pos, placed.state) != (block, pos, state)
                 || dimension.is_some_and(|dimension| dimension.0 != placed.dimension)
         });
-    if has_unseen_edit || !tracked.touched.is_empty() || !tracked.clicked.is_empty() {
+    let has_unseen_stacks = refilled.iter().any(|(entity, inventory)| {
+        tracked.placed.contains_key(&entity) && tracked.stacks.get(&entity) != Some(&inventory.0)
+    });
+    if has_unseen_edit
+        || has_unseen_stacks
+        || !tracked.touched.is_empty()
+        || !tracked.clicked.is_empty()
+    {
         requests.request("redstone edits", Wake::NextFrame);
     }
 }

@@ -15,36 +15,53 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Block, BlockPos, BlockState, ChunkPos};
+use crate::{Block, BlockInventory, BlockPos, BlockState, ChunkPos, Inventory};
 
 /// Which cells of a dimension have an entity.
 #[derive(Component, Debug, Default)]
-pub(crate) struct EntityIndex(HashMap<ChunkPos, HashMap<BlockPos, Entity>>);
+pub(crate) struct EntityIndex {
+    cells: HashMap<ChunkPos, HashMap<BlockPos, Entity>>,
+    /// Those of falling blocks, with when and where they started.
+    airborne: Vec<(u64, BlockPos, Entity)>,
+}
 
 impl EntityIndex {
     pub fn get(&self, pos: BlockPos) -> Option<Entity> {
-        self.0.get(&pos.chunk())?.get(&pos).copied()
+        self.cells.get(&pos.chunk())?.get(&pos).copied()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.cells.is_empty()
     }
 
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.0.values().flat_map(HashMap::values).copied()
+        let in_cells = self.cells.values().flat_map(HashMap::values).copied();
+        in_cells.chain(self.airborne.iter().map(|it| it.2))
     }
 
     pub fn insert(&mut self, pos: BlockPos, entity: Entity) -> Option<Entity> {
-        self.0.entry(pos.chunk()).or_default().insert(pos, entity)
+        self.cells
+            .entry(pos.chunk())
+            .or_default()
+            .insert(pos, entity)
     }
 
     pub fn remove(&mut self, pos: BlockPos) -> Option<Entity> {
-        let cells = self.0.get_mut(&pos.chunk())?;
+        let cells = self.cells.get_mut(&pos.chunk())?;
         let entity = cells.remove(&pos);
         if cells.is_empty() {
-            self.0.remove(&pos.chunk());
+            self.cells.remove(&pos.chunk());
         }
         entity
+    }
+
+    /// Returns whether `entity` had the cell that it is `placed` in, and was not in the air.
+    pub fn forget(&mut self, entity: Entity, placed: PlacedBlock) -> bool {
+        if placed.fell_at.is_some() {
+            self.airborne.retain(|it| it.2 != entity);
+            return false;
+        }
+        self.get(placed.pos) == Some(entity) && self.remove(placed.pos).is_some()
     }
 }
 
@@ -55,6 +72,8 @@ pub(crate) struct PlacedBlock {
     pub pos: BlockPos,
     pub block: Block,
     pub state: BlockState,
+    /// The game tick in which it left `pos`, while it is falling.
+    pub fell_at: Option<u64>,
 }
 
 /// Where and as what a block entity was spawned. A level that is spawned again gives the same
@@ -70,6 +89,8 @@ pub(crate) struct Home {
 #[derive(Resource, Debug, Default)]
 pub(crate) struct TrackedBlocks {
     pub placed: EntityHashMap<PlacedBlock>,
+    /// Each [`BlockInventory`] as its circuit knows it.
+    pub stacks: EntityHashMap<Inventory>,
     /// For every block entity, broken ones included, with its number in order of spawning.
     pub homes: EntityHashMap<(u64, Home)>,
     spawned: u64,
@@ -124,6 +145,9 @@ pub(crate) type BlockData = (
 /// A block stays in its circuit while its entity is disabled.
 pub(crate) type BlockQuery<'w, 's> = Query<'w, 's, BlockData, Allow<Disabled>>;
 
+pub(crate) type InventoryQuery<'w, 's> =
+    Query<'w, 's, &'static mut BlockInventory, Allow<Disabled>>;
+
 pub(crate) fn is_same_kind(one: Block, other: Block) -> bool {
     discriminant(&one) == discriminant(&other)
 }
@@ -131,7 +155,10 @@ pub(crate) fn is_same_kind(one: Block, other: Block) -> bool {
 /// Records that `entity` stands for a cell, without editing the circuit.
 pub(crate) fn place(world: &mut World, entity: Entity, placed: PlacedBlock) {
     if let Some(mut index) = world.get_mut::<EntityIndex>(placed.dimension) {
-        index.insert(placed.pos, entity);
+        match placed.fell_at {
+            Some(tick) => index.airborne.push((tick, placed.pos, entity)),
+            None => _ = index.insert(placed.pos, entity),
+        }
         let mut tracked = world.resource_mut::<TrackedBlocks>();
         tracked.placed.insert(entity, placed);
     }
@@ -140,14 +167,12 @@ pub(crate) fn place(world: &mut World, entity: Entity, placed: PlacedBlock) {
 /// Undoes [`place`], if `applies` to the entity's dimension.
 pub(crate) fn unplace_if(world: &mut World, entity: Entity, applies: impl Fn(Entity) -> bool) {
     let placed = &mut world.resource_mut::<TrackedBlocks>().into_inner().placed;
-    if let Some(&PlacedBlock { dimension, pos, .. }) = placed.get(&entity)
-        && applies(dimension)
+    if let Some(&block) = placed.get(&entity)
+        && applies(block.dimension)
     {
         placed.remove(&entity);
-        if let Some(mut index) = world.get_mut::<EntityIndex>(dimension)
-            && index.get(pos) == Some(entity)
-        {
-            index.remove(pos);
+        if let Some(mut index) = world.get_mut::<EntityIndex>(block.dimension) {
+            index.forget(entity, block);
         }
     }
 }
@@ -155,6 +180,26 @@ pub(crate) fn unplace_if(world: &mut World, entity: Entity, applies: impl Fn(Ent
 pub(crate) fn set_adrift(world: &mut World, entity: Entity) {
     unplace_if(world, entity, |_| true);
     world.resource_mut::<TrackedBlocks>().adrift.push(entity);
+}
+
+/// Sets the block and its items together, so that an observer of the block's `Add` finds both. The
+/// circuit is taken to have those items already.
+pub(crate) fn set_block(
+    world: &mut World,
+    entity: Entity,
+    block: Option<Block>,
+    stacks: Option<Inventory>,
+) {
+    if let (Some(block), Some(stacks)) = (block, &stacks)
+        && let Ok(mut entity) = world.get_entity_mut(entity)
+        && !entity.contains::<Block>()
+    {
+        entity.insert((block, BlockInventory(stacks.clone())));
+    }
+    set_component(world, entity, stacks.clone().map(BlockInventory));
+    set_component(world, entity, block);
+    let known = &mut world.resource_mut::<TrackedBlocks>().into_inner().stacks;
+    known.extend(stacks.map(|stacks| (entity, stacks)));
 }
 
 /// Inserts or removes a component, unless it is already as it should be.

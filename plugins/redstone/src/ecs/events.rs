@@ -4,7 +4,7 @@ use std::{error::Error, sync::Arc};
 
 use bevy::prelude::*;
 
-use crate::{BlockPos, BlockState, Build, ChunkPos, Facing};
+use crate::{BlockCell, BlockPos, BlockState, Build, ChunkPos, Facing, ItemStack};
 
 /// Trigger this to click a block entity: see [`Circuit::use_block`](crate::Circuit::use_block).
 #[derive(EntityEvent, Reflect, Debug, Clone, Copy)]
@@ -71,6 +71,114 @@ pub struct PistonMoved {
     pub direction: Facing,
     /// Where the blocks that it moves started.
     pub blocks: Vec<BlockPos>,
+}
+
+/// A block has broken by itself: a piston crushed it, its support went, or it fell where it could not
+/// stay. Its entity is [`Block::Air`](crate::Block::Air) already, and is yours to despawn.
+#[derive(EntityEvent, Reflect, Debug, Clone)]
+#[non_exhaustive]
+pub struct BlockBroken {
+    /// The block's entity, or the dimension if it has none.
+    pub entity: Entity,
+    /// The entity with the [`Circuit`](crate::Circuit).
+    pub dimension: Entity,
+    /// Where the block was.
+    pub pos: BlockPos,
+    /// The game tick in which it happened.
+    pub tick: u64,
+    /// The block as it was.
+    pub cell: BlockCell,
+}
+
+/// Sand or its like has left its cell, and is among the
+/// [falling blocks](crate::Circuit::falling_blocks). Its entity keeps its [`BlockPos`] until
+/// [`BlockLanded`].
+#[derive(EntityEvent, Reflect, Debug, Clone)]
+#[non_exhaustive]
+pub struct BlockFell {
+    /// The block's entity, or the dimension if it has none.
+    pub entity: Entity,
+    /// The entity with the [`Circuit`](crate::Circuit).
+    pub dimension: Entity,
+    /// Where the block was.
+    pub pos: BlockPos,
+    /// The game tick in which it happened.
+    pub tick: u64,
+    /// The block itself.
+    pub cell: BlockCell,
+}
+
+/// A block that fell has come down. Its entity has its new [`BlockPos`] already.
+#[derive(EntityEvent, Reflect, Debug, Clone)]
+#[non_exhaustive]
+pub struct BlockLanded {
+    /// The block's entity, or the dimension if it has none.
+    pub entity: Entity,
+    /// The entity with the [`Circuit`](crate::Circuit).
+    pub dimension: Entity,
+    /// Where it came down.
+    pub pos: BlockPos,
+    /// The game tick in which it happened.
+    pub tick: u64,
+    /// Where it started.
+    pub from: BlockPos,
+    /// Whether it cannot stay there. [`BlockBroken`] then follows.
+    pub breaks: bool,
+}
+
+/// Items have left a dropper, a dispenser or a crafter, and are no longer in the circuit. Spawn them,
+/// or shoot them.
+#[derive(EntityEvent, Reflect, Debug, Clone)]
+#[non_exhaustive]
+pub struct ItemDispensed {
+    /// The block's entity, or the dimension if it has none.
+    pub entity: Entity,
+    /// The entity with the [`Circuit`](crate::Circuit).
+    pub dimension: Entity,
+    /// Where the block is.
+    pub pos: BlockPos,
+    /// The game tick in which it happened.
+    pub tick: u64,
+    /// What came out.
+    pub stack: ItemStack,
+    /// The way that the block faces.
+    pub direction: Facing,
+}
+
+/// A dispenser has tried an item such as shears on what is in front of it, in a way that is not
+/// simulated: see [`CircuitEventKind::ItemUsed`](crate::CircuitEventKind::ItemUsed).
+#[derive(EntityEvent, Reflect, Debug, Clone)]
+#[non_exhaustive]
+pub struct ItemUsed {
+    /// The dispenser's entity, or the dimension if it has none.
+    pub entity: Entity,
+    /// The entity with the [`Circuit`](crate::Circuit).
+    pub dimension: Entity,
+    /// Where the dispenser is.
+    pub pos: BlockPos,
+    /// The game tick in which it happened.
+    pub tick: u64,
+    /// One of the item, as it was before.
+    pub stack: ItemStack,
+    /// The way that the dispenser faces.
+    pub direction: Facing,
+}
+
+/// A container has been broken or replaced, by the circuit or by an edit, and has left items.
+#[derive(EntityEvent, Reflect, Debug, Clone)]
+#[non_exhaustive]
+pub struct ContainerBroken {
+    /// The container's entity, or the dimension if it has none.
+    pub entity: Entity,
+    /// The entity with the [`Circuit`](crate::Circuit).
+    pub dimension: Entity,
+    /// Where the container was.
+    pub pos: BlockPos,
+    /// The game tick in which it happened.
+    pub tick: u64,
+    /// A shulker box leaves itself, with its [contents](ItemStack::contents). Any other container
+    /// leaves its stacks.
+    pub drops: Vec<ItemStack>,
 }
 
 /// Something in a chunk may look different. For whoever draws the circuit.

@@ -10,8 +10,8 @@ use bevy_tickwork_core::{
 
 use super::{changes, clock, dimension, edits, model_impls, open_build, saving::SavedRedstone};
 use crate::{
-    ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension, RedstoneClock, Rules,
-    UseBlock,
+    BlockInventory, ChunkChanged, Circuit, DimensionBlocks, InDimension, MainDimension,
+    RedstoneClock, Rules, UseBlock,
 };
 
 /// Runs every [`Circuit`] entity, and spawns the [`MainDimension`]. It needs no display.
@@ -68,7 +68,7 @@ impl Plugin for RedstonePlugin {
             .add_plugins((model_impls::plugin, edits::plugin, open_build::plugin))
             .add_save_part::<SavedRedstone>()
             .register_type::<(InDimension, DimensionBlocks, UseBlock)>()
-            .register_type::<(RedstoneClock, MainDimension)>()
+            .register_type::<(RedstoneClock, MainDimension, BlockInventory)>()
             .init_resource::<clock::LastRun>()
             .init_resource::<changes::NextRank>()
             .add_message::<ChunkChanged>()

@@ -17,8 +17,8 @@ use super::{
     snapshot,
 };
 use crate::{
-    Block, BlockCatalog, BlockPos, BlockState, Circuit, CircuitEvent, InDimension, MainDimension,
-    OpenBuild, RedstoneClock, sim::circuit::StoredCircuit,
+    Block, BlockCatalog, BlockInventory, BlockPos, BlockState, Circuit, CircuitEvent, InDimension,
+    MainDimension, OpenBuild, RedstoneClock, sim::circuit::StoredCircuit,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -64,6 +64,7 @@ impl SavePart for SavedRedstone {
             .restored::<Block>()
             .restored::<BlockPos>()
             .restored::<BlockState>()
+            .restored::<BlockInventory>()
             .owner::<InDimension>();
     }
 

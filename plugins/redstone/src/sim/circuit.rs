@@ -24,7 +24,12 @@ pub use self::{
     piston::MovingBlock,
     snapshot::CircuitSnapshot,
 };
-use self::{edit::EditQueue, mechanics::Mechanics, piston::Pistons, unsaved::Baseline};
+use self::{
+    edit::EditQueue,
+    mechanics::Mechanics,
+    piston::Pistons,
+    unsaved::{Baseline, StacksBaseline},
+};
 use super::{
     LAST_TICK,
     edition::EditTiming,
@@ -69,6 +74,7 @@ pub struct Circuit {
     was_edited: bool,
     /// Kept only for an editor.
     baseline: Option<Baseline>,
+    stacks_baseline: StacksBaseline,
     announced: Announced,
     /// The time that has passed towards its next tick, if a clock has been running it.
     pub(crate) phase: Option<Duration>,
@@ -119,6 +125,7 @@ impl Circuit {
             watched: Kept::default(),
             was_edited: false,
             baseline: None,
+            stacks_baseline: StacksBaseline::new(),
             announced: Announced::default(),
             phase: None,
             awaits_level: false,
@@ -152,6 +159,7 @@ impl Circuit {
         *self = Self {
             watched: mem::take(&mut self.watched),
             announced: mem::take(&mut self.announced),
+            stacks_baseline: mem::take(&mut self.stacks_baseline),
             phase: self.phase,
             awaits_level: self.awaits_level,
             ..Self::from_graph(graph)

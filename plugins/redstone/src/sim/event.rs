@@ -37,7 +37,7 @@ pub enum CircuitEventKind {
         /// In semitones above F♯3.
         pitch: u8,
     },
-    /// A piston began to move.
+    /// A piston began to move. The events of the blocks that it crushed come first.
     PistonMoved {
         /// Whether it is pushing out, rather than pulling in.
         extending: bool,
@@ -51,6 +51,19 @@ pub enum CircuitEventKind {
     BlockBroken {
         /// The block as it was.
         cell: BlockCell,
+    },
+    /// Sand or its like left its cell, and is among the
+    /// [falling blocks](crate::Circuit::falling_blocks).
+    BlockFell {
+        /// The block itself.
+        cell: BlockCell,
+    },
+    /// A block that fell came down.
+    BlockLanded {
+        /// Where it started.
+        from: BlockPos,
+        /// Whether it cannot stay there. [`BlockBroken`](Self::BlockBroken) then follows.
+        breaks: bool,
     },
     /// Items left a dropper, a dispenser or a crafter, and are no longer in the circuit. A game
     /// spawns them, or shoots them if the block is a dispenser and they are arrows or the like.

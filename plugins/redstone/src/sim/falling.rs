@@ -59,6 +59,7 @@ struct Fall {
 /// The end of a fall.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Landing {
+    pub from: BlockPos,
     pub pos: BlockPos,
     pub cell: BlockCell,
     /// The cell cannot take the block, and stays as it is.
@@ -94,6 +95,7 @@ impl Falls {
                 pos,
                 cell,
                 breaks: false,
+                ..
             }) = landing
             {
                 landed.insert(pos, cell);
@@ -148,8 +150,15 @@ impl Fall {
     fn advance(&mut self, mut cells: impl FnMut(BlockPos) -> BlockCell) -> Option<Landing> {
         let ticks = usize::from(self.ticks);
         let (mut pos, goal) = (self.pos_after(ticks), self.pos_after(ticks + 1));
-        let cell = self.cell;
-        let end = |pos, breaks| Some(Landing { pos, cell, breaks });
+        let Self { from, cell, .. } = *self;
+        let end = |pos, breaks| {
+            Some(Landing {
+                from,
+                pos,
+                cell,
+                breaks,
+            })
+        };
         // A block that has come into its cell since the last tick is under it, or around it.
         if ticks > 0 && is_floor(cells(pos)) {
             pos = pos.step(Facing::Up);

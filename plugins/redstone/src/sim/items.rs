@@ -25,7 +25,7 @@ use self::{
 };
 use super::event::CircuitEventKind;
 use crate::{
-    block::{Block, BlockCell, BlockPos, Rules, Storage},
+    block::{Block, BlockCell, BlockPos, ChunkPos, Rules, Storage},
     item::{Components, Contents, Inventory, ItemStack},
 };
 
@@ -151,6 +151,11 @@ impl Items {
         }
         self.store.holder_mut(id).fill(contents);
         self.announce(id, effects);
+    }
+
+    /// The chunks in which stacks may have changed since this was last called, in no particular order.
+    pub fn take_changed_chunks(&mut self) -> impl Iterator<Item = ChunkPos> + use<> {
+        self.store.take_unseen().into_iter()
     }
 
     /// Gives the `cell` a holder, or adjusts the one that it has, and wakes the hoppers there.

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*, time::TimeUpdateStrategy};
 use bevy_tickwork_core::prelude::*;
-use bevy_tickwork_redstone::{NotePlayed, PistonMoved, Rules, prelude::*};
+use bevy_tickwork_redstone::{
+    BlockBroken, BlockCatalog, BlockFell, BlockLanded, ContainerBroken, ItemDispensed, ItemStack,
+    ItemUsed, NotePlayed, PistonMoved, Rules, prelude::*,
+};
 
 use crate::board::at;
 
@@ -26,6 +29,12 @@ pub enum What {
     Power(BlockPos, u8, u8),
     Note(BlockPos),
     Piston(BlockPos, bool),
+    Broken(BlockPos),
+    Fell(BlockPos),
+    Landed(BlockPos),
+    Dispensed(ItemStack),
+    Used(ItemStack),
+    Dropped(Vec<ItemStack>),
 }
 
 #[derive(Resource, Default)]
@@ -48,6 +57,12 @@ impl Game {
         game.listen(|it: &PowerChanged| What::Power(it.pos, it.old.power, it.new.power));
         game.listen(|it: &NotePlayed| What::Note(it.pos));
         game.listen(|it: &PistonMoved| What::Piston(it.pos, it.extending));
+        game.listen(|it: &BlockBroken| What::Broken(it.pos));
+        game.listen(|it: &BlockFell| What::Fell(it.pos));
+        game.listen(|it: &BlockLanded| What::Landed(it.pos));
+        game.listen(|it: &ItemDispensed| What::Dispensed(it.stack.clone()));
+        game.listen(|it: &ItemUsed| What::Used(it.stack.clone()));
+        game.listen(|it: &ContainerBroken| What::Dropped(it.drops.clone()));
         game.update();
         game
     }
@@ -76,6 +91,15 @@ impl Game {
     pub fn spawn_row<const N: usize>(&mut self, blocks: [Block; N]) -> [Entity; N] {
         let world = self.world_mut();
         std::array::from_fn(|x| world.spawn((blocks[x], at(x as i32), Sprite(x))).id())
+    }
+
+    /// Places a block by its name, and spawns an entity that stands for it.
+    pub fn spawn_named(&mut self, sprite: usize, pos: BlockPos, name: &str) -> Entity {
+        let cell = BlockCatalog::default().parse(name).unwrap();
+        self.circuit().set(pos, cell);
+        self.world_mut()
+            .spawn((cell.block, pos, Sprite(sprite)))
+            .id()
     }
 
     pub fn click(&mut self, entity: Entity) {

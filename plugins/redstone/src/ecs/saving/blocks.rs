@@ -20,11 +20,13 @@ use bevy_tickwork_core::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Block, BlockPos, BlockState, InDimension, MainDimension,
-    ecs::entities::{EntityIndex, Home, PlacedBlock, TrackedBlocks, place, set_component},
+    Block, BlockInventory, BlockPos, BlockState, InDimension, Inventory, MainDimension,
+    ecs::entities::{
+        EntityIndex, Home, PlacedBlock, TrackedBlocks, place, set_block, set_component,
+    },
 };
 
-type BlockParts = (Block, BlockPos, BlockState, InDimension);
+type BlockParts = (Block, BlockPos, BlockState, BlockInventory, InDimension);
 type HasBlockParts = Or<(
     With<Block>,
     With<BlockPos>,
@@ -50,9 +52,13 @@ struct SavedBlock {
     pos: Option<BlockPos>,
     state: Option<BlockState>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    stacks: Option<Inventory>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     in_dimension: Option<Entity>,
     /// The dimension in which it has a cell, unless it is broken or pooled.
     placed_in: Option<Entity>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fell_at: Option<u64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     disabled: bool,
 }
@@ -185,8 +191,10 @@ impl SavedBlock {
             block: entity.get().copied(),
             pos: entity.get().copied(),
             state: entity.get().copied(),
+            stacks: entity.get::<BlockInventory>().map(|it| it.0.clone()),
             in_dimension: entity.get::<InDimension>().map(|it| it.0),
             placed_in: tracked.placed.get(&entity.id()).map(|it| it.dimension),
+            fell_at: tracked.placed.get(&entity.id()).and_then(|it| it.fell_at),
             disabled: entity.contains::<Disabled>(),
         }
     }
@@ -203,7 +211,7 @@ impl SavedBlock {
         set_component(world, entity, in_dimension.map(InDimension));
         set_component(world, entity, self.pos);
         set_component(world, entity, self.state);
-        set_component(world, entity, self.block);
+        set_block(world, entity, self.block, self.stacks.clone());
         match world.get_entity_mut(entity) {
             Ok(entity) if entity.contains::<Disabled>() == self.disabled => {}
             Ok(mut entity) if self.disabled => _ = entity.insert(Disabled),
@@ -216,7 +224,7 @@ impl SavedBlock {
         }
         if let Some(placed) = self.placement(entities)
             && let Some(index) = world.get::<EntityIndex>(placed.dimension)
-            && index.get(placed.pos).is_none()
+            && (placed.fell_at.is_some() || index.get(placed.pos).is_none())
         {
             place(world, entity, placed);
         }
@@ -228,6 +236,7 @@ impl SavedBlock {
             pos: self.pos?,
             block: self.block?,
             state: self.state?,
+            fell_at: self.fell_at,
         })
     }
 }
@@ -294,5 +303,10 @@ fn is_marked(entity: EntityRef) -> bool {
 /// Whether an entity with `InDimension` has anything that is not saved here.
 fn has_more(block: EntityRef) -> bool {
     const BLOCK_PARTS: usize = 4;
-    block.archetype().component_count() > BLOCK_PARTS + usize::from(block.contains::<Disabled>())
+    let optional = [
+        block.contains::<Disabled>(),
+        block.contains::<BlockInventory>(),
+    ];
+    block.archetype().component_count()
+        > BLOCK_PARTS + optional.map(usize::from).iter().sum::<usize>()
 }

@@ -6,8 +6,10 @@ use bevy::prelude::*;
 use bevy_tickwork_core::{Checksummer, EntityState, Restoration, Watch};
 
 use crate::{
-    Block, BlockPos, BlockState,
-    ecs::entities::{self, EntityIndex, Home, PlacedBlock, TrackedBlocks, set_component},
+    Block, BlockInventory, BlockPos, BlockState, Inventory, ItemStack,
+    ecs::entities::{
+        self, EntityIndex, Home, PlacedBlock, TrackedBlocks, set_block, set_component,
+    },
 };
 
 #[derive(PartialEq)]
@@ -15,8 +17,10 @@ pub(super) struct BlockEntity {
     block: Block,
     pos: Option<BlockPos>,
     state: Option<BlockState>,
+    stacks: Option<Inventory>,
     /// The dimension in which it has a cell, unless it is broken or pooled.
     placed_in: Option<Entity>,
+    fell_at: Option<u64>,
     home: Option<(u64, Home)>,
 }
 
@@ -27,7 +31,9 @@ impl BlockEntity {
             block: *found.get()?,
             pos: found.get().copied(),
             state: found.get().copied(),
+            stacks: found.get::<BlockInventory>().map(|it| it.0.clone()),
             placed_in: tracked.placed.get(&entity).map(|it| it.dimension),
+            fell_at: tracked.placed.get(&entity).and_then(|it| it.fell_at),
             home: tracked.homes.get(&entity).copied(),
         })
     }
@@ -38,6 +44,7 @@ impl BlockEntity {
             pos: self.pos?,
             block: self.block,
             state: self.state?,
+            fell_at: self.fell_at,
         })
     }
 }
@@ -51,7 +58,8 @@ impl EntityState for BlockEntity {
         watch
             .bare_members::<Block>()
             .changes::<BlockPos>()
-            .changes::<BlockState>();
+            .changes::<BlockState>()
+            .changes::<BlockInventory>();
     }
 
     fn set_tracking(world: &mut World, is_tracking: bool) {
@@ -78,7 +86,9 @@ impl EntityState for BlockEntity {
         if let Some(placed) = self.placement(restoration)
             && is_restored(placed.dimension)
         {
-            let index = world.get::<EntityIndex>(placed.dimension);
+            let index = world
+                .get::<EntityIndex>(placed.dimension)
+                .filter(|_| placed.fell_at.is_none());
             match index.and_then(|index| index.get(placed.pos)) {
                 Some(other) if restoration.contains(other) || world.get_entity(other).is_err() => {
                     entities::unplace_if(world, other, is_restored);
@@ -99,15 +109,24 @@ impl EntityState for BlockEntity {
         // The block comes last, so that an observer of its `Add` finds the rest.
         set_component(world, entity, self.pos);
         set_component(world, entity, self.state);
-        set_component(world, entity, Some(self.block));
+        set_block(world, entity, Some(self.block), self.stacks.clone());
     }
 
     fn remove(world: &mut World, entity: Entity) {
-        world.entity_mut(entity).remove::<(Block, BlockState)>();
+        world
+            .entity_mut(entity)
+            .remove::<(Block, BlockState, BlockInventory)>();
     }
 
     fn checksum(&self, sum: &mut Checksummer) {
         (self.block, self.pos, self.state, self.placed_in.is_some()).hash(sum);
+        if self.stacks.is_some() || self.fell_at.is_some() {
+            (&self.stacks, self.fell_at).hash(sum);
+        }
+    }
+
+    fn heap_size(&self) -> usize {
+        self.stacks.as_ref().map_or(0, Inventory::extent) * size_of::<ItemStack>()
     }
 
     fn entities(&self, entities: &mut Vec<Entity>) {

@@ -201,5 +201,6 @@ impl Circuit {
         self.was_edited = checkpoint.was_edited;
         self.phase = checkpoint.phase;
         self.awaits_level = checkpoint.awaits_level;
+        self.review_stacks();
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Circuit;
 use crate::{
     block::{Block, BlockCell, BlockPos},
+    item::Inventory,
     sim::{action::Action, edition::EditTiming, graph::Placement, kept::Kept},
 };
 
@@ -58,6 +59,15 @@ impl Circuit {
     /// other edits. A block with no support floats, until it has had one. A delay, pitch or level that is out of range is clamped.
     pub fn set(&mut self, pos: BlockPos, cell: impl Into<BlockCell>) {
         let cell = cell.into().within_range();
+        if self.stored(pos).storage().is_some() {
+            // Or a container that is broken and placed again in one tick would keep its items.
+            if self.edits.get(pos).is_some() {
+                self.apply_edits();
+            }
+            if cell.storage().is_none() {
+                self.record_stacks(pos, Inventory::empty());
+            }
+        }
         // A head cannot stay without its piston.
         if let old @ Block::Piston { facing, .. } = self.block(pos)
             && old != cell.block

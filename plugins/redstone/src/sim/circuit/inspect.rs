@@ -157,6 +157,7 @@ impl Circuit {
     pub fn take_changed_chunks(&mut self) -> Vec<ChunkPos> {
         self.world
             .mark_changed_chunks(&mut self.graph.changed_chunks);
+        self.mark_restocked();
         sorted(self.graph.take_changed_chunks())
     }
 

@@ -41,6 +41,7 @@ impl Circuit {
             && inventory.extent() <= slots
             && (is_crafter || inventory.disabled_slots().next().is_none());
         if fits {
+            self.record_stacks(pos, &inventory);
             let rest = self.contents(pos).unwrap_or_default();
             self.put_contents([(pos, Contents { inventory, ..rest })]);
         }
@@ -106,6 +107,12 @@ impl Circuit {
                 Effect::Event(pos, kind) => self.emit(now, pos, kind),
             }
         }
+    }
+
+    /// Has the chunks in which stacks have changed reported with the rest.
+    pub(super) fn mark_restocked(&mut self) {
+        let chunks = self.items.take_changed_chunks();
+        self.mark_chunks(chunks);
     }
 
     /// Lets the engine react to contents that were changed from outside.

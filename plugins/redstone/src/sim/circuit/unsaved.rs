@@ -1,24 +1,30 @@
 //! Whether a circuit's blocks are still those that were saved, whoever may have changed them.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
 use super::Circuit;
 #[cfg(feature = "view")]
-use crate::block::{Behavior, BlockState};
+use crate::block::{Behavior, Block, BlockState};
 use crate::block::{BlockCell, BlockPos};
+use crate::item::Inventory;
 
 /// What was in each cell that has been touched since the circuit was saved.
 pub(super) type Baseline = BTreeMap<BlockPos, BlockCell>;
+
+/// What was in each container that has been filled or broken by hand since then.
+pub(super) type StacksBaseline = BTreeMap<BlockPos, Inventory>;
 
 impl Circuit {
     /// Takes the blocks as they are now to be the saved ones.
     #[cfg(feature = "view")]
     pub(crate) fn mark_saved(&mut self) {
         self.baseline = Some(Baseline::new());
+        self.stacks_baseline.clear();
     }
 
     /// Whether a block has been placed, broken, moved or set by hand since [`Self::mark_saved`], or
-    /// else since this was first asked, and not put back. Signals do not count.
+    /// else since this was first asked, and not put back. Signals do not count, nor do items that the
+    /// circuit itself moves.
     #[cfg(feature = "view")]
     pub(crate) fn differs_from_saved(&mut self) -> bool {
         let mut baseline = self.baseline.take().unwrap_or_default();
@@ -27,7 +33,25 @@ impl Circuit {
         {
             first.remove();
         }
-        !self.baseline.insert(baseline).is_empty()
+        !self.baseline.insert(baseline).is_empty() || !self.stacks_baseline.is_empty()
+    }
+
+    /// To be called before the stacks at `pos` are replaced with `new` by hand.
+    pub(super) fn record_stacks(&mut self, pos: BlockPos, new: &Inventory) {
+        if self.baseline.is_none() {
+            return;
+        }
+        let saved = self.stacks_baseline.remove(&pos);
+        let saved = saved.or_else(|| self.inventory(pos).cloned());
+        let saved = saved.filter(|saved| saved != new);
+        self.stacks_baseline.extend(saved.map(|it| (pos, it)));
+    }
+
+    /// Forgets the changes to stacks that a rewind has taken back.
+    pub(super) fn review_stacks(&mut self) {
+        let mut saved = mem::take(&mut self.stacks_baseline);
+        saved.retain(|&pos, saved| self.inventory(pos) != Some(saved));
+        self.stacks_baseline = saved;
     }
 
     /// To be called before the cell at `pos` is changed.
@@ -45,10 +69,14 @@ impl Circuit {
 
 /// The cell with only as much of its state as a player sets.
 #[cfg(feature = "view")]
-fn as_built(cell: BlockCell) -> BlockCell {
-    cell.with_state(match cell.block.behavior() {
-        Behavior::Lever | Behavior::Source => cell.state,
-        Behavior::Openable => BlockState::OFF.with_active(cell.state.active),
-        _ => BlockState::OFF,
-    })
+fn as_built(mut cell: BlockCell) -> BlockCell {
+    if let (Some(_), Block::Container { level, .. }) = (cell.storage(), &mut cell.block) {
+        *level = 0;
+    }
+    cell.with_crafting(false)
+        .with_state(match cell.block.behavior() {
+            Behavior::Lever | Behavior::Source => cell.state,
+            Behavior::Openable => BlockState::OFF.with_active(cell.state.active),
+            _ => BlockState::OFF,
+        })
 }

@@ -6,13 +6,13 @@ use std::{
     ops::Index,
 };
 
-use bevy::platform::collections::HashMap;
+use bevy::platform::collections::{HashMap, HashSet};
 
 use super::{
     agenda::{Agenda, Turn},
     holder::Holder,
 };
-use crate::block::{BlockPos, Facing, Storage};
+use crate::block::{BlockPos, ChunkPos, Facing, Storage};
 
 /// A holder's place in the [`Store`], for as long as it is there. It decides nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +26,8 @@ struct Entry {
     neighbors: [Option<Id>; 6],
     /// Whether it is listed as changed.
     is_listed: bool,
+    /// The [look](Store::looks) for which its chunk was last listed.
+    shown_at: Option<u64>,
 }
 
 #[derive(Debug, Default, Clone)]
@@ -41,6 +43,10 @@ pub(super) struct Store {
     ripening: BTreeSet<(u64, BlockPos)>,
     /// Where a holder may have changed, while anyone wants to know.
     changed: Option<Vec<BlockPos>>,
+    /// Where stacks may have changed since a view last looked.
+    unseen: HashSet<ChunkPos>,
+    /// How often one has.
+    looks: u64,
 }
 
 impl Index<Id> for Store {
@@ -129,7 +135,9 @@ impl Store {
             pos,
             neighbors: Facing::ALL.map(|side| self.find(pos.step(side))),
             is_listed: false,
+            shown_at: None,
         });
+        self.show(id);
         self.tell_neighbors(id, Some(id));
         if let Some(hopper) = hopper {
             self.hoppers_by_age.insert(hopper.age, id);
@@ -142,6 +150,7 @@ impl Store {
     }
 
     pub fn remove(&mut self, id: Id) -> Holder {
+        self.show(id);
         self.tell_neighbors(id, None);
         let Entry { holder, pos, .. } = self.entries[id.0 as usize].take().expect(IS_THERE);
         self.ids.remove(&pos);
@@ -183,6 +192,20 @@ impl Store {
             }
         }
         changed
+    }
+
+    /// Notes that its stacks may have changed.
+    #[inline]
+    pub fn show(&mut self, id: Id) {
+        let entry = self.entries[id.0 as usize].as_mut().expect(IS_THERE);
+        if entry.shown_at.replace(self.looks) != Some(self.looks) {
+            self.unseen.insert(entry.pos.chunk());
+        }
+    }
+
+    pub fn take_unseen(&mut self) -> HashSet<ChunkPos> {
+        self.looks += 1;
+        mem::take(&mut self.unseen)
     }
 
     pub fn stop_listing_changes(&mut self) {

@@ -90,6 +90,7 @@ impl Items {
     pub(super) fn announce(&mut self, id: Id, effects: &mut Vec<Effect>) {
         for half in [id].into_iter().chain(self.store.other_half(id)) {
             self.store.wake_around(half);
+            self.store.show(half);
             effects.push(Effect::ContentsChanged(self.store.pos(half)));
         }
     }

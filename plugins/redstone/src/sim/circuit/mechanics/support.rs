@@ -85,6 +85,7 @@ impl Circuit {
         let cell = self.cell(pos);
         if can_fall(cell, self.cell(pos.step(Facing::Down))) {
             self.mechanics.falls.start(pos, cell);
+            self.emit(self.now(), pos, CircuitEventKind::BlockFell { cell });
             self.remove(pos);
         }
     }
@@ -96,7 +97,18 @@ impl Circuit {
         let mut falls = mem::take(&mut *self.mechanics.falls);
         let landings = falls.advance(|pos| self.cell(pos));
         *self.mechanics.falls = falls;
-        for Landing { pos, cell, breaks } in landings {
+        for Landing {
+            from,
+            pos,
+            cell,
+            breaks,
+        } in landings
+        {
+            self.emit(
+                self.now(),
+                pos,
+                CircuitEventKind::BlockLanded { from, breaks },
+            );
             if breaks {
                 self.emit(self.now(), pos, CircuitEventKind::BlockBroken { cell });
             } else {

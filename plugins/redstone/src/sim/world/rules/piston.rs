@@ -177,7 +177,6 @@ impl Engine<'_> {
         let extending = head.is_some();
         let direction = if extending { facing } else { facing.opposite() };
         let front = self.step(piston, facing);
-        self.report_stroke(piston, extending, direction, &load.moved);
 
         let mut vacated = load
             .moved
@@ -192,6 +191,7 @@ impl Engine<'_> {
             self.report_broken(site, cell.inner);
             self.write(site, Cell::default(), Write::Shapeless);
         }
+        self.report_stroke(piston, extending, direction, &load.moved);
         for &(from, cell) in carried.iter().rev() {
             let to = self.step(from, direction);
             vacated.retain(|&mut (site, _)| site != to);

@@ -146,6 +146,7 @@ impl Engine<'_> {
     pub(super) fn tick_falling(&mut self, site: Site, cell: Cell) {
         if !cell.floats && self.is_over_gap(site) {
             self.world.falls.start(self.pos(site), cell.inner);
+            self.report(site, CircuitEventKind::BlockFell { cell: cell.inner });
             self.write(site, left_by(&cell), Write::Loud);
         }
     }
@@ -158,7 +159,14 @@ impl Engine<'_> {
         let mut falls = mem::take(&mut self.world.falls);
         let landings = falls.advance(|pos| self.world.peek(self.graph, pos));
         self.world.falls = falls;
-        for Landing { pos, cell, breaks } in landings {
+        for Landing {
+            from,
+            pos,
+            cell,
+            breaks,
+        } in landings
+        {
+            self.report_at(pos, CircuitEventKind::BlockLanded { from, breaks });
             if breaks {
                 self.report_at(pos, CircuitEventKind::BlockBroken { cell });
             } else {
