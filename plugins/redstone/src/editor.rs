@@ -11,6 +11,7 @@ mod palette;
 mod placing;
 mod plugin;
 mod rewinding;
+mod stacks;
 mod unsaved;
 
 use std::{path::Path, sync::Arc};
@@ -22,11 +23,12 @@ pub use plugin::RedstoneViewPlugin;
 
 use self::{
     history::History,
+    stacks::SlotClick,
     unsaved::{Answer, Question},
 };
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockHit, BlockPos, Circuit, CircuitView, RedstoneClock,
-    block::PALETTE, ecs::open_build::NeedsConfirmation,
+    Block, BlockCatalog, BlockCell, BlockHit, BlockPos, Circuit, CircuitView, Inventory,
+    RedstoneClock, block::PALETTE, ecs::open_build::NeedsConfirmation,
 };
 
 fn plugin(app: &mut App) {
@@ -74,6 +76,8 @@ enum EditorSystems {
 pub struct RedstoneEditor {
     /// What a click places. With nothing, a click uses.
     held: Option<BlockCell>,
+    /// What is in the held block, if it is a container.
+    held_stacks: Option<Inventory>,
     /// The palette's slot that it came from.
     slot: Option<usize>,
     #[reflect(ignore)]
@@ -97,7 +101,8 @@ enum Notice {
 
 impl RedstoneEditor {
     /// Whether the blocks differ from those that were opened or last saved: by an edit, a flipped
-    /// lever, a piston or the app's own code. Signals alone do not count.
+    /// lever, a piston or the app's own code. Signals do not count, nor do items that the circuit
+    /// itself moves.
     pub fn has_unsaved_edits(&self) -> bool {
         self.differs_from_saved || self.saving.is_behind
     }
@@ -133,6 +138,8 @@ enum Action {
     Apply(BlockHit),
     Select(BlockPos),
     Break(BlockPos),
+    /// Puts items into the picked container, or takes them out.
+    Slot(SlotClick),
     /// Turns what is held, or else the block under the pointer.
     Turn,
     Undo,
@@ -163,7 +170,7 @@ fn act(
     };
     match *action {
         Action::Hold(slot) => {
-            editor.slot = slot;
+            (editor.slot, editor.held_stacks) = (slot, None);
             editor.held = slot.map(|slot| PALETTE[slot].cell(&mut catalog));
         }
         Action::Copy(pos) => {
@@ -171,11 +178,12 @@ fn act(
             if !matches!(block, Block::Air | Block::Moving | Block::PistonHead { .. }) {
                 let as_placed = cell.with_state(BlockCell::from(block).state);
                 (editor.held, editor.slot) = (Some(as_placed), None);
+                editor.held_stacks = circuit.contents(pos).map(|it| it.inventory);
             }
         }
         Action::Apply(hit) => {
             if let Some(held) = editor.held {
-                let plan = placing::place(&circuit, held, hit);
+                let plan = placing::place(&circuit, held, editor.held_stacks.as_ref(), hit);
                 edit(&mut circuit, plan);
                 // What was just placed should not be hidden by the cut.
                 view.top_layer = view.top_layer.map(|top| top.max(hit.pos.step(hit.side).y));
@@ -190,8 +198,18 @@ fn act(
             edit(&mut circuit, plan);
             view.selected.take_if(|selected| *selected == pos);
         }
+        Action::Slot(click) => {
+            if let Some(pos) = view.selected {
+                let item = editor.held.map(|held| stacks::item_of(held, &catalog));
+                let plan = stacks::click(&circuit, pos, click, item);
+                edit(&mut circuit, plan);
+            }
+        }
         Action::Turn => match (&mut editor.held, view.hovered.map(|hit| hit.pos)) {
-            (Some(held), _) => held.block = held.block.turned(),
+            (Some(held), _) => {
+                *held = held.turned();
+                editor.held_stacks = stacks::for_level(*held).or(editor.held_stacks.take());
+            }
             (None, Some(pos)) => {
                 let plan = placing::turn(&circuit, pos);
                 edit(&mut circuit, plan);

@@ -78,7 +78,7 @@ fn show_ghost(
     let wanted = editor
         .held
         .zip(view.hovered)
-        .and_then(|(held, hit)| placing::place(circuit, held, hit).ok());
+        .and_then(|(held, hit)| placing::place(circuit, held, None, hit).ok());
     if let Some((entity, Ghost(shown))) = ghost.map(Single::into_inner) {
         if wanted.as_ref() == Some(shown) {
             return;
@@ -88,8 +88,12 @@ fn show_ghost(
     let Some(changes) = wanted else {
         return;
     };
-    let (mut quads, origin) = (Quads::default(), changes[0].0);
-    for &(pos, cell) in &changes {
+    let (mut quads, origin) = (Quads::default(), changes[0].pos);
+    for (pos, cell) in changes.iter().filter_map(|it| Some((it.pos, it.cell?))) {
+        // The other half of a chest is there already.
+        if circuit.block(pos) != Block::Air {
+            continue;
+        }
         let brush = &mut Brush::new(&mut quads, (pos - origin).as_vec3());
         cell.draw(
             brush,

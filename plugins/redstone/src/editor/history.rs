@@ -1,14 +1,52 @@
 //! Undo and redo.
 
-use std::sync::Arc;
+use std::{mem::discriminant, sync::Arc};
 
-use crate::{BlockCell, BlockPos, Circuit};
+use crate::{Block, BlockCell, BlockPos, Circuit, Facing, Inventory, ItemStack, block::Firmness};
 
-/// The cells that one action sets.
-pub(super) type Changes = Vec<(BlockPos, BlockCell)>;
+/// What one action does to one cell. What it does not give stays.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Change {
+    pub pos: BlockPos,
+    pub cell: Option<BlockCell>,
+    pub stacks: Option<Inventory>,
+}
+
+impl Change {
+    pub(super) fn cell(pos: BlockPos, cell: impl Into<BlockCell>) -> Self {
+        let (cell, stacks) = (Some(cell.into()), None);
+        Self { pos, cell, stacks }
+    }
+
+    pub(super) fn stacks(pos: BlockPos, stacks: Inventory) -> Self {
+        let (cell, stacks) = (None, Some(stacks));
+        Self { pos, cell, stacks }
+    }
+
+    /// What would take it back. That is read now and not remembered, because a piston or a hopper
+    /// may have put something else there since.
+    fn reverse(&self, circuit: &Circuit) -> Self {
+        let pos = self.pos;
+        let arriving = circuit.moving_blocks().find(|moving| moving.to == pos);
+        let old = arriving.map_or_else(|| circuit.get(pos), |it| it.cell);
+        let sort = |cell: BlockCell| cell.storage().map(|it| discriminant(&it));
+        let stacks = match self.cell {
+            _ if self.stacks.is_some() => circuit.inventory(pos).cloned(),
+            Some(new) if sort(new) != sort(old) => circuit.contents(pos).map(|it| it.inventory),
+            _ => None,
+        };
+        let cell = self.cell.map(|_| old);
+        Self { pos, cell, stacks }
+    }
+}
+
+pub(super) type Changes = Vec<Change>;
+
+/// The changes, or why there can be none.
+pub(super) type Plan = Result<Changes, &'static str>;
 
 /// Snapshots of the game share these.
-type Entry = Arc<[(BlockPos, BlockCell)]>;
+type Entry = Arc<[Change]>;
 
 /// Each entry takes the circuit one action back, or forward.
 #[derive(Debug, Default, Clone)]
@@ -24,12 +62,12 @@ impl History {
         }
     }
 
-    /// Setting a repeater's delay can be undone. A lever is simply flipped back.
+    /// Setting a repeater's delay or dotting dust can be undone. A lever is simply flipped back.
     pub(super) fn use_block(&mut self, circuit: &mut Circuit, pos: BlockPos) {
         let before = circuit.get(pos);
         circuit.use_block(pos);
         if circuit.block(pos) != before.block {
-            self.record([(pos, before)].into());
+            self.record([Change::cell(pos, before)].into());
         }
     }
 
@@ -45,8 +83,12 @@ impl History {
 
     /// About how many bytes it takes beyond what it was one action ago.
     pub(super) fn size_of_latest(&self) -> usize {
-        let size =
-            |list: &[Entry]| size_of_val(list) + list.last().map_or(0, |it| size_of_val(&**it));
+        let size = |list: &[Entry]| {
+            let latest = list.last().map_or(&[][..], |it| it);
+            let stacks = latest.iter().flat_map(|it| &it.stacks);
+            let slots: usize = stacks.map(Inventory::extent).sum();
+            size_of_val(list) + size_of_val(latest) + slots * size_of::<ItemStack>()
+        };
         size(&self.undo) + size(&self.redo)
     }
 
@@ -56,24 +98,60 @@ impl History {
     }
 }
 
-/// Sets the cells, and returns what they held. That is read now and not remembered, because a
-/// piston may have put something else there since.
-fn swap(circuit: &mut Circuit, changes: &[(BlockPos, BlockCell)]) -> Entry {
-    let at_rest = |pos| {
-        let arriving = circuit.moving_blocks().find(|moving| moving.to == pos);
-        (pos, arriving.map_or_else(|| circuit.get(pos), |it| it.cell))
-    };
-    let before = changes.iter().map(|&(pos, _)| at_rest(pos)).collect();
-    for &(pos, cell) in changes {
-        circuit.set(pos, cell);
+/// Makes the changes, and returns those that take them back.
+fn swap(circuit: &mut Circuit, changes: &[Change]) -> Entry {
+    let changes = with_breakages(circuit, changes);
+    let reverse = changes.iter().map(|it| it.reverse(circuit)).collect();
+    for Change { pos, cell, stacks } in changes {
+        if let Some(cell) = cell {
+            circuit.set(pos, cell);
+        }
+        if let Some(stacks) = stacks {
+            circuit.set_inventory(pos, stacks);
+        }
     }
-    before
+    reverse
+}
+
+/// Adds the blocks that the changes leave without support, each after what held it.
+fn with_breakages(circuit: &Circuit, changes: &[Change]) -> Changes {
+    let (mut changes, mut next) = (changes.to_vec(), 0);
+    while let Some(&Change { pos, cell, .. }) = changes.get(next) {
+        next += 1;
+        let (old, Some(new)) = (circuit.get(pos), cell) else {
+            continue;
+        };
+        for side in Facing::ALL {
+            let (place, towards) = (pos.step(side), side.opposite());
+            let rests_on = |support| rests_on(circuit, circuit.get(place), towards, support);
+            if rests_on(old) && !rests_on(new) && changes.iter().all(|it| it.pos != place) {
+                changes.push(Change::cell(place, Block::Air));
+            }
+        }
+    }
+    changes
+}
+
+/// Whether `cell` needs something on that `side`, and `support` is enough.
+fn rests_on(circuit: &Circuit, cell: BlockCell, side: Facing, support: BlockCell) -> bool {
+    let rules = circuit.rules();
+    match cell.block {
+        _ if cell.needs_support(rules) == Some(side) => cell.is_held_by(support, rules),
+        Block::Rail { shape, .. } if shape.ascent().map(Facing::from) == Some(side) => {
+            support.holds(Facing::Up, Firmness::Rim)
+        }
+        block @ Block::Door { .. } => {
+            let is_half = matches!(support.block, Block::Door { .. });
+            is_half && block.other_part().is_some_and(|(way, _)| way == side)
+        }
+        _ => false,
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Block, Facing, Heading};
+    use crate::{BlockCatalog, Heading, Rules};
 
     const HERE: BlockPos = BlockPos::new(1, 2, 3);
 
@@ -86,9 +164,9 @@ mod tests {
     fn undoes_and_redoes_in_order() {
         let (mut circuit, mut history) = (Circuit::default(), History::default());
         let wool = BlockCell::from(Block::SOLID).with_tag(7);
-        history.apply(&mut circuit, vec![(HERE, wool)]);
+        history.apply(&mut circuit, vec![Change::cell(HERE, wool)]);
         circuit.mark_saved();
-        history.apply(&mut circuit, vec![(HERE, repeater(1).into())]);
+        history.apply(&mut circuit, vec![Change::cell(HERE, repeater(1))]);
         history.use_block(&mut circuit, HERE);
         assert_eq!(circuit.block(HERE), repeater(2));
 
@@ -113,15 +191,128 @@ mod tests {
         let (mut circuit, mut history) = (Circuit::default(), History::default());
         let (lever, support) = (HERE.step(Facing::Up), Facing::Down);
         circuit.set(lever, Block::Lever { support });
-        history.apply(&mut circuit, vec![(HERE, Block::Lamp.into())]);
+        history.apply(&mut circuit, vec![Change::cell(HERE, Block::Lamp)]);
         history.undo(&mut circuit);
         history.use_block(&mut circuit, lever);
         history.redo(&mut circuit);
         assert_eq!(circuit.block(HERE), Block::Lamp);
 
         history.undo(&mut circuit);
-        history.apply(&mut circuit, vec![(HERE, Block::GLASS.into())]);
+        history.apply(&mut circuit, vec![Change::cell(HERE, Block::GLASS)]);
         history.redo(&mut circuit);
         assert_eq!(circuit.block(HERE), Block::GLASS);
+    }
+
+    #[test]
+    fn only_items_that_are_moved_by_hand_are_unsaved_work() {
+        for rules in [Rules::Java, Rules::Bedrock] {
+            let (mut circuit, mut history) = (Circuit::new(rules), History::default());
+            let (hopper, output) = (HERE.step(Facing::Up), Facing::Down);
+            let barrel = BlockCatalog::default().parse("barrel").unwrap();
+            circuit.set(HERE, barrel);
+            circuit.set(hopper, Block::Hopper { output });
+            circuit.set_slot(hopper, 0, ItemStack::new("egg", 3));
+            circuit.mark_saved();
+            circuit.run(40);
+            assert_eq!(circuit.inventory(HERE).unwrap().count("egg"), 3);
+            assert!(!circuit.differs_from_saved(), "{rules:?}");
+
+            for changes in [
+                &[Change::stacks(HERE, Inventory::default())][..],
+                &[Change::cell(HERE, Block::Air), Change::cell(HERE, barrel)],
+            ] {
+                for change in changes {
+                    history.apply(&mut circuit, vec![change.clone()]);
+                }
+                assert!(circuit.differs_from_saved(), "{rules:?}");
+                for _ in changes {
+                    history.undo(&mut circuit);
+                }
+                assert!(!circuit.differs_from_saved(), "{rules:?}");
+            }
+            let earlier = circuit.checkpoint();
+            circuit.set_slot(HERE, 0, None);
+            circuit.rewind(&earlier);
+            assert!(!circuit.differs_from_saved(), "{rules:?}");
+        }
+    }
+
+    #[test]
+    fn undo_brings_back_an_extended_piston_and_a_cross_of_dust() {
+        let (mut circuit, mut history) = (Circuit::new(Rules::Java), History::default());
+        let (facing, sticky, dust) = (Facing::Up, true, BlockPos::new(9, 0, 0));
+        circuit.set(HERE, Block::Piston { facing, sticky });
+        circuit.set(HERE.step(Facing::East), Block::RedstoneBlock);
+        circuit.set(dust, Block::Dust);
+        circuit.run(8);
+        let before: Vec<_> = circuit.cells().collect();
+        assert_eq!(before.len(), 4);
+
+        history.use_block(&mut circuit, dust);
+        assert_eq!(circuit.block(dust), Block::DustDot);
+        let both = [HERE.step(facing), HERE].map(|pos| Change::cell(pos, Block::Air));
+        history.apply(&mut circuit, both.into());
+        circuit.run(8);
+        history.undo(&mut circuit);
+        history.undo(&mut circuit);
+        circuit.run(8);
+        assert_eq!(circuit.cells().collect::<Vec<_>>(), before);
+    }
+
+    #[test]
+    fn undo_brings_back_what_stood_on_a_block() {
+        for rules in [Rules::Java, Rules::Bedrock] {
+            let (mut circuit, mut history) = (Circuit::new(rules), History::default());
+            let mut catalog = BlockCatalog::default();
+            let up = HERE.step(Facing::Up);
+            for (pos, block) in [
+                (HERE, "stone"),
+                (HERE.step(Facing::East), "redstone_wall_torch[facing=east]"),
+                (up, "oak_door"),
+                (up.step(Facing::Up), "oak_door[half=upper]"),
+            ] {
+                circuit.set(pos, catalog.parse(block).unwrap());
+            }
+            let mut after = |action: fn(&mut History, &mut Circuit), ticks| {
+                action(&mut history, &mut circuit);
+                circuit.run(ticks);
+                circuit.cells().collect::<Vec<_>>()
+            };
+            let whole = after(|_, _| {}, 4);
+            let remove = |it: &mut History, circuit: &mut Circuit| {
+                it.apply(circuit, vec![Change::cell(HERE, Block::Air)]);
+            };
+            assert_eq!(after(remove, 0), [], "{rules:?}");
+            for ticks in [0, 4] {
+                assert_eq!(after(History::undo, 4), whole, "{rules:?}");
+                assert_eq!(after(History::redo, ticks), [], "{rules:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn undo_brings_back_contents_but_leaves_those_of_a_turned_block() {
+        for rules in [Rules::Java, Rules::Bedrock] {
+            let (mut circuit, mut history) = (Circuit::new(rules), History::default());
+            let dropper = |facing| Change::cell(HERE, Block::Dropper { facing });
+            let eggs = |count| Inventory::from_iter([(3, ItemStack::new("egg", count))]);
+            for change in [
+                dropper(Facing::Up),
+                Change::stacks(HERE, eggs(5)),
+                dropper(Facing::East),
+            ] {
+                history.apply(&mut circuit, vec![change]);
+            }
+            circuit.set_inventory(HERE, eggs(4));
+            history.apply(&mut circuit, vec![Change::cell(HERE, Block::Air)]);
+            circuit.run(2);
+            for left in [4, 4, 0] {
+                history.undo(&mut circuit);
+                circuit.run(2);
+                assert_eq!(circuit.inventory(HERE), Some(&eggs(left)), "{rules:?}");
+            }
+            history.redo(&mut circuit);
+            assert_eq!(circuit.inventory(HERE), Some(&eggs(4)), "{rules:?}");
+        }
     }
 }

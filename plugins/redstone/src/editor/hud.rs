@@ -3,6 +3,7 @@
 mod button;
 mod dialog;
 mod layout;
+mod slots;
 
 use std::{borrow::Cow, fmt::Write};
 
@@ -11,18 +12,22 @@ use bevy::{picking::hover::Hovered, prelude::*};
 use self::{
     button::ActionButton,
     layout::{ACCENT, BORDER, GREEN, MUTED, RED, SURFACE},
+    slots::Slot,
 };
 use super::{Action, EditorSystems, Notice, PALETTE, RedstoneEditor, unsaved::Answer};
 use crate::{
-    Block, BlockCatalog, BlockCell, Circuit, CircuitView, OpenBuild, OpenStage, RedstoneClock,
+    Block, BlockCatalog, BlockCell, Circuit, CircuitView, Inventory, OpenBuild, OpenStage,
+    RedstoneClock,
 };
 
 /// The rest are in the log.
 const MAX_WARNINGS: usize = 4;
+/// A click on the container shows the rest.
+const MAX_ITEMS: usize = 3;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<EditorHud>()
-        .add_plugins(button::plugin)
+        .add_plugins((button::plugin, slots::plugin))
         .add_observer(layout::spawn)
         .add_systems(
             Update,
@@ -57,16 +62,24 @@ enum Line {
 #[derive(Component)]
 struct ProgressBar;
 
+/// Holds the slots of the picked container.
+#[derive(Component)]
+struct SlotPanel;
+
 fn write_lines(
     dimension: Single<(
         (&RedstoneEditor, &CircuitView, Option<&OpenBuild>),
         (&Circuit, &BlockCatalog, &RedstoneClock),
     )>,
     buttons: Query<(&ActionButton, &Hovered)>,
+    slots: Query<(&Slot, &Hovered)>,
     mut lines: Query<(&Line, &mut Text, &mut TextColor, &mut Visibility)>,
 ) {
     let ((editor, view, open), (circuit, catalog, clock)) = *dimension;
     let hovered_button = buttons.iter().find(|(_, hovered)| hovered.get());
+    let over_button = hovered_button.map(|(button, _)| hint(button.action));
+    let hovered_slot = slots.iter().find(|(_, hovered)| hovered.get());
+    let hint = over_button.or(hovered_slot.map(|(slot, _)| slot.hint(circuit, view)));
     for (line, mut text, mut colour, mut visibility) in &mut lines {
         let words = match line {
             Line::Title => title(editor),
@@ -76,14 +89,15 @@ fn write_lines(
             },
             Line::Warnings => warnings(editor),
             Line::Status => {
-                let (words, tint) = match (&editor.notice, hovered_button, view.hovered) {
+                let (words, tint) = match (&editor.notice, &hint, view.hovered) {
                     _ if editor.question.is_some() => (String::new(), MUTED),
                     (Some(Notice::Problem(words)), ..) => (words.clone(), RED),
                     (Some(Notice::Done(words)), ..) => (words.clone(), GREEN),
-                    (_, Some((button, _)), _) => (hint(button.action), MUTED),
+                    (_, Some(hint), _) => (hint.clone(), MUTED),
                     (.., Some(hit)) if circuit.block(hit.pos) != Block::Air => {
                         let block = describe(circuit.get(hit.pos), catalog);
-                        (format!("{}  {block}", hit.pos), MUTED)
+                        let stacks = circuit.inventory(hit.pos).map_or_else(String::new, list);
+                        (format!("{}  {block}{stacks}", hit.pos), MUTED)
                     }
                     _ => match editor.held {
                         Some(held) => (format!("Holding {}", describe(held, catalog)), MUTED),
@@ -153,6 +167,25 @@ fn describe(cell: BlockCell, catalog: &BlockCatalog) -> String {
     match cell.detail() {
         Some(detail) => format!("{state}, {detail}"),
         None => state,
+    }
+}
+
+/// The first few kinds of item, each with its total.
+fn list(stacks: &Inventory) -> String {
+    let mut names = Vec::new();
+    for (_, stack) in stacks.iter() {
+        if !names.contains(&stack.name()) {
+            names.push(stack.name());
+        }
+    }
+    let totals = names.iter().take(MAX_ITEMS);
+    let totals: Vec<_> = totals
+        .map(|name| format!("{} {name}", stacks.count(name)))
+        .collect();
+    match names.len() {
+        0 => String::new(),
+        1..=MAX_ITEMS => format!(", holds {}", totals.join(", ")),
+        _ => format!(", holds {} and more", totals.join(", ")),
     }
 }
 

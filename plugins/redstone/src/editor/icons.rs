@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use crate::{
-    BlockCatalog, BlockCell, BlockState, MAX_POWER,
-    block::model::{Brush, Detail, Quad, Quads, Skin},
+    Block, BlockCatalog, BlockCell, BlockState, MAX_POWER,
+    block::model::{Brush, Detail, Quad, Quads, Skin, item_paint},
     view::atlas,
 };
 
@@ -21,7 +21,28 @@ pub(super) fn icon(cell: BlockCell, catalog: &BlockCatalog) -> Image {
         Skin::new(cell.block, &catalog.java_state(cell)),
         Detail::Full,
     );
+    photograph(&quads)
+}
 
+/// The block that the item places, or else a bar of its color.
+pub(super) fn item_icon(name: &str) -> Image {
+    let mut catalog = BlockCatalog::default();
+    let block = if name == "redstone" {
+        "redstone_wire"
+    } else {
+        name
+    };
+    match catalog.parse(block) {
+        Ok(cell) if cell.block != Block::Air => icon(cell, &catalog),
+        _ => {
+            let mut quads = Quads::default();
+            Brush::new(&mut quads, Vec3::ZERO).cuboid([0; 3], [11, 4, 6], item_paint(name));
+            photograph(&quads)
+        }
+    }
+}
+
+fn photograph(quads: &Quads) -> Image {
     let eye = Quat::from_rotation_x(0.6) * Quat::from_rotation_y(-0.7);
     let all = || quads.opaque.iter().chain(&quads.translucent);
     let seen = || {

@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// In a slow frame a modifier can go down and up again around the key that it modifies.
-fn is_held(keys: &ButtonInput<Key>, modifier: Key) -> bool {
+pub(super) fn is_held(keys: &ButtonInput<Key>, modifier: Key) -> bool {
     keys.pressed(modifier.clone()) || keys.just_released(modifier)
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{ActionButton, EditorHud, Line, ProgressBar};
+use super::{ActionButton, EditorHud, Line, ProgressBar, SlotPanel};
 use crate::{
     BlockCatalog,
     editor::{Action, PALETTE, icons},
@@ -19,6 +19,9 @@ pub(super) const TEXT: Color = Color::srgb_u8(0xe6, 0xe9, 0xef);
 const BACKING: Color = Color::srgba_u8(0x12, 0x15, 0x1c, 0xe0);
 
 const BUTTON_HEIGHT: f32 = 32.0;
+const SLOT_WIDTH: f32 = 32.0;
+const HAND_WIDTH: f32 = 44.0;
+const GAP: f32 = 2.0;
 
 pub(super) fn root() -> Node {
     Node {
@@ -43,13 +46,13 @@ pub(super) fn spawn(
         .map(|(index, slot)| {
             let icon = images.add(icons::icon(slot.cell(&mut catalog), &catalog));
             (
-                button(Action::Hold(Some(index)), 32.0),
+                button(Action::Hold(Some(index)), SLOT_WIDTH),
                 children![picture(icon)],
             )
         })
         .collect();
     let hand = (
-        button(Action::Hold(None), 44.0),
+        button(Action::Hold(None), HAND_WIDTH),
         children![label("Use", 14.0, TEXT)],
     );
 
@@ -66,6 +69,7 @@ pub(super) fn spawn(
             AlignSelf::Start,
             px(0),
         ));
+        hud.spawn(slot_panel());
         hud.spawn(banner(
             Line::Status,
             14.0,
@@ -74,7 +78,7 @@ pub(super) fn spawn(
             Val::Auto,
         ));
         hud.spawn((
-            row(JustifyContent::Center),
+            palette(),
             Children::spawn((Spawn(hand), SpawnIter(slots.into_iter()))),
         ));
     });
@@ -103,6 +107,29 @@ fn heading() -> impl Bundle {
             (Line::Summary, label("", 13.0, MUTED)),
         ],
     )
+}
+
+/// In two rows, or more in a narrow window.
+fn palette() -> impl Bundle {
+    let slots_in_row = PALETTE.len().div_ceil(2) as f32;
+    let node = Node {
+        align_self: AlignSelf::Center,
+        width: percent(100),
+        max_width: px(HAND_WIDTH + slots_in_row * (SLOT_WIDTH + GAP)),
+        ..wrapping(JustifyContent::End)
+    };
+    (node, Pickable::IGNORE)
+}
+
+fn slot_panel() -> impl Bundle {
+    let node = Node {
+        display: Display::None,
+        flex_direction: FlexDirection::Column,
+        align_self: AlignSelf::Start,
+        row_gap: px(2),
+        ..default()
+    };
+    (SlotPanel, with_backing(node))
 }
 
 fn toolbar() -> impl Bundle {
@@ -153,15 +180,18 @@ fn with_backing(node: Node) -> impl Bundle {
 }
 
 fn row(justify_content: JustifyContent) -> impl Bundle {
-    let node = Node {
+    (wrapping(justify_content), Pickable::IGNORE)
+}
+
+fn wrapping(justify_content: JustifyContent) -> Node {
+    Node {
         justify_content,
         align_items: AlignItems::Start,
         flex_wrap: FlexWrap::Wrap,
-        column_gap: px(2),
-        row_gap: px(2),
+        column_gap: px(GAP),
+        row_gap: px(GAP),
         ..default()
-    };
-    (node, Pickable::IGNORE)
+    }
 }
 
 pub(super) fn button(action: Action, width: f32) -> impl Bundle {
@@ -177,7 +207,7 @@ pub(super) fn button(action: Action, width: f32) -> impl Bundle {
     (ActionButton::new(action), node)
 }
 
-fn picture(image: Handle<Image>) -> impl Bundle {
+pub(super) fn picture(image: Handle<Image>) -> impl Bundle {
     let node = Node {
         width: px(26),
         height: px(26),
