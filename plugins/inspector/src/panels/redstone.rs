@@ -9,6 +9,7 @@ use bevy::{ecs::query::QueryData, prelude::*};
 use bevy_egui::egui::{Button, ComboBox, DragValue, Ui};
 use bevy_tickwork_redstone::{
     BlockCatalog, BlockPos, Circuit, CircuitView, RedstoneClock, RedstonePace, RedstonePlugin,
+    Rules,
 };
 
 use self::scope::Scope;
@@ -137,6 +138,12 @@ fn show_graph(ui: &mut Ui, circuit: &Circuit, clock: &RedstoneClock) {
         "Blocks {}   Nodes {}   Edges {}   Islands {}",
         stats.blocks, stats.nodes, stats.edges, stats.islands
     ));
+    if circuit.rules() == Rules::Java {
+        ui.label(format!("On the plain engine {}", stats.plain_blocks))
+            .on_hover_text(
+                "Blocks near pistons, hoppers and the like, which the graph does not run",
+            );
+    }
     if circuit.is_settled() {
         ui.weak("Settled");
     } else if let RedstonePace::FlatOut(_) = clock.pace() {
@@ -166,7 +173,7 @@ fn show_graph(ui: &mut Ui, circuit: &Circuit, clock: &RedstoneClock) {
 #[cfg(test)]
 mod tests {
     use bevy_tickwork_core::Snapshot;
-    use bevy_tickwork_redstone::Scenario;
+    use bevy_tickwork_redstone::{Block, Facing, ItemStack, Scenario};
     use egui_kittest::{Harness, kittest::Queryable};
 
     use super::*;
@@ -206,12 +213,30 @@ mod tests {
     fn a_source_is_listed_with_its_loss_and_can_be_picked() {
         let (mut harness, dimension) = harness();
         harness.get_by_label_contains("Blocks 5 ");
+        harness.get_by_label("On the plain engine 0");
         harness.get_by_label_contains("Consumer");
         click(&mut harness, "lever at 0,0,0, loss 2");
         let view = harness.state().world().get::<CircuitView>(dimension);
         assert_eq!(view.unwrap().selected, Some(LEVER));
         harness.get_by_label_contains("Producer");
         harness.get_by_label("redstone_lamp at 4,0,0, loss 2");
+    }
+
+    #[test]
+    fn the_stacks_of_a_picked_container_are_listed() {
+        let (mut harness, dimension) = harness();
+        let world = harness.state_mut().world_mut();
+        let mut circuit = world.get_mut::<Circuit>(dimension).unwrap();
+        circuit.set(
+            LAMP,
+            Block::Hopper {
+                output: Facing::Down,
+            },
+        );
+        circuit.set_slot(LAMP, 3, ItemStack::new("egg", 12));
+        harness.run_steps(2);
+        harness.get_by_label("Stacks: 1 in 5 slots");
+        harness.get_by_label("3: egg*12");
     }
 
     fn flip_and_run(harness: &mut Harness<App>, dimension: Entity, ticks: u32) {

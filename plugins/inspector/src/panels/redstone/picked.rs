@@ -1,7 +1,7 @@
 //! The picked block, with its sources and its targets.
 
-use bevy_egui::egui::{Button, Color32, DragValue, RichText, ScrollArea, Ui};
-use bevy_tickwork_redstone::{BlockCatalog, BlockPos, Circuit};
+use bevy_egui::egui::{Button, Color32, DragValue, Label, RichText, ScrollArea, Ui};
+use bevy_tickwork_redstone::{BlockCatalog, BlockPos, Circuit, Inventory};
 
 /// As they are outlined in the scene.
 const SOURCES: Color32 = Color32::from_rgb(0x5a, 0xa9, 0xe6);
@@ -41,6 +41,10 @@ pub(super) fn show(
     ui.label(format!("{class}: {name}, power {}", cell.state.power))
         .on_hover_text(catalog.describe(cell));
 
+    if let Some(stacks) = circuit.inventory(pos) {
+        show_stacks(ui, stacks, circuit.slot_count(pos));
+    }
+
     let sources = ("Sources", SOURCES, circuit.sources(pos));
     let targets = ("Targets", TARGETS, circuit.targets(pos));
     for (title, colour, mut links) in [sources, targets] {
@@ -50,12 +54,7 @@ pub(super) fn show(
             let block = circuit.block(link.pos);
             (block.is_dust(), block.is_conductor(), link.loss)
         });
-        let list = ScrollArea::vertical()
-            .id_salt(title)
-            .auto_shrink([false, true])
-            .min_scrolled_height(LIST_HEIGHT)
-            .max_height(LIST_HEIGHT);
-        list.show(ui, |ui| {
+        list(title).show(ui, |ui| {
             for link in links {
                 let (pos, loss) = (link.pos, link.loss);
                 let name = name_at(circuit, catalog, pos);
@@ -67,6 +66,31 @@ pub(super) fn show(
             }
         });
     }
+}
+
+fn show_stacks(ui: &mut Ui, stacks: &Inventory, slots: u8) {
+    ui.label(format!(
+        "Stacks: {} in {slots} slots",
+        stacks.iter().count()
+    ));
+    list("Stacks").show(ui, |ui| {
+        for slot in 0..slots {
+            let content = match stacks.get(slot) {
+                Some(stack) => &stack.to_string(),
+                None if stacks.is_disabled(slot) => "disabled",
+                None => continue,
+            };
+            ui.add(Label::new(format!("{slot}: {content}")).truncate());
+        }
+    });
+}
+
+fn list(title: &str) -> ScrollArea {
+    ScrollArea::vertical()
+        .id_salt(title)
+        .auto_shrink([false, true])
+        .min_scrolled_height(LIST_HEIGHT)
+        .max_height(LIST_HEIGHT)
 }
 
 fn name_at(circuit: &Circuit, catalog: &BlockCatalog, pos: BlockPos) -> String {
