@@ -1,6 +1,6 @@
 //! The `redstone` tab: the editor, with a choice of our own circuits.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::{prelude::*, ui_widgets::Activate};
 use bevy_tickwork::{
@@ -20,10 +20,48 @@ use crate::{OpenFile, Tab, shell::FillsContent};
 pub const CONTROLS: &str = "Click  use or place    Right-click  break    Shift-click  pick    \
     R  turn    Drag  orbit    Right-drag  pan    Wheel  zoom    Up, Down  layers    Drop a build to open it";
 
-const DEMOS: [&str; 6] = ["Counter", "Adder", "Gates", "Clock", "Latch", "Door"];
+/// One of our own circuits.
+#[derive(Clone, Copy)]
+struct Demo {
+    name: &'static str,
+    /// Its extension decides whose rules it runs by.
+    file: &'static str,
+    hint: &'static str,
+}
+
+const DEMOS: [Demo; 8] = [
+    Demo::new("Counter", "counter.mcstructure"),
+    Demo::new("Adder", "adder.mcstructure"),
+    Demo::new("Gates", "gates.mcstructure"),
+    Demo::new("Clock", "clock.mcstructure"),
+    Demo::new("Latch", "latch.mcstructure"),
+    Demo::new("Door", "door.mcstructure"),
+    Demo {
+        hint: "Click the lever: a hopper clock then works the two double extenders.",
+        ..Demo::new("Vault", "vault.schem")
+    },
+    Demo {
+        hint: "Each slice takes one kind of item. Click a chest or a hopper to look inside.",
+        ..Demo::new("Sorter", "sorter.schem")
+    },
+];
+
+impl Demo {
+    const fn new(name: &'static str, file: &'static str) -> Self {
+        let hint = "";
+        Self { name, file, hint }
+    }
+
+    fn path(self) -> PathBuf {
+        Path::new("circuits").join(self.file)
+    }
+}
 
 #[derive(Component)]
-struct DemoButton(&'static str);
+struct DemoButton(Demo);
+
+#[derive(Component)]
+struct DemoHint;
 
 /// The circuit was running when its tab was left.
 #[derive(Component)]
@@ -39,10 +77,6 @@ pub fn plugin(app: &mut App) {
                 (mark_open_demo, report_loading).run_if(in_state(Tab::Redstone)),
             ),
         );
-}
-
-fn demo_path(name: &str) -> String {
-    format!("circuits/{}.mcstructure", name.to_lowercase())
 }
 
 /// The editor outlives its tab, so that switching loses no edits.
@@ -64,7 +98,7 @@ fn show_editor(
     }
     let open = match file.filter(|file| file.tab == Tab::Redstone) {
         Some(file) => OpenBuild::file(&file.path),
-        None => OpenBuild::asset(assets.load(demo_path(DEMOS[0]))),
+        None => OpenBuild::asset(assets.load(DEMOS[0].path())),
     };
     commands
         .spawn((
@@ -83,7 +117,7 @@ fn run_demo(
     open: Single<&OpenBuild, With<RedstoneEditor>>,
     tab: Res<State<Tab>>,
 ) {
-    let is_demo = |path| DEMOS.iter().any(|name| path == Path::new(&demo_path(name)));
+    let is_demo = |path| DEMOS.iter().any(|demo| path == demo.path());
     if !open.path().is_some_and(is_demo) {
         return;
     }
@@ -137,13 +171,22 @@ fn spawn_controls(mut commands: Commands) {
     commands
         .spawn((column, Pickable::IGNORE, in_tab()))
         .with_children(|column| {
-            for name in DEMOS {
-                column.spawn(demo_button(name)).observe(open_demo);
+            for demo in DEMOS {
+                column.spawn(demo_button(demo)).observe(open_demo);
             }
         });
+
+    let row = Node {
+        justify_content: JustifyContent::Center,
+        // Under the build's name, and clear of a container's slots and the demos' buttons.
+        padding: UiRect::new(px(352), px(88), px(52), px(0)),
+        ..default()
+    };
+    let hint = (DemoHint, label("", 13.0, palette::MUTED));
+    commands.spawn((row, Pickable::IGNORE, in_tab(), children![hint]));
 }
 
-fn demo_button(name: &'static str) -> impl Bundle {
+fn demo_button(demo: Demo) -> impl Bundle {
     let node = Node {
         width: px(72),
         height: px(28),
@@ -154,9 +197,9 @@ fn demo_button(name: &'static str) -> impl Bundle {
         ..default()
     };
     (
-        DemoButton(name),
+        DemoButton(demo),
         button(ButtonStyle::Outlined, node),
-        children![label(name, 14.0, palette::TEXT)],
+        children![label(demo.name, 14.0, palette::TEXT)],
     )
 }
 
@@ -167,8 +210,8 @@ fn open_demo(
     editor: Single<Entity, With<RedstoneEditor>>,
     assets: Res<AssetServer>,
 ) {
-    if let Ok(DemoButton(name)) = buttons.get(activate.entity) {
-        let open = OpenBuild::asset(assets.load(demo_path(name)));
+    if let Ok(DemoButton(demo)) = buttons.get(activate.entity) {
+        let open = OpenBuild::asset(assets.load(demo.path()));
         commands.entity(*editor).insert(open);
     }
 }
@@ -196,13 +239,17 @@ fn open_dropped_build(
     }
 }
 
-fn mark_open_demo(editor: Single<&RedstoneEditor>, mut buttons: Query<(&DemoButton, &mut Chosen)>) {
-    for (DemoButton(name), mut chosen) in &mut buttons {
-        let is_open = editor
-            .path()
-            .is_some_and(|path| Path::new(&demo_path(name)).ends_with(path));
-        chosen.set_if_neq(Chosen(is_open));
+fn mark_open_demo(
+    editor: Single<&RedstoneEditor>,
+    mut buttons: Query<(&DemoButton, &mut Chosen)>,
+    mut hint: Single<&mut Text, With<DemoHint>>,
+) {
+    let is_open = |demo: &Demo| editor.path() == Some(Path::new(demo.file));
+    for (DemoButton(demo), mut chosen) in &mut buttons {
+        chosen.set_if_neq(Chosen(is_open(demo)));
     }
+    let open = DEMOS.into_iter().find(is_open);
+    hint.set_if_neq(Text::new(open.map_or("", |demo| demo.hint)));
 }
 
 /// Holds back `--screenshot` until the build is drawn.

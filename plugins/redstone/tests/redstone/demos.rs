@@ -7,7 +7,9 @@ use bevy_tickwork_redstone::Scenario;
 #[test]
 fn each_demo_passes_its_scenario() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/circuits");
-    for name in ["gates", "clock", "latch", "adder", "counter", "door"] {
+    for name in [
+        "gates", "clock", "latch", "adder", "counter", "door", "vault", "sorter",
+    ] {
         let scenario = Scenario::open(folder.join(name).with_extension("scenario")).unwrap();
         let report = scenario.run().unwrap();
         assert_eq!(report.failures(), [], "{name}");
