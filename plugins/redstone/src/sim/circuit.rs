@@ -285,7 +285,7 @@ impl Circuit {
 
     fn needs_single_ticks(&self) -> bool {
         self.needs_single_ticks_for_edits()
-            || !self.has_plain_engine() && self.graph.may_move_pistons()
+            || !self.has_plain_engine() && self.may_switch_machines()
             || !self.watched.is_empty() && !self.graph.is_settled()
     }
 

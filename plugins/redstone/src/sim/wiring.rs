@@ -118,10 +118,12 @@ impl Block {
         self.behavior() == Behavior::Bulb || self.moves_items()
     }
 
-    /// Whether its power makes it do something that the graph cannot carry out.
+    /// Whether its power makes it do something that the graph cannot carry out. A hopper's
+    /// need not: many only hold a number.
     #[inline]
     pub(crate) fn is_machine(self) -> bool {
-        self.behavior() == Behavior::Piston || self.moves_items()
+        use Behavior::{Crafter, Dispenser, Dropper, Piston};
+        matches!(self.behavior(), Piston | Dropper | Dispenser | Crafter)
     }
 
     /// Whether this block powers the dust or component on that side of it.

@@ -85,6 +85,20 @@ fn a_locked_hopper_rests_and_goes_on_in_the_tick_after_it_is_freed() {
 }
 
 #[test]
+fn a_hopper_that_is_freed_in_the_middle_of_a_long_run_acts_on_time() {
+    let mut circuit = line(&[LEVER, repeater(4), HOPPER]);
+    circuit.use_block(at(0));
+    circuit.run(20);
+    fill(&mut circuit, at(2), "diamond", 9);
+    circuit.run(20);
+    for mut circuit in [Circuit::restore(&circuit.snapshot()), circuit] {
+        circuit.use_block(at(0));
+        circuit.run(25);
+        assert_eq!(count(&circuit, at(3)), 3);
+    }
+}
+
+#[test]
 fn the_lower_hopper_goes_first_whichever_is_older() {
     let (upper, lower) = (at(0), BlockPos::new(0, -1, 0));
     for order in [[upper, lower], [lower, upper]] {

@@ -51,6 +51,13 @@ impl Circuit {
         self.rules() == Rules::Bedrock && !(self.mechanics.are_still() && self.items.is_settled())
     }
 
+    /// Whether a step could set off a machine, which no island may then run ahead of.
+    #[inline]
+    pub(super) fn may_switch_machines(&self) -> bool {
+        self.graph.may_move_pistons()
+            || !self.mechanics.working.is_empty() && !self.graph.is_settled()
+    }
+
     /// To be called before `new` is placed at `pos`.
     pub(super) fn note_placement(&mut self, pos: BlockPos, new: BlockCell) {
         let old = self.cell(pos);
@@ -80,6 +87,7 @@ impl Circuit {
         if self.rules() == Rules::Bedrock {
             self.mechanics.restore(saved, self.now() + LONGEST_TIMER);
             self.check_readings();
+            *self.mechanics.working = self.items.working_hoppers();
         }
     }
 

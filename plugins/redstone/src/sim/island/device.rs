@@ -204,12 +204,12 @@ impl Island {
         let mut changed = mem::take(&mut self.changes.to_notify);
         for id in changed.drain(..) {
             let details = self.nodes.details(id);
-            let level = details.reading();
-            let listeners = details.listeners().to_vec();
-            for listener in listeners {
+            let (level, is_bulb) = (details.reading(), self.nodes.behavior(id) == Behavior::Bulb);
+            for index in 0..details.listeners().len() {
+                let listener = self.nodes.details(id).listeners()[index];
                 if self.nodes.behavior(listener) == Behavior::Observer {
                     self.trigger_observer(listener, lag);
-                } else {
+                } else if is_bulb {
                     self.show_reading(listener, level);
                 }
             }

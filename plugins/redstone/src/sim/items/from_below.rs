@@ -1,9 +1,30 @@
-//! Bedrock's order of hoppers.
+//! Bedrock's order of hoppers, and which of them its engine has to look after.
 
 use std::collections::BTreeSet;
 
 use super::Items;
-use crate::block::BlockPos;
+use crate::block::{BlockPos, Facing};
+
+impl Items {
+    /// Whether there is a hopper at `pos` that has a container to take from, or items and a
+    /// container to give them to. Whatever makes this true also wakes it.
+    pub fn may_have_work(&self, pos: BlockPos) -> bool {
+        let store = &self.store;
+        let hopper = store
+            .find(pos)
+            .and_then(|id| Some((id, store[id].output()?)));
+        hopper.is_some_and(|(id, output)| {
+            store.neighbor(id, Facing::Up).is_some()
+                || !store[id].inventory.is_empty() && store.neighbor(id, output).is_some()
+        })
+    }
+
+    /// All hoppers that [may have work](Self::may_have_work).
+    pub fn working_hoppers(&self) -> BTreeSet<BlockPos> {
+        let holders = self.store.iter().map(|(pos, _)| pos);
+        holders.filter(|&pos| self.may_have_work(pos)).collect()
+    }
+}
 
 /// The turns of one tick, from the lowest hopper up.
 ///

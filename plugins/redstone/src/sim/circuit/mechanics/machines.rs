@@ -23,7 +23,9 @@ impl Circuit {
                 Behavior::Piston => self.pistons.queue_update(pos),
                 // One that is about to be replaced is woken by that.
                 Behavior::Hopper if !cell.state.active && self.edits.get(pos).is_none() => {
-                    self.note_storage(pos, cell, cell);
+                    if self.items.may_have_work(pos) {
+                        self.note_storage(pos, cell, cell);
+                    }
                 }
                 Behavior::Dropper | Behavior::Dispenser | Behavior::Crafter
                     if cell.state.active =>
@@ -67,6 +69,14 @@ impl Circuit {
             self.with_items(|items, circuit, effects| {
                 items.run_hopper(pos, now, Rules::Bedrock, |pos| circuit.cell(pos), effects);
             });
+            match (
+                self.items.may_have_work(pos),
+                self.mechanics.working.contains(&pos),
+            ) {
+                (true, false) => _ = self.mechanics.working.insert(pos),
+                (false, true) => _ = self.mechanics.working.remove(&pos),
+                _ => {}
+            }
         }
     }
 

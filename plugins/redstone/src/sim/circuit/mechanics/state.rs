@@ -37,6 +37,8 @@ pub(in crate::sim::circuit) struct Mechanics {
     /// Where contents have changed since comparators last looked.
     pub(super) unsampled: Kept<BTreeSet<BlockPos>>,
     pub(super) outdated: Kept<Readings>,
+    /// Hoppers that may move an item when they are freed. It decides only how ticks are batched.
+    pub(super) working: Kept<BTreeSet<BlockPos>>,
 }
 
 /// The mechanics' part of a checkpoint.
@@ -47,6 +49,7 @@ pub(in crate::sim::circuit) struct MechanicsImage {
     falls: Frozen<Falls>,
     unsampled: Frozen<BTreeSet<BlockPos>>,
     outdated: Frozen<Readings>,
+    working: Frozen<BTreeSet<BlockPos>>,
 }
 
 /// The mechanics' part of a snapshot.
@@ -76,6 +79,9 @@ impl Mechanics {
         if !self.loosened.is_empty() {
             self.loosened.remove(&pos);
         }
+        if self.working.contains(&pos) {
+            self.working.remove(&pos);
+        }
     }
 
     /// Adds what it allocates to `bytes`.
@@ -86,6 +92,7 @@ impl Mechanics {
             falls: self.falls.freeze(bytes),
             unsampled: self.unsampled.freeze(bytes),
             outdated: self.outdated.freeze(bytes),
+            working: self.working.freeze(bytes),
         }
     }
 
@@ -95,6 +102,7 @@ impl Mechanics {
         self.falls.rewind(&image.falls);
         self.unsampled.rewind(&image.unsampled);
         self.outdated.rewind(&image.outdated);
+        self.working.rewind(&image.working);
     }
 
     pub fn release(&mut self) {
@@ -103,6 +111,7 @@ impl Mechanics {
         self.falls.release();
         self.unsampled.release();
         self.outdated.release();
+        self.working.release();
     }
 
     pub fn save(&self) -> SavedMechanics {

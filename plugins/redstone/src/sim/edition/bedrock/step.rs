@@ -48,6 +48,10 @@ pub(super) fn run(island: &mut Island, is_seen: bool) {
     for id in running.drain(..) {
         update_consumer(island, id);
     }
+    // Steps run unseen only while no machine can report but a hopper with nothing to do.
+    if !is_seen {
+        island.reports.updated_pistons.clear();
+    }
     island.scheduler.steps.buffers.running = running;
     island.scheduler.steps.writers = writers;
 }
