@@ -145,7 +145,8 @@ impl Inventory {
     #[inline]
     pub(crate) fn add_one(&mut self, slot: u8, item: ItemStack) {
         match self.slots.get_mut(usize::from(slot)) {
-            Some(Some(stack)) => *stack.count_mut() += 1,
+            // Like stacks thus come to share their kind, which is the quickest to compare.
+            Some(Some(stack)) => *stack = item.with_count(stack.count() + 1),
             _ => drop(self.set(slot, item.with_count(1))),
         }
     }
@@ -158,8 +159,15 @@ impl Inventory {
     ) -> u8 {
         // The game sums these in 32 bits, which decides levels at their very edges.
         let mut stacks = 0.0;
-        for (_, stack) in parts.into_iter().flat_map(Self::iter) {
-            stacks += f32::from(stack.count()) / f32::from(stack.stack_limit(rules));
+        for part in parts {
+            for stack in part.slots.iter().flatten() {
+                let (count, limit) = (stack.count(), stack.stack_limit(rules));
+                stacks += if count == limit {
+                    1.0
+                } else {
+                    f32::from(count) / f32::from(limit)
+                };
+            }
         }
         if stacks == 0.0 {
             return 0;

@@ -1,6 +1,9 @@
 //! A number of items that are all alike.
 
-use std::fmt;
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+};
 
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
@@ -22,12 +25,14 @@ use crate::block::Rules;
 /// let filter = pearls.clone().with_custom_name("filter");
 /// assert!(!filter.stacks_with(&pearls));
 /// ```
-#[derive(Reflect, Serialize, Deserialize, Clone, PartialEq, Eq, Hash)]
+#[derive(Reflect, Serialize, Deserialize, Clone, PartialEq, Eq)]
 #[reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(from = "SavedStack", into = "SavedStack")]
 pub struct ItemStack {
     kind: ItemKind,
     count: u8,
+    /// Those of its kind in Java and in Bedrock, where a search through slots finds them at once.
+    limits: (u8, u8),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +46,13 @@ impl ItemStack {
 
     pub(crate) fn from_parts(name: &str, count: u8, components: Components) -> Self {
         let kind = ItemKind::new(name, components);
-        Self { kind, count }
+        let limit = |rules| kind.traits().stack_limit(rules);
+        let limits = (limit(Rules::Java), limit(Rules::Bedrock));
+        Self {
+            kind,
+            count,
+            limits,
+        }
     }
 
     /// The item's name, without the game's namespace.
@@ -68,7 +79,10 @@ impl ItemStack {
     /// The most that hoppers and droppers put into one slot.
     #[inline]
     pub fn stack_limit(&self, rules: Rules) -> u8 {
-        self.kind.traits().stack_limit(rules)
+        match rules {
+            Rules::Java => self.limits.0,
+            Rules::Bedrock => self.limits.1,
+        }
     }
 
     /// Whether the two are alike in all but their counts.
@@ -128,6 +142,12 @@ impl ItemStack {
     #[inline]
     pub(super) fn count_mut(&mut self) -> &mut u8 {
         &mut self.count
+    }
+}
+
+impl Hash for ItemStack {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.kind, self.count).hash(state);
     }
 }
 

@@ -128,10 +128,9 @@ impl Holder {
     /// The slot that one `item` would go into through `face`.
     #[inline]
     pub fn room_for(&self, item: &ItemStack, face: Facing, rules: Rules) -> Option<u8> {
-        let limit = item.stack_limit(rules);
         self.slots_at(face).iter().copied().find(|&slot| {
             let held = self.inventory.get(slot);
-            held.is_none_or(|held| held.count() < limit && held.stacks_with(item))
+            held.is_none_or(|held| held.count() < held.stack_limit(rules) && held.stacks_with(item))
                 && self.lets_in(item, slot, held)
         })
     }

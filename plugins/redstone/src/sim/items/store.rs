@@ -275,6 +275,9 @@ impl Store {
     /// Wakes it if it is a hopper, and the hoppers that feed or drain it.
     #[inline]
     pub fn wake_around(&mut self, id: Id) {
+        if self.awake == self.hoppers_by_age.len() {
+            return;
+        }
         self.wake(id);
         for side in Facing::ALL {
             if let Some(neighbor) = self.neighbor(id, side)
