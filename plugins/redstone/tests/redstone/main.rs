@@ -14,6 +14,7 @@ mod exactness;
 mod following;
 mod game;
 mod items;
+mod java;
 mod keeping;
 mod limits;
 mod machines;

@@ -77,6 +77,7 @@ pub fn any_soup() -> impl Strategy<Value = Soup> {
         soup(Rules::Bedrock, true),
         soup(Rules::Java, true),
         workshop(Rules::Bedrock),
+        workshop(Rules::Java),
     ]
 }
 

@@ -1,0 +1,149 @@
+//! Rules that only the plain engine has, on builds of our own.
+
+use bevy_tickwork_redstone::{CircuitEventKind, Rules, Scenario, prelude::*};
+
+use super::passes;
+use crate::board::{LEVER, at, piston, row};
+
+#[test]
+fn a_piston_takes_power_from_above_but_only_when_it_is_updated() {
+    passes(
+        "place 0,0,0 piston[facing=east]; tick 1
+        place 0,2,0 redstone_block; tick 10; expect 0,0,0 piston[extended=false]
+        place 0,0,1 stone; tick 1; expect 0,0,0 piston[extended=true]
+        expect 1,0,0 moving_piston[facing=east,type=normal]
+        tick 2; expect 1,0,0 piston_head",
+    );
+}
+
+#[test]
+fn a_short_pulse_makes_a_sticky_piston_leave_its_block() {
+    let pulse = |ticks| format!("place -1,0,0 redstone_block; tick {ticks}; break -1,0,0; tick 6");
+    let build = "place 0,0,0 sticky_piston[facing=east]; place 1,0,0 stone; tick 1";
+    passes(&format!("{build}; {}; expect 2,0,0 stone", pulse(2)));
+    passes(&format!("{build}; {}; expect 1,0,0 stone", pulse(3)));
+}
+
+#[test]
+fn a_block_floats_until_it_has_had_support() {
+    passes(
+        "place 0,1,0 redstone_wire; tick 1
+        place 1,1,0 redstone_block; expect 0,1,0 redstone_wire[power=15]
+        place 0,0,0 stone; break 0,0,0; expect 0,1,0 air",
+    );
+    passes("paste saved; place 0,1,0 redstone_wire; place 1,1,0 redstone_block; expect 0,1,0 air");
+}
+
+#[test]
+fn a_click_turns_lone_dust_into_a_dot_and_back() {
+    passes(
+        "place 0,0,0 redstone_block; place 0,1,0 redstone_wire; place 1,1,0 redstone_lamp; tick 1
+        expect 1,1,0 redstone_lamp[lit=true]
+        use 0,1,0; tick 4
+        expect 0,1,0 redstone_wire[east=none,north=none]; expect 1,1,0 redstone_lamp[lit=false]
+        use 0,1,0; expect 1,1,0 redstone_lamp[lit=true]",
+    );
+    let mut line = row(Rules::Java, [Block::Dust; 2]);
+    assert!(!line.use_block(at(0)));
+}
+
+#[test]
+fn a_click_changes_a_comparators_output_at_once() {
+    passes(
+        "place 0,0,0 redstone_block; place 1,0,0 comparator[facing=west]; place 2,0,0 redstone_wire
+        place 1,0,1 redstone_block; tick 2; expect 2,0,0 redstone_wire[power=15]
+        use 1,0,0; expect 2,0,0 redstone_wire[power=0]",
+    );
+}
+
+#[test]
+fn sand_falls_when_a_piston_takes_its_floor_away() {
+    passes(
+        "place 0,0,0 stone; place 0,3,0 stone; place 0,4,0 sand; place 0,5,0 gravel
+        place -1,3,0 piston[facing=east]; tick 4; expect 0,4,0 sand
+        place -2,3,0 redstone_block; tick 4; break -2,3,0; tick 40
+        expect 0,1,0 sand; expect 0,2,0 gravel; expect 0,4,0 air; expect 0,5,0 air",
+    );
+}
+
+#[test]
+fn rails_bend_and_climb_to_meet_each_other() {
+    passes(
+        "place 0,0,0 rail; tick 1; place 1,0,0 rail; expect 0,0,0 rail[shape=east_west]
+        place 0,0,1 rail; expect 0,0,0 rail[shape=south_east]
+        place 2,0,0 stone; place 2,1,0 rail; expect 1,0,0 rail[shape=ascending_east]
+        place -1,0,0 rail; place 0,0,-1 redstone_block; expect 0,0,0 rail[shape=south_west]
+        break 0,0,-1; expect 0,0,0 rail[shape=south_east]",
+    );
+}
+
+#[test]
+fn power_runs_up_a_slope_of_rails_of_one_kind() {
+    passes(
+        "place 0,0,0 powered_rail[shape=east_west]; place 1,0,0 powered_rail[shape=ascending_east]
+        place 2,0,0 stone; place 2,1,0 powered_rail[shape=east_west]
+        place 3,1,0 activator_rail[shape=east_west]; tick 1
+        place -1,0,0 redstone_block
+        expect 2,1,0 powered_rail[powered=true]; expect 3,1,0 activator_rail[powered=false]
+        break -1,0,0; expect 2,1,0 powered_rail[powered=false]",
+    );
+}
+
+#[test]
+fn leaves_pass_on_their_distance_from_a_log() {
+    passes(
+        "place 1,0,0 oak_leaves[distance=7]; place 2,0,0 oak_leaves[distance=7]; tick 4
+        place 0,0,0 oak_log; tick 1; expect 1,0,0 oak_leaves[distance=1]
+        expect 2,0,0 oak_leaves[distance=7]; tick 1; expect 2,0,0 oak_leaves[distance=2]",
+    );
+}
+
+#[test]
+fn a_sink_hears_of_one_change_when_dust_steps_down() {
+    let mut circuit = row(Rules::Java, [LEVER, Block::Dust, Block::Dust, Block::Sink]);
+    circuit.set(BlockPos::new(0, 2, 0), piston(false));
+    circuit.use_block(at(0));
+    circuit.use_block(at(0));
+    let powers = circuit.drain_events().map(|event| match event.kind {
+        CircuitEventKind::PowerChanged { old, new } => (old.power, new.power),
+        other => panic!("{other:?}"),
+    });
+    assert_eq!(powers.collect::<Vec<_>>(), [(0, 14), (14, 0)]);
+}
+
+#[test]
+fn changing_the_rules_lands_what_is_moving() {
+    for rules in [Rules::Java, Rules::Bedrock] {
+        let mut circuit = row(rules, [LEVER, piston(true), Block::SOLID]);
+        circuit.use_block(at(0));
+        while circuit.moving_blocks().count() == 0 {
+            circuit.tick();
+        }
+        circuit.set_rules(if rules == Rules::Java {
+            Rules::Bedrock
+        } else {
+            Rules::Java
+        });
+        circuit.run(10);
+        assert_eq!(circuit.block(at(3)), Block::SOLID, "{rules:?}");
+        circuit.use_block(at(0));
+        circuit.run(10);
+        assert_eq!(
+            [2, 3].map(|x| circuit.block(at(x))),
+            [Block::SOLID, Block::Air]
+        );
+    }
+}
+
+#[test]
+fn paste_is_refused_where_it_could_not_hold() {
+    let cause = |text: &str| {
+        let error = Scenario::parse(text, "test")
+            .and_then(|it| it.run())
+            .unwrap_err();
+        error.to_string()
+    };
+    assert!(cause("paste loud").contains("should be `saved`, `quiet` or `updated`"));
+    assert!(cause("load a.nbt\npaste quiet").contains("before the first `load`"));
+    assert!(cause("rules bedrock\npaste quiet\ntick 1").contains("needs Java's rules"));
+}
