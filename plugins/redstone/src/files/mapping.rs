@@ -114,7 +114,9 @@ impl Origin {
             let contents = self.dialect().read_contents(storage, &data);
             concerns.extend(contents::concerns(&java, &data, &contents));
             if let Block::Container { level, .. } = &mut cell.block {
-                *level = (contents.inventory).reading(storage, contents.last_slot, self.edition);
+                *level = contents
+                    .inventory
+                    .reading(storage, contents.last_slot, self.edition);
             }
             contents
         });

@@ -1,35 +1,15 @@
-//! The slots of a container.
+//! Reading and filling the slots of a container.
 
 use std::{fmt, sync::Arc};
 
-use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
 use serde::{Deserialize, Serialize};
 
-use super::{Components, ItemStack, recipe};
+use super::{Components, Inventory, ItemStack, recipe};
 use crate::block::{Facing, MAX_POWER, Rules, Storage};
-
-/// Stacks in slots, which count from 0. How many slots there are is up to the container.
-///
-/// ```
-/// # use bevy_tickwork_redstone::{Inventory, ItemStack};
-/// let mut grid = Inventory::from_iter([(0, ItemStack::new("oak_planks", 5))]);
-/// grid.set(3, ItemStack::new("birch_planks", 1));
-/// assert_eq!(grid.count("oak_planks"), 5);
-/// assert_eq!(grid.crafts(), Some(ItemStack::new("stick", 4)));
-/// ```
-#[derive(Reflect, Serialize, Deserialize, Default, Clone, PartialEq, Eq, Hash)]
-#[reflect(opaque, Default, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
-#[serde(from = "SavedInventory", into = "SavedInventory")]
-pub struct Inventory {
-    /// It never ends in an empty slot.
-    slots: Vec<Option<ItemStack>>,
-    /// A bit for each of a crafter's slots. One that holds a stack is never disabled.
-    disabled: u16,
-}
 
 /// The stacks, and the disabled slots.
 #[derive(Serialize, Deserialize)]
-struct SavedInventory(Vec<(u8, ItemStack)>, Vec<u8>);
+pub(super) struct SavedInventory(Vec<(u8, ItemStack)>, Vec<u8>);
 
 /// All that a container holds and remembers, away from any circuit.
 #[derive(Serialize, Deserialize, Debug, Default, Clone, PartialEq, Eq, Hash)]
@@ -204,7 +184,9 @@ impl Contents {
             } else {
                 0
             },
-            last_slot: (self.last_slot).filter(|&it| storage == Storage::Bookshelf && it < slots),
+            last_slot: self
+                .last_slot
+                .filter(|&it| storage == Storage::Bookshelf && it < slots),
             shell: self.shell.filter(|_| storage == Storage::ShulkerBox),
         }
     }

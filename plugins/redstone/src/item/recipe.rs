@@ -122,7 +122,9 @@ impl Recipe {
         if stacks.clone().any(|stack| stack.name() == self.name) {
             return None;
         }
-        let result = (self.result).get_or_init(|| ItemStack::new(&self.name, self.count));
+        let result = self
+            .result
+            .get_or_init(|| ItemStack::new(&self.name, self.count));
         let mut components = result.components().clone();
         if result.name() == "firework_rocket" {
             let gunpowder = stacks.filter(|stack| stack.name() == "gunpowder").count();

@@ -94,7 +94,9 @@ impl Traits {
         // Backwards, so that the first paragraph has the last word.
         properties.sort_unstable();
         for (_, property) in properties.into_iter().rev() {
-            (traits.give(property)).expect("the table of items should be well formed");
+            traits
+                .give(property)
+                .expect("the table of items should be well formed");
         }
         traits
     }

@@ -30,7 +30,8 @@ pub(super) fn matches_slots(found: &Inventory, wanted: &Inventory) -> bool {
             && (wanted.contents().is_empty() || matches_slots(found.contents(), wanted.contents()))
     };
     found.iter().count() == wanted.iter().count()
-        && (wanted.iter())
+        && wanted
+            .iter()
             .all(|(slot, it)| found.get(slot).is_some_and(|own| matches_stack(own, it)))
         && wanted.disabled_slots().all(|slot| found.is_disabled(slot))
 }

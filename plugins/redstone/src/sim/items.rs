@@ -19,15 +19,16 @@ mod transfer;
 use std::{mem::discriminant, sync::Arc};
 
 pub(crate) use self::{from_below::RoundFromBelow, image::ItemsImage, saved::SavedItems};
-use self::{
-    holder::Holder,
-    store::{Id, Store},
-};
+use self::{holder::Holder, store::Store};
 use super::event::CircuitEventKind;
 use crate::{
     block::{Block, BlockCell, BlockPos, ChunkPos, Rules, Storage},
     item::{Components, Contents, Inventory, ItemStack},
 };
+
+/// A holder's place in the [`Store`], for as long as it is there. It decides nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Id(u32);
 
 /// What is left for the engine to do.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -197,7 +198,8 @@ impl Items {
 
 impl Holder {
     fn suits(&self, cell: BlockCell) -> bool {
-        (cell.storage()).is_some_and(|it| discriminant(&it) == discriminant(&self.storage))
+        cell.storage()
+            .is_some_and(|it| discriminant(&it) == discriminant(&self.storage))
     }
 
     /// The event that tells what it leaves when its `cell` breaks, if that is anything.

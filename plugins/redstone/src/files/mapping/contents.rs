@@ -98,7 +98,9 @@ impl Dialect {
             .shell
             .as_ref()
             .and_then(|it| it.custom_name.as_ref())
-            && (data.field("CustomName")).is_none_or(|styled| self.read_text(styled) != *name)
+            && data
+                .field("CustomName")
+                .is_none_or(|styled| self.read_text(styled) != *name)
         {
             data.insert("CustomName", self.write_text(name));
         }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, mem};
 
-use super::store::Id;
+use super::Id;
 
 /// A hopper's place in a tick. Turns run in their order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

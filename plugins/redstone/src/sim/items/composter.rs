@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{
-    Effect, Items,
-    store::Id,
+    Effect, Id, Items,
     transfer::{Cells, Scene},
 };
 use crate::{

@@ -1,8 +1,7 @@
 //! A hopper's turn: it pushes one item, and then pulls one.
 
 use super::{
-    Effect, Items,
-    store::Id,
+    Effect, Id, Items,
     transfer::{COOLDOWN, Cells, Room, Scene},
 };
 use crate::block::{BlockPos, Facing, Rules, Storage};

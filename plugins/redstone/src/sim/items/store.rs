@@ -9,14 +9,11 @@ use std::{
 use bevy::platform::collections::{HashMap, HashSet};
 
 use super::{
+    Id,
     agenda::{Agenda, Turn},
     holder::Holder,
 };
 use crate::block::{BlockPos, ChunkPos, Facing, Storage};
-
-/// A holder's place in the [`Store`], for as long as it is there. It decides nothing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Id(u32);
 
 #[derive(Debug, Clone)]
 struct Entry {
@@ -83,7 +80,8 @@ impl Store {
     #[inline]
     pub fn other_half(&self, id: Id) -> Option<Id> {
         let (side, counterpart) = self[id].storage.counterpart()?;
-        (self.neighbor(id, side)).filter(|&other| self[other].storage == counterpart)
+        self.neighbor(id, side)
+            .filter(|&other| self[other].storage == counterpart)
     }
 
     /// The holders of the whole container, in the order of their slots.

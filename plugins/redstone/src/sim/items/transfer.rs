@@ -1,6 +1,6 @@
 //! Moving one item from a container into another.
 
-use super::{Effect, Items, store::Id};
+use super::{Effect, Id, Items};
 use crate::{
     block::{BlockCell, BlockPos, Facing, Rules, Storage},
     item::ItemStack,
@@ -41,7 +41,9 @@ impl Items {
     ) -> Option<Room> {
         if self.store[target].storage == Storage::Composter {
             let (holder, slot) = (target, 0);
-            return (self.composts(item, target, face, scene)).then_some(Room { holder, slot });
+            return self
+                .composts(item, target, face, scene)
+                .then_some(Room { holder, slot });
         }
         let room_in = |holder| {
             let slot = self.store[holder].room_for(item, face, scene.rules)?;
