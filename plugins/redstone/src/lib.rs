@@ -77,10 +77,11 @@ pub use item::{Inventory, ItemStack};
 pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
 pub use sim::action::Projectile;
 pub use sim::circuit::{
-    Circuit, CircuitCheckpoint, CircuitSnapshot, CircuitStats, EditCounts, MovingBlock, PowerLink,
+    Circuit, CircuitCheckpoint, CircuitSnapshot, CircuitStats, EditCounts, PowerLink,
 };
 pub use sim::event::{CircuitEvent, CircuitEventKind};
 pub use sim::falling::FallingBlock;
+pub use sim::moving::MovingBlock;
 pub use sim::wiring::DustShape;
 pub use sim::world::PasteMode;
 #[cfg(feature = "view")]

@@ -24,6 +24,7 @@ mod items;
 pub(crate) mod kept;
 mod marks;
 mod memory;
+pub(crate) mod moving;
 pub(crate) mod shared_table;
 pub(crate) mod wiring;
 pub(crate) mod world;

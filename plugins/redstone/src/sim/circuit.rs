@@ -21,7 +21,6 @@ pub use self::{
     checkpoint::CircuitCheckpoint,
     edit::EditCounts,
     inspect::{CircuitStats, PowerLink},
-    piston::MovingBlock,
     snapshot::CircuitSnapshot,
 };
 use self::{

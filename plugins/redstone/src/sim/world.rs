@@ -10,7 +10,7 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | [`bricks`], [`cell`], [`schedule`] | The blocks, and the ticks that wait. |
+//! | [`bricks`], [`site`], [`cell`], [`schedule`] | The blocks, and the ticks that wait. |
 //! | [`updates`], [`signal`] | Writes, the stack of updates, and power. |
 //! | [`rules`] | What each block does. |
 //! | [`edit`], [`paste`] | How blocks come into the world. |
@@ -30,6 +30,7 @@ mod rules;
 mod saved;
 mod schedule;
 mod signal;
+mod site;
 mod updates;
 
 use std::{
@@ -39,13 +40,14 @@ use std::{
 
 pub use self::paste::PasteMode;
 use self::{
-    bricks::{Bricks, Site},
+    bricks::Bricks,
     cell::{Cell, Roles},
     image::Mirror,
     loan::Loans,
     paste::Pasted,
     rules::{BlockEvent, Movers},
     schedule::{Schedule, Tick, TickKind},
+    site::Site,
     updates::Updates,
 };
 pub(super) use self::{cell::is_live, handover::corners_around};

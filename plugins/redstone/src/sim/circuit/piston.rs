@@ -7,7 +7,7 @@ use std::{
     ops::Bound,
 };
 
-use bevy::{platform::collections::HashSet, reflect::Reflect};
+use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use self::plan::{Force, Plan};
@@ -15,24 +15,13 @@ use super::Circuit;
 use crate::{
     block::{Block, BlockCell, BlockPos, BlockState, Facing},
     item::Contents,
-    sim::{event::CircuitEventKind, kept::Kept, shared_table::SharedTable, wiring::Layout},
+    sim::{
+        event::CircuitEventKind, kept::Kept, moving::MovingBlock, shared_table::SharedTable,
+        wiring::Layout,
+    },
 };
 
 const STROKE_TICKS: u64 = 2;
-
-/// A block, or a piston's head, on its way to the next cell.
-#[derive(Reflect, Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct MovingBlock {
-    /// Where it started.
-    pub from: BlockPos,
-    /// Where it is going. That cell holds [`Block::Moving`], or the piston that a head returns to.
-    pub to: BlockPos,
-    /// The block itself.
-    pub cell: BlockCell,
-    /// How far it has come, from 0 up to 1.
-    pub progress: f32,
-}
 
 /// One extension or retraction.
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq, Eq, Hash)]

@@ -20,6 +20,8 @@ pub(crate) struct WaitingTick {
     pub pos: BlockPos,
     pub cell: BlockCell,
     pub ticks_left: u8,
+    /// How long it waits in all.
+    pub delay: u8,
     pub priority: Priority,
 }
 
@@ -73,6 +75,7 @@ impl Graph {
                     pos: island.nodes.details(tick.node).pos,
                     cell: island.nodes.cell(tick.node),
                     ticks_left: tick.delay as u8,
+                    delay: island.whole_delay(tick),
                     priority: tick.priority,
                 });
                 ticks.extend(waiting.filter(|it| leaving.contains(&brick_corner(it.pos))));
@@ -118,7 +121,7 @@ impl Graph {
         }
         for tick in handover.ticks {
             self.for_each_node(&[tick.pos], |island, id| {
-                island.restore_tick(id, tick.ticks_left.into(), tick.priority);
+                island.resume_tick(id, tick.ticks_left, tick.delay, tick.priority);
             });
         }
         let stale = mem::take(&mut self.pending.stale);

@@ -1,8 +1,11 @@
 //! What a node is told, or tells, as it passes between the graph and Java's plain engine.
 
-use super::Island;
+use super::{
+    Island,
+    tick_queue::{Priority, ScheduledTick},
+};
 use crate::{
-    block::{Behavior, BlockState},
+    block::{Behavior, Block, BlockState},
     sim::{
         ids::NodeId,
         memory::{Memories, Occupancy, TurnOffs},
@@ -43,6 +46,26 @@ impl Island {
             _ => {}
         }
         self.changes.mark(id);
+    }
+
+    /// For how many game ticks a tick of Java's waits in all.
+    pub fn whole_delay(&self, tick: ScheduledTick) -> u8 {
+        let details = self.nodes.details(tick.node);
+        match details.block {
+            _ if tick.priority == Priority::Timer => details.timer_length(),
+            Block::Repeater { delay, .. } => 2 * delay,
+            Block::Lamp => 4,
+            _ => 2,
+        }
+    }
+
+    /// Schedules what is left of a tick that waits for that `delay` in all.
+    pub fn resume_tick(&mut self, id: NodeId, ticks_left: u8, delay: u8, priority: Priority) {
+        let details = self.nodes.details_mut(id);
+        if details.block == Block::Target {
+            details.device.count = delay;
+        }
+        self.restore_tick(id, ticks_left.into(), priority);
     }
 
     pub fn set_consumer_state(&mut self, id: NodeId, state: BlockState) {

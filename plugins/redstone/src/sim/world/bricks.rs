@@ -8,6 +8,7 @@ use bevy::platform::collections::HashMap;
 use super::{
     cell::{Cell, Roles},
     schedule::Waits,
+    site::Site,
 };
 use crate::{
     block::{Block, BlockPos, ChunkPos, Facing},
@@ -17,36 +18,6 @@ use crate::{
         marks::{Marks, Reader},
     },
 };
-
-/// A cell of a brick that is loaded.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Site(u32);
-
-impl Site {
-    #[inline(always)]
-    pub fn new(brick: BrickId, index: usize) -> Self {
-        Self((brick.index() * BRICK_CELLS + index) as u32)
-    }
-
-    #[inline(always)]
-    pub fn brick(self) -> BrickId {
-        BrickId::new(self.index() / BRICK_CELLS)
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    #[inline(always)]
-    fn index_in_brick(self) -> usize {
-        self.index() % BRICK_CELLS
-    }
-
-    pub fn all_in(brick: BrickId) -> impl Iterator<Item = Self> + Clone {
-        (0..BRICK_CELLS).map(move |index| Self::new(brick, index))
-    }
-}
 
 /// Whose a brick's blocks are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

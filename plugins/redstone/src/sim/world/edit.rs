@@ -2,9 +2,9 @@
 
 use super::{
     Engine,
-    bricks::Site,
     cell::Cell,
     schedule::{TickKind, TickKinds},
+    site::Site,
     updates::Write,
 };
 use crate::{

@@ -6,10 +6,10 @@
 
 use super::{
     Engine,
-    bricks::Site,
     cell::is_machine_part,
     schedule::{TickKind, TickKinds},
     signal::Dust,
+    site::Site,
 };
 use crate::{
     block::{Behavior, Block, BlockCell, BlockPos, BlockState, Facing, Heading, RailKind, Rules},
@@ -70,7 +70,7 @@ impl Engine<'_> {
         let scheduled = self.world.bricks.waits(site).scheduled;
         let block = self.block(site);
         if block == Block::Air {
-            return scheduled.is_empty();
+            return self.world.bricks.waits(site).is_idle();
         }
         let cell = self.cell(site);
         let mut own = TickKinds::default();

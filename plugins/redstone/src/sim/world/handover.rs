@@ -3,15 +3,14 @@
 //! No live block of the graph is in a brick that touches an owned one. So taking one brick takes
 //! all the live ones that hang together with it, and they go back together.
 
-use std::iter;
-
 use bevy::{math::IVec3, platform::collections::HashSet};
 
 use super::{
     Engine,
-    bricks::{Site, Tenure},
+    bricks::Tenure,
     cell::{Roles, is_live},
-    schedule::{MAX_DELAY, Tick, TickKind},
+    schedule::{Tick, TickKind},
+    site::Site,
 };
 use crate::{
     block::{Block, BlockPos, Facing},
@@ -58,18 +57,27 @@ impl Engine<'_> {
     /// Gives what was edited at these positions, and all that followed, to the engine that it suits.
     pub(super) fn finish_edit(&mut self, positions: impl IntoIterator<Item = BlockPos>) {
         self.settle_sinks();
-        let bricks = &self.world.bricks;
-        let owned = positions.into_iter().filter_map(|it| bricks.owned_site(it));
-        let owned: Vec<_> = owned.map(Site::brick).collect();
-
         let mut edited = self.world.bricks.take_edited();
         let near_machines = edited.iter().copied().filter(|&id| {
-            let bricks = &self.world.bricks;
+            let (bricks, corner) = (&self.world.bricks, self.world.bricks[id].corner);
             self.world.keeps_all
                 || bricks.roles_in(id).contains(Roles::MACHINE_PART)
-                || self.touches_owned(bricks[id].corner)
+                || self.touches_owned(corner) && self.must_follow(corner)
         });
-        self.take_over(near_machines.collect());
+        let near_machines: Vec<_> = near_machines.collect();
+        let mut owned = Vec::new();
+        for pos in positions
+            .into_iter()
+            .filter(|_| self.world.bricks.owns_any())
+        {
+            let near = Facing::ALL.map(|side| pos.step(side));
+            let near = near
+                .iter()
+                .filter_map(|&it| self.world.bricks.owned_site(it));
+            owned.extend(near.map(Site::brick));
+            owned.dedup();
+        }
+        self.take_over(near_machines);
         edited.retain(|&id| !self.world.bricks.is_owned(id));
         let unfit = self.unfit_near(&edited);
         self.take_over(unfit);
@@ -137,15 +145,14 @@ impl Engine<'_> {
         taken
     }
 
-    /// Whether a brick that touches an owned one has to be owned too.
+    /// Whether a brick that touches an owned one has to be owned too: it is live, or was until now.
     fn must_follow(&self, corner: BlockPos) -> bool {
         let bricks = &self.world.bricks;
+        let was_live = || self.graph.cells_of_brick(corner).any(|it| is_live(&it.1));
         match bricks.at_corner(corner) {
             Some(id) if bricks.is_owned(id) => false,
-            Some(id) => {
-                bricks.roles_in(id).contains(Roles::LIVE) || bricks.edited_in(id).next().is_some()
-            }
-            None => self.graph.cells_of_brick(corner).any(|it| is_live(&it.1)),
+            Some(id) if bricks.roles_in(id).contains(Roles::LIVE) => true,
+            _ => was_live(),
         }
     }
 
@@ -153,14 +160,6 @@ impl Engine<'_> {
         let site = self.site(tick.pos);
         let Some(kind) = TickKind::of(&tick.cell.into()) else {
             return;
-        };
-        let delay = match (tick.cell.block, tick.priority) {
-            (Block::Button { kind, .. }, _) => kind.ticks(),
-            (Block::Plate(kind), _) => kind.check_period(),
-            (Block::Repeater { delay, .. }, _) => 2 * delay,
-            (_, Priority::Timer) => MAX_DELAY,
-            (Block::Lamp, _) => 4,
-            _ => 2,
         };
         let priority = match tick.priority {
             Priority::Timer => Priority::Normal,
@@ -170,7 +169,7 @@ impl Engine<'_> {
             site,
             kind,
             priority,
-            delay,
+            delay: tick.delay,
         };
         self.world.schedule.insert(tick.ticks_left, resumed);
     }
@@ -228,14 +227,17 @@ impl Engine<'_> {
         seeds.sort_unstable_by_key(|&id| bricks[id].corner);
         seeds.dedup();
 
-        let is_idle = |&id: &BrickId| {
-            let corner = bricks[id].corner;
-            let near = iter::once(corner).chain(corners_around(corner));
-            let mut near = near.filter_map(|corner| bricks.at_corner(corner));
-            !near.any(|it| bricks.roles_in(it).contains(Roles::LIVE))
-                && Site::all_in(id).all(|site| bricks.waits(site).is_idle())
-        };
-        let (idle, seeds): (Vec<_>, Vec<_>) = seeds.into_iter().partition(is_idle);
+        // An edit may have taken the last live block from a brick that held two parts together.
+        let is_live = |id: &BrickId| bricks.roles_in(*id).contains(Roles::LIVE);
+        let (mut seeds, inert): (Vec<_>, Vec<_>) = seeds.into_iter().partition(is_live);
+        let mut idle = Vec::new();
+        for id in inert {
+            let known = seeds.len();
+            seeds.extend(self.owned_around(id).filter(is_live));
+            if seeds.len() == known && Site::all_in(id).all(|site| bricks.waits(site).is_idle()) {
+                idle.push(id);
+            }
+        }
         self.give_back_whole(&idle);
 
         let mut staying = HashSet::new();
@@ -248,32 +250,42 @@ impl Engine<'_> {
         }
     }
 
-    /// The owned bricks that hang together with `seed`, if the graph can run them all. If not, those
-    /// that were looked at are added to `staying`.
+    /// The live bricks that hang together with `seed`, and the owned ones around them, if the graph
+    /// can run them all. If not, the live ones that were looked at are added to `staying`.
     fn part_for_graph(
         &mut self,
         seed: BrickId,
         staying: &mut HashSet<BrickId>,
     ) -> Option<Vec<BrickId>> {
         let bricks = &self.world.bricks;
-        let (mut part, mut seen) = (vec![seed], HashSet::from([seed]));
+        let is_live = |id: &BrickId| bricks.roles_in(*id).contains(Roles::LIVE);
+        let (mut part, mut margin, mut seen) = (vec![seed], Vec::new(), HashSet::from([seed]));
         let mut next = 0;
         while let Some(&id) = part.get(next)
             && !staying.contains(&id)
             && !bricks.roles_in(id).contains(Roles::MACHINE_PART)
         {
-            let around = corners_around(bricks[id].corner).filter_map(|it| bricks.owned_site(it));
-            part.extend(around.map(Site::brick).filter(|&id| seen.insert(id)));
+            for id in self.owned_around(id).filter(|&id| seen.insert(id)) {
+                if is_live(&id) { &mut part } else { &mut margin }.push(id);
+            }
             next += 1;
         }
-        let mut sites = part.iter().flat_map(|&id| Site::all_in(id));
+        let mut sites = part.iter().chain(&margin).flat_map(|&id| Site::all_in(id));
         let mut search = None;
         let suits = |site| self.suits_graph(site) && !self.feeds_itself(site, &mut search);
         if next == part.len() && sites.all(suits) {
-            return Some(part);
+            return Some([part, margin].concat());
         }
         staying.extend(part);
         None
+    }
+
+    fn owned_around(&self, id: BrickId) -> impl Iterator<Item = BrickId> {
+        let bricks = &self.world.bricks;
+        let around = corners_around(bricks[id].corner);
+        around
+            .filter_map(|it| bricks.owned_site(it))
+            .map(Site::brick)
     }
 
     /// Whether it is a torch that would stay dark after a burnout, until any update comes by.
@@ -311,7 +323,8 @@ impl Engine<'_> {
             pos: self.pos(tick.site),
             cell: self.world.bricks.cell(tick.site).inner,
             ticks_left,
-            priority: if tick.delay > MAX_RING_DELAY {
+            delay: tick.delay,
+            priority: if tick.delay > MAX_RING_DELAY || tick.kind == TickKind::Target {
                 Priority::Timer
             } else {
                 tick.priority

@@ -6,10 +6,11 @@ use bevy_tickwork_core::{Checksum, allocation_of};
 
 use super::{
     Engine, World,
-    bricks::{Site, Tenure},
+    bricks::Tenure,
     cell::{Cell, Roles},
     paste::Pasted,
     saved::Agenda,
+    site::Site,
 };
 use crate::{
     block::BlockPos,

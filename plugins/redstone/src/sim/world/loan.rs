@@ -6,9 +6,10 @@ use bevy::platform::collections::{HashMap, HashSet};
 
 use super::{
     Engine, World,
-    bricks::{Site, Tenure},
+    bricks::Tenure,
     cell::{Cell, Roles},
     schedule::TickKind,
+    site::Site,
 };
 use crate::{
     block::{Block, BlockPos, BlockState, Facing, Rules, dust::DustSides},

@@ -11,11 +11,11 @@ pub use self::structure::PasteMode;
 pub(crate) use self::structure::StructureBlock;
 use super::{
     Engine, World,
-    bricks::Site,
     cell::{Cell, Roles},
     fitness::{may_need_plain_engine, needs_plain_engine},
     handover::corners_around,
     signal::Dust,
+    site::Site,
 };
 use crate::{
     MovingBlock,

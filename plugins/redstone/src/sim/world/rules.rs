@@ -12,7 +12,7 @@ mod support;
 mod torch;
 
 pub(super) use self::piston::{BlockEvent, Mover, Movers};
-use super::{Engine, bricks::Site, cell::Cell, schedule::TickKind, updates::Removal};
+use super::{Engine, cell::Cell, schedule::TickKind, site::Site, updates::Removal};
 use crate::block::{Behavior, Block, Facing};
 
 impl Engine<'_> {

@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Engine, World,
-    bricks::{Site, Tenure},
+    bricks::Tenure,
     cell::Cell,
     rules::{BlockEvent, Mover, Movers},
     schedule::{MAX_DELAY, Schedule, Tick, TickKind, Waits},
+    site::Site,
 };
 use crate::{
     MovingBlock,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::{bricks::Site, cell::Cell};
+use super::{cell::Cell, site::Site};
 use crate::{
     block::{Behavior, Block, Facing},
     sim::island::tick_queue::Priority,

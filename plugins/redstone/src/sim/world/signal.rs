@@ -1,6 +1,6 @@
 //! How much power reaches a cell.
 
-use super::{Engine, bricks::Site, cell::Roles};
+use super::{Engine, cell::Roles, site::Site};
 use crate::block::{Facing, MAX_POWER};
 
 /// Whether dust counts as a source. It does not for other dust, which loses strength on the way.

@@ -7,8 +7,8 @@
 
 use super::{
     Engine,
-    bricks::Site,
     cell::{Cell, Roles},
+    site::Site,
 };
 use crate::{
     block::{Block, BlockCell, Facing, Fluid, Heading},

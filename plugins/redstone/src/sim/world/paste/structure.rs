@@ -5,7 +5,7 @@ use bevy::{platform::collections::HashSet, reflect::Reflect};
 use crate::{
     block::{Block, BlockCell, BlockPos, BlockState, Facing, dust::DustSides},
     item::Contents,
-    sim::world::{Engine, bricks::Site, cell::Cell, updates::Write},
+    sim::world::{Engine, cell::Cell, site::Site, updates::Write},
 };
 
 /// One of the ways in which Java Edition brings a build into the world. Machines can tell them apart.

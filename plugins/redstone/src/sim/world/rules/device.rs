@@ -10,9 +10,7 @@ use crate::{
     sim::{
         event::CircuitEventKind,
         island::tick_queue::Priority,
-        world::{
-            Engine, bricks::Site, cell::Cell, schedule::TickKind, signal::Dust, updates::Write,
-        },
+        world::{Engine, cell::Cell, schedule::TickKind, signal::Dust, site::Site, updates::Write},
     },
 };
 

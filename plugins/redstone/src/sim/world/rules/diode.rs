@@ -8,10 +8,10 @@ use crate::{
         island::tick_queue::Priority,
         world::{
             Engine,
-            bricks::Site,
             cell::{Cell, Roles},
             schedule::TickKind,
             signal::Dust,
+            site::Site,
             updates::Write,
         },
     },

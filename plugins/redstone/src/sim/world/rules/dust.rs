@@ -9,9 +9,9 @@ use crate::{
         edition::{Edition, java::updates::centers_of_dust},
         world::{
             Engine,
-            bricks::Site,
             cell::{Cell, Roles},
             signal::Dust,
+            site::Site,
             updates::Write,
         },
     },

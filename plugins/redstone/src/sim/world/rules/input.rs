@@ -8,9 +8,9 @@ use crate::{
         memory::Occupancy,
         world::{
             Engine,
-            bricks::Site,
             cell::Cell,
             schedule::{Tick, TickKind},
+            site::Site,
             updates::Write,
         },
     },

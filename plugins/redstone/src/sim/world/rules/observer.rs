@@ -4,7 +4,7 @@ use crate::{
     block::{BlockState, Facing},
     sim::{
         island::tick_queue::Priority,
-        world::{Engine, bricks::Site, cell::Cell, schedule::TickKind, updates::Write},
+        world::{Engine, cell::Cell, schedule::TickKind, site::Site, updates::Write},
     },
 };
 

@@ -14,9 +14,9 @@ use crate::{
         event::CircuitEventKind,
         world::{
             Engine,
-            bricks::Site,
             cell::Cell,
             signal::Dust,
+            site::Site,
             updates::{Removal, Write},
         },
     },

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     block::{Block, BlockState, Facing, Firmness, Heading, RailKind, RailShape},
-    sim::world::{Engine, bricks::Site, signal::Dust, updates::Write},
+    sim::world::{Engine, signal::Dust, site::Site, updates::Write},
 };
 
 /// How many rails beyond itself one that has power lights.

@@ -7,7 +7,7 @@ use crate::{
     item::Contents,
     sim::{
         items::Effect,
-        world::{Engine, bricks::Site, cell::Cell, updates::Write},
+        world::{Engine, cell::Cell, site::Site, updates::Write},
     },
 };
 

@@ -10,9 +10,9 @@ use crate::{
         island::tick_queue::Priority,
         world::{
             Engine,
-            bricks::Site,
             cell::Cell,
             schedule::TickKind,
+            site::Site,
             updates::{Write, left_by},
         },
     },

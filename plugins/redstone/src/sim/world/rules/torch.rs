@@ -6,10 +6,10 @@ use crate::{
         island::tick_queue::Priority,
         world::{
             Engine,
-            bricks::Site,
             cell::Cell,
             schedule::{MAX_DELAY, TickKind},
             signal::Dust,
+            site::Site,
             updates::Write,
         },
     },

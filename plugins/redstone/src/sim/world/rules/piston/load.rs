@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     block::{Block, Facing, PushReaction, Rules, Substance},
-    sim::world::{Engine, bricks::Site},
+    sim::world::{Engine, site::Site},
 };
 
 const PUSH_LIMIT: usize = 12;

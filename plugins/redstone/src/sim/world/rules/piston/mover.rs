@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     MovingBlock,
     block::{Block, BlockCell, BlockPos, Facing},
-    sim::world::{Engine, Phase, bricks::Site, cell::Cell, updates::Write},
+    sim::world::{Engine, Phase, cell::Cell, site::Site, updates::Write},
 };
 
 /// A block advances by half a cell in each game tick, and lands in the one after that.
