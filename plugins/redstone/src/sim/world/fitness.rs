@@ -4,6 +4,8 @@
 //! hold a block only if no other update would make a difference to it: the block must agree with
 //! its neighbors, or be waiting for the tick in which it will.
 
+use std::iter;
+
 use super::{
     Engine,
     cell::is_machine_part,
@@ -12,7 +14,9 @@ use super::{
     site::Site,
 };
 use crate::{
-    block::{Behavior, Block, BlockCell, BlockPos, BlockState, Facing, Heading, RailKind, Rules},
+    block::{
+        Behavior, Block, BlockCell, BlockPos, BlockState, Facing, Heading, RailKind, Rules, Storage,
+    },
     sim::items::Items,
 };
 
@@ -41,6 +45,7 @@ pub(super) fn needs_plain_engine(
                 || beside(output).storage().is_some()
                     && items.reading(pos, cell, Rules::Java) != Some(0)
         }
+        Block::Container { level, .. } => level > 0 && is_shut_in(pos, &cells),
         Block::Rail {
             kind: RailKind::Plain,
             ..
@@ -63,6 +68,16 @@ pub(super) fn needs_plain_engine(
         }),
         block => is_machine_part(block),
     }
+}
+
+/// Whether it is a chest with a conductor on either half. A comparator then reads it as empty.
+#[inline]
+pub(super) fn is_shut_in(pos: BlockPos, cells: impl Fn(BlockPos) -> BlockCell) -> bool {
+    let Some(Storage::Chest { other_half, .. }) = cells(pos).storage() else {
+        return false;
+    };
+    let mut halves = iter::once(pos).chain(other_half.map(|side| pos.step(side)));
+    halves.any(|half| cells(half.step(Facing::Up)).block.is_conductor())
 }
 
 impl Engine<'_> {

@@ -57,6 +57,15 @@ fn a_click_changes_a_comparators_output_at_once() {
 }
 
 #[test]
+fn a_comparator_reads_nothing_from_a_chest_that_cannot_open() {
+    passes(
+        "place 0,0,0 chest; place 1,0,0 comparator[facing=west]; place 2,0,0 redstone_wire
+        place 0,1,0 stone; fill 0,0,0 0=stone*1; tick 4; expect 2,0,0 redstone_wire[power=0]
+        place 0,1,0 glass; fill 0,0,0 0=stone*2; tick 4; expect 2,0,0 redstone_wire[power=1]",
+    );
+}
+
+#[test]
 fn sand_falls_when_a_piston_takes_its_floor_away() {
     passes(
         "place 0,0,0 stone; place 0,3,0 stone; place 0,4,0 sand; place 0,5,0 gravel

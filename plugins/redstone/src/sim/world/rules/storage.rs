@@ -7,7 +7,7 @@ use crate::{
     item::Contents,
     sim::{
         items::Effect,
-        world::{Engine, cell::Cell, site::Site, updates::Write},
+        world::{Engine, cell::Cell, fitness::is_shut_in, site::Site, updates::Write},
     },
 };
 
@@ -20,7 +20,11 @@ impl Engine<'_> {
     pub(in crate::sim::world) fn reading(&self, site: Site) -> Option<u8> {
         let cell = self.world.bricks.cell(site);
         match cell.block {
-            Block::Container { level, .. } => Some(level),
+            Block::Container { level, .. } => {
+                let cells = |pos| self.world.peek(self.graph, pos);
+                let is_hidden = level > 0 && is_shut_in(self.pos(site), cells);
+                Some(if is_hidden { 0 } else { level })
+            }
             Block::CopperBulb => Some(BlockState::on_if(cell.state.active).power),
             Block::Hopper { .. }
             | Block::Dropper { .. }
