@@ -1,7 +1,7 @@
 use bevy_tickwork_core::{SavedGame, Snapshot};
 
 use super::*;
-use crate::{Block, BlockPos, RedstonePlugin};
+use crate::{Block, BlockPos, Facing, ItemStack, RedstonePlugin};
 
 /// Each in the middle of a chunk of its own.
 const NEAR: BlockPos = BlockPos::new(8, 8, 8);
@@ -37,6 +37,10 @@ impl Scene {
 
     fn view(&mut self) -> EntityWorldMut<'_> {
         self.app.world_mut().entity_mut(self.view)
+    }
+
+    fn circuit(&mut self) -> Mut<'_, Circuit> {
+        self.app.world_mut().get_mut(self.view).unwrap()
     }
 
     /// Runs until no frame is asked for, and returns how many meshes were written meanwhile.
@@ -80,6 +84,48 @@ fn an_edit_rebuilds_its_own_chunk_without_the_faces_that_it_hides() {
         .unwrap()
         .set(NEAR + IVec3::X, Block::Lamp);
     assert_eq!((scene.settle(), scene.quads()), (1, 16));
+}
+
+#[test]
+fn a_hopper_shows_an_item_while_it_has_one() {
+    let mut scene = Scene::new();
+    let (pos, output) = (NEAR + IVec3::X * 2, Facing::Down);
+    scene.circuit().set(pos, Block::Hopper { output });
+    scene.settle();
+    let empty = scene.quads();
+    for (stack, more) in [(Some(ItemStack::new("egg", 1)), 5), (None, 0)] {
+        scene.circuit().set_slot(pos, 3, stack);
+        assert_eq!((scene.settle(), scene.quads()), (1, empty + more));
+    }
+}
+
+#[test]
+fn fences_join_and_water_has_no_face_within() {
+    for (name, quads) in [("oak_fence", 2 * 3 * 6), ("water", 10)] {
+        let mut scene = Scene::new();
+        let cell = scene.view().get_mut::<BlockCatalog>().unwrap().parse(name);
+        for x in [2, 3] {
+            scene
+                .circuit()
+                .set(NEAR + IVec3::X * x, cell.clone().unwrap());
+        }
+        scene.settle();
+        assert_eq!(scene.quads(), 12 + quads, "{name}");
+    }
+}
+
+#[test]
+fn sand_is_drawn_in_the_air() {
+    let mut scene = Scene::new();
+    scene.view().get_mut::<RedstoneClock>().unwrap().pause();
+    let sand = BlockCatalog::default().parse("sand").unwrap();
+    scene.circuit().set(NEAR + IVec3::Y * 6, Block::SOLID);
+    scene.circuit().set(NEAR + IVec3::Y * 7, sand);
+    scene.circuit().run(4);
+    scene.circuit().remove(NEAR + IVec3::Y * 6);
+    scene.circuit().run(8);
+    scene.settle();
+    assert_eq!((scene.circuit().len(), scene.quads()), (2, 18));
 }
 
 #[test]
