@@ -195,16 +195,19 @@ fn wrapping(justify_content: JustifyContent) -> Node {
 }
 
 pub(super) fn button(action: Action, width: f32) -> impl Bundle {
-    let node = Node {
+    (ActionButton::new(action), frame(width, BUTTON_HEIGHT))
+}
+
+pub(super) fn frame(width: f32, height: f32) -> Node {
+    Node {
         width: px(width),
-        height: px(BUTTON_HEIGHT),
+        height: px(height),
         align_items: AlignItems::Center,
         justify_content: JustifyContent::Center,
         border: UiRect::all(px(1)),
         border_radius: BorderRadius::all(px(4)),
         ..default()
-    };
-    (ActionButton::new(action), node)
+    }
 }
 
 pub(super) fn picture(image: Handle<Image>) -> impl Bundle {

@@ -6,7 +6,7 @@ use bevy::{
 
 use super::{
     SlotPanel,
-    layout::{ACCENT, BORDER, MUTED, RED, SURFACE, TEXT, label, picture},
+    layout::{ACCENT, BORDER, MUTED, RED, SURFACE, TEXT, frame, label, picture},
 };
 use crate::{
     BlockCatalog, Circuit, CircuitView, Inventory, ItemStack,
@@ -59,15 +59,6 @@ fn fill_panel(added: On<Add, SlotPanel>, mut commands: Commands) {
 }
 
 fn slot(number: u8) -> impl Bundle {
-    let frame = Node {
-        width: px(SLOT_SIZE),
-        height: px(SLOT_SIZE),
-        align_items: AlignItems::Center,
-        justify_content: JustifyContent::Center,
-        border: UiRect::all(px(1)),
-        border_radius: BorderRadius::all(px(4)),
-        ..default()
-    };
     let corner = Node {
         position_type: PositionType::Absolute,
         right: px(0),
@@ -76,7 +67,11 @@ fn slot(number: u8) -> impl Bundle {
     };
     let count = (label("", 12.0, TEXT), corner, BackgroundColor(SURFACE));
     (
-        (Slot(number), frame, BackgroundColor(SURFACE)),
+        (
+            Slot(number),
+            frame(SLOT_SIZE, SLOT_SIZE),
+            BackgroundColor(SURFACE),
+        ),
         children![picture(default()), count],
     )
 }
