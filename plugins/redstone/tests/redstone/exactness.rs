@@ -265,6 +265,31 @@ fn what_was_learnt_is_dropped_by_edits_and_rewinds() {
     });
 }
 
+/// The new source is beyond the reach of the lever, but reaches its dust.
+#[test]
+fn a_source_at_the_far_end_changes_the_order() {
+    let mode = ComparatorMode::Compare;
+    for z in 0..16 {
+        let place = |x, across| BlockPos::new(x, 0, z + across);
+        let mut cells = vec![(place(0, 0), LEVER)];
+        cells.extend((1..18).map(|x| (place(x, 0), Block::Dust)));
+        for (across, output) in [(-1, Heading::North), (1, Heading::South)] {
+            cells.extend((1..9).map(|x| (place(x, across), Block::Comparator { output, mode })));
+        }
+        let mut twins = Twins::of(cells, true);
+        for round in 0..4 {
+            if round == 2 {
+                twins.both(|circuit| circuit.set(place(18, 0), Block::RedstoneBlock));
+                twins.run(4, "far end");
+            }
+            twins.both(|circuit| _ = circuit.use_block(place(0, 0)));
+            assert!(twins.is_on_graph());
+            twins.compare_ticks("far end");
+            twins.run(4, "far end");
+        }
+    }
+}
+
 /// Four sources of any strength on one line of dust are more cases than an island keeps.
 #[test]
 fn more_cases_than_are_kept() {
@@ -346,6 +371,17 @@ fn a_lamp_notices_any_update_just_before_its_tick() {
         let cells = row(&[LEVER, comparator(mode), repeater(1)]);
         assert_eq!(second_darkness(&cells, blink), wanted);
     }
+
+    // So does a repeater that is being locked.
+    let [lever, lock, locked] = [2, 1, 0].map(|z| BlockPos::new(0, 0, z));
+    let (output, delay) = (Heading::North, 1);
+    let cells = [
+        (lever, LEVER),
+        (lock, Block::Repeater { output, delay }),
+        (locked, repeater(1)),
+    ];
+    let pull = |circuit: &mut Circuit, tick| _ = (tick == 2).then(|| circuit.use_block(lever));
+    assert_eq!(second_darkness(&cells, pull), 8);
 }
 
 /// The plate's check is older than the end of the target's pulse, though it is asked for later.

@@ -7,8 +7,8 @@ use bevy::{math::IVec3, platform::collections::HashSet};
 use super::{Graph, cells::NodeAddress, terrain::Blocks};
 use crate::{
     block::{
-        Behavior, Block, BlockCell, BlockClass, BlockPos, BlockState, ChunkPos, Heading, MAX_POWER,
-        Rules,
+        Behavior, Block, BlockCell, BlockClass, BlockPos, BlockState, ChunkPos, Facing, Heading,
+        MAX_POWER, Rules,
     },
     sim::{
         grid::Grid,
@@ -266,6 +266,7 @@ impl Graph {
         let mut config = NodeConfig {
             listeners: addresses.map(|address| address.node).collect(),
             faces_diode: false,
+            lock_updates_lamp: self.lock_updates_lamp(pos, block),
             reading: ContainerReading::None,
             burnout: self.burnout,
         };
@@ -290,6 +291,24 @@ impl Graph {
                 self.pending.unfit.push(pos);
             }
         }
+    }
+
+    /// Whether `block` is a repeater that can be locked, and would then update a lamp ahead of it.
+    fn lock_updates_lamp(&self, pos: BlockPos, block: Block) -> bool {
+        let Block::Repeater { output, .. } = block else {
+            return false;
+        };
+        let locks = |way: Heading| {
+            matches!(
+                self.block(pos.step(way.opposite())),
+                Block::Repeater { output, .. } | Block::Comparator { output, .. } if output == way
+            )
+        };
+        let is_lamp = |pos| self.block(pos) == Block::Lamp;
+        let (across, ahead) = (output.clockwise(), pos.step(output));
+        self.wiring_rules().dust_sends_updates
+            && (locks(across) || locks(across.opposite()))
+            && (is_lamp(ahead) || Facing::ALL.iter().any(|&side| is_lamp(ahead.step(side))))
     }
 
     fn container_reading(&self, comparator: BlockPos, output: Heading) -> ContainerReading {

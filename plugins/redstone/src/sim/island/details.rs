@@ -36,6 +36,8 @@ pub(crate) struct Details {
     pub due: u8,
     /// A lamp has asked for another tick while it waited for its turn in this one.
     pub ticks_again: bool,
+    /// A repeater has a lamp near enough to get the updates that it sends as its lock changes.
+    pub lock_updates_lamp: bool,
     pub extra: Option<Box<Extra>>,
 }
 
@@ -90,6 +92,7 @@ impl Details {
             is_stale: false,
             due: 0,
             ticks_again: false,
+            lock_updates_lamp: false,
             extra: None,
         }
     }
@@ -131,6 +134,7 @@ impl Details {
     pub(super) fn need_slow_path(&self) -> bool {
         let has_wide_counts = |extra: &Extra| extra.wide_counts.is_some();
         self.device.can_burn_out
+            || self.lock_updates_lamp
             || self.device.count > 0
             || !self.listeners().is_empty()
             || self.extra.as_deref().is_some_and(has_wide_counts)

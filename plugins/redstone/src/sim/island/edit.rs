@@ -19,6 +19,7 @@ pub(crate) struct NodeConfig {
     /// The observers that watch it, and the comparators that read it.
     pub listeners: Vec<NodeId>,
     pub faces_diode: bool,
+    pub lock_updates_lamp: bool,
     pub reading: ContainerReading,
     pub burnout: bool,
 }
@@ -75,6 +76,7 @@ impl Island {
         details.device.can_burn_out = config.burnout
             && behavior == Behavior::Torch
             && self.engine.can_burn_out(id, &self.edges[node.edges()]);
+        details.lock_updates_lamp = config.lock_updates_lamp;
         node.takes_slow_path = details.need_slow_path();
 
         // Routes that lead here were planned for what the gate was like.

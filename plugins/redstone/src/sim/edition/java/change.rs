@@ -57,8 +57,7 @@ impl<'a> Change<'a> {
         if self.power.old != self.power.new {
             update_targets(island, self.source, self.power, self.terrain);
         } else if self.always_sends_updates(island) {
-            let claims = island.scheduler.claims.len();
-            finish(island, self.source, self.power, self.terrain, claims);
+            send_updates(island, self.source, self.terrain);
         }
     }
 
@@ -149,6 +148,18 @@ impl<'a> Change<'a> {
         let first = island.routes.memo.sightings(play)[index - gates.start];
         first.turn != Sighting::NEVER.turn && first.seen[Port::Main as usize] == 0
     }
+}
+
+/// Has a gate send its updates with no change of its output.
+pub(super) fn send_updates(island: &mut Island, source: NodeId, terrain: &dyn Terrain) {
+    let (output, claims) = (island.nodes[source].output(), island.scheduler.claims.len());
+    finish(
+        island,
+        source,
+        PowerChange::new(output, output),
+        terrain,
+        claims,
+    );
 }
 
 fn is_lit_and_due(island: &Island, id: NodeId) -> bool {

@@ -2,7 +2,10 @@
 
 #![expect(unsafe_code, reason = "see `island::unchecked`")]
 
-use super::{change::finish, claim_tick, planning, tick_slowly};
+use super::{
+    change::{finish, send_updates},
+    claim_tick, planning, tick_slowly,
+};
 use crate::sim::{
     ids::NodeId,
     island::{
@@ -12,6 +15,7 @@ use crate::sim::{
         edge::{Edge, EdgeSpan, PowerChange},
         node::{Node, OUTPUT, PENDING},
         tick_queue::Batch,
+        truth_table::LOCKED,
         unchecked,
     },
     marks::MARKED,
@@ -135,12 +139,17 @@ unsafe fn update_by_plan(
 ) {
     let id = planning::prepare(island, source, change);
     let earlier = island.scheduler.claims.len();
+    let mut relocked = None;
     for index in island.routes[id].reached(change) {
         let edge = island.routes.edges()[index];
         let (gate, rank) = (edge.target, index as u32);
         if island.nodes[gate].takes_slow_path {
             island.nodes.deliver(edge, change);
             island.record_change(gate);
+            let node = &island.nodes[gate];
+            if (node.next_output ^ node.evaluate()) & LOCKED != 0 {
+                relocked = Some(gate);
+            }
         } else {
             island.nodes[gate].receive(&edge, change);
         }
@@ -149,6 +158,10 @@ unsafe fn update_by_plan(
         unsafe { (island.scheduler.claims).push_if(needs_tick, Claim { gate, rank }) };
     }
     finish(island, source, change, terrain, earlier);
+    // A lock is part of a repeater's state, and any change of that updates the blocks ahead.
+    if let Some(repeater) = relocked {
+        send_updates(island, repeater, terrain);
+    }
 }
 
 /// # Safety
