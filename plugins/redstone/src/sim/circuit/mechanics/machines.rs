@@ -22,10 +22,12 @@ impl Circuit {
             match cell.block.behavior() {
                 Behavior::Piston => self.pistons.queue_update(pos),
                 // One that is about to be replaced is woken by that.
-                Behavior::Hopper if !cell.state.active && self.edits.get(pos).is_none() => {
-                    if self.items.may_have_work(pos) {
-                        self.note_storage(pos, cell, cell);
-                    }
+                Behavior::Hopper
+                    if !cell.state.active
+                        && self.edits.get(pos).is_none()
+                        && self.items.may_have_work(pos) =>
+                {
+                    self.note_storage(pos, cell, cell);
                 }
                 Behavior::Dropper | Behavior::Dispenser | Behavior::Crafter
                     if cell.state.active =>
