@@ -95,6 +95,7 @@ mod docs {
         redstone_editor => "redstone-editor.md",
         redstone_files => "redstone-files.md",
         redstone_items => "redstone-items.md",
+        redstone_java => "redstone-java.md",
         redstone_scenarios => "redstone-scenarios.md",
         script => "script.md",
         script_game => "script-game.md",

@@ -1,8 +1,7 @@
-//! All that differs between the editions of the game.
+//! How the graph differs between the editions of the game.
 //!
-//! The rest of the simulation never asks which edition it runs. It reads an [`Edition`], and leaves
-//! timing to that edition's [`Engine`]. So [`bedrock`] and [`java`] each hold all of their own
-//! rules, and an engine for one of them is added there.
+//! It reads an [`Edition`], and leaves timing to that edition's [`Engine`]. So [`bedrock`] and
+//! [`java`] each hold their own rules for power.
 
 mod bedrock;
 pub(super) mod java;
