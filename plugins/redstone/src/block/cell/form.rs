@@ -113,6 +113,12 @@ impl BlockCell {
         }
     }
 
+    /// The same cell with the traits that its block implies, so that it writes those too.
+    pub(crate) fn spelt_out(mut self) -> Self {
+        self.traits = Some(self.traits());
+        self
+    }
+
     /// Sets the properties that its traits hold.
     pub(in crate::block) fn write_form(self, java: NamedState) -> NamedState {
         let Some(traits) = self.traits else {

@@ -2,8 +2,8 @@
 
 use super::{Runner, read_port};
 use crate::{
-    BlockPos, Circuit, Inventory,
-    block::named_state::NamedState,
+    BlockCell, BlockPos, Circuit, Inventory,
+    block::named_state::{NamedState, Property},
     scenario::{PortId, ScenarioFailure, ScenarioReport, slots::matches_slots, survey::java_state},
     sim::edition::EditTiming,
 };
@@ -25,6 +25,7 @@ impl Runner<'_> {
     pub(super) fn expect_block(&mut self, at: BlockPos, wanted: &NamedState, line: usize) {
         let circuit = as_seen(&mut self.report.circuit);
         let found = java_state(circuit, &self.report.catalog, at);
+        let found = with_defaults(found, circuit.get(at), wanted);
         if matches_state(&found, wanted) {
             self.report.met += 1;
         } else {
@@ -82,6 +83,23 @@ impl Runner<'_> {
             });
         }
     }
+}
+
+/// Adds those `wanted` properties that were left out because they have their defaults.
+fn with_defaults(mut found: NamedState, cell: BlockCell, wanted: &NamedState) -> NamedState {
+    for (key, _) in wanted.properties() {
+        if found.get(key).is_none() {
+            // A cell writes each property of its own that is there already.
+            let blank = Property::from("");
+            let written = cell
+                .spelt_out()
+                .to_java(Some(found.clone().with(key, blank.clone())));
+            if let Some(value) = written.get(key).filter(|&it| *it != blank) {
+                found = found.with(key, value.clone());
+            }
+        }
+    }
+    found
 }
 
 /// Whether `found` is the `wanted` block, and has each property that it gives.
