@@ -196,7 +196,9 @@ impl Build {
         let blocks = circuit.bounds();
         let blocks = blocks.map(|(low, high)| Bounds::between(low.into(), high.into()));
         let pasted = catalog.sources().boxes().filter(|it| !it.is_empty());
-        let all = pasted.chain(blocks).reduce(Bounds::union);
+        let falling = circuit.falling_cells();
+        let falling = falling.map(|(pos, _)| Bounds::between(pos.into(), pos.into()));
+        let all = pasted.chain(blocks).chain(falling).reduce(Bounds::union);
         let corners = all.map(|all| (all.low().into(), all.high().into()));
         Self::capture(circuit, catalog, corners.unwrap_or_default())
     }

@@ -1,5 +1,6 @@
 //! One dimension's blocks, and the simulation of them.
 
+mod at_rest;
 mod checkpoint;
 mod edit;
 mod input;

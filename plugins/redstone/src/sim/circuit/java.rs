@@ -2,7 +2,7 @@
 
 use super::Circuit;
 use crate::{
-    block::{Block, BlockCell, BlockPos, Rules},
+    block::{BlockCell, BlockPos, Rules},
     sim::world::{Engine, PasteMode, StructureBlock},
 };
 
@@ -69,23 +69,5 @@ impl Circuit {
         let moving: Vec<_> = self.moving_blocks_of_strokes().collect();
         self.pistons = Default::default();
         self.engine().take_machines(&moving);
-    }
-
-    /// Every block where it is, or where a piston is moving it to.
-    pub(crate) fn cells_at_rest(&self) -> impl Iterator<Item = (BlockPos, BlockCell)> {
-        let still = self.cells().filter(|(_, cell)| cell.block != Block::Moving);
-        let arriving = self.moving_blocks().filter_map(|moving| {
-            let cell = moving.cell;
-            let cell = match cell.block {
-                _ if self.block(moving.to) != Block::Moving => return None,
-                Block::PistonHead { facing, .. } if moving.to.step(facing) == moving.from => {
-                    return None;
-                }
-                Block::Piston { .. } => cell.with_state(cell.state.with_active(false)),
-                _ => cell,
-            };
-            Some((moving.to, cell))
-        });
-        still.chain(arriving)
     }
 }
