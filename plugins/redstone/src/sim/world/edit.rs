@@ -108,7 +108,8 @@ impl Engine<'_> {
             && let Some((side, head)) = cell.block.other_part()
         {
             let front = self.step(site, side);
-            let extended = cell.with_active(self.block(front) == head);
+            let arriving = self.mover(front).map(|mover| mover.cell.block);
+            let extended = cell.with_active(arriving.unwrap_or(self.block(front)) == head);
             self.world.bricks.store(site, extended);
         }
     }
@@ -121,6 +122,7 @@ impl Engine<'_> {
         match cell.block {
             Block::Dust | Block::DustDot => cell = self.laid(site, cell),
             Block::Repeater { output, .. } => cell.state.locked = self.is_locked(site, output),
+            _ if cell.leaf_distance().is_some() => cell = self.with_fresh_distance(site, cell),
             _ if cell.can_reshape() => cell = self.shaped_by_neighbors(site, cell).unwrap_or(cell),
             _ => {}
         }

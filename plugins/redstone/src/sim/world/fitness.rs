@@ -59,6 +59,16 @@ pub(super) fn needs_plain_engine(
             // Power switches a junction.
             Heading::ALL.into_iter().filter(has_rail).count() == 3
         }
+        // It hides the power of a conductor from the comparator beyond that.
+        Block::Rail {
+            kind: RailKind::Detector,
+            ..
+        } => Heading::ALL.into_iter().any(|way| {
+            matches!(
+                cells(pos.step(way).step(way)).block,
+                Block::Comparator { .. }
+            )
+        }),
         // Opening changes which of its faces are firm.
         Block::Door { .. } | Block::Trapdoor { .. } => Facing::ALL.into_iter().any(|side| {
             let next = beside(side);
@@ -82,10 +92,10 @@ pub(super) fn is_shut_in(pos: BlockPos, cells: impl Fn(BlockPos) -> BlockCell) -
 
 impl Engine<'_> {
     pub(super) fn suits_graph(&mut self, site: Site) -> bool {
-        let scheduled = self.world.bricks.waits(site).scheduled;
-        let block = self.block(site);
-        if block == Block::Air {
-            return self.world.bricks.waits(site).is_idle();
+        let waits = *self.world.bricks.waits(site);
+        let (block, scheduled) = (self.block(site), waits.scheduled);
+        if block == Block::Air || waits.events != 0 {
+            return waits.is_idle();
         }
         let cell = self.cell(site);
         let mut own = TickKinds::default();

@@ -3,24 +3,19 @@
 //! No live block of the graph is in a brick that touches an owned one. So taking one brick takes
 //! all the live ones that hang together with it, and they go back together.
 
+mod review;
+
 use bevy::{math::IVec3, platform::collections::HashSet};
 
 use super::{
     Engine,
-    bricks::Tenure,
     cell::{Roles, is_live},
     schedule::{Tick, TickKind},
     site::Site,
 };
 use crate::{
-    block::{Block, BlockPos, Facing},
-    sim::{
-        graph::{Handover, WaitingTick},
-        grid::brick_corner,
-        ids::BrickId,
-        island::tick_queue::{MAX_RING_DELAY, Priority},
-        wiring::Search,
-    },
+    block::{BlockPos, Facing},
+    sim::{graph::WaitingTick, ids::BrickId, island::tick_queue::Priority},
 };
 
 /// In the game ticks that are multiples of this, a world that is busy gives back what it can.
@@ -34,7 +29,6 @@ pub(in crate::sim) fn corners_around(corner: BlockPos) -> impl Iterator<Item = B
         .map(move |offset| corner + offset * 4)
 }
 
-/// # Taking
 impl Engine<'_> {
     /// Keeps what a tick has changed.
     #[inline]
@@ -48,8 +42,8 @@ impl Engine<'_> {
         }
         if was_busy && self.now.is_multiple_of(REVIEW_PERIOD) {
             self.world.memories.fade(self.now);
-            let owned = self.world.bricks.held_as(Tenure::Owned).collect();
-            self.review(owned);
+            let busy = self.busy_bricks();
+            self.review(busy);
             self.world.return_all_loans();
         }
     }
@@ -182,11 +176,7 @@ impl Engine<'_> {
                 suspects.push(site);
                 // The game's updates carry a change of power all the way, but not one of wiring.
                 if self.is_rewired(site) {
-                    for side in Facing::ALL {
-                        let next = self.step(site, side);
-                        suspects.push(next);
-                        suspects.extend(Facing::ALL.map(|side| self.step(next, side)));
-                    }
+                    self.add_sites_near(site, &mut suspects);
                 }
             }
         }
@@ -194,6 +184,15 @@ impl Engine<'_> {
         suspects.dedup();
         suspects.retain(|&site| !self.suits_graph(site) || self.has_lost_tick(site));
         suspects.into_iter().map(Site::brick).collect()
+    }
+
+    /// Adds the cells that are up to two steps away, some of them twice.
+    pub(super) fn add_sites_near(&mut self, site: Site, sites: &mut Vec<Site>) {
+        for side in Facing::ALL {
+            let next = self.step(site, side);
+            sites.push(next);
+            sites.extend(Facing::ALL.map(|side| self.step(next, side)));
+        }
     }
 
     fn is_rewired(&mut self, site: Site) -> bool {
@@ -212,140 +211,5 @@ impl Engine<'_> {
         self.graph.has_tick(pos)
             && !self.world.loans.replaced.contains(&pos)
             && self.is_rewired(site)
-    }
-}
-
-/// # Giving back
-impl Engine<'_> {
-    /// Gives back, of these owned bricks and all that hang together with them, what the graph can run.
-    pub(super) fn review(&mut self, mut seeds: Vec<BrickId>) {
-        if self.world.keeps_all {
-            return;
-        }
-        let bricks = &self.world.bricks;
-        seeds.retain(|&id| !bricks.roles_in(id).contains(Roles::MACHINE_PART));
-        seeds.sort_unstable_by_key(|&id| bricks[id].corner);
-        seeds.dedup();
-
-        // An edit may have taken the last live block from a brick that held two parts together.
-        let is_live = |id: &BrickId| bricks.roles_in(*id).contains(Roles::LIVE);
-        let (mut seeds, inert): (Vec<_>, Vec<_>) = seeds.into_iter().partition(is_live);
-        let mut idle = Vec::new();
-        for id in inert {
-            let known = seeds.len();
-            seeds.extend(self.owned_around(id).filter(is_live));
-            if seeds.len() == known && Site::all_in(id).all(|site| bricks.waits(site).is_idle()) {
-                idle.push(id);
-            }
-        }
-        self.give_back_whole(&idle);
-
-        let mut staying = HashSet::new();
-        for seed in seeds {
-            if self.world.bricks.is_owned(seed)
-                && let Some(part) = self.part_for_graph(seed, &mut staying)
-            {
-                self.give_back_whole(&part);
-            }
-        }
-    }
-
-    /// The live bricks that hang together with `seed`, and the owned ones around them, if the graph
-    /// can run them all. If not, the live ones that were looked at are added to `staying`.
-    fn part_for_graph(
-        &mut self,
-        seed: BrickId,
-        staying: &mut HashSet<BrickId>,
-    ) -> Option<Vec<BrickId>> {
-        let bricks = &self.world.bricks;
-        let is_live = |id: &BrickId| bricks.roles_in(*id).contains(Roles::LIVE);
-        let (mut part, mut margin, mut seen) = (vec![seed], Vec::new(), HashSet::from([seed]));
-        let mut next = 0;
-        while let Some(&id) = part.get(next)
-            && !staying.contains(&id)
-            && !bricks.roles_in(id).contains(Roles::MACHINE_PART)
-        {
-            for id in self.owned_around(id).filter(|&id| seen.insert(id)) {
-                if is_live(&id) { &mut part } else { &mut margin }.push(id);
-            }
-            next += 1;
-        }
-        let mut sites = part.iter().chain(&margin).flat_map(|&id| Site::all_in(id));
-        let mut search = None;
-        let suits = |site| self.suits_graph(site) && !self.feeds_itself(site, &mut search);
-        if next == part.len() && sites.all(suits) {
-            return Some([part, margin].concat());
-        }
-        staying.extend(part);
-        None
-    }
-
-    fn owned_around(&self, id: BrickId) -> impl Iterator<Item = BrickId> {
-        let bricks = &self.world.bricks;
-        let around = corners_around(bricks[id].corner);
-        around
-            .filter_map(|it| bricks.owned_site(it))
-            .map(Site::brick)
-    }
-
-    /// Whether it is a torch that would stay dark after a burnout, until any update comes by.
-    fn feeds_itself(&self, site: Site, search: &mut Option<Search>) -> bool {
-        if !self.graph.burnout() || !matches!(self.block(site), Block::Torch { .. }) {
-            return false;
-        }
-        let (search, pos) = (search.get_or_insert_default(), self.pos(site));
-        search.run(self, pos);
-        search.components.iter().any(|link| link.pos == pos)
-    }
-
-    fn give_back_whole(&mut self, bricks: &[BrickId]) {
-        let sites = bricks
-            .iter()
-            .flat_map(|&it| self.world.bricks.blocks_in(it));
-        self.give_back(bricks, sites.collect());
-    }
-
-    /// Gives the graph these `sites`, and the ticks in their `bricks`, which are then forgotten.
-    fn give_back(&mut self, bricks: &[BrickId], sites: Vec<Site>) {
-        if bricks.is_empty() {
-            return;
-        }
-        let cells = sites.into_iter().map(|site| {
-            let cell = self.cell(site).inner;
-            let reading = self.reading(site).filter(|_| cell.block.moves_items());
-            (self.pos(site), cell, reading)
-        });
-        let cells = cells.collect();
-        let leaving: HashSet<_> = bricks.iter().copied().collect();
-        let schedule = &mut self.world.schedule;
-        let ticks = schedule.extract(|tick| leaving.contains(&tick.site.brick()));
-        let ticks = ticks.into_iter().map(|(ticks_left, tick)| WaitingTick {
-            pos: self.pos(tick.site),
-            cell: self.world.bricks.cell(tick.site).inner,
-            ticks_left,
-            delay: tick.delay,
-            priority: if tick.delay > MAX_RING_DELAY || tick.kind == TickKind::Target {
-                Priority::Timer
-            } else {
-                tick.priority
-            },
-        });
-        let ticks = ticks.collect();
-        let held = &self.world.bricks;
-        let is_leaving = |pos| {
-            held.at_corner(brick_corner(pos))
-                .is_some_and(|it| leaving.contains(&it))
-        };
-        let memories = self.world.memories.extract(is_leaving);
-
-        for &id in bricks {
-            self.world.forget_brick(id, &mut self.graph.changed_chunks);
-        }
-        let handover = Handover {
-            cells,
-            ticks,
-            memories,
-        };
-        self.graph.adopt(handover, &self.world.loans.replaced);
     }
 }

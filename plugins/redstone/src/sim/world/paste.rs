@@ -3,9 +3,7 @@
 
 mod structure;
 
-use std::mem;
-
-use bevy::platform::collections::HashSet;
+use std::{collections::BTreeMap, mem};
 
 pub use self::structure::PasteMode;
 pub(crate) use self::structure::StructureBlock;
@@ -13,7 +11,6 @@ use super::{
     Engine, World,
     cell::{Cell, Roles},
     fitness::{may_need_plain_engine, needs_plain_engine},
-    handover::corners_around,
     signal::Dust,
     site::Site,
 };
@@ -28,14 +25,14 @@ use crate::{
 pub(super) struct Pasted {
     /// Cells that the graph was given, and may not be able to run.
     suspects: Vec<BlockPos>,
-    /// The corners of the bricks that were pasted into, while the plain engine had any.
-    corners: HashSet<BlockPos>,
+    /// The cells that were pasted while the plain engine had any, by the corner of their brick.
+    cells: BTreeMap<BlockPos, Vec<BlockPos>>,
 }
 
 impl World {
     #[inline]
     pub fn has_unwired_paste(&self) -> bool {
-        !self.pasted.suspects.is_empty() || !self.pasted.corners.is_empty()
+        !self.pasted.suspects.is_empty() || !self.pasted.cells.is_empty()
     }
 
     /// Notes a cell that the graph has been given by a snapshot.
@@ -50,7 +47,11 @@ impl World {
     fn note_pasted(&mut self, pos: BlockPos, cell: &BlockCell) {
         self.note_restored(pos, cell);
         if self.keeps_all || self.bricks.owns_any() {
-            self.pasted.corners.insert(brick_corner(pos));
+            self.pasted
+                .cells
+                .entry(brick_corner(pos))
+                .or_default()
+                .push(pos);
         }
     }
 
@@ -90,34 +91,30 @@ impl Engine<'_> {
     /// Gives what was pasted to the engine that it suits, and has it react to its power.
     pub fn wire_pasted(&mut self) {
         self.world.return_all_loans();
-        let Pasted { suspects, corners } = mem::take(&mut self.world.pasted);
-        let mut corners: Vec<_> = corners.into_iter().collect();
-        corners.sort_unstable();
-        corners.retain(|&corner| {
+        let Pasted {
+            suspects,
+            mut cells,
+        } = mem::take(&mut self.world.pasted);
+        cells.retain(|&corner, _| {
             self.world.keeps_all || self.world.get(corner).is_some() || self.touches_owned(corner)
         });
-
         let mut seeds = self.machine_parts_among(&suspects);
-        seeds.extend(&corners);
-        let mut bricks = self.take_over_at(seeds);
-        let near = corners
-            .iter()
-            .flat_map(|&it| corners_around(it).chain([it]));
-        bricks.extend(
-            near.filter_map(|it| self.world.bricks.owned_site(it))
-                .map(Site::brick),
-        );
+        seeds.extend(cells.keys());
+        let taken = self.take_over_at(seeds);
 
-        let sites = bricks.into_iter().flat_map(Site::all_in);
-        let mut sites: Vec<_> = sites
-            .filter(|&it| self.roles(it).contains(Roles::LIVE))
-            .collect();
+        // Of what was there before, only what the new blocks can power is disturbed.
+        let mut sites: Vec<_> = taken.into_iter().flat_map(Site::all_in).collect();
+        for &pos in cells.values().flatten() {
+            let site = self.site(pos);
+            self.add_sites_near(site, &mut sites);
+        }
+        sites.retain(|&site| self.roles(site).contains(Roles::LIVE));
         sites.sort_unstable_by_key(|&site| self.pos(site));
         sites.dedup();
         self.wake(&sites);
 
         self.graph.wire_pasted();
-        self.finish_edit(corners);
+        self.finish_edit(cells.into_keys());
     }
 
     /// Takes from the graph, which has just been restored, what it cannot run, with the blocks that

@@ -12,8 +12,14 @@ mod support;
 mod torch;
 
 pub(super) use self::piston::{BlockEvent, Mover, Movers};
-use super::{Engine, cell::Cell, schedule::TickKind, site::Site, updates::Removal};
-use crate::block::{Behavior, Block, Facing};
+use super::{
+    Engine,
+    cell::Cell,
+    schedule::TickKind,
+    site::Site,
+    updates::{Removal, Sender},
+};
+use crate::block::{Behavior, Block, Facing, Storage};
 
 impl Engine<'_> {
     /// Runs after every write, even of one property.
@@ -29,7 +35,7 @@ impl Engine<'_> {
             Block::Dust | Block::DustDot => self.dust_placed(site, cell),
             Block::Observer { watches } => self.observer_placed(site, cell, watches),
             Block::Piston { .. } | Block::CopperBulb | Block::Hopper { .. } => {
-                self.on_neighbor_update(site);
+                self.on_neighbor_update(site, Sender::Other);
             }
             Block::Rail { .. } => self.rail_placed(site),
             Block::Target => self.target_placed(site, cell),
@@ -42,7 +48,9 @@ impl Engine<'_> {
         match old.block {
             Block::Observer { watches } => self.observer_removed(site, old, watches),
             Block::PistonHead { .. } => self.head_removed(site, old),
-            _ if old.storage().is_some() => self.update_comparators(site),
+            _ if old.storage().is_some_and(|it| it != Storage::Composter) => {
+                self.update_comparators(site)
+            }
             _ if removal == Removal::Moved => {}
             Block::Dust | Block::DustDot => self.dust_removed(site, old),
             Block::Torch { .. } => self.update_around_neighbors(site),
@@ -58,14 +66,14 @@ impl Engine<'_> {
     }
 
     #[inline]
-    pub(super) fn on_neighbor_update(&mut self, site: Site) {
+    pub(super) fn on_neighbor_update(&mut self, site: Site, sender: Sender) {
         match self.block(site) {
             Block::Dust | Block::DustDot => self.update_dust(site),
             Block::Torch { support } => self.update_torch(site, support),
             Block::Repeater { .. } | Block::Comparator { .. } => self.update_diode(site),
             Block::Piston { facing, sticky } => self.update_piston(site, facing, sticky),
             Block::PistonHead { facing, .. } => self.update_head(site, facing),
-            Block::Rail { .. } => self.update_rail(site),
+            Block::Rail { .. } => self.update_rail(site, sender),
             Block::Sink => self.world.updated_sinks.push(site),
             block if block.is_consumer() => self.update_device(site),
             _ => {}

@@ -64,8 +64,33 @@ pub(super) enum Removal {
 #[derive(Debug, Clone, Copy)]
 struct Update {
     site: Site,
-    /// For a shape update, the side that has changed.
-    changed_side: Option<Facing>,
+    kind: UpdateKind,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum UpdateKind {
+    Neighbor(Sender),
+    /// With the side that has changed.
+    Shape(Facing),
+}
+
+/// The sort of block that a neighbor update is about. Only a junction of rails cares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sender {
+    /// One that can give power.
+    Source,
+    Other,
+}
+
+impl From<Block> for Sender {
+    #[inline]
+    fn from(block: Block) -> Self {
+        if block.is_source() || block.is_dust() {
+            Self::Source
+        } else {
+            Self::Other
+        }
+    }
 }
 
 #[derive(Debug, Default, Clone)]
@@ -125,7 +150,7 @@ impl Engine<'_> {
             return;
         }
         if write.is_loud() {
-            self.update_around(site);
+            self.update_around_for(site, old.block.into());
             if self.reading(site).is_some() {
                 self.update_comparators(site);
             }
@@ -161,14 +186,20 @@ impl Engine<'_> {
 
     /// Has a block check its power.
     pub(super) fn update(&mut self, site: Site) {
-        self.request(|engine| engine.push_neighbor_update(site));
+        self.request(|engine| engine.push_neighbor_update(site, Sender::Other));
     }
 
+    /// Sends the updates of a source of power.
+    #[inline]
     pub(super) fn update_around(&mut self, site: Site) {
+        self.update_around_for(site, Sender::Source);
+    }
+
+    pub(super) fn update_around_for(&mut self, site: Site, sender: Sender) {
         self.request(|engine| {
             for side in NEIGHBOR_ORDER {
                 let next = engine.step(site, side);
-                engine.push_neighbor_update(next);
+                engine.push_neighbor_update(next, sender);
             }
         });
     }
@@ -177,7 +208,7 @@ impl Engine<'_> {
         self.request(|engine| {
             for side in NEIGHBOR_ORDER.into_iter().filter(|&side| side != skipped) {
                 let next = engine.step(site, side);
-                engine.push_neighbor_update(next);
+                engine.push_neighbor_update(next, Sender::Source);
             }
         });
     }
@@ -192,7 +223,7 @@ impl Engine<'_> {
     /// Updates the block that a diode or an observer powers, and then those that it can power.
     pub(super) fn update_ahead(&mut self, site: Site, output: Facing) {
         let ahead = self.step(site, output);
-        self.update(ahead);
+        self.request(|engine| engine.push_neighbor_update(ahead, Sender::Source));
         self.update_around_except(ahead, output.opposite());
     }
 
@@ -215,7 +246,7 @@ impl Engine<'_> {
         if self.roles(site).contains(Roles::TAKES_SHAPE_UPDATES) {
             let update = Update {
                 site,
-                changed_side: Some(changed_side),
+                kind: UpdateKind::Shape(changed_side),
             };
             self.request(|engine| engine.world.updates.stack.push(update));
         }
@@ -238,11 +269,11 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    fn push_neighbor_update(&mut self, site: Site) {
+    fn push_neighbor_update(&mut self, site: Site, sender: Sender) {
         if self.roles(site).contains(Roles::TAKES_NEIGHBOR_UPDATES) {
             self.world.updates.stack.push(Update {
                 site,
-                changed_side: None,
+                kind: UpdateKind::Neighbor(sender),
             });
         }
     }
@@ -263,11 +294,11 @@ impl Engine<'_> {
     fn run_updates(&mut self) {
         self.world.updates.chained = 1;
         self.world.updates.stack.reverse();
-        while let Some(Update { site, changed_side }) = self.world.updates.stack.pop() {
+        while let Some(Update { site, kind }) = self.world.updates.stack.pop() {
             let older = self.world.updates.stack.len();
-            match changed_side {
-                None => self.on_neighbor_update(site),
-                Some(side) => self.run_shape_update(site, side),
+            match kind {
+                UpdateKind::Neighbor(sender) => self.on_neighbor_update(site, sender),
+                UpdateKind::Shape(side) => self.run_shape_update(site, side),
             }
             self.world.updates.stack[older..].reverse();
         }

@@ -1,9 +1,9 @@
 //! Rules that only the plain engine has, on builds of our own.
 
-use bevy_tickwork_redstone::{CircuitEventKind, Rules, Scenario, prelude::*};
+use bevy_tickwork_redstone::{BlockCatalog, CircuitEventKind, Rules, Scenario, prelude::*};
 
 use super::passes;
-use crate::board::{LEVER, at, piston, row};
+use crate::board::{BOTH, LEVER, add, at, is_active, piston, row};
 
 #[test]
 fn a_piston_takes_power_from_above_but_only_when_it_is_updated() {
@@ -66,6 +66,66 @@ fn a_comparator_reads_nothing_from_a_chest_that_cannot_open() {
 }
 
 #[test]
+fn a_broken_piston_leaves_no_stroke_for_another() {
+    passes(
+        "paste quiet; place 0,0,0 piston[facing=east]; place -1,0,0 redstone_block; tick 5
+        break -1,0,0; place 0,0,0 stone
+        place 100,0,0 piston[facing=east]; place 101,0,0 gold_block
+        place 200,0,0 piston[facing=east]; place 201,0,0 gold_block
+        tick 5; expect 101,0,0 gold_block; expect 201,0,0 gold_block",
+    );
+}
+
+#[test]
+fn a_paste_wakes_only_what_it_could_power() {
+    let (base, above) = (at(0), BlockPos::new(0, 2, 0));
+    let mut circuit = row(Rules::Java, [piston(false)]);
+    add(
+        &mut circuit,
+        [([0, 2, 0], Block::RedstoneBlock), ([0, 0, 1], Block::GLASS)],
+    );
+    circuit.remove(above);
+    circuit.run(4);
+    circuit.paste([(BlockPos::new(0, 0, 3), Block::SOLID.into())]);
+    circuit.run(4);
+    assert!(is_active(&circuit, base));
+    circuit.paste([(at(-1), Block::SOLID.into())]);
+    circuit.run(4);
+    assert!(!is_active(&circuit, base));
+}
+
+#[test]
+fn a_comparator_is_not_told_that_a_composter_has_been_pushed_away() {
+    passes(
+        "place 0,0,0 composter[level=5]; place 1,0,0 stone; place 2,0,0 comparator[facing=west]
+        place 0,0,-1 piston[facing=south]; tick 4; place 0,0,-2 redstone_block; tick 8
+        expect 0,0,1 composter; expect 2,0,0 comparator[powered=true]",
+    );
+}
+
+#[test]
+fn a_comparator_reads_a_detector_rail_through_a_conductor() {
+    passes(
+        "place 0,0,0 detector_rail; place 1,0,0 stone; place 2,0,0 comparator[facing=west]
+        place 1,1,0 redstone_wire; place 1,1,1 redstone_wire; tick 2
+        place 1,1,2 redstone_block; tick 4; expect 1,1,0 redstone_wire[power=14]; expect 2,0,0 comparator[powered=false]",
+    );
+}
+
+#[test]
+fn a_captured_build_has_the_blocks_that_are_in_the_air() {
+    for rules in BOTH {
+        let (mut circuit, mut catalog) = (Circuit::new(rules), BlockCatalog::default());
+        for y in 0..3 {
+            circuit.set(BlockPos::new(0, y, 0), catalog.parse("sand").unwrap());
+        }
+        circuit.run(20);
+        assert_eq!(circuit.falling_blocks().count(), 3);
+        assert_eq!(Build::capture_all(&circuit, &catalog).cells().len(), 3);
+    }
+}
+
+#[test]
 fn sand_falls_when_a_piston_takes_its_floor_away() {
     passes(
         "place 0,0,0 stone; place 0,3,0 stone; place 0,4,0 sand; place 0,5,0 gravel
@@ -81,8 +141,42 @@ fn rails_bend_and_climb_to_meet_each_other() {
         "place 0,0,0 rail; tick 1; place 1,0,0 rail; expect 0,0,0 rail[shape=east_west]
         place 0,0,1 rail; expect 0,0,0 rail[shape=south_east]
         place 2,0,0 stone; place 2,1,0 rail; expect 1,0,0 rail[shape=ascending_east]
-        place -1,0,0 rail; place 0,0,-1 redstone_block; expect 0,0,0 rail[shape=south_west]
-        break 0,0,-1; expect 0,0,0 rail[shape=south_east]",
+        place -1,0,0 rail; place 0,0,-1 lever[face=floor]; expect 0,0,0 rail[shape=south_east]
+        use 0,0,-1; expect 0,0,0 rail[shape=south_west]
+        use 0,0,-1; expect 0,0,0 rail[shape=south_east]",
+    );
+}
+
+#[test]
+fn a_line_of_rails_stays_straight_when_a_third_comes_to_its_side() {
+    passes(
+        "place 0,0,0 rail; tick 1; place 1,0,0 rail; place -1,0,0 rail; place 0,0,1 rail
+        expect 0,0,0 rail[shape=east_west]",
+    );
+}
+
+#[test]
+fn a_paste_beside_a_piston_in_mid_stroke_does_not_lose_its_head() {
+    let mut circuit = row(Rules::Java, [LEVER, piston(true), Block::SOLID]);
+    circuit.use_block(at(0));
+    circuit.tick();
+    circuit.paste([(BlockPos::new(1, 0, 1), Block::GLASS.into())]);
+    circuit.run(4);
+    circuit.use_block(at(0));
+    circuit.run(4);
+    assert_eq!(
+        [2, 3].map(|x| circuit.block(at(x))),
+        [Block::SOLID, Block::Air]
+    );
+}
+
+#[test]
+fn a_property_that_has_its_default_can_be_expected() {
+    passes(
+        "place 0,0,0 cobblestone_wall; place 2,0,0 note_block; place 4,0,0 oak_leaves; tick 1
+        expect 0,0,0 cobblestone_wall[up=true,east=none]; expect 2,0,0 note_block[instrument=harp]
+        expect 4,0,0 oak_leaves[distance=7]
+        place 7,0,0 oak_log; place 8,0,0 oak_leaves; expect 8,0,0 oak_leaves[distance=1]",
     );
 }
 

@@ -126,7 +126,7 @@ impl Engine<'_> {
                 let cell = self.cell(site);
                 let shaped = self.shaped_by_neighbors(site, cell);
                 self.write(site, shaped.unwrap_or_default(), Write::Shapeless);
-                self.update_around(site);
+                self.update_around_for(site, cell.block.into());
             }
             if block.has_data {
                 self.update_comparators(site);

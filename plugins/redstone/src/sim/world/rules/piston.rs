@@ -17,7 +17,7 @@ use crate::{
             cell::Cell,
             signal::Dust,
             site::Site,
-            updates::{Removal, Write},
+            updates::{Removal, Sender, Write},
         },
     },
 };
@@ -145,7 +145,7 @@ impl Engine<'_> {
             Write::Shapeless,
         );
         self.add_mover(site, Mover::base(cell.with_state(BlockState::OFF), facing));
-        self.update_around(site);
+        self.update_around_for(site, Sender::Other);
         self.reshape_around(site);
 
         let beyond = self.step(front, facing);
@@ -220,13 +220,13 @@ impl Engine<'_> {
         for (site, cell) in broken {
             self.on_removed(site, &cell, Removal::Broken);
             self.reshape_diagonal_dust(site, &cell);
-            self.update_around(site);
+            self.update_around_for(site, cell.block.into());
         }
-        for &site in load.moved.iter().rev() {
-            self.update_around(site);
+        for (site, cell) in carried.iter().rev() {
+            self.update_around_for(*site, cell.block.into());
         }
         if extending {
-            self.update_around(front);
+            self.update_around_for(front, Sender::Other);
         }
     }
 

@@ -4,7 +4,12 @@ use smallvec::SmallVec;
 
 use crate::{
     block::{Block, BlockState, Facing, Firmness, Heading, RailKind, RailShape},
-    sim::world::{Engine, signal::Dust, site::Site, updates::Write},
+    sim::world::{
+        Engine,
+        signal::Dust,
+        site::Site,
+        updates::{Sender, Write},
+    },
 };
 
 /// How many rails beyond itself one that has power lights.
@@ -29,16 +34,16 @@ impl Engine<'_> {
     pub(super) fn rail_removed(&mut self, site: Site, kind: RailKind, shape: RailShape) {
         if shape.ascent().is_some() {
             let above = self.step(site, Facing::Up);
-            self.update_around(above);
+            self.update_around_for(above, Sender::Other);
         }
         if kind != RailKind::Plain {
-            self.update_around(site);
+            self.update_around_for(site, Sender::Other);
             let below = self.step(site, Facing::Down);
-            self.update_around(below);
+            self.update_around_for(below, Sender::Other);
         }
     }
 
-    pub(super) fn update_rail(&mut self, site: Site) {
+    pub(super) fn update_rail(&mut self, site: Site, sender: Sender) {
         let cell = self.cell(site);
         let Block::Rail { kind, shape } = cell.block else {
             return;
@@ -67,19 +72,19 @@ impl Engine<'_> {
                     Write::Loud,
                 );
                 let below = self.step(site, Facing::Down);
-                self.update_around(below);
+                self.update_around_for(below, Sender::Other);
                 if shape.ascent().is_some() {
                     let above = self.step(site, Facing::Up);
-                    self.update_around(above);
+                    self.update_around_for(above, Sender::Other);
                 }
             }
-            RailKind::Plain => {
+            RailKind::Plain if sender == Sender::Source => {
                 let beside = Heading::ALL.map(|way| self.track_beside(site, way));
                 if beside.iter().flatten().count() == 3 {
                     self.lay_track(site);
                 }
             }
-            RailKind::Detector => {}
+            RailKind::Detector | RailKind::Plain => {}
         }
     }
 

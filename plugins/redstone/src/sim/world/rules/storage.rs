@@ -3,7 +3,7 @@
 use std::mem;
 
 use crate::{
-    block::{Block, BlockState, Rules},
+    block::{Block, BlockState, RailKind, Rules},
     item::Contents,
     sim::{
         items::Effect,
@@ -25,6 +25,10 @@ impl Engine<'_> {
                 let is_hidden = level > 0 && is_shut_in(self.pos(site), cells);
                 Some(if is_hidden { 0 } else { level })
             }
+            Block::Rail {
+                kind: RailKind::Detector,
+                ..
+            } => Some(0),
             Block::CopperBulb => Some(BlockState::on_if(cell.state.active).power),
             Block::Hopper { .. }
             | Block::Dropper { .. }

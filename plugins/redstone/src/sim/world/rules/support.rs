@@ -127,7 +127,17 @@ impl Engine<'_> {
         cell
     }
 
-    pub(super) fn tick_leaves(&mut self, site: Site, mut cell: Cell) {
+    pub(super) fn tick_leaves(&mut self, site: Site, cell: Cell) {
+        let leaves = self.with_fresh_distance(site, cell);
+        self.write(site, leaves, Write::Loud);
+    }
+
+    /// The leaves, one further from a log than the nearest of their neighbors.
+    pub(in crate::sim::world) fn with_fresh_distance(
+        &mut self,
+        site: Site,
+        mut cell: Cell,
+    ) -> Cell {
         let mut nearest = u8::MAX;
         for side in Facing::ALL {
             let next = self.step(site, side);
@@ -136,7 +146,7 @@ impl Engine<'_> {
             nearest = distance.map_or(nearest, |it| nearest.min(it + 1));
         }
         cell.inner = cell.with_leaf_distance(nearest);
-        self.write(site, cell, Write::Loud);
+        cell
     }
 
     pub(super) fn schedule_fall(&mut self, site: Site) {
