@@ -49,7 +49,7 @@ impl Engine<'_> {
             Block::Observer { watches } => self.observer_removed(site, old, watches),
             Block::PistonHead { .. } => self.head_removed(site, old),
             _ if old.storage().is_some_and(|it| it != Storage::Composter) => {
-                self.update_comparators(site)
+                self.update_comparators(site);
             }
             _ if removal == Removal::Moved => {}
             Block::Dust | Block::DustDot => self.dust_removed(site, old),
