@@ -17,6 +17,7 @@ pub(super) mod image;
 pub(super) mod memo;
 pub(super) mod node;
 pub(super) mod nodes;
+pub(super) mod plan;
 pub(super) mod record;
 pub(super) mod routes;
 pub(super) mod saved;

@@ -12,12 +12,12 @@ pub(crate) mod updates;
 use std::mem;
 
 use self::{
-    change::Change,
-    inner_loop::{run_batch, schedule_claims},
+    change::send_updates,
+    inner_loop::{run_batch, schedule_claims, update_targets},
 };
 use super::{EditTiming, Edition};
 use crate::{
-    block::{Behavior, Rules},
+    block::{Behavior, Block, ComparatorMode, Rules},
     sim::{
         ids::NodeId,
         island::{
@@ -28,7 +28,7 @@ use crate::{
             nodes::Nodes,
             record::NodeState,
             saved::SavedNode,
-            tick_queue::Priority,
+            tick_queue::{Priority, TickDelay},
             truth_table::LOCKED,
         },
         memory::TurnOffs,
@@ -137,6 +137,59 @@ impl Engine for ScheduledTicks {
     fn is_at_rest(&self, _: &Island, _: NodeId) -> bool {
         // An update costs no more than finding out would.
         false
+    }
+}
+
+/// A source's output as it changes, or stays the same through a tick.
+#[derive(Clone, Copy)]
+struct Change<'a> {
+    source: NodeId,
+    power: PowerChange,
+    terrain: &'a dyn Terrain,
+}
+
+impl<'a> Change<'a> {
+    #[inline(always)]
+    fn new(source: NodeId, power: PowerChange, terrain: &'a dyn Terrain) -> Self {
+        Self {
+            source,
+            power,
+            terrain,
+        }
+    }
+
+    /// The ticks that gates claim are left to be scheduled.
+    #[inline]
+    fn update_targets(self, island: &mut Island) {
+        if self.power.old != self.power.new {
+            update_targets(island, self.source, self.power, self.terrain);
+        } else if self.always_sends_updates(island) {
+            send_updates(island, self.source, self.terrain);
+        }
+    }
+
+    /// A comparator that compares does so after every tick. Only a lamp that is due can tell, and
+    /// that comes before the gates of normal priority.
+    fn always_sends_updates(self, island: &Island) -> bool {
+        let nodes = &island.nodes;
+        nodes[self.source].next_tick == TickDelay::new(GATE_DELAY, Priority::High)
+            && matches!(
+                nodes.details(self.source).block,
+                Block::Comparator {
+                    mode: ComparatorMode::Compare,
+                    ..
+                }
+            )
+    }
+}
+
+/// What has to wait until a change is over.
+#[cold]
+fn tidy_up(island: &mut Island) {
+    schedule_claims(island);
+    island.notify_listeners();
+    if island.routes.is_overgrown {
+        island.routes.forget_all();
     }
 }
 

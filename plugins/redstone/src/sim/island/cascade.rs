@@ -126,7 +126,8 @@ impl Cascade {
         for (updater, pos) in updaters.enumerate() {
             updated.clear();
             updated_by(pos, &mut updated);
-            let found = (updated.iter())
+            let found = updated
+                .iter()
                 .filter(|&it| sieve[place(it).0] & place(it).1 != 0 && Some(*it) != pos)
                 .filter_map(|pos| cells.get(pos).copied());
             updates.push(
@@ -178,7 +179,9 @@ impl Cascade {
         let mut levels: Vec<_> = before.chain([change.old]).collect();
         let mut log = Log {
             sightings: vec![Sighting::NEVER; self.taps.len()],
-            latest: (self.targets.iter())
+            latest: self
+                .targets
+                .iter()
                 .map(|target| (self.seen_by(target, &levels), None))
                 .collect(),
             turns: 0,
@@ -225,7 +228,9 @@ impl Cascade {
 
 #[inline]
 fn strongest(cells: &[u32], levels: &[u8]) -> u8 {
-    (cells.iter()).fold(0, |best, &cell| best.max(levels[cell as usize]))
+    cells
+        .iter()
+        .fold(0, |best, &cell| best.max(levels[cell as usize]))
 }
 
 /// The sightings of a change that is being played.

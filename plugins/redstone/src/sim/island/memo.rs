@@ -9,8 +9,8 @@ use super::{
     cascade::{Cascade, Sighting},
     edge::PowerChange,
     node::Node,
+    plan::Plan,
     prefetch,
-    routes::Plan,
 };
 use crate::sim::ids::{NodeId, PlanId};
 

@@ -10,76 +10,25 @@
 
 use std::{hint::select_unpredictable, ops::Range};
 
-use super::{
-    GATE_DELAY,
-    inner_loop::{schedule_claims, update_targets},
-    planning, update,
-};
+use super::{Change, planning, tidy_up, update};
 use crate::{
-    block::{Block, ComparatorMode, MAX_POWER},
+    block::{Block, MAX_POWER},
     sim::{
         ids::{NodeId, PlanId},
         island::{
-            Island, Terrain,
-            cascade::Sighting,
-            claims::Claim,
-            edge::PowerChange,
-            memo::Play,
-            nodes::Nodes,
-            routes::Order,
-            tick_queue::{Priority, TickDelay},
+            Island, Terrain, cascade::Sighting, claims::Claim, edge::PowerChange, memo::Play,
+            nodes::Nodes, plan::Order,
         },
         wiring::Port,
     },
 };
 
-/// A source's output as it changes, or stays the same through a tick.
-#[derive(Clone, Copy)]
-pub(super) struct Change<'a> {
-    pub source: NodeId,
-    pub power: PowerChange,
-    pub terrain: &'a dyn Terrain,
-}
-
-impl<'a> Change<'a> {
-    #[inline(always)]
-    pub fn new(source: NodeId, power: PowerChange, terrain: &'a dyn Terrain) -> Self {
-        Self {
-            source,
-            power,
-            terrain,
-        }
-    }
-
-    /// The ticks that gates claim are left to be scheduled.
-    #[inline]
-    pub fn update_targets(self, island: &mut Island) {
-        if self.power.old != self.power.new {
-            update_targets(island, self.source, self.power, self.terrain);
-        } else if self.always_sends_updates(island) {
-            send_updates(island, self.source, self.terrain);
-        }
-    }
-
+impl Change<'_> {
     #[inline(never)]
     fn update_devices(self, island: &mut Island, id: PlanId, edges: Range<usize>) {
         for index in edges {
             self.update_device(island, id, index);
         }
-    }
-
-    /// A comparator that compares does so after every tick. Only a lamp that is due can tell, and
-    /// that comes before the gates of normal priority.
-    fn always_sends_updates(self, island: &Island) -> bool {
-        let nodes = &island.nodes;
-        nodes[self.source].next_tick == TickDelay::new(GATE_DELAY, Priority::High)
-            && matches!(
-                nodes.details(self.source).block,
-                Block::Comparator {
-                    mode: ComparatorMode::Compare,
-                    ..
-                }
-            )
     }
 
     /// Puts the claims since the `earlier` ones in the game's order, and drops those that it would
@@ -237,15 +186,5 @@ fn insert_last(claims: &mut [Claim], mut claim: Claim) {
             (*other, claim) = select_unpredictable(is_earlier, (claim, *other), (*other, claim));
         }
         *last = claim;
-    }
-}
-
-/// What has to wait until a change is over.
-#[cold]
-fn tidy_up(island: &mut Island) {
-    schedule_claims(island);
-    island.notify_listeners();
-    if island.routes.is_overgrown {
-        island.routes.forget_all();
     }
 }

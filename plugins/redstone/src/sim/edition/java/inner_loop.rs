@@ -81,7 +81,10 @@ pub(super) fn schedule_claims(island: &mut Island) {
 
 #[inline(always)]
 fn make_room(island: &mut Island) {
-    (island.scheduler.claims).make_room(island.nodes.as_slice().len());
+    island
+        .scheduler
+        .claims
+        .make_room(island.nodes.as_slice().len());
 }
 
 /// # Safety
@@ -155,7 +158,12 @@ unsafe fn update_by_plan(
         }
         let needs_tick = claim_tick(&mut island.nodes[gate], edge.defers_update);
         // SAFETY: The caller says that there is room, and a gate that has a claim is pending.
-        unsafe { (island.scheduler.claims).push_if(needs_tick, Claim { gate, rank }) };
+        unsafe {
+            island
+                .scheduler
+                .claims
+                .push_if(needs_tick, Claim { gate, rank })
+        };
     }
     finish(island, source, change, terrain, earlier);
     // A lock is part of a repeater's state, and any change of that updates the blocks ahead.

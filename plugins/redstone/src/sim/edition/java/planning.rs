@@ -1,8 +1,7 @@
 //! Works out what an island's routes and memo hold, when a change first needs it.
 
 use super::{
-    GATE_DELAY,
-    change::Change,
+    Change, GATE_DELAY,
     updates::{updated_by_dust, updated_by_source},
 };
 use crate::{
@@ -15,7 +14,7 @@ use crate::{
             edge::{Edge, PowerChange},
             memo::Play,
             nodes::Nodes,
-            routes::Order,
+            plan::Order,
             tick_queue::{Priority, TickDelay},
         },
         wiring::Port,
@@ -36,7 +35,10 @@ pub(super) fn prepare(island: &mut Island, source: NodeId, change: PowerChange) 
 /// The source's plan, which is made if it has none.
 #[inline]
 pub(super) fn plan(island: &mut Island, source: NodeId) -> PlanId {
-    (island.routes.plan_of(source)).unwrap_or_else(|| add_plan(island, source))
+    island
+        .routes
+        .plan_of(source)
+        .unwrap_or_else(|| add_plan(island, source))
 }
 
 #[cold]
@@ -106,7 +108,9 @@ pub(super) fn try_exact_order(island: &mut Island, change: Change, id: PlanId, p
     let routes = &mut island.routes;
     routes[id].orders[usize::from(is_fall)] = match ordered {
         Some(edges) => {
-            (routes.edges_mut(routes[id].gates(is_fall))).copy_from_slice(&edges);
+            routes
+                .edges_mut(routes[id].gates(is_fall))
+                .copy_from_slice(&edges);
             Order::Exact
         }
         None => Order::Varies,
@@ -191,7 +195,9 @@ fn by_target(edges: &[Edge]) -> impl Iterator<Item = &[Edge]> {
 }
 
 fn least_loss(edges: &[Edge]) -> u8 {
-    (edges.iter()).fold(MAX_POWER, |least, edge| least.min(edge.loss()))
+    edges
+        .iter()
+        .fold(MAX_POWER, |least, edge| least.min(edge.loss()))
 }
 
 fn is_gate(nodes: &Nodes, id: NodeId) -> bool {
