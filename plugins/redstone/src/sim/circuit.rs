@@ -212,7 +212,7 @@ impl Circuit {
         }
         self.graph.run(ticks);
         // Only idle hoppers can have reported, which need nothing.
-        self.graph.reports.updated_pistons.clear();
+        self.graph.reports.updated_machines.clear();
     }
 
     /// Reports each change of this cell's state from one tick to the next, as a
@@ -277,7 +277,7 @@ impl Circuit {
             || self.has_unwired_paste()
             || !self.world.is_settled()
             || !self.items.is_settled() && self.has_plain_engine()
-            || !self.graph.reports.updated_pistons.is_empty() && !self.has_plain_engine()
+            || !self.graph.reports.updated_machines.is_empty() && !self.has_plain_engine()
             || !self.pistons.are_still()
             || self.has_busy_mechanics()
             || self.was_edited && !self.watched.is_empty()

@@ -95,17 +95,18 @@ pub enum CircuitEventKind {
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Reports {
     pub events: Vec<CircuitEvent>,
-    /// Pistons that may have to move. Within a tick, also the other machines that a step switched.
-    pub updated_pistons: Vec<BlockPos>,
+    /// Bedrock's pistons that may have to move, and within a tick the other machines that a step
+    /// has switched.
+    pub updated_machines: Vec<BlockPos>,
 }
 
 impl Reports {
     /// Moves everything from `other` to the end of these.
     #[inline]
     pub fn append(&mut self, other: &mut Self) {
-        if !other.events.is_empty() || !other.updated_pistons.is_empty() {
+        if !other.events.is_empty() || !other.updated_machines.is_empty() {
             self.events.append(&mut other.events);
-            self.updated_pistons.append(&mut other.updated_pistons);
+            self.updated_machines.append(&mut other.updated_machines);
         }
     }
 }

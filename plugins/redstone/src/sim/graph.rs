@@ -146,10 +146,10 @@ impl Graph {
         self.held_dust.is_empty() && self.islands.awake().all(|it| it.scheduler.is_empty())
     }
 
-    /// Whether a piston could start to move, which no other island may run ahead of.
-    pub fn may_move_pistons(&self) -> bool {
-        !self.reports.updated_pistons.is_empty()
-            || self.islands.awake().any(|it| it.nodes.has_pistons())
+    /// Whether a piston or another machine could start to work, which no other island may run ahead of.
+    pub fn may_work_machines(&self) -> bool {
+        !self.reports.updated_machines.is_empty()
+            || self.islands.awake().any(|it| it.nodes.has_machines())
     }
 
     pub fn run(&mut self, ticks: u64) {

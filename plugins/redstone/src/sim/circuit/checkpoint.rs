@@ -48,7 +48,7 @@ pub struct CircuitCheckpoint {
     strokes: Frozen<BTreeMap<BlockPos, Stroke>>,
     jammed: Frozen<SharedTable<BlockPos, Vec<BlockPos>>>,
     updated_pistons: Frozen<BTreeSet<BlockPos>>,
-    reported_pistons: Vec<BlockPos>,
+    reported_machines: Vec<BlockPos>,
     mechanics: MechanicsImage,
     watched: Frozen<BTreeMap<BlockPos, BlockState>>,
     was_edited: bool,
@@ -109,7 +109,7 @@ impl Circuit {
         self.wire_pasted();
         let mut bytes = 0;
         let graph = self.graph.capture(&mut bytes);
-        let reported_pistons = self.graph.reports.updated_pistons.clone();
+        let reported_machines = self.graph.reports.updated_machines.clone();
         CircuitCheckpoint {
             graph,
             world: self.world.capture(self.now(), &mut bytes),
@@ -124,8 +124,8 @@ impl Circuit {
             was_edited: self.was_edited,
             phase: self.phase,
             awaits_level: self.awaits_level,
-            heap_size: bytes + size_of_val(&*reported_pistons),
-            reported_pistons,
+            heap_size: bytes + size_of_val(&*reported_machines),
+            reported_machines,
         }
     }
 
@@ -190,7 +190,9 @@ impl Circuit {
         self.engine().rewind(&checkpoint.world);
 
         let reports = &mut self.graph.reports;
-        reports.updated_pistons.extend(&checkpoint.reported_pistons);
+        reports
+            .updated_machines
+            .extend(&checkpoint.reported_machines);
         self.edits.waiting.rewind(&checkpoint.edits);
         self.edits.last_applied = checkpoint.last_applied;
         self.pistons.strokes.rewind(&checkpoint.strokes);

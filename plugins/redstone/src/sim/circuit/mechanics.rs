@@ -24,7 +24,7 @@ const LONGEST_TIMER: u64 = CRAFTING_TICKS;
 
 impl Circuit {
     pub(super) fn run_bedrock_tick(&mut self) {
-        self.take_reported_pistons();
+        self.take_reported_machines();
         self.run_graph();
         self.switch_machines();
         self.take_in_edits(self.edit_timing().lag());
@@ -54,7 +54,7 @@ impl Circuit {
     /// Whether a step could set off a machine, which no island may then run ahead of.
     #[inline]
     pub(super) fn may_switch_machines(&self) -> bool {
-        self.graph.may_move_pistons()
+        self.graph.may_work_machines()
             || !self.mechanics.working.is_empty() && !self.graph.is_settled()
     }
 

@@ -197,8 +197,8 @@ impl Circuit {
         (!self.pistons.strokes.contains_key(&piston)).then_some((facing, sticky, force))
     }
 
-    pub(super) fn take_reported_pistons(&mut self) {
-        let reported = &mut self.graph.reports.updated_pistons;
+    pub(super) fn take_reported_machines(&mut self) {
+        let reported = &mut self.graph.reports.updated_machines;
         if !reported.is_empty() {
             self.pistons.to_update.extend(reported.drain(..));
         }

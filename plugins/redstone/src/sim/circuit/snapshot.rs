@@ -87,7 +87,7 @@ impl Circuit {
             .pistons
             .to_update
             .iter()
-            .chain(&self.graph.reports.updated_pistons)
+            .chain(&self.graph.reports.updated_machines)
             .filter(|_| !self.has_plain_engine());
         CircuitSnapshot {
             graph: self.graph.save(),

@@ -29,7 +29,7 @@ impl Graph {
             self.changed_chunks.mark(pos);
         }
         if cell.block.behavior() == Behavior::Piston {
-            self.reports.updated_pistons.push(pos);
+            self.reports.updated_machines.push(pos);
         }
     }
 

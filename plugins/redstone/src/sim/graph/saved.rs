@@ -111,7 +111,7 @@ impl Graph {
         }
         graph.rewire_near_paste();
         graph.pending.created.clear();
-        graph.reports.updated_pistons.clear();
+        graph.reports.updated_machines.clear();
 
         // After wiring, as joining islands costs more the more ticks they hold.
         for &(pos, delay, priority) in saved.islands.iter().flat_map(|island| &island.ticks) {

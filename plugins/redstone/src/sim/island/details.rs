@@ -159,13 +159,13 @@ impl Details {
             Behavior::Lamp => device.is_active |= new.active,
             Behavior::Bulb => device.is_active ^= has_flipped && new.active,
             Behavior::Openable if has_flipped => device.is_active = new.active,
-            Behavior::Piston if has_flipped => reports.updated_pistons.push(pos),
+            Behavior::Piston if has_flipped => reports.updated_machines.push(pos),
             Behavior::Rail => device.is_active = new.active,
             Behavior::Hopper | Behavior::Dropper | Behavior::Dispenser | Behavior::Crafter
                 if device.is_active != new.active =>
             {
                 device.is_active = new.active;
-                reports.updated_pistons.push(pos);
+                reports.updated_machines.push(pos);
             }
             Behavior::NoteBlock => {
                 device.is_active = new.active;

@@ -27,7 +27,7 @@ pub(crate) struct Nodes {
     details: Vec<Details>,
     /// The slots of removed nodes, oldest first.
     vacant: VecDeque<NodeId>,
-    pistons: usize,
+    machines: usize,
 }
 
 impl Nodes {
@@ -36,8 +36,8 @@ impl Nodes {
         self.packed.len() - self.vacant.len()
     }
 
-    pub fn has_pistons(&self) -> bool {
-        self.pistons > 0
+    pub fn has_machines(&self) -> bool {
+        self.machines > 0
     }
 
     /// The id and position of every node that has not been removed.
@@ -193,7 +193,7 @@ impl Nodes {
         let is_source = !cell.block.is_consumer();
         self[id] = Node::new(if is_source { cell.state.power } else { 0 });
         *self.details_mut(id) = Details::new(pos, cell);
-        self.pistons += usize::from(cell.block.is_machine());
+        self.machines += usize::from(cell.block.is_machine());
     }
 
     fn add_slot(&mut self) -> NodeId {
@@ -211,7 +211,7 @@ impl Nodes {
     /// Silences a node that has no edges out of it. Its slot is used again once no edge or queue
     /// points at it.
     pub(super) fn remove(&mut self, id: NodeId) {
-        self.pistons -= usize::from(self.details(id).block.is_machine());
+        self.machines -= usize::from(self.details(id).block.is_machine());
         let (node, details) = self.with_details_mut(id);
         node.takes_slow_path = true;
         details.block = Block::Air;
@@ -277,7 +277,7 @@ impl Nodes {
         self.details.append(&mut other.details);
         self.vacant
             .extend(other.vacant.iter().map(|id| id.after(nodes)));
-        self.pistons += other.pistons;
+        self.machines += other.machines;
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) const CRAFTING_TICKS: u64 = 5;
 impl Circuit {
     /// Acts on the machines that the step has turned on or off.
     pub(super) fn switch_machines(&mut self) {
-        while let Some(pos) = self.graph.reports.updated_pistons.pop() {
+        while let Some(pos) = self.graph.reports.updated_machines.pop() {
             let cell = self.graph.cell(pos);
             match cell.block.behavior() {
                 Behavior::Piston => self.pistons.queue_update(pos),

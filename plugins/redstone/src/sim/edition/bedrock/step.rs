@@ -50,7 +50,7 @@ pub(super) fn run(island: &mut Island, is_seen: bool) {
     }
     // Steps run unseen only while no machine can report but a hopper with nothing to do.
     if !is_seen {
-        island.reports.updated_pistons.clear();
+        island.reports.updated_machines.clear();
     }
     island.scheduler.steps.buffers.running = running;
     island.scheduler.steps.writers = writers;

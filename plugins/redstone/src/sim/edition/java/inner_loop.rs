@@ -157,13 +157,9 @@ unsafe fn update_by_plan(
             island.nodes[gate].receive(&edge, change);
         }
         let needs_tick = claim_tick(&mut island.nodes[gate], edge.defers_update);
+        let claims = &mut island.scheduler.claims;
         // SAFETY: The caller says that there is room, and a gate that has a claim is pending.
-        unsafe {
-            island
-                .scheduler
-                .claims
-                .push_if(needs_tick, Claim { gate, rank })
-        };
+        unsafe { claims.push_if(needs_tick, Claim { gate, rank }) };
     }
     finish(island, source, change, terrain, earlier);
     // A lock is part of a repeater's state, and any change of that updates the blocks ahead.

@@ -125,7 +125,7 @@ impl Graph {
             self.held_dust.rewind(&image.held_dust);
         }
         self.reports.events.clear();
-        self.reports.updated_pistons.clear();
+        self.reports.updated_machines.clear();
     }
 
     fn rebuild(&mut self, rewind: &Rewind) {
