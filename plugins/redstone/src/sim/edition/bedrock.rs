@@ -103,10 +103,6 @@ impl Engine for Steps {
         3 - now % STEP_TICKS
     }
 
-    fn observers_see_locks(&self) -> bool {
-        false
-    }
-
     fn restore_node(&self, island: &mut Island, id: NodeId, saved: &SavedNode) {
         let (node, details) = island.nodes.with_details_mut(id);
         match details.block.behavior() {

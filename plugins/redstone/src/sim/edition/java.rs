@@ -116,10 +116,6 @@ impl Engine for ScheduledTicks {
         OBSERVER_DELAY
     }
 
-    fn observers_see_locks(&self) -> bool {
-        true
-    }
-
     fn restore_node(&self, _: &mut Island, _: NodeId, _: &SavedNode) {}
 
     fn used_state(&self, state: NodeState) -> NodeState {
@@ -268,11 +264,6 @@ fn tick_device(island: &mut Island, id: NodeId, terrain: &dyn Terrain) {
             }
             island.record_change(id);
             Change::new(id, change, terrain).update_targets(island);
-        }
-        Behavior::Observer => {
-            schedule_claims(island);
-            let output = island.flip_observer(id);
-            island.drive(id, output, terrain);
         }
         Behavior::Lamp => {
             let (node, details) = island.nodes.with_details_mut(id);

@@ -254,7 +254,6 @@ impl Island {
         let active_and = |flag: bool| u8::from(state.active) | u8::from(flag) << 1;
         match self.nodes.behavior(id) {
             Behavior::Dust | Behavior::Plate | Behavior::Target | Behavior::Source => state.power,
-            Behavior::Repeater => active_and(state.locked && self.engine.observers_see_locks()),
             Behavior::Bulb => active_and(state.power > 0),
             _ => active_and(false),
         }

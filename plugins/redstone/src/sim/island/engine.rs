@@ -64,9 +64,6 @@ pub(crate) trait Engine: Debug + Sync {
     /// In how many game ticks an observer reacts to a change that is made `now`.
     fn observer_delay(&self, now: u64) -> u64;
 
-    /// Whether an observer sees a repeater being locked.
-    fn observers_see_locks(&self) -> bool;
-
     /// Gives a node the saved state that only this engine uses, within the possible ranges.
     fn restore_node(&self, island: &mut Island, id: NodeId, saved: &SavedNode);
 
