@@ -113,10 +113,13 @@ impl Holder {
 
     /// The slots that can be reached through `face`, in the order that they are tried.
     #[inline]
-    fn slots_at(&self, face: Facing) -> &'static [u8] {
+    fn slots_at(&self, face: Facing, rules: Rules) -> &'static [u8] {
         match (self.storage, face) {
             (Storage::Furnace, Facing::Up) => &[FURNACE_INPUT],
-            (Storage::Furnace, Facing::Down) => &[FURNACE_RESULT, FURNACE_FUEL],
+            (Storage::Furnace, Facing::Down) => match rules {
+                Rules::Bedrock => &[FURNACE_FUEL, FURNACE_RESULT],
+                Rules::Java => &[FURNACE_RESULT, FURNACE_FUEL],
+            },
             (Storage::Furnace, _) => &[FURNACE_FUEL],
             (Storage::BrewingStand, Facing::Up) => &[BREWING_INGREDIENT],
             (Storage::BrewingStand, Facing::Down) => &[0, 1, 2, BREWING_INGREDIENT],
@@ -128,7 +131,7 @@ impl Holder {
     /// The slot that one `item` would go into through `face`.
     #[inline]
     pub fn room_for(&self, item: &ItemStack, face: Facing, rules: Rules) -> Option<u8> {
-        self.slots_at(face).iter().copied().find(|&slot| {
+        self.slots_at(face, rules).iter().copied().find(|&slot| {
             let held = self.inventory.get(slot);
             held.is_none_or(|held| held.count() < held.stack_limit(rules) && held.stacks_with(item))
                 && self.lets_in(item, slot, held)
@@ -137,8 +140,8 @@ impl Holder {
 
     /// The stacks that a hopper below may take from, in the order that it tries them.
     #[inline]
-    pub fn offers(&self) -> impl Iterator<Item = (u8, &ItemStack)> {
-        let slots = self.slots_at(Facing::Down);
+    pub fn offers(&self, rules: Rules) -> impl Iterator<Item = (u8, &ItemStack)> {
+        let slots = self.slots_at(Facing::Down, rules);
         let slots = if self.inventory.is_empty() {
             &[]
         } else {

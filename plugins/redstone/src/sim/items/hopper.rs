@@ -79,10 +79,12 @@ impl Items {
             return self.harvest(above, id, scene);
         }
         let offer_of = |source: Id| {
-            self.store[source].offers().find_map(|(from, stack)| {
-                let slot = self.store[id].room_for(stack, Facing::Up, scene.rules)?;
-                Some((source, from, Room { holder: id, slot }))
-            })
+            self.store[source]
+                .offers(scene.rules)
+                .find_map(|(from, stack)| {
+                    let slot = self.store[id].room_for(stack, Facing::Up, scene.rules)?;
+                    Some((source, from, Room { holder: id, slot }))
+                })
         };
         let (first, second) = self.store.halves(above);
         let Some((source, slot, room)) = offer_of(first).or_else(|| offer_of(second?)) else {

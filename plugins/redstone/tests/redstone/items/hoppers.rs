@@ -151,7 +151,7 @@ fn a_hopper_below_takes_only_what_is_finished() {
     #[rustfmt::skip]
     let table = [
         ("furnace", "0=beef 1=coal 2=cooked_beef", "0=cooked_beef"),
-        ("furnace", "1=bucket 2=glass", "0=glass 1=bucket"),
+        ("furnace", "1=bucket", "0=bucket"),
         ("brewing_stand", "1=potion 3=sugar 4=blaze_powder", "0=potion"),
         ("brewing_stand", "3=glass_bottle", "0=glass_bottle"),
     ];
@@ -160,6 +160,23 @@ fn a_hopper_below_takes_only_what_is_finished() {
             "place 0,1,0 {block}
             place 0,0,0 hopper
             fill 0,1,0 {held}
+            tick 40
+            holds 0,0,0 {wanted}"
+        ));
+    }
+}
+
+#[test]
+fn a_furnace_gives_up_its_bucket_first_only_in_bedrock() {
+    for (rules, wanted) in [
+        ("bedrock", "0=bucket 1=glass"),
+        ("java", "0=glass 1=bucket"),
+    ] {
+        check(&format!(
+            "rules {rules}
+            place 0,1,0 furnace
+            place 0,0,0 hopper
+            fill 0,1,0 1=bucket 2=glass
             tick 40
             holds 0,0,0 {wanted}"
         ));
