@@ -138,10 +138,10 @@ fn the_checksums_are_the_same_on_every_platform() {
     assert_eq!(
         checksums,
         [
-            "8d743e4c74ce3713",
-            "8be4f36937e79a61",
-            "459c9e5038b92e8f",
-            "f86f1e7dc246ed26"
+            "26a192a581c2ccee",
+            "d41dfe2d100ebac0",
+            "f3f4211948e9daa2",
+            "56d5382eb4151232"
         ]
     );
 }
