@@ -2,7 +2,7 @@
 
 use super::Circuit;
 use crate::{
-    block::{Block, BlockPos, Rules, Storage},
+    block::{Block, BlockPos, Storage},
     item::{Contents, Inventory, ItemStack},
     sim::items::Effect,
 };
@@ -99,10 +99,12 @@ impl Circuit {
         }
         for effect in effects {
             match effect {
-                Effect::ContentsChanged(pos) if self.rules() == Rules::Bedrock => {
-                    self.note_contents(pos);
+                Effect::ContentsChanged(pos) if self.has_plain_engine() => {
+                    self.apply_edits();
+                    self.was_edited = true;
+                    self.engine().fill(pos);
                 }
-                Effect::ContentsChanged(pos) => self.contents_changed(pos),
+                Effect::ContentsChanged(pos) => self.note_contents(pos),
                 Effect::Write(pos, cell) => self.set(pos, cell),
                 Effect::Event(pos, kind) => self.emit(now, pos, kind),
             }
@@ -113,22 +115,5 @@ impl Circuit {
     pub(super) fn mark_restocked(&mut self) {
         let chunks = self.items.take_changed_chunks();
         self.mark_chunks(chunks);
-    }
-
-    /// Lets the engine react to contents that were changed from outside.
-    fn contents_changed(&mut self, pos: BlockPos) {
-        if self.has_plain_engine() {
-            self.apply_edits();
-            self.was_edited = true;
-            return self.engine().fill(pos);
-        }
-        let mut cell = self.cell(pos);
-        let reading = self.items.reading(pos, cell, self.rules());
-        if let Block::Container { level, .. } = &mut cell.block
-            && let Some(reading) = reading.filter(|reading| reading != level)
-        {
-            *level = reading;
-            self.set(pos, cell);
-        }
     }
 }
