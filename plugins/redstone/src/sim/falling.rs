@@ -2,11 +2,16 @@
 //!
 //! The editions agree on this. An engine decides when a block starts to fall, and writes the cells.
 
+use std::iter;
+
 use bevy::{platform::collections::HashMap, reflect::Reflect};
 use bevy_tickwork_core::Checksum;
 use serde::{Deserialize, Serialize};
 
-use super::kept::{Keep, checksum_of};
+use super::{
+    event::CircuitEventKind,
+    kept::{Keep, checksum_of},
+};
 use crate::block::{Block, BlockCell, BlockPos, Facing, Firmness, PushReaction, Rules};
 
 /// The game ticks from a change beside a block until it finds out whether it can fall.
@@ -59,11 +64,22 @@ struct Fall {
 /// The end of a fall.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Landing {
-    pub from: BlockPos,
+    from: BlockPos,
     pub pos: BlockPos,
     pub cell: BlockCell,
     /// The cell cannot take the block, and stays as it is.
     pub breaks: bool,
+}
+
+impl Landing {
+    /// What is reported at its position, in order.
+    pub fn events(self) -> impl Iterator<Item = CircuitEventKind> {
+        let Self {
+            from, cell, breaks, ..
+        } = self;
+        let broken = breaks.then_some(CircuitEventKind::BlockBroken { cell });
+        iter::once(CircuitEventKind::BlockLanded { from, breaks }).chain(broken)
+    }
 }
 
 /// Whether `cell` starts to fall with that block below it.

@@ -7,7 +7,7 @@ use crate::{
     block::{Block, BlockCell, BlockPos, Facing, Rules},
     sim::{
         event::CircuitEventKind,
-        falling::{FALL_DELAY, FallingBlock, Landing, can_fall},
+        falling::{FALL_DELAY, FallingBlock, can_fall},
         wiring::Layout,
     },
 };
@@ -97,22 +97,12 @@ impl Circuit {
         let mut falls = mem::take(&mut *self.mechanics.falls);
         let landings = falls.advance(|pos| self.cell(pos));
         *self.mechanics.falls = falls;
-        for Landing {
-            from,
-            pos,
-            cell,
-            breaks,
-        } in landings
-        {
-            self.emit(
-                self.now(),
-                pos,
-                CircuitEventKind::BlockLanded { from, breaks },
-            );
-            if breaks {
-                self.emit(self.now(), pos, CircuitEventKind::BlockBroken { cell });
-            } else {
-                self.set(pos, cell);
+        for landing in landings {
+            for kind in landing.events() {
+                self.emit(self.now(), landing.pos, kind);
+            }
+            if !landing.breaks {
+                self.set(landing.pos, landing.cell);
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::{
     block::{Block, Facing, Firmness, Rules},
     sim::{
         event::CircuitEventKind,
-        falling::{FALL_DELAY, Landing},
+        falling::FALL_DELAY,
         island::tick_queue::Priority,
         world::{
             Engine,
@@ -169,19 +169,13 @@ impl Engine<'_> {
         let mut falls = mem::take(&mut self.world.falls);
         let landings = falls.advance(|pos| self.world.peek(self.graph, pos));
         self.world.falls = falls;
-        for Landing {
-            from,
-            pos,
-            cell,
-            breaks,
-        } in landings
-        {
-            self.report_at(pos, CircuitEventKind::BlockLanded { from, breaks });
-            if breaks {
-                self.report_at(pos, CircuitEventKind::BlockBroken { cell });
-            } else {
-                let site = self.site(pos);
-                self.write(site, cell.into(), Write::Loud);
+        for landing in landings {
+            for kind in landing.events() {
+                self.report_at(landing.pos, kind);
+            }
+            if !landing.breaks {
+                let site = self.site(landing.pos);
+                self.write(site, landing.cell.into(), Write::Loud);
                 self.settle_sinks();
             }
         }
