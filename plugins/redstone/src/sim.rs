@@ -21,6 +21,7 @@ mod grid;
 mod ids;
 mod island;
 mod items;
+mod java_delays;
 pub(crate) mod kept;
 mod marks;
 mod memory;

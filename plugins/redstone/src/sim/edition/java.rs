@@ -31,6 +31,7 @@ use crate::{
             tick_queue::{Priority, TickDelay},
             truth_table::LOCKED,
         },
+        java_delays::{BURNOUT_TICKS, GATE_DELAY, LAMP_OFF_DELAY, OBSERVER_DELAY},
         memory::TurnOffs,
         wiring::{Port, WiringRules},
     },
@@ -51,12 +52,6 @@ pub(super) static EDITION: Edition = Edition {
     dust_period: None,
     engine: &ScheduledTicks,
 };
-
-/// Of a torch or a comparator.
-const GATE_DELAY: u8 = 2;
-const LAMP_OFF_DELAY: u64 = 4;
-const OBSERVER_DELAY: u64 = 2;
-const BURNOUT_TICKS: u64 = 160;
 
 #[derive(Debug)]
 struct ScheduledTicks;
@@ -113,7 +108,7 @@ impl Engine for ScheduledTicks {
     }
 
     fn observer_delay(&self, _: u64) -> u64 {
-        OBSERVER_DELAY
+        OBSERVER_DELAY.into()
     }
 
     fn restore_node(&self, _: &mut Island, _: NodeId, _: &SavedNode) {}
@@ -260,7 +255,7 @@ fn tick_device(island: &mut Island, id: NodeId, terrain: &dyn Terrain) {
             let change = tick_gate(island, id);
             let now = island.scheduler.now;
             if change.new < change.old && burns_out(island.nodes.details_mut(id), now) {
-                island.start_timer(id, BURNOUT_TICKS);
+                island.start_timer(id, BURNOUT_TICKS.into());
             }
             island.record_change(id);
             Change::new(id, change, terrain).update_targets(island);
@@ -269,7 +264,7 @@ fn tick_device(island: &mut Island, id: NodeId, terrain: &dyn Terrain) {
             let (node, details) = island.nodes.with_details_mut(id);
             details.device.is_active = node.input(Port::Main) > 0;
             if mem::take(&mut details.ticks_again) {
-                island.schedule(id, LAMP_OFF_DELAY, Priority::Normal);
+                island.schedule(id, LAMP_OFF_DELAY.into(), Priority::Normal);
             }
             island.record_change(id);
             island.notify_listeners();
@@ -305,7 +300,7 @@ fn update(island: &mut Island, id: NodeId) {
         behavior if details.block.is_consumer() => {
             details.consume(input, now, &mut island.reports);
             if behavior == Behavior::Lamp && input == 0 && details.device.is_active {
-                island.schedule(id, LAMP_OFF_DELAY, Priority::Normal);
+                island.schedule(id, LAMP_OFF_DELAY.into(), Priority::Normal);
             }
         }
         _ => {}

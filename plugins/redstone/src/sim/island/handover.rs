@@ -8,6 +8,7 @@ use crate::{
     block::{Behavior, Block, BlockState},
     sim::{
         ids::NodeId,
+        java_delays::{GATE_DELAY, LAMP_OFF_DELAY},
         memory::{Memories, Occupancy, TurnOffs},
     },
 };
@@ -54,8 +55,8 @@ impl Island {
         match details.block {
             _ if tick.priority == Priority::Timer => details.timer_length(),
             Block::Repeater { delay, .. } => 2 * delay,
-            Block::Lamp => 4,
-            _ => 2,
+            Block::Lamp => LAMP_OFF_DELAY,
+            _ => GATE_DELAY,
         }
     }
 

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::{cell::Cell, site::Site};
 use crate::{
     block::{Behavior, Block, Facing},
-    sim::island::tick_queue::Priority,
+    sim::{island::tick_queue::Priority, java_delays::BURNOUT_TICKS},
 };
 
 /// The longest delay, which is that of a torch that has burnt out.
-pub(super) const MAX_DELAY: u8 = 160;
+pub(super) const MAX_DELAY: u8 = BURNOUT_TICKS;
 
 /// The block that a tick is for. A position has one pending tick for each, and a tick whose block
 /// has gone does nothing.

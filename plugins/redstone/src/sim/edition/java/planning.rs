@@ -1,7 +1,7 @@
 //! Works out what an island's routes and memo hold, when a change first needs it.
 
 use super::{
-    Change, GATE_DELAY,
+    Change,
     updates::{updated_by_dust, updated_by_source},
 };
 use crate::{
@@ -17,6 +17,7 @@ use crate::{
             plan::Order,
             tick_queue::{Priority, TickDelay},
         },
+        java_delays::GATE_DELAY,
         wiring::Port,
     },
 };

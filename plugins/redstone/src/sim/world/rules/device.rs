@@ -10,11 +10,11 @@ use crate::{
     sim::{
         event::CircuitEventKind,
         island::tick_queue::Priority,
+        java_delays::LAMP_OFF_DELAY,
         world::{Engine, cell::Cell, schedule::TickKind, signal::Dust, site::Site, updates::Write},
     },
 };
 
-const LAMP_OFF_DELAY: u8 = 4;
 const DISPENSE_DELAY: u8 = 4;
 
 impl Engine<'_> {

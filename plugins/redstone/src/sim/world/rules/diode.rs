@@ -6,6 +6,7 @@ use crate::{
     block::{Behavior, Block, BlockState, ComparatorMode, Facing, Heading, MAX_POWER},
     sim::{
         island::tick_queue::Priority,
+        java_delays::GATE_DELAY,
         world::{
             Engine,
             cell::{Cell, Roles},
@@ -17,8 +18,6 @@ use crate::{
     },
 };
 
-const COMPARATOR_DELAY: u8 = 2;
-
 impl Engine<'_> {
     pub(super) fn update_diode(&mut self, site: Site) {
         let cell = self.cell(site);
@@ -28,7 +27,7 @@ impl Engine<'_> {
         }
         let (kind, output, delay) = match cell.block {
             Block::Repeater { output, delay } => (TickKind::Repeater, output, 2 * delay),
-            Block::Comparator { output, .. } => (TickKind::Comparator, output, COMPARATOR_DELAY),
+            Block::Comparator { output, .. } => (TickKind::Comparator, output, GATE_DELAY),
             _ => return,
         };
         if self.is_due(site, kind) || self.is_scheduled(site, kind) || self.is_right(site, &cell) {

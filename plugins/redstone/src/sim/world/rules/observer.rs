@@ -4,17 +4,15 @@ use crate::{
     block::{BlockState, Facing},
     sim::{
         island::tick_queue::Priority,
+        java_delays::OBSERVER_DELAY,
         world::{Engine, cell::Cell, schedule::TickKind, site::Site, updates::Write},
     },
 };
 
-/// Both the wait for a pulse, and its length.
-const DELAY: u8 = 2;
-
 impl Engine<'_> {
     #[inline]
     pub(in crate::sim::world) fn start_pulse(&mut self, site: Site) {
-        self.schedule(site, TickKind::Observer, DELAY, Priority::Normal);
+        self.schedule(site, TickKind::Observer, OBSERVER_DELAY, Priority::Normal);
     }
 
     pub(super) fn tick_observer(&mut self, site: Site, cell: Cell, watches: Facing) {

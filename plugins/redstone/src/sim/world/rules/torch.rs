@@ -4,18 +4,10 @@ use crate::{
     block::{Behavior, Block, BlockState, Facing},
     sim::{
         island::tick_queue::Priority,
-        world::{
-            Engine,
-            cell::Cell,
-            schedule::{MAX_DELAY, TickKind},
-            signal::Dust,
-            site::Site,
-            updates::Write,
-        },
+        java_delays::{BURNOUT_TICKS, GATE_DELAY},
+        world::{Engine, cell::Cell, schedule::TickKind, signal::Dust, site::Site, updates::Write},
     },
 };
-
-const DELAY: u8 = 2;
 
 impl Engine<'_> {
     pub(super) fn update_torch(&mut self, site: Site, support: Facing) {
@@ -24,7 +16,7 @@ impl Engine<'_> {
             && let Some(kind) = TickKind::of(&cell)
             && !self.is_due(site, kind)
         {
-            self.schedule(site, kind, DELAY, Priority::Normal);
+            self.schedule(site, kind, GATE_DELAY, Priority::Normal);
         }
     }
 
@@ -47,7 +39,7 @@ impl Engine<'_> {
             if turn_offs.are_too_many(now)
                 && let Some(kind) = TickKind::of(&cell)
             {
-                self.schedule(site, kind, MAX_DELAY, Priority::Normal);
+                self.schedule(site, kind, BURNOUT_TICKS, Priority::Normal);
             }
         }
     }
