@@ -105,6 +105,12 @@ impl Block {
         matches!(self, Self::Repeater { .. } | Self::Comparator { .. })
     }
 
+    /// Whether it is a repeater or a comparator with its output that way.
+    #[inline]
+    pub(super) fn is_diode_towards(self, way: Heading) -> bool {
+        matches!(self, Self::Repeater { output, .. } | Self::Comparator { output, .. } if output == way)
+    }
+
     /// Whether it is a component that holds items.
     #[inline]
     pub(crate) fn moves_items(self) -> bool {

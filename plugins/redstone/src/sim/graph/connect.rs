@@ -271,11 +271,8 @@ impl Graph {
             burnout: self.burnout,
         };
         if let Block::Repeater { output, .. } | Block::Comparator { output, .. } = block {
-            config.faces_diode = matches!(
-                self.block(pos.step(output)),
-                Block::Repeater { output: way, .. } | Block::Comparator { output: way, .. }
-                    if way != output.opposite()
-            );
+            let ahead = self.block(pos.step(output));
+            config.faces_diode = ahead.is_diode() && !ahead.is_diode_towards(output.opposite());
         }
         if let Block::Comparator { output, .. } = block {
             config.reading = self.container_reading(pos, output);
@@ -298,12 +295,7 @@ impl Graph {
         let Block::Repeater { output, .. } = block else {
             return false;
         };
-        let locks = |way: Heading| {
-            matches!(
-                self.block(pos.step(way.opposite())),
-                Block::Repeater { output, .. } | Block::Comparator { output, .. } if output == way
-            )
-        };
+        let locks = |way: Heading| self.block(pos.step(way.opposite())).is_diode_towards(way);
         let is_lamp = |pos| self.block(pos) == Block::Lamp;
         let (across, ahead) = (output.clockwise(), pos.step(output));
         self.wiring_rules().dust_sends_updates
@@ -325,9 +317,7 @@ impl Graph {
     }
 
     pub(super) fn comparators_reading(&self, pos: BlockPos) -> impl Iterator<Item = BlockPos> {
-        Heading::ALL
-            .into_iter()
-            .flat_map(move |way| [pos.step(way), pos.step(way).step(way)])
+        self.comparators_before(pos)
             .filter(move |&reader| match self.block(reader) {
                 Block::Comparator { output, .. } => {
                     self.container_behind(reader, output) == Some(pos)

@@ -151,8 +151,7 @@ impl Engine<'_> {
         sides_of(output).into_iter().any(|way| {
             let beside = self.step(site, way);
             self.roles(beside).contains(Roles::EMITS)
-                && self.block(beside).is_diode()
-                && self.block(beside).feeds(way.opposite().into())
+                && self.block(beside).is_diode_towards(way.opposite())
         })
     }
 
@@ -160,7 +159,7 @@ impl Engine<'_> {
     fn feeds_diode(&mut self, site: Site, output: Heading) -> bool {
         let ahead = self.step(site, output);
         let block = self.block(ahead);
-        block.is_diode() && !block.feeds(output.opposite().into())
+        block.is_diode() && !block.is_diode_towards(output.opposite())
     }
 }
 
