@@ -2,12 +2,11 @@
 
 use super::history::{Change, Plan};
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockPos, Circuit, Inventory, ItemStack, MAX_POWER,
-    block::Storage,
+    Block, BlockCatalog, BlockCell, BlockPos, Circuit, Inventory, ItemStack, block::Storage,
 };
 
 /// What an empty hand puts into an empty slot.
-const FILLER: &str = "redstone";
+const FILLER: &str = Inventory::FILLER;
 
 /// A click on a slot of the picked container.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,21 +86,11 @@ pub(super) fn as_filled(circuit: &Circuit, pos: BlockPos) -> BlockCell {
 
 /// The least dust for which a comparator reads the level of this cell, if it is a barrel.
 pub(super) fn for_level(cell: BlockCell) -> Option<Inventory> {
-    const STACK: u32 = 64;
     let (Block::Container { level, .. }, Some(Storage::Barrel)) = (cell.block, cell.storage())
     else {
         return None;
     };
-    let room = STACK * u32::from(Inventory::CHEST);
-    let count = match level {
-        0 | 1 => level.into(),
-        _ => (room * u32::from(level - 1)).div_ceil((MAX_POWER - 1).into()),
-    };
-    let stack = |slot: u8| {
-        let left = count.saturating_sub(STACK * u32::from(slot));
-        (slot, ItemStack::new(FILLER, left.min(STACK) as u8))
-    };
-    Some((0..Inventory::CHEST).map(stack).collect())
+    Some(Inventory::filled_to(level, Inventory::CHEST))
 }
 
 /// Whether [`for_level`] would replace nothing but its like.
@@ -114,7 +103,7 @@ pub(super) fn are_filler(stacks: &Inventory) -> bool {
 mod tests {
     use super::*;
     use crate::{
-        Facing,
+        Facing, MAX_POWER,
         editor::{history::History, placing},
     };
 

@@ -29,6 +29,8 @@ impl Inventory {
 
     /// The slots of a single chest, a barrel or a shulker box.
     pub(crate) const CHEST: u8 = 27;
+    /// The item that stands for a level.
+    pub(crate) const FILLER: &str = "redstone";
 
     /// The stack in `slot`.
     #[inline]
@@ -154,6 +156,20 @@ impl Inventory {
         }
         let fullness = (stacks / f32::from(slots)).min(1.0);
         1 + (fullness * f32::from(MAX_POWER - 1)) as u8
+    }
+
+    /// The least [filler](Self::FILLER) that gives so many `slots` that [fullness](Self::fullness).
+    pub(crate) fn filled_to(level: u8, slots: u8) -> Self {
+        let filler = ItemStack::new(Self::FILLER, 1);
+        let limit = u32::from(filler.stack_limit(Rules::Java));
+        let room = u32::from(slots) * limit;
+        let total = (u32::from(level.saturating_sub(1)) * room).div_ceil(u32::from(MAX_POWER - 1));
+        let total = total.max(level.min(1).into());
+        let stacks = (0..slots).map(|slot| {
+            let count = total.saturating_sub(limit * u32::from(slot)).min(limit);
+            (slot, filler.clone().with_count(count as u8))
+        });
+        stacks.collect()
     }
 
     /// What a comparator reads from it in that `storage`, unless that is half of a double chest.

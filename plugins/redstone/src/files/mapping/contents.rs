@@ -2,7 +2,7 @@
 
 use super::{stacks::Dialect, untranslated::Untranslated};
 use crate::{
-    Inventory, ItemStack, MAX_POWER, Rules, WarningKind,
+    Inventory, MAX_POWER, Rules, WarningKind,
     block::{Storage, named_state::NamedState},
     files::nbt::{Compound, Nbt},
     files::warning::Concern,
@@ -174,14 +174,5 @@ pub(super) fn filled_to(level: u8, storage: Storage) -> Contents {
         };
         return contents.fitted_to(storage);
     }
-    let redstone = ItemStack::new("redstone", 1);
-    let limit = u32::from(redstone.stack_limit(Rules::Java));
-    let room = u32::from(storage.usable_slots()) * limit;
-    let total = (u32::from(level.saturating_sub(1)) * room).div_ceil(u32::from(MAX_POWER - 1));
-    let total = total.max(level.min(1).into());
-    let stacks = (0..storage.usable_slots()).map(|slot| {
-        let count = total.saturating_sub(limit * u32::from(slot)).min(limit);
-        (slot, redstone.clone().with_count(count as u8))
-    });
-    stacks.collect::<Inventory>().into()
+    Inventory::filled_to(level, storage.usable_slots()).into()
 }
