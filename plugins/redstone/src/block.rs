@@ -37,6 +37,7 @@ pub(crate) mod named_state;
 pub(crate) mod pattern;
 mod position;
 mod properties;
+mod region;
 mod rules;
 mod state;
 mod storage;
@@ -54,6 +55,7 @@ pub use self::{
     kinds::{ButtonKind, ComparatorMode, PlateKind, RailKind, RailShape},
     position::{BlockPos, ChunkPos},
     properties::BlockClass,
+    region::BlockBox,
     rules::Rules,
     state::{BlockState, MAX_POWER},
     substance::Substance,

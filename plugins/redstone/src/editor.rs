@@ -1,49 +1,49 @@
 //! The editor: a palette, undo, a layer cut and saving, on top of a [`CircuitView`].
 
-mod camera;
+pub(crate) mod actions;
+pub(crate) mod camera;
 mod cursor;
-mod files;
-mod history;
-mod hud;
+pub(crate) mod debugger;
+mod editing;
+pub(crate) mod files;
+pub(crate) mod hand;
+pub(crate) mod hud;
 mod icons;
 mod input;
 mod palette;
 mod placing;
-mod plugin;
+pub(crate) mod plugin;
 mod rewinding;
+pub(crate) mod slicing;
 mod stacks;
 mod unsaved;
 
 use std::{path::Path, sync::Arc};
 
 use bevy::prelude::*;
-pub use camera::EditorCamera;
-pub use hud::EditorHud;
-pub use plugin::RedstoneViewPlugin;
 
-use self::{
-    history::History,
-    stacks::SlotClick,
-    unsaved::{Answer, Question},
-};
+use self::{hand::EditorHand, unsaved::Question};
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockHit, BlockPos, Circuit, CircuitView, Inventory,
-    RedstoneClock, block::PALETTE, ecs::open_build::NeedsConfirmation,
+    BlockChange, CircuitView, EditHistory, block::PALETTE, ecs::open_build::NeedsConfirmation,
 };
+
+/// The changes, or why there can be none.
+type Plan = Result<Vec<BlockChange>, &'static str>;
 
 fn plugin(app: &mut App) {
     app.register_type::<RedstoneEditor>()
         .configure_sets(Update, (EditorSystems::Input, EditorSystems::Show).chain())
-        .add_observer(act)
-        .add_plugins((
-            camera::plugin,
-            cursor::plugin,
-            files::plugin,
-            hud::plugin,
-            input::plugin,
-            rewinding::plugin,
-            unsaved::plugin,
-        ));
+        .add_plugins(actions::plugin)
+        .add_plugins(camera::plugin)
+        .add_plugins(cursor::plugin)
+        .add_plugins(debugger::plugin)
+        .add_plugins(files::plugin)
+        .add_plugins(hand::plugin)
+        .add_plugins(hud::plugin)
+        .add_plugins(input::plugin)
+        .add_plugins(rewinding::plugin)
+        .add_plugins(slicing::plugin)
+        .add_plugins(unsaved::plugin);
 }
 
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,7 +55,7 @@ enum EditorSystems {
 /// Lets the user edit the circuit on this entity while it runs.
 ///
 /// There can be one at a time. It takes keys and dropped files only while there is an
-/// [`EditorCamera`], and [`EditorHud`] shows its palette and buttons.
+/// [`EditorCamera`](crate::EditorCamera), and [`EditorHud`](crate::EditorHud) shows its palette and buttons.
 ///
 /// A build opens paused, as it was saved. With unsaved changes, the editor asks before the window
 /// closes and before an [`OpenBuild`](crate::OpenBuild) replaces the circuit.
@@ -72,16 +72,11 @@ enum EditorSystems {
 /// ```
 #[derive(Component, Reflect, Debug, Default)]
 #[reflect(Component, Default)]
-#[require(CircuitView, NeedsConfirmation)]
+#[require(CircuitView, EditorHand, NeedsConfirmation)]
 pub struct RedstoneEditor {
-    /// What a click places. With nothing, a click uses.
-    held: Option<BlockCell>,
-    /// What is in the held block, if it is a container.
-    held_stacks: Option<Inventory>,
-    /// The palette's slot that it came from.
-    slot: Option<usize>,
+    tool: Tool,
     #[reflect(ignore)]
-    history: Arc<History>,
+    history: Arc<EditHistory>,
     #[reflect(ignore)]
     saving: files::Saving,
     differs_from_saved: bool,
@@ -92,14 +87,44 @@ pub struct RedstoneEditor {
     notice: Option<Notice>,
 }
 
+/// What clicks on the circuit do.
+#[derive(Reflect, Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tool {
+    /// The left button picks a block, and the right one uses it.
+    #[default]
+    Point,
+    /// The left button breaks a block, and the right one places what is held.
+    Build,
+    /// The two buttons set the corners of the selection.
+    Wand,
+}
+
 /// A message for the user, which stays until their next action.
 #[derive(Reflect, Debug, Clone, PartialEq, Eq)]
-enum Notice {
+pub enum Notice {
+    /// What an action has done.
     Done(String),
+    /// Why an action has failed.
     Problem(String),
 }
 
 impl RedstoneEditor {
+    /// What clicks on the circuit do.
+    pub fn tool(&self) -> Tool {
+        self.tool
+    }
+
+    /// What the last action had to tell the user.
+    pub fn notice(&self) -> Option<&Notice> {
+        self.notice.as_ref()
+    }
+
+    /// Tells the user something.
+    pub fn report(&mut self, notice: Notice) {
+        self.notice = Some(notice);
+    }
+
     /// Whether the blocks differ from those that were opened or last saved: by an edit, a flipped
     /// lever, a piston or the app's own code. Signals do not count, nor do items that the circuit
     /// itself moves.
@@ -125,115 +150,4 @@ impl RedstoneEditor {
         self.may_discard = self.notice.replace(warning.clone()) == Some(warning);
         self.may_discard
     }
-}
-
-/// What a key, a button or a click asks for.
-#[derive(Event, Debug, Clone, Copy, PartialEq, Eq)]
-enum Action {
-    /// Takes a slot of the palette, or empties the hand.
-    Hold(Option<usize>),
-    /// Takes a copy of a block in the circuit.
-    Copy(BlockPos),
-    /// Places what is held, or else uses the block.
-    Apply(BlockHit),
-    Select(BlockPos),
-    Break(BlockPos),
-    /// Puts items into the picked container, or takes them out.
-    Slot(SlotClick),
-    /// Turns what is held, or else the block under the pointer.
-    Turn,
-    Undo,
-    Redo,
-    /// Moves the layer cut up or down.
-    Layer(i32),
-    Pause,
-    Step,
-    Frame,
-    Save,
-    Answer(Answer),
-}
-
-fn act(
-    action: On<Action>,
-    dimension: Single<(
-        &mut RedstoneEditor,
-        &mut CircuitView,
-        (&mut Circuit, &mut BlockCatalog, &mut RedstoneClock),
-    )>,
-) {
-    let (editor, mut view, (mut circuit, mut catalog, mut clock)) = dimension.into_inner();
-    let editor = editor.into_inner();
-    (editor.notice, editor.may_discard) = (None, false);
-    let mut edit = |circuit: &mut Circuit, plan| match plan {
-        Ok(changes) => Arc::make_mut(&mut editor.history).apply(circuit, changes),
-        Err(reason) => editor.notice = Some(Notice::Problem(String::from(reason))),
-    };
-    match *action {
-        Action::Hold(slot) => {
-            (editor.slot, editor.held_stacks) = (slot, None);
-            editor.held = slot.map(|slot| PALETTE[slot].cell(&mut catalog));
-        }
-        Action::Copy(pos) => {
-            let cell @ BlockCell { block, .. } = circuit.get(pos);
-            if !matches!(block, Block::Air | Block::Moving | Block::PistonHead { .. }) {
-                let as_placed = cell.with_state(BlockCell::from(block).state);
-                (editor.held, editor.slot) = (Some(as_placed), None);
-                editor.held_stacks = circuit.contents(pos).map(|it| it.inventory);
-            }
-        }
-        Action::Apply(hit) => {
-            if let Some(held) = editor.held {
-                let plan = placing::place(&circuit, held, editor.held_stacks.as_ref(), hit);
-                edit(&mut circuit, plan);
-                // What was just placed should not be hidden by the cut.
-                view.top_layer = view.top_layer.map(|top| top.max(hit.pos.step(hit.side).y));
-            } else {
-                select(&mut view, &circuit, hit.pos);
-                Arc::make_mut(&mut editor.history).use_block(&mut circuit, hit.pos);
-            }
-        }
-        Action::Select(pos) => select(&mut view, &circuit, pos),
-        Action::Break(pos) => {
-            let plan = placing::remove(&circuit, pos);
-            edit(&mut circuit, plan);
-            view.selected.take_if(|selected| *selected == pos);
-        }
-        Action::Slot(click) => {
-            if let Some(pos) = view.selected {
-                let item = editor.held.map(|held| stacks::item_of(held, &catalog));
-                let plan = stacks::click(&circuit, pos, click, item);
-                edit(&mut circuit, plan);
-            }
-        }
-        Action::Turn => match (&mut editor.held, view.hovered.map(|hit| hit.pos)) {
-            (Some(held), _) => {
-                *held = held.turned();
-                editor.held_stacks = stacks::for_level(*held).or(editor.held_stacks.take());
-            }
-            (None, Some(pos)) => {
-                let plan = placing::turn(&circuit, pos);
-                edit(&mut circuit, plan);
-            }
-            (None, None) => {}
-        },
-        Action::Undo => Arc::make_mut(&mut editor.history).undo(&mut circuit),
-        Action::Redo => Arc::make_mut(&mut editor.history).redo(&mut circuit),
-        Action::Layer(change) => {
-            let (bottom, top) = circuit.bounds().unwrap_or_default();
-            let layer = view.top_layer.unwrap_or(top.y).saturating_add(change);
-            view.top_layer = (layer < top.y).then_some(layer.max(bottom.y));
-        }
-        Action::Pause if clock.is_paused() => clock.resume(),
-        Action::Pause => clock.pause(),
-        Action::Step => {
-            clock.pause();
-            clock.step(1);
-        }
-        // These have observers of their own.
-        Action::Frame | Action::Save | Action::Answer(_) => {}
-    }
-}
-
-fn select(view: &mut CircuitView, circuit: &Circuit, pos: BlockPos) {
-    view.selected = (circuit.block(pos) != Block::Air).then_some(pos);
 }

@@ -45,6 +45,7 @@
 
 mod block;
 mod ecs;
+mod edit;
 #[cfg(feature = "view")]
 mod editor;
 mod files;
@@ -55,8 +56,9 @@ mod sim;
 mod view;
 
 pub use block::{
-    Block, BlockCell, BlockClass, BlockPos, BlockState, ButtonKind, ChunkPos, ComparatorMode,
-    Facing, Half, Heading, MAX_POWER, PlateKind, RailKind, RailShape, Rules, Substance,
+    Block, BlockBox, BlockCell, BlockClass, BlockPos, BlockState, ButtonKind, ChunkPos,
+    ComparatorMode, Facing, Half, Heading, MAX_POWER, PlateKind, RailKind, RailShape, Rules,
+    Substance,
 };
 pub use ecs::clock::{GAME_TICK, RedstoneClock, RedstonePace};
 pub use ecs::dimension::{DimensionBlocks, InDimension, MainDimension};
@@ -67,8 +69,19 @@ pub use ecs::events::{
 pub use ecs::inventory::BlockInventory;
 pub use ecs::open_build::{OpenBuild, OpenStage};
 pub use ecs::plugin::{RedstonePlugin, RedstoneSystems};
+pub use edit::{BlockChange, EditHistory};
 #[cfg(feature = "view")]
-pub use editor::{EditorCamera, EditorHud, RedstoneEditor, RedstoneViewPlugin};
+pub use editor::{
+    Notice, RedstoneEditor, Tool,
+    actions::EditAction,
+    camera::{CameraAction, EditorCamera},
+    debugger::DebugAction,
+    files::{Answer, FileAction},
+    hand::{EditorHand, HandAction},
+    hud::EditorHud,
+    plugin::RedstoneViewPlugin,
+    slicing::ViewAction,
+};
 pub use files::build::{Build, BuildExport};
 pub use files::catalog::{BlockCatalog, ParseBlockError};
 pub use files::format::{BuildError, BuildFormat, Omission, OmissionKind};

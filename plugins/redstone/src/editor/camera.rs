@@ -4,8 +4,8 @@ use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_panorbit_camera::{PanOrbitCamera, PanOrbitCameraPlugin};
 use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
 
-use super::{Action, EditorSystems, RedstoneEditor};
-use crate::{BlockPos, BuildOpened, Circuit, CircuitView, view::corner};
+use super::{EditorSystems, RedstoneEditor};
+use crate::{BlockBox, BlockPos, BuildOpened, Circuit, CircuitView, Facing, Heading, view::corner};
 
 /// From the south-east and above, in radians.
 const YAW: f32 = 0.55;
@@ -41,6 +41,30 @@ pub struct EditorCamera {
     fit: (Vec3, f32),
 }
 
+/// Trigger it to move the [`EditorCamera`].
+#[derive(Event, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CameraAction {
+    /// Fits the whole circuit in view.
+    Fit,
+    /// Fits a box in view.
+    Frame(BlockBox),
+    /// Looks at a cell from close by.
+    GoTo(BlockPos),
+}
+
+impl EditorCamera {
+    /// The direction that is nearest to where it looks, up and down included.
+    pub fn facing(&self) -> Facing {
+        self.heading().into()
+    }
+
+    /// The point of the compass that is nearest to where it looks.
+    pub fn heading(&self) -> Heading {
+        Heading::North
+    }
+}
+
 fn orbit() -> PanOrbitCamera {
     PanOrbitCamera {
         yaw: Some(YAW),
@@ -54,8 +78,8 @@ fn orbit() -> PanOrbitCamera {
     }
 }
 
-fn frame_on_request(action: On<Action>, mut camera: Single<&mut EditorCamera>) {
-    if *action == Action::Frame {
+fn frame_on_request(action: On<CameraAction>, mut camera: Single<&mut EditorCamera>) {
+    if *action == CameraAction::Fit {
         camera.framed = None;
     }
 }

@@ -5,9 +5,9 @@ use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 
-use super::{EditorCamera, EditorSystems, RedstoneEditor, history::Changes, placing};
+use super::{EditorSystems, RedstoneEditor, camera::EditorCamera, hand::EditorHand, placing};
 use crate::{
-    Block, BlockCatalog, Circuit, CircuitView,
+    Block, BlockCatalog, BlockChange, Circuit, CircuitView,
     block::model::{Brush, Detail, Quads, Skin},
     view::{
         corner,
@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component)]
-struct Ghost(Changes);
+struct Ghost(Vec<BlockChange>);
 
 fn draw_guides(
     mut gizmos: Gizmos,
@@ -63,19 +63,13 @@ fn draw_guides(
 
 fn show_ghost(
     mut commands: Commands,
-    dimension: Single<(
-        Entity,
-        &RedstoneEditor,
-        &CircuitView,
-        &Circuit,
-        &BlockCatalog,
-    )>,
+    dimension: Single<(Entity, &EditorHand, &CircuitView, &Circuit, &BlockCatalog)>,
     ghost: Option<Single<(Entity, &Ghost)>>,
     materials: Res<BlockMaterials>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    let (dimension, editor, view, circuit, catalog) = *dimension;
-    let wanted = editor
+    let (dimension, hand, view, circuit, catalog) = *dimension;
+    let wanted = hand
         .held
         .zip(view.hovered)
         .and_then(|(held, hit)| placing::place(circuit, held, None, hit).ok());

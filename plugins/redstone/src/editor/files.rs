@@ -12,7 +12,7 @@ use bevy::{
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use super::{Action, EditorCamera, EditorSystems, Notice, RedstoneEditor};
+use super::{EditorSystems, Notice, RedstoneEditor, camera::EditorCamera};
 use crate::{
     BlockCatalog, BlockPos, Build, BuildError, BuildFailed, BuildFormat, BuildOpened, Circuit,
     CircuitView, Omission, OpenBuild, RedstoneClock, Rules,
@@ -32,6 +32,27 @@ pub(super) fn plugin(app: &mut App) {
                     .before(EditorSystems::Show),
             ),
         );
+}
+
+/// Trigger it to save the [`RedstoneEditor`]'s circuit.
+#[derive(Event, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileAction {
+    /// Saves beside the file that was opened, and leaves that as it is.
+    SaveCopy,
+    /// Answers the question about unsaved changes.
+    Answer(Answer),
+}
+
+/// What to do with unsaved changes that are about to be lost.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Answer {
+    /// Saves them, and goes on.
+    Save,
+    /// Goes on without them.
+    Discard,
+    /// Keeps them, and does not go on.
+    Cancel,
 }
 
 /// Where the build came from and where it goes.
@@ -144,10 +165,10 @@ fn start_afresh(
     editor.saving = saving;
 }
 
-/// Undoing an edit of another circuit, or placing a block from its catalog, would spoil this one.
+/// Undoing an edit of another circuit would spoil this one.
 fn forget_replaced_circuit(inserted: On<Insert, Circuit>, mut editors: Query<&mut RedstoneEditor>) {
     if let Ok(mut editor) = editors.get_mut(inserted.entity) {
-        (editor.history, editor.held, editor.slot) = default();
+        editor.history = default();
         editor.saving.saved_at = None;
     }
 }
@@ -161,11 +182,11 @@ fn report_failure(failed: On<BuildFailed>, mut editors: Query<(&mut RedstoneEdit
 }
 
 fn start_saving(
-    action: On<Action>,
+    action: On<FileAction>,
     dimension: Single<(&mut RedstoneEditor, &mut Circuit, &BlockCatalog)>,
 ) {
     let (mut editor, mut circuit, catalog) = dimension.into_inner();
-    if *action != Action::Save || editor.saving.task.is_some() {
+    if *action != FileAction::SaveCopy || editor.saving.task.is_some() {
         return;
     }
     let saving = &mut editor.saving;

@@ -10,11 +10,11 @@ use std::{borrow::Cow, fmt::Write};
 use bevy::{picking::hover::Hovered, prelude::*};
 
 use self::{
-    button::ActionButton,
+    button::{Action, ActionButton},
     layout::{ACCENT, BORDER, GREEN, MUTED, RED, SURFACE},
     slots::Slot,
 };
-use super::{Action, EditorSystems, Notice, PALETTE, RedstoneEditor, unsaved::Answer};
+use super::{EditorSystems, Notice, PALETTE, RedstoneEditor, files::Answer, hand::EditorHand};
 use crate::{
     Block, BlockCatalog, BlockCell, Circuit, CircuitView, Inventory, OpenBuild, OpenStage,
     RedstoneClock,
@@ -68,14 +68,19 @@ struct SlotPanel;
 
 fn write_lines(
     dimension: Single<(
-        (&RedstoneEditor, &CircuitView, Option<&OpenBuild>),
+        (
+            &RedstoneEditor,
+            &EditorHand,
+            &CircuitView,
+            Option<&OpenBuild>,
+        ),
         (&Circuit, &BlockCatalog, &RedstoneClock),
     )>,
     buttons: Query<(&ActionButton, &Hovered)>,
     slots: Query<(&Slot, &Hovered)>,
     mut lines: Query<(&Line, &mut Text, &mut TextColor, &mut Visibility)>,
 ) {
-    let ((editor, view, open), (circuit, catalog, clock)) = *dimension;
+    let ((editor, hand, view, open), (circuit, catalog, clock)) = *dimension;
     let hovered_button = buttons.iter().find(|(_, hovered)| hovered.get());
     let over_button = hovered_button.map(|(button, _)| hint(button.action));
     let hovered_slot = slots.iter().find(|(_, hovered)| hovered.get());
@@ -99,7 +104,7 @@ fn write_lines(
                         let stacks = circuit.inventory(hit.pos).map_or_else(String::new, list);
                         (format!("{}  {block}{stacks}", hit.pos), MUTED)
                     }
-                    _ => match editor.held {
+                    _ => match hand.held {
                         Some(held) => (format!("Holding {}", describe(held, catalog)), MUTED),
                         None if clock.is_paused() => ("Paused. Space runs it.".to_owned(), ACCENT),
                         None => (String::new(), MUTED),
@@ -234,7 +239,7 @@ fn show_progress(
 }
 
 fn tint_buttons(
-    dimension: Single<(&RedstoneEditor, &RedstoneClock)>,
+    dimension: Single<(&EditorHand, &RedstoneClock)>,
     mut buttons: Query<(
         &ActionButton,
         &Hovered,
@@ -242,11 +247,11 @@ fn tint_buttons(
         &mut BorderColor,
     )>,
 ) {
-    let (editor, clock) = *dimension;
+    let (hand, clock) = *dimension;
     for (button, hovered, mut background, mut border) in &mut buttons {
         let is_chosen = match button.action {
-            Action::Hold(None) => editor.held.is_none(),
-            Action::Hold(slot) => editor.slot == slot,
+            Action::Hold(None) => hand.held.is_none(),
+            Action::Hold(slot) => hand.slot == slot,
             Action::Pause => clock.is_paused(),
             Action::Answer(answer) => answer == Answer::Save,
             _ => false,

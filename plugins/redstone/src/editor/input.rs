@@ -5,8 +5,11 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Action, EditorCamera, EditorSystems, PALETTE, RedstoneEditor, unsaved::Answer};
-use crate::BlockClicked;
+use super::EditorSystems;
+use crate::{
+    Answer, BlockClicked, CameraAction, CircuitView, DebugAction, EditAction, EditorCamera,
+    FileAction, HandAction, RedstoneEditor, Tool, ViewAction,
+};
 
 const DIGITS: [KeyCode; 9] = [
     KeyCode::Digit1,
@@ -36,16 +39,22 @@ fn read_click(
     editors: Query<&RedstoneEditor>,
     keys: Res<ButtonInput<Key>>,
 ) {
-    if editors
+    let Some(editor) = editors
         .get(click.entity)
-        .is_ok_and(|editor| editor.question.is_none())
-    {
-        commands.trigger(match click.button {
-            PointerButton::Primary if is_held(&keys, Key::Shift) => Action::Select(click.hit.pos),
-            PointerButton::Primary => Action::Apply(click.hit),
-            PointerButton::Secondary => Action::Break(click.hit.pos),
-            PointerButton::Middle => Action::Copy(click.hit.pos),
-        });
+        .ok()
+        .filter(|it| it.question.is_none())
+    else {
+        return;
+    };
+    let pos = click.hit.pos;
+    match (click.button, editor.tool) {
+        (PointerButton::Middle, _) => commands.trigger(HandAction::Take(pos)),
+        (PointerButton::Primary, Tool::Build) if !is_held(&keys, Key::Shift) => {
+            commands.trigger(EditAction::Break(pos));
+        }
+        (PointerButton::Secondary, Tool::Build) => commands.trigger(HandAction::Place(click.hit)),
+        (PointerButton::Primary, _) => commands.trigger(EditAction::Pick(pos)),
+        (PointerButton::Secondary, _) => commands.trigger(EditAction::Use(pos)),
     }
 }
 
@@ -53,15 +62,15 @@ fn read_keys(
     mut commands: Commands,
     mut presses: MessageReader<KeyboardInput>,
     keys: Res<ButtonInput<Key>>,
-    editor: Query<&RedstoneEditor>,
+    editor: Query<(&RedstoneEditor, &CircuitView)>,
     camera: Query<(), With<EditorCamera>>,
 ) {
-    let Ok(editor) = editor.single() else {
+    let Ok((editor, view)) = editor.single() else {
         return presses.clear();
     };
     if editor.question.is_some() {
         for answer in presses.read().filter_map(answer_for) {
-            commands.trigger(Action::Answer(answer));
+            commands.trigger(FileAction::Answer(answer));
         }
         return;
     }
@@ -70,34 +79,36 @@ fn read_keys(
     }
     let control = is_held(&keys, Key::Control) || is_held(&keys, Key::Super);
     let shift = is_held(&keys, Key::Shift);
-    let slots = PALETTE.len();
     for press in presses.read().filter(|input| input.state.is_pressed()) {
         // Letters go by what is printed on the key, so that Ctrl+Z is right on any layout.
         let letter = match &press.logical_key {
             Key::Character(text) => text.to_lowercase(),
             _ => String::new(),
         };
-        let action = match (control, letter.as_str(), press.key_code) {
-            (true, "z", _) if shift => Action::Redo,
-            (true, "z", _) => Action::Undo,
-            (true, "y", _) => Action::Redo,
-            (true, "s", _) if !press.repeat => Action::Save,
-            (true, ..) => continue,
-            (_, "r", _) => Action::Turn,
-            (_, "f", _) => Action::Frame,
-            (_, ".", _) => Action::Step,
-            (_, "q", _) => Action::Hold(editor.slot.unwrap_or(slots).checked_sub(1)),
-            (_, "e", _) => Action::Hold(Some(editor.slot.map_or(0, |slot| (slot + 1) % slots))),
-            (.., KeyCode::Escape | KeyCode::Digit0) => Action::Hold(None),
-            (.., KeyCode::Space) if !press.repeat => Action::Pause,
-            (.., KeyCode::PageUp | KeyCode::ArrowUp) => Action::Layer(1),
-            (.., KeyCode::PageDown | KeyCode::ArrowDown) => Action::Layer(-1),
-            (.., code) => match DIGITS.iter().position(|&digit| digit == code) {
-                Some(slot) => Action::Hold(Some(slot)),
-                None => continue,
+        match (control, letter.as_str(), press.key_code) {
+            (true, "z", _) if shift => commands.trigger(EditAction::Redo),
+            (true, "z", _) => commands.trigger(EditAction::Undo),
+            (true, "y", _) => commands.trigger(EditAction::Redo),
+            (true, "s", _) if !press.repeat => commands.trigger(FileAction::SaveCopy),
+            (true, ..) => {}
+            (_, "r", _) => match (editor.tool, view.hovered) {
+                (Tool::Point, Some(hit)) => commands.trigger(EditAction::Turn(hit.pos)),
+                _ => commands.trigger(HandAction::Turn),
             },
-        };
-        commands.trigger(action);
+            (_, "f", _) => commands.trigger(CameraAction::Fit),
+            (_, ".", _) => commands.trigger(DebugAction::Step(1)),
+            (.., KeyCode::Escape | KeyCode::Digit0) => commands.trigger(HandAction::Empty),
+            (.., KeyCode::Space) if !press.repeat => commands.trigger(DebugAction::TogglePause),
+            (.., KeyCode::PageUp | KeyCode::ArrowUp) => commands.trigger(ViewAction::MoveSlice(1)),
+            (.., KeyCode::PageDown | KeyCode::ArrowDown) => {
+                commands.trigger(ViewAction::MoveSlice(-1));
+            }
+            (.., code) => {
+                if let Some(slot) = DIGITS.iter().position(|&digit| digit == code) {
+                    commands.trigger(HandAction::Select(slot));
+                }
+            }
+        }
     }
 }
 

@@ -2,13 +2,10 @@
 
 use std::iter::successors;
 
-use super::{
-    history::{Change, Plan},
-    stacks,
-};
+use super::{Plan, stacks};
 use crate::{
-    Block, BlockCell, BlockHit, BlockPos, Circuit, Facing, Heading, Inventory, RailShape, Rules,
-    block::Storage,
+    Block, BlockCell, BlockChange, BlockHit, BlockPos, Circuit, Facing, Heading, Inventory,
+    RailShape, Rules, block::Storage,
 };
 
 /// Puts `held`, with `stacks` in it, against the side that was hit.
@@ -24,14 +21,17 @@ pub(super) fn place(
     if circuit.rules() == Rules::Java || held.storage().is_some() {
         held = held.placed_among(|side| circuit.get(pos.step(side)));
     }
-    let mut changes = vec![Change {
+    let mut changes = vec![BlockChange {
         stacks: stacks.cloned(),
-        ..Change::cell(pos, held)
+        ..BlockChange::cell(pos, held)
     }];
     if held.block.is_multiblock()
         && let Some((side, block)) = held.block.other_part()
     {
-        changes.push(Change::cell(pos.step(side), BlockCell { block, ..held }));
+        changes.push(BlockChange::cell(
+            pos.step(side),
+            BlockCell { block, ..held },
+        ));
     }
     if changes.iter().any(|it| circuit.block(it.pos) != Block::Air) {
         return Err("There is no room for it there.");
@@ -42,7 +42,7 @@ pub(super) fn place(
 
 pub(super) fn remove(circuit: &Circuit, pos: BlockPos) -> Plan {
     let air = BlockCell::default();
-    let changes = whole(circuit, pos)?.map(|pos| Change::cell(pos, air));
+    let changes = whole(circuit, pos)?.map(|pos| BlockChange::cell(pos, air));
     Ok(changes
         .chain(rest_of_chest(circuit, pos, circuit.get(pos), air))
         .collect())
@@ -58,12 +58,12 @@ pub(super) fn turn(circuit: &Circuit, pos: BlockPos) -> Plan {
         if !circuit.inventory(pos).is_none_or(stacks::are_filler) {
             return Err("Its items decide its level. Click it to change them.");
         }
-        return Ok(vec![Change::stacks(pos, filler)]);
+        return Ok(vec![BlockChange::stacks(pos, filler)]);
     }
     if turned == cell {
         return Ok(Vec::new());
     }
-    let changes = whole(circuit, pos)?.map(|pos| Change::cell(pos, circuit.get(pos).turned()));
+    let changes = whole(circuit, pos)?.map(|pos| BlockChange::cell(pos, circuit.get(pos).turned()));
     Ok(changes
         .chain(rest_of_chest(circuit, pos, cell, turned))
         .collect())
@@ -75,7 +75,7 @@ fn rest_of_chest(
     pos: BlockPos,
     chest: BlockCell,
     new: BlockCell,
-) -> Option<Change> {
+) -> Option<BlockChange> {
     let Storage::Chest { other_half, .. } = chest.storage()? else {
         return None;
     };
@@ -83,7 +83,7 @@ fn rest_of_chest(
     let other = circuit.get(pos.step(side));
     other.storage()?;
     let apart = other.reshaped(side.opposite(), |_| BlockCell::default());
-    Some(Change::cell(
+    Some(BlockChange::cell(
         pos.step(side),
         apart.reshaped(side.opposite(), |_| new),
     ))
@@ -140,7 +140,7 @@ fn other_part(circuit: &Circuit, pos: BlockPos) -> Option<BlockPos> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{BlockCatalog, editor::history::History};
+    use crate::{BlockCatalog, EditHistory};
 
     const GROUND: BlockPos = BlockPos::new(0, 0, 0);
 
@@ -154,7 +154,7 @@ mod tests {
         let held = BlockCatalog::default().parse(block).unwrap();
         let (pos, side) = (BlockPos::new(x, y - 1, z), Facing::Up);
         let changes = place(circuit, held, None, BlockHit { pos, side }).unwrap();
-        History::default().apply(circuit, changes);
+        EditHistory::default().apply(circuit, changes);
     }
 
     #[test]
@@ -211,7 +211,7 @@ mod tests {
             let paired = [Some(Heading::East), Some(Heading::West), None];
             assert_eq!(partners(&mut circuit), paired, "{rules:?}");
             for edit in [turn, remove] {
-                let (mut history, changes) = (History::default(), edit(&circuit, GROUND));
+                let (mut history, changes) = (EditHistory::default(), edit(&circuit, GROUND));
                 history.apply(&mut circuit, changes.unwrap());
                 assert_eq!(partners(&mut circuit), [None; 3], "{rules:?}");
                 history.undo(&mut circuit);
@@ -226,7 +226,7 @@ mod tests {
         let changes = against(Facing::East, &circuit, "redstone_torch").unwrap();
         let support = Facing::West;
         let torch = Block::Torch { support };
-        assert_eq!(changes, [Change::cell(BlockPos::new(1, 0, 0), torch)]);
+        assert_eq!(changes, [BlockChange::cell(BlockPos::new(1, 0, 0), torch)]);
         assert!(against(Facing::Down, &circuit, "redstone_torch").is_err());
     }
 

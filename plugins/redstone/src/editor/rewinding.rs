@@ -5,21 +5,21 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_tickwork_core::{Checksummer, EntityState, Restoration, SnapshotAppExt, Watch};
 
-use super::{RedstoneEditor, files::Opened, history::History};
-use crate::{BlockCatalog, Circuit};
+use super::{RedstoneEditor, files::Opened};
+use crate::{Circuit, EditHistory};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_entity_state::<Undo>().add_observer(drop_held_block);
+    app.add_entity_state::<Undo>();
 }
 
 /// Every dimension has it, as an editor may come and go: `None` is an empty history.
 struct Undo {
-    history: Option<Arc<History>>,
+    history: Option<Arc<EditHistory>>,
     opened: Option<Arc<Opened>>,
     heap_size: usize,
 }
 
-fn history(world: &World, entity: Entity) -> Option<&Arc<History>> {
+fn history(world: &World, entity: Entity) -> Option<&Arc<EditHistory>> {
     Some(&world.get::<RedstoneEditor>(entity)?.history)
 }
 
@@ -73,14 +73,5 @@ impl EntityState for Undo {
 
     fn heap_size(&self) -> usize {
         self.heap_size
-    }
-}
-
-/// Its tag was given by the catalog before.
-fn drop_held_block(replaced: On<Insert, BlockCatalog>, mut editors: Query<&mut RedstoneEditor>) {
-    if let Ok(mut editor) = editors.get_mut(replaced.entity)
-        && editor.held.is_some_and(|held| held.tag != 0)
-    {
-        (editor.held, editor.slot) = (None, None);
     }
 }

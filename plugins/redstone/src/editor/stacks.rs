@@ -1,15 +1,18 @@
 //! Putting items into containers by hand, and taking them out.
 
-use super::history::{Change, Plan};
+use bevy::prelude::Event;
+
+use super::Plan;
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockPos, Circuit, Inventory, ItemStack, block::Storage,
+    Block, BlockCatalog, BlockCell, BlockChange, BlockPos, Circuit, Inventory, ItemStack,
+    block::Storage,
 };
 
 /// What an empty hand puts into an empty slot.
 const FILLER: &str = Inventory::FILLER;
 
 /// A click on a slot of the picked container.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Event, Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct SlotClick {
     pub slot: u8,
     /// Otherwise it takes out.
@@ -65,7 +68,7 @@ pub(super) fn click(
             stacks.set(slot, item.with_count(if all { limit } else { count + 1 }));
         }
     }
-    let change = (stacks != *before).then(|| Change::stacks(pos, stacks));
+    let change = (stacks != *before).then(|| BlockChange::stacks(pos, stacks));
     Ok(change.into_iter().collect())
 }
 
@@ -102,10 +105,7 @@ pub(super) fn are_filler(stacks: &Inventory) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        Facing, MAX_POWER,
-        editor::{history::History, placing},
-    };
+    use crate::{EditHistory, Facing, MAX_POWER, editor::placing};
 
     const HERE: BlockPos = BlockPos::new(0, 0, 0);
 
@@ -118,7 +118,7 @@ mod tests {
     ) -> Result<String, &'static str> {
         let held = held.map(|name| ItemStack::new(name, 1));
         let changes = click(circuit, HERE, SlotClick { slot: 2, puts, all }, held)?;
-        History::default().apply(circuit, changes);
+        EditHistory::default().apply(circuit, changes);
         Ok(circuit.inventory(HERE).unwrap().to_string())
     }
 
@@ -146,7 +146,7 @@ mod tests {
         circuit.set(HERE, BlockCatalog::default().parse("barrel").unwrap());
         for wanted in (1..=MAX_POWER).chain([0]) {
             let changes = placing::turn(&circuit, HERE).unwrap();
-            History::default().apply(&mut circuit, changes);
+            EditHistory::default().apply(&mut circuit, changes);
             let mut later = circuit.clone();
             later.run(4);
             let found = later.block(HERE);

@@ -8,7 +8,11 @@ use bevy::{
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use super::{Action, EditorCamera, EditorSystems, RedstoneEditor};
+use super::{
+    EditorSystems, RedstoneEditor,
+    camera::EditorCamera,
+    files::{Answer, FileAction},
+};
 use crate::{
     Circuit, OpenBuild, OpenStage, RedstoneSystems,
     ecs::open_build::{self, NeedsConfirmation},
@@ -59,13 +63,6 @@ enum Step {
     WaitingToSave,
     Saving,
     Agreed,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Answer {
-    Save,
-    Discard,
-    Cancel,
 }
 
 impl RedstoneEditor {
@@ -142,9 +139,9 @@ fn hold_opening(
     }
 }
 
-fn answer(action: On<Action>, editor: Single<(&mut RedstoneEditor, Option<&mut OpenBuild>)>) {
+fn answer(action: On<FileAction>, editor: Single<(&mut RedstoneEditor, Option<&mut OpenBuild>)>) {
     let (mut editor, open) = editor.into_inner();
-    let (Action::Answer(answer), Some(question)) = (*action, &mut editor.question) else {
+    let (&FileAction::Answer(answer), Some(question)) = (&*action, &mut editor.question) else {
         return;
     };
     match answer {
@@ -178,7 +175,7 @@ fn go_ahead(
     }
     let step = match step {
         Step::WaitingToSave => {
-            commands.trigger(Action::Save);
+            commands.trigger(FileAction::SaveCopy);
             Step::Saving
         }
         Step::Saving if editor.saving.is_behind => Step::Asking,

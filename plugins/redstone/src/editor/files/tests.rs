@@ -8,11 +8,8 @@ use bevy_tickwork_core::{SaveId, SavedGame, Snapshot};
 
 use super::*;
 use crate::{
-    Block, BlockHit, Facing, GAME_TICK, RedstonePlugin,
-    editor::{
-        act, rewinding,
-        unsaved::{self, Answer},
-    },
+    Block, BlockHit, DebugAction, EditAction, Facing, GAME_TICK, HandAction, RedstonePlugin,
+    editor::{actions, debugger, hand, rewinding, unsaved},
 };
 
 struct Session {
@@ -31,11 +28,13 @@ impl Session {
         .add_plugins((
             RedstonePlugin::default(),
             plugin,
+            actions::plugin,
+            debugger::plugin,
+            hand::plugin,
             rewinding::plugin,
             unsaved::plugin,
         ))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(GAME_TICK))
-        .add_observer(act);
+        .insert_resource(TimeUpdateStrategy::ManualDuration(GAME_TICK));
         app.world_mut().spawn(EditorCamera::default());
         let editor = app.world_mut().spawn(RedstoneEditor::default()).id();
         app.update();
@@ -73,12 +72,12 @@ impl Session {
 
     fn place_on(&mut self, y: i32) {
         let (pos, side) = (BlockPos::new(0, y, 0), Facing::Up);
-        self.act(Action::Hold(Some(0)));
-        self.act(Action::Apply(BlockHit { pos, side }));
+        self.act(HandAction::Select(0));
+        self.act(HandAction::Place(BlockHit { pos, side }));
     }
 
     /// Does that, and lets all that follows from it happen.
-    fn act(&mut self, action: Action) {
+    fn act(&mut self, action: impl for<'a> Event<Trigger<'a>: Default>) {
         self.app.world_mut().trigger(action);
         for _ in 0..4 {
             self.finish();
@@ -107,7 +106,7 @@ impl Session {
     }
 
     fn save(&mut self) {
-        self.act(Action::Save);
+        self.act(FileAction::SaveCopy);
     }
 }
 
@@ -181,15 +180,15 @@ fn another_build_replaces_unsaved_edits_only_when_the_user_agrees() {
     for _ in 0..2 {
         session.drop_file(&lamp);
     }
-    session.act(Action::Answer(Answer::Cancel));
+    session.act(FileAction::Answer(Answer::Cancel));
     assert_eq!((session.blocks(), session.is_asking()), (2, false));
     session.drop_file(&lamp);
-    session.act(Action::Answer(Answer::Discard));
+    session.act(FileAction::Answer(Answer::Discard));
     assert_eq!((session.blocks(), session.is_asking()), (1, false));
 
     session.place_on(0);
     session.drop_file(&lamp);
-    session.act(Action::Answer(Answer::Save));
+    session.act(FileAction::Answer(Answer::Save));
     assert_eq!((session.blocks(), session.is_asking()), (1, false));
     let copy = Build::open(folder.path().join("lamp.edited.schem")).unwrap();
     assert_eq!(copy.cells().len(), 2);
@@ -236,14 +235,14 @@ fn a_piston_build_opens_as_saved_and_is_marked_once_it_moves() {
         build.save(&path).unwrap();
         let mut session = Session::new();
         session.drop_file(&path);
-        session.act(Action::Frame);
+        session.finish();
         assert!(!session.editor().has_unsaved_edits());
         session.save();
         let copy = Build::open(path.with_extension(format!("edited.{extension}"))).unwrap();
         assert!(copy.cells().eq(Build::open(&path).unwrap().cells()));
 
-        session.act(Action::Pause);
-        session.act(Action::Frame);
+        session.act(DebugAction::TogglePause);
+        session.finish();
         assert_eq!(session.blocks(), 4);
         assert!(session.editor().has_unsaved_edits());
     }
@@ -287,7 +286,7 @@ fn the_window_closes_only_when_no_edit_would_be_lost_unasked() {
         if let Some(answer) = answer {
             session.place_on(0);
             session.close(window);
-            session.act(Action::Answer(Answer::Cancel));
+            session.act(FileAction::Answer(Answer::Cancel));
             assert_eq!(session.window(), Some(window));
 
             let palette = session.app.world_mut().spawn(Window::default()).id();
@@ -296,8 +295,8 @@ fn the_window_closes_only_when_no_edit_would_be_lost_unasked() {
 
             session.close(window);
             assert_eq!(session.window(), Some(window));
-            session.act(Action::Answer(answer));
-            session.act(Action::Frame);
+            session.act(FileAction::Answer(answer));
+            session.finish();
         } else {
             session.close(window);
         }
@@ -319,7 +318,7 @@ fn a_save_that_fails_keeps_the_window_open() {
     session.place_on(0);
     let window = session.window().unwrap();
     session.close(window);
-    session.act(Action::Answer(Answer::Save));
+    session.act(FileAction::Answer(Answer::Save));
     assert!(session.is_asking() && session.editor().has_unsaved_edits());
     assert_eq!(session.window(), Some(window));
     assert!(
@@ -340,7 +339,12 @@ fn an_edit_from_before_a_load_cannot_be_undone_in_the_loaded_circuit() {
     let saved = SavedGame::capture(session.app.world_mut()).unwrap();
     session.place_on(1);
     saved.restore(session.app.world_mut()).unwrap();
-    for action in [Action::Undo, Action::Undo, Action::Redo, Action::Redo] {
+    for action in [
+        EditAction::Undo,
+        EditAction::Undo,
+        EditAction::Redo,
+        EditAction::Redo,
+    ] {
         session.act(action);
         assert_eq!(session.blocks(), 1);
     }
@@ -356,10 +360,10 @@ fn undo_and_unsaved_edits_follow_a_rewind() {
     });
     for blocks in [1, 2, 0] {
         snapshots[blocks].restore(session.app.world_mut()).unwrap();
-        session.act(Action::Redo);
+        session.act(EditAction::Redo);
         assert_eq!(session.blocks(), blocks);
         assert_eq!(session.editor().has_unsaved_edits(), blocks > 0);
-        session.act(Action::Undo);
+        session.act(EditAction::Undo);
         assert_eq!(session.blocks(), blocks.saturating_sub(1));
     }
 }

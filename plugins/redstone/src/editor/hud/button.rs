@@ -6,11 +6,45 @@ use bevy::{
     ui_widgets::{Activate, ActivateOnPress, Button},
 };
 
-use crate::editor::Action;
+use crate::{Answer, CameraAction, DebugAction, EditAction, FileAction, HandAction, ViewAction};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(record_pointer_button)
         .add_observer(trigger_action);
+}
+
+/// What a button asks for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Action {
+    /// Takes a slot of the palette, or empties the hand.
+    Hold(Option<usize>),
+    Undo,
+    Redo,
+    /// Moves the layer cut up or down.
+    Layer(i32),
+    Pause,
+    Step,
+    Frame,
+    Save,
+    Answer(Answer),
+}
+
+impl Action {
+    fn trigger(self, commands: &mut Commands) {
+        match self {
+            Self::Hold(slot) => {
+                commands.trigger(slot.map_or(HandAction::Empty, HandAction::Select));
+            }
+            Self::Undo => commands.trigger(EditAction::Undo),
+            Self::Redo => commands.trigger(EditAction::Redo),
+            Self::Layer(change) => commands.trigger(ViewAction::MoveSlice(change)),
+            Self::Pause => commands.trigger(DebugAction::TogglePause),
+            Self::Step => commands.trigger(DebugAction::Step(1)),
+            Self::Frame => commands.trigger(CameraAction::Fit),
+            Self::Save => commands.trigger(FileAction::SaveCopy),
+            Self::Answer(answer) => commands.trigger(FileAction::Answer(answer)),
+        }
+    }
 }
 
 #[derive(Component)]
@@ -45,6 +79,6 @@ fn trigger_action(
     if let Ok(mut button) = buttons.get_mut(activate.entity)
         && let None | Some(PointerButton::Primary) = button.pressed_with.take()
     {
-        commands.trigger(button.action);
+        button.action.trigger(&mut commands);
     }
 }

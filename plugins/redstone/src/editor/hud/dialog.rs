@@ -4,15 +4,13 @@
 use bevy::prelude::*;
 
 use super::{
+    Action,
     layout::{self, BORDER, MUTED, RED, SURFACE, TEXT},
     name,
 };
 use crate::{
     Circuit, OpenBuild,
-    editor::{
-        Action, Notice, RedstoneEditor,
-        unsaved::{Answer, Request},
-    },
+    editor::{Notice, RedstoneEditor, files::Answer, unsaved::Request},
 };
 
 /// Dims the window behind the dialog.

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{ActionButton, EditorHud, Line, ProgressBar, SlotPanel};
+use super::{Action, ActionButton, EditorHud, Line, ProgressBar, SlotPanel};
 use crate::{
     BlockCatalog,
-    editor::{Action, PALETTE, icons},
+    editor::{PALETTE, icons},
 };
 
 pub(super) const SURFACE: Color = Color::srgb_u8(0x1b, 0x20, 0x2b);

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     BlockCatalog, Circuit, CircuitView, Inventory, ItemStack,
-    editor::{Action, EditorSystems, RedstoneEditor, icons, input::is_held, stacks::SlotClick},
+    editor::{EditorSystems, RedstoneEditor, icons, input::is_held, stacks::SlotClick},
 };
 
 const SLOT_SIZE: f32 = 34.0;
@@ -85,11 +85,11 @@ fn click(
     if let Ok(&Slot(slot)) = slots.get(press.entity)
         && press.button != PointerButton::Middle
     {
-        commands.trigger(Action::Slot(SlotClick {
+        commands.trigger(SlotClick {
             slot,
             puts: press.button == PointerButton::Primary,
             all: is_held(&keys, Key::Shift),
-        }));
+        });
     }
 }
 

@@ -6,19 +6,24 @@ use crate::{Block, BlockCell, BlockPos, Circuit, Facing, Inventory, ItemStack, b
 
 /// What one action does to one cell. What it does not give stays.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Change {
+pub struct BlockChange {
+    /// The cell.
     pub pos: BlockPos,
+    /// The block that is put there.
     pub cell: Option<BlockCell>,
+    /// What the container there then holds.
     pub stacks: Option<Inventory>,
 }
 
-impl Change {
-    pub(super) fn cell(pos: BlockPos, cell: impl Into<BlockCell>) -> Self {
+impl BlockChange {
+    /// Puts a block there.
+    pub fn cell(pos: BlockPos, cell: impl Into<BlockCell>) -> Self {
         let (cell, stacks) = (Some(cell.into()), None);
         Self { pos, cell, stacks }
     }
 
-    pub(super) fn stacks(pos: BlockPos, stacks: Inventory) -> Self {
+    /// Replaces what a container holds.
+    pub fn stacks(pos: BlockPos, stacks: Inventory) -> Self {
         let (cell, stacks) = (None, Some(stacks));
         Self { pos, cell, stacks }
     }
@@ -40,49 +45,50 @@ impl Change {
     }
 }
 
-pub(super) type Changes = Vec<Change>;
-
-/// The changes, or why there can be none.
-pub(super) type Plan = Result<Changes, &'static str>;
-
 /// Snapshots of the game share these.
-type Entry = Arc<[Change]>;
+type Entry = Arc<[BlockChange]>;
 
-/// Each entry takes the circuit one action back, or forward.
+/// Undo and redo. Each entry takes the circuit one action back, or forward.
 #[derive(Debug, Default, Clone)]
-pub(super) struct History {
+pub struct EditHistory {
     undo: Vec<Entry>,
     redo: Vec<Entry>,
 }
 
-impl History {
-    pub(super) fn apply(&mut self, circuit: &mut Circuit, changes: Changes) {
+impl EditHistory {
+    /// Makes the changes, as one step.
+    pub fn apply(&mut self, circuit: &mut Circuit, changes: Vec<BlockChange>) {
         if !changes.is_empty() {
             self.record(swap(circuit, &changes));
         }
     }
 
     /// Setting a repeater's delay or dotting dust can be undone. A lever is simply flipped back.
-    pub(super) fn use_block(&mut self, circuit: &mut Circuit, pos: BlockPos) {
+    pub fn use_block(&mut self, circuit: &mut Circuit, pos: BlockPos) -> bool {
         let before = circuit.get(pos);
-        circuit.use_block(pos);
+        let is_used = circuit.use_block(pos);
         if circuit.block(pos) != before.block {
-            self.record([Change::cell(pos, before)].into());
+            self.record([BlockChange::cell(pos, before)].into());
         }
+        is_used
     }
 
-    pub(super) fn undo(&mut self, circuit: &mut Circuit) {
-        let reverse = self.undo.pop().map(|changes| swap(circuit, &changes));
-        self.redo.extend(reverse);
+    /// Takes back the last step, and returns the changes that did so.
+    pub fn undo(&mut self, circuit: &mut Circuit) -> Option<Arc<[BlockChange]>> {
+        let changes = self.undo.pop()?;
+        self.redo.push(swap(circuit, &changes));
+        Some(changes)
     }
 
-    pub(super) fn redo(&mut self, circuit: &mut Circuit) {
-        let reverse = self.redo.pop().map(|changes| swap(circuit, &changes));
-        self.undo.extend(reverse);
+    /// Repeats the last step that was taken back, and returns the changes that did so.
+    pub fn redo(&mut self, circuit: &mut Circuit) -> Option<Arc<[BlockChange]>> {
+        let changes = self.redo.pop()?;
+        self.undo.push(swap(circuit, &changes));
+        Some(changes)
     }
 
     /// About how many bytes it takes beyond what it was one action ago.
-    pub(super) fn size_of_latest(&self) -> usize {
+    pub fn size_of_latest(&self) -> usize {
         let size = |list: &[Entry]| {
             let latest = list.last().map_or(&[][..], |it| it);
             let stacks = latest.iter().flat_map(|it| &it.stacks);
@@ -99,10 +105,10 @@ impl History {
 }
 
 /// Makes the changes, and returns those that take them back.
-fn swap(circuit: &mut Circuit, changes: &[Change]) -> Entry {
+fn swap(circuit: &mut Circuit, changes: &[BlockChange]) -> Entry {
     let changes = with_breakages(circuit, changes);
     let reverse = changes.iter().map(|it| it.reverse(circuit)).collect();
-    for Change { pos, cell, stacks } in changes {
+    for BlockChange { pos, cell, stacks } in changes {
         if let Some(cell) = cell {
             circuit.set(pos, cell);
         }
@@ -114,9 +120,9 @@ fn swap(circuit: &mut Circuit, changes: &[Change]) -> Entry {
 }
 
 /// Adds the blocks that the changes leave without support, each after what held it.
-fn with_breakages(circuit: &Circuit, changes: &[Change]) -> Changes {
+fn with_breakages(circuit: &Circuit, changes: &[BlockChange]) -> Vec<BlockChange> {
     let (mut changes, mut next) = (changes.to_vec(), 0);
-    while let Some(&Change { pos, cell, .. }) = changes.get(next) {
+    while let Some(&BlockChange { pos, cell, .. }) = changes.get(next) {
         next += 1;
         let (old, Some(new)) = (circuit.get(pos), cell) else {
             continue;
@@ -125,7 +131,7 @@ fn with_breakages(circuit: &Circuit, changes: &[Change]) -> Changes {
             let (place, towards) = (pos.step(side), side.opposite());
             let rests_on = |support| rests_on(circuit, circuit.get(place), towards, support);
             if rests_on(old) && !rests_on(new) && changes.iter().all(|it| it.pos != place) {
-                changes.push(Change::cell(place, Block::Air));
+                changes.push(BlockChange::cell(place, Block::Air));
             }
         }
     }
@@ -162,11 +168,11 @@ mod tests {
 
     #[test]
     fn undoes_and_redoes_in_order() {
-        let (mut circuit, mut history) = (Circuit::default(), History::default());
+        let (mut circuit, mut history) = (Circuit::default(), EditHistory::default());
         let wool = BlockCell::from(Block::SOLID).with_tag(7);
-        history.apply(&mut circuit, vec![Change::cell(HERE, wool)]);
+        history.apply(&mut circuit, vec![BlockChange::cell(HERE, wool)]);
         circuit.mark_saved();
-        history.apply(&mut circuit, vec![Change::cell(HERE, repeater(1))]);
+        history.apply(&mut circuit, vec![BlockChange::cell(HERE, repeater(1))]);
         history.use_block(&mut circuit, HERE);
         assert_eq!(circuit.block(HERE), repeater(2));
 
@@ -188,17 +194,17 @@ mod tests {
 
     #[test]
     fn an_edit_ends_redo_but_a_lever_does_not() {
-        let (mut circuit, mut history) = (Circuit::default(), History::default());
+        let (mut circuit, mut history) = (Circuit::default(), EditHistory::default());
         let (lever, support) = (HERE.step(Facing::Up), Facing::Down);
         circuit.set(lever, Block::Lever { support });
-        history.apply(&mut circuit, vec![Change::cell(HERE, Block::Lamp)]);
+        history.apply(&mut circuit, vec![BlockChange::cell(HERE, Block::Lamp)]);
         history.undo(&mut circuit);
         history.use_block(&mut circuit, lever);
         history.redo(&mut circuit);
         assert_eq!(circuit.block(HERE), Block::Lamp);
 
         history.undo(&mut circuit);
-        history.apply(&mut circuit, vec![Change::cell(HERE, Block::GLASS)]);
+        history.apply(&mut circuit, vec![BlockChange::cell(HERE, Block::GLASS)]);
         history.redo(&mut circuit);
         assert_eq!(circuit.block(HERE), Block::GLASS);
     }
@@ -206,7 +212,7 @@ mod tests {
     #[test]
     fn only_items_that_are_moved_by_hand_are_unsaved_work() {
         for rules in [Rules::Java, Rules::Bedrock] {
-            let (mut circuit, mut history) = (Circuit::new(rules), History::default());
+            let (mut circuit, mut history) = (Circuit::new(rules), EditHistory::default());
             let (hopper, output) = (HERE.step(Facing::Up), Facing::Down);
             let barrel = BlockCatalog::default().parse("barrel").unwrap();
             circuit.set(HERE, barrel);
@@ -218,8 +224,11 @@ mod tests {
             assert!(!circuit.differs_from_saved(), "{rules:?}");
 
             for changes in [
-                &[Change::stacks(HERE, Inventory::default())][..],
-                &[Change::cell(HERE, Block::Air), Change::cell(HERE, barrel)],
+                &[BlockChange::stacks(HERE, Inventory::default())][..],
+                &[
+                    BlockChange::cell(HERE, Block::Air),
+                    BlockChange::cell(HERE, barrel),
+                ],
             ] {
                 for change in changes {
                     history.apply(&mut circuit, vec![change.clone()]);
@@ -239,7 +248,7 @@ mod tests {
 
     #[test]
     fn undo_brings_back_an_extended_piston_and_a_cross_of_dust() {
-        let (mut circuit, mut history) = (Circuit::new(Rules::Java), History::default());
+        let (mut circuit, mut history) = (Circuit::new(Rules::Java), EditHistory::default());
         let (facing, sticky, dust) = (Facing::Up, true, BlockPos::new(9, 0, 0));
         circuit.set(HERE, Block::Piston { facing, sticky });
         circuit.set(HERE.step(Facing::East), Block::RedstoneBlock);
@@ -250,7 +259,7 @@ mod tests {
 
         history.use_block(&mut circuit, dust);
         assert_eq!(circuit.block(dust), Block::DustDot);
-        let both = [HERE.step(facing), HERE].map(|pos| Change::cell(pos, Block::Air));
+        let both = [HERE.step(facing), HERE].map(|pos| BlockChange::cell(pos, Block::Air));
         history.apply(&mut circuit, both.into());
         circuit.run(8);
         history.undo(&mut circuit);
@@ -262,7 +271,7 @@ mod tests {
     #[test]
     fn undo_brings_back_what_stood_on_a_block() {
         for rules in [Rules::Java, Rules::Bedrock] {
-            let (mut circuit, mut history) = (Circuit::new(rules), History::default());
+            let (mut circuit, mut history) = (Circuit::new(rules), EditHistory::default());
             let mut catalog = BlockCatalog::default();
             let up = HERE.step(Facing::Up);
             for (pos, block) in [
@@ -273,19 +282,27 @@ mod tests {
             ] {
                 circuit.set(pos, catalog.parse(block).unwrap());
             }
-            let mut after = |action: fn(&mut History, &mut Circuit), ticks| {
+            let mut after = |action: fn(&mut EditHistory, &mut Circuit), ticks| {
                 action(&mut history, &mut circuit);
                 circuit.run(ticks);
                 circuit.cells().collect::<Vec<_>>()
             };
             let whole = after(|_, _| {}, 4);
-            let remove = |it: &mut History, circuit: &mut Circuit| {
-                it.apply(circuit, vec![Change::cell(HERE, Block::Air)]);
+            let remove = |it: &mut EditHistory, circuit: &mut Circuit| {
+                it.apply(circuit, vec![BlockChange::cell(HERE, Block::Air)]);
             };
             assert_eq!(after(remove, 0), [], "{rules:?}");
             for ticks in [0, 4] {
-                assert_eq!(after(History::undo, 4), whole, "{rules:?}");
-                assert_eq!(after(History::redo, ticks), [], "{rules:?}");
+                assert_eq!(
+                    after(|it, circuit| drop(it.undo(circuit)), 4),
+                    whole,
+                    "{rules:?}"
+                );
+                assert_eq!(
+                    after(|it, circuit| drop(it.redo(circuit)), ticks),
+                    [],
+                    "{rules:?}"
+                );
             }
         }
     }
@@ -293,18 +310,18 @@ mod tests {
     #[test]
     fn undo_brings_back_contents_but_leaves_those_of_a_turned_block() {
         for rules in [Rules::Java, Rules::Bedrock] {
-            let (mut circuit, mut history) = (Circuit::new(rules), History::default());
-            let dropper = |facing| Change::cell(HERE, Block::Dropper { facing });
+            let (mut circuit, mut history) = (Circuit::new(rules), EditHistory::default());
+            let dropper = |facing| BlockChange::cell(HERE, Block::Dropper { facing });
             let eggs = |count| Inventory::from_iter([(3, ItemStack::new("egg", count))]);
             for change in [
                 dropper(Facing::Up),
-                Change::stacks(HERE, eggs(5)),
+                BlockChange::stacks(HERE, eggs(5)),
                 dropper(Facing::East),
             ] {
                 history.apply(&mut circuit, vec![change]);
             }
             circuit.set_inventory(HERE, eggs(4));
-            history.apply(&mut circuit, vec![Change::cell(HERE, Block::Air)]);
+            history.apply(&mut circuit, vec![BlockChange::cell(HERE, Block::Air)]);
             circuit.run(2);
             for left in [4, 4, 0] {
                 history.undo(&mut circuit);

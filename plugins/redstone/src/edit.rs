@@ -1,0 +1,5 @@
+//! Changes that a user makes to a circuit, and can take back.
+
+mod history;
+
+pub use history::{BlockChange, EditHistory};
