@@ -45,7 +45,7 @@ fn clear_footprint(mut footprint: ResMut<Footprint>) {
 
 fn block_keyboard(
     mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
-    inspector: Res<Inspector>,
+    inspector: Option<Res<Inspector>>,
     mut footprint: ResMut<Footprint>,
     mut codes: ResMut<ButtonInput<KeyCode>>,
     mut keys: ResMut<ButtonInput<Key>>,
@@ -53,7 +53,8 @@ fn block_keyboard(
 ) {
     footprint.had_focus = footprint.has_focus(context.get_mut());
     if footprint.had_focus {
-        let toggle = inspector.toggle_key.filter(|&key| codes.just_pressed(key));
+        let toggle = inspector.and_then(|it| it.toggle_key);
+        let toggle = toggle.filter(|&key| codes.just_pressed(key));
         // Keys that the game saw go down are released, so that none sticks.
         withhold_presses(&mut codes, toggle.as_ref());
         withhold_presses(&mut keys, None);

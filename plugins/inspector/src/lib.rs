@@ -25,6 +25,8 @@ mod tests;
 mod theme;
 mod timeline;
 mod window;
+#[cfg(feature = "workbench")]
+pub mod workbench;
 
 pub use bevy_egui::{self, egui};
 pub use clock::{FixedClockSteps, clock_controls};

@@ -41,6 +41,10 @@ pub(crate) fn apply(ui: &mut Ui) {
     visuals.selection.bg_fill = SELECTED;
     visuals.selection.stroke.color = ACCENT;
 
+    visuals.window_fill = SURFACE;
+    visuals.panel_fill = SURFACE;
+    visuals.window_stroke.color = BORDER;
+
     let widgets = &mut visuals.widgets;
     widgets.noninteractive.fg_stroke.color = TEXT;
     widgets.noninteractive.bg_stroke.color = BORDER;

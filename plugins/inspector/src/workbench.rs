@@ -1,0 +1,68 @@
+//! A workbench for redstone: panels around the editor's 3D view.
+//!
+//! [`WorkbenchPlugin`] lays all of them out. Each is also a system that takes the `Ui`, to run with
+//! [`World::run_system_cached_with`] in a layout of your own, beside [`WorkbenchPanelsPlugin`].
+
+mod block;
+mod breakpoints;
+mod files;
+mod hotbar;
+mod layout;
+mod palette;
+mod selection;
+mod signals;
+mod transport;
+mod view;
+mod warnings;
+mod waveforms;
+
+use bevy::prelude::*;
+pub use block::block_panel;
+pub use breakpoints::breakpoints_panel;
+pub use files::{file_dialogs, file_menu};
+pub use hotbar::hotbar;
+pub use layout::Workbench;
+pub use palette::palette_panel;
+pub use selection::{edit_menu, selection_panel};
+pub use signals::signals_panel;
+pub use transport::transport_bar;
+pub use view::{compass, view_panel};
+pub use warnings::warnings_panel;
+pub use waveforms::waveforms_panel;
+
+use crate::plugin::EguiHostPlugin;
+
+/// Fills the window with the workbench, for as long as an entity has [`Workbench`].
+///
+/// Add it after `DefaultPlugins`, `RedstonePlugin` and `RedstoneViewPlugin`.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct WorkbenchPlugin {}
+
+impl Plugin for WorkbenchPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins((WorkbenchPanelsPlugin::default(), layout::plugin));
+        EguiHostPlugin::add_to(app);
+    }
+}
+
+/// What the workbench's panels need, for an app that lays them out itself.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct WorkbenchPanelsPlugin {}
+
+impl Plugin for WorkbenchPanelsPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(block::plugin)
+            .add_plugins(breakpoints::plugin)
+            .add_plugins(files::plugin)
+            .add_plugins(hotbar::plugin)
+            .add_plugins(palette::plugin)
+            .add_plugins(selection::plugin)
+            .add_plugins(signals::plugin)
+            .add_plugins(transport::plugin)
+            .add_plugins(view::plugin)
+            .add_plugins(warnings::plugin)
+            .add_plugins(waveforms::plugin);
+    }
+}

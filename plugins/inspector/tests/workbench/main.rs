@@ -1,0 +1,4 @@
+//! The workbench with no window: its editor through actions, and its panels through their widgets.
+
+mod app;
+mod editing;
