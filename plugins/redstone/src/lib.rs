@@ -51,6 +51,7 @@ mod editor;
 mod files;
 mod item;
 mod scenario;
+mod signal;
 mod sim;
 #[cfg(feature = "view")]
 mod view;
@@ -88,6 +89,7 @@ pub use files::format::{BuildError, BuildFormat, Omission, OmissionKind};
 pub use files::warning::{BuildWarning, WarningKind};
 pub use item::{Inventory, ItemStack};
 pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
+pub use signal::{ParseNumberError, Radix, Signal, SignalError, SignalId, Signals, VcdWriter};
 pub use sim::action::Projectile;
 pub use sim::circuit::{
     Circuit, CircuitCheckpoint, CircuitSnapshot, CircuitStats, EditCounts, PowerLink,

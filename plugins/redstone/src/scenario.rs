@@ -20,8 +20,8 @@ use bevy_tickwork_core::{decode_text, read_text};
 pub use report::{ScenarioFailure, ScenarioReport};
 
 use crate::{
-    BlockCatalog, BlockCell, BlockPos, Inventory, PasteMode, Rules, block::named_state::NamedState,
-    files::warning::Tally,
+    BlockCatalog, BlockCell, BlockPos, Inventory, PasteMode, Rules, Signal,
+    block::named_state::NamedState, files::warning::Tally,
 };
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -57,20 +57,22 @@ pub struct Scenario {
 
 /// A group of blocks that a scenario reads or sets as one number.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ScenarioPort {
-    name: String,
-    bits: Vec<BlockPos>,
-}
+pub struct ScenarioPort(Signal);
 
 impl ScenarioPort {
     /// The name, as it was first written.
     pub fn name(&self) -> &str {
-        &self.name
+        self.0.name()
     }
 
     /// Its blocks, lowest bit first.
     pub fn bits(&self) -> &[BlockPos] {
-        &self.bits
+        self.0.cells()
+    }
+
+    /// The signal that it declares.
+    pub fn signal(&self) -> &Signal {
+        &self.0
     }
 }
 
@@ -128,8 +130,8 @@ impl Scenario {
         &self.ports
     }
 
-    fn port(&self, id: PortId) -> &ScenarioPort {
-        &self.ports[id.0]
+    fn port(&self, id: PortId) -> &Signal {
+        self.ports[id.0].signal()
     }
 
     /// Runs it on a new circuit. An expectation that is not met is in the report, not an error.

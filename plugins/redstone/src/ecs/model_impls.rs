@@ -9,7 +9,7 @@ use bevy::{
 };
 
 use super::{changes::Outbox, clock::RedstoneClock, entities::EntityIndex};
-use crate::{Block, BlockCatalog, BlockPos, BlockState, Build, Circuit};
+use crate::{Block, BlockCatalog, BlockPos, BlockState, Build, Circuit, Signals};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<Block>()
@@ -73,6 +73,15 @@ impl Component for Circuit {
         required.register_required(EntityIndex::default);
         required.register_required(Outbox::default);
     }
+
+    fn clone_behavior() -> ComponentCloneBehavior {
+        ComponentCloneBehavior::clone::<Self>()
+    }
+}
+
+impl Component for Signals {
+    const STORAGE_TYPE: StorageType = StorageType::Table;
+    type Mutability = Mutable;
 
     fn clone_behavior() -> ComponentCloneBehavior {
         ComponentCloneBehavior::clone::<Self>()

@@ -13,7 +13,7 @@ use super::{
     },
 };
 use crate::{
-    BlockCatalog, BlockPos, Inventory, PasteMode, Rules, files::catalog::parse_typed,
+    BlockCatalog, BlockPos, Inventory, PasteMode, Rules, Signal, files::catalog::parse_typed,
     files::warning::Tally,
 };
 
@@ -42,7 +42,6 @@ const USAGES: [(&str, &str); 16] = [
     ("repeat", "`repeat N`"),
     ("end", "`end` alone"),
 ];
-const MAX_PORT_BITS: usize = 64;
 
 pub(super) fn parse(text: &str, path: &Path) -> Result<Scenario, ScenarioError> {
     let mut parser = Parser {
@@ -205,24 +204,17 @@ impl Parser {
         if name.contains(',') {
             return Err(usage_error("port"));
         }
-        if bits.len() > MAX_PORT_BITS {
-            let count = bits.len();
-            return Err(format!(
-                "a port has up to {MAX_PORT_BITS} blocks, not {count}"
-            ));
+        if bits.len() > Signal::MAX_WIDTH {
+            let (most, count) = (Signal::MAX_WIDTH, bits.len());
+            return Err(format!("a port has up to {most} blocks, not {count}"));
         }
         let id = PortId(self.scenario.ports.len());
         if self.port_by_name.insert(name.to_lowercase(), id).is_some() {
             return Err(format!("there is already a port called {}", quoted(name)));
         }
-        self.scenario.ports.push(ScenarioPort {
-            name: name.to_owned(),
-            bits: bits
-                .iter()
-                .copied()
-                .map(parse_position)
-                .collect::<Result<_, _>>()?,
-        });
+        let cells: Result<_, _> = bits.iter().copied().map(parse_position).collect();
+        let signal = Signal::unchecked(name.to_owned(), cells?);
+        self.scenario.ports.push(ScenarioPort(signal));
         Ok(())
     }
 
@@ -231,7 +223,7 @@ impl Parser {
             return Err(format!("no port called {} is declared above", quoted(name)));
         };
         let value = parse_number(value)?;
-        let largest = u64::MAX >> (MAX_PORT_BITS - self.scenario.port(port).bits.len());
+        let largest = self.scenario.port(port).largest();
         if value > largest {
             let name = quoted(name);
             return Err(format!("{name} holds 0 to {largest}, not {value}"));

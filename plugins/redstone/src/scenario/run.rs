@@ -9,11 +9,9 @@ use bevy::platform::{
     time::Instant,
 };
 
-use super::{
-    Command, PortId, Scenario, ScenarioError, ScenarioPort, ScenarioReport, StepId, survey::Survey,
-};
+use super::{Command, PortId, Scenario, ScenarioError, ScenarioReport, StepId, survey::Survey};
 use crate::{
-    BlockCell, BlockClass, BlockPos, Build, Circuit, Inventory, MAX_POWER, Rules,
+    BlockCell, BlockPos, Build, Circuit, Inventory, MAX_POWER, Rules,
     files::warning::Tally,
     sim::{
         LAST_TICK,
@@ -227,7 +225,7 @@ impl Runner<'_> {
 
     fn set(&mut self, port: PortId, value: u64) -> Result<(), String> {
         self.finish_loading();
-        for (bit, &at) in self.scenario.port(port).bits.iter().enumerate() {
+        for (bit, &at) in self.scenario.port(port).cells().iter().enumerate() {
             let power = MAX_POWER * (value >> bit & 1) as u8;
             if !self.report.circuit.set_power(at, power) {
                 let found = self.block_name(at);
@@ -305,7 +303,7 @@ impl Runner<'_> {
             .scenario
             .ports
             .iter()
-            .map(|port| read_port(circuit, port))
+            .map(|port| port.signal().read(circuit))
             .collect();
         if self.last_traced.as_ref() != Some(&values) {
             trace(circuit.now(), self.last_traced.insert(values));
@@ -316,15 +314,4 @@ impl Runner<'_> {
         let cell = self.report.circuit.get(at);
         format!("`{}`", self.report.catalog.java_state(cell).name())
     }
-}
-
-fn read_port(circuit: &Circuit, port: &ScenarioPort) -> u64 {
-    port.bits.iter().rev().fold(0, |value, &at| {
-        let cell = circuit.get(at);
-        let is_component = cell
-            .block
-            .class()
-            .is_some_and(|class| class != BlockClass::Conductor);
-        value << 1 | u64::from(is_component && cell.state.active)
-    })
 }

@@ -1,6 +1,6 @@
 //! The commands that check something: `expect`, `holds` and `changed`.
 
-use super::{Runner, read_port};
+use super::Runner;
 use crate::{
     BlockCell, BlockPos, Circuit, Inventory,
     block::named_state::{NamedState, Property},
@@ -14,11 +14,11 @@ const MAX_NAMED: usize = 24;
 impl Runner<'_> {
     pub(super) fn expect_port(&mut self, port: PortId, wanted: u64, line: usize) {
         let port = self.scenario.port(port);
-        let found = read_port(as_seen(&mut self.report.circuit), port);
+        let found = port.read(as_seen(&mut self.report.circuit));
         if found == wanted {
             self.report.met += 1;
         } else {
-            self.fail(line, &port.name, &wanted, &found);
+            self.fail(line, &port.name(), &wanted, &found);
         }
     }
 
