@@ -86,6 +86,7 @@ pub use editor::{
 pub use files::build::{Build, BuildExport};
 pub use files::catalog::{BlockCatalog, ParseBlockError};
 pub use files::format::{BuildError, BuildFormat, Omission, OmissionKind};
+pub use files::mapping::SignText;
 pub use files::warning::{BuildWarning, WarningKind};
 pub use item::{Inventory, ItemStack};
 pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};

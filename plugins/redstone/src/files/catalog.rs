@@ -14,7 +14,7 @@ use thiserror::Error;
 use crate::{
     BlockCell, Rules, WarningKind,
     block::named_state::NamedState,
-    files::mapping::{self, Meaning, Origin},
+    files::mapping::{self, Meaning, Origin, SignText},
     files::sources::Sources,
 };
 
@@ -61,6 +61,29 @@ impl BlockCatalog {
     /// The cell in Java's notation, without the namespace.
     pub fn describe(&self, cell: BlockCell) -> String {
         self.java_state(cell).to_string()
+    }
+
+    /// What the cell says, if it is a sign of any kind.
+    pub fn sign(&self, cell: BlockCell) -> Option<SignText> {
+        Some(self.sign_origin(cell)?.0.sign_text())
+    }
+
+    /// The same sign with other words, to be set in a circuit. Any other cell stays as it is.
+    ///
+    /// It keeps its dye, glow and wax, and the styles of the lines that do not change. A line break
+    /// becomes a space, and a line ends after [`SignText::MAX_LINE`] characters.
+    #[must_use]
+    pub fn write_sign(&mut self, cell: BlockCell, text: &SignText) -> BlockCell {
+        let sign = self.sign_origin(cell);
+        let changed = sign.filter(|(origin, _)| origin.sign_text() != *text);
+        match changed.and_then(|(origin, meaning)| origin.with_sign_text(text, &meaning.java)) {
+            Some(origin) => cell.with_tag(self.intern(Arc::new(origin))),
+            None => cell,
+        }
+    }
+
+    fn sign_origin(&self, cell: BlockCell) -> Option<(&Origin, Meaning)> {
+        mapping::still_true(self.origin(cell.tag).filter(|it| it.is_sign()), cell)
     }
 
     pub(crate) fn java_state(&self, cell: BlockCell) -> NamedState {

@@ -9,6 +9,8 @@ mod containers;
 mod contents;
 mod encode;
 mod name_table;
+mod sign_forms;
+mod sign_text;
 mod signs;
 mod stacks;
 mod unsimulated;
@@ -19,6 +21,7 @@ use std::sync::Arc;
 pub(crate) use encode::{EncodedBlock, encode, encode_filled};
 use name_table::Fit;
 use serde::{Deserialize, Serialize};
+pub use sign_text::SignText;
 pub(crate) use stacks::Dialect;
 pub(crate) use unsimulated::{NO_FLOW, NO_SMELTING};
 
@@ -213,7 +216,7 @@ impl Meaning {
 }
 
 /// The origin with its meaning, unless the cell has since become something else.
-fn still_true(origin: Option<&Origin>, cell: BlockCell) -> Option<(&Origin, Meaning)> {
+pub(crate) fn still_true(origin: Option<&Origin>, cell: BlockCell) -> Option<(&Origin, Meaning)> {
     let meaning = origin?.meaning().ok()?;
     meaning.describes(cell).then_some((origin?, meaning))
 }

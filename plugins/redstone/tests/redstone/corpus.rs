@@ -4,6 +4,7 @@ mod exactness;
 mod mojang;
 mod recordings;
 mod round_trip;
+mod signs;
 
 use std::{
     env, fs,

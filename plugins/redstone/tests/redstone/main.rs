@@ -32,6 +32,7 @@ mod samples;
 mod saving;
 mod scenarios;
 mod scenes;
+mod signs;
 mod snapshots;
 mod soup;
 mod stocking;

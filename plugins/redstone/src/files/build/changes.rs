@@ -110,7 +110,26 @@ pub(super) fn write_into(
     {
         omissions.add(OmissionKind::GameVersion, "dot of dust", dots);
     }
-    structure.apply(&edits)
+    structure.apply(&edits)?;
+    if edition == Rules::Java {
+        fit_signs(structure, build, omissions);
+    }
+    Ok(())
+}
+
+/// Gives every sign the form of the file's version, which is only known once all else is written.
+fn fit_signs(structure: &mut Structure, build: &Contents, omissions: &mut Omissions) {
+    let mut lost_backs = 0;
+    for region in &mut structure.regions {
+        for (&pos, data) in &mut region.block_entities {
+            let index = find(&build.cells, (pos + region.low).into());
+            let origin = index.and_then(|index| build.catalog.origin(build.cells[index].1.tag));
+            if let Some(sign) = origin.filter(|it| it.is_sign()) {
+                lost_backs += usize::from(!sign.fit_sign(data, structure.data_version));
+            }
+        }
+    }
+    omissions.add(OmissionKind::GameVersion, "back of a sign", lost_backs);
 }
 
 /// Each position at which either list has a block, with the cell of each.

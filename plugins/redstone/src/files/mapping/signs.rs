@@ -10,7 +10,7 @@ use crate::{
 
 /// Java 1.21.5, before which text was stored as JSON.
 pub(super) const FIRST_WITHOUT_JSON: i32 = 4325;
-const LINES: usize = 4;
+pub(super) const LINES: usize = 4;
 /// Every field that a sign has had in either edition.
 const FIELDS: &str = "*_text *Text Text* FilteredText* is_waxed IsWaxed Color SignTextColor \
     IgnoreLighting PersistFormatting HideGlowOutline LockedForEditing";
