@@ -24,7 +24,8 @@ use bevy::prelude::*;
 
 use self::{hand::EditorHand, unsaved::Question};
 use crate::{
-    BlockChange, CircuitView, EditHistory, block::PALETTE, ecs::open_build::NeedsConfirmation,
+    BlockChange, CircuitView, EditHistory, Signals, block::PALETTE,
+    ecs::open_build::NeedsConfirmation,
 };
 
 /// The changes, or why there can be none.
@@ -73,6 +74,7 @@ enum EditorSystems {
 #[derive(Component, Reflect, Debug, Default)]
 #[reflect(Component, Default)]
 #[require(CircuitView, EditorHand, NeedsConfirmation)]
+#[require(Signals)]
 pub struct RedstoneEditor {
     tool: Tool,
     #[reflect(ignore)]
