@@ -93,8 +93,10 @@ pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, Scena
 pub use signal::{ParseNumberError, Radix, Signal, SignalError, SignalId, Signals, VcdWriter};
 pub use sim::action::Projectile;
 pub use sim::circuit::{
-    Circuit, CircuitCheckpoint, CircuitSnapshot, CircuitStats, EditCounts, PowerLink,
+    Circuit, CircuitCheckpoint, CircuitSnapshot, CircuitStats, EditCounts, Feed, FeedKind,
+    Involvement, PowerLink,
 };
+pub use sim::delay::Delay;
 pub use sim::event::{CircuitEvent, CircuitEventKind};
 pub use sim::falling::FallingBlock;
 pub use sim::moving::MovingBlock;

@@ -13,6 +13,7 @@
 pub(crate) mod action;
 pub(crate) mod circuit;
 pub(crate) mod cost;
+pub(crate) mod delay;
 pub(crate) mod edition;
 pub(crate) mod event;
 pub(crate) mod falling;

@@ -3,9 +3,11 @@
 mod at_rest;
 mod checkpoint;
 mod edit;
+mod feeds;
 mod input;
 mod inspect;
 mod inventory;
+mod involvement;
 mod java;
 mod mechanics;
 mod piston;
@@ -21,7 +23,9 @@ pub(crate) use self::stored::StoredCircuit;
 pub use self::{
     checkpoint::CircuitCheckpoint,
     edit::EditCounts,
+    feeds::{Feed, FeedKind},
     inspect::{CircuitStats, PowerLink},
+    involvement::Involvement,
     snapshot::CircuitSnapshot,
 };
 use self::{

@@ -4,6 +4,9 @@ use bevy::reflect::Reflect;
 
 use crate::block::{BlockCell, BlockPos};
 
+/// The most blocks that a piston moves.
+pub(super) const PUSH_LIMIT: usize = 12;
+
 /// A block, or a piston's head, on its way to the next cell.
 #[derive(Reflect, Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]

@@ -1,14 +1,16 @@
 //! Which block powers which: the rules that depend only on where blocks are.
 
+mod conductor;
 mod net;
 mod rails;
 mod reach;
 mod search;
 mod trace;
 
+pub(crate) use conductor::{Charge, feeds_component};
 pub(crate) use net::Net;
 pub(crate) use reach::Reach;
-pub(crate) use search::{Link, Search};
+pub(crate) use search::{Link, Route, Routes, Search};
 pub(crate) use trace::{Flow, Surroundings, dust_levels, joined_dust, spread};
 
 use crate::block::{

@@ -1,7 +1,10 @@
 //! The breadth-first search from a source to everything that it powers.
 
+mod routes;
+
 use bevy::math::IVec3;
 
+pub(crate) use self::routes::{Route, Routes};
 use super::{DustShape, Layout, MAX_LOSS, Port, blocks_beside, rails};
 use crate::block::{Block, BlockPos, Facing, Heading};
 

@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::{
     block::{Block, BlockPos, Facing, PushReaction, Rules, Substance},
-    sim::circuit::Circuit,
+    sim::{circuit::Circuit, moving::PUSH_LIMIT},
 };
-
-const PUSH_LIMIT: usize = 12;
 
 /// How a block comes to be moved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

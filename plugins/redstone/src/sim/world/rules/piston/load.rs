@@ -4,10 +4,11 @@ use smallvec::SmallVec;
 
 use crate::{
     block::{Block, Facing, PushReaction, Rules, Substance},
-    sim::world::{Engine, site::Site},
+    sim::{
+        moving::PUSH_LIMIT,
+        world::{Engine, site::Site},
+    },
 };
-
-const PUSH_LIMIT: usize = 12;
 
 pub(super) type List<T> = SmallVec<[T; PUSH_LIMIT]>;
 
