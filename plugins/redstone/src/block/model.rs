@@ -5,6 +5,7 @@
 mod brush;
 mod paint;
 mod shape;
+mod sign;
 mod skin;
 mod tile;
 

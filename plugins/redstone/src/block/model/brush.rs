@@ -88,9 +88,14 @@ impl<'a> Brush<'a> {
         high: Vec3,
         side: Facing,
         paint: Paint,
-        light: [f32; 4],
+        mut light: [f32; 4],
     ) {
-        let units = side_corners(side).map(IVec3::as_vec3);
+        let mut units = side_corners(side).map(IVec3::as_vec3);
+        // A quad is split from its first corner to its third, and a shadow would run along the seam.
+        if light[0] + light[2] < light[1] + light[3] {
+            units.rotate_left(1);
+            light.rotate_left(1);
+        }
         let uvs = units.map(|unit| match side {
             Facing::Down | Facing::Up => unit.xz(),
             Facing::North | Facing::South => Vec2::new(unit.x, 1.0 - unit.y),

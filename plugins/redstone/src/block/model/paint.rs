@@ -70,7 +70,7 @@ impl Paint {
         Self { color, ..self }
     }
 
-    fn with_alpha(self, alpha: f32) -> Self {
+    pub(crate) fn with_alpha(self, alpha: f32) -> Self {
         let color = self.color.with_w(alpha);
         Self { color, ..self }
     }

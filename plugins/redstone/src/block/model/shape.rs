@@ -1,6 +1,6 @@
 //! The shapes of blocks that are not components.
 
-use super::{brush::Brush, paint::Paint, tile::Tile};
+use super::{brush::Brush, paint::Paint, sign::Sign, tile::Tile};
 use crate::block::{
     Facing, Half, Heading, Substance, heading_of,
     java::{FACINGS, HEADINGS, value_of, word_for},
@@ -33,7 +33,8 @@ pub(super) enum Shape {
     Post,
     Carpet,
     /// On the wall behind it.
-    WallSign(Heading),
+    Ladder(Heading),
+    Sign(Sign),
     Small,
 }
 
@@ -75,7 +76,8 @@ impl Shape {
             Substance::Slab if is("*_carpet") => Self::Carpet,
             Substance::Slab | Substance::Fixture if is("*anvil *_table") => Self::Table,
             Substance::Sensor if is("tripwire_hook") => Self::Small,
-            Substance::Fragile if is("*_wall_sign ladder") => Self::WallSign(facing),
+            Substance::Fragile if is("*sign") => Self::Sign(Sign::of(java, facing)),
+            Substance::Fragile if is("ladder") => Self::Ladder(facing),
             Substance::Fragile if is("cake") => Self::Slab(Half::Lower),
             Substance::Fragile if !is("*leaves water lava") => Self::Small,
             _ => Self::Cube,
@@ -135,7 +137,8 @@ impl Shape {
             Self::Table => brush.cuboid([1, 0, 1], [15, 14, 15], paint),
             Self::Post => brush.cuboid([6, 0, 6], [10, 16, 10], paint),
             Self::Carpet => brush.cuboid([0; 3], [16, 1, 16], paint),
-            Self::WallSign(facing) => brush.facing(facing).cuboid([1, 4, 14], [15, 12, 16], paint),
+            Self::Ladder(facing) => draw_ladder(&mut brush.facing(facing), smooth),
+            Self::Sign(sign) => sign.draw(brush, paint),
             Self::Small => brush.cuboid([5, 0, 5], [11, 8, 11], paint),
         }
     }
@@ -157,6 +160,15 @@ fn steps(stairs: &NamedState, facing: Heading) -> [bool; 4] {
     };
     quarters.rotate_right(facing as usize);
     quarters
+}
+
+fn draw_ladder(brush: &mut Brush, paint: Paint) {
+    for x in [2, 12] {
+        brush.cuboid([x, 0, 15], [x + 2, 16, 16], paint);
+    }
+    for y in [3, 11] {
+        brush.cuboid([1, y, 14], [15, y + 2, 15], paint);
+    }
 }
 
 fn draw_chest(brush: &mut Brush, [west, east]: [i8; 2], paint: Paint) {

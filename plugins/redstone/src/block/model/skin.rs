@@ -113,6 +113,10 @@ impl Skin {
         }
     }
 
+    pub(crate) fn is_sign(self) -> bool {
+        matches!(self.shape, Shape::Sign(_))
+    }
+
     pub(super) fn cube_paint(self) -> Option<Paint> {
         (self.shape == Shape::Cube).then_some(self.paint)
     }

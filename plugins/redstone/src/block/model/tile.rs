@@ -19,13 +19,14 @@ pub(crate) enum Tile {
     Panels,
     Grains,
     Water,
+    Writing,
 }
 
 impl Tile {
     /// The length of a side, in pixels.
     pub(crate) const SIZE: i32 = 16;
 
-    pub(crate) const ALL: [Self; 14] = [
+    pub(crate) const ALL: [Self; 15] = [
         Self::Flat,
         Self::Block,
         Self::Glass,
@@ -40,6 +41,7 @@ impl Tile {
         Self::Panels,
         Self::Grains,
         Self::Water,
+        Self::Writing,
     ];
 
     pub(crate) fn is_translucent(self) -> bool {
@@ -75,6 +77,9 @@ impl Tile {
             }
             Self::Lamp => grey(1.0 - radius * 0.025),
             _ if ring == 0 => grey(0.72),
+            Self::Writing if matches!((y, x), (4 | 5, 3..=6 | 8..=12) | (10 | 11, 4..=8 | 10 | 11)) => {
+                grey(0.1)
+            }
             Self::Planks if y % 4 == 3 => grey(0.66),
             Self::Hoops if matches!(inset.y, 3 | 4) => Vec4::new(0.25, 0.35, 0.6, 1.0),
             Self::Hoops if x % 4 == 3 => grey(0.66),
