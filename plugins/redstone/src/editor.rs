@@ -1,15 +1,18 @@
 //! The editor: a palette, undo, a layer cut and saving, on top of a [`CircuitView`].
 
 pub(crate) mod actions;
+mod backdrop;
 pub(crate) mod camera;
 mod cursor;
 pub(crate) mod debugger;
 mod editing;
 pub(crate) mod files;
+pub(crate) mod guides;
 pub(crate) mod hand;
 pub(crate) mod hud;
 mod icons;
 mod input;
+mod labels;
 mod palette;
 mod placing;
 pub(crate) mod plugin;
@@ -35,13 +38,16 @@ fn plugin(app: &mut App) {
     app.register_type::<RedstoneEditor>()
         .configure_sets(Update, (EditorSystems::Input, EditorSystems::Show).chain())
         .add_plugins(actions::plugin)
+        .add_plugins(backdrop::plugin)
         .add_plugins(camera::plugin)
         .add_plugins(cursor::plugin)
         .add_plugins(debugger::plugin)
         .add_plugins(files::plugin)
+        .add_plugins(guides::plugin)
         .add_plugins(hand::plugin)
         .add_plugins(hud::plugin)
         .add_plugins(input::plugin)
+        .add_plugins(labels::plugin)
         .add_plugins(rewinding::plugin)
         .add_plugins(slicing::plugin)
         .add_plugins(unsaved::plugin);
@@ -75,6 +81,7 @@ enum EditorSystems {
 #[reflect(Component, Default)]
 #[require(CircuitView, EditorHand, NeedsConfirmation)]
 #[require(Signals)]
+#[require(guides::EditorGuides)]
 pub struct RedstoneEditor {
     tool: Tool,
     #[reflect(ignore)]

@@ -78,6 +78,7 @@ pub use editor::{
     camera::{CameraAction, EditorCamera},
     debugger::DebugAction,
     files::{Answer, FileAction},
+    guides::EditorGuides,
     hand::{EditorHand, HandAction},
     hud::EditorHud,
     plugin::RedstoneViewPlugin,
@@ -103,7 +104,7 @@ pub use sim::moving::MovingBlock;
 pub use sim::wiring::DustShape;
 pub use sim::world::PasteMode;
 #[cfg(feature = "view")]
-pub use view::{BlockClicked, BlockHit, CircuitView};
+pub use view::{BlockClicked, BlockHit, CircuitView, ParseSliceError, Slice, SliceAxis, SliceMode};
 
 /// The items that most users need.
 pub mod prelude {

@@ -34,7 +34,7 @@ pub(super) fn plugin(app: &mut App) {
 #[require(Camera3d, Tonemapping::None, PanOrbitCamera = orbit())]
 pub struct EditorCamera {
     /// The lowest and highest block when the circuit was last framed.
-    pub(super) framed: Option<(BlockPos, BlockPos)>,
+    framed: Option<(BlockPos, BlockPos)>,
     /// The size of the viewport that they were fitted to.
     viewport: Vec2,
     /// The focus and radius that fitted them.

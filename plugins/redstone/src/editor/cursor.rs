@@ -1,11 +1,9 @@
-//! What the editor draws in the scene: the floor, the block under the pointer, and a ghost of what
-//! a click would place.
-
-use std::f32::consts::FRAC_PI_2;
+//! What the editor draws at the pointer: an outline of the block, and a ghost of what a click would
+//! place.
 
 use bevy::prelude::*;
 
-use super::{EditorSystems, RedstoneEditor, camera::EditorCamera, hand::EditorHand, placing};
+use super::{EditorSystems, RedstoneEditor, hand::EditorHand, placing};
 use crate::{
     Block, BlockCatalog, BlockChange, Circuit, CircuitView,
     block::model::{Brush, Detail, Quads, Skin},
@@ -17,42 +15,23 @@ use crate::{
     },
 };
 
-const FLOOR: Color = Color::srgb_u8(0x24, 0x2b, 0x39);
 const OUTLINE: Color = Color::srgb_u8(0xe6, 0xe9, 0xef);
-/// In blocks.
-const FLOOR_MARGIN: f32 = 4.0;
-const MAX_FLOOR_LINES: u32 = 512;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (draw_guides, show_ghost).in_set(EditorSystems::Show),
+        (outline_hovered, show_ghost).in_set(EditorSystems::Show),
     );
 }
 
 #[derive(Component)]
 struct Ghost(Vec<BlockChange>);
 
-fn draw_guides(
+fn outline_hovered(
     mut gizmos: Gizmos,
-    camera: Single<&EditorCamera>,
     dimension: Single<(&Circuit, &CircuitView, &GlobalTransform), With<RedstoneEditor>>,
 ) {
     let (circuit, view, transform) = *dimension;
-    if let Some((lowest, highest)) = camera.framed {
-        let (low, high) = (corner(lowest), corner(highest) + 1.0);
-        let cells = ((high - low).xz() + 2.0 * FLOOR_MARGIN).as_uvec2();
-        let middle = transform.transform_point(low.midpoint(high).with_y(low.y));
-        let flat = Isometry3d::new(
-            middle,
-            transform.rotation() * Quat::from_rotation_x(FRAC_PI_2),
-        );
-        if cells.max_element() <= MAX_FLOOR_LINES {
-            gizmos
-                .grid(flat, cells, transform.scale().xz(), FLOOR)
-                .outer_edges();
-        }
-    }
     if let Some(hit) = view.hovered
         && let block = circuit.block(hit.pos)
         && block != Block::Air

@@ -9,14 +9,12 @@ use crate::{BlockCatalog, BlockChange, BlockPos, Circuit};
 
 /// The user has changed the circuit.
 #[derive(EntityEvent, Debug, Clone)]
-#[expect(dead_code, reason = "nothing observes it yet")]
 pub(super) struct Edited {
     pub entity: Entity,
     pub deed: Deed,
 }
 
 #[derive(Debug, Clone)]
-#[expect(dead_code, reason = "nothing observes it yet")]
 pub(super) enum Deed {
     /// By an edit, or by undoing or redoing one.
     Changed(Arc<[BlockChange]>),

@@ -141,7 +141,7 @@ fn start_afresh(
     else {
         return;
     };
-    (view.top_layer, view.selected) = (None, None);
+    (view.slice, view.selected) = (None, None);
     let mut saving = mem::take(&mut *editor).saving;
     let bare_name = open.path().and_then(Path::file_name).map(Path::new);
     saving.start_over(Some(Arc::new(Opened {

@@ -43,12 +43,8 @@ pub enum HandAction {
     Place(BlockHit),
 }
 
-fn act(
-    action: On<HandAction>,
-    mut editing: Editing,
-    dimension: Single<(&mut EditorHand, &mut CircuitView)>,
-) {
-    let (mut hand, mut view) = dimension.into_inner();
+fn act(action: On<HandAction>, mut editing: Editing, hand: Single<&mut EditorHand>) {
+    let mut hand = hand.into_inner();
     match *action {
         HandAction::Select(slot) => {
             (hand.slot, hand.held_stacks) = (Some(slot), None);
@@ -73,8 +69,6 @@ fn act(
             if let Some(held) = hand.held {
                 let stacks = hand.held_stacks.as_ref();
                 editing.attempt(placing::place(editing.circuit(), held, stacks, hit));
-                // What was just placed should not be hidden by the cut.
-                view.top_layer = view.top_layer.map(|top| top.max(hit.pos.step(hit.side).y));
             }
         }
     }

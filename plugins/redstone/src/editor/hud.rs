@@ -113,9 +113,7 @@ fn write_lines(
                 colour.set_if_neq(TextColor(tint));
                 words
             }
-            Line::Layer => view
-                .top_layer
-                .map_or("All layers".into(), |y| format!("Up to y = {y}")),
+            Line::Layer => view.slice.map_or("All layers".into(), |it| it.to_string()),
             Line::Pause => (if clock.is_paused() { "Run" } else { "Pause" }).to_owned(),
         };
         visibility.set_if_neq(if words.is_empty() {

@@ -1,21 +1,20 @@
-//! Keeps a mesh for each chunk, rebuilding those that change within a time budget.
+//! Keeps a mesh for each chunk. What the user is waiting for is rebuilt at once, and all else within
+//! a time budget.
 
-use std::{collections::VecDeque, time::Duration};
+use std::time::Duration;
 
 use bevy::{
     asset::AssetEventSystems,
     camera::visibility::VisibilitySystems,
     ecs::{entity_disabling::Disabled, system::SystemParam},
-    platform::{
-        collections::{HashMap, HashSet},
-        time::Instant,
-    },
+    platform::time::Instant,
     prelude::*,
 };
 use bevy_tickwork_core::{SaveAppExt, Wake, WakeRequests, WakeSystems};
 
 use super::{
     CircuitView, corner,
+    drawn::DrawnChunks,
     layers::{BlockMaterials, LayerWriter, Layers},
     mesher::{Mesher, SkinCache},
 };
@@ -28,23 +27,30 @@ use crate::{
 /// not also have to draw more frames before a build is whole.
 const MIN_BUDGET: Duration = Duration::from_millis(6);
 const MAX_BUDGET: Duration = Duration::from_millis(250);
+/// Chunks that the user is waiting for are rebuilt whatever the budget, until they have had this many
+/// blocks in one frame. That is the eight chunks that one block can touch, when all are full.
+const BLOCKS_AT_ONCE: usize = 8 * ChunkPos::SIZE.pow(3) as usize;
+/// A chunk takes as long as this many blocks, however few it has.
+const LEAST_BLOCKS: usize = 64;
 
 /// In blocks. Between the two a chunk stays as it is, so that orbiting does not flip it to and fro.
 const FULL_DETAIL_WITHIN: f32 = 130.0;
 const COARSE_BEYOND: f32 = 160.0;
 
-/// A new mesh reaches the screen this many frames later at most.
+/// How many frames an idle app still runs after a mesh was written. The mesh itself is drawn with the
+/// frame that wrote it, but the first of its kind waits for a shader.
 const FRAMES_TO_SCREEN: u8 = 3;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<BlockMaterials>()
-        .register_required_components::<CircuitView, ChunkMeshes>()
+        .register_required_components::<CircuitView, DrawnChunks>()
+        .register_required_components::<CircuitView, Drawing>()
         .save_view_component::<CircuitView>()
         .add_observer(despawn_meshes::<Insert, Circuit>)
         .add_observer(despawn_meshes::<Remove, CircuitView>)
         .add_systems(
             PostUpdate,
-            (queue_changes, queue_detail_changes, rebuild)
+            (queue_changes, rebuild, show_moving_blocks)
                 .chain()
                 .after(RedstoneSystems::Publish)
                 .before(AssetEventSystems)
@@ -54,106 +60,27 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Last, request_wake.in_set(WakeSystems::Request));
 }
 
-/// What a view has drawn, and what it has yet to.
+/// What a view keeps from frame to frame, beside its chunks.
 #[derive(Component, Default)]
-struct ChunkMeshes {
-    chunks: HashMap<ChunkPos, Chunk>,
-    /// How many of them have been drawn at least once.
-    drawn: usize,
-    /// Oldest first, so that a busy clock cannot keep the rest waiting.
-    queue: VecDeque<ChunkPos>,
+struct Drawing {
     moving: Layers,
     /// The circuit's latest tick.
     latest_tick: u64,
     /// The game time at which that tick was first seen.
     latest_tick_at: Duration,
     skins: SkinCache,
-    top_layer: Option<i32>,
-    block_count: Option<usize>,
     frames_to_screen: u8,
-}
-
-#[derive(Default)]
-struct Chunk {
-    layers: Layers,
-    /// `None` until it is drawn.
-    detail: Option<Detail>,
-    is_queued: bool,
-}
-
-impl ChunkMeshes {
-    fn enqueue(&mut self, pos: ChunkPos) {
-        let chunk = self.chunks.entry(pos).or_default();
-        if !std::mem::replace(&mut chunk.is_queued, true) {
-            self.queue.push_back(pos);
-        }
-    }
-
-    fn enqueue_where(&mut self, wanted: impl Fn(ChunkPos, &Chunk) -> bool) {
-        for (&pos, chunk) in &mut self.chunks {
-            if !chunk.is_queued && wanted(pos, chunk) {
-                chunk.is_queued = true;
-                self.queue.push_back(pos);
-            }
-        }
-    }
 }
 
 fn despawn_meshes<E: EntityEvent, C: Component>(
     event: On<E, C>,
     mut commands: Commands,
-    mut views: Query<(&mut CircuitView, &mut ChunkMeshes), Allow<Disabled>>,
+    mut views: Query<(&mut CircuitView, &mut DrawnChunks, &mut Drawing), Allow<Disabled>>,
 ) {
-    let Ok((mut view, mut meshes)) = views.get_mut(event.event_target()) else {
-        return;
-    };
-    view.progress = 0.0;
-    let ChunkMeshes { chunks, moving, .. } = std::mem::take(&mut *meshes);
-    for chunk in chunks.into_values() {
-        chunk.layers.despawn(&mut commands);
-    }
-    moving.despawn(&mut commands);
-}
-
-fn queue_changes(
-    mut changes: MessageReader<ChunkChanged>,
-    mut views: Query<
-        (&Circuit, Ref<BlockCatalog>, &CircuitView, &mut ChunkMeshes),
-        Allow<Disabled>,
-    >,
-) {
-    for (circuit, catalog, view, mut meshes) in &mut views {
-        if catalog.is_changed() {
-            meshes.skins = SkinCache::default();
-        }
-        match meshes.block_count.replace(circuit.len()) {
-            None => {
-                let mut chunks = circuit.chunks();
-                chunks.sort_by_key(|chunk| chunk.origin().y);
-                for chunk in chunks {
-                    meshes.enqueue(chunk);
-                }
-            }
-            // A circuit that is overwritten in place does not report the chunks that it had.
-            Some(before) if before != circuit.len() => {
-                let built: HashSet<_> = circuit.chunks().into_iter().collect();
-                meshes.enqueue_where(|pos, _| !built.contains(&pos));
-            }
-            Some(_) => {}
-        }
-        if meshes.top_layer != view.top_layer {
-            let [old, new] = [meshes.top_layer, view.top_layer].map(|top| top.unwrap_or(i32::MAX));
-            meshes.top_layer = view.top_layer;
-            meshes.enqueue_where(|pos, _| {
-                let bottom = pos.origin().y;
-                bottom + (ChunkPos::SIZE - 1) >= old.min(new) && bottom <= old.max(new)
-            });
-        }
-    }
-    for change in changes.read() {
-        if let Ok((.., mut meshes)) = views.get_mut(change.dimension) {
-            meshes.enqueue(change.chunk);
-        }
+    if let Ok((mut view, mut chunks, mut drawing)) = views.get_mut(event.event_target()) {
+        (view.progress, view.bounds) = (0.0, None);
+        std::mem::take(&mut *chunks).despawn(&mut commands);
+        std::mem::take(&mut *drawing).moving.despawn(&mut commands);
     }
 }
 
@@ -177,15 +104,36 @@ impl Cameras<'_, '_> {
     }
 }
 
-fn queue_detail_changes(
+fn queue_changes(
+    mut changes: MessageReader<ChunkChanged>,
     cameras: Cameras,
-    mut views: Query<(&GlobalTransform, &mut ChunkMeshes), With<CircuitView>>,
+    mut views: Query<
+        (
+            Entity,
+            (&Circuit, Ref<BlockCatalog>, &RedstoneClock),
+            (&CircuitView, &mut DrawnChunks, &mut Drawing),
+            &GlobalTransform,
+        ),
+        Allow<Disabled>,
+    >,
+    game: Res<Time<Virtual>>,
 ) {
-    for (transform, mut meshes) in &mut views {
+    let changes: Vec<_> = changes.read().collect();
+    for (entity, (circuit, catalog, clock), (view, mut chunks, mut drawing), transform) in
+        &mut views
+    {
+        if catalog.is_changed() {
+            drawing.skins = SkinCache::default();
+        }
         let distance = cameras.distances(transform);
-        meshes.enqueue_where(|pos, chunk| match chunk.detail {
-            Some(Detail::Coarse) => distance(pos) < FULL_DETAIL_WITHIN,
-            _ => distance(pos) > COARSE_BEYOND,
+        chunks.follow_view(circuit, view, &distance);
+
+        let own = changes.iter().filter(|change| change.dimension == entity);
+        let is_paused = clock.is_paused() || game.is_paused();
+        chunks.follow_changes(own.map(|change| change.chunk), is_paused, &distance);
+        chunks.refresh_where(|pos, detail| match detail {
+            Detail::Coarse => distance(pos) < FULL_DETAIL_WITHIN,
+            Detail::Full => distance(pos) > COARSE_BEYOND,
         });
     }
 }
@@ -195,79 +143,94 @@ fn rebuild(
     cameras: Cameras,
     mut views: Query<(
         Entity,
-        (&Circuit, &BlockCatalog, &RedstoneClock),
-        (&mut CircuitView, &mut ChunkMeshes),
+        (&Circuit, &BlockCatalog),
+        (&mut CircuitView, &mut DrawnChunks, &mut Drawing),
         &GlobalTransform,
     )>,
     real: Res<Time<Real>>,
-    game: Res<Time<Virtual>>,
 ) {
     let deadline = Instant::now() + (real.delta() / 2).clamp(MIN_BUDGET, MAX_BUDGET);
-    for (entity, (circuit, catalog, clock), (mut view, meshes), transform) in &mut views {
-        let meshes = meshes.into_inner();
+    for (entity, (circuit, catalog), (mut view, mut chunks, mut drawing), transform) in &mut views {
         let distance = cameras.distances(transform);
         let mut mesher = Mesher {
             circuit,
             catalog,
             view: &view,
-            skins: &mut meshes.skins,
+            skins: &mut drawing.skins,
         };
-        meshes.frames_to_screen = meshes.frames_to_screen.saturating_sub(1);
-
-        while let Some(pos) = meshes.queue.pop_front() {
-            let mut chunk = meshes.chunks.remove(&pos).unwrap_or_default();
-            meshes.drawn -= usize::from(chunk.detail.is_some());
+        let mut blocks = 0;
+        loop {
+            let has_time = blocks == 0 || Instant::now() < deadline;
+            let next = match (has_time, blocks < BLOCKS_AT_ONCE) {
+                (true, _) => chunks.queue.pop(),
+                (false, true) => chunks.queue.pop_awaited(),
+                (false, false) => None,
+            };
+            let Some(pos) = next else {
+                break;
+            };
             let detail = if distance(pos) > COARSE_BEYOND {
                 Detail::Coarse
             } else {
                 Detail::Full
             };
-            let quads = mesher.chunk(pos, detail);
-            writer.show(
-                entity,
-                corner(pos.origin()),
-                &mut chunk.layers,
-                quads.as_ref(),
-            );
-            if quads.is_some() {
-                chunk.detail = Some(detail);
-                chunk.is_queued = false;
-                meshes.chunks.insert(pos, chunk);
-                meshes.drawn += 1;
-            }
-            meshes.frames_to_screen = FRAMES_TO_SCREEN;
-            if Instant::now() > deadline {
-                break;
-            }
+            let (quads, census) = mesher.chunk(pos, detail).unzip();
+            blocks += census.as_ref().map_or(0, |it| it.count).max(LEAST_BLOCKS);
+            let origin = corner(pos.origin());
+            writer.show(entity, origin, chunks.layers_mut(pos), quads.as_ref());
+            chunks.note_drawn(pos, detail, census);
         }
 
-        if meshes.latest_tick != circuit.now() || clock.is_paused() {
-            meshes.latest_tick = circuit.now();
-            meshes.latest_tick_at = game.elapsed();
+        drawing.frames_to_screen = drawing.frames_to_screen.saturating_sub(1);
+        if blocks > 0 {
+            drawing.frames_to_screen = FRAMES_TO_SCREEN;
         }
-        let ahead = (game.elapsed() - meshes.latest_tick_at).div_duration_f32(GAME_TICK);
-        let moving = mesher.moving_blocks(ahead.min(1.0));
-        writer.show(entity, Vec3::ZERO, &mut meshes.moving, Some(&moving));
-        let is_moving = !moving.opaque.is_empty() || !moving.translucent.is_empty();
-        if is_moving && !clock.is_paused() && !game.is_paused() {
-            meshes.frames_to_screen = FRAMES_TO_SCREEN;
-        }
-
-        let progress = match meshes.chunks.len() {
-            0 => 1.0,
-            all => meshes.drawn as f32 / all as f32,
-        };
-        if view.progress != progress {
-            view.progress = progress;
+        // A load of the game puts other values into the view.
+        if blocks > 0 || view.is_changed() || view.progress < 1.0 {
+            let measures = (chunks.progress(), chunks.bounds());
+            if (view.progress, view.bounds) != measures {
+                (view.progress, view.bounds) = measures;
+            }
         }
     }
 }
 
-fn request_wake(views: Query<&ChunkMeshes, With<CircuitView>>, requests: Res<WakeRequests>) {
-    if views
-        .iter()
-        .any(|meshes| meshes.frames_to_screen > 0 || !meshes.queue.is_empty())
-    {
+fn show_moving_blocks(
+    mut writer: LayerWriter,
+    mut views: Query<(
+        Entity,
+        (&Circuit, &BlockCatalog, &RedstoneClock),
+        (&CircuitView, &mut Drawing),
+    )>,
+    game: Res<Time<Virtual>>,
+) {
+    for (entity, (circuit, catalog, clock), (view, drawing)) in &mut views {
+        let drawing = drawing.into_inner();
+        if drawing.latest_tick != circuit.now() || clock.is_paused() {
+            drawing.latest_tick = circuit.now();
+            drawing.latest_tick_at = game.elapsed();
+        }
+        let ahead = (game.elapsed() - drawing.latest_tick_at).div_duration_f32(GAME_TICK);
+        let mut mesher = Mesher {
+            circuit,
+            catalog,
+            view,
+            skins: &mut drawing.skins,
+        };
+        let moving = mesher.moving_blocks(ahead.min(1.0));
+        writer.show(entity, Vec3::ZERO, &mut drawing.moving, Some(&moving));
+        let is_moving = !moving.opaque.is_empty() || !moving.translucent.is_empty();
+        if is_moving && !clock.is_paused() && !game.is_paused() {
+            drawing.frames_to_screen = FRAMES_TO_SCREEN;
+        }
+    }
+}
+
+fn request_wake(views: Query<(&CircuitView, &DrawnChunks, &Drawing)>, requests: Res<WakeRequests>) {
+    let has_work = |(view, chunks, drawing): (_, &DrawnChunks, &Drawing)| {
+        drawing.frames_to_screen > 0 || !chunks.is_up_to_date(view)
+    };
+    if views.iter().any(has_work) {
         requests.request("drawing redstone", Wake::NextFrame);
     }
 }

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use crate::{BlockCatalog, BlockPos, Circuit, Facing};
+use super::slice::Slice;
+use crate::{Block, BlockBox, BlockCatalog, BlockPos, Circuit, Facing, Involvement, Substance};
 
 /// Draws the [`Circuit`] on this entity, one unit to a block, wherever its `Transform` puts it.
 ///
@@ -27,15 +28,20 @@ use crate::{BlockCatalog, BlockPos, Circuit, Facing};
 #[type_path = "bevy_tickwork_redstone::view"]
 #[require(Circuit, BlockCatalog, Transform, Visibility)]
 pub struct CircuitView {
-    /// The highest layer that is drawn and can be clicked, or `None` for all of them.
-    pub top_layer: Option<i32>,
-    /// The block that is outlined, with arrows from its sources and to its targets.
+    /// The layers that are drawn and can be clicked, or `None` for all of them.
+    pub slice: Option<Slice>,
+    /// Hides the blocks that have no [`Involvement`] in the circuit, but for signs. Of a support
+    /// only a faint top is left. Neither can be clicked.
+    pub redstone_only: bool,
+    /// The block that is outlined, with arrows from what feeds it and to what it feeds.
     pub selected: Option<BlockPos>,
     pub(crate) hovered: Option<BlockHit>,
     pub(super) pressed_at: Option<Vec2>,
     /// The height of a plane that can be clicked where there is no block.
     pub(crate) floor: Option<i32>,
     pub(super) progress: f32,
+    #[reflect(ignore)]
+    pub(super) bounds: Option<BlockBox>,
 }
 
 impl CircuitView {
@@ -49,9 +55,39 @@ impl CircuitView {
         self.progress
     }
 
-    pub(crate) fn shows(&self, pos: BlockPos) -> bool {
-        self.top_layer.is_none_or(|top| pos.y <= top)
+    /// The box around all blocks, hidden ones too, as they were last drawn. Unlike
+    /// [`Circuit::bounds`], it costs nothing.
+    pub fn bounds(&self) -> Option<BlockBox> {
+        self.bounds
     }
+
+    /// Whether the slice keeps the cell at `pos`.
+    pub fn shows(&self, pos: BlockPos) -> bool {
+        self.slice.is_none_or(|slice| slice.contains(pos))
+    }
+
+    /// How the block at `pos` is drawn.
+    pub(crate) fn look(&self, circuit: &Circuit, pos: BlockPos) -> Look {
+        if !self.shows(pos) {
+            return Look::Hidden;
+        }
+        let is_sign = || {
+            circuit.block(pos) == Block::Inert(Substance::Fragile) && circuit.get(pos).has_data()
+        };
+        match self.redstone_only.then(|| circuit.involvement(pos)) {
+            None | Some(Involvement::Working) => Look::Whole,
+            _ if is_sign() => Look::Whole,
+            Some(Involvement::Support) => Look::Faint,
+            Some(Involvement::Scenery) => Look::Hidden,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Look {
+    Hidden,
+    Faint,
+    Whole,
 }
 
 /// Where a pointer meets a circuit.

@@ -1,57 +1,151 @@
-//! Outlines the selected block, its sources and its targets.
+//! Outlines the picked block and the one that is pointed at, with what feeds them and what they feed.
 
 use bevy::prelude::*;
 
-use super::{CircuitView, center, corner};
-use crate::{Block, BlockPos, Circuit, block::model::Outline};
+use super::{CircuitView, corner};
+use crate::{Block, BlockPos, ChunkChanged, Circuit, Feed, RedstoneSystems, block::model::Outline};
 
-const SELECTED: Color = Color::srgb_u8(0xf2, 0xb4, 0x41);
-const SOURCE: Color = Color::srgb_u8(0x5a, 0xa9, 0xe6);
-const TARGET: Color = Color::srgb_u8(0x5f, 0xd3, 0x8d);
+pub(crate) const SELECTED: Color = Color::srgb_u8(0xf2, 0xb4, 0x41);
+pub(crate) const SOURCE: Color = Color::srgb_u8(0x5a, 0xa9, 0xe6);
+pub(crate) const TARGET: Color = Color::srgb_u8(0x5f, 0xd3, 0x8d);
+/// The opacity of the picked block's feeds, while those of another block are shown too.
+const DIMMED: f32 = 0.3;
+/// In blocks. No feed begins or ends further from a block than this, even along rails.
+const REACH: i32 = 48;
+/// Of an arrow, in blocks.
+const TIP: f32 = 0.3;
 
 /// Lines that show through blocks, since most of a circuit is buried.
 #[derive(GizmoConfigGroup, Reflect, Default)]
 struct ThroughBlocks;
+
+/// Brings [`Highlights`] up to date, in [`PostUpdate`].
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct HighlightSystems;
 
 pub(super) fn plugin(app: &mut App) {
     let config = GizmoConfig {
         depth_bias: -1.0,
         ..default()
     };
-    app.insert_gizmo_config(ThroughBlocks, config).add_systems(
-        PostUpdate,
-        draw_selection.after(TransformSystems::Propagate),
-    );
+    app.insert_gizmo_config(ThroughBlocks, config)
+        .register_required_components::<CircuitView, Highlights>()
+        .add_systems(
+            PostUpdate,
+            (
+                find_feeds
+                    .in_set(HighlightSystems)
+                    .after(RedstoneSystems::Publish),
+                draw.after(TransformSystems::Propagate),
+            )
+                .chain(),
+        );
 }
 
-fn draw_selection(
-    mut gizmos: Gizmos<ThroughBlocks>,
-    views: Query<(
-        &Circuit,
-        &CircuitView,
-        &GlobalTransform,
-        &InheritedVisibility,
-    )>,
+/// The blocks of a view whose feeds are drawn.
+#[derive(Component, Debug, Default)]
+pub(crate) struct Highlights {
+    /// Whether the hovered block is among them.
+    pub follows_pointer: bool,
+    picked: Option<Highlight>,
+    pointed: Option<Highlight>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Highlight {
+    pub pos: BlockPos,
+    pub inputs: Vec<Feed>,
+    pub outputs: Vec<Feed>,
+}
+
+impl Highlights {
+    /// The one that the user is looking at: the hovered block if it has feeds, or else the picked one.
+    pub fn foremost(&self) -> Option<&Highlight> {
+        let pointed = self.pointed.as_ref();
+        let pointed = pointed.filter(|it| !it.inputs.is_empty() || !it.outputs.is_empty());
+        pointed.or(self.picked.as_ref())
+    }
+}
+
+fn find_feeds(
+    mut changes: MessageReader<ChunkChanged>,
+    mut views: Query<(Entity, &Circuit, &CircuitView, &mut Highlights)>,
 ) {
-    for (circuit, view, transform, visible) in &views {
-        let Some(selected) = view.selected.filter(|_| visible.get()) else {
-            continue;
+    let changes: Vec<_> = changes.read().collect();
+    for (entity, circuit, view, highlights) in &mut views {
+        let highlights = highlights.into_inner();
+        let hovered = view.hovered.map(|hit| hit.pos).filter(|&pos| {
+            highlights.follows_pointer
+                && Some(pos) != view.selected
+                && circuit.block(pos) != Block::Air
+        });
+        let has_changed = |pos: BlockPos| {
+            let mut own = changes.iter().filter(|change| change.dimension == entity);
+            let center = pos.chunk().origin();
+            own.any(|change| {
+                (change.chunk.origin() - center)
+                    .as_i64vec3()
+                    .abs()
+                    .max_element()
+                    <= REACH.into()
+            })
         };
-        let frame = |pos| *transform * frame_of(pos, circuit.block(pos));
-        let sources = circuit.sources(selected).into_iter();
-        let targets = circuit.targets(selected).into_iter();
-        let sources = sources.map(|link| (link.pos, [link.pos, selected], SOURCE));
-        let targets = targets.map(|link| (link.pos, [selected, link.pos], TARGET));
-        for (other, ends, color) in sources.chain(targets) {
-            gizmos.cube(frame(other), color);
-            // An arrow to every piece of dust would hide those that matter.
-            if !circuit.block(other).is_dust() {
-                let [from, to] = ends.map(|pos| transform.transform_point(center(pos)));
-                let tip = 0.25 * transform.scale().x;
-                gizmos.arrow(from, to, color).with_tip_length(tip);
+        for (highlight, wanted) in [
+            (&mut highlights.picked, view.selected),
+            (&mut highlights.pointed, hovered),
+        ] {
+            if highlight.as_ref().map(|it| it.pos) != wanted || wanted.is_some_and(has_changed) {
+                *highlight = wanted.map(|pos| Highlight {
+                    pos,
+                    inputs: circuit.feeds_into(pos),
+                    outputs: circuit.feeds_from(pos),
+                });
             }
         }
-        gizmos.cube(frame(selected), SELECTED);
+    }
+}
+
+fn draw(
+    mut gizmos: Gizmos<ThroughBlocks>,
+    views: Query<
+        (
+            &Circuit,
+            &Highlights,
+            &GlobalTransform,
+            &InheritedVisibility,
+        ),
+        With<CircuitView>,
+    >,
+) {
+    for (circuit, highlights, transform, _) in views.iter().filter(|it| it.3.get()) {
+        let frame = |pos| *transform * frame_of(pos, circuit.block(pos));
+        let foremost = highlights.foremost().map(|it| it.pos);
+        for highlight in highlights.picked.iter().chain(&highlights.pointed) {
+            let alpha = if Some(highlight.pos) == foremost {
+                1.0
+            } else {
+                DIMMED
+            };
+            let inputs = highlight.inputs.iter().map(|it| (it, it.from, SOURCE));
+            let outputs = highlight.outputs.iter().map(|it| (it, it.to, TARGET));
+            for (feed, other, color) in inputs.chain(outputs) {
+                let color = color.with_alpha(alpha);
+                let points: Vec<_> = feed
+                    .path
+                    .iter()
+                    .map(|&it| frame(it).translation())
+                    .collect();
+                gizmos.cube(frame(other), color);
+                if let [.., before, end] = points[..] {
+                    gizmos.linestrip(points[..points.len() - 1].iter().copied(), color);
+                    let tip = TIP * transform.scale().x;
+                    gizmos.arrow(before, end, color).with_tip_length(tip);
+                }
+            }
+        }
+        if let Some(picked) = &highlights.picked {
+            gizmos.cube(frame(picked.pos), SELECTED);
+        }
     }
 }
 

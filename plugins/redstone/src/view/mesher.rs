@@ -1,18 +1,25 @@
 //! Turns the cells of one chunk into quads.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use std::hash::BuildHasher;
 
-use super::{CircuitView, corner};
+use bevy::{
+    platform::{collections::HashMap, hash::FixedHasher},
+    prelude::*,
+};
+
+use super::{CircuitView, circuit_view::Look, corner};
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockPos, ChunkPos, Circuit, Facing, Heading, Rules,
+    Block, BlockBox, BlockCatalog, BlockCell, BlockPos, ChunkPos, Circuit, Facing, Heading, Rules,
     block::{
         dust::{self, Connection},
         model::{Brush, Detail, PIXELS, Paint, Quads, Skin, Tile, item_paint, side_corners},
     },
 };
 
-/// How much light each solid neighbour takes from a corner.
-const SHADOW: f32 = 0.2;
+/// The light in a corner that has that many solid neighbours.
+const CORNER_LIGHT: [f32; 4] = [1.0, 0.68, 0.5, 0.38];
+/// How opaque the top of a support is, when only redstone is shown.
+const FAINT: f32 = 0.1;
 /// A push takes two game ticks.
 const PUSH_PER_TICK: f32 = 0.5;
 
@@ -37,6 +44,38 @@ impl SkinCache {
     }
 }
 
+/// What a chunk holds, whether or not that is shown.
+#[derive(Debug)]
+pub(super) struct Census {
+    pub count: usize,
+    pub bounds: BlockBox,
+    /// Changes with the blocks, but not with their states.
+    pub fingerprint: u64,
+    /// Only those that are shown.
+    pub signs: Vec<BlockPos>,
+}
+
+impl Census {
+    fn of(cells: &[(BlockPos, BlockCell)]) -> Option<Self> {
+        let hashes = cells
+            .iter()
+            .map(|(pos, cell)| FixedHasher.hash_one((pos, cell.block)));
+        Some(Self {
+            count: cells.len(),
+            bounds: cells.iter().map(|it| it.0.into()).reduce(enclosing)?,
+            fingerprint: hashes.fold(0, u64::wrapping_add),
+            signs: Vec::new(),
+        })
+    }
+}
+
+/// The box around both.
+pub(super) fn enclosing(one: BlockBox, other: BlockBox) -> BlockBox {
+    let low = IVec3::from(one.low()).min(other.low().into());
+    let high = IVec3::from(one.high()).max(other.high().into());
+    BlockBox::between(low.into(), high.into())
+}
+
 pub(super) struct Mesher<'a> {
     pub circuit: &'a Circuit,
     pub catalog: &'a BlockCatalog,
@@ -46,16 +85,24 @@ pub(super) struct Mesher<'a> {
 
 impl Mesher<'_> {
     /// Measured from the chunk's own corner. `None` if nothing is built in it.
-    pub(super) fn chunk(&mut self, chunk: ChunkPos, detail: Detail) -> Option<Quads> {
+    pub(super) fn chunk(&mut self, chunk: ChunkPos, detail: Detail) -> Option<(Quads, Census)> {
         let cells = self.circuit.cells_in(chunk);
-        if cells.is_empty() {
-            return None;
-        }
+        let mut census = Census::of(&cells)?;
         let mut quads = Quads::default();
         let mut neighborhood = Neighborhood::new(self.circuit, self.view, chunk);
-        for (pos, cell) in cells.into_iter().filter(|&(pos, _)| self.view.shows(pos)) {
+        for (pos, cell) in cells {
             let local = pos - chunk.origin();
             let brush = &mut Brush::new(&mut quads, local.as_vec3());
+            match neighborhood.get(local).0 {
+                Look::Hidden => continue,
+                Look::Faint => {
+                    let paint = self.skins.get(cell, self.catalog).paint;
+                    let paint = paint.with_tile(Tile::Block).with_alpha(FAINT);
+                    brush.sides([0; 3], [16; 3], &[Facing::Up], paint);
+                    continue;
+                }
+                Look::Whole => {}
+            }
             if cell.block.is_dust() {
                 dust::draw(brush, cell.state.power, self.dust_connections(pos), detail);
                 continue;
@@ -71,8 +118,9 @@ impl Mesher<'_> {
             if matches!(cell.block, Block::Hopper { .. }) && detail == Detail::Full {
                 self.draw_load(brush, pos);
             }
+            census.signs.extend(skin.is_sign().then_some(pos));
         }
-        Some(quads)
+        Some((quads, census))
     }
 
     /// Bedrock's fences, walls and stairs keep no shape, and are drawn as their neighbours have it.
@@ -88,8 +136,8 @@ impl Mesher<'_> {
     fn is_one_body(&mut self, cell: BlockCell, paint: Paint, other: BlockPos) -> bool {
         let is_glass = cell.block == Block::GLASS;
         (is_glass || paint.tile == Tile::Water)
-            && self.view.shows(other)
             && self.circuit.block(other) == cell.block
+            && self.view.look(self.circuit, other) == Look::Whole
             && (is_glass || self.skins.get(self.circuit.get(other), self.catalog).paint == paint)
     }
 
@@ -155,7 +203,8 @@ struct Neighborhood<'a> {
     circuit: &'a Circuit,
     view: &'a CircuitView,
     origin: BlockPos,
-    blocks: Vec<Option<Block>>,
+    /// How each is drawn, and whether it hides the faces of its neighbours.
+    blocks: Vec<Option<(Look, bool)>>,
 }
 
 impl<'a> Neighborhood<'a> {
@@ -170,16 +219,21 @@ impl<'a> Neighborhood<'a> {
         }
     }
 
-    fn block(&mut self, local: IVec3) -> Block {
+    fn get(&mut self, local: IVec3) -> (Look, bool) {
         let index = (local + 1).dot(IVec3::new(1, Self::SIDE.pow(2), Self::SIDE));
-        *self.blocks[index as usize].get_or_insert_with(|| match self.origin + local {
-            pos if self.view.shows(pos) => self.circuit.block(pos),
-            _ => Block::Air,
+        *self.blocks[index as usize].get_or_insert_with(|| {
+            let pos = self.origin + local;
+            let block = self.circuit.block(pos);
+            let look = match block {
+                Block::Air => Look::Hidden,
+                _ => self.view.look(self.circuit, pos),
+            };
+            (look, look == Look::Whole && block.is_opaque())
         })
     }
 
     fn is_opaque(&mut self, local: IVec3) -> bool {
-        self.block(local).is_opaque()
+        self.get(local).1
     }
 
     /// Draws the sides that can be seen, darker in the corners.
@@ -200,8 +254,11 @@ impl<'a> Neighborhood<'a> {
             let light = side_corners(side).map(|corner| {
                 let diagonal = (2 * corner - 1) * in_plane;
                 let around = [diagonal, diagonal * across, diagonal * (in_plane - across)];
-                let solid = around.map(|offset| u8::from(self.is_opaque(outside + offset)));
-                1.0 - SHADOW * f32::from(solid.iter().sum::<u8>())
+                match around.map(|offset| self.is_opaque(outside + offset)) {
+                    // Two walls shut out what is behind them.
+                    [_, true, true] => CORNER_LIGHT[3],
+                    solid => CORNER_LIGHT[solid.map(usize::from).iter().sum::<usize>()],
+                }
             });
             brush.side(Vec3::ZERO, Vec3::splat(PIXELS), side, paint, light);
         }

@@ -12,8 +12,8 @@ use bevy::{
     prelude::*,
 };
 
-use super::{BlockHit, CircuitView, corner};
-use crate::{BlockPos, Circuit, Facing};
+use super::{BlockHit, CircuitView, center, circuit_view::Look, corner};
+use crate::{Block, BlockPos, Circuit, Facing};
 
 /// How many cells a ray may cross.
 const MAX_STEPS: usize = 4096;
@@ -103,23 +103,44 @@ fn cast_rays(
 
 /// The first point of a block, or else of the floor, that the ray meets, and the side that it is on.
 fn cast(circuit: &Circuit, view: &CircuitView, ray: Ray3d) -> Option<(Vec3, Facing)> {
-    let caster = RayCast3d::from_ray(ray, f32::MAX);
-    for pos in cells_along(ray).filter(|&pos| view.shows(pos)) {
-        let Some(outline) = circuit.block(pos).outline() else {
-            continue;
-        };
-        let (min, max) = (corner(pos) + outline.min, corner(pos) + outline.max);
-        if let Some(distance) = caster.aabb_intersection_at(&Aabb3d::from_min_max(min, max)) {
-            let point = ray.get_point(distance);
-            // A point on the very edge would be taken for the next cell.
-            let inside = point.clamp(min + 0.002, max - 0.002);
-            return Some((inside, nearest_side(point, min, max)?));
-        }
+    if let Some((_, point, Aabb3d { min, max })) = first_block(circuit, view, ray, MAX_STEPS) {
+        let (min, max) = (Vec3::from(min), Vec3::from(max));
+        // A point on the very edge would be taken for the next cell.
+        let inside = point.clamp(min + 0.002, max - 0.002);
+        return Some((inside, nearest_side(point, min, max)?));
     }
 
     let floor = Vec3::Y * view.floor? as f32;
     let distance = ray.intersect_plane(floor, InfinitePlane3d::new(Dir3::Y))?;
-    (distance < MAX_STEPS as f32).then(|| (ray.get_point(distance), Facing::Up))
+    let point = ray.get_point(distance);
+    let above = BlockPos::from((point + Vec3::Y * 0.5).floor().as_ivec3());
+    // A click on the floor must neither reach a block that is hidden, nor build out of sight.
+    let is_clear = view.shows(above) && circuit.block(above.step(Facing::Down)) == Block::Air;
+    (is_clear && distance < MAX_STEPS as f32).then_some((point, Facing::Up))
+}
+
+/// The first block that is drawn whole within that many cells, where the ray meets it, and its box.
+fn first_block(
+    circuit: &Circuit,
+    view: &CircuitView,
+    ray: Ray3d,
+    steps: usize,
+) -> Option<(BlockPos, Vec3, Aabb3d)> {
+    let caster = RayCast3d::from_ray(ray, f32::MAX);
+    cells_along(ray).take(steps).find_map(|pos| {
+        let outline = circuit.block(pos).outline()?;
+        let bounds = Aabb3d::from_min_max(corner(pos) + outline.min, corner(pos) + outline.max);
+        let point = ray.get_point(caster.aabb_intersection_at(&bounds)?);
+        (view.look(circuit, pos) == Look::Whole).then_some((pos, point, bounds))
+    })
+}
+
+/// Whether nothing stands between `eye` and the block at `pos`.
+pub(crate) fn is_in_sight(circuit: &Circuit, view: &CircuitView, eye: Vec3, pos: BlockPos) -> bool {
+    let way = center(pos) - eye;
+    let steps = way.abs().element_sum() as usize + 4;
+    let ray = Dir3::new(way).map(|direction| Ray3d::new(eye, direction));
+    ray.is_ok_and(|ray| first_block(circuit, view, ray, steps).is_some_and(|hit| hit.0 == pos))
 }
 
 /// The side of a box that `point` is closest to.
@@ -152,7 +173,7 @@ fn cells_along(ray: Ray3d) -> impl Iterator<Item = BlockPos> {
         next[axis] += per_cell[axis];
         here.into()
     };
-    std::iter::repeat_with(advance).take(MAX_STEPS)
+    std::iter::repeat_with(advance)
 }
 
 fn update_hovered(
@@ -199,7 +220,7 @@ fn trigger_click(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Block;
+    use crate::Slice;
 
     /// Goes through `HitData`, as a click does.
     fn hit(circuit: &Circuit, view: &CircuitView, from: Vec3, to: Vec3) -> Option<(IVec3, Facing)> {
@@ -223,7 +244,7 @@ mod tests {
         assert_eq!(over_the_dust, Some((IVec3::new(-3, 0, 0), Facing::East)));
         let down = |view: &CircuitView| hit(&circuit, view, above, above - Vec3::Y);
         assert_eq!(down(&view), Some((IVec3::new(-1, 4, 0), Facing::Up)));
-        view.top_layer = Some(3);
+        view.slice = Some(Slice::up_to(3));
         assert_eq!(down(&view), Some((IVec3::new(-1, 0, 0), Facing::Up)));
 
         let ground = Vec3::new(7.5, 0.0, -2.5);
@@ -231,5 +252,28 @@ mod tests {
         view.floor = Some(0);
         let below_the_floor = Some((IVec3::new(7, -1, -3), Facing::Up));
         assert_eq!(hit(&circuit, &view, above, ground), below_the_floor);
+    }
+
+    #[test]
+    fn what_is_hidden_cannot_be_clicked() {
+        let mut circuit = Circuit::default();
+        for (y, block) in [(-1, Block::SOLID), (1, Block::Lamp), (2, Block::GLASS)] {
+            circuit.set(BlockPos::new(0, y, 0), block);
+        }
+        let mut view = CircuitView {
+            floor: Some(0),
+            ..default()
+        };
+        let height = |view: &CircuitView, x| {
+            let above = Vec3::new(x, 9.0, 0.5);
+            hit(&circuit, view, above, above - Vec3::Y).map(|(pos, _)| pos.y)
+        };
+        assert_eq!(height(&view, 0.5), Some(2));
+        view.redstone_only = true;
+        assert_eq!(height(&view, 0.5), Some(1));
+        view.slice = Some(Slice::up_to(0));
+        assert_eq!((height(&view, 0.5), height(&view, 1.5)), (None, Some(-1)));
+        view.slice = "x from 2".parse().ok();
+        assert_eq!((height(&view, 1.5), height(&view, 2.5)), (None, Some(-1)));
     }
 }

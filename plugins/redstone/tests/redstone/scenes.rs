@@ -83,7 +83,7 @@ fn a_dimension_and_its_blocks_go_on_in_another_app() {
 #[cfg(feature = "view")]
 #[test]
 fn a_view_and_an_editor_come_back() {
-    use bevy_tickwork_redstone::RedstoneEditor;
+    use bevy_tickwork_redstone::{RedstoneEditor, Slice};
 
     let [mut game, mut other] = [(); 2].map(|()| {
         let mut game = Game::new(Rules::Bedrock);
@@ -91,11 +91,12 @@ fn a_view_and_an_editor_come_back() {
         game
     });
     let mut view = CircuitView::default();
-    view.top_layer = Some(3);
+    let slice = Some(Slice::up_to(3));
+    view.slice = slice;
     let editor = (RedstoneEditor::default(), view, row(Rules::Java, [LEVER]));
     let editor = game.world_mut().spawn(editor).id();
     let editor = copy(&game, &mut other, &[editor])[&editor];
     let editor = other.world().entity(editor);
     let (view, circuit, _) = editor.components::<(&CircuitView, &Circuit, &RedstoneEditor)>();
-    assert_eq!((view.top_layer, circuit.block(at(0))), (Some(3), LEVER));
+    assert_eq!((view.slice, circuit.block(at(0))), (slice, LEVER));
 }

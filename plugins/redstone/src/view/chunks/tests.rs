@@ -1,3 +1,4 @@
+use bevy::platform::collections::HashSet;
 use bevy_tickwork_core::{SavedGame, Snapshot};
 
 use super::*;
@@ -126,16 +127,6 @@ fn sand_is_drawn_in_the_air() {
     scene.circuit().run(8);
     scene.settle();
     assert_eq!((scene.circuit().len(), scene.quads()), (2, 18));
-}
-
-#[test]
-fn the_layer_cut_hides_and_restores() {
-    let mut scene = Scene::new();
-    for (top_layer, quads) in [(Some(FAR.y - 1), 6), (Some(NEAR.y - 1), 0), (None, 12)] {
-        scene.view().get_mut::<CircuitView>().unwrap().top_layer = top_layer;
-        scene.settle();
-        assert_eq!(scene.quads(), quads, "{top_layer:?}");
-    }
 }
 
 #[test]
