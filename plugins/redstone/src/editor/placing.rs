@@ -146,14 +146,14 @@ mod tests {
 
     fn against(side: Facing, circuit: &Circuit, block: &str) -> Plan {
         let held = BlockCatalog::default().parse(block).unwrap();
-        place(circuit, held, None, BlockHit { pos: GROUND, side })
+        place(circuit, held, None, BlockHit::new(GROUND, side))
     }
 
     /// Places a block on the floor of that cell.
     fn build(circuit: &mut Circuit, [x, y, z]: [i32; 3], block: &str) {
         let held = BlockCatalog::default().parse(block).unwrap();
         let (pos, side) = (BlockPos::new(x, y - 1, z), Facing::Up);
-        let changes = place(circuit, held, None, BlockHit { pos, side }).unwrap();
+        let changes = place(circuit, held, None, BlockHit::new(pos, side)).unwrap();
         EditHistory::default().apply(circuit, changes);
     }
 

@@ -98,6 +98,16 @@ pub struct BlockHit {
     pub pos: BlockPos,
     /// The side of it that the pointer is on.
     pub side: Facing,
+    /// The half of the cell that the pointer is in, which decides where a slab goes.
+    pub half: crate::Half,
+}
+
+impl BlockHit {
+    /// A hit on that side of the block, in its lower half.
+    pub fn new(pos: BlockPos, side: Facing) -> Self {
+        let half = crate::Half::Lower;
+        Self { pos, side, half }
+    }
 }
 
 /// The lowest corner of a cell, in the space of its view.

@@ -55,7 +55,12 @@ impl BlockHit {
             .into_iter()
             .find(|side| side.offset() == normal.round().as_ivec3())?;
         let pos = inside.floor().as_ivec3().into();
-        Some(Self { pos, side })
+        let half = if inside.y.rem_euclid(1.0) > 0.5 {
+            crate::Half::Upper
+        } else {
+            crate::Half::Lower
+        };
+        Some(Self { pos, side, half })
     }
 }
 

@@ -73,7 +73,7 @@ impl Session {
     fn place_on(&mut self, y: i32) {
         let (pos, side) = (BlockPos::new(0, y, 0), Facing::Up);
         self.act(HandAction::Select(0));
-        self.act(HandAction::Place(BlockHit { pos, side }));
+        self.act(HandAction::Place(BlockHit::new(pos, side)));
     }
 
     /// Does that, and lets all that follows from it happen.
