@@ -1,44 +1,60 @@
-//! The orbit camera.
+//! The editor's camera, which orbits a point or flies.
+
+mod flight;
+mod framing;
+mod steering;
 
 use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_panorbit_camera::{PanOrbitCamera, PanOrbitCameraPlugin};
 use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
 
+use self::framing::Framing;
 use super::{EditorSystems, RedstoneEditor};
-use crate::{BlockBox, BlockPos, BuildOpened, Circuit, CircuitView, Facing, Heading, view::corner};
+use crate::{BlockBox, BlockPos, Facing, Heading};
 
 /// From the south-east and above, in radians.
 const YAW: f32 = 0.55;
 const PITCH: f32 = 0.65;
-/// The share of the viewport that a framed circuit fills, which leaves room for the buttons.
-const FILL: Vec2 = Vec2::new(0.9, 0.72);
-/// What is framed when there is nothing to frame.
-const EMPTY_PLOT: (BlockPos, BlockPos) = (BlockPos::new(0, 0, 0), BlockPos::new(11, 0, 11));
+/// How close the camera comes to the point that it orbits, in blocks.
+const MIN_RADIUS: f32 = 1.5;
 
 pub(super) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<PanOrbitCameraPlugin>() {
         app.add_plugins(PanOrbitCameraPlugin);
     }
     app.register_type::<EditorCamera>()
-        .add_observer(frame_on_request)
-        .add_observer(frame_on_opening)
-        .add_systems(Update, frame.in_set(EditorSystems::Show))
+        .add_plugins((flight::plugin, framing::plugin, steering::plugin))
+        .add_observer(look_towards)
+        .add_systems(Update, note_direction.before(EditorSystems::Input))
         .add_systems(Last, stay_awake.in_set(WakeSystems::Request));
 }
 
-/// A camera for the [`RedstoneEditor`]: drag to orbit, drag with the right button to pan, and
-/// scroll to zoom. It frames each build that is opened, and keeps it framed through a resize unless
-/// you have panned or zoomed.
-#[derive(Component, Reflect, Debug, Default)]
+/// A camera for the [`RedstoneEditor`]. Drag to orbit, drag with the right button to pan, and
+/// scroll to zoom. W, A, S and D move it, and it can fly as a player does in the game.
+///
+/// It frames each build that is opened, and keeps it framed through a resize until you move it.
+#[derive(Component, Reflect, Debug)]
 #[reflect(Component, Default)]
 #[require(Camera3d, Tonemapping::None, PanOrbitCamera = orbit())]
 pub struct EditorCamera {
-    /// The lowest and highest block when the circuit was last framed.
-    framed: Option<(BlockPos, BlockPos)>,
-    /// The size of the viewport that they were fitted to.
-    viewport: Vec2,
-    /// The focus and radius that fitted them.
-    fit: (Vec3, f32),
+    #[reflect(ignore)]
+    framing: Framing,
+    /// Where it looks, in the circuit's space.
+    forward: Vec3,
+    /// The level part of that, which is known even when it looks straight down.
+    ahead: Vec3,
+    is_flying: bool,
+}
+
+impl Default for EditorCamera {
+    fn default() -> Self {
+        Self {
+            framing: Framing::default(),
+            forward: Vec3::NEG_Z,
+            ahead: Vec3::NEG_Z,
+            is_flying: false,
+        }
+    }
 }
 
 /// Trigger it to move the [`EditorCamera`].
@@ -51,18 +67,39 @@ pub enum CameraAction {
     Frame(BlockBox),
     /// Looks at a cell from close by.
     GoTo(BlockPos),
+    /// Looks straight that way. From above or below, north is at the top.
+    Face(Facing),
+    /// Looks from the south-east and above, as at first.
+    Tilt,
+    /// Takes the mouse, which then turns the view. Clicks go to the middle of it.
+    Fly,
+    /// Gives the mouse back.
+    Orbit,
 }
 
 impl EditorCamera {
     /// The direction that is nearest to where it looks, up and down included.
     pub fn facing(&self) -> Facing {
-        self.heading().into()
+        nearest(Facing::ALL, self.forward)
     }
 
     /// The point of the compass that is nearest to where it looks.
     pub fn heading(&self) -> Heading {
-        Heading::North
+        nearest(Heading::ALL, self.ahead)
     }
+
+    /// Whether it has the mouse, after [`CameraAction::Fly`].
+    pub fn is_flying(&self) -> bool {
+        self.is_flying
+    }
+}
+
+fn nearest<D: Into<Facing> + Copy, const N: usize>(directions: [D; N], to: Vec3) -> D {
+    let closeness = |direction: &D| (*direction).into().offset().as_vec3().dot(to);
+    directions
+        .into_iter()
+        .max_by(|a, b| closeness(a).total_cmp(&closeness(b)))
+        .expect("there should be directions")
 }
 
 fn orbit() -> PanOrbitCamera {
@@ -71,72 +108,51 @@ fn orbit() -> PanOrbitCamera {
         pitch: Some(PITCH),
         target_yaw: YAW,
         target_pitch: PITCH,
-        zoom_lower_limit: 1.5,
+        zoom_lower_limit: MIN_RADIUS,
+        // Alike, so that what is zoomed towards stays under the pointer.
+        pan_smoothness: 0.02,
+        zoom_smoothness: 0.02,
         // The camera must still move while the game is paused.
         use_real_time: true,
         ..default()
     }
 }
 
-fn frame_on_request(action: On<CameraAction>, mut camera: Single<&mut EditorCamera>) {
-    if *action == CameraAction::Fit {
-        camera.framed = None;
-    }
+/// How the camera is turned once it has come to rest.
+fn rotation(orbit: &PanOrbitCamera) -> Quat {
+    Quat::from_rotation_y(orbit.target_yaw) * Quat::from_rotation_x(-orbit.target_pitch)
 }
 
-fn frame_on_opening(
-    opened: On<BuildOpened>,
-    editors: Query<(), With<RedstoneEditor>>,
-    mut camera: Single<&mut EditorCamera>,
+fn note_direction(
+    camera: Single<(&mut EditorCamera, &PanOrbitCamera)>,
+    dimension: Single<&GlobalTransform, With<RedstoneEditor>>,
 ) {
-    if editors.contains(opened.entity) {
-        camera.framed = None;
-    }
+    let (mut camera, orbit) = camera.into_inner();
+    let camera = camera.bypass_change_detection();
+    let to_circuit = dimension.rotation().inverse();
+    camera.forward = to_circuit * rotation(orbit) * Vec3::NEG_Z;
+    camera.ahead = to_circuit * Quat::from_rotation_y(orbit.target_yaw) * Vec3::NEG_Z;
 }
 
-fn frame(
-    camera: Single<(
-        &mut EditorCamera,
-        &mut PanOrbitCamera,
-        &mut Projection,
-        &Camera,
-    )>,
-    dimension: Single<(&Circuit, &mut CircuitView, &GlobalTransform), With<RedstoneEditor>>,
+fn look_towards(
+    action: On<CameraAction>,
+    mut orbit: Single<&mut PanOrbitCamera, With<EditorCamera>>,
 ) {
-    let (mut state, mut orbit, mut projection, camera) = camera.into_inner();
-    let Some(viewport) = camera.logical_viewport_size() else {
-        return;
-    };
-    let was_moved = state.fit != (orbit.target_focus, orbit.target_radius);
-    if state.framed.is_some() && (was_moved || state.viewport == viewport) {
-        return;
-    }
-    let Projection::Perspective(lens) = &mut *projection else {
-        return;
-    };
-    let (circuit, mut view, transform) = dimension.into_inner();
-    let (lowest, highest) = *state.framed.get_or_insert_with(|| {
-        let bounds = circuit.bounds().unwrap_or(EMPTY_PLOT);
-        view.floor = Some(bounds.0.y);
-        bounds
-    });
+    use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-    let (low, high) = (corner(lowest) - 0.5, corner(highest) + 1.5);
-    let focus = transform.transform_point(low.midpoint(high));
-    let eye = Quat::from_rotation_y(orbit.target_yaw) * Quat::from_rotation_x(-orbit.target_pitch);
-    let slope = (lens.fov / 2.0).tan() * Vec2::new(viewport.x / viewport.y, 1.0) * FILL;
-    let distance_for = |bits: u8| {
-        let point = Vec3::select(BVec3::from([1, 2, 4].map(|bit| bits & bit != 0)), high, low);
-        let seen = eye.inverse() * (transform.transform_point(point) - focus);
-        seen.z + (seen.xy().abs() / slope).max_element()
+    let (yaw, pitch) = match *action {
+        CameraAction::Face(Facing::North) => (0.0, 0.0),
+        CameraAction::Face(Facing::West) => (FRAC_PI_2, 0.0),
+        CameraAction::Face(Facing::South) => (PI, 0.0),
+        CameraAction::Face(Facing::East) => (-FRAC_PI_2, 0.0),
+        CameraAction::Face(Facing::Down) => (0.0, FRAC_PI_2),
+        CameraAction::Face(Facing::Up) => (0.0, -FRAC_PI_2),
+        CameraAction::Tilt => (YAW, PITCH),
+        _ => return,
     };
-    let radius = (0..8).map(distance_for).fold(0.0, f32::max);
-
-    lens.far = lens.far.max(4.0 * radius);
-    (orbit.focus, orbit.target_focus) = (focus, focus);
-    (orbit.radius, orbit.target_radius) = (Some(radius), radius);
-    orbit.force_update = true;
-    (state.viewport, state.fit) = (viewport, (focus, radius));
+    // The short way round, however often it has been turned.
+    orbit.target_yaw = yaw + TAU * ((orbit.target_yaw - yaw) / TAU).round();
+    orbit.target_pitch = pitch;
 }
 
 fn stay_awake(orbit: Single<&PanOrbitCamera, With<EditorCamera>>, requests: Res<WakeRequests>) {
