@@ -12,7 +12,14 @@ use crate::item::Inventory;
 pub(super) type Baseline = BTreeMap<BlockPos, BlockCell>;
 
 /// What was in each container that has been filled or broken by hand since then.
-pub(super) type StacksBaseline = BTreeMap<BlockPos, Inventory>;
+pub(super) type StacksBaseline = BTreeMap<BlockPos, SavedStacks>;
+
+#[derive(Clone)]
+pub(super) struct SavedStacks {
+    inventory: Inventory,
+    /// A rewind has taken the change back, and another may bring it again.
+    is_back: bool,
+}
 
 impl Circuit {
     /// Takes the blocks as they are now to be the saved ones.
@@ -33,7 +40,8 @@ impl Circuit {
         {
             first.remove();
         }
-        !self.baseline.insert(baseline).is_empty() || !self.stacks_baseline.is_empty()
+        !self.baseline.insert(baseline).is_empty()
+            || self.stacks_baseline.values().any(|it| !it.is_back)
     }
 
     /// To be called before the stacks at `pos` are replaced with `new` by hand.
@@ -42,15 +50,21 @@ impl Circuit {
             return;
         }
         let saved = self.stacks_baseline.remove(&pos);
+        let saved = saved.filter(|it| !it.is_back).map(|it| it.inventory);
         let saved = saved.or_else(|| self.inventory(pos).cloned());
-        let saved = saved.filter(|saved| saved != new);
-        self.stacks_baseline.extend(saved.map(|it| (pos, it)));
+        if let Some(inventory) = saved.filter(|saved| saved != new) {
+            let is_back = false;
+            self.stacks_baseline
+                .insert(pos, SavedStacks { inventory, is_back });
+        }
     }
 
-    /// Forgets the changes to stacks that a rewind has taken back.
+    /// Notes which changes to stacks a rewind has taken back, or has brought again.
     pub(super) fn review_stacks(&mut self) {
         let mut saved = mem::take(&mut self.stacks_baseline);
-        saved.retain(|&pos, saved| self.inventory(pos) != Some(saved));
+        for (&pos, saved) in &mut saved {
+            saved.is_back = self.inventory(pos) == Some(&saved.inventory);
+        }
         self.stacks_baseline = saved;
     }
 
