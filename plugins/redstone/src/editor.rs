@@ -14,6 +14,7 @@ mod icons;
 mod input;
 mod labels;
 mod palette;
+mod past;
 mod placing;
 pub(crate) mod plugin;
 mod rewinding;

@@ -76,7 +76,7 @@ pub use editor::{
     Notice, RedstoneEditor, Tool,
     actions::EditAction,
     camera::{CameraAction, EditorCamera},
-    debugger::DebugAction,
+    debugger::{Debugger, action::DebugAction},
     files::{Answer, FileAction},
     guides::EditorGuides,
     hand::{EditorHand, HandAction},
@@ -91,7 +91,9 @@ pub use files::mapping::SignText;
 pub use files::warning::{BuildWarning, WarningKind};
 pub use item::{Inventory, ItemStack};
 pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
-pub use signal::{ParseNumberError, Radix, Signal, SignalError, SignalId, Signals, VcdWriter};
+pub use signal::{
+    Breakpoint, ParseNumberError, Radix, Signal, SignalError, SignalId, Signals, Trace, VcdWriter,
+};
 pub use sim::action::Projectile;
 pub use sim::circuit::{
     Circuit, CircuitCheckpoint, CircuitSnapshot, CircuitStats, EditCounts, Feed, FeedKind,

@@ -1,13 +1,17 @@
 //! Named rows of cells, which scenarios and the editor read and set as numbers.
 
+mod breakpoint;
 mod named;
 mod radix;
 mod set;
+mod trace;
 mod vcd;
 
 pub use self::{
+    breakpoint::Breakpoint,
     named::{Signal, SignalError},
     radix::{ParseNumberError, Radix},
     set::{SignalId, Signals},
+    trace::Trace,
     vcd::VcdWriter,
 };

@@ -35,6 +35,8 @@ pub(crate) struct Outbox {
     /// The reports were left over at the end of a tick. They are for the next one, whether or not
     /// a frame ends in between.
     pub waits_for_tick: bool,
+    /// The circuit has been rewound apart from the game, and no event tells how it differs.
+    pub was_rewound: bool,
     /// As it will be after the reports.
     pub heard: Kept<Heard>,
     /// Those that the dimension has had blocks in, all of which change if its circuit is replaced.
@@ -59,7 +61,7 @@ impl Outbox {
     }
 
     fn add(&mut self, circuit: &mut Circuit, index: &EntityIndex, reports: Vec<Report>) {
-        if !circuit.is_announced() {
+        if mem::take(&mut self.was_rewound) || !circuit.is_announced() {
             let differences = self.replace(circuit, index, reports);
             self.reports.splice(..0, differences);
             self.waits_for_tick = false;

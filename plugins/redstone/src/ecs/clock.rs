@@ -12,7 +12,7 @@ use crate::Circuit;
 pub const GAME_TICK: Duration = Duration::from_millis(50);
 
 /// A faster clock could make each frame longer than the last. Beyond this, run flat out.
-const MAX_SPEED: f32 = 1000.0;
+pub(crate) const MAX_SPEED: f32 = 1000.0;
 
 /// How fast a dimension runs.
 #[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq)]
@@ -50,6 +50,10 @@ pub struct RedstoneClock {
     #[serde(skip)]
     ticks_last_frame: u64,
 }
+
+/// A debugger runs this dimension's ticks. A rewind leaves its clock and its catalog to the user.
+#[derive(Component, Default)]
+pub(crate) struct Debugged;
 
 impl RedstoneClock {
     /// Stops all ticks but [steps](Self::step).
@@ -119,7 +123,7 @@ impl RedstoneClock {
     }
 
     /// Lets `delta` pass, and returns how many ticks have come due.
-    fn advance(&mut self, circuit: &mut Circuit, delta: Duration) -> u64 {
+    pub(crate) fn advance(&mut self, circuit: &mut Circuit, delta: Duration) -> u64 {
         if self.is_paused {
             return 0;
         }
@@ -130,11 +134,19 @@ impl RedstoneClock {
         (nanos / GAME_TICK.as_nanos()) as u64
     }
 
+    pub(crate) fn take_steps(&mut self) -> u64 {
+        mem::take(&mut self.queued_steps)
+    }
+
+    pub(crate) fn count_ticks(&mut self, ticks: u64) {
+        self.ticks_this_frame = self.ticks_this_frame.saturating_add(ticks);
+    }
+
     fn run(&mut self, circuit: &mut Mut<Circuit>, ticks: u64) {
         if ticks == 0 {
             return;
         }
-        self.ticks_this_frame = self.ticks_this_frame.saturating_add(ticks);
+        self.count_ticks(ticks);
         // The mere passing of time is no change.
         if circuit.is_settled() {
             circuit.bypass_change_detection().run(ticks);
@@ -144,17 +156,27 @@ impl RedstoneClock {
     }
 
     fn run_flat_out(&mut self, circuit: &mut Mut<Circuit>, budget: Duration) {
-        let start = Instant::now();
-        let mut done = 0;
-        let mut batch = 1;
-        while batch > 0 && !circuit.is_settled() {
-            self.run(circuit, batch);
-            done += batch;
-            // Aim at half of what is left, as the next ticks may be heavier than these.
-            let spent = start.elapsed();
-            let fitting = done as f64 * budget.saturating_sub(spent).div_duration_f64(spent);
-            batch = done.min((fitting / 2.0).ceil() as u64);
-        }
+        fill_budget(budget, |batch| {
+            let is_busy = !circuit.is_settled();
+            if is_busy {
+                self.run(circuit, batch);
+            }
+            is_busy
+        });
+    }
+}
+
+/// Calls `run` with as many ticks at a time as should fit in `budget`, for as long as it says yes.
+pub(crate) fn fill_budget(budget: Duration, mut run: impl FnMut(u64) -> bool) {
+    let start = Instant::now();
+    let mut done = 0;
+    let mut batch = 1;
+    while batch > 0 && run(batch) {
+        done += batch;
+        // Aim at half of what is left, as the next ticks may be heavier than these.
+        let spent = start.elapsed();
+        let fitting = done as f64 * budget.saturating_sub(spent).div_duration_f64(spent);
+        batch = done.min((fitting / 2.0).ceil() as u64);
     }
 }
 
@@ -162,8 +184,15 @@ impl RedstoneClock {
 #[derive(Resource, Default)]
 pub(crate) struct LastRun(u64);
 
+impl LastRun {
+    /// Whether running flat out has to wait.
+    pub fn is_held(&self, tick: &GameTick, time: &Time<Virtual>) -> bool {
+        time.is_paused() || self.0 != tick.get()
+    }
+}
+
 pub(crate) fn run_due_ticks(
-    mut dimensions: Query<(&mut Circuit, &mut RedstoneClock)>,
+    mut dimensions: Query<(&mut Circuit, &mut RedstoneClock), Without<Debugged>>,
     time: TickTime,
     tick: Res<GameTick>,
     mut last_run: ResMut<LastRun>,
@@ -172,32 +201,35 @@ pub(crate) fn run_due_ticks(
     for (mut circuit, mut clock) in &mut dimensions {
         let clock = clock.bypass_change_detection();
         let due = clock.advance(circuit.bypass_change_detection(), time.delta());
-        let ticks = due.saturating_add(mem::take(&mut clock.queued_steps));
+        let ticks = due.saturating_add(clock.take_steps());
         clock.run(&mut circuit, ticks);
     }
 }
 
-pub(crate) fn run_steps(mut dimensions: Query<(&mut Circuit, &mut RedstoneClock)>) {
+pub(crate) fn run_steps(
+    mut dimensions: Query<(&mut Circuit, &mut RedstoneClock), Without<Debugged>>,
+) {
     for (mut circuit, mut clock) in &mut dimensions {
         let clock = clock.bypass_change_detection();
-        let steps = mem::take(&mut clock.queued_steps);
+        let steps = clock.take_steps();
         clock.run(&mut circuit, steps);
     }
 }
 
 /// Running flat out belongs to frames, not to the fixed clock.
 pub(crate) fn run_frame_ticks(
-    mut dimensions: Query<(&mut Circuit, &mut RedstoneClock)>,
+    mut dimensions: Query<(&mut Circuit, &mut RedstoneClock, Has<Debugged>)>,
     time: Res<Time<Virtual>>,
     tick: Res<GameTick>,
     last_run: Res<LastRun>,
 ) {
-    let is_held = time.is_paused() || last_run.0 != tick.get();
-    for (mut circuit, mut clock) in &mut dimensions {
+    let is_held = last_run.is_held(&tick, &time);
+    for (mut circuit, mut clock, is_debugged) in &mut dimensions {
         let clock = clock.bypass_change_detection();
         if let RedstonePace::FlatOut(budget) = clock.pace
             && !clock.is_paused
             && !is_held
+            && !is_debugged
         {
             clock.run_flat_out(&mut circuit, budget);
         }

@@ -87,6 +87,16 @@ impl EditHistory {
         Some(changes)
     }
 
+    /// The changes that [`undo`](Self::undo) would make.
+    pub fn next_undo(&self) -> Option<&Arc<[BlockChange]>> {
+        self.undo.last()
+    }
+
+    /// The changes that [`redo`](Self::redo) would make.
+    pub fn next_redo(&self) -> Option<&Arc<[BlockChange]>> {
+        self.redo.last()
+    }
+
     /// About how many bytes it takes beyond what it was one action ago.
     pub fn size_of_latest(&self) -> usize {
         let size = |list: &[Entry]| {

@@ -1,31 +1,142 @@
-//! Running, pausing and stepping the editor's circuit.
+//! Running, pausing and stepping the editor's circuit, backwards too.
+//!
+//! [`action`] takes what the user asks for, and [`driving`] has the systems that carry it out. Both
+//! work on a [`session`], which keeps the circuit, its [`Past`] and its [`traces`] in step.
+
+pub(crate) mod action;
+mod driving;
+mod fixed_ticks;
+mod session;
+mod traces;
+
+use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
 
-use super::RedstoneEditor;
-use crate::RedstoneClock;
+use self::{fixed_ticks::FixedTicks, traces::Traces};
+use super::{RedstoneEditor, editing::Deed, past::Past};
+use crate::{Breakpoint, SignalId, Trace};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(act);
+    app.add_plugins((action::plugin, driving::plugin));
 }
 
-/// Trigger it to run, pause or step the [`RedstoneEditor`]'s circuit.
-#[derive(Event, Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum DebugAction {
-    /// Pauses it if it runs, and runs it if it is paused.
-    TogglePause,
-    /// Pauses, and runs that many game ticks.
-    Step(u64),
+/// Records the [`RedstoneEditor`]'s circuit, so that it can be stepped backwards, traces its
+/// [`Signals`](crate::Signals) and stops it at breakpoints. [`DebugAction`](crate::DebugAction)
+/// works it.
+///
+/// It has the [`Timeline`](bevy_tickwork_core::Timeline) record, and the rest of the game goes back
+/// with the circuit. While the circuit is paused or in its past, [`Time<Virtual>`] is paused. Every
+/// tick here is a game tick of the circuit, whatever the app's timestep.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tickwork_redstone::{DebugAction, Debugger, RedstoneEditor};
+/// fn spawn_editor(mut commands: Commands) {
+///     commands.spawn((RedstoneEditor::default(), Debugger::default()));
+/// }
+///
+/// fn look_before_the_hit(mut commands: Commands, debugger: Single<&Debugger>) {
+///     if debugger.hit().is_some() {
+///         commands.trigger(DebugAction::StepBack(1));
+///     }
+/// }
+/// # bevy::ecs::system::assert_is_system(spawn_editor);
+/// # bevy::ecs::system::assert_is_system(look_before_the_hit);
+/// ```
+#[derive(Component, Debug, Default)]
+#[require(RedstoneEditor, Past)]
+pub struct Debugger {
+    is_paused: bool,
+    first: u64,
+    now: u64,
+    latest: u64,
+    /// The tick that the user has asked for. One after the latest has yet to be run.
+    goal: Option<u64>,
+    /// The tick to go to when the timeline has brought the game back.
+    arriving: Option<u64>,
+    /// The share of a tick that has passed, while recorded ticks are played.
+    overstep: f64,
+    hit: Option<Breakpoint>,
+    traces: Traces,
+    /// Each with its game tick, in order.
+    deeds: Vec<(u64, Deed)>,
+    fixed_ticks: FixedTicks,
+    /// What [`Time<Virtual>`] was last left as. If it differs, the game has set it.
+    pauses_game: bool,
+    started_recording: bool,
 }
 
-fn act(action: On<DebugAction>, mut clock: Single<&mut RedstoneClock, With<RedstoneEditor>>) {
-    match *action {
-        DebugAction::TogglePause if clock.is_paused() => clock.resume(),
-        DebugAction::TogglePause => clock.pause(),
-        DebugAction::Step(ticks) => {
-            clock.pause();
-            clock.step(ticks);
-        }
+/// The circuit has been [reset](crate::DebugAction::Reset), and its past has begun anew.
+#[derive(Event)]
+pub(super) struct WasReset;
+
+impl Debugger {
+    /// Whether the circuit stands still, but for steps.
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// The tick that the circuit is at.
+    pub fn tick(&self) -> u64 {
+        self.now
+    }
+
+    /// The ticks that it can go to.
+    pub fn ticks(&self) -> RangeInclusive<u64> {
+        self.first..=self.latest
+    }
+
+    /// How far it is behind the latest tick.
+    pub fn ticks_back(&self) -> u64 {
+        self.latest - self.now
+    }
+
+    /// The values that a signal has had, up to the latest tick. There is one for each signal by the
+    /// end of the frame in which it was named.
+    pub fn trace(&self, signal: SignalId) -> Option<&Trace> {
+        self.traces.get(signal)
+    }
+
+    /// Each breakpoint, and whether it is enabled, in the order of their signals.
+    pub fn breakpoints(&self) -> impl ExactSizeIterator<Item = (Breakpoint, bool)> + Clone {
+        self.traces.breakpoints.iter().map(|(&it, &on)| (it, on))
+    }
+
+    /// The breakpoint that stopped the circuit at this tick.
+    pub fn hit(&self) -> Option<Breakpoint> {
+        self.hit
+    }
+
+    /// The first of `ticks` at which an enabled breakpoint was hit, or would have been.
+    pub fn first_hit(&self, ticks: RangeInclusive<u64>) -> Option<(u64, Breakpoint)> {
+        let hits = self.traces.hits(ticks);
+        hits.filter_map(|(it, mut hits)| Some((hits.next()?, it)))
+            .min()
+    }
+
+    /// The last of `ticks` at which an enabled breakpoint was hit, or would have been.
+    pub fn last_hit(&self, ticks: RangeInclusive<u64>) -> Option<(u64, Breakpoint)> {
+        let hits = self.traces.hits(ticks);
+        hits.filter_map(|(it, mut hits)| Some((hits.next_back()?, it)))
+            .max()
+    }
+
+    /// The first of `ticks` at which the user changed or used a block.
+    pub fn first_edit(&self, ticks: RangeInclusive<u64>) -> Option<u64> {
+        let index = self.deeds.partition_point(|it| it.0 < *ticks.start());
+        let &(tick, _) = self.deeds.get(index)?;
+        ticks.contains(&tick).then_some(tick)
+    }
+
+    /// What the user has done to bring the circuit to where it is now, since it was opened or
+    /// [reset](WasReset), in order. Each deed came when [`Circuit::now`](crate::Circuit::now) was
+    /// the tick beside it.
+    ///
+    /// A step back leaves out the deeds of later ticks, and a step forward has them again. A deed in
+    /// the past drops them for good: their edits then come just before it, as one [`Deed::Changed`],
+    /// for which `Edited` is triggered too. After a reset, the edits that it kept are the first deed.
+    pub(super) fn deeds(&self) -> &[(u64, Deed)] {
+        &self.deeds[..self.deeds.partition_point(|it| it.0 <= self.now)]
     }
 }

@@ -4,7 +4,10 @@ use std::{fmt::Display, sync::Arc};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{Notice, RedstoneEditor};
+use super::{
+    Notice, RedstoneEditor,
+    past::{Edit, Past},
+};
 use crate::{BlockCatalog, BlockChange, BlockPos, Circuit};
 
 /// The user has changed the circuit.
@@ -34,6 +37,7 @@ pub(super) struct Editing<'w, 's> {
             &'static mut RedstoneEditor,
             &'static mut Circuit,
             &'static mut BlockCatalog,
+            Option<&'static mut Past>,
         ),
     >,
 }
@@ -58,10 +62,12 @@ impl Editing<'_, '_> {
     /// Makes the changes, as one step of the history.
     pub fn apply(&mut self, changes: Vec<BlockChange>) {
         if !changes.is_empty() {
-            let (_, editor, circuit, _) = &mut *self.dimension;
-            let deed = Deed::Changed(changes.as_slice().into());
+            self.leave_past();
+            let (_, editor, circuit, ..) = &mut *self.dimension;
+            let made = changes.as_slice().into();
             Arc::make_mut(&mut editor.history).apply(circuit, changes);
-            self.announce(deed);
+            let reverse = editor.history.next_undo().cloned();
+            self.announce_changes(made, reverse);
         }
     }
 
@@ -74,23 +80,48 @@ impl Editing<'_, '_> {
     }
 
     pub fn use_block(&mut self, pos: BlockPos) {
-        let (_, editor, circuit, _) = &mut *self.dimension;
+        let (_, _, circuit, _, past) = &mut *self.dimension;
+        // A click that does nothing must not cost the ticks that follow.
+        if past.as_ref().is_some_and(|past| !past.is_at_latest()) {
+            let before = circuit.checkpoint();
+            let is_usable = circuit.use_block(pos);
+            circuit.rewind(&before);
+            if !is_usable {
+                return;
+            }
+        }
+        self.leave_past();
+        let (_, editor, circuit, ..) = &mut *self.dimension;
+        let old = circuit.get(pos);
         if Arc::make_mut(&mut editor.history).use_block(circuit, pos) {
-            self.announce(Deed::Used(pos));
+            let new = circuit.get(pos);
+            let edit = (new.block != old.block).then(|| Edit {
+                changes: [BlockChange::cell(pos, new)].into(),
+                reverse: [BlockChange::cell(pos, old)].into(),
+            });
+            self.announce(Deed::Used(pos), edit);
         }
     }
 
     pub fn undo(&mut self) {
-        let (_, editor, circuit, _) = &mut *self.dimension;
+        if self.dimension.1.history.next_undo().is_some() {
+            self.leave_past();
+        }
+        let (_, editor, circuit, ..) = &mut *self.dimension;
         if let Some(changes) = Arc::make_mut(&mut editor.history).undo(circuit) {
-            self.announce(Deed::Changed(changes));
+            let reverse = editor.history.next_redo().cloned();
+            self.announce_changes(changes, reverse);
         }
     }
 
     pub fn redo(&mut self) {
-        let (_, editor, circuit, _) = &mut *self.dimension;
+        if self.dimension.1.history.next_redo().is_some() {
+            self.leave_past();
+        }
+        let (_, editor, circuit, ..) = &mut *self.dimension;
         if let Some(changes) = Arc::make_mut(&mut editor.history).redo(circuit) {
-            self.announce(Deed::Changed(changes));
+            let reverse = editor.history.next_undo().cloned();
+            self.announce_changes(changes, reverse);
         }
     }
 
@@ -98,9 +129,30 @@ impl Editing<'_, '_> {
         self.editor().report(notice);
     }
 
-    fn announce(&mut self, deed: Deed) {
-        let (entity, editor, ..) = &mut *self.dimension;
+    /// A change in the past drops the ticks that had followed, but none of their edits.
+    fn leave_past(&mut self) {
+        let (entity, _, circuit, _, past) = &mut *self.dimension;
+        if let Some(changes) = past.as_mut().and_then(|past| past.branch(circuit)) {
+            let (entity, deed) = (*entity, Deed::Changed(changes));
+            self.commands.trigger(Edited { entity, deed });
+        }
+    }
+
+    fn announce_changes(
+        &mut self,
+        changes: Arc<[BlockChange]>,
+        reverse: Option<Arc<[BlockChange]>>,
+    ) {
+        let deed = Deed::Changed(changes.clone());
+        self.announce(deed, reverse.map(|reverse| Edit { changes, reverse }));
+    }
+
+    fn announce(&mut self, deed: Deed, edit: Option<Edit>) {
+        let (entity, editor, .., past) = &mut *self.dimension;
         (editor.notice, editor.may_discard) = (None, false);
+        if let Some(past) = past {
+            past.record(edit);
+        }
         let entity = *entity;
         self.commands.trigger(Edited { entity, deed });
     }

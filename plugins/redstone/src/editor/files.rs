@@ -12,7 +12,7 @@ use bevy::{
 };
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use super::{EditorSystems, Notice, RedstoneEditor, camera::EditorCamera};
+use super::{EditorSystems, Notice, RedstoneEditor, camera::EditorCamera, past::Past};
 use crate::{
     BlockCatalog, BlockPos, Build, BuildError, BuildFailed, BuildFormat, BuildOpened, Circuit,
     CircuitView, Omission, OpenBuild, RedstoneClock, Rules,
@@ -183,21 +183,32 @@ fn report_failure(failed: On<BuildFailed>, mut editors: Query<(&mut RedstoneEdit
 
 fn start_saving(
     action: On<FileAction>,
-    dimension: Single<(&mut RedstoneEditor, &mut Circuit, &BlockCatalog)>,
+    dimension: Single<(
+        &mut RedstoneEditor,
+        &mut Circuit,
+        &BlockCatalog,
+        Option<&mut Past>,
+    )>,
 ) {
-    let (mut editor, mut circuit, catalog) = dimension.into_inner();
+    let (mut editor, mut circuit, catalog, past) = dimension.into_inner();
     if *action != FileAction::SaveCopy || editor.saving.task.is_some() {
         return;
     }
     let saving = &mut editor.saving;
     // The file's box is kept, so that positions in its scenarios still hold.
     let size = saving.opened.as_ref().map_or(UVec3::ONE, |it| it.size);
-    let (low, high) = circuit.bounds().unwrap_or_default();
-    let low = BlockPos::from(IVec3::from(low).min(IVec3::ZERO));
-    let high = BlockPos::from(IVec3::from(high).max(size.as_ivec3() - 1));
-    let build = Build::capture(&circuit, catalog, (low, high));
-    circuit.bypass_change_detection().mark_saved();
-    (saving.saved_at, saving.is_behind) = (Some(circuit.now()), true);
+    let circuit = circuit.bypass_change_detection();
+    let (build, now) = Past::at_latest(past.as_deref(), circuit, |circuit| {
+        let (low, high) = circuit.bounds().unwrap_or_default();
+        let low = BlockPos::from(IVec3::from(low).min(IVec3::ZERO));
+        let high = BlockPos::from(IVec3::from(high).max(size.as_ivec3() - 1));
+        circuit.mark_saved();
+        (Build::capture(circuit, catalog, (low, high)), circuit.now())
+    });
+    if let Some(mut past) = past {
+        past.mark_saved(circuit);
+    }
+    (saving.saved_at, saving.is_behind) = (Some(now), true);
 
     let target = saving.next_target(circuit.rules());
     saving.target = Some(target.clone());

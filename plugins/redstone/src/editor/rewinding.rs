@@ -1,11 +1,12 @@
 //! The editor's history and file go back and forth with the game, so that they always fit the circuit.
+//! One with a [`Past`] keeps them as they are at its latest tick.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_tickwork_core::{Checksummer, EntityState, Restoration, SnapshotAppExt, Watch};
 
-use super::{RedstoneEditor, files::Opened};
+use super::{RedstoneEditor, files::Opened, past::Past};
 use crate::{Circuit, EditHistory};
 
 pub(super) fn plugin(app: &mut App) {
@@ -58,6 +59,9 @@ impl EntityState for Undo {
     }
 
     fn restore(&self, world: &mut World, entity: Entity, _: &Restoration) {
+        if world.get::<Past>(entity).is_some() {
+            return;
+        }
         if let Some(mut editor) = world.get_mut::<RedstoneEditor>(entity) {
             editor.history = self.history.clone().unwrap_or_default();
             if !is_same(editor.saving.opened.as_ref(), self.opened.as_ref()) {

@@ -12,6 +12,7 @@ use super::{
     EditorSystems, RedstoneEditor,
     camera::EditorCamera,
     files::{Answer, FileAction},
+    past::Past,
 };
 use crate::{
     Circuit, OpenBuild, OpenStage, RedstoneSystems,
@@ -82,9 +83,16 @@ impl RedstoneEditor {
     }
 }
 
-fn note_changes(editor: Single<(&mut RedstoneEditor, &mut Circuit)>, requests: Res<WakeRequests>) {
-    let (mut editor, mut circuit) = editor.into_inner();
-    let differs = circuit.bypass_change_detection().differs_from_saved();
+fn note_changes(
+    editor: Single<(&mut RedstoneEditor, &mut Circuit, Option<&mut Past>)>,
+    requests: Res<WakeRequests>,
+) {
+    let (mut editor, mut circuit, past) = editor.into_inner();
+    let circuit = circuit.bypass_change_detection();
+    let differs = match past {
+        Some(mut past) => past.differs_from_saved(circuit),
+        None => circuit.differs_from_saved(),
+    };
     if editor.differs_from_saved != differs {
         editor.differs_from_saved = differs;
         requests.request("marking unsaved redstone", Wake::NextFrame);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_tickwork_core::{Checksummer, EntityState, Restoration, Watch};
 
-use crate::BlockCatalog;
+use crate::{BlockCatalog, ecs::clock::Debugged};
 
 pub(super) struct Catalog(BlockCatalog);
 
@@ -25,7 +25,7 @@ impl EntityState for Catalog {
     }
 
     fn restore(&self, world: &mut World, entity: Entity, _: &Restoration) {
-        if !self.is_current(world, entity) {
+        if !self.is_current(world, entity) && !world.entity(entity).contains::<Debugged>() {
             world.entity_mut(entity).insert(self.0.clone());
         }
     }

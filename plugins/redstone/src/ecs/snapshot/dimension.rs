@@ -9,6 +9,7 @@ use crate::{
     BlockPos, Circuit, CircuitCheckpoint, MainDimension, OpenBuild, RedstoneClock,
     ecs::{
         changes::{FrozenOutbox, Outbox, Rewound},
+        clock::Debugged,
         entities::{self, EntityIndex, TrackedBlocks, is_same_kind},
     },
 };
@@ -87,7 +88,9 @@ impl EntityState for Dimension {
         if let Some(mut open) = entity.get_mut::<OpenBuild>() {
             open.rewind(self.awaits_build.then_some(tick));
         }
+        let is_debugged = entity.contains::<Debugged>();
         match (&self.clock, entity.get_mut::<RedstoneClock>()) {
+            (_, Some(_)) if is_debugged => {}
             (Some(clock), Some(mut present)) => present.rewind(clock),
             (Some(clock), None) => _ = entity.insert(clock.clone()),
             (None, _) => _ = entity.remove::<RedstoneClock>(),

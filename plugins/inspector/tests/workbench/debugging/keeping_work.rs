@@ -1,0 +1,179 @@
+//! Nothing that the user has built is lost by going back, or by Reset.
+
+use bevy_tickwork_redstone::{
+    Block, BlockChange, BlockPos, Circuit, DebugAction, EditAction, Inventory, ItemStack,
+    RedstoneEditor, Rules,
+};
+
+use super::{DELAY_LINE, EDITIONS, LAMP, LEVER, REPEATER, SPARE, cells};
+use crate::app::Bench;
+
+/// At tick 2 of 20, with red wool placed at tick 10.
+fn before_the_wool(rules: Rules) -> Bench {
+    let mut bench = Bench::ticking(rules);
+    bench.act(DebugAction::Step(10));
+    bench.place(SPARE, "red_wool");
+    bench.act(DebugAction::Step(10));
+    bench.act(DebugAction::GoTo(2));
+    assert_eq!(bench.describe(SPARE), "air");
+    bench
+}
+
+fn is_unsaved(bench: &mut Bench) -> bool {
+    bench.update();
+    bench.get::<RedstoneEditor>().has_unsaved_edits()
+}
+
+#[test]
+fn running_in_the_past_plays_the_edits_and_then_goes_on() {
+    for rules in EDITIONS {
+        let mut bench = before_the_wool(rules);
+        assert!(is_unsaved(&mut bench));
+        bench.act(DebugAction::Run);
+        for tick in 3..30 {
+            assert_eq!(bench.now(), tick);
+            assert_eq!(bench.describe(SPARE) == "red_wool", tick >= 10);
+            bench.update();
+        }
+    }
+}
+
+#[test]
+fn a_lever_in_the_past_brings_the_later_edits_along_with_their_undo() {
+    for rules in EDITIONS {
+        let mut bench = before_the_wool(rules);
+        bench.act(EditAction::Use(LEVER));
+        assert_eq!(bench.debugger().ticks(), 0..=2);
+        assert_eq!(bench.describe(SPARE), "red_wool");
+        assert!(bench.is_lit(LEVER));
+        bench.act(EditAction::Undo);
+        assert_eq!(bench.describe(SPARE), "air");
+    }
+}
+
+#[test]
+fn a_block_that_is_placed_over_a_later_one_can_be_undone() {
+    let mut bench = before_the_wool(Rules::Java);
+    bench.place(SPARE, "blue_wool");
+    assert_eq!(bench.describe(SPARE), "blue_wool");
+    bench.act(EditAction::Undo);
+    assert_eq!(bench.describe(SPARE), "red_wool");
+}
+
+#[test]
+fn undo_in_the_past_takes_back_the_last_edit_and_redo_has_it() {
+    let mut bench = before_the_wool(Rules::Java);
+    bench.act(EditAction::Undo);
+    assert_eq!(bench.describe(SPARE), "air");
+    bench.act(EditAction::Redo);
+    assert_eq!(bench.describe(SPARE), "red_wool");
+}
+
+#[test]
+fn what_does_nothing_keeps_the_later_ticks() {
+    for rules in EDITIONS {
+        let mut bench = before_the_wool(rules);
+        let before = cells(bench.get());
+        bench.act(EditAction::Use(LAMP));
+        bench.act(EditAction::Redo);
+        assert_eq!((bench.now(), bench.debugger().ticks()), (2, 0..=20));
+        assert_eq!(cells(bench.get()), before);
+    }
+}
+
+#[test]
+fn an_edit_in_the_frame_of_a_step_back_is_kept() {
+    let mut bench = Bench::ticking(Rules::Java);
+    bench.act(DebugAction::Step(10));
+    bench.world_mut().trigger(DebugAction::StepBack(3));
+    bench.place(SPARE, "red_wool");
+    assert_eq!(bench.now(), 7);
+    assert!(is_unsaved(&mut bench));
+    bench.act(DebugAction::Latest);
+    assert_eq!(bench.describe(SPARE), "red_wool");
+}
+
+#[test]
+fn items_are_unsaved_work_after_going_back_and_forth() {
+    for rules in EDITIONS {
+        let mut bench = Bench::debugging(rules, [(SPARE, "barrel")]);
+        let eggs = Inventory::from_iter([(3, ItemStack::new("egg", 5))]);
+        bench.act(DebugAction::Step(4));
+        bench.act(EditAction::Apply(vec![BlockChange::stacks(
+            SPARE,
+            eggs.clone(),
+        )]));
+        for action in [
+            DebugAction::StepBack(2),
+            DebugAction::Latest,
+            DebugAction::Reset,
+        ] {
+            bench.act(action);
+            assert!(is_unsaved(&mut bench));
+        }
+        assert_eq!(bench.get::<Circuit>().inventory(SPARE), Some(&eggs));
+    }
+}
+
+#[test]
+fn reset_keeps_edits_and_settings_and_their_undo_but_no_lever() {
+    for rules in EDITIONS {
+        let mut bench = Bench::debugging(rules, DELAY_LINE);
+        let as_opened = cells(bench.get());
+        bench.act(EditAction::Use(LEVER));
+        bench.act(DebugAction::Step(10));
+        bench.act(EditAction::Use(REPEATER));
+        bench.place(SPARE, "red_wool");
+        bench.act(DebugAction::StepBack(5));
+        bench.act(DebugAction::Run);
+        for _ in 0..2 {
+            bench.act(DebugAction::Reset);
+            assert_eq!((bench.now(), bench.debugger().ticks()), (0, 0..=0));
+            assert!(bench.debugger().is_paused());
+            assert_eq!(bench.describe(SPARE), "red_wool");
+            assert!(bench.describe(REPEATER).contains("delay=4"));
+            assert_eq!(
+                [LEVER, REPEATER, LAMP].map(|it| bench.is_lit(it)),
+                [false; 3]
+            );
+        }
+        bench.act(EditAction::Undo);
+        bench.act(EditAction::Undo);
+        bench.act(DebugAction::Reset);
+        assert_eq!(cells(bench.get()), as_opened);
+        assert!(!is_unsaved(&mut bench));
+    }
+}
+
+#[test]
+fn reset_puts_back_what_a_piston_has_moved_and_doubles_nothing() {
+    let [piston, start, end] = [1, 2, 3].map(|x| BlockPos::new(x, 0, 6));
+    for rules in EDITIONS {
+        let blocks = [
+            DELAY_LINE[0],
+            (piston, "piston[facing=east]"),
+            (start, "stone"),
+        ];
+        let mut bench = Bench::debugging(rules, blocks);
+        let as_opened = cells(bench.get());
+        bench.act(EditAction::Use(LEVER));
+        bench.act(DebugAction::Step(10));
+        assert_eq!(bench.describe(end), "stone");
+        bench.act(EditAction::Break(end));
+        bench.act(EditAction::Undo);
+        bench.act(DebugAction::Reset);
+        assert_eq!(cells(bench.get()), as_opened);
+    }
+}
+
+#[test]
+fn another_circuit_has_none_of_the_past_or_the_edits() {
+    let mut bench = before_the_wool(Rules::Java);
+    let mut other = Circuit::new(Rules::Java);
+    other.set(LAMP, Block::Lamp);
+    *bench.get_mut::<Circuit>() = other.clone();
+    bench.update();
+    assert_eq!(bench.debugger().ticks(), 0..=0);
+    bench.act(DebugAction::Reset);
+    assert_eq!(cells(bench.get()), cells(&other));
+}
