@@ -92,7 +92,8 @@ pub use files::warning::{BuildWarning, WarningKind};
 pub use item::{Inventory, ItemStack};
 pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
 pub use signal::{
-    Breakpoint, ParseNumberError, Radix, Signal, SignalError, SignalId, Signals, Trace, VcdWriter,
+    Breakpoint, ParseNumberError, Radix, Signal, SignalError, SignalId, SignalParts, Signals,
+    Trace, VcdWriter,
 };
 pub use sim::action::Projectile;
 pub use sim::circuit::{

@@ -1,7 +1,9 @@
 //! Named rows of cells, which scenarios and the editor read and set as numbers.
 
 mod breakpoint;
+pub(crate) mod labels;
 mod named;
+mod parts;
 mod radix;
 mod set;
 mod trace;
@@ -10,6 +12,7 @@ mod vcd;
 pub use self::{
     breakpoint::Breakpoint,
     named::{Signal, SignalError},
+    parts::SignalParts,
     radix::{ParseNumberError, Radix},
     set::{SignalId, Signals},
     trace::Trace,

@@ -5,6 +5,7 @@ mod export;
 mod import;
 mod levels;
 mod needs;
+mod signals;
 mod structure;
 
 use std::{io, path::Path, sync::Arc};
@@ -23,6 +24,7 @@ use crate::{
     BlockCatalog, BlockCell, BlockPos, BuildError, BuildFormat, Circuit, Inventory, Rules,
     files::{
         format::{self, Bounds, MAX_FILE_BYTES, Omission, limits},
+        names::Names,
         sources::{Source, Sources},
         warning::{BuildWarning, Tally},
     },
@@ -50,7 +52,7 @@ use crate::{
 #[reflect(opaque, Clone)]
 pub struct Build(Arc<Contents>);
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Contents {
     rules: Rules,
     size: IVec3,
@@ -67,6 +69,10 @@ struct Contents {
     cost: Cost,
     /// Whether it was captured from a circuit in which time had passed.
     has_run: bool,
+    /// Where its lowest corner was in the circuit that it was captured from.
+    corner: BlockPos,
+    /// With none, it is written with those of the files that were pasted.
+    names: Option<Names>,
 }
 
 impl Contents {
@@ -135,6 +141,8 @@ impl Build {
             tally,
             cost,
             has_run: false,
+            corner: BlockPos::default(),
+            names: Some(Names::read(structure.names.as_ref())),
         })))
     }
 
@@ -187,6 +195,8 @@ impl Build {
             tally: Tally::default(),
             cost: Cost::default(),
             has_run: circuit.now() > 0,
+            corner: frame.low().into(),
+            names: None,
         }))
     }
 

@@ -55,6 +55,8 @@ use crate::{
 };
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// The field of the root in which every format keeps [`Structure::names`].
+pub(super) const NAMES_TAG: &str = "TickworkSignals";
 
 /// A kind of file that holds a [`Build`](crate::Build). Each is read and written.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -169,8 +171,10 @@ fn parse_any(bytes: &[u8]) -> Result<(BuildFormat, Compound), BuildError> {
     }
 }
 
-fn read_root(root: Compound, format: BuildFormat) -> Result<Structure, BuildError> {
-    let structure = (format.codec().read)(root)?;
+fn read_root(mut root: Compound, format: BuildFormat) -> Result<Structure, BuildError> {
+    let names = root.remove(NAMES_TAG);
+    let mut structure = (format.codec().read)(root)?;
+    structure.names = names;
     java::check_age(&structure)?;
     Ok(structure)
 }
@@ -191,9 +195,12 @@ fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, BuildError> {
 }
 
 /// Writes a file in the structure's own format.
-pub(crate) fn write(structure: Structure) -> Result<Vec<u8>, BuildError> {
-    let format = structure.format;
-    let root = (format.codec().write)(structure)?;
+pub(crate) fn write(mut structure: Structure) -> Result<Vec<u8>, BuildError> {
+    let (format, names) = (structure.format, structure.names.take());
+    let mut root = (format.codec().write)(structure)?;
+    if let Some(names) = names {
+        root.insert(NAMES_TAG, names);
+    }
     let bytes = nbt::write(&root, format.encoding())?;
     limits::check_file_size(bytes.len())?;
     if !format.codec().is_gzipped {

@@ -9,7 +9,7 @@ use bevy::math::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BlockPos, BuildError, BuildFormat,
+    BlockPos, BuildError, BuildFormat, Signal,
     files::format::{self, Bounds, Structure},
 };
 
@@ -115,6 +115,13 @@ impl Place {
     /// Where the lowest corner of the part is.
     pub(super) fn low(self) -> IVec3 {
         (self.at + self.part.low()).into()
+    }
+
+    /// One of the file's signals as it lies here, unless some of it has been cut away.
+    pub(super) fn signal(self, signal: &Signal, whole: Bounds) -> Option<Signal> {
+        let mut cells = signal.cells().iter();
+        let is_here = self.part == whole || cells.all(|&pos| self.part.contains(pos.into()));
+        is_here.then(|| signal.moved(|pos| pos + self.at.into()))
     }
 
     /// The part of the file's structure that is here.

@@ -127,6 +127,16 @@ impl Signal {
         Ok(Self::new(name, self.cells.iter().copied())?.with_radix(self.radix))
     }
 
+    /// The same signal on other cells, such as after its blocks were moved.
+    pub(crate) fn moved(&self, to: impl Fn(BlockPos) -> BlockPos) -> Self {
+        let cells = self.cells.iter().copied().map(to).collect();
+        Self::unchecked(self.name.clone(), cells).with_radix(self.radix)
+    }
+
+    pub(super) fn with_name(&self, name: String) -> Self {
+        Self::unchecked(name, self.cells.clone()).with_radix(self.radix)
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
@@ -201,6 +211,14 @@ impl Signal {
     pub fn missing_cells(&self, circuit: &Circuit) -> impl Iterator<Item = BlockPos> {
         let cells = self.cells.iter().copied();
         cells.filter(|&pos| !is_readable(circuit, pos))
+    }
+
+    /// Whether it is worked by hand: every cell has a lever, a button, a plate or a source.
+    pub fn is_input(&self, circuit: &Circuit) -> bool {
+        self.cells.iter().all(|&pos| {
+            let behavior = circuit.block(pos).behavior();
+            is_switch(circuit, pos) || matches!(behavior, Behavior::Button | Behavior::Plate)
+        })
     }
 
     pub(crate) fn largest(&self) -> u64 {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bevy::platform::collections::HashMap;
+use bevy::platform::collections::{HashMap, HashSet};
 
 use super::named::{Signal, SignalError, tidy_name};
 
@@ -78,15 +78,49 @@ impl Signals {
             return Err(SignalError::TooMany(Self::MAX));
         }
         let id = SignalId(self.next_id);
-        self.put(id, signal)?;
+        self.put(id, &signal)?;
         self.next_id += 1;
         Ok(id)
+    }
+
+    /// Adds those whose names are not taken and whose cells are not a signal already, and returns how
+    /// many that is. After an error, none has been added.
+    pub fn add_new(
+        &mut self,
+        signals: impl IntoIterator<Item = Signal>,
+    ) -> Result<usize, SignalError> {
+        let mut all = self.clone();
+        let named: HashSet<_> = self.values().map(Signal::cells).collect();
+        for signal in signals {
+            if all.get(signal.name()).is_none() && !named.contains(signal.cells()) {
+                all.add(signal)?;
+            }
+        }
+        let added = all.len() - self.len();
+        drop(named);
+        *self = all;
+        Ok(added)
+    }
+
+    /// Adds those that fit, with a number after each name that is taken.
+    pub(crate) fn add_numbered(&mut self, signals: impl IntoIterator<Item = Signal>) {
+        let mut copies = HashMap::<String, u32>::new();
+        for signal in signals.into_iter().take(Self::MAX - self.len()) {
+            let stem: String = signal.name().chars().take(Signal::MAX_NAME - 10).collect();
+            let mut added = self.add(signal.clone());
+            while let Err(SignalError::NameTaken(_)) = added {
+                let copy = copies.entry(key(&stem)).or_insert(1);
+                *copy += 1;
+                let name = format!("{stem} ({copy})");
+                added = self.add(signal.with_name(name));
+            }
+        }
     }
 
     /// Puts `signal` in place of the one called `name`, whose id it takes over.
     pub fn replace(&mut self, name: &str, signal: Signal) -> Result<SignalId, SignalError> {
         let id = self.id(name)?;
-        self.put(id, signal)?;
+        self.put(id, &signal)?;
         Ok(id)
     }
 
@@ -103,7 +137,9 @@ impl Signals {
         self.ids.clear();
     }
 
-    fn put(&mut self, id: SignalId, signal: Signal) -> Result<(), SignalError> {
+    fn put(&mut self, id: SignalId, signal: &Signal) -> Result<(), SignalError> {
+        // A scenario's port has not been held to the rules of a signal.
+        let signal = signal.renamed(signal.name())?;
         let name = key(signal.name());
         if self.ids.get(&name).is_some_and(|&owner| owner != id) {
             return Err(SignalError::NameTaken(signal.name().to_owned()));

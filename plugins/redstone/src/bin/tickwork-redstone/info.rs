@@ -28,6 +28,13 @@ pub fn run(file: &Path, out: &mut impl Write) -> io::Result<Outcome> {
     for (name, count) in count_by_name(&build) {
         writeln!(out, "{count:>9}  {}", name.escape_debug())?;
     }
+    for signal in build.signals() {
+        let cells: Vec<_> = signal.cells().iter().map(ToString::to_string).collect();
+        writeln!(out, "signal  {}: {}", signal.name(), cells.join(" "))?;
+    }
+    if let Some(cause) = build.signals_error() {
+        writeln!(out, "warning: its names cannot be read, as {cause}")?;
+    }
 
     let warnings = build.warnings();
     if warnings.is_empty() {

@@ -6,6 +6,7 @@ use super::{Build, Contents, changes};
 use crate::{
     BuildError, BuildFormat, Omission, OmissionKind,
     files::format::{self, Bounds, Omissions, Overlay, Structure},
+    files::names::Names,
 };
 
 /// The contents of a file, and what the build has that the file lacks.
@@ -20,9 +21,15 @@ pub struct BuildExport {
 
 pub(super) fn export(build: &Contents, format: BuildFormat) -> Result<BuildExport, BuildError> {
     let mut omissions = Omissions::default();
-    let mut structure = assemble_sources(build, format, &mut omissions)?;
+    let mut names = Names::default();
+    let mut structure = assemble_sources(build, format, &mut names, &mut omissions)?;
     changes::write_into(&mut structure, build, &mut omissions)?;
-    let bytes = format::write(structure.convert(format, &mut omissions)?)?;
+    let mut structure = structure.convert(format, &mut omissions)?;
+    if let Some(own) = &build.names {
+        names.signals = own.signals.clone();
+    }
+    structure.names = names.write();
+    let bytes = format::write(structure)?;
 
     // Whatever the limits are, no file is written that could not be opened.
     Build::read(&bytes, Some(format)).map_err(|error| match error {
@@ -37,10 +44,12 @@ pub(super) fn export(build: &Contents, format: BuildFormat) -> Result<BuildExpor
 
 /// The files behind the build as one structure of its size, in the edition of `format`.
 ///
-/// The first of those nearest to `format` gives the metadata and the regions.
+/// The first of those nearest to `format` gives the metadata and the regions. The names of all go
+/// into `names`.
 fn assemble_sources(
     build: &Contents,
     format: BuildFormat,
+    names: &mut Names,
     omissions: &mut Omissions,
 ) -> Result<Structure, BuildError> {
     let mut sources: Vec<_> = build.catalog.sources().iter().collect();
@@ -54,6 +63,7 @@ fn assemble_sources(
             structure.report_header(omissions);
         }
         versions.extend(structure.data_version);
+        names.take_in(source, &structure);
         let copies = std::iter::repeat_n(structure, source.places.len());
         for (structure, place) in copies.zip(&source.places) {
             let mut part = place.cut(structure)?;

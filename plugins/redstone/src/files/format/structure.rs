@@ -22,7 +22,7 @@ use super::{
 use crate::{
     BuildError,
     block::named_state::NamedState,
-    files::nbt::{Compound, MemoryBudget},
+    files::nbt::{Compound, MemoryBudget, Nbt},
 };
 
 /// The contents of a file. Positions count from the lowest corner of its box.
@@ -42,6 +42,8 @@ pub(crate) struct Structure {
     pub biomes: Option<Biomes>,
     /// Where two overlap, the block of the later counts, unless it is air.
     pub regions: Vec<Region>,
+    /// The tag with its named signals, which is the same in every format.
+    pub names: Option<Nbt>,
     /// The fields that nothing here understands, laid out as in the file, to be written back.
     pub extra: Compound,
     /// Whether totals that the file stated may no longer hold.
@@ -74,6 +76,7 @@ impl Structure {
             metadata: Compound::default(),
             biomes: None,
             regions,
+            names: None,
             extra: Compound::default(),
             is_edited: false,
         }
