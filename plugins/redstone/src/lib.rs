@@ -90,7 +90,10 @@ pub use files::format::{BuildError, BuildFormat, Omission, OmissionKind};
 pub use files::mapping::SignText;
 pub use files::warning::{BuildWarning, WarningKind};
 pub use item::{Inventory, ItemStack};
-pub use scenario::{Scenario, ScenarioError, ScenarioFailure, ScenarioPort, ScenarioReport};
+pub use scenario::{
+    Recording, RecordingError, Scenario, ScenarioError, ScenarioFailure, ScenarioPort,
+    ScenarioReport,
+};
 pub use signal::{
     Breakpoint, ParseNumberError, Radix, Signal, SignalError, SignalId, SignalParts, Signals,
     Trace, VcdWriter,

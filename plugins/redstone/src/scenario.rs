@@ -2,9 +2,12 @@
 //!
 //! This file has the parsed form. `parse` makes it, from the `words` of each line, and `run` turns it
 //! into a `report`. To add a command, give `Command` a variant, read it in `parse` and carry it out
-//! in `run`.
+//! in `run`. A `recording` goes the other way, from what a user does to text.
 
+mod moment;
 mod parse;
+mod ports;
+mod recording;
 mod report;
 mod run;
 mod slots;
@@ -16,7 +19,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use bevy::platform::collections::HashMap;
 use bevy_tickwork_core::{decode_text, read_text};
+pub use recording::{Recording, RecordingError};
 pub use report::{ScenarioFailure, ScenarioReport};
 
 use crate::{
@@ -94,6 +99,7 @@ struct StepId(usize);
 #[derive(Debug)]
 enum Command {
     Load { file: PathBuf, at: BlockPos },
+    Resume(PathBuf),
     Set { port: PortId, value: u64 },
     Use(BlockPos),
     Place(BlockPos, BlockCell),
@@ -107,6 +113,19 @@ enum Command {
     Repeat { times: u64, end: StepId },
     End { start: StepId },
 }
+
+impl Command {
+    /// Whether it ends the loading, if that has not ended yet.
+    fn starts_run(&self) -> bool {
+        matches!(
+            self,
+            Self::Set { .. } | Self::Use(_) | Self::Tick(_) | Self::Resume(_)
+        )
+    }
+}
+
+/// Files that are not on the disk yet, by the paths that they will have.
+type Unwritten = HashMap<PathBuf, Vec<u8>>;
 
 impl Scenario {
     /// Reads the file at `path`, which is UTF-8, or UTF-16 with a byte-order mark.
@@ -138,7 +157,11 @@ impl Scenario {
     ///
     /// Large circuits use Bevy's `ComputeTaskPool` if there is one.
     pub fn run(&self) -> Result<ScenarioReport, ScenarioError> {
-        run::run(self, None)
+        self.run_with_files(&Unwritten::new())
+    }
+
+    fn run_with_files(&self, files: &Unwritten) -> Result<ScenarioReport, ScenarioError> {
+        run::run(self, files, None)
     }
 
     /// Like [`run`](Self::run), but slower: `trace` is given the game tick and the value of every
@@ -147,7 +170,7 @@ impl Scenario {
         &self,
         mut trace: impl FnMut(u64, &[u64]),
     ) -> Result<ScenarioReport, ScenarioError> {
-        run::run(self, Some(&mut trace))
+        run::run(self, &Unwritten::new(), Some(&mut trace))
     }
 }
 

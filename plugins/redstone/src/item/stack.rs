@@ -156,7 +156,7 @@ impl fmt::Display for ItemStack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())?;
         if let Some(name) = self.custom_name() {
-            write!(f, "\"{name}\"")?;
+            write!(f, "\"{}\"", name.replace('"', "\"\""))?;
         }
         if !self.contents().is_empty() {
             write!(f, "{{{}}}", self.contents())?;

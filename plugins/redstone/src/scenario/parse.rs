@@ -1,6 +1,6 @@
 //! Reads a scenario, one command to a line.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::platform::collections::HashMap;
 
@@ -9,7 +9,7 @@ use super::{
     slots::parse_slots,
     words::{
         first_word, parse_number, parse_position, quoted, remove_inner_spaces, split_position,
-        without_comment,
+        split_quoted, without_comment,
     },
 };
 use crate::{
@@ -18,11 +18,12 @@ use crate::{
 };
 
 /// Each command, and how it is written.
-const USAGES: [(&str, &str); 16] = [
+const USAGES: [(&str, &str); 17] = [
     ("rules", "`rules bedrock` or `rules java`"),
     ("burnout", "`burnout off` or `burnout on`"),
     ("paste", "`paste saved`, `paste quiet` or `paste updated`"),
     ("load", "`load FILE` or `load FILE at x,y,z`"),
+    ("resume", "`resume FILE`"),
     ("port", "`port NAME x,y,z ...`"),
     ("set", "`set NAME N`"),
     ("use", "`use x,y,z`"),
@@ -65,7 +66,10 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Scenario, ScenarioError> 
             continue;
         }
         match parser.command(code) {
-            Ok(Some(command)) => parser.scenario.steps.push(Step { line, command }),
+            Ok(Some(command)) => {
+                parser.has_started |= command.starts_run();
+                parser.scenario.steps.push(Step { line, command });
+            }
             Ok(None) => {}
             Err(cause) => return Err(ScenarioError::new(path, Some(line), cause)),
         }
@@ -100,12 +104,21 @@ impl Parser {
         // Names of files and items may have blanks in them.
         match verb.as_str() {
             "load" => return self.load(rest).map(Some),
+            "resume" => return Ok(Some(Command::Resume(self.file(&verb, rest)?))),
             "fill" => return container(&verb, rest, Command::Fill).map(Some),
             "holds" => return container(&verb, rest, Command::Holds).map(Some),
             _ => {}
         }
+        let (name, rest) = match split_quoted(rest) {
+            Some((name, rest)) if !name.is_empty() && rest.starts_with(char::is_whitespace) => {
+                (Some(name), rest)
+            }
+            _ => (None, rest),
+        };
+        let is_position = |word: &str| name.is_none() && word.contains(',');
         let rest = remove_inner_spaces(rest);
-        let words: Vec<_> = rest.split_whitespace().collect();
+        let words = name.as_deref().into_iter().chain(rest.split_whitespace());
+        let words: Vec<_> = words.collect();
         let command = match (verb.as_str(), words.as_slice()) {
             ("rules", &[edition]) => {
                 let options = [("bedrock", Rules::Bedrock), ("java", Rules::Java)];
@@ -123,7 +136,7 @@ impl Parser {
                 self.paste(mode)?;
                 return Ok(None);
             }
-            ("port", &[name, ref bits @ ..]) if !bits.is_empty() => {
+            ("port", &[name, ref bits @ ..]) if !bits.is_empty() && !is_position(name) => {
                 self.declare_port(name, bits)?;
                 return Ok(None);
             }
@@ -135,7 +148,7 @@ impl Parser {
             ("place", &[at, block]) => self.place(parse_position(at)?, block)?,
             ("break", &[at]) => Command::Break(parse_position(at)?),
             ("tick", &[ticks]) => Command::Tick(parse_number(ticks)?),
-            ("expect", &[at, block]) if at.contains(',') => {
+            ("expect", &[at, block]) if is_position(at) => {
                 let (_, meaning) = parse_typed(block).map_err(|error| error.to_string())?;
                 Command::ExpectBlock(parse_position(at)?, Box::new(meaning.java))
             }
@@ -156,11 +169,9 @@ impl Parser {
             ("end", []) => self.end()?,
             _ => return Err(usage_error(&verb)),
         };
-        self.has_started |= matches!(verb.as_str(), "set" | "use" | "tick");
         Ok(Some(command))
     }
 
-    /// The file's name may have blanks in it, and quotes around it.
     fn paste(&mut self, mode: &str) -> Result<(), String> {
         let mut commands = self.scenario.steps.iter().map(|step| &step.command);
         if commands.any(|it| matches!(it, Command::Load { .. })) {
@@ -183,12 +194,17 @@ impl Parser {
             ),
             _ => (rest, BlockPos::default()),
         };
-        let file = file.trim().trim_matches('"').replace('\\', "/");
-        if file.is_empty() {
-            return Err(usage_error("load"));
-        }
-        let file = self.scenario.path.with_file_name("").join(file);
+        let file = self.file("load", file)?;
         Ok(Command::Load { file, at })
+    }
+
+    /// The file's name may have blanks in it, and quotes around it.
+    fn file(&self, verb: &str, name: &str) -> Result<PathBuf, String> {
+        let name = name.trim().trim_matches('"').replace('\\', "/");
+        if name.is_empty() {
+            return Err(usage_error(verb));
+        }
+        Ok(self.scenario.path.with_file_name("").join(name))
     }
 
     fn place(&mut self, at: BlockPos, block: &str) -> Result<Command, String> {
@@ -201,9 +217,6 @@ impl Parser {
     }
 
     fn declare_port(&mut self, name: &str, bits: &[&str]) -> Result<(), String> {
-        if name.contains(',') {
-            return Err(usage_error("port"));
-        }
         if bits.len() > Signal::MAX_WIDTH {
             let (most, count) = (Signal::MAX_WIDTH, bits.len());
             return Err(format!("a port has up to {most} blocks, not {count}"));

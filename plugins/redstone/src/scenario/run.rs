@@ -8,8 +8,12 @@ use bevy::platform::{
     collections::{HashMap, HashSet},
     time::Instant,
 };
+use bevy_tickwork_core::SaveFile;
 
-use super::{Command, PortId, Scenario, ScenarioError, ScenarioReport, StepId, survey::Survey};
+use super::{
+    Command, PortId, Scenario, ScenarioError, ScenarioReport, StepId, Unwritten, moment::Moment,
+    survey::Survey,
+};
 use crate::{
     BlockCell, BlockPos, Build, Circuit, Inventory, MAX_POWER, Rules,
     files::warning::Tally,
@@ -26,10 +30,11 @@ type Trace<'a> = &'a mut dyn FnMut(u64, &[u64]);
 
 pub(super) fn run<'a>(
     scenario: &'a Scenario,
+    files: &'a Unwritten,
     trace: Option<Trace<'a>>,
 ) -> Result<ScenarioReport, ScenarioError> {
     let started_at = Instant::now();
-    let (builds, rules) = open_builds(scenario)?;
+    let (builds, rules) = open_builds(scenario, files)?;
     let mut circuit = Circuit::new(scenario.rules.or(rules).unwrap_or_default());
     if scenario.paste.is_some() && circuit.rules() != Rules::Java {
         let cause = "`paste` needs Java's rules: add `rules java`";
@@ -40,7 +45,9 @@ pub(super) fn run<'a>(
     let counts_changes = commands.any(|it| matches!(it, Command::Changed(_)));
     let mut runner = Runner {
         scenario,
+        files,
         builds,
+        tags: Vec::new(),
         report: ScenarioReport {
             circuit,
             catalog: scenario.catalog.clone(),
@@ -82,9 +89,10 @@ pub(super) fn run<'a>(
 /// Every file, read once however often it is pasted, and the rules of the first.
 ///
 /// All the copies together are held to the limits of one build.
-fn open_builds(
-    scenario: &Scenario,
-) -> Result<(HashMap<&Path, Build>, Option<Rules>), ScenarioError> {
+fn open_builds<'a>(
+    scenario: &'a Scenario,
+    files: &Unwritten,
+) -> Result<(HashMap<&'a Path, Build>, Option<Rules>), ScenarioError> {
     let mut builds = HashMap::new();
     let mut rules = None;
     let mut copies = HashSet::new();
@@ -98,7 +106,9 @@ fn open_builds(
             ScenarioError::new(&scenario.path, Some(step.line), cause)
         };
         if !builds.contains_key(file.as_path()) {
-            let build = Build::open(file).map_err(|cause| error(&cause))?;
+            let build = files.get(file).map(|bytes| Build::from_bytes(bytes));
+            let build = build.unwrap_or_else(|| Build::open(file));
+            let build = build.map_err(|cause| error(&cause))?;
             rules.get_or_insert(build.rules());
             builds.insert(file.as_path(), build);
         }
@@ -122,7 +132,10 @@ enum Flow {
 
 struct Runner<'a> {
     scenario: &'a Scenario,
+    files: &'a Unwritten,
     builds: HashMap<&'a Path, Build>,
+    /// For each tag of the scenario's catalog, that in the catalog which `resume` has brought.
+    tags: Vec<u32>,
     report: ScenarioReport,
     tally: Tally,
     /// For each `repeat` that is running, outermost first.
@@ -171,8 +184,9 @@ impl Runner<'_> {
                     self.update_survey();
                 }
             }
+            Command::Resume(ref file) => self.resume(file)?,
             Command::Place(at, cell) => {
-                self.place(at, cell);
+                self.place(at, self.retagged(cell));
                 self.blocks_added += 1;
             }
             Command::Break(at) => self.place(at, BlockCell::default()),
@@ -221,6 +235,30 @@ impl Runner<'_> {
         let loaded_at = *self.loaded_at.insert(Instant::now());
         self.sample();
         loaded_at
+    }
+
+    fn resume(&mut self, file: &Path) -> Result<(), String> {
+        let moment = match self.files.get(file) {
+            Some(bytes) => Moment::from_text(&String::from_utf8_lossy(bytes)),
+            None => Moment::load(file),
+        };
+        let error = |cause| format!("cannot resume `{}`: {cause}", file.display());
+        let Moment { circuit, catalog } = moment.map_err(error)?;
+        (self.report.circuit, self.report.catalog) = (Circuit::restore(&circuit), catalog);
+        self.tags = self.report.catalog.absorb(&self.scenario.catalog);
+        self.finish_loading();
+        if let Some(survey) = &mut self.survey {
+            *survey = Survey::default();
+            let chunks = self.report.circuit.chunks();
+            self.report.circuit.mark_chunks(chunks.into_iter());
+            self.update_survey();
+        }
+        Ok(())
+    }
+
+    fn retagged(&self, cell: BlockCell) -> BlockCell {
+        let tag = self.tags.get(cell.tag as usize);
+        tag.map_or(cell, |&tag| cell.with_tag(tag))
     }
 
     fn set(&mut self, port: PortId, value: u64) -> Result<(), String> {

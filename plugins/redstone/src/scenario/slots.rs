@@ -1,6 +1,6 @@
 //! The slots that `fill` and `holds` list, such as `0=redstone*41 1-4=stick"filter"`.
 
-use super::words::quoted;
+use super::words::{quoted, split_quoted};
 use crate::{Inventory, ItemStack};
 
 /// No container has more.
@@ -83,8 +83,8 @@ impl<'a> Reader<'a> {
             }
             name => ItemStack::new(name, 1),
         };
-        if let Some(rest) = self.rest.strip_prefix('"') {
-            let (name, rest) = rest.split_once('"').ok_or("a name has no closing `\"`")?;
+        if self.rest.starts_with('"') {
+            let (name, rest) = split_quoted(self.rest).ok_or("a name has no closing `\"`")?;
             (stack, self.rest) = (stack.with_custom_name(name), rest.trim_start());
         }
         if self.skip('{') {

@@ -1,5 +1,7 @@
 //! The words of a line: splitting them, and reading positions and numbers.
 
+use std::borrow::Cow;
+
 use crate::BlockPos;
 
 /// In characters.
@@ -32,6 +34,30 @@ pub(super) fn split_position(text: &str) -> (&str, &str) {
 pub(super) fn first_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     (word, rest.trim())
+}
+
+/// The text between the quotes that `text` begins with, in which `""` stands for one, and the rest.
+pub(super) fn split_quoted(text: &str) -> Option<(String, &str)> {
+    let (mut inner, mut rest) = (String::new(), text.strip_prefix('"')?);
+    loop {
+        let part;
+        (part, rest) = rest.split_once('"')?;
+        inner.push_str(part);
+        match rest.strip_prefix('"') {
+            Some(more) => rest = more,
+            None => return Some((inner, rest)),
+        }
+        inner.push('"');
+    }
+}
+
+/// Any text as one word: in quotes, unless it is plain.
+pub(super) fn as_word(text: &str) -> Cow<'_, str> {
+    let is_plain = |it: char| it.is_alphanumeric() || "_-.".contains(it);
+    if text.chars().all(is_plain) {
+        return text.into();
+    }
+    format!("\"{}\"", text.replace('"', "\"\"")).into()
 }
 
 /// Removes the spaces that people leave inside positions and block states.
