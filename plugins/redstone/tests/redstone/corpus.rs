@@ -1,6 +1,7 @@
 //! Other people's builds and scenarios, found through `TICKWORK_CORPUS`.
 
 mod exactness;
+mod labels;
 mod mojang;
 mod recordings;
 mod round_trip;
