@@ -117,7 +117,7 @@ impl Engine<'_> {
     /// Gives a block the shape that suits its neighbors, and notes what it does without.
     pub(super) fn fit_in(&mut self, site: Site) {
         let mut cell = self.cell(site);
-        cell.floats = !cell.falls() && !self.is_held(site, &cell) || cell.falls() && cell.floats;
+        cell.floats = (cell.floats || !cell.falls()) && !self.is_held(site, &cell);
         cell.is_lone = !self.is_whole(site, &cell);
         match cell.block {
             Block::Dust | Block::DustDot => cell = self.laid(site, cell),
