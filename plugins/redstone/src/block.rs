@@ -12,6 +12,7 @@
 //! 1. Give it a row in `table.rs`.
 //! 2. Add a variant at the end of [`Block`], so that saved circuits keep their meaning.
 //! 3. Copy the closest file in `kinds/`, and list it in `kinds.rs`.
+//! 4. Say in `kinds/orient.rs` which of its fields turn with it.
 //!
 //! The simulator runs it by its [`Behavior`], and needs a change only if the block has a new one, or
 //! a delay, pitch or direction that affects its power.
@@ -34,6 +35,7 @@ mod java;
 mod kinds;
 pub(crate) mod model;
 pub(crate) mod named_state;
+mod orientation;
 pub(crate) mod pattern;
 mod position;
 mod properties;
@@ -53,6 +55,7 @@ pub use self::{
     cell::BlockCell,
     direction::{Facing, Half, Heading},
     kinds::{ButtonKind, ComparatorMode, PlateKind, RailKind, RailShape},
+    orientation::Orientation,
     position::{BlockPos, ChunkPos},
     properties::BlockClass,
     region::BlockBox,

@@ -58,7 +58,7 @@ mod view;
 
 pub use block::{
     Block, BlockBox, BlockCell, BlockClass, BlockPos, BlockState, ButtonKind, ChunkPos,
-    ComparatorMode, Facing, Half, Heading, MAX_POWER, PlateKind, RailKind, RailShape, Rules,
+    ComparatorMode, Facing, Half, Heading, MAX_POWER, Orientation, PlateKind, RailKind, RailShape, Rules,
     Substance,
 };
 pub use ecs::clock::{GAME_TICK, RedstoneClock, RedstonePace};

@@ -4,6 +4,7 @@
 
 mod facts;
 mod form;
+mod orient;
 mod placing;
 mod reshape;
 mod support;

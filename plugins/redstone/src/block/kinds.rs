@@ -18,6 +18,7 @@ mod lamp;
 mod lever;
 mod note_block;
 mod observer;
+mod orient;
 mod piston;
 mod plate;
 mod rail;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Facing;
+use super::{Facing, Orientation};
 
 /// How much of a face is firm.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,6 +36,14 @@ impl Faces {
     #[inline]
     pub fn only(face: impl Into<Facing>) -> Self {
         Self::NONE.with(face.into(), Firmness::Full)
+    }
+
+    pub fn oriented(self, orientation: Orientation) -> Self {
+        let moved = |face: Facing| {
+            let bits = self.0 >> (2 * face as u16) & 0b11;
+            bits << (2 * orientation.facing(face) as u16)
+        };
+        Self(Facing::ALL.into_iter().map(moved).sum())
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use bevy_tickwork_core::Checksummer;
 use thiserror::Error;
 
 use crate::{
-    BlockCell, Rules, WarningKind,
+    BlockCell, Orientation, Rules, WarningKind,
     block::named_state::NamedState,
     files::mapping::{self, Meaning, Origin, SignText},
     files::sources::Sources,
@@ -84,6 +84,24 @@ impl BlockCatalog {
 
     fn sign_origin(&self, cell: BlockCell) -> Option<(&Origin, Meaning)> {
         mapping::still_true(self.origin(cell.tag).filter(|it| it.is_sign()), cell)
+    }
+
+    /// The cell turned or mirrored, with all that is known of it here.
+    pub fn orient(&mut self, cell: BlockCell, orientation: Orientation) -> BlockCell {
+        let origin = self.origin(cell.tag).map(|it| it.oriented(orientation));
+        let tag = origin.map_or(cell.tag, |it| self.intern(Arc::new(it)));
+        cell.oriented(orientation).with_tag(tag)
+    }
+
+    /// The tag here for what `tag` is in `other`, once that is turned.
+    pub(crate) fn adopt(&mut self, other: &Self, tag: u32, orientation: Orientation) -> u32 {
+        let Some(origin) = other.origin(tag) else {
+            return tag;
+        };
+        self.intern(Arc::new(match orientation {
+            Orientation::IDENTITY => origin.clone(),
+            _ => origin.oriented(orientation),
+        }))
     }
 
     pub(crate) fn java_state(&self, cell: BlockCell) -> NamedState {

@@ -9,6 +9,7 @@ mod containers;
 mod contents;
 mod encode;
 mod name_table;
+mod orient;
 mod sign_forms;
 mod sign_text;
 mod signs;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 pub(crate) use encode::{EncodedBlock, encode, encode_filled};
 use name_table::Fit;
+pub(crate) use orient::{allows_property, with_defaults};
 use serde::{Deserialize, Serialize};
 pub use sign_text::SignText;
 pub(crate) use stacks::Dialect;

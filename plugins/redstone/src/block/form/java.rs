@@ -157,6 +157,7 @@ impl Form {
                     java.update("level", i32::from(level.min(8)), 0);
                 }
             }
+            Self::Door { hinge: Hand::Right } => java.set("hinge", word_for(Hand::Right, HINGES)),
             Self::Gate { is_in_wall } => java.update("in_wall", is_in_wall, false),
             Self::Crafter { is_crafting } => java.update("crafting", is_crafting, false),
             Self::Moving { facing, sticky } => {

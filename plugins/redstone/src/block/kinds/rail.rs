@@ -101,6 +101,10 @@ impl RailKind {
 }
 
 impl RailShape {
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        SHAPES.iter().map(|&(_, shape)| shape)
+    }
+
     /// The two sides that it joins.
     pub const fn ends(self) -> [Heading; 2] {
         use Heading::{East, North, South, West};
