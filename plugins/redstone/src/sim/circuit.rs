@@ -11,6 +11,7 @@ mod involvement;
 mod java;
 mod mechanics;
 mod piston;
+mod rewrite;
 mod snapshot;
 mod stored;
 mod unsaved;
@@ -19,7 +20,10 @@ use std::{collections::BTreeMap, fmt, mem, time::Duration};
 
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
 
-pub(crate) use self::stored::StoredCircuit;
+pub(crate) use self::{
+    at_rest::{AtRest, Piece},
+    stored::StoredCircuit,
+};
 pub use self::{
     checkpoint::CircuitCheckpoint,
     edit::EditCounts,

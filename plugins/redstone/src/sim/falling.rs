@@ -88,6 +88,26 @@ pub(crate) fn can_fall(cell: BlockCell, below: BlockCell) -> bool {
     cell.falls() && below.is_replaceable()
 }
 
+/// Where a block that falls from `pos` comes to rest, unless it breaks. No block is under the
+/// layer `bottom`.
+pub(crate) fn resting_place(
+    mut pos: BlockPos,
+    bottom: i32,
+    cells: impl Fn(BlockPos) -> BlockCell,
+) -> Option<BlockPos> {
+    for _ in 0..DEPTHS[LONGEST_FALL + 1] / CELL {
+        let below = cells(pos.step(Facing::Down));
+        if is_floor(below) {
+            return cells(pos).is_replaceable().then_some(pos);
+        }
+        if pos.y <= bottom || !is_passable(below) {
+            break;
+        }
+        pos = pos.step(Facing::Down);
+    }
+    None
+}
+
 impl Falls {
     #[inline]
     pub fn is_empty(&self) -> bool {
@@ -98,6 +118,12 @@ impl Falls {
     pub fn start(&mut self, from: BlockPos, cell: BlockCell) {
         let ticks = 0;
         self.0.push(Fall { from, cell, ticks });
+    }
+
+    /// Drops the falls for which `stays` has `false`.
+    pub fn keep(&mut self, stays: Vec<bool>) {
+        let mut stays = stays.into_iter();
+        self.0.retain(|_| stays.next() != Some(false));
     }
 
     /// Runs one game tick, and gives the falls that end in it, to be carried out in order.

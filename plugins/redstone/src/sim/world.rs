@@ -91,6 +91,10 @@ pub(crate) struct World {
 }
 
 impl World {
+    pub fn falls_mut(&mut self) -> &mut Falls {
+        &mut self.falls
+    }
+
     /// Whether ticks would change nothing, as far as its own queues tell.
     #[inline]
     pub fn is_settled(&self) -> bool {

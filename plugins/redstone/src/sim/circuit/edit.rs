@@ -91,20 +91,24 @@ impl Circuit {
         self.was_edited = true;
         let has_blocks = self.graph.grid().len() > 0;
         for (pos, cell) in cells {
-            if cell.block == Block::Air {
-                continue;
+            if cell.block != Block::Air {
+                self.paste_cell(pos, cell, has_blocks);
             }
-            self.record_baseline(pos);
-            if !self.edits.is_empty() {
-                self.edits.waiting.remove(&pos);
-            }
-            let cell = cell.within_range();
-            if self.has_plain_engine() {
-                self.engine().paste(pos, cell);
-            } else {
-                self.note_paste(pos, cell, has_blocks);
-                self.graph.paste(pos, cell);
-            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn paste_cell(&mut self, pos: BlockPos, cell: BlockCell, has_blocks: bool) {
+        self.record_baseline(pos);
+        if !self.edits.is_empty() {
+            self.edits.waiting.remove(&pos);
+        }
+        let cell = cell.within_range();
+        if self.has_plain_engine() {
+            self.engine().paste(pos, cell);
+        } else {
+            self.note_paste(pos, cell, has_blocks);
+            self.graph.paste(pos, cell);
         }
     }
 

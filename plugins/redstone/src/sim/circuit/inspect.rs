@@ -312,7 +312,7 @@ impl Circuit {
         cells
     }
 
-    fn derive_states(&self, cells: &mut [(BlockPos, BlockCell)]) {
+    pub(super) fn derive_states(&self, cells: &mut [(BlockPos, BlockCell)]) {
         let (mut dust, mut states) = (Vec::new(), Vec::new());
         for (pos, cell) in cells {
             let is_derived = cell.block.is_dust() || matches!(cell.block, Block::Piston { .. });

@@ -43,6 +43,13 @@ impl Graph {
             self.rewire_near_paste();
             let created = mem::take(&mut self.pending.created);
             self.for_each_node(&created, Island::assume_input);
+            // One that was there before may have got its first power from the paste.
+            let is_piston =
+                |pos: &&BlockPos| self.cells.block(**pos).behavior() == Behavior::Piston;
+            let machines = &mut self.reports.updated_machines;
+            machines.extend(created.iter().filter(is_piston));
+            machines.sort_unstable();
+            machines.dedup();
             self.update_nodes(created, &[], 0);
             self.pending.stale.shrink_to_fit();
         }
@@ -103,6 +110,11 @@ impl Graph {
     pub fn trigger_observers_of(&mut self, pos: BlockPos, lag: u64) {
         let observers: Vec<_> = self.observers_of(pos).collect();
         self.for_each_node(&observers, |island, id| island.trigger_observer(id, lag));
+    }
+
+    /// Shows the observer at `pos` a change.
+    pub fn trigger_observer(&mut self, pos: BlockPos) {
+        self.for_each_node(&[pos], |island, id| island.trigger_observer(id, 0));
     }
 
     /// Turns on the observers that face `pos`, with no delay.

@@ -117,6 +117,15 @@ impl Engine<'_> {
         self.finish_edit(cells.into_keys());
     }
 
+    /// Tells each of these blocks that its neighbor on that side has changed.
+    pub fn show_changes(&mut self, watchers: &[(BlockPos, Facing)]) {
+        for &(pos, side) in watchers {
+            let site = self.site(pos);
+            self.reshape(site, side);
+        }
+        self.finish_edit([]);
+    }
+
     /// Takes from the graph, which has just been restored, what it cannot run, with the blocks that
     /// are `moving` there.
     pub fn take_machines(&mut self, moving: &[MovingBlock]) {

@@ -21,6 +21,14 @@ impl Circuit {
             .chain(self.world.falling_blocks())
     }
 
+    /// Takes blocks out of the air. `stays` has an answer for each, in the order of their list.
+    pub(in crate::sim::circuit) fn keep_falls(&mut self, stays: Vec<bool>) {
+        match self.rules() {
+            Rules::Bedrock => self.mechanics.falls.keep(stays),
+            Rules::Java => self.world.falls_mut().keep(stays),
+        }
+    }
+
     /// To be called before `new` takes the place of `old`.
     pub(super) fn disturb_neighbors(&mut self, pos: BlockPos, old: BlockCell, new: BlockCell) {
         if new.falls() {
