@@ -58,8 +58,8 @@ mod view;
 
 pub use block::{
     Block, BlockBox, BlockCell, BlockClass, BlockPos, BlockState, ButtonKind, ChunkPos,
-    ComparatorMode, Facing, Half, Heading, MAX_POWER, Orientation, PlateKind, RailKind, RailShape, Rules,
-    Substance,
+    ComparatorMode, Facing, Half, Heading, MAX_POWER, Orientation, PlateKind, RailKind, RailShape,
+    Rules, Substance,
 };
 pub use ecs::clock::{GAME_TICK, RedstoneClock, RedstonePace};
 pub use ecs::dimension::{DimensionBlocks, InDimension, MainDimension};
@@ -70,7 +70,11 @@ pub use ecs::events::{
 pub use ecs::inventory::BlockInventory;
 pub use ecs::open_build::{OpenBuild, OpenStage};
 pub use ecs::plugin::{RedstonePlugin, RedstoneSystems};
-pub use edit::{BlockChange, EditHistory};
+pub use edit::{
+    AppliedEdit, BlockChange, BlockFilter, BlockMove, BlockPattern, BulkEdit, Clipboard,
+    CommandUsage, EditCommand, EditDirection, EditError, EditHistory, EditOutcome,
+    ParseCommandError, PasteAir, PastePlace, Selection, Transfer, Viewpoint,
+};
 #[cfg(feature = "view")]
 pub use editor::{
     Notice, RedstoneEditor, Tool,

@@ -14,7 +14,7 @@ use std::hint::black_box;
 use adders::Clocks;
 use bench_harness::{medians, report, time};
 use bevy::tasks::{ComputeTaskPool, TaskPool};
-use bevy_tickwork_redstone::{BlockClass, Rules, prelude::*};
+use bevy_tickwork_redstone::{BlockClass, BulkEdit, EditHistory, PasteAir, Rules, prelude::*};
 
 const SMALL: usize = 30_000;
 const LARGE: usize = 2_000_000;
@@ -26,6 +26,7 @@ fn main() {
     bench_harness::run(&[
         ("edit", edit),
         ("clear", clear),
+        ("stack", stack),
         ("settled", settled),
         ("running", running),
     ]);
@@ -107,6 +108,57 @@ fn clear(name: &str) {
         times,
         &format!("one source feeds {many} blocks, or {few}"),
     );
+}
+
+/// Stacking adders to 100,000 blocks and undoing that, each until the circuit has run a tick.
+fn stack(name: &str) {
+    const BLOCKS: usize = 100_000;
+    for (rules, has_pistons) in [
+        (Rules::Bedrock, false),
+        (Rules::Java, false),
+        (Rules::Java, true),
+    ] {
+        let mut cells = adders::cells(1, Clocks::Running);
+        // Pistons for lamps have Java's plain engine take all of it.
+        for (_, cell) in &mut cells {
+            if has_pistons && cell.block == Block::Lamp {
+                let (facing, sticky) = (Facing::Up, false);
+                *cell = Block::Piston { facing, sticky }.into();
+            }
+        }
+        let mut adder = adders::build(rules, &cells);
+        adder.run(200);
+        let region = adder.bounds().expect("there should be an adder").into();
+        let copies = BLOCKS.div_ceil(adder.len()) as u32;
+        let [stack, undo, load] = medians(ROUNDS, || {
+            let (mut circuit, mut history) = (adder.clone(), EditHistory::default());
+            let stack = time(|| {
+                let edit =
+                    BulkEdit::stack(&circuit, region, Facing::South, copies, PasteAir::Erases);
+                history.rewrite(&mut circuit, edit.expect("it should be within the limit"));
+                circuit.tick();
+            });
+            assert!(circuit.len() > BLOCKS);
+            let cells: Vec<_> = circuit.cells().collect();
+            let undo = time(|| {
+                history.undo(&mut circuit);
+                circuit.tick();
+            });
+            [stack, undo, time(|| adders::build(rules, &cells))]
+        });
+        let suffix = if has_pistons { "_pistons" } else { "" };
+        let name = format!("{name}_{rules:?}{suffix}").to_lowercase();
+        report(
+            &name,
+            [stack, load],
+            "100,000 blocks; the peer only loads them",
+        );
+        report(
+            &format!("{name}_undo"),
+            [undo, stack],
+            "the peer is the stack",
+        );
+    }
 }
 
 /// A redstone block amid floors of dust on lamps, which stairs of glass join.

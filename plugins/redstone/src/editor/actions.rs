@@ -48,7 +48,7 @@ fn act(
         }
         EditAction::Turn(pos) => editing.attempt(placing::turn(editing.circuit(), pos)),
         EditAction::Apply(ref changes) => editing.apply(changes.clone()),
-        EditAction::Undo => editing.undo(),
-        EditAction::Redo => editing.redo(),
+        EditAction::Undo => _ = editing.undo(),
+        EditAction::Redo => _ = editing.redo(),
     }
 }

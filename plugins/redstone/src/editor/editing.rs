@@ -8,7 +8,9 @@ use super::{
     Notice, RedstoneEditor,
     past::{Edit, Past},
 };
-use crate::{BlockCatalog, BlockChange, BlockPos, Circuit};
+use crate::{
+    AppliedEdit, BlockCatalog, BlockChange, BlockMove, BlockPos, BulkEdit, Circuit, EditHistory,
+};
 
 /// The user has changed the circuit.
 #[derive(EntityEvent, Debug, Clone)]
@@ -22,6 +24,15 @@ pub(super) enum Deed {
     /// By an edit, or by undoing or redoing one.
     Changed(Arc<[BlockChange]>),
     Used(BlockPos),
+}
+
+/// The blocks of a box have been moved, turned or mirrored. It follows their [`Edited`].
+#[derive(EntityEvent, Debug, Clone)]
+pub(super) struct BlocksMoved {
+    pub entity: Entity,
+    pub way: BlockMove,
+    /// Whether that was by undo or redo.
+    pub is_from_history: bool,
 }
 
 /// Changes the editor's circuit, keeps the history and triggers [`Edited`]. A system that has it is
@@ -59,16 +70,22 @@ impl Editing<'_, '_> {
         &mut self.dimension.3
     }
 
+    /// What a bulk edit is worked out from.
+    pub fn blocks(&mut self) -> (&Circuit, &mut BlockCatalog) {
+        let (_, _, circuit, catalog, _) = &mut *self.dimension;
+        (circuit, catalog)
+    }
+
     /// Makes the changes, as one step of the history.
     pub fn apply(&mut self, changes: Vec<BlockChange>) {
         if !changes.is_empty() {
-            self.leave_past();
-            let (_, editor, circuit, ..) = &mut *self.dimension;
-            let made = changes.as_slice().into();
-            Arc::make_mut(&mut editor.history).apply(circuit, changes);
-            let reverse = editor.history.next_undo().cloned();
-            self.announce_changes(made, reverse);
+            self.step(false, |history, circuit| history.apply(circuit, changes));
         }
+    }
+
+    /// Makes a bulk edit, as one step of the history unless it changes nothing.
+    pub fn rewrite(&mut self, edit: BulkEdit) -> Option<AppliedEdit> {
+        self.step(false, |history, circuit| history.rewrite(circuit, edit))
     }
 
     /// Makes the changes, or tells the user why there can be none.
@@ -98,53 +115,58 @@ impl Editing<'_, '_> {
             let edit = (new.block != old.block).then(|| Edit {
                 changes: [BlockChange::cell(pos, new)].into(),
                 reverse: [BlockChange::cell(pos, old)].into(),
+                is_bulk: false,
             });
             self.announce(Deed::Used(pos), edit);
         }
     }
 
-    pub fn undo(&mut self) {
-        if self.dimension.1.history.next_undo().is_some() {
-            self.leave_past();
-        }
-        let (_, editor, circuit, ..) = &mut *self.dimension;
-        if let Some(changes) = Arc::make_mut(&mut editor.history).undo(circuit) {
-            let reverse = editor.history.next_redo().cloned();
-            self.announce_changes(changes, reverse);
-        }
+    pub fn undo(&mut self) -> Option<AppliedEdit> {
+        let is_possible = self.dimension.1.history.can_undo();
+        is_possible.then(|| self.step(true, EditHistory::undo))?
     }
 
-    pub fn redo(&mut self) {
-        if self.dimension.1.history.next_redo().is_some() {
-            self.leave_past();
-        }
-        let (_, editor, circuit, ..) = &mut *self.dimension;
-        if let Some(changes) = Arc::make_mut(&mut editor.history).redo(circuit) {
-            let reverse = editor.history.next_undo().cloned();
-            self.announce_changes(changes, reverse);
-        }
+    pub fn redo(&mut self) -> Option<AppliedEdit> {
+        let is_possible = self.dimension.1.history.can_redo();
+        is_possible.then(|| self.step(true, EditHistory::redo))?
     }
 
     pub fn report(&mut self, notice: Notice) {
         self.editor().report(notice);
     }
 
-    /// A change in the past drops the ticks that had followed, but none of their edits.
-    fn leave_past(&mut self) {
+    /// A change in the past drops the ticks that had followed, but none of their edits. Returns
+    /// whether those have changed any block.
+    pub fn leave_past(&mut self) -> bool {
         let (entity, _, circuit, _, past) = &mut *self.dimension;
-        if let Some(changes) = past.as_mut().and_then(|past| past.branch(circuit)) {
-            let (entity, deed) = (*entity, Deed::Changed(changes));
-            self.commands.trigger(Edited { entity, deed });
-        }
+        let Some(changes) = past.as_mut().and_then(|past| past.branch(circuit)) else {
+            return false;
+        };
+        let (entity, deed) = (*entity, Deed::Changed(changes));
+        self.commands.trigger(Edited { entity, deed });
+        true
     }
 
-    fn announce_changes(
+    fn step(
         &mut self,
-        changes: Arc<[BlockChange]>,
-        reverse: Option<Arc<[BlockChange]>>,
-    ) {
-        let deed = Deed::Changed(changes.clone());
-        self.announce(deed, reverse.map(|reverse| Edit { changes, reverse }));
+        is_from_history: bool,
+        take: impl FnOnce(&mut EditHistory, &mut Circuit) -> Option<AppliedEdit>,
+    ) -> Option<AppliedEdit> {
+        self.leave_past();
+        let (entity, editor, circuit, ..) = &mut *self.dimension;
+        let (entity, applied) = (*entity, take(Arc::make_mut(&mut editor.history), circuit)?);
+        self.announce(
+            Deed::Changed(applied.changes.clone()),
+            Some(Edit::of(&applied)),
+        );
+        if let Some(way) = applied.moved {
+            self.commands.trigger(BlocksMoved {
+                entity,
+                way,
+                is_from_history,
+            });
+        }
+        Some(applied)
     }
 
     fn announce(&mut self, deed: Deed, edit: Option<Edit>) {

@@ -6,6 +6,7 @@ mod mojang;
 mod recordings;
 mod round_trip;
 mod signs;
+mod turning;
 
 use std::{
     env, fs,

@@ -36,6 +36,7 @@ mod samples;
 mod saving;
 mod scenarios;
 mod scenes;
+mod selections;
 mod signals;
 mod signs;
 mod snapshots;

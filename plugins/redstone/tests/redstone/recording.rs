@@ -85,8 +85,8 @@ impl Session {
 
     fn undo(&mut self) {
         self.recording.look(&self.circuit);
-        if let Some(changes) = self.history.undo(&mut self.circuit) {
-            self.recording.edited(&mut self.circuit, changes);
+        if let Some(applied) = self.history.undo(&mut self.circuit) {
+            self.recording.edited(&mut self.circuit, applied.changes);
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use crate::{Block, BlockCell, BlockChange, BlockPos, Circuit, EditHistory, Inventory};
+use crate::{
+    AppliedEdit, Block, BlockCell, BlockChange, BlockPos, BulkEdit, Circuit, EditHistory, Inventory,
+};
 
 /// One step of the undo history, or the undoing of one.
 #[derive(Clone)]
@@ -10,6 +12,7 @@ pub(in crate::editor) struct Edit {
     pub changes: Arc<[BlockChange]>,
     /// What takes them back. It also has the blocks that broke for want of support.
     pub reverse: Arc<[BlockChange]>,
+    pub is_bulk: bool,
 }
 
 /// What some edits have come to in one cell, before the first and after the last.
@@ -21,6 +24,14 @@ struct Outcome<'a> {
 }
 
 impl Edit {
+    pub fn of(applied: &AppliedEdit) -> Self {
+        Self {
+            changes: applied.changes.clone(),
+            reverse: applied.reverse.clone(),
+            is_bulk: applied.is_bulk,
+        }
+    }
+
     /// Makes what `edits` come to, as one edit, if they come to anything.
     ///
     /// A cell that they leave as they found it is left alone. A piston may have brought the block
@@ -30,7 +41,9 @@ impl Edit {
         circuit: &mut Circuit,
     ) -> Option<Self> {
         let mut outcomes = BTreeMap::<BlockPos, Outcome>::new();
+        let mut is_bulk = false;
         for edit in edits {
+            is_bulk |= edit.is_bulk;
             for old in &*edit.reverse {
                 outcomes.entry(old.pos).or_default().take_away(old);
             }
@@ -41,11 +54,14 @@ impl Edit {
         let changes = outcomes.iter().map(|(&pos, it)| it.change(pos, circuit));
         let changes: Vec<_> = changes.flatten().collect();
         let mut history = EditHistory::default();
-        history.apply(circuit, changes.clone());
-        Some(Self {
-            reverse: history.next_undo()?.clone(),
-            changes: changes.into(),
-        })
+        // By hand, a machine that was pasted would be set off.
+        let applied = if is_bulk {
+            let edit = BulkEdit::from_changes(circuit, &changes);
+            history.rewrite(circuit, edit)
+        } else {
+            history.apply(circuit, changes)
+        };
+        applied.as_ref().map(Self::of)
     }
 }
 
