@@ -18,6 +18,7 @@ mod past;
 mod placing;
 pub(crate) mod plugin;
 mod rewinding;
+pub(crate) mod selection;
 pub(crate) mod slicing;
 mod stacks;
 mod unsaved;
@@ -50,6 +51,7 @@ fn plugin(app: &mut App) {
         .add_plugins(input::plugin)
         .add_plugins(labels::plugin)
         .add_plugins(rewinding::plugin)
+        .add_plugins(selection::plugin)
         .add_plugins(slicing::plugin)
         .add_plugins(unsaved::plugin);
 }
@@ -83,6 +85,7 @@ enum EditorSystems {
 #[require(CircuitView, EditorHand, NeedsConfirmation)]
 #[require(Signals)]
 #[require(guides::EditorGuides)]
+#[require(selection::EditorSelection)]
 pub struct RedstoneEditor {
     tool: Tool,
     #[reflect(ignore)]
@@ -123,6 +126,11 @@ impl RedstoneEditor {
     /// What clicks on the circuit do.
     pub fn tool(&self) -> Tool {
         self.tool
+    }
+
+    /// The edits that can be undone and redone.
+    pub fn history(&self) -> &EditHistory {
+        &self.history
     }
 
     /// What the last action had to tell the user.

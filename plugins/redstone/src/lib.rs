@@ -86,6 +86,7 @@ pub use editor::{
     hand::{EditorHand, HandAction},
     hud::EditorHud,
     plugin::RedstoneViewPlugin,
+    selection::{EditorSelection, SelectionAction},
     slicing::ViewAction,
 };
 pub use files::build::{Build, BuildExport};

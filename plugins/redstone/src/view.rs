@@ -16,6 +16,7 @@ mod picking;
 mod plugin;
 mod queue;
 mod slice;
+pub(crate) mod still;
 
 pub use self::{
     circuit_view::{BlockHit, CircuitView},
