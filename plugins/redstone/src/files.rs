@@ -10,6 +10,7 @@
 //! | [`catalog`] | What a circuit remembers of its files. |
 //! | `names`, `labels` | Named signals, as files keep them and as signs give them. |
 //! | [`build`] | The public face: opening, pasting, capturing and saving. |
+//! | [`survey`] | The warnings of a circuit that is being edited. |
 
 pub(crate) mod build;
 pub(crate) mod catalog;
@@ -19,4 +20,5 @@ pub(crate) mod mapping;
 mod names;
 pub(crate) mod nbt;
 mod sources;
+pub(crate) mod survey;
 pub(crate) mod warning;

@@ -93,6 +93,7 @@ pub use files::build::{Build, BuildExport};
 pub use files::catalog::{BlockCatalog, ParseBlockError};
 pub use files::format::{BuildError, BuildFormat, Omission, OmissionKind};
 pub use files::mapping::SignText;
+pub use files::survey::WarningSurvey;
 pub use files::warning::{BuildWarning, WarningKind};
 pub use item::{Inventory, ItemStack};
 pub use scenario::{

@@ -4,7 +4,7 @@ mod changes;
 mod export;
 mod import;
 mod levels;
-mod needs;
+pub(super) mod needs;
 mod signals;
 mod structure;
 

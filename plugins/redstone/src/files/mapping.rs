@@ -175,6 +175,19 @@ impl Meaning {
         !self.cell.block.has_variants() && !self.java.is(WATERLOGGED)
     }
 
+    /// The concerns that hold wherever the block stands.
+    pub(crate) fn into_own_concerns(mut self) -> Vec<Concern> {
+        if self.cell.fluid().is_some() {
+            // Whether a source flows depends on what is around it.
+            self.concerns.retain(|it| it.effect != NO_FLOW);
+        } else if self.java.is(WATERLOGGED) && !self.cell.is_waterlogged() {
+            // Bedrock has water in blocks that Java has none in.
+            let water = Concern::new(WarningKind::NotSimulated, "water", NO_FLOW);
+            self.concerns.push(water);
+        }
+        self.concerns
+    }
+
     fn is_chest_half(&self) -> bool {
         matches!(
             self.cell.storage(),
@@ -221,6 +234,13 @@ impl Meaning {
 pub(crate) fn still_true(origin: Option<&Origin>, cell: BlockCell) -> Option<(&Origin, Meaning)> {
     let meaning = origin?.meaning().ok()?;
     meaning.describes(cell).then_some((origin?, meaning))
+}
+
+/// The concerns that hold for the cell wherever it stands.
+pub(crate) fn concerns_of(cell: BlockCell, origin: Option<&Origin>) -> Vec<Concern> {
+    let plain = || Origin::new(Rules::Java, cell.to_java(None), None, None).meaning();
+    let meaning = still_true(origin, cell).map_or_else(plain, |(_, meaning)| Ok(meaning));
+    meaning.map(Meaning::into_own_concerns).unwrap_or_default()
 }
 
 /// The cell in Java's notation, without the shape of dust.

@@ -31,6 +31,14 @@ pub enum WarningKind {
 }
 
 impl BuildWarning {
+    pub(crate) fn new(concern: Concern, count: usize, first: BlockPos) -> Self {
+        Self {
+            concern,
+            count,
+            first,
+        }
+    }
+
     /// What sort of thing it is about.
     pub fn kind(&self) -> WarningKind {
         self.concern.kind
@@ -39,6 +47,11 @@ impl BuildWarning {
     /// The name of the block, item or entity.
     pub fn subject(&self) -> &str {
         &self.concern.subject
+    }
+
+    /// What is left out, as a clause such as "it does not explode".
+    pub fn effect(&self) -> &'static str {
+        self.concern.effect
     }
 
     /// How many there are.
@@ -84,28 +97,33 @@ impl Concern {
 
 /// How often each concern occurs, and where first.
 #[derive(Debug, Default, Clone)]
-pub(crate) struct Tally(BTreeMap<Concern, (usize, BlockPos)>);
+pub(crate) struct Tally {
+    counts: BTreeMap<Concern, (usize, BlockPos)>,
+    /// Each entity and scheduled tick, which only a file has.
+    pub beside_blocks: Vec<(Concern, BlockPos)>,
+}
 
 impl Tally {
     pub(crate) fn add(&mut self, concern: Concern, count: usize, first: BlockPos) {
-        self.0.entry(concern).or_insert((0, first)).0 += count;
+        self.counts.entry(concern).or_insert((0, first)).0 += count;
     }
 
-    /// Adds those of a build that is pasted `at`.
+    pub(crate) fn add_beside_blocks(&mut self, concern: Concern, pos: BlockPos) {
+        self.add(concern.clone(), 1, pos);
+        self.beside_blocks.push((concern, pos));
+    }
+
+    /// Adds the counts of a build that is pasted `at`.
     pub(crate) fn merge(&mut self, other: &Self, at: BlockPos) {
-        for (concern, &(count, first)) in &other.0 {
+        for (concern, &(count, first)) in &other.counts {
             self.add(concern.clone(), count, at + first.into());
         }
     }
 
     pub(crate) fn warnings(&self) -> Vec<BuildWarning> {
-        self.0
-            .iter()
-            .map(|(concern, &(count, first))| BuildWarning {
-                concern: concern.clone(),
-                count,
-                first,
-            })
+        let counts = self.counts.iter();
+        counts
+            .map(|(concern, &(count, first))| BuildWarning::new(concern.clone(), count, first))
             .collect()
     }
 }

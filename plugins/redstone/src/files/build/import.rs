@@ -8,7 +8,7 @@ use super::{find, levels, rank, structure::AsSaved};
 use crate::{
     Block, BlockCatalog, BlockCell, BlockPos, BuildError, Facing, Half, Heading, Rules,
     files::format::{PaletteIndex, Structure, TickKind, WATERLOGGED, limits},
-    files::mapping::{Meaning, NO_FLOW, Origin},
+    files::mapping::{Meaning, Origin},
     files::warning::{Concern, Tally, WarningKind},
     item::Contents,
     sim::cost::Cost,
@@ -166,20 +166,7 @@ fn join_neighbours(cells: &mut [(BlockPos, BlockCell)], edition: Rules) {
 fn tally(kinds: Vec<Kind>, structure: &Structure, cells: &[(BlockPos, BlockCell)]) -> Tally {
     let mut tally = Tally::default();
     for kind in kinds {
-        let Meaning {
-            cell,
-            java,
-            mut concerns,
-            ..
-        } = kind.meaning;
-        if cell.fluid().is_some() {
-            // Whether a source flows depends on what is around it.
-            concerns.retain(|it| it.effect != NO_FLOW);
-        } else if java.is(WATERLOGGED) && !cell.is_waterlogged() {
-            // Bedrock has water in blocks that Java has none in.
-            concerns.push(Concern::new(WarningKind::NotSimulated, "water", NO_FLOW));
-        }
-        for concern in concerns {
+        for concern in kind.meaning.into_own_concerns() {
             tally.add(concern, kind.count, kind.first);
         }
     }
@@ -188,17 +175,14 @@ fn tally(kinds: Vec<Kind>, structure: &Structure, cells: &[(BlockPos, BlockCell)
             let pos = entity.cell().saturating_add(region.low).into();
             if can_matter(entity.name(), pos, cells) {
                 let effect = "entities are not simulated";
-                tally.add(
-                    Concern::new(WarningKind::Entity, entity.name(), effect),
-                    1,
-                    pos,
-                );
+                let concern = Concern::new(WarningKind::Entity, entity.name(), effect);
+                tally.add_beside_blocks(concern, pos);
             }
         }
         for tick in region.ticks.iter().filter(|it| it.kind == TickKind::Block) {
             let effect = "the build was saved while it ran, so a pulse may be lost or late";
             let concern = Concern::new(WarningKind::PendingTick, "scheduled tick", effect);
-            tally.add(concern, 1, tick.pos.saturating_add(region.low).into());
+            tally.add_beside_blocks(concern, tick.pos.saturating_add(region.low).into());
         }
     }
     tally

@@ -12,7 +12,7 @@ use crate::{
     block::{Firmness, Fluid, PushReaction, Storage},
     files::{
         mapping::{NO_FLOW, NO_SMELTING},
-        warning::{Concern, Tally},
+        warning::Concern,
     },
     item::{Contents, Dispensing, Trait},
 };
@@ -34,27 +34,58 @@ const PISTON_REACH: usize = 13;
 pub(super) fn count(build: &mut Imported, catalog: &BlockCatalog, rules: Rules) {
     let is_piston = |it: &(_, BlockCell)| matches!(it.1.block, Block::Piston { .. });
     let site = Site {
-        cells: &build.cells,
-        stored: &build.stored,
+        blocks: &Saved {
+            cells: &build.cells,
+            stored: &build.stored,
+        },
         rules,
         has_pistons: build.cells.iter().any(is_piston),
     };
-    site.count(catalog, &mut build.tally);
+    site.find(&build.cells, catalog, |concern, pos| {
+        build.tally.add(concern, 1, pos);
+    });
+}
+
+/// Blocks and what they hold.
+pub(crate) trait Blocks {
+    fn cell(&self, pos: BlockPos) -> BlockCell;
+    fn stacks(&self, pos: BlockPos) -> Option<&Inventory>;
 }
 
 /// A build as it was saved.
-struct Site<'a> {
+struct Saved<'a> {
     cells: &'a [(BlockPos, BlockCell)],
     stored: &'a [(BlockPos, Arc<Contents>)],
-    rules: Rules,
-    has_pistons: bool,
 }
 
-impl Site<'_> {
-    fn count(&self, catalog: &BlockCatalog, tally: &mut Tally) {
+impl Blocks for Saved<'_> {
+    fn cell(&self, pos: BlockPos) -> BlockCell {
+        find(self.cells, pos).map_or_else(BlockCell::default, |index| self.cells[index].1)
+    }
+
+    fn stacks(&self, pos: BlockPos) -> Option<&Inventory> {
+        find(self.stored, pos).map(|index| &self.stored[index].1.inventory)
+    }
+}
+
+pub(crate) struct Site<'a, B> {
+    pub blocks: &'a B,
+    pub rules: Rules,
+    /// If it is known to have none, none is looked for.
+    pub has_pistons: bool,
+}
+
+impl<B: Blocks> Site<'_, B> {
+    /// Reports what those of its `cells` need.
+    pub fn find(
+        &self,
+        cells: &[(BlockPos, BlockCell)],
+        catalog: &BlockCatalog,
+        mut report: impl FnMut(Concern, BlockPos),
+    ) {
         // Finding a name is slow.
         let mut names = HashMap::new();
-        for &(pos, cell) in self.cells {
+        for &(pos, cell) in cells {
             for effect in [self.flow(pos, cell), self.items(pos, cell)]
                 .into_iter()
                 .flatten()
@@ -66,17 +97,13 @@ impl Site<'_> {
                     NO_FLOW if cell.is_waterlogged() => "water",
                     _ => name.name(),
                 };
-                tally.add(
-                    Concern::new(WarningKind::NotSimulated, name, effect),
-                    1,
-                    pos,
-                );
+                report(Concern::new(WarningKind::NotSimulated, name, effect), pos);
             }
         }
     }
 
     fn cell(&self, pos: BlockPos) -> BlockCell {
-        find(self.cells, pos).map_or_else(BlockCell::default, |index| self.cells[index].1)
+        self.blocks.cell(pos)
     }
 
     fn flow(&self, pos: BlockPos, cell: BlockCell) -> Option<&'static str> {
@@ -134,8 +161,7 @@ impl Site<'_> {
 
     fn items(&self, pos: BlockPos, cell: BlockCell) -> Option<&'static str> {
         let storage = cell.storage()?;
-        let inventory =
-            find(self.stored, pos).map_or(Inventory::empty(), |it| &self.stored[it].1.inventory);
+        let inventory = self.blocks.stacks(pos).unwrap_or(Inventory::empty());
         let holds = |slot, sort| inventory.get(slot).is_some_and(|it| it.is(sort));
         let is_fed = self.is_fed(pos);
         let is_used = is_fed || !inventory.is_empty();
