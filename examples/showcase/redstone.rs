@@ -7,7 +7,8 @@ use bevy_tickwork::{
     SceneLoading,
     prelude::*,
     redstone::{
-        BlockCell, BlockClass, BuildFormat, BuildOpened, EditorCamera, EditorHud, RedstoneEditor,
+        BlockCell, BlockClass, BuildFormat, BuildOpened, EditorCamera, EditorFile, EditorHud,
+        RedstoneEditor,
     },
 };
 use example_common::{
@@ -240,11 +241,11 @@ fn open_dropped_build(
 }
 
 fn mark_open_demo(
-    editor: Single<&RedstoneEditor>,
+    file: Single<&EditorFile>,
     mut buttons: Query<(&DemoButton, &mut Chosen)>,
     mut hint: Single<&mut Text, With<DemoHint>>,
 ) {
-    let is_open = |demo: &Demo| editor.path() == Some(Path::new(demo.file));
+    let is_open = |demo: &Demo| file.path().is_none() && file.name() == demo.file;
     for (DemoButton(demo), mut chosen) in &mut buttons {
         chosen.set_if_neq(Chosen(is_open(demo)));
     }

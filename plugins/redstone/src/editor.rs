@@ -6,6 +6,7 @@ pub(crate) mod camera;
 mod cursor;
 pub(crate) mod debugger;
 mod editing;
+mod file_events;
 pub(crate) mod files;
 pub(crate) mod guides;
 pub(crate) mod hand;
@@ -21,13 +22,13 @@ mod rewinding;
 pub(crate) mod selection;
 pub(crate) mod slicing;
 mod stacks;
-mod unsaved;
+pub(crate) mod warnings;
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use self::{hand::EditorHand, unsaved::Question};
+use self::hand::EditorHand;
 use crate::{
     BlockChange, CircuitView, EditHistory, Signals, block::PALETTE,
     ecs::open_build::NeedsConfirmation,
@@ -53,7 +54,7 @@ fn plugin(app: &mut App) {
         .add_plugins(rewinding::plugin)
         .add_plugins(selection::plugin)
         .add_plugins(slicing::plugin)
-        .add_plugins(unsaved::plugin);
+        .add_plugins(warnings::plugin);
 }
 
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -84,19 +85,13 @@ enum EditorSystems {
 #[reflect(Component, Default)]
 #[require(CircuitView, EditorHand, NeedsConfirmation)]
 #[require(Signals)]
+#[require(files::EditorFile, warnings::EditorWarnings)]
 #[require(guides::EditorGuides)]
 #[require(selection::EditorSelection)]
 pub struct RedstoneEditor {
     tool: Tool,
     #[reflect(ignore)]
     history: Arc<EditHistory>,
-    #[reflect(ignore)]
-    saving: files::Saving,
-    differs_from_saved: bool,
-    /// The user has agreed to lose the changes, and has done nothing since.
-    may_discard: bool,
-    #[reflect(ignore)]
-    question: Option<Question>,
     notice: Option<Notice>,
 }
 
@@ -141,31 +136,5 @@ impl RedstoneEditor {
     /// Tells the user something.
     pub fn report(&mut self, notice: Notice) {
         self.notice = Some(notice);
-    }
-
-    /// Whether the blocks differ from those that were opened or last saved: by an edit, a flipped
-    /// lever, a piston or the app's own code. Signals do not count, nor do items that the circuit
-    /// itself moves.
-    pub fn has_unsaved_edits(&self) -> bool {
-        self.differs_from_saved || self.saving.is_behind
-    }
-
-    /// The file that the circuit was opened from. For an asset, this is only its name.
-    pub fn path(&self) -> Option<&Path> {
-        Some(&self.saving.opened.as_ref()?.path)
-    }
-
-    /// Whether to go ahead and replace the circuit with one of your own. With unsaved edits, the
-    /// first call warns the user and says no, and a second with no action between says yes.
-    ///
-    /// An [`OpenBuild`](crate::OpenBuild) needs no such call, as the editor asks about it.
-    pub fn confirm_discard(&mut self) -> bool {
-        let warning = "There are unsaved edits. Save them, or do that again to lose them.";
-        let warning = Notice::Problem(warning.to_owned());
-        if !self.has_unsaved_edits() {
-            return true;
-        }
-        self.may_discard = self.notice.replace(warning.clone()) == Some(warning);
-        self.may_discard
     }
 }

@@ -81,13 +81,17 @@ pub use editor::{
     actions::EditAction,
     camera::{CameraAction, EditorCamera},
     debugger::{Debugger, action::DebugAction},
-    files::{Answer, FileAction},
+    files::{
+        Answer, CustomFileDialogs, EditorFile, EditorStorage, FileAction, FilePrompt, FileQuestion,
+        Recoverable,
+    },
     guides::EditorGuides,
     hand::{EditorHand, HandAction},
     hud::EditorHud,
     plugin::RedstoneViewPlugin,
     selection::{EditorSelection, SelectionAction},
     slicing::ViewAction,
+    warnings::EditorWarnings,
 };
 pub use files::build::{Build, BuildExport};
 pub use files::catalog::{BlockCatalog, ParseBlockError};

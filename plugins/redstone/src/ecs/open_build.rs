@@ -68,6 +68,8 @@ pub struct OpenBuild {
 enum Source {
     Asset(Handle<Build>),
     File(PathBuf),
+    /// The build is in the progress from the start.
+    Memory,
 }
 
 #[derive(Debug, Default)]
@@ -116,6 +118,26 @@ impl OpenBuild {
         Self::new(Source::File(path.into()))
     }
 
+    /// Opens a build that has been read already.
+    #[cfg(feature = "view")]
+    pub(crate) fn from_memory(build: Build) -> Self {
+        Self {
+            progress: Progress::Wiring(build.clone(), spawn_wiring_task(build)),
+            ..Self::new(Source::Memory)
+        }
+    }
+
+    /// An empty circuit, which is [ready](OpenStage::Ready) at once.
+    #[cfg(feature = "view")]
+    pub(crate) fn empty(rules: crate::Rules) -> Self {
+        let circuit = Circuit::new(rules);
+        let build = Build::capture(&circuit, &default(), default());
+        Self {
+            progress: Progress::Ready(build, Box::new(circuit)),
+            ..Self::new(Source::Memory)
+        }
+    }
+
     fn new(source: Source) -> Self {
         Self {
             source,
@@ -158,6 +180,7 @@ impl OpenBuild {
         match &self.source {
             Source::Asset(handle) => handle.path().map(AssetPath::path),
             Source::File(path) => Some(path),
+            Source::Memory => None,
         }
     }
 
@@ -165,8 +188,16 @@ impl OpenBuild {
     #[cfg(feature = "view")]
     pub(crate) fn file_path(&self) -> Option<&Path> {
         match &self.source {
-            Source::Asset(_) => None,
+            Source::Asset(_) | Source::Memory => None,
             Source::File(path) => Some(path),
+        }
+    }
+
+    /// Starts over if it is under way, for when its file has changed.
+    #[cfg(feature = "view")]
+    pub(crate) fn read_again(&mut self) {
+        if self.is_under_way() {
+            self.progress = Progress::Waiting;
         }
     }
 
@@ -258,6 +289,11 @@ pub(crate) fn poll_builds(
             }
             (Progress::Waiting, Source::Asset(handle)) => {
                 poll_asset(handle, builds.as_deref(), server.as_deref())
+            }
+            // A copy from a scene.
+            (Progress::Waiting, Source::Memory) => {
+                open.cancel();
+                continue;
             }
             (Progress::Reading(task), _) => {
                 check_ready(task).map(|read| read.map_err(|error| Arc::new(error) as SharedError))

@@ -171,7 +171,7 @@ impl Editing<'_, '_> {
 
     fn announce(&mut self, deed: Deed, edit: Option<Edit>) {
         let (entity, editor, .., past) = &mut *self.dimension;
-        (editor.notice, editor.may_discard) = (None, false);
+        editor.notice = None;
         if let Some(past) = past {
             past.record(edit);
         }

@@ -1,273 +1,272 @@
-//! Opening dropped files, and saving.
+//! The editor's file: opening, saving, and never losing unsaved work.
+
+mod opening;
+mod question;
+mod saving;
+mod storage;
+mod unsaved;
+mod writing;
 
 use std::{
-    mem,
+    borrow::Cow,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
-use bevy_tickwork_core::{Wake, WakeRequests};
+use bevy::prelude::*;
 
-use super::{EditorSystems, Notice, RedstoneEditor, camera::EditorCamera, past::Past};
-use crate::{
-    BlockCatalog, BlockPos, Build, BuildError, BuildFailed, BuildFormat, BuildOpened, Circuit,
-    CircuitView, Omission, OpenBuild, RedstoneClock, Rules,
+use self::{
+    opening::Opening,
+    question::Doubt,
+    saving::{Saves, Target},
+    unsaved::Leaving,
+    writing::Home,
 };
+pub use self::{
+    question::{Answer, FileQuestion},
+    storage::{EditorStorage, Recoverable},
+};
+use super::RedstoneEditor;
+use crate::{Build, BuildFormat, Rules};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(start_afresh)
-        .add_observer(forget_replaced_circuit)
-        .add_observer(report_failure)
-        .add_observer(start_saving)
-        .add_systems(
-            Update,
-            (
-                open_dropped_file.in_set(EditorSystems::Input),
-                finish_saving
-                    .after(EditorSystems::Input)
-                    .before(EditorSystems::Show),
-            ),
-        );
+    app.register_type::<EditorFile>()
+        .register_type::<CustomFileDialogs>()
+        .add_observer(prompt)
+        .add_plugins((
+            opening::plugin,
+            saving::plugin,
+            storage::plugin,
+            unsaved::plugin,
+        ));
 }
 
-/// Trigger it to save the [`RedstoneEditor`]'s circuit.
-#[derive(Event, Debug, Clone, PartialEq, Eq)]
+/// Where the [`RedstoneEditor`]'s build came from, and whether it is saved. A [`FileAction`]
+/// changes it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tickwork_redstone::{EditorFile, FileAction};
+/// fn save_if_needed(mut commands: Commands, file: Single<&EditorFile>) {
+///     if file.has_unsaved_edits() && file.path().is_some() {
+///         commands.trigger(FileAction::Save);
+///     }
+/// }
+/// # bevy::ecs::system::assert_is_system(save_if_needed);
+/// ```
+#[derive(Component, Reflect, Debug, Default)]
+#[reflect(Component, Default)]
+pub struct EditorFile {
+    #[reflect(ignore)]
+    opened: Option<Arc<Opened>>,
+    #[reflect(ignore)]
+    home: Option<Home>,
+    #[reflect(ignore)]
+    opening: Option<Opening>,
+    #[reflect(ignore)]
+    saves: Saves,
+    #[reflect(ignore)]
+    doubt: Option<Doubt>,
+    #[reflect(ignore)]
+    leaving: Option<Leaving>,
+    /// The game tick at which the build was opened or last saved.
+    saved_at: Option<u64>,
+    /// The blocks have changed since a save last took them.
+    differs: bool,
+    /// So has something else that is saved with them.
+    is_amended: bool,
+    /// Changes from before then are in no file: the save is under way or has failed, or they were
+    /// recovered.
+    is_behind: bool,
+    /// Counts the user's changes.
+    revision: u64,
+    /// The user has agreed to lose the changes, and has made none since.
+    may_discard: bool,
+}
+
+/// A build as it was when it was opened.
+#[derive(Debug)]
+pub(super) struct Opened {
+    name: Option<String>,
+    home: Option<Home>,
+    format: Option<BuildFormat>,
+    /// The size of its file's box.
+    size: Option<UVec3>,
+}
+
+/// Trigger it to open or save the [`RedstoneEditor`]'s build.
+///
+/// Whatever would lose something waits for the answer to [`EditorFile::question`].
+#[derive(Event, Debug, Clone)]
 #[non_exhaustive]
 pub enum FileAction {
+    /// Starts an empty circuit, which runs.
+    New(Rules),
+    /// Opens a file, paused and as it was saved.
+    Open(PathBuf),
+    /// Opens a build that has no file, such as one that is part of the program.
+    OpenBuild {
+        /// What to call it, and to suggest when it is saved.
+        name: String,
+        /// The build.
+        build: Build,
+    },
+    /// Opens the build's own file again.
+    Revert,
+    /// Writes the build's own file, or asks for a name if it has none.
+    Save,
+    /// Writes that file, which is the build's own from then on. It asks before replacing one.
+    ///
+    /// The extension names the format. One of the other edition exports the build, and leaves it
+    /// unsaved.
+    SaveAs(PathBuf),
+    /// The same, for when the user has already agreed to replace what is there.
+    SaveOver(PathBuf),
     /// Saves beside the file that was opened, and leaves that as it is.
     SaveCopy,
-    /// Answers the question about unsaved changes.
+    /// Opens the [`Recoverable`] work in that folder. It is unsaved, and belongs to the file that it did
+    /// before.
+    Recover(PathBuf),
+    /// Deletes the [`Recoverable`] work in that folder.
+    DiscardRecoverable(PathBuf),
+    /// Empties the list of [recent files](EditorStorage::recent).
+    ClearRecent,
+    /// Answers the [`EditorFile::question`].
     Answer(Answer),
 }
 
-/// What to do with unsaved changes that are about to be lost.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Answer {
-    /// Saves them, and goes on.
+/// Trigger it for a file command that may need the user to choose something first.
+///
+/// The choosing is left to [`CustomFileDialogs`]. Without those, both kinds of save write a
+/// [copy](FileAction::SaveCopy), and the rest do nothing.
+#[derive(Event, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FilePrompt {
+    /// Asks for an edition, and starts an empty circuit.
+    New,
+    /// Asks for a file, and opens it.
+    Open,
+    /// Saves, and asks for a name only if the build has no file.
     Save,
-    /// Goes on without them.
-    Discard,
-    /// Keeps them, and does not go on.
-    Cancel,
+    /// Asks for a name, and saves.
+    SaveAs,
 }
 
-/// Where the build came from and where it goes.
-#[derive(Debug, Default)]
-pub(super) struct Saving {
-    /// Kept here, because a file that then fails to open replaces the [`OpenBuild`].
-    pub opened: Option<Arc<Opened>>,
+/// On a [`RedstoneEditor`], says that the app has dialogs for files, so that the editor shows none.
+///
+/// They must show each [`EditorFile::question`], and find a name while
+/// [`EditorFile::wants_name`]. The workbench has them.
+#[derive(Component, Reflect, Debug, Default, Clone, Copy)]
+#[reflect(Component, Default)]
+pub struct CustomFileDialogs;
+
+impl EditorFile {
+    /// Whether the build differs from its file: by an edit, a flipped lever, a piston or the app's
+    /// own code. Power does not count, nor do items that the circuit itself moves.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.differs || self.is_amended || self.is_behind
+    }
+
+    /// The file that [`FileAction::Save`] writes. An asset and a new circuit have none.
+    pub fn path(&self) -> Option<&Path> {
+        Some(&self.home.as_ref()?.path)
+    }
+
+    /// What to call the build: the name of its file or asset, or else "New circuit".
+    pub fn name(&self) -> Cow<'_, str> {
+        self.given_name().unwrap_or("New circuit".into())
+    }
+
+    /// What to suggest that a circuit with these rules be saved as.
+    pub fn suggested_path(&self, rules: Rules) -> PathBuf {
+        let name = self.given_name().unwrap_or("circuit".into());
+        let path = self.path().unwrap_or(Path::new(&*name));
+        path.with_extension(self.format(rules).extension())
+    }
+
+    /// Whether anything has been opened, or a new circuit asked for.
+    pub fn has_started(&self) -> bool {
+        self.opened.is_some()
+    }
+
+    /// Whether a save is under way.
+    pub fn is_saving(&self) -> bool {
+        self.saves.is_running() || self.saves.is_waiting() && self.doubt.is_none()
+    }
+
+    /// Whether a save waits for [`FileAction::SaveAs`], [`FileAction::SaveOver`] or
+    /// [`Answer::Cancel`].
+    pub fn wants_name(&self) -> bool {
+        matches!(self.doubt, Some(Doubt::Name))
+    }
+
+    /// What the user has to answer before the editor goes on.
+    pub fn question(&self) -> Option<FileQuestion> {
+        match (&self.doubt, &self.leaving) {
+            (Some(doubt), _) => doubt.question(),
+            (_, Some(leaving)) if leaving.is_asking() && !self.is_saving() => {
+                Some(leaving.threat.question(&self.name()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the editor waits for an answer, or for the save that was the answer. It takes no keys
+    /// or clicks meanwhile.
+    pub fn is_asking(&self) -> bool {
+        self.doubt.is_some() || self.leaving.is_some()
+    }
+
     /// The game tick at which the build was opened or last saved.
-    pub saved_at: Option<u64>,
-    /// The last save is still under way, or has failed.
-    pub is_behind: bool,
-    target: Option<PathBuf>,
-    task: Option<Task<Result<Vec<Omission>, BuildError>>>,
-}
+    pub(super) fn saved_at(&self) -> Option<u64> {
+        self.saved_at
+    }
 
-impl Saving {
-    pub fn is_under_way(&self) -> bool {
-        self.task.is_some()
+    pub(super) fn opened(&self) -> Option<&Arc<Opened>> {
+        self.opened.as_ref()
     }
 
     /// For when the circuit has become another, whose save must not replace that of this one.
-    pub fn start_over(&mut self, opened: Option<Arc<Opened>>) {
-        // Dropping the task would cancel a save that the user asked for.
-        if let Some(task) = self.task.take() {
-            task.detach();
-        }
+    pub(super) fn start_over(&mut self, opened: Option<Arc<Opened>>) {
+        self.saves.let_finish();
         *self = Self {
+            home: opened.as_ref().and_then(|it| it.home.clone()),
             opened,
             ..default()
         };
     }
 
-    /// The file that saving would write.
-    pub fn next_target(&self, rules: Rules) -> PathBuf {
-        // Only a file's own format holds all of it.
-        let format = match (self.opened.as_ref().and_then(|it| it.format), rules) {
+    fn given_name(&self) -> Option<Cow<'_, str>> {
+        match self.path() {
+            Some(path) => Some(path.file_name()?.to_string_lossy()),
+            None => Some(self.opened.as_ref()?.name.as_ref()?.into()),
+        }
+    }
+
+    /// Only a file's own format holds all of it.
+    fn format(&self, rules: Rules) -> BuildFormat {
+        let own = self.home.as_ref().map(|home| home.format);
+        match (own.or_else(|| self.opened.as_ref()?.format), rules) {
             (Some(own), _) if own.rules() == rules => own,
             (_, Rules::Bedrock) => BuildFormat::Mcstructure,
             (_, Rules::Java) => BuildFormat::Schem,
-        };
-        let source = self.opened.as_ref().map_or(Path::new(""), |it| &it.path);
-        let target = match &self.target {
-            Some(target) if BuildFormat::of_path(target) == Some(format) => target.clone(),
-            _ => unused_name(source, format),
-        };
-        std::path::absolute(&target).unwrap_or(target)
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct Opened {
-    /// An asset's is its bare name, so that it is saved in the working directory.
-    pub path: PathBuf,
-    pub warnings: Vec<String>,
-    format: Option<BuildFormat>,
-    size: UVec3,
-}
-
-fn open_dropped_file(
-    mut commands: Commands,
-    mut drops: MessageReader<FileDragAndDrop>,
-    editor: Query<Entity, With<RedstoneEditor>>,
-    camera: Query<(), With<EditorCamera>>,
-) {
-    let dropped = drops.read().filter_map(|drop| match drop {
-        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf),
-        _ => None,
-    });
-    if let Some(path) = dropped.last()
-        && !camera.is_empty()
-        && let Ok(entity) = editor.single()
-    {
-        commands.entity(entity).insert(OpenBuild::file(path));
-    }
-}
-
-fn start_afresh(
-    opened: On<BuildOpened>,
-    mut editors: Query<(
-        (&mut RedstoneEditor, &mut CircuitView, &OpenBuild),
-        (&mut Circuit, &mut RedstoneClock),
-    )>,
-) {
-    let Ok(((mut editor, mut view, open), (mut circuit, mut clock))) =
-        editors.get_mut(opened.entity)
-    else {
-        return;
-    };
-    (view.slice, view.selected) = (None, None);
-    let mut saving = mem::take(&mut *editor).saving;
-    let bare_name = open.path().and_then(Path::file_name).map(Path::new);
-    saving.start_over(Some(Arc::new(Opened {
-        path: open
-            .file_path()
-            .or(bare_name)
-            .map_or_else(default, Path::to_owned),
-        warnings: opened
-            .build
-            .warnings()
-            .iter()
-            .map(ToString::to_string)
-            .collect(),
-        format: opened.build.format(),
-        size: opened.build.size(),
-    })));
-    // A build's first ticks can move its pistons.
-    clock.pause();
-    circuit.bypass_change_detection().mark_saved();
-    saving.saved_at = Some(circuit.now());
-    editor.saving = saving;
-}
-
-/// Undoing an edit of another circuit would spoil this one.
-fn forget_replaced_circuit(inserted: On<Insert, Circuit>, mut editors: Query<&mut RedstoneEditor>) {
-    if let Ok(mut editor) = editors.get_mut(inserted.entity) {
-        editor.history = default();
-        editor.saving.saved_at = None;
-    }
-}
-
-fn report_failure(failed: On<BuildFailed>, mut editors: Query<(&mut RedstoneEditor, &OpenBuild)>) {
-    if let Ok((mut editor, open)) = editors.get_mut(failed.entity) {
-        let name = open.path().and_then(Path::file_name).unwrap_or_default();
-        let message = format!("Cannot open {}: {}", name.display(), failed.error);
-        (editor.notice, editor.may_discard) = (Some(Notice::Problem(message)), false);
-    }
-}
-
-fn start_saving(
-    action: On<FileAction>,
-    dimension: Single<(
-        &mut RedstoneEditor,
-        &mut Circuit,
-        &BlockCatalog,
-        Option<&mut Past>,
-    )>,
-) {
-    let (mut editor, mut circuit, catalog, past) = dimension.into_inner();
-    if *action != FileAction::SaveCopy || editor.saving.task.is_some() {
-        return;
-    }
-    let saving = &mut editor.saving;
-    // The file's box is kept, so that positions in its scenarios still hold.
-    let size = saving.opened.as_ref().map_or(UVec3::ONE, |it| it.size);
-    let circuit = circuit.bypass_change_detection();
-    let (build, now) = Past::at_latest(past.as_deref(), circuit, |circuit| {
-        let (low, high) = circuit.bounds().unwrap_or_default();
-        let low = BlockPos::from(IVec3::from(low).min(IVec3::ZERO));
-        let high = BlockPos::from(IVec3::from(high).max(size.as_ivec3() - 1));
-        circuit.mark_saved();
-        (Build::capture(circuit, catalog, (low, high)), circuit.now())
-    });
-    if let Some(mut past) = past {
-        past.mark_saved(circuit);
-    }
-    (saving.saved_at, saving.is_behind) = (Some(now), true);
-
-    let target = saving.next_target(circuit.rules());
-    saving.target = Some(target.clone());
-    let task = IoTaskPool::get().spawn(async move { build.save_with_report(target) });
-    saving.task = Some(task);
-}
-
-/// A name beside `source` that no file has, so that nothing is replaced but the editor's own saves.
-fn unused_name(source: &Path, format: BuildFormat) -> PathBuf {
-    let stem = source
-        .file_stem()
-        .map_or("circuit".into(), |it| it.to_string_lossy());
-    let stem = stem.split(".edited").next().unwrap_or_default();
-    let name = |number| match number {
-        1 => format!("{stem}.edited{format}"),
-        _ => format!("{stem}.edited-{number}{format}"),
-    };
-    let mut paths = (1..).map(|number: u32| source.with_file_name(name(number)));
-    paths
-        .find(|path| !path.exists())
-        .expect("a folder should not hold every name")
-}
-
-fn finish_saving(mut editor: Single<&mut RedstoneEditor>, requests: Res<WakeRequests>) {
-    if editor.saving.task.is_none() {
-        return;
-    }
-    requests.request("saving a redstone build", Wake::NextFrame);
-    let saving = &mut editor.saving;
-    let (Some(task), Some(target)) = (&mut saving.task, &saving.target) else {
-        return;
-    };
-    let Some(result) = check_ready(task) else {
-        return;
-    };
-    let notice = match result {
-        Ok(omissions) => {
-            saving.is_behind = false;
-            saved_notice(target, &omissions)
         }
-        Err(cause) => Notice::Problem(format!("Cannot save {}: {cause}", target.display())),
-    };
-    saving.task = None;
-    editor.notice = Some(notice);
+    }
+
+    fn box_size(&self) -> Option<UVec3> {
+        self.opened.as_ref()?.size
+    }
 }
 
-/// The notice has room for one omission, and the log has them all.
-fn saved_notice(path: &Path, omissions: &[Omission]) -> Notice {
-    let path = path.display();
-    for omission in omissions {
-        warn!("left out of `{path}`: {omission}");
-    }
-    match omissions {
-        [] => Notice::Done(format!("Saved {path}")),
-        [only] => Notice::Problem(format!("Saved {path}, but for {only}")),
-        [first, rest @ ..] => Notice::Problem(format!(
-            "Saved {path}, but for {first} (the log has {} more)",
-            rest.len()
-        )),
+fn prompt(
+    prompt: On<FilePrompt>,
+    editor: Single<(&mut EditorFile, Has<CustomFileDialogs>), With<RedstoneEditor>>,
+) {
+    let (mut file, has_dialogs) = editor.into_inner();
+    match *prompt {
+        FilePrompt::Save if has_dialogs => file.request_save(Target::Own),
+        FilePrompt::Save | FilePrompt::SaveAs => file.request_save(Target::Unnamed),
+        FilePrompt::New | FilePrompt::Open => {}
     }
 }
 

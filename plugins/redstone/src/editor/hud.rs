@@ -5,7 +5,7 @@ mod dialog;
 mod layout;
 mod slots;
 
-use std::{borrow::Cow, fmt::Write};
+use std::fmt::Write;
 
 use bevy::{picking::hover::Hovered, prelude::*};
 
@@ -16,8 +16,8 @@ use self::{
 };
 use super::{EditorSystems, Notice, PALETTE, RedstoneEditor, files::Answer, hand::EditorHand};
 use crate::{
-    Block, BlockCatalog, BlockCell, Circuit, CircuitView, Inventory, OpenBuild, OpenStage,
-    RedstoneClock,
+    Block, BlockCatalog, BlockCell, Circuit, CircuitView, EditorFile, EditorWarnings, Inventory,
+    OpenBuild, OpenStage, RedstoneClock,
 };
 
 /// The rest are in the log.
@@ -75,27 +75,28 @@ fn write_lines(
             Option<&OpenBuild>,
         ),
         (&Circuit, &BlockCatalog, &RedstoneClock),
+        (&EditorFile, &EditorWarnings),
     )>,
     buttons: Query<(&ActionButton, &Hovered)>,
     slots: Query<(&Slot, &Hovered)>,
     mut lines: Query<(&Line, &mut Text, &mut TextColor, &mut Visibility)>,
 ) {
-    let ((editor, hand, view, open), (circuit, catalog, clock)) = *dimension;
+    let ((editor, hand, view, open), (circuit, catalog, clock), (file, found)) = *dimension;
     let hovered_button = buttons.iter().find(|(_, hovered)| hovered.get());
     let over_button = hovered_button.map(|(button, _)| hint(button.action));
     let hovered_slot = slots.iter().find(|(_, hovered)| hovered.get());
     let hint = over_button.or(hovered_slot.map(|(slot, _)| slot.hint(circuit, view)));
     for (line, mut text, mut colour, mut visibility) in &mut lines {
         let words = match line {
-            Line::Title => title(editor),
+            Line::Title => title(file),
             Line::Summary => match progress(open, view) {
                 Some((stage, _)) => stage,
-                None => summary(editor, circuit),
+                None => summary(file, circuit),
             },
-            Line::Warnings => warnings(editor),
+            Line::Warnings => warnings(found),
             Line::Status => {
                 let (words, tint) = match (&editor.notice, &hint, view.hovered) {
-                    _ if editor.question.is_some() => (String::new(), MUTED),
+                    _ if file.is_asking() => (String::new(), MUTED),
                     (Some(Notice::Problem(words)), ..) => (words.clone(), RED),
                     (Some(Notice::Done(words)), ..) => (words.clone(), GREEN),
                     (_, Some(hint), _) => (hint.clone(), MUTED),
@@ -125,20 +126,15 @@ fn write_lines(
     }
 }
 
-fn name(editor: &RedstoneEditor) -> Cow<'_, str> {
-    let name = editor.path().and_then(|path| path.file_name());
-    name.map_or("New circuit".into(), |name| name.to_string_lossy())
-}
-
-fn title(editor: &RedstoneEditor) -> String {
-    let mark = if editor.has_unsaved_edits() { " *" } else { "" };
-    format!("{}{mark}", name(editor))
+fn title(file: &EditorFile) -> String {
+    let mark = if file.has_unsaved_edits() { " *" } else { "" };
+    format!("{}{mark}", file.name())
 }
 
 /// Says too whether a save would now write anything else than the file has.
-fn summary(editor: &RedstoneEditor, circuit: &Circuit) -> String {
-    let state = match editor.saving.saved_at {
-        Some(_) if editor.has_unsaved_edits() => ", changed since saved",
+fn summary(file: &EditorFile, circuit: &Circuit) -> String {
+    let state = match file.saved_at() {
+        Some(_) if file.has_unsaved_edits() => ", changed since saved",
         Some(tick) if tick == circuit.now() => ", as saved",
         Some(_) => ", run since saved",
         None => "",
@@ -150,14 +146,11 @@ fn summary(editor: &RedstoneEditor, circuit: &Circuit) -> String {
     )
 }
 
-fn warnings(editor: &RedstoneEditor) -> String {
-    let all = editor
-        .saving
-        .opened
-        .as_ref()
-        .map_or(&[][..], |opened| &opened.warnings);
-    let mut text = all[..all.len().min(MAX_WARNINGS)].join("\n");
-    if let Some(more @ 1..) = all.len().checked_sub(MAX_WARNINGS) {
+fn warnings(all: &EditorWarnings) -> String {
+    let shown = all.iter().take(MAX_WARNINGS);
+    let shown: Vec<_> = shown.map(|(warning, _)| warning.to_string()).collect();
+    let mut text = shown.join("\n");
+    if let Some(more @ 1..) = all.iter().len().checked_sub(MAX_WARNINGS) {
         // Writing to a `String` cannot fail.
         let _ = write!(text, "\nand {more} more in the log");
     }

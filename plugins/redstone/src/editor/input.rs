@@ -7,8 +7,8 @@ use bevy::{
 
 use super::EditorSystems;
 use crate::{
-    Answer, BlockClicked, CameraAction, CircuitView, DebugAction, EditAction, EditorCamera,
-    FileAction, HandAction, RedstoneEditor, Tool, ViewAction,
+    BlockClicked, CameraAction, CircuitView, DebugAction, EditAction, EditorCamera, EditorFile,
+    FilePrompt, HandAction, RedstoneEditor, Tool, ViewAction,
 };
 
 const DIGITS: [KeyCode; 9] = [
@@ -36,13 +36,13 @@ pub(super) fn is_held(keys: &ButtonInput<Key>, modifier: Key) -> bool {
 fn read_click(
     click: On<BlockClicked>,
     mut commands: Commands,
-    editors: Query<&RedstoneEditor>,
+    editors: Query<(&RedstoneEditor, &EditorFile)>,
     keys: Res<ButtonInput<Key>>,
 ) {
-    let Some(editor) = editors
+    let Some((editor, _)) = editors
         .get(click.entity)
         .ok()
-        .filter(|it| it.question.is_none())
+        .filter(|(_, file)| !file.is_asking())
     else {
         return;
     };
@@ -62,19 +62,13 @@ fn read_keys(
     mut commands: Commands,
     mut presses: MessageReader<KeyboardInput>,
     keys: Res<ButtonInput<Key>>,
-    editor: Query<(&RedstoneEditor, &CircuitView)>,
+    editor: Query<(&RedstoneEditor, &EditorFile, &CircuitView)>,
     camera: Query<(), With<EditorCamera>>,
 ) {
-    let Ok((editor, view)) = editor.single() else {
+    let Ok((editor, file, view)) = editor.single() else {
         return presses.clear();
     };
-    if editor.question.is_some() {
-        for answer in presses.read().filter_map(answer_for) {
-            commands.trigger(FileAction::Answer(answer));
-        }
-        return;
-    }
-    if camera.is_empty() {
+    if camera.is_empty() || file.is_asking() {
         return presses.clear();
     }
     let control = is_held(&keys, Key::Control) || is_held(&keys, Key::Super);
@@ -89,7 +83,7 @@ fn read_keys(
             (true, "z", _) if shift => commands.trigger(EditAction::Redo),
             (true, "z", _) => commands.trigger(EditAction::Undo),
             (true, "y", _) => commands.trigger(EditAction::Redo),
-            (true, "s", _) if !press.repeat => commands.trigger(FileAction::SaveCopy),
+            (true, "s", _) if !press.repeat => commands.trigger(FilePrompt::Save),
             (true, ..) => {}
             (_, "r", _) => match (editor.tool, view.hovered) {
                 (Tool::Point, Some(hit)) => commands.trigger(EditAction::Turn(hit.pos)),
@@ -109,16 +103,5 @@ fn read_keys(
                 }
             }
         }
-    }
-}
-
-/// A key that was already held when the question came up does not answer it.
-fn answer_for(input: &KeyboardInput) -> Option<Answer> {
-    match &input.logical_key {
-        _ if !input.state.is_pressed() || input.repeat => None,
-        Key::Enter => Some(Answer::Save),
-        Key::Escape => Some(Answer::Cancel),
-        Key::Character(letter) if letter.eq_ignore_ascii_case("d") => Some(Answer::Discard),
-        _ => None,
     }
 }

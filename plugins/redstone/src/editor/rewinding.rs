@@ -6,7 +6,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_tickwork_core::{Checksummer, EntityState, Restoration, SnapshotAppExt, Watch};
 
-use super::{RedstoneEditor, files::Opened, past::Past};
+use super::{
+    RedstoneEditor,
+    files::{EditorFile, Opened},
+    past::Past,
+};
 use crate::{Circuit, EditHistory};
 
 pub(super) fn plugin(app: &mut App) {
@@ -25,7 +29,7 @@ fn history(world: &World, entity: Entity) -> Option<&Arc<EditHistory>> {
 }
 
 fn opened(world: &World, entity: Entity) -> Option<&Arc<Opened>> {
-    world.get::<RedstoneEditor>(entity)?.saving.opened.as_ref()
+    world.get::<EditorFile>(entity)?.opened()
 }
 
 fn is_same<T>(one: Option<&Arc<T>>, other: Option<&Arc<T>>) -> bool {
@@ -64,9 +68,11 @@ impl EntityState for Undo {
         }
         if let Some(mut editor) = world.get_mut::<RedstoneEditor>(entity) {
             editor.history = self.history.clone().unwrap_or_default();
-            if !is_same(editor.saving.opened.as_ref(), self.opened.as_ref()) {
-                editor.saving.start_over(self.opened.clone());
-            }
+        }
+        if let Some(mut file) = world.get_mut::<EditorFile>(entity)
+            && !is_same(file.opened(), self.opened.as_ref())
+        {
+            file.start_over(self.opened.clone());
         }
     }
 

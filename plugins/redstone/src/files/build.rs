@@ -218,6 +218,12 @@ impl Build {
         self.catalog().sources().iter().next().map(Source::format)
     }
 
+    /// The contents of that file.
+    #[cfg(feature = "view")]
+    pub(crate) fn file_bytes(&self) -> Option<&[u8]> {
+        self.catalog().sources().iter().next().map(Source::bytes)
+    }
+
     /// The rules of the edition that it comes from.
     pub fn rules(&self) -> Rules {
         self.0.rules

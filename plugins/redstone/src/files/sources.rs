@@ -106,6 +106,11 @@ impl Source {
         self.file.format
     }
 
+    #[cfg(feature = "view")]
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.file.bytes
+    }
+
     pub(super) fn read(&self) -> Result<Structure, BuildError> {
         format::read(&self.file.bytes, self.file.format)
     }

@@ -1,8 +1,8 @@
 //! Nothing that the user has built is lost by going back, or by Reset.
 
 use bevy_tickwork_redstone::{
-    Block, BlockChange, BlockPos, Circuit, DebugAction, EditAction, Inventory, ItemStack,
-    RedstoneEditor, Rules,
+    Block, BlockChange, BlockPos, Circuit, DebugAction, EditAction, EditorFile, Inventory,
+    ItemStack, Rules,
 };
 
 use super::{DELAY_LINE, EDITIONS, LAMP, LEVER, REPEATER, SPARE, cells};
@@ -21,7 +21,7 @@ fn before_the_wool(rules: Rules) -> Bench {
 
 fn is_unsaved(bench: &mut Bench) -> bool {
     bench.update();
-    bench.get::<RedstoneEditor>().has_unsaved_edits()
+    bench.get::<EditorFile>().has_unsaved_edits()
 }
 
 #[test]

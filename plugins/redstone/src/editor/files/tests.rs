@@ -8,8 +8,9 @@ use bevy_tickwork_core::{SaveId, SavedGame, Snapshot};
 
 use super::*;
 use crate::{
-    Block, BlockHit, DebugAction, EditAction, Facing, GAME_TICK, HandAction, RedstonePlugin,
-    editor::{actions, debugger, hand, rewinding, unsaved},
+    Block, BlockHit, BlockPos, Circuit, DebugAction, EditAction, EditorCamera, Facing, GAME_TICK,
+    HandAction, Notice, OpenBuild, RedstonePlugin,
+    editor::{actions, debugger, hand, rewinding},
 };
 
 struct Session {
@@ -32,7 +33,6 @@ impl Session {
             debugger::plugin,
             hand::plugin,
             rewinding::plugin,
-            unsaved::plugin,
         ))
         .insert_resource(TimeUpdateStrategy::ManualDuration(GAME_TICK));
         app.world_mut().spawn(EditorCamera::default());
@@ -45,6 +45,10 @@ impl Session {
         self.app.world().get(self.editor).unwrap()
     }
 
+    fn file(&self) -> &EditorFile {
+        self.app.world().get(self.editor).unwrap()
+    }
+
     fn blocks(&self) -> usize {
         self.app.world().get::<Circuit>(self.editor).unwrap().len()
     }
@@ -54,7 +58,7 @@ impl Session {
         for _ in 0..30_000 {
             self.app.update();
             let open = self.app.world().get::<OpenBuild>(self.editor);
-            if !open.is_some_and(OpenBuild::is_busy) && self.editor().saving.task.is_none() {
+            if !open.is_some_and(OpenBuild::is_busy) && !self.file().is_saving() {
                 return;
             }
             thread::sleep(Duration::from_millis(1));
@@ -102,7 +106,7 @@ impl Session {
     }
 
     fn is_asking(&self) -> bool {
-        self.editor().question.is_some()
+        self.file().question().is_some()
     }
 
     fn save(&mut self) {
@@ -130,9 +134,9 @@ fn saving_replaces_only_the_editors_own_copy() {
     session.drop_file(&original);
     for y in [0, 1] {
         session.place_on(y);
-        assert!(session.editor().has_unsaved_edits());
+        assert!(session.file().has_unsaved_edits());
         session.save();
-        assert!(!session.editor().has_unsaved_edits());
+        assert!(!session.file().has_unsaved_edits());
     }
 
     let blocks_in = |path: PathBuf| Build::open(path).unwrap().cells().len();
@@ -236,7 +240,7 @@ fn a_piston_build_opens_as_saved_and_is_marked_once_it_moves() {
         let mut session = Session::new();
         session.drop_file(&path);
         session.finish();
-        assert!(!session.editor().has_unsaved_edits());
+        assert!(!session.file().has_unsaved_edits());
         session.save();
         let copy = Build::open(path.with_extension(format!("edited.{extension}"))).unwrap();
         assert!(copy.cells().eq(Build::open(&path).unwrap().cells()));
@@ -244,7 +248,7 @@ fn a_piston_build_opens_as_saved_and_is_marked_once_it_moves() {
         session.act(DebugAction::TogglePause);
         session.finish();
         assert_eq!(session.blocks(), 4);
-        assert!(session.editor().has_unsaved_edits());
+        assert!(session.file().has_unsaved_edits());
     }
 }
 
@@ -270,7 +274,7 @@ fn levers_and_the_apps_own_edits_count_until_they_are_put_back() {
     for (change, is_unsaved) in changes {
         change(&mut session.app.world_mut().get_mut(session.editor).unwrap());
         session.finish();
-        assert_eq!(session.editor().has_unsaved_edits(), is_unsaved);
+        assert_eq!(session.file().has_unsaved_edits(), is_unsaved);
     }
 }
 
@@ -319,7 +323,7 @@ fn a_save_that_fails_keeps_the_window_open() {
     let window = session.window().unwrap();
     session.close(window);
     session.act(FileAction::Answer(Answer::Save));
-    assert!(session.is_asking() && session.editor().has_unsaved_edits());
+    assert!(session.is_asking() && session.file().has_unsaved_edits());
     assert_eq!(session.window(), Some(window));
     assert!(
         matches!(&session.editor().notice, Some(Notice::Problem(it)) if it.contains("Cannot save"))
@@ -362,7 +366,7 @@ fn undo_and_unsaved_edits_follow_a_rewind() {
         snapshots[blocks].restore(session.app.world_mut()).unwrap();
         session.act(EditAction::Redo);
         assert_eq!(session.blocks(), blocks);
-        assert_eq!(session.editor().has_unsaved_edits(), blocks > 0);
+        assert_eq!(session.file().has_unsaved_edits(), blocks > 0);
         session.act(EditAction::Undo);
         assert_eq!(session.blocks(), blocks.saturating_sub(1));
     }

@@ -1,74 +1,89 @@
-//! The question about unsaved changes. It needs no [`EditorHud`](super::EditorHud), as the editor
-//! may be out of sight when the window is closed.
+//! The file's questions, unless the app has dialogs of its own. They need no
+//! [`EditorHud`](super::EditorHud), as the editor may be out of sight when the window is closed.
 
-use bevy::prelude::*;
+use bevy::{
+    input::keyboard::{Key, KeyboardInput},
+    prelude::*,
+};
 
 use super::{
     Action,
     layout::{self, BORDER, MUTED, RED, SURFACE, TEXT},
-    name,
 };
 use crate::{
-    Circuit, OpenBuild,
-    editor::{Notice, RedstoneEditor, files::Answer, unsaved::Request},
+    Answer, Circuit, CustomFileDialogs, EditorFile, FileAction, FileQuestion, Notice,
+    RedstoneEditor,
 };
 
 /// Dims the window behind the dialog.
 const SHADE: Color = Color::srgba_u8(0x08, 0x0a, 0x0e, 0xb8);
+/// More would push the buttons out of a small window.
+const MAX_DETAILS: usize = 8;
 
 #[derive(Component, PartialEq)]
 pub(super) struct Dialog {
-    request: Request,
+    question: FileQuestion,
     /// Why the save that was asked for has failed.
     problem: Option<String>,
 }
 
 pub(super) fn show(
     mut commands: Commands,
-    editor: Query<(&RedstoneEditor, &Circuit, Option<&OpenBuild>)>,
+    mut presses: MessageReader<KeyboardInput>,
+    editor: Query<(&RedstoneEditor, &EditorFile, &Circuit), Without<CustomFileDialogs>>,
     shown: Query<(Entity, &Dialog)>,
 ) {
     let editor = editor.single().ok();
-    let wanted = editor.and_then(|(editor, ..)| {
-        let request = editor.question?.request;
-        let problem = match &editor.notice {
+    let wanted = editor.and_then(|(editor, file, _)| {
+        let question = file.question()?;
+        let problem = match editor.notice() {
             Some(Notice::Problem(words)) => Some(words.clone()),
             _ => None,
         };
-        Some(Dialog { request, problem })
+        Some(Dialog { question, problem })
     });
     if let Ok((entity, dialog)) = shown.single() {
         if wanted.as_ref() == Some(dialog) {
+            let answers = presses.read().filter_map(|it| answer_for(it, dialog));
+            if let Some(answer) = answers.last() {
+                commands.trigger(FileAction::Answer(answer));
+            }
             return;
         }
         commands.entity(entity).despawn();
     }
-    let (Some(dialog), Some((editor, circuit, open))) = (wanted, editor) else {
+    presses.clear();
+    let (Some(dialog), Some((_, file, circuit))) = (wanted, editor) else {
         return;
     };
 
-    let next = open.and_then(|open| open.path()?.file_name());
-    let threat = match (dialog.request, next) {
-        (Request::Close { .. }, _) => "Closing the window".to_owned(),
-        (Request::Open, Some(next)) => format!("Opening {}", next.display()),
-        (Request::Open, None) => "Opening another build".to_owned(),
-    };
-    let question = format!("Save the changes to {}?", name(editor));
-    let target = editor.saving.next_target(circuit.rules());
-    let (detail, tint) = match &dialog.problem {
-        Some(problem) => (problem.clone(), RED),
-        None => (format!("Save writes {}", target.display()), MUTED),
-    };
-    let panel = (
-        panel(),
-        children![
-            paragraph(&question, 18.0, TEXT),
-            paragraph(&format!("{threat} would lose them."), 14.0, TEXT),
-            paragraph(&detail, 13.0, tint),
-            buttons(),
-        ],
-    );
-    commands.spawn((dialog, backdrop(), children![panel]));
+    let question = &dialog.question;
+    let mut lines = vec![paragraph(question.title(), 18.0, TEXT)];
+    let details = question.details().iter().take(MAX_DETAILS);
+    lines.extend(details.map(|it| paragraph(it, 14.0, TEXT)));
+    if let Some(more @ 1..) = question.details().len().checked_sub(MAX_DETAILS) {
+        lines.push(paragraph(&format!("And {more} more."), 14.0, TEXT));
+    }
+    if let Some(problem) = &dialog.problem {
+        lines.push(paragraph(problem, 13.0, RED));
+    } else if question.answers().contains(&(Answer::Save, "Save")) {
+        let copy = file.copy_path(circuit.rules());
+        let words = format!("Save writes {}", copy.display());
+        lines.push(paragraph(&words, 13.0, MUTED));
+    }
+    let contents = Children::spawn((SpawnIter(lines.into_iter()), Spawn(buttons(question))));
+    commands.spawn((dialog, backdrop(), children![(panel(), contents)]));
+}
+
+/// A key that was already held when the question came up does not answer it.
+fn answer_for(input: &KeyboardInput, dialog: &Dialog) -> Option<Answer> {
+    match &input.logical_key {
+        _ if !input.state.is_pressed() || input.repeat => None,
+        Key::Enter => Some(dialog.question.answers().last()?.0),
+        Key::Escape => Some(Answer::Cancel),
+        Key::Character(letter) if letter.eq_ignore_ascii_case("d") => Some(Answer::Discard),
+        _ => None,
+    }
 }
 
 fn backdrop() -> impl Bundle {
@@ -105,11 +120,19 @@ fn paragraph(text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
     )
 }
 
-fn buttons() -> impl Bundle {
-    let button = |answer, name, colour| {
+fn buttons(question: &FileQuestion) -> impl Bundle + use<> {
+    let usual = question.answers().last().map(|it| it.0);
+    let button = move |&(answer, name): &(Answer, &str)| {
+        let (label, colour) = match answer {
+            Answer::Discard => (format!("{name} (D)"), RED),
+            Answer::Cancel => (format!("{name} (Esc)"), TEXT),
+            _ if Some(answer) == usual => (format!("{name} (Enter)"), TEXT),
+            _ => (name.to_owned(), TEXT),
+        };
+        let width = (label.len() as f32 * 8.5 + 16.0).max(100.0);
         (
-            layout::button(Action::Answer(answer), 124.0),
-            children![layout::label(name, 14.0, colour)],
+            layout::button(Action::Answer(answer), width),
+            children![layout::label(&label, 14.0, colour)],
         )
     };
     let row = Node {
@@ -118,12 +141,6 @@ fn buttons() -> impl Bundle {
         margin: UiRect::top(px(12)),
         ..default()
     };
-    (
-        row,
-        children![
-            button(Answer::Discard, "Discard (D)", RED),
-            button(Answer::Cancel, "Cancel (Esc)", TEXT),
-            button(Answer::Save, "Save (Enter)", TEXT),
-        ],
-    )
+    let buttons: Vec<_> = question.answers().iter().map(button).collect();
+    (row, Children::spawn(SpawnIter(buttons.into_iter())))
 }
