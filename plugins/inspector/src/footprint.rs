@@ -28,6 +28,12 @@ impl Footprint {
         self.covers_point(context, position)
     }
 
+    /// Whether a dialog of ours is up that lets nothing else be done.
+    pub fn has_modal(&self, context: &Context) -> bool {
+        let modal = context.memory(egui::Memory::top_modal_layer);
+        modal.is_some_and(|modal| self.areas.iter().any(|&(own, _)| own == modal))
+    }
+
     pub fn has_focus(&self, context: &Context) -> bool {
         let focused = context.memory(egui::Memory::focused);
         focused

@@ -8,7 +8,9 @@ mod breakpoints;
 mod files;
 mod hotbar;
 mod layout;
+mod modal;
 mod palette;
+mod picker;
 mod selection;
 mod signals;
 mod transport;
@@ -23,6 +25,7 @@ pub use files::{file_dialogs, file_menu};
 pub use hotbar::hotbar;
 pub use layout::Workbench;
 pub use palette::palette_panel;
+pub use picker::{FileKind, FilePicker};
 pub use selection::{edit_menu, selection_panel};
 pub use signals::signals_panel;
 pub use transport::transport_bar;
@@ -61,7 +64,6 @@ impl Plugin for WorkbenchPanelsPlugin {
             .add_plugins(selection::plugin)
             .add_plugins(signals::plugin)
             .add_plugins(transport::plugin)
-            .add_plugins(warnings::plugin)
             .add_plugins(waveforms::plugin);
     }
 }

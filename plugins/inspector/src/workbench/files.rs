@@ -1,12 +1,15 @@
-//! Opening and saving.
+//! The File menu, its dialogs, and the window's title.
+
+mod dialogs;
+mod menu;
+mod title;
 
 use bevy::prelude::*;
-use bevy_egui::egui::Ui;
 
-pub(super) fn plugin(_: &mut App) {}
+pub use self::{dialogs::file_dialogs, menu::file_menu};
+use super::picker::FilePicker;
 
-/// Opening and saving.
-pub fn file_menu(InMut(_): InMut<Ui>) {}
-
-/// Opening and saving.
-pub fn file_dialogs(InMut(_): InMut<Ui>) {}
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<FilePicker>()
+        .add_plugins((dialogs::plugin, title::plugin));
+}

@@ -11,7 +11,7 @@ use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiPrimaryContextPass, PrimaryEguiContext,
     egui::{self, Frame, LayerId, Margin, MenuBar, Panel, ScrollArea, Ui, UiBuilder},
 };
-use bevy_tickwork_redstone::{Debugger, EditorCamera, RedstoneEditor};
+use bevy_tickwork_redstone::{CustomFileDialogs, Debugger, EditorCamera, RedstoneEditor};
 
 use super::{
     block_panel, breakpoints_panel, compass, edit_menu, file_dialogs, file_menu, hotbar,
@@ -29,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Makes this entity the editor of the workbench, which then fills the window.
 #[derive(Component, Debug, Default)]
-#[require(RedstoneEditor, Debugger)]
+#[require(RedstoneEditor, CustomFileDialogs, Debugger)]
 pub struct Workbench {
     left: LeftTab,
     right: RightTab,
