@@ -143,12 +143,12 @@ pub(crate) fn with_connections(mut java: NamedState, sides: DustSides) -> NamedS
 
 /// `connections` are in the order of [`Heading::ALL`].
 pub(crate) fn draw(brush: &mut Brush, power: u8, connections: [Connection; 4], detail: Detail) {
-    draw_layer(brush, connections, 1.75, 0.6, Paint::signal(power));
-    if detail == Detail::Coarse {
+    draw_line(brush, connections, Paint::signal(power));
+    if detail == Detail::Coarse && connections != [Connection::None; 4] {
         return;
     }
     if power > 0 {
-        draw_layer(brush, connections, 3.5, 0.3, Paint::halo(power));
+        draw_glow(brush, connections, Paint::halo(power));
     }
 
     let [north, east, south, west] = connections.map(|side| side != Connection::None);
@@ -158,39 +158,47 @@ pub(crate) fn draw(brush: &mut Brush, power: u8, connections: [Connection; 4], d
     }
 }
 
-/// Draws strips that are `radius` to either side of the middle, and `height` off the ground.
-fn draw_layer(
+/// From the middle of a line to its edge.
+const RADIUS: f32 = 1.75;
+/// Off the ground, and off a wall.
+const HEIGHT: f32 = 0.6;
+
+fn draw_line(brush: &mut Brush, connections: [Connection; 4], paint: Paint) {
+    let (near, far) = (8.0 - RADIUS, 8.0 + RADIUS);
+    each_strip(brush, connections, |brush, [north, south]| {
+        let ends = [north.unwrap_or(near), south.unwrap_or(far)];
+        brush.strip(RADIUS, ends, HEIGHT, paint);
+    });
+}
+
+fn draw_glow(brush: &mut Brush, connections: [Connection; 4], paint: Paint) {
+    each_strip(brush, connections, |brush, [north, south]| {
+        let ends = [north.unwrap_or(4.0), south.unwrap_or(12.0)];
+        brush.strip(8.0, ends, HEIGHT / 2.0, paint);
+    });
+}
+
+/// Turns the brush so that each straight piece runs from north to south, and gives the piece's ends.
+/// One that stops in the middle is `None`.
+fn each_strip(
     brush: &mut Brush,
     connections: [Connection; 4],
-    radius: f32,
-    height: f32,
-    paint: Paint,
+    mut draw: impl FnMut(&mut Brush, [Option<f32>; 2]),
 ) {
-    let [north, east, south, west] = connections.map(|side| side != Connection::None);
-    let (near, far) = (8.0 - radius, 8.0 + radius);
-    let top = if north { 0.0 } else { near };
-    let bottom = if south { 16.0 } else { far };
-    let left = if west { 0.0 } else { near };
-    let right = if east { 16.0 } else { far };
-
-    // The strips must not overlap, or a translucent layer would be darker where they do.
-    if north || south {
-        brush.decal(rect(near, top, far, bottom), height, paint);
-        if west {
-            brush.decal(rect(left, near, near, far), height, paint);
+    let end = |way: Heading, at| (connections[way as usize] != Connection::None).then_some(at);
+    for way in [Heading::North, Heading::East] {
+        let ends = [end(way, 0.0), end(way.opposite(), 16.0)];
+        if ends != [None; 2] {
+            draw(&mut brush.facing(way), ends);
         }
-        if east {
-            brush.decal(rect(far, near, right, far), height, paint);
-        }
-    } else {
-        brush.decal(rect(left, near, right, far), height, paint);
     }
-
     for (heading, connection) in Heading::ALL.into_iter().zip(connections) {
         if connection == Connection::Up {
             let mut turned = brush.facing(heading);
-            let mut wall = turned.standing_on(Facing::North);
-            wall.decal(rect(near, -height, far, 16.0), height, paint);
+            draw(
+                &mut turned.standing_on(Facing::North),
+                [Some(-HEIGHT), Some(16.0)],
+            );
         }
     }
 }

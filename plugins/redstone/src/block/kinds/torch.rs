@@ -93,11 +93,7 @@ impl Torch {
                 Paint::new(Tile::Flat, WOOD),
             );
             if state.power > 0 {
-                brush.cuboid(
-                    [x - 3, y + 6, z - 3],
-                    [x + 3, y + 12, z + 3],
-                    Paint::halo(state.power),
-                );
+                brush.glow([x, y + 9, z], 8.0, Paint::halo(state.power));
             }
         }
     }

@@ -111,6 +111,34 @@ impl<'a> Brush<'a> {
         self.quad(corners, [Vec2::splat(0.5); 4], Facing::Up, paint, [1.0; 4]);
     }
 
+    /// A strip facing up along z, from `north` to `south`, with the middle row of its tile across it.
+    pub(crate) fn strip(
+        &mut self,
+        radius: f32,
+        [north, south]: [f32; 2],
+        height: f32,
+        paint: Paint,
+    ) {
+        let corners = rect(8.0 - radius, north, 8.0 + radius, south);
+        let corners = corners.map(|[x, z]| Vec3::new(x, height, z));
+        let uvs = [0.0, 0.0, 1.0, 1.0].map(|across| Vec2::new(across, 0.5));
+        self.quad(corners, uvs, Facing::Up, paint, [1.0; 4]);
+    }
+
+    /// Three squares through `center`, which look like a ball of light from any side.
+    pub(crate) fn glow(&mut self, center: [i8; 3], radius: f32, paint: Paint) {
+        for side in Facing::ALL {
+            let reach = radius * (1.0 - side.offset().abs().as_vec3());
+            self.side(
+                point(center) - reach,
+                point(center) + reach,
+                side,
+                paint,
+                [1.0; 4],
+            );
+        }
+    }
+
     fn quad(
         &mut self,
         corners: [Vec3; 4],
@@ -121,7 +149,7 @@ impl<'a> Brush<'a> {
     ) {
         let normal = self.transform.transform_vector3(side.offset().as_vec3()) * PIXELS;
         let from_sky = if normal.y > 0.0 { 1.0 } else { 0.3 };
-        let daylight = (normal * normal).dot(Vec3::new(0.44, from_sky, 0.64));
+        let daylight = (normal * normal).dot(Vec3::new(0.36, from_sky, 0.6));
         let quad = Quad {
             corners: corners.map(|corner| self.transform.transform_point3(corner)),
             uvs,

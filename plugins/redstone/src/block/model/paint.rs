@@ -39,7 +39,7 @@ impl Paint {
     /// Dark red without power, and from red to a glowing orange-red with it.
     pub(crate) fn signal(power: u8) -> Self {
         if power == 0 {
-            return Self::new(Tile::Flat, 0x4d1216);
+            return Self::new(Tile::Flat, 0x5a1418);
         }
         let weak = Self::new(Tile::Flat, 0x9c1a14);
         let strong = Self::new(Tile::Flat, 0xff3b1f);
@@ -51,9 +51,9 @@ impl Paint {
     /// The translucent glow around a signal.
     pub(crate) fn halo(power: u8) -> Self {
         let strength = f32::from(power) / f32::from(MAX_POWER);
-        Self::new(Tile::Flat, 0xff5a2a)
+        Self::new(Tile::Glow, 0xff4a1a)
             .glowing(true)
-            .with_alpha(0.05 + 0.3 * strength)
+            .with_alpha(0.2 + 0.8 * strength)
     }
 
     pub(crate) fn with_tile(self, tile: Tile) -> Self {

@@ -34,6 +34,7 @@ const MATERIALS: &[(&str, (Tile, u32))] = &[
     ("red_sand", (Tile::Grains, 0xbe6a30)),
     ("sand suspicious_sand", (Tile::Grains, 0xd8ca94)),
     ("*gravel *_concrete_powder", (Tile::Grains, 0x8a8482)),
+    ("*_wool *_carpet", (Tile::Weave, 0xc9cdd3)),
     ("*shulker_box", (Tile::Block, 0x976a9c)),
     ("barrel composter", (Tile::Hoops, 0x94693c)),
     ("jukebox", (Tile::Grille, 0x6b4630)),
@@ -41,11 +42,12 @@ const MATERIALS: &[(&str, (Tile, u32))] = &[
     ("*copper*", (Tile::Block, 0xb9754f)),
     ("*chest *bookshelf crafting_table", (Tile::Planks, 0xa87a38)),
     ("*birch* *bamboo*", (Tile::Planks, 0xc6b47c)),
+    ("*cherry*", (Tile::Planks, 0xd6a8a2)),
+    ("*mangrove* *crimson*", (Tile::Planks, 0x77393f)),
+    ("*warped*", (Tile::Planks, 0x337570)),
+    ("*acacia*", (Tile::Planks, 0xac6238)),
     ("*spruce* *dark_oak*", (Tile::Planks, 0x6d5030)),
-    (
-        "*oak* *jungle* *acacia* *_planks *_sign",
-        (Tile::Planks, 0xa88652),
-    ),
+    ("*oak* *jungle* *_planks *_sign", (Tile::Planks, 0xa88652)),
     ("*obsidian", (Tile::Block, 0x33264d)),
     (
         "*deepslate* *blackstone* bedrock coal_block *anvil",
@@ -66,13 +68,27 @@ const MATERIALS: &[(&str, (Tile, u32))] = &[
         (Tile::Block, 0x66884c),
     ),
     (
-        "*dirt* *mud* *terracotta *granite* bricks",
+        "*dirt* *mud* *terracotta *granite*",
         (Tile::Block, 0x8e6248),
     ),
     (
         "*command_block structure_block jigsaw",
         (Tile::Panels, 0x9a7fa4),
     ),
+    ("*nether_brick* netherrack", (Tile::Bricks, 0x57303a)),
+    ("*stone_brick*", (Tile::Bricks, 0x85878c)),
+    ("brick*", (Tile::Bricks, 0x9a5f4c)),
+    ("*cobblestone*", (Tile::Grains, 0x7a7c81)),
+    ("purpur_* *amethyst*", (Tile::Block, 0x9c78b4)),
+    ("bone_block calcite", (Tile::Block, 0xd8d5c4)),
+    ("hay_block *sponge", (Tile::Grains, 0xc2ae46)),
+    (
+        "*pumpkin jack_o_lantern shroomlight",
+        (Tile::Block, 0xd08430),
+    ),
+    ("melon", (Tile::Block, 0x6f9a38)),
+    ("tnt", (Tile::Hoops, 0xb8483a)),
+    ("clay", (Tile::Block, 0x9aa2b2)),
     ("smooth_stone*", (Tile::Block, 0xa4a6aa)),
     ("lapis_block", (Tile::Block, 0x3558b8)),
 ];
@@ -136,6 +152,16 @@ pub(crate) fn item_paint(name: &str) -> Paint {
 
 fn material(name: &str) -> Paint {
     let (tile, natural) = look_up(name, MATERIALS).unwrap_or(STONE);
-    let dye = look_up(name, DYES).filter(|_| !name.starts_with("red_sand"));
-    Paint::new(tile, dye.unwrap_or(natural)).glowing(name == "lava")
+    let dye = look_up(name, DYES)
+        .filter(|_| !name.starts_with("red_sand") && !name.starts_with("red_nether"));
+    let paint = Paint::new(tile, dye.unwrap_or(natural));
+    if dye.is_some() && name.ends_with("terracotta") && !name.contains("glazed") {
+        // The clay shows through, which tells it from concrete of the same dye.
+        let color = paint.color.lerp(Paint::new(tile, natural).color, 0.5);
+        return Paint { color, ..paint };
+    }
+    paint.glowing(matches!(
+        name,
+        "lava" | "glowstone" | "sea_lantern" | "shroomlight"
+    ))
 }

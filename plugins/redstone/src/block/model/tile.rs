@@ -1,6 +1,6 @@
 //! The patterns on the faces of blocks, which are computed so that the view needs no files.
 
-use bevy::math::{IVec2, Vec2, Vec3, Vec4};
+use bevy::math::{FloatPow, IVec2, Vec2, Vec3, Vec4};
 
 /// A pattern, which a quad's color tints.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,13 +20,17 @@ pub(crate) enum Tile {
     Grains,
     Water,
     Writing,
+    Bricks,
+    Weave,
+    /// Fades out from the middle.
+    Glow,
 }
 
 impl Tile {
     /// The length of a side, in pixels.
     pub(crate) const SIZE: i32 = 16;
 
-    pub(crate) const ALL: [Self; 15] = [
+    pub(crate) const ALL: [Self; 18] = [
         Self::Flat,
         Self::Block,
         Self::Glass,
@@ -42,10 +46,13 @@ impl Tile {
         Self::Grains,
         Self::Water,
         Self::Writing,
+        Self::Bricks,
+        Self::Weave,
+        Self::Glow,
     ];
 
     pub(crate) fn is_translucent(self) -> bool {
-        matches!(self, Self::Glass | Self::Jelly | Self::Water)
+        matches!(self, Self::Glass | Self::Jelly | Self::Water | Self::Glow)
     }
 
     pub(crate) fn sample(self, uv: Vec2) -> Vec4 {
@@ -63,6 +70,7 @@ impl Tile {
         let grey = |shade: f32| Vec3::splat(shade).extend(1.0);
         match self {
             Self::Flat => Vec4::ONE,
+            Self::Glow => Vec3::ONE.extend((1.0 - radius / 7.5).max(0.0).squared()),
             Self::Glass if ring == 0 => Vec3::ONE.extend(0.55),
             Self::Glass if x + y == 8 && ring > 2 => Vec3::ONE.extend(0.45),
             Self::Glass => Vec3::ONE.extend(0.1),
@@ -80,6 +88,8 @@ impl Tile {
             Self::Writing if matches!((y, x), (4 | 5, 3..=6 | 8..=12) | (10 | 11, 4..=8 | 10 | 11)) => {
                 grey(0.1)
             }
+            Self::Bricks if y == 7 || x == 4 + 7 * (y / 8) => grey(0.62),
+            Self::Weave if (x + y) % 4 < 2 && y % 2 == 0 => grey(0.86),
             Self::Planks if y % 4 == 3 => grey(0.66),
             Self::Hoops if matches!(inset.y, 3 | 4) => Vec4::new(0.25, 0.35, 0.6, 1.0),
             Self::Hoops if x % 4 == 3 => grey(0.66),
