@@ -64,6 +64,7 @@ impl Plugin for WorkbenchPanelsPlugin {
             .add_plugins(selection::plugin)
             .add_plugins(signals::plugin)
             .add_plugins(transport::plugin)
+            .add_plugins(view::plugin)
             .add_plugins(waveforms::plugin);
     }
 }

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    self, Align2, Button, Color32, DragValue, FontId, Sense, Shape, Slider, SliderClamping, Stroke,
-    Ui, WidgetInfo, WidgetType,
+    self, Align2, Button, DragValue, FontDefinitions, FontFamily, FontId, Sense, Shape, Slider,
+    SliderClamping, Stroke, Ui, WidgetInfo, WidgetType,
 };
 use bevy_tickwork_redstone::{
     BlockBox, BlockPos, CircuitView, EditorCamera, EditorGuides, RedstoneEditor, Slice, SliceAxis,
@@ -35,6 +35,25 @@ const MODES: [(SliceMode, &str, &str); 3] = [
 /// Of the compass, in points.
 const RADIUS: f32 = 27.0;
 const MARGIN: f32 = 10.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(share_font);
+}
+
+/// Has signs written in the font of the panels, which knows more than ASCII.
+fn share_font(
+    added: On<Add, EditorGuides>,
+    mut guides: Query<&mut EditorGuides>,
+    mut fonts: ResMut<Assets<Font>>,
+) {
+    let known = FontDefinitions::default();
+    if let Ok(mut guides) = guides.get_mut(added.entity)
+        && guides.font == Handle::default()
+        && let Some(name) = known.families[&FontFamily::Proportional].first()
+    {
+        guides.font = fonts.add(Font::from_bytes(known.font_data[name].font.to_vec()));
+    }
+}
 
 /// The slice, and what is shown of the blocks and beside them.
 pub fn view_panel(
@@ -176,7 +195,7 @@ pub fn compass(
         let points = [tip * 11.0, east * 3.5, east * -3.5].map(|it| center + it);
         painter.add(Shape::convex_polygon(points.into(), color, Stroke::NONE));
     }
-    let points: [(_, _, _, Color32); 4] = [
+    let points = [
         (north, "N", "north, -z", theme::RED),
         (east, "E", "east, +x", theme::TEXT),
         (-north, "S", "south, +z", theme::TEXT),
@@ -189,7 +208,10 @@ pub fn compass(
     }
     if let Some((_, _, ahead, _)) = points.into_iter().min_by(|a, b| a.0.y.total_cmp(&b.0.y)) {
         let below = center + egui::vec2(0.0, RADIUS + 3.0);
-        let area = painter.text(below, Align2::CENTER_TOP, ahead, font, theme::MUTED);
+        let words = painter.layout_no_wrap(ahead.to_owned(), font, theme::TEXT);
+        let area = Align2::CENTER_TOP.anchor_size(below, words.size());
+        painter.rect_filled(area.expand2(egui::vec2(3.0, 1.0)), 3.0, face);
+        painter.galley(area.min, words, theme::TEXT);
         let caption = ui.interact(area, ui.id().with("compass"), Sense::hover());
         caption.widget_info(|| {
             WidgetInfo::labeled(WidgetType::Label, true, format!("Facing {ahead}"))

@@ -176,12 +176,12 @@ fn a_block_appears_when_an_edit_in_another_chunk_gives_it_a_part() {
 fn still_loading() -> (Bench, BlockPos) {
     let spread = |pos| BlockPos::from(IVec3::from(pos) * ChunkPos::SIZE + 8);
     let mut circuit = Circuit::default();
-    circuit.paste(cube(16).map(|pos| (spread(pos), Block::SOLID.into())));
+    circuit.paste(cube(12).map(|pos| (spread(pos), Block::SOLID.into())));
     let mut bench = Bench::new();
     let editor = bench.editor;
     bench.world_mut().entity_mut(editor).insert(circuit);
     bench.update();
-    (bench, spread(BlockPos::new(15, 15, 15)))
+    (bench, spread(BlockPos::new(11, 11, 11)))
 }
 
 #[test]

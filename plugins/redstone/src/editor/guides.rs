@@ -16,10 +16,12 @@ use crate::{
 
 /// The grids, by the blocks from one line to the next: cells, chunks, and one for great heights.
 const GRIDS: [(f32, Color); 3] = [
-    (1.0, Color::srgba(0.55, 0.65, 0.85, 0.05)),
-    (16.0, Color::srgba(0.55, 0.65, 0.85, 0.11)),
-    (256.0, Color::srgba(0.55, 0.65, 0.85, 0.11)),
+    (1.0, Color::srgba(0.55, 0.65, 0.85, 0.04)),
+    (16.0, Color::srgba(0.55, 0.65, 0.85, 0.085)),
+    (256.0, Color::srgba(0.55, 0.65, 0.85, 0.085)),
 ];
+/// How many lines of a grid there are for each of the next.
+const COARSER: f32 = 16.0;
 /// How far a grid reaches at most, in its own cells. Further off its lines would shimmer.
 const GRID_REACH: f32 = 110.0;
 /// Seen at a slant, lines close up with the square of their distance over the height of the eye.
@@ -60,7 +62,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// What a [`RedstoneEditor`] shows beside the blocks. All of it is on by default.
-#[derive(Component, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Component, Reflect, Debug, Clone)]
 #[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct EditorGuides {
@@ -70,6 +72,9 @@ pub struct EditorGuides {
     pub signs: bool,
     /// The ground, with the origin and north.
     pub grid: bool,
+    /// That of the labels. Bevy's own, which is the default, has only ASCII.
+    #[reflect(ignore)]
+    pub font: Handle<Font>,
 }
 
 impl Default for EditorGuides {
@@ -78,6 +83,7 @@ impl Default for EditorGuides {
             feeds: true,
             signs: true,
             grid: true,
+            font: default(),
         }
     }
 }
@@ -137,10 +143,14 @@ fn draw_ground(
             );
             let lines = (reach / spacing) as i32;
             for index in -lines..=lines {
-                line(along, (nearest + index as f32) * spacing, reach, color);
+                let at = (nearest + index as f32) * spacing;
+                // Two lines in one place would flicker, so it is left to the coarser grid, or the axis.
+                if at % (spacing * COARSER) != 0.0 {
+                    line(along, at, reach, color);
+                }
             }
         }
-        line(along, 0.0, reach_of(GRIDS[1].0), axis_color);
+        line(along, 0.0, reach_of(COARSER), axis_color);
     }
 
     // An arrow and an N, north of the origin.

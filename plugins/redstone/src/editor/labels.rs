@@ -21,10 +21,10 @@ const MOST_LABELS: usize = 48;
 /// A line of a sign that is longer is cut short. The game's boards hold about half as much.
 const LONGEST_LINE: usize = 32;
 
-const FONT_SIZE: f32 = 12.0;
+const FONT_SIZE: f32 = 13.0;
 /// About what a letter takes up, and the room around the text. Labels that would overlap by this
 /// estimate are left out.
-const LETTER: Vec2 = Vec2::new(6.2, 14.4);
+const LETTER: Vec2 = Vec2::new(7.0, 15.6);
 const PADDING: Vec2 = Vec2::new(4.0, 1.0);
 
 const BACKING: Color = Color::srgba_u8(0x12, 0x15, 0x1c, 0xe6);
@@ -40,6 +40,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Debug, Clone, PartialEq)]
 struct SceneLabel {
     camera: Entity,
+    font: Handle<Font>,
     /// The middle of its lower edge, in the viewport.
     at: Vec2,
     text: String,
@@ -95,6 +96,7 @@ fn collect(
     };
     let label = |at, text, color, backing| SceneLabel {
         camera: camera_entity,
+        font: guides.font.clone(),
         at,
         text,
         color,
@@ -190,7 +192,8 @@ fn show(
     let mut spare: Vec<_> = shown.iter().collect();
     for label in wanted {
         let looks_alike = |(_, it): &(Entity, &SceneLabel)| {
-            (it.camera, &it.text, it.color) == (label.camera, &label.text, label.color)
+            (it.camera, &it.font) == (label.camera, &label.font)
+                && (&it.text, it.color) == (&label.text, label.color)
         };
         let alike = spare.iter().position(|it| *it.1 == label);
         let alike = alike.or_else(|| spare.iter().position(looks_alike));
@@ -210,7 +213,7 @@ fn label_bundle(label: SceneLabel) -> impl Bundle {
         node_at(label.at),
         UiTransform::from_translation(Val2::percent(-50.0, -100.0)),
         Text::new(&label.text),
-        TextFont::from_font_size(FONT_SIZE),
+        TextFont::from_font_size(FONT_SIZE).with_font(label.font.clone()),
         TextLayout::new(Justify::Center, LineBreak::NoWrap),
         (TextColor(label.color), BackgroundColor(label.backing)),
         // Under the editor's buttons.

@@ -158,9 +158,9 @@ fn rebuild(
             view: &view,
             skins: &mut drawing.skins,
         };
-        let mut blocks = 0;
+        let (start, mut rebuilt, mut blocks) = (Instant::now(), 0, 0);
         loop {
-            let has_time = blocks == 0 || Instant::now() < deadline;
+            let has_time = rebuilt == 0 || Instant::now() < deadline;
             let next = match (has_time, blocks < BLOCKS_AT_ONCE) {
                 (true, _) => chunks.queue.pop(),
                 (false, true) => chunks.queue.pop_awaited(),
@@ -176,17 +176,19 @@ fn rebuild(
             };
             let (quads, census) = mesher.chunk(pos, detail).unzip();
             blocks += census.as_ref().map_or(0, |it| it.count).max(LEAST_BLOCKS);
+            rebuilt += 1;
             let origin = corner(pos.origin());
             writer.show(entity, origin, chunks.layers_mut(pos), quads.as_ref());
             chunks.note_drawn(pos, detail, census);
         }
 
         drawing.frames_to_screen = drawing.frames_to_screen.saturating_sub(1);
-        if blocks > 0 {
+        if rebuilt > 0 {
+            debug!("meshed {rebuilt} chunks in {:?}", start.elapsed());
             drawing.frames_to_screen = FRAMES_TO_SCREEN;
         }
         // A load of the game puts other values into the view.
-        if blocks > 0 || view.is_changed() || view.progress < 1.0 {
+        if rebuilt > 0 || view.is_changed() || view.progress < 1.0 {
             let measures = (chunks.progress(), chunks.bounds());
             if (view.progress, view.bounds) != measures {
                 (view.progress, view.bounds) = measures;

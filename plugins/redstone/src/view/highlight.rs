@@ -74,11 +74,13 @@ fn find_feeds(
     let changes: Vec<_> = changes.read().collect();
     for (entity, circuit, view, highlights) in &mut views {
         let highlights = highlights.into_inner();
-        let hovered = view.hovered.map(|hit| hit.pos).filter(|&pos| {
-            highlights.follows_pointer
-                && Some(pos) != view.selected
-                && circuit.block(pos) != Block::Air
+        let hovered = view.hovered.filter(|_| highlights.follows_pointer);
+        let hovered = hovered.and_then(|hit| match circuit.block(hit.pos) {
+            Block::Air => None,
+            Block::PistonHead { facing, .. } => Some(hit.pos.step(facing.opposite())),
+            _ => Some(hit.pos),
         });
+        let hovered = hovered.filter(|&pos| Some(pos) != view.selected);
         let has_changed = |pos: BlockPos| {
             let mut own = changes.iter().filter(|change| change.dimension == entity);
             let center = pos.chunk().origin();
