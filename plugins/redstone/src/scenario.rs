@@ -25,7 +25,7 @@ pub use recording::{Recording, RecordingError};
 pub use report::{ScenarioFailure, ScenarioReport};
 
 use crate::{
-    BlockCatalog, BlockCell, BlockPos, Inventory, PasteMode, Rules, Signal,
+    BlockCatalog, BlockCell, BlockChange, BlockPos, Inventory, PasteMode, Rules, Signal,
     block::named_state::NamedState, files::warning::Tally,
 };
 
@@ -105,6 +105,7 @@ enum Command {
     Place(BlockPos, BlockCell),
     Break(BlockPos),
     Fill(BlockPos, Inventory),
+    Together(Vec<BlockChange>),
     Tick(u64),
     ExpectPort { port: PortId, value: u64 },
     ExpectBlock(BlockPos, Box<NamedState>),
@@ -119,7 +120,7 @@ impl Command {
     fn starts_run(&self) -> bool {
         matches!(
             self,
-            Self::Set { .. } | Self::Use(_) | Self::Tick(_) | Self::Resume(_)
+            Self::Set { .. } | Self::Use(_) | Self::Tick(_) | Self::Resume(_) | Self::Together(_)
         )
     }
 }

@@ -1,6 +1,9 @@
 //! Reads a scenario, one command to a line.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use bevy::platform::collections::HashMap;
 
@@ -13,12 +16,12 @@ use super::{
     },
 };
 use crate::{
-    BlockCatalog, BlockPos, Inventory, PasteMode, Rules, Signal, files::catalog::parse_typed,
-    files::warning::Tally,
+    Block, BlockCatalog, BlockChange, BlockPos, Inventory, PasteMode, Rules, Signal,
+    files::catalog::parse_typed, files::warning::Tally,
 };
 
 /// Each command, and how it is written.
-const USAGES: [(&str, &str); 17] = [
+const USAGES: [(&str, &str); 18] = [
     ("rules", "`rules bedrock` or `rules java`"),
     ("burnout", "`burnout off` or `burnout on`"),
     ("paste", "`paste saved`, `paste quiet` or `paste updated`"),
@@ -33,6 +36,7 @@ const USAGES: [(&str, &str); 17] = [
         "fill",
         "`fill x,y,z SLOT=ITEM*COUNT ...` or `fill x,y,z nothing`",
     ),
+    ("together", "`together` alone"),
     ("tick", "`tick N`"),
     ("expect", "`expect NAME N` or `expect x,y,z BLOCK`"),
     (
@@ -58,6 +62,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Scenario, ScenarioError> 
         },
         port_by_name: HashMap::new(),
         open_repeats: Vec::new(),
+        together: None,
         has_started: false,
     };
     for (line, text) in (1..).zip(text.lines()) {
@@ -65,16 +70,14 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Scenario, ScenarioError> 
         if code.is_empty() {
             continue;
         }
-        match parser.command(code) {
-            Ok(Some(command)) => {
-                parser.has_started |= command.starts_run();
-                parser.scenario.steps.push(Step { line, command });
-            }
-            Ok(None) => {}
-            Err(cause) => return Err(ScenarioError::new(path, Some(line), cause)),
-        }
+        let error = |cause| ScenarioError::new(path, Some(line), cause);
+        parser.line(line, code).map_err(error)?;
     }
 
+    if let Some(Together { line, .. }) = parser.together {
+        let cause = "this `together` has no `end`";
+        return Err(ScenarioError::new(path, Some(line), cause));
+    }
     let scenario = parser.scenario;
     if let Some(&start) = parser.open_repeats.last() {
         let line = Some(scenario.steps[start.0].line);
@@ -94,9 +97,56 @@ struct Parser {
     open_repeats: Vec<StepId>,
     /// Whether there has been a `set`, `use` or `tick`.
     has_started: bool,
+    /// The one that has had no `end` yet.
+    together: Option<Together>,
+}
+
+/// The edits between a `together` and its `end`.
+struct Together {
+    line: usize,
+    changes: BTreeMap<BlockPos, BlockChange>,
+}
+
+impl Together {
+    fn add(&mut self, command: Option<Command>) -> Result<(), String> {
+        let change = match command {
+            Some(Command::Place(pos, cell)) => BlockChange::cell(pos, cell),
+            Some(Command::Break(pos)) => BlockChange::cell(pos, Block::Air),
+            Some(Command::Fill(pos, stacks)) => BlockChange {
+                cell: self.changes.get(&pos).and_then(|it| it.cell),
+                ..BlockChange::stacks(pos, stacks)
+            },
+            _ => return Err("only `place`, `break` and `fill` can go in together".to_owned()),
+        };
+        self.changes.insert(change.pos, change);
+        Ok(())
+    }
 }
 
 impl Parser {
+    fn line(&mut self, line: usize, code: &str) -> Result<(), String> {
+        let is = |word| code.eq_ignore_ascii_case(word);
+        let step = match self.together.take() {
+            Some(Together { line, changes }) if is("end") => {
+                let command = Command::Together(changes.into_values().collect());
+                Some(Step { line, command })
+            }
+            Some(together) => {
+                let command = self.command(code)?;
+                return self.together.insert(together).add(command);
+            }
+            None if is("together") => {
+                let changes = BTreeMap::new();
+                self.together = Some(Together { line, changes });
+                None
+            }
+            None => self.command(code)?.map(|command| Step { line, command }),
+        };
+        self.has_started |= step.as_ref().is_some_and(|it| it.command.starts_run());
+        self.scenario.steps.extend(step);
+        Ok(())
+    }
+
     /// Reads one line. Settings and ports hold for the whole run, and so give no command.
     fn command(&mut self, code: &str) -> Result<Option<Command>, String> {
         let (verb, rest) = first_word(code);

@@ -11,8 +11,8 @@ use std::{mem, sync::Arc};
 pub use saving::RecordingError;
 
 use crate::{
-    Block, BlockCatalog, BlockChange, BlockPos, Circuit, CircuitCheckpoint, Signal, SignalId,
-    Signals,
+    AppliedEdit, Block, BlockCatalog, BlockChange, BlockPos, Circuit, CircuitCheckpoint, Signal,
+    SignalId, Signals,
 };
 
 /// What was done to a circuit and what its signals then read, to be [saved](Self::save) as a
@@ -77,8 +77,12 @@ enum Deed {
         bit: usize,
         value: u64,
     },
-    /// With the circuit as that left it, for when words cannot say it all.
-    Edit(Arc<[BlockChange]>, Box<CircuitCheckpoint>),
+    Edit {
+        changes: Arc<[BlockChange]>,
+        is_bulk: bool,
+        /// For when words cannot say it all.
+        after: Box<CircuitCheckpoint>,
+    },
     Nothing,
 }
 
@@ -149,11 +153,27 @@ impl Recording {
         self.record(circuit.now(), flip.unwrap_or(Deed::Use(pos)));
     }
 
-    /// Records changes that have just been made, and has the circuit [take them in](Circuit::apply_edits).
-    pub fn edited(&mut self, circuit: &mut Circuit, changes: Arc<[BlockChange]>) {
+    /// Records an edit that has just been made, and has the circuit [take it in](Circuit::apply_edits).
+    pub fn edited(&mut self, circuit: &mut Circuit, edit: &AppliedEdit) {
+        self.changed(circuit, edit.changes.clone(), edit.is_bulk);
+    }
+
+    pub(crate) fn changed(
+        &mut self,
+        circuit: &mut Circuit,
+        changes: Arc<[BlockChange]>,
+        is_bulk: bool,
+    ) {
         circuit.apply_edits();
         let after = Box::new(circuit.checkpoint());
-        self.record(circuit.now(), Deed::Edit(changes, after));
+        self.record(
+            circuit.now(),
+            Deed::Edit {
+                changes,
+                is_bulk,
+                after,
+            },
+        );
     }
 
     /// Expects each output to read what it does now, and returns how many there are.

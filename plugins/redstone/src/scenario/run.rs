@@ -15,7 +15,8 @@ use super::{
     survey::Survey,
 };
 use crate::{
-    BlockCell, BlockPos, Build, Circuit, Inventory, MAX_POWER, Rules,
+    BlockCell, BlockChange, BlockPos, Build, BulkEdit, Circuit, EditHistory, Inventory, MAX_POWER,
+    Rules,
     files::warning::Tally,
     sim::{
         LAST_TICK,
@@ -191,6 +192,7 @@ impl Runner<'_> {
             }
             Command::Break(at) => self.place(at, BlockCell::default()),
             Command::Fill(at, ref inventory) => self.fill(at, inventory)?,
+            Command::Together(ref changes) => self.rewrite(changes)?,
             Command::Set { port, value } => self.set(port, value)?,
             Command::Use(at) => {
                 self.finish_loading();
@@ -283,6 +285,26 @@ impl Runner<'_> {
         if self.loaded_at.is_some() {
             circuit.apply_edits();
         }
+    }
+
+    fn rewrite(&mut self, changes: &[BlockChange]) -> Result<(), String> {
+        self.finish_loading();
+        let retagged = changes.iter().map(|change| BlockChange {
+            cell: change.cell.map(|cell| self.retagged(cell)),
+            ..change.clone()
+        });
+        let edit = BulkEdit::from_changes(&self.report.circuit, &retagged.collect::<Vec<_>>());
+        EditHistory::default().rewrite(&mut self.report.circuit, edit);
+        self.blocks_added += changes.len();
+        for BlockChange { pos, stacks, .. } in changes {
+            // This has the words for why they did not go in.
+            if let Some(stacks) = stacks
+                && self.report.circuit.inventory(*pos) != Some(stacks)
+            {
+                self.fill(*pos, stacks)?;
+            }
+        }
+        Ok(())
     }
 
     fn fill(&mut self, at: BlockPos, inventory: &Inventory) -> Result<(), String> {

@@ -3,8 +3,8 @@
 use std::{fs, path::Path};
 
 use bevy_tickwork_redstone::{
-    BlockCatalog, BlockChange, CircuitCheckpoint, EditHistory, Inventory, ItemStack, Radix,
-    Recording, RecordingError, Rules, Scenario, ScenarioReport, Signal, Signals, prelude::*,
+    BlockCatalog, BlockChange, BulkEdit, CircuitCheckpoint, EditHistory, Inventory, ItemStack,
+    Radix, Recording, RecordingError, Rules, Scenario, ScenarioReport, Signal, Signals, prelude::*,
 };
 use proptest::{collection::vec, prelude::*};
 
@@ -74,8 +74,17 @@ impl Session {
 
     fn edit(&mut self, changes: Vec<BlockChange>) {
         self.recording.look(&self.circuit);
-        self.history.apply(&mut self.circuit, changes.clone());
-        self.recording.edited(&mut self.circuit, changes.into());
+        if let Some(applied) = self.history.apply(&mut self.circuit, changes) {
+            self.recording.edited(&mut self.circuit, &applied);
+        }
+    }
+
+    fn rewrite(&mut self, changes: &[BlockChange]) {
+        self.recording.look(&self.circuit);
+        let edit = BulkEdit::from_changes(&self.circuit, changes);
+        if let Some(applied) = self.history.rewrite(&mut self.circuit, edit) {
+            self.recording.edited(&mut self.circuit, &applied);
+        }
     }
 
     fn place(&mut self, pos: BlockPos, block: &str) {
@@ -86,7 +95,7 @@ impl Session {
     fn undo(&mut self) {
         self.recording.look(&self.circuit);
         if let Some(applied) = self.history.undo(&mut self.circuit) {
-            self.recording.edited(&mut self.circuit, applied.changes);
+            self.recording.edited(&mut self.circuit, &applied);
         }
     }
 
@@ -263,6 +272,29 @@ fn an_edit_that_words_cannot_say_is_resumed() {
 }
 
 #[test]
+fn a_paste_goes_in_together_and_sets_no_machine_off() {
+    for rules in [Rules::Bedrock, Rules::Java] {
+        let mut session = Session::two_lamps(rules);
+        let blocks = ["barrel", "observer[facing=north]", "waxed_copper_bulb"];
+        let place =
+            |(z, block)| BlockChange::cell(at(9, 0, z), session.catalog.parse(block).unwrap());
+        let mut changes: Vec<_> = (0..).zip(blocks).map(place).collect();
+        changes[0].stacks = Some(Inventory::from_iter([(1, ItemStack::new("egg", 2))]));
+        changes.reverse();
+        session.rewrite(&changes);
+        session.name(row("bulb", at(9, 0, 2), 1));
+        session.run(10);
+        let script = session.script();
+        assert!(script.contains("\n\ntogether\n    place 9,0,"), "{script}");
+        assert!(script.contains("\n    fill 9,0,0 1=egg*2\n"), "{script}");
+        assert!(
+            script.ends_with("\nend\ntick 10\nexpect out 0\nexpect bulb 0\n"),
+            "{script}"
+        );
+    }
+}
+
+#[test]
 fn no_other_file_is_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name: &str| folder.path().join(name);
@@ -360,7 +392,7 @@ impl Session {
                 let above = |(pos, cell): (BlockPos, _)| {
                     BlockChange::cell(at(pos.x, pos.y + 3, pos.z), cell)
                 };
-                self.edit(cells.take(count).map(above).collect());
+                self.rewrite(&cells.take(count).map(above).collect::<Vec<_>>());
             }
         }
     }

@@ -56,6 +56,24 @@ fn every_command_does_its_job() {
 }
 
 #[test]
+fn only_edits_go_in_together() {
+    let barrel = "together\nplace 0,0,0 barrel\nfill 0,0,0 3=egg\nEnd\nholds 0,0,0 3=egg";
+    assert_eq!(run(&format!("repeat 2\n{barrel}\nend")).met(), 2);
+    for (text, cause) in [
+        (
+            "together\ntick 1\nend",
+            ":2: only `place`, `break` and `fill` can go in together",
+        ),
+        (
+            "together\nfill 0,0,0 0=egg\nend",
+            ":1: `air` at 0,0,0 holds no items",
+        ),
+    ] {
+        assert_eq!(error_message(text), format!("bench.scenario{cause}"));
+    }
+}
+
+#[test]
 fn a_failure_says_where_when_and_what() {
     let report = run(&format!(
         "{TWO_LAMPS}set in 1\ntick 12\nexpect out 3\nexpect 2,0,0 stone"
@@ -95,6 +113,8 @@ fn text_as_people_type_it_gives_the_same_result() {
 #[test]
 fn mistakes_are_named_with_their_line() {
     for (line, cause) in [
+        ("together", "this `together` has no `end`"),
+        ("resume", "`resume FILE`"),
         ("tik 4", "`tik` is not one of rules,"),
         ("tick -1", "`-1` is not a whole number"),
         ("tick", "this should be `tick N`"),

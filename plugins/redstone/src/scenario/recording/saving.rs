@@ -182,7 +182,11 @@ impl Draft<'_> {
 
     fn go_to(&mut self, index: usize) {
         let deed = &self.recording.entries[index].deed;
-        if let Deed::Start(checkpoint) | Deed::Edit(_, checkpoint) = deed {
+        if let Deed::Start(checkpoint)
+        | Deed::Edit {
+            after: checkpoint, ..
+        } = deed
+        {
             self.circuit.rewind(checkpoint);
         }
     }

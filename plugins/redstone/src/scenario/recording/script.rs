@@ -79,7 +79,7 @@ struct Writer<'a> {
     text: String,
     lines: usize,
     anchors: Vec<(usize, usize)>,
-    /// Whether there has been a `set`, `use`, `tick` or `resume`.
+    /// Whether a line has ended the loading.
     has_started: bool,
     follows_expectation: bool,
 }
@@ -129,35 +129,53 @@ impl<'a> Writer<'a> {
                         self.act(format_args!("set {reading}"));
                     }
                 }
-                Deed::Edit(ref changes, _) => self.edit(index, changes),
+                Deed::Edit {
+                    ref changes,
+                    is_bulk,
+                    ..
+                } => self.edit(index, changes, is_bulk),
             }
         }
         self.tick(self.recording.now.saturating_sub(now));
     }
 
-    fn edit(&mut self, index: usize, changes: &[BlockChange]) {
-        self.start();
+    fn edit(&mut self, index: usize, changes: &[BlockChange], is_bulk: bool) {
+        if !is_bulk {
+            self.start();
+        }
+        self.has_started = true;
         self.part();
         self.anchors.push((self.lines + 1, index));
-        if let Some(file) = self.plan.resumed.get(&index) {
-            return self.resume(file);
+        match self.plan.resumed.get(&index) {
+            Some(file) => self.resume(file),
+            None if is_bulk => {
+                self.line("together");
+                self.changes(changes, "    ");
+                self.line("end");
+            }
+            None => self.changes(changes, ""),
         }
+    }
+
+    fn changes(&mut self, changes: &[BlockChange], indent: &str) {
         for BlockChange { pos, cell, stacks } in changes.iter().take(self.max_changes) {
             match *cell {
-                Some(cell) if cell.block == Block::Air => self.line(format_args!("break {pos}")),
+                Some(cell) if cell.block == Block::Air => {
+                    self.line(format_args!("{indent}break {pos}"));
+                }
                 Some(cell) => {
                     let state = self.states.entry(cell);
                     let state = state.or_insert_with(|| self.catalog.describe(cell)).clone();
-                    self.line(format_args!("place {pos} {state}"));
+                    self.line(format_args!("{indent}place {pos} {state}"));
                 }
                 None => {}
             }
             if let Some(stacks) = stacks {
-                self.line(format_args!("fill {pos} {stacks}"));
+                self.line(format_args!("{indent}fill {pos} {stacks}"));
             }
         }
         if let more @ 1.. = changes.len().saturating_sub(self.max_changes) {
-            self.line(format_args!("# and {more} more"));
+            self.line(format_args!("{indent}# and {more} more"));
         }
     }
 
