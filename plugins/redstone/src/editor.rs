@@ -18,8 +18,11 @@ mod palette;
 mod past;
 mod placing;
 pub(crate) mod plugin;
+pub(crate) mod recorder;
+mod recording;
 mod rewinding;
 pub(crate) mod selection;
+pub(crate) mod signals;
 pub(crate) mod slicing;
 mod stacks;
 pub(crate) mod warnings;
@@ -51,8 +54,10 @@ fn plugin(app: &mut App) {
         .add_plugins(hud::plugin)
         .add_plugins(input::plugin)
         .add_plugins(labels::plugin)
+        .add_plugins(recording::plugin)
         .add_plugins(rewinding::plugin)
         .add_plugins(selection::plugin)
+        .add_plugins(signals::plugin)
         .add_plugins(slicing::plugin)
         .add_plugins(warnings::plugin);
 }
@@ -84,7 +89,7 @@ enum EditorSystems {
 #[derive(Component, Reflect, Debug, Default)]
 #[reflect(Component, Default)]
 #[require(CircuitView, EditorHand, NeedsConfirmation)]
-#[require(Signals)]
+#[require(Signals, signals::SignalNaming, recorder::Recorder)]
 #[require(files::EditorFile, warnings::EditorWarnings)]
 #[require(guides::EditorGuides)]
 #[require(selection::EditorSelection)]

@@ -89,7 +89,9 @@ pub use editor::{
     hand::{EditorHand, HandAction},
     hud::EditorHud,
     plugin::RedstoneViewPlugin,
+    recorder::{Recorder, RecorderStage},
     selection::{EditorSelection, SelectionAction},
+    signals::{SignalAction, SignalNaming},
     slicing::ViewAction,
     warnings::EditorWarnings,
 };

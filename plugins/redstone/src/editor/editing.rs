@@ -7,6 +7,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use super::{
     Notice, RedstoneEditor,
     past::{Edit, Past},
+    recorder::Recorder,
 };
 use crate::{
     AppliedEdit, BlockCatalog, BlockChange, BlockMove, BlockPos, BulkEdit, Circuit, EditHistory,
@@ -51,6 +52,7 @@ pub(super) struct Editing<'w, 's> {
             Option<&'static mut Past>,
         ),
     >,
+    recorder: Single<'w, 's, &'static mut Recorder>,
 }
 
 impl Editing<'_, '_> {
@@ -138,13 +140,23 @@ impl Editing<'_, '_> {
     /// A change in the past drops the ticks that had followed, but none of their edits. Returns
     /// whether those have changed any block.
     pub fn leave_past(&mut self) -> bool {
-        let (entity, _, circuit, _, past) = &mut *self.dimension;
-        let Some(changes) = past.as_mut().and_then(|past| past.branch(circuit)) else {
+        let (entity, _, circuit, catalog, past) = &mut *self.dimension;
+        self.recorder.before_deed(circuit.bypass_change_detection());
+        let Some(edit) = past.as_mut().and_then(|past| past.branch(circuit)) else {
             return false;
         };
-        let (entity, deed) = (*entity, Deed::Changed(changes));
+        self.recorder.edited(circuit, catalog, &edit);
+        let (entity, deed) = (*entity, Deed::Changed(edit.changes));
         self.commands.trigger(Edited { entity, deed });
         true
+    }
+
+    /// Drops the ticks that follow, as a change would.
+    pub fn go_on_from_here(&mut self) {
+        let past = self.dimension.4.as_ref();
+        if past.is_some_and(|past| !past.is_at_latest()) && !self.leave_past() {
+            self.announce(Deed::Changed(default()), None);
+        }
     }
 
     fn step(
@@ -170,8 +182,13 @@ impl Editing<'_, '_> {
     }
 
     fn announce(&mut self, deed: Deed, edit: Option<Edit>) {
-        let (entity, editor, .., past) = &mut *self.dimension;
+        let (entity, editor, circuit, catalog, past) = &mut *self.dimension;
         editor.notice = None;
+        match (&deed, &edit) {
+            (&Deed::Used(pos), _) => self.recorder.used(circuit, pos),
+            (_, Some(edit)) => self.recorder.edited(circuit, catalog, edit),
+            _ => {}
+        }
         if let Some(past) = past {
             past.record(edit);
         }

@@ -1,13 +1,17 @@
-//! Words in the scene: the delays of feeds, and what signs say.
+//! Words in the scene: the delays of feeds, the names of signals, and what signs say.
 //!
 //! They are UI nodes, so that they can be read from any side and from further off than a sign's board.
 
 use bevy::{prelude::*, ui::UiSystems};
 use bevy_tickwork_core::Unsaved;
 
-use super::{camera::EditorCamera, guides::EditorGuides};
+use super::{
+    camera::EditorCamera,
+    guides::EditorGuides,
+    signals::{SignalNaming, tags},
+};
 use crate::{
-    BlockBox, BlockCatalog, BlockPos, Circuit, CircuitView, Delay, Feed,
+    BlockBox, BlockCatalog, BlockPos, Circuit, CircuitView, Delay, Feed, Signals,
     view::{
         DrawnChunks, center, corner,
         highlight::{Highlight, HighlightSystems, Highlights, SELECTED, SOURCE, TARGET, frame_of},
@@ -63,7 +67,7 @@ fn collect(
     editor: Option<
         Single<(
             (Entity, &EditorGuides, &InheritedVisibility),
-            (&Circuit, &BlockCatalog),
+            (&Circuit, &BlockCatalog, &Signals, &SignalNaming),
             (&CircuitView, &Highlights, &DrawnChunks),
         )>,
     >,
@@ -74,7 +78,11 @@ fn collect(
         return Vec::new();
     };
     let (camera_entity, camera) = *camera;
-    let ((entity, guides, visible), (circuit, catalog), (view, highlights, chunks)) = *editor;
+    let (
+        (entity, guides, visible),
+        (circuit, catalog, signals, naming),
+        (view, highlights, chunks),
+    ) = *editor;
     // Those of this frame are propagated only after the UI is laid out.
     let [lens, transform] =
         [camera_entity, entity].map(|it| transforms.compute_global_transform(it));
@@ -107,6 +115,12 @@ fn collect(
     let delays = delays.into_iter().flatten();
     let delays =
         delays.filter_map(|(pos, text, color)| Some(label(project(pos)?, text, color, BACKING)));
+    let names = naming
+        .shows_tags()
+        .then(|| tags::tags(signals, circuit, view, eye));
+    let names = names.into_iter().flatten();
+    let names =
+        names.filter_map(|(pos, text)| Some(label(project(pos)?, text, tags::INK, tags::PAPER)));
     let signs = guides.signs.then(|| signs_near(chunks, eye));
     let signs = signs.into_iter().flatten().filter_map(|pos| {
         let at = project(pos).filter(|_| is_in_sight(circuit, view, eye, pos))?;
@@ -127,6 +141,7 @@ fn collect(
         is_free
     };
     delays
+        .chain(names)
         .chain(signs)
         .filter(has_room)
         .take(MOST_LABELS)

@@ -148,8 +148,8 @@ impl Past {
     }
 
     /// Makes the present tick the latest, before the user changes something in it. The edits of the
-    /// ticks that had followed are made now. Returns their changes, if they come to any.
-    pub fn branch(&mut self, circuit: &mut Circuit) -> Option<Arc<[BlockChange]>> {
+    /// ticks that had followed are made now. Returns what they come to, if anything.
+    pub fn branch(&mut self, circuit: &mut Circuit) -> Option<Edit> {
         if self.is_at_latest() {
             return None;
         }
@@ -159,7 +159,7 @@ impl Past {
         let later = self.edits.split_off(kept);
         let edit = Edit::redo_all(later.iter().map(|(_, edit)| edit), circuit)?;
         self.edits.push_back((self.now, edit.clone()));
-        Some(edit.changes)
+        Some(edit)
     }
 
     /// Begins anew with the circuit as it was saved, and the edits since. Returns their changes.

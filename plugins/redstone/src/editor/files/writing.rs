@@ -12,7 +12,7 @@ use flate2::Crc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BlockCatalog, Build, BuildError, BuildFormat, Circuit, Omission, editor::past::Past,
+    BlockCatalog, Build, BuildError, BuildFormat, Circuit, Omission, Signals, editor::past::Past,
     files::format::MAX_FILE_BYTES,
 };
 
@@ -49,12 +49,14 @@ impl Fingerprint {
 #[derive(QueryData)]
 pub(super) struct Belongings {
     catalog: &'static BlockCatalog,
+    signals: &'static Signals,
 }
 
 /// A copy of all that is saved, which is much quicker to take than a [`Build`].
 pub(super) struct Draft {
     circuit: Circuit,
     catalog: BlockCatalog,
+    signals: Signals,
     box_size: Option<UVec3>,
 }
 
@@ -72,6 +74,7 @@ impl Draft {
         Self {
             circuit,
             catalog: belongings.catalog.clone(),
+            signals: belongings.signals.clone(),
             box_size,
         }
     }
@@ -83,6 +86,7 @@ impl Draft {
     pub fn into_build(self) -> Build {
         let (low, high) = self.corners();
         Build::capture(&self.circuit, &self.catalog, (low.into(), high.into()))
+            .with_signals(&self.signals)
     }
 
     /// The origin and the file's box are kept, so that positions in its scenarios still hold.
