@@ -62,7 +62,6 @@ impl Plugin for WorkbenchPanelsPlugin {
             .add_plugins(hotbar::plugin)
             .add_plugins(palette::plugin)
             .add_plugins(selection::plugin)
-            .add_plugins(signals::plugin)
             .add_plugins(transport::plugin)
             .add_plugins(view::plugin)
             .add_plugins(waveforms::plugin);

@@ -1,0 +1,105 @@
+//! The ways to name signals.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Button, Key, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
+use bevy_tickwork_redstone::{Signal, SignalAction, SignalNaming, Signals};
+use egui_phosphor::regular as icon;
+
+use crate::workbench::{FileKind, FilePicker};
+
+pub(super) const SCENARIOS: FileKind = FileKind::new("Scenarios", &["scenario"]);
+const BUTTON_WIDTH: f32 = 66.0;
+
+#[derive(Debug, Default)]
+pub(super) struct NameField {
+    text: String,
+    /// What a sign last put into it.
+    suggested: String,
+}
+
+impl NameField {
+    pub fn show(&mut self, ui: &mut Ui, naming: &SignalNaming, commands: &mut Commands) {
+        let suggestion = naming.suggestion().unwrap_or_default();
+        if suggestion != self.suggested {
+            if self.text.is_empty() || self.text == self.suggested {
+                suggestion.clone_into(&mut self.text);
+            }
+            suggestion.clone_into(&mut self.suggested);
+        }
+        ui.horizontal(|ui| {
+            let width = ui.available_width() - BUTTON_WIDTH - ui.spacing().item_spacing.x;
+            let field = TextEdit::singleline(&mut self.text)
+                .hint_text("a, sum, carry in")
+                .char_limit(Signal::MAX_NAME);
+            let field = ui.add_sized(vec2(width, 20.0), field);
+            field.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, "New name"));
+            let is_entered = field.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));
+
+            let button = Button::new((icon::TAG, "Name")).min_size(vec2(BUTTON_WIDTH, 20.0));
+            let button = ui.add_enabled(naming.corners().is_some(), button);
+            let button = button.on_hover_text("Name the selection or the picked block (/name)");
+            if is_entered || button.clicked() {
+                commands.trigger(SignalAction::Name(self.text.clone()));
+                // What could not be named may only need another corner.
+                if naming.parts().is_some() {
+                    self.text.clear();
+                }
+            }
+        });
+        ui.weak(describe_target(naming));
+    }
+}
+
+fn describe_target(naming: &SignalNaming) -> String {
+    let Some(parts) = naming.parts() else {
+        return "Pick a component, or select a row of levers or lamps with the wand.".to_owned();
+    };
+    match parts.cells() {
+        [only] => format!("{parts} at {only}"),
+        cells if cells.len() > Signal::MAX_WIDTH => {
+            format!("{parts}: a bus has up to {}", Signal::MAX_WIDTH)
+        }
+        cells => format!("{parts}, the lowest bit at {}", cells[0]),
+    }
+}
+
+/// The buttons that name many at once.
+pub(super) fn sources(
+    ui: &mut Ui,
+    naming: &SignalNaming,
+    signals: &Signals,
+    picker: &mut FilePicker,
+    commands: &mut Commands,
+) {
+    ui.horizontal(|ui| {
+        let hint = "Name all that signs name. Signs such as a0 to a7 make a bus (/signs)";
+        let signs = ui.button((icon::SIGNPOST, "From signs"));
+        if signs.on_hover_text(hint).clicked() {
+            commands.trigger(SignalAction::NameFromSigns);
+        }
+        let scenario = ui.button((icon::FILE_TEXT, "From scenario…"));
+        if scenario.on_hover_text("Take a scenario's ports").clicked() {
+            picker.open("Take ports from", &[SCENARIOS], |path, commands| {
+                commands.trigger(SignalAction::NameFromScenario(path));
+            });
+        }
+        let tags = ui.selectable_label(naming.shows_tags(), icon::EYE);
+        tags.widget_info(|| {
+            WidgetInfo::selected(WidgetType::Button, true, naming.shows_tags(), "Tags")
+        });
+        if tags.on_hover_text("Show the names in the scene").clicked() {
+            commands.trigger(SignalAction::ToggleTags);
+        }
+    });
+    if let Some(path) = naming.scenario().filter(|_| signals.is_empty()) {
+        let name = path.file_name().unwrap_or_default().display();
+        let offer = Button::selectable(true, format!("Take the ports of {name}")).truncate();
+        if ui
+            .add(offer)
+            .on_hover_text(path.display().to_string())
+            .clicked()
+        {
+            commands.trigger(SignalAction::NameFromScenario(path.to_owned()));
+        }
+    }
+}
