@@ -54,6 +54,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     cell::BlockCell,
     direction::{Facing, Half, Heading},
+    form::DyeColor,
     kinds::{ButtonKind, ComparatorMode, PlateKind, RailKind, RailShape},
     orientation::Orientation,
     position::{BlockPos, ChunkPos},
@@ -65,7 +66,7 @@ pub use self::{
 };
 pub(crate) use self::{
     definition::PaletteEntry,
-    form::{DyeColor, Fluid},
+    form::Fluid,
     java::{PropertyError, heading_of},
     kinds::{PALETTE, bedrock_states, dust},
     properties::Behavior,

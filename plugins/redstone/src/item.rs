@@ -5,6 +5,7 @@
 
 mod inventory;
 mod kind;
+mod names;
 mod recipe;
 mod stack;
 mod traits;
@@ -17,6 +18,7 @@ pub use self::stack::ItemStack;
 pub(crate) use self::{
     inventory::Contents,
     kind::{Components, RawComponents},
+    names::names,
     recipe::leftover,
     traits::{Dispensing, Trait},
 };

@@ -44,6 +44,7 @@
 //! This crate is not affiliated with Mojang or Microsoft.
 
 mod block;
+mod building;
 mod ecs;
 mod edit;
 #[cfg(feature = "view")]
@@ -58,9 +59,10 @@ mod view;
 
 pub use block::{
     Block, BlockBox, BlockCell, BlockClass, BlockPos, BlockState, ButtonKind, ChunkPos,
-    ComparatorMode, Facing, Half, Heading, MAX_POWER, Orientation, PlateKind, RailKind, RailShape,
-    Rules, Substance,
+    ComparatorMode, DyeColor, Facing, Half, Heading, MAX_POWER, Orientation, PlateKind, RailKind,
+    RailShape, Rules, Substance,
 };
+pub use building::{Aim, BlockPalette, BlockProperty, LooseBlock, PaletteGroup};
 pub use ecs::clock::{GAME_TICK, RedstoneClock, RedstonePace};
 pub use ecs::dimension::{DimensionBlocks, InDimension, MainDimension};
 pub use ecs::events::{

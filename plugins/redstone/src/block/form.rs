@@ -176,8 +176,10 @@ pub(crate) enum Fluid {
     PowderSnow,
 }
 
+/// One of the sixteen colours that wool, concrete and the like come in.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum DyeColor {
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum DyeColor {
     White,
     Orange,
     Magenta,
@@ -216,8 +218,24 @@ const DYES: Words<DyeColor> = &[
 ];
 
 impl DyeColor {
+    /// All of them, in the game's order.
+    pub fn all() -> impl ExactSizeIterator<Item = Self> {
+        DYES.iter().map(|&(_, color)| color)
+    }
+
+    /// Java's name for it, such as `light_blue`.
+    pub fn name(self) -> &'static str {
+        DYES[self as usize].0
+    }
+
+    /// The colour that a name begins with, and the rest of it.
+    pub(crate) fn split(name: &str) -> Option<(Self, &str)> {
+        let rest = |dye: &str| name.strip_prefix(dye)?.strip_prefix('_');
+        DYES.iter().find_map(|&(dye, it)| Some((it, rest(dye)?)))
+    }
+
     /// The colour of a shulker box, by the name of its block or item.
-    pub fn of_shulker_box(name: &str) -> Option<Self> {
+    pub(crate) fn of_shulker_box(name: &str) -> Option<Self> {
         value_of(name.strip_suffix("_shulker_box")?, DYES)
     }
 }

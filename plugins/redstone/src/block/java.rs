@@ -138,6 +138,13 @@ impl<'a> JavaState<'a> {
     }
 }
 
+impl Facing {
+    /// Java's word for it.
+    pub(crate) fn word(self) -> &'static str {
+        word_for(self, FACINGS)
+    }
+}
+
 /// The state's `facing`, if that is horizontal.
 pub(crate) fn heading_of(named: &NamedState) -> Option<Heading> {
     value_of(named.word("facing")?, HEADINGS)

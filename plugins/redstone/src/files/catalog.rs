@@ -13,7 +13,7 @@ use thiserror::Error;
 
 use crate::{
     BlockCell, Orientation, Rules, WarningKind,
-    block::named_state::NamedState,
+    block::{PropertyError, named_state::NamedState},
     files::mapping::{self, Meaning, Origin, SignText},
     files::sources::Sources,
 };
@@ -48,6 +48,12 @@ pub struct BlockCatalog {
 #[derive(Error, Debug, Clone, PartialEq, Eq)]
 #[error("{0}")]
 pub struct ParseBlockError(String);
+
+impl From<PropertyError> for ParseBlockError {
+    fn from(cause: PropertyError) -> Self {
+        Self(cause.to_string())
+    }
+}
 
 impl BlockCatalog {
     /// The block that `text` names in Java's notation, such as `repeater[delay=2,facing=north]`.
@@ -113,6 +119,11 @@ impl BlockCatalog {
         self.origins.get(index).map(Arc::as_ref)
     }
 
+    /// The entry of a cell, unless the cell has since become another block.
+    pub(crate) fn origin_of(&self, cell: BlockCell) -> Option<&Origin> {
+        mapping::still_true(self.origin(cell.tag), cell).map(|(origin, _)| origin)
+    }
+
     pub(crate) fn sources(&self) -> &Sources {
         &self.sources
     }
@@ -143,6 +154,20 @@ impl BlockCatalog {
             return meaning.cell;
         }
         meaning.cell.with_tag(self.intern(Arc::new(origin)))
+    }
+
+    /// The cell that Java's state means, with the data of `origin` if there is one.
+    pub(crate) fn admit_state(
+        &mut self,
+        java: NamedState,
+        origin: Option<&Origin>,
+    ) -> Result<BlockCell, PropertyError> {
+        let origin = match origin {
+            Some(origin) => origin.restated(java),
+            None => Origin::new(Rules::Java, java, None, None),
+        };
+        let meaning = origin.meaning()?;
+        Ok(self.admit(origin, &meaning))
     }
 
     /// Takes in the entries of `other`, and returns the new tag for each of its tags.

@@ -49,6 +49,12 @@ pub(super) fn craft(grid: &Inventory) -> Option<ItemStack> {
     recipe.make(grid)
 }
 
+/// The items that some recipe takes or makes.
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    let results = BY_INGREDIENT.values().flatten().map(|it| &it.name);
+    BY_INGREDIENT.keys().chain(results).map(String::as_str)
+}
+
 /// What is left of an ingredient once it has been used.
 pub(crate) fn leftover(ingredient: &ItemStack) -> Option<ItemStack> {
     match ingredient.name() {

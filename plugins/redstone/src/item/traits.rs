@@ -33,6 +33,11 @@ struct Table {
     patterns: Vec<(&'static str, Property)>,
 }
 
+/// The items that the table names in full.
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    TABLE.names.keys().copied()
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Traits {
     java_limit: u8,

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod board;
+mod building;
 mod checkpoints;
 #[cfg(feature = "cli")]
 mod cli;

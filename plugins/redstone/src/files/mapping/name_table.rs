@@ -142,6 +142,22 @@ impl Table {
         self.dictionary(edition).rows.keys().map(String::as_str)
     }
 
+    /// The names that Java has today, which are those that translate both ways. Some come twice.
+    pub(super) fn java_names(&self) -> impl Iterator<Item = &str> {
+        let rows = self.to_java.rows.values().flatten();
+        let exact = rows.filter(|row| row.case.fit == Fit::Exact);
+        exact.map(|row| row.case.to.name())
+    }
+
+    /// Each value of each property of Java's block, with the defaults first. Some come twice.
+    pub(super) fn java_properties(&self, name: &str) -> impl Iterator<Item = (&str, &Property)> {
+        let Dictionary { rows, paragraphs } = &self.to_bedrock;
+        let rows = rows.get(name).into_iter().flatten();
+        let shared = rows.clone().flat_map(|row| &paragraphs[row.paragraph]);
+        let cases = shared.flatten().chain(rows.map(|row| &row.case));
+        cases.flat_map(|case| case.from.properties())
+    }
+
     fn dictionary(&self, edition: Rules) -> &Dictionary {
         match edition {
             Rules::Bedrock => &self.to_bedrock,
