@@ -1,6 +1,7 @@
 //! The editor: a palette, undo, a layer cut and saving, on top of a [`CircuitView`].
 
 pub(crate) mod actions;
+pub(crate) mod adjusting;
 mod backdrop;
 pub(crate) mod camera;
 mod cursor;
@@ -45,6 +46,7 @@ fn plugin(app: &mut App) {
         .configure_sets(Update, (EditorSystems::Input, EditorSystems::Show).chain())
         .add_plugins(actions::plugin)
         .add_plugins(backdrop::plugin)
+        .add_plugins(adjusting::plugin)
         .add_plugins(camera::plugin)
         .add_plugins(cursor::plugin)
         .add_plugins(debugger::plugin)

@@ -81,6 +81,7 @@ pub use edit::{
 pub use editor::{
     Notice, RedstoneEditor, Tool,
     actions::EditAction,
+    adjusting::{Adjustment, BlockAction},
     camera::{CameraAction, EditorCamera},
     debugger::{Debugger, action::DebugAction},
     files::{
@@ -88,7 +89,7 @@ pub use editor::{
         Recoverable,
     },
     guides::EditorGuides,
-    hand::{EditorHand, HandAction},
+    hand::{EditorHand, HandAction, SignPlaced},
     hud::EditorHud,
     plugin::RedstoneViewPlugin,
     recorder::{Recorder, RecorderStage},

@@ -56,12 +56,6 @@ pub(super) trait Definition: Sized {
         None
     }
 
-    /// What it becomes when it is placed on that `side` of another block, if that changes it, or
-    /// why it cannot go there.
-    fn placed_against(&self, _side: Facing) -> Result<Option<Block>, &'static str> {
-        Ok(None)
-    }
-
     /// What it becomes when it is turned in the editor, if it can be.
     fn turned(&self) -> Option<Block> {
         None
@@ -79,7 +73,7 @@ pub(crate) struct PaletteEntry {
     /// Slots are sorted by this, and the first nine have number keys.
     pub order: u8,
     pub label: &'static str,
-    /// The block in Java's notation.
+    /// The block in Java's notation. With no direction, it faces as it does in the game.
     pub state: &'static str,
 }
 

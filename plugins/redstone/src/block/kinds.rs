@@ -216,11 +216,6 @@ impl Block {
             .is_some_and(|(_, part)| self.is_same_type(part))
     }
 
-    pub(crate) fn placed_against(self, side: Facing) -> Result<Self, &'static str> {
-        let placed = with_definition!(self, |definition| definition.placed_against(side))?;
-        Ok(placed.unwrap_or(self))
-    }
-
     pub(crate) fn turned(self) -> Self {
         with_definition!(self, |definition| definition.turned()).unwrap_or(self)
     }

@@ -46,7 +46,11 @@ fn act(
             editing.attempt(placing::remove(editing.circuit(), pos));
             view.selected.take_if(|selected| *selected == pos);
         }
-        EditAction::Turn(pos) => editing.attempt(placing::turn(editing.circuit(), pos)),
+        EditAction::Turn(pos) => {
+            let (circuit, catalog) = editing.blocks();
+            let plan = placing::turn(circuit, catalog, pos);
+            editing.attempt(plan);
+        }
         EditAction::Apply(ref changes) => editing.apply(changes.clone()),
         EditAction::Undo => _ = editing.undo(),
         EditAction::Redo => _ = editing.redo(),

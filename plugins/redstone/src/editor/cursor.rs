@@ -3,9 +3,9 @@
 
 use bevy::prelude::*;
 
-use super::{EditorSystems, RedstoneEditor, hand::EditorHand, placing};
+use super::{EditorSystems, RedstoneEditor, Tool, camera::EditorCamera, hand::EditorHand};
 use crate::{
-    Block, BlockCatalog, BlockChange, Circuit, CircuitView,
+    Block, BlockCatalog, BlockCell, BlockPos, Circuit, CircuitView,
     block::model::{Brush, Detail, Quads, Skin},
     view::{
         corner,
@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component)]
-struct Ghost(Vec<BlockChange>);
+struct Ghost(Vec<(BlockPos, BlockCell, Skin)>);
 
 fn outline_hovered(
     mut gizmos: Gizmos,
@@ -42,41 +42,37 @@ fn outline_hovered(
 
 fn show_ghost(
     mut commands: Commands,
-    dimension: Single<(Entity, &EditorHand, &CircuitView, &Circuit, &BlockCatalog)>,
+    dimension: Single<(
+        Entity,
+        (&RedstoneEditor, &EditorHand, &CircuitView),
+        (&Circuit, &BlockCatalog),
+    )>,
+    camera: Query<&EditorCamera>,
     ghost: Option<Single<(Entity, &Ghost)>>,
     materials: Res<BlockMaterials>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    let (dimension, hand, view, circuit, catalog) = *dimension;
-    let wanted = hand
-        .held
-        .zip(view.hovered)
-        .and_then(|(held, hit)| placing::place(circuit, held, None, hit).ok());
+    let (dimension, (editor, hand, view), (circuit, catalog)) = *dimension;
+    let hit = view.hovered.filter(|_| editor.tool == Tool::Build);
+    let placement = hit.map(|hit| hand.placement(circuit, catalog, hit, camera.iter().next()));
+    let wanted = placement.map_or_else(Vec::new, |it| it.preview(circuit));
     if let Some((entity, Ghost(shown))) = ghost.map(Single::into_inner) {
-        if wanted.as_ref() == Some(shown) {
+        if wanted == *shown {
             return;
         }
         commands.entity(entity).despawn();
     }
-    let Some(changes) = wanted else {
+    let Some(&(origin, ..)) = wanted.first() else {
         return;
     };
-    let (mut quads, origin) = (Quads::default(), changes[0].pos);
-    for (pos, cell) in changes.iter().filter_map(|it| Some((it.pos, it.cell?))) {
-        // The other half of a chest is there already.
-        if circuit.block(pos) != Block::Air {
-            continue;
-        }
+    let mut quads = Quads::default();
+    for &(pos, cell, skin) in &wanted {
         let brush = &mut Brush::new(&mut quads, (pos - origin).as_vec3());
-        cell.draw(
-            brush,
-            Skin::new(cell.block, &catalog.java_state(cell)),
-            Detail::Full,
-        );
+        cell.draw(brush, skin, Detail::Full);
     }
     let mesh = meshes.add(to_mesh(&[quads.opaque, quads.translucent].concat()));
     commands.spawn((
-        Ghost(changes),
+        Ghost(wanted),
         quad_mesh_bundle(mesh, materials.ghost.clone()),
         Transform::from_translation(corner(origin)),
         ChildOf(dimension),

@@ -1,78 +1,191 @@
-//! The block that the user holds.
+//! The nine blocks that the user has at hand, and placing one.
+
+use std::array;
 
 use bevy::prelude::*;
 
 use super::{
     PALETTE, Tool,
+    camera::EditorCamera,
     editing::Editing,
-    placing,
+    placing::Placement,
     stacks::{self, SlotClick},
 };
-use crate::{Block, BlockCatalog, BlockCell, BlockHit, BlockPos, CircuitView, Inventory};
+use crate::{
+    Aim, BlockCatalog, BlockHit, BlockPos, Circuit, CircuitView, DyeColor, Heading, LooseBlock,
+    MAX_POWER, block::named_state::NamedState,
+};
+
+/// Every block that turns has come round after so many turns.
+const FULL_ROUND: u8 = 60;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(act)
-        .add_observer(click_slot)
-        .add_observer(drop_held_block);
+    app.add_observer(act).add_observer(click_slot);
 }
 
-/// What the user of a [`RedstoneEditor`](crate::RedstoneEditor) holds.
-#[derive(Component, Debug, Default)]
+/// The hotbar of a [`RedstoneEditor`](crate::RedstoneEditor). The block in its selected slot is held
+/// while the tool is [`Tool::Build`]. It stays as it is when another build is opened.
+#[derive(Component, Debug, Clone)]
 pub struct EditorHand {
-    /// What a click places.
-    pub(super) held: Option<BlockCell>,
-    /// What is in the held block, if it is a container.
-    held_stacks: Option<Inventory>,
-    /// The palette's slot that it came from.
-    pub(super) slot: Option<usize>,
+    slots: [LooseBlock; Self::SLOTS],
+    selected: usize,
+    /// How often the block was turned since it came into the hand.
+    turns: u8,
 }
 
-/// Trigger it to work the [`EditorHand`].
+/// Trigger it to work the [`EditorHand`]. All that take up a block choose [`Tool::Build`].
 #[derive(Event, Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum HandAction {
     /// Holds the block in a slot, counted from 0.
     Select(usize),
-    /// Holds nothing.
-    Empty,
-    /// Holds a copy of a block in the circuit.
+    /// Puts a block into the selected slot, and holds it.
+    Hold(LooseBlock),
+    /// Holds a copy of a block in the circuit: from the slot that has it, or else in the selected one.
     Take(BlockPos),
-    /// Turns what is held.
+    /// Gives the block a colour. If it cannot have one, the first block in the hotbar that can is
+    /// held instead, or else concrete.
+    Dye(DyeColor),
+    /// Holds nothing, and chooses [`Tool::Point`].
+    Empty,
+    /// Turns what is held, from the way that it would face. A barrel is filled to its next level.
     Turn,
-    /// Places what is held against that side.
+    /// Places the block of the selected slot against that side.
     Place(BlockHit),
 }
 
-fn act(action: On<HandAction>, mut editing: Editing, hand: Single<&mut EditorHand>) {
-    let mut hand = hand.into_inner();
-    match *action {
-        HandAction::Select(slot) => {
-            (hand.slot, hand.held_stacks) = (Some(slot), None);
-            hand.held = PALETTE.get(slot).map(|it| it.cell(editing.catalog_mut()));
-        }
-        HandAction::Empty => *hand = default(),
-        HandAction::Take(pos) => {
-            let cell @ BlockCell { block, .. } = editing.circuit().get(pos);
-            if !matches!(block, Block::Air | Block::Moving | Block::PistonHead { .. }) {
-                let as_placed = cell.with_state(BlockCell::from(block).state);
-                (hand.held, hand.slot) = (Some(as_placed), None);
-                hand.held_stacks = editing.circuit().contents(pos).map(|it| it.inventory);
-            }
-        }
-        HandAction::Turn => {
-            if let Some(held) = hand.held.map(BlockCell::turned) {
-                hand.held = Some(held);
-                hand.held_stacks = stacks::for_level(held).or(hand.held_stacks.take());
-            }
-        }
-        HandAction::Place(hit) => {
-            if let Some(held) = hand.held {
-                let stacks = hand.held_stacks.as_ref();
-                editing.attempt(placing::place(editing.circuit(), held, stacks, hit));
-            }
+/// The user has placed a blank sign, which is now the picked block and waits for its text.
+#[derive(EntityEvent, Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct SignPlaced {
+    /// The dimension.
+    pub entity: Entity,
+    /// The sign.
+    pub pos: BlockPos,
+}
+
+impl Default for EditorHand {
+    fn default() -> Self {
+        Self {
+            slots: array::from_fn(|slot| PALETTE[slot].block()),
+            selected: 0,
+            turns: 0,
         }
     }
-    editing.editor().tool = hand.held.map_or(Tool::Point, |_| Tool::Build);
+}
+
+impl EditorHand {
+    /// How many slots the hotbar has.
+    pub const SLOTS: usize = 9;
+
+    /// The blocks in the hotbar, from the left.
+    pub fn slots(&self) -> &[LooseBlock] {
+        &self.slots
+    }
+
+    /// The slot that is selected, counted from 0.
+    pub fn selected(&self) -> usize {
+        self.selected
+    }
+
+    /// The block in that slot.
+    pub fn block(&self) -> &LooseBlock {
+        &self.slots[self.selected]
+    }
+
+    /// What a click on `hit` would place. With no camera, the user looks north.
+    pub(super) fn placement(
+        &self,
+        circuit: &Circuit,
+        catalog: &BlockCatalog,
+        hit: BlockHit,
+        camera: Option<&EditorCamera>,
+    ) -> Placement {
+        let ahead = Aim::new(
+            hit.side,
+            camera.map_or(Heading::North, EditorCamera::heading),
+        );
+        let aim = Aim {
+            half: hit.half,
+            look: camera.map_or(ahead.look, EditorCamera::facing),
+            turns: self.turns,
+            ..ahead
+        };
+        Placement::new(circuit, catalog, self.block(), hit.pos, aim)
+    }
+
+    fn select(&mut self, slot: usize) {
+        (self.selected, self.turns) = (slot, 0);
+    }
+
+    fn hold(&mut self, block: LooseBlock) {
+        (self.slots[self.selected], self.turns) = (block, 0);
+    }
+
+    fn take(&mut self, block: LooseBlock) {
+        match self.slots.iter().position(|it| *it == block) {
+            Some(slot) => self.select(slot),
+            None => self.hold(block),
+        }
+    }
+
+    fn dye(&mut self, color: DyeColor) {
+        let mut slots = [self.selected].into_iter().chain(0..Self::SLOTS);
+        let dyed = slots.find_map(|slot| Some((slot, self.slots[slot].dyed(color)?)));
+        let (slot, block) = dyed.unwrap_or_else(|| {
+            let concrete = NamedState::new(&format!("{}_concrete", color.name()));
+            (self.selected, LooseBlock::new(concrete))
+        });
+        self.select(slot);
+        self.hold(block);
+    }
+
+    fn turn(&mut self) {
+        match self.block().level() {
+            Some(level) if stacks::are_filler(self.block().stacks()) => {
+                self.hold(LooseBlock::barrel((level + 1) % (MAX_POWER + 1)));
+            }
+            _ => self.turns = (self.turns + 1) % FULL_ROUND,
+        }
+    }
+}
+
+fn act(
+    action: On<HandAction>,
+    mut commands: Commands,
+    mut editing: Editing,
+    dimension: Single<(Entity, &mut EditorHand, &mut CircuitView)>,
+    camera: Query<&EditorCamera>,
+) {
+    let (entity, mut hand, mut view) = dimension.into_inner();
+    let (circuit, catalog) = (editing.circuit(), editing.catalog());
+    match *action {
+        HandAction::Select(slot) if slot < EditorHand::SLOTS => hand.select(slot),
+        HandAction::Select(_) => return,
+        HandAction::Hold(ref block) => hand.hold(block.clone()),
+        HandAction::Take(pos) => match LooseBlock::copy_of(circuit, catalog, pos) {
+            Some(block) => hand.take(block),
+            None => return,
+        },
+        HandAction::Dye(color) => hand.dye(color),
+        HandAction::Empty => return editing.editor().tool = Tool::Point,
+        HandAction::Turn => return hand.turn(),
+        HandAction::Place(hit) => {
+            let placement = hand.placement(circuit, catalog, hit, camera.iter().next());
+            let (circuit, catalog) = editing.blocks();
+            let plan = placement.plan(circuit, catalog);
+            let placed = plan.as_ref().ok().and_then(|changes| changes[0].cell);
+            let text = placed.and_then(|cell| catalog.sign(cell));
+            editing.attempt(plan);
+            if text.is_some_and(|text| text.is_blank()) {
+                let pos = placement.pos;
+                view.selected = Some(pos);
+                commands.trigger(SignPlaced { entity, pos });
+            }
+            return;
+        }
+    }
+    editing.editor().tool = Tool::Build;
 }
 
 /// Puts items into the picked container, or takes them out.
@@ -83,16 +196,8 @@ fn click_slot(
 ) {
     let (hand, view) = *dimension;
     if let Some(pos) = view.selected {
-        let item = hand.held.map(|it| stacks::item_of(it, editing.catalog()));
+        let is_held = editing.editor().tool == Tool::Build;
+        let item = is_held.then(|| stacks::item_of(hand.block()));
         editing.attempt(stacks::click(editing.circuit(), pos, *click, item));
-    }
-}
-
-/// Its tag was given by the catalog before.
-fn drop_held_block(replaced: On<Insert, BlockCatalog>, mut hands: Query<&mut EditorHand>) {
-    if let Ok(mut hand) = hands.get_mut(replaced.entity)
-        && hand.held.is_some_and(|held| held.tag != 0)
-    {
-        *hand = default();
     }
 }

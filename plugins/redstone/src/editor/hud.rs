@@ -14,7 +14,9 @@ use self::{
     layout::{ACCENT, BORDER, GREEN, MUTED, RED, SURFACE},
     slots::Slot,
 };
-use super::{EditorSystems, Notice, PALETTE, RedstoneEditor, files::Answer, hand::EditorHand};
+use super::{
+    EditorSystems, Notice, PALETTE, RedstoneEditor, Tool, files::Answer, hand::EditorHand,
+};
 use crate::{
     Block, BlockCatalog, BlockCell, Circuit, CircuitView, EditorFile, EditorWarnings, Inventory,
     OpenBuild, OpenStage, RedstoneClock,
@@ -105,11 +107,9 @@ fn write_lines(
                         let stacks = circuit.inventory(hit.pos).map_or_else(String::new, list);
                         (format!("{}  {block}{stacks}", hit.pos), MUTED)
                     }
-                    _ => match hand.held {
-                        Some(held) => (format!("Holding {}", describe(held, catalog)), MUTED),
-                        None if clock.is_paused() => ("Paused. Space runs it.".to_owned(), ACCENT),
-                        None => (String::new(), MUTED),
-                    },
+                    _ if editor.tool == Tool::Build => (format!("Holding {}", hand.block()), MUTED),
+                    _ if clock.is_paused() => ("Paused. Space runs it.".to_owned(), ACCENT),
+                    _ => (String::new(), MUTED),
                 };
                 colour.set_if_neq(TextColor(tint));
                 words
@@ -230,7 +230,7 @@ fn show_progress(
 }
 
 fn tint_buttons(
-    dimension: Single<(&EditorHand, &RedstoneClock)>,
+    dimension: Single<(&RedstoneEditor, &EditorHand, &RedstoneClock)>,
     mut buttons: Query<(
         &ActionButton,
         &Hovered,
@@ -238,11 +238,12 @@ fn tint_buttons(
         &mut BorderColor,
     )>,
 ) {
-    let (hand, clock) = *dimension;
+    let (editor, hand, clock) = *dimension;
+    let held = (editor.tool == Tool::Build).then(|| hand.block().to_string());
     for (button, hovered, mut background, mut border) in &mut buttons {
         let is_chosen = match button.action {
-            Action::Hold(None) => hand.held.is_none(),
-            Action::Hold(slot) => hand.slot == slot,
+            Action::Hold(None) => held.is_none(),
+            Action::Hold(Some(slot)) => held.as_deref() == Some(PALETTE[slot].state),
             Action::Pause => clock.is_paused(),
             Action::Answer(answer) => answer == Answer::Save,
             _ => false,

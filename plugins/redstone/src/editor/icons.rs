@@ -3,42 +3,93 @@
 use bevy::prelude::*;
 
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockState, MAX_POWER,
-    block::model::{Brush, Detail, Quad, Quads, Skin, item_paint},
+    Aim, BlockCatalog, BlockState, DyeColor, Facing, Heading, ItemStack, LooseBlock, MAX_POWER,
+    block::{
+        model::{Brush, Detail, Quad, Quads, Skin, item_paint},
+        named_state::NamedState,
+    },
+    files::mapping::block_names,
     view::atlas,
 };
 
 /// Twice the size that it is shown at, which smooths its edges.
 const SIZE: i32 = 52;
 
-pub(super) fn icon(cell: BlockCell, catalog: &BlockCatalog) -> Image {
-    let is_lit = cell.state.active || cell.block.icon_is_lit();
-    let cell = cell.with_state(BlockState::powered(MAX_POWER).with_active(is_lit));
-    let mut quads = Quads::default();
-    let brush = &mut Brush::new(&mut quads, Vec3::ZERO);
-    cell.draw(
-        brush,
-        Skin::new(cell.block, &catalog.java_state(cell)),
-        Detail::Full,
-    );
-    photograph(&quads)
+impl LooseBlock {
+    /// A picture of it, 52 pixels square, in sRGB with straight alpha. It is drawn on each call.
+    pub fn icon(&self) -> Image {
+        let mut catalog = BlockCatalog::default();
+        let aims = [Facing::Up, Facing::Down].map(|side| Aim::new(side, Heading::North));
+        let mut cells = aims.into_iter().map(|aim| self.to_cell(&mut catalog, aim));
+        let cell = cells.find_map(|cell| cell).unwrap_or_default();
+        let is_lit = cell.state.active || cell.block.icon_is_lit();
+        let cell = cell.with_state(BlockState::powered(MAX_POWER).with_active(is_lit));
+        let mut quads = Quads::default();
+        let skin = Skin::new(cell.block, &catalog.java_state(cell));
+        cell.draw(&mut Brush::new(&mut quads, Vec3::ZERO), skin, Detail::Full);
+        photograph(&quads)
+    }
 }
 
-/// The block that the item places, or else a bar of its color.
-pub(super) fn item_icon(name: &str) -> Image {
-    let mut catalog = BlockCatalog::default();
-    let block = if name == "redstone" {
-        "redstone_wire"
-    } else {
-        name
-    };
-    match catalog.parse(block) {
-        Ok(cell) if cell.block != Block::Air => icon(cell, &catalog),
-        _ => {
-            let mut quads = Quads::default();
-            Brush::new(&mut quads, Vec3::ZERO).cuboid([0; 3], [11, 4, 6], item_paint(name));
-            photograph(&quads)
+impl ItemStack {
+    /// The [icon](LooseBlock::icon) of the block that it places, or else a bar of its color.
+    pub fn icon(&self) -> Image {
+        let name = self.name();
+        let block = if name == "redstone" {
+            "redstone_wire"
+        } else {
+            name
+        };
+        if block_names().any(|it| it == block) {
+            return LooseBlock::new(NamedState::new(block)).icon();
         }
+        let mut quads = Quads::default();
+        Brush::new(&mut quads, Vec3::ZERO).cuboid([0; 3], [11, 4, 6], item_paint(name));
+        photograph(&quads)
+    }
+}
+
+impl From<DyeColor> for Color {
+    /// The color that blocks with this dye are drawn in.
+    fn from(dye: DyeColor) -> Self {
+        let paint = item_paint(&format!("{}_concrete", dye.name()));
+        LinearRgba::from_vec4(paint.color).into()
+    }
+}
+
+/// Half of a quad, as the picture has it.
+struct Triangle<'a> {
+    quad: &'a Quad,
+    /// From a pixel to the weights of the corners.
+    weights: Mat3,
+    uvs: [Vec2; 3],
+    depths: Vec3,
+}
+
+impl<'a> Triangle<'a> {
+    /// `None` if it faces away.
+    fn new(quad: &'a Quad, indices: [usize; 3], to_pixels: impl Fn(Vec3) -> Vec3) -> Option<Self> {
+        let [a, b, c] = indices.map(|index| to_pixels(quad.corners[index]));
+        let corners = Mat3::from_cols(a.with_z(1.0), b.with_z(1.0), c.with_z(1.0));
+        // With y running down, a triangle that faces us runs clockwise.
+        (corners.determinant() <= -0.01).then(|| Self {
+            quad,
+            weights: corners.inverse(),
+            uvs: indices.map(|index| quad.uvs[index]),
+            depths: Vec3::new(a.z, b.z, c.z),
+        })
+    }
+
+    /// Its depth and color at the pixel, if it covers that.
+    fn sample(&self, pixel: Vec2) -> Option<(f32, Vec4)> {
+        let weights = self.weights * pixel.extend(1.0);
+        (weights.min_element() >= 0.0).then(|| {
+            let uv = (0..3)
+                .map(|corner| self.uvs[corner] * weights[corner])
+                .sum();
+            let color = self.quad.colors[0] * self.quad.tile.sample(uv);
+            (weights.dot(self.depths), color)
+        })
     }
 }
 
@@ -57,9 +108,8 @@ fn photograph(quads: &Quads) -> Image {
         let centred = (eye * corner - low.midpoint(high)) * scale;
         centred * Vec3::new(1.0, -1.0, 1.0) + SIZE as f32 / 2.0
     };
-    let projected: Vec<_> = all()
-        .map(|quad| (quad, quad.corners.map(to_pixels)))
-        .collect();
+    let halves = |quad| [[0, 1, 2], [0, 2, 3]].map(|it| Triangle::new(quad, it, to_pixels));
+    let projected: Vec<_> = all().map(halves).collect();
 
     let mut image = atlas::blank_image(IVec2::splat(SIZE));
     let pixels = atlas::grid(IVec2::splat(SIZE)).map(|at| shade(&projected, at.as_vec2() + 0.5));
@@ -68,22 +118,10 @@ fn photograph(quads: &Quads) -> Image {
 }
 
 /// Blends every quad that covers the pixel, from the back to the front.
-fn shade(quads: &[(&Quad, [Vec3; 4])], pixel: Vec2) -> Vec4 {
+fn shade(quads: &[[Option<Triangle>; 2]], pixel: Vec2) -> Vec4 {
     let mut layers = Vec::new();
-    for (quad, corners) in quads {
-        let mut triangles = [[0, 1, 2], [0, 2, 3]].into_iter();
-        layers.extend(triangles.find_map(|triangle| {
-            let [a, b, c] = triangle.map(|index| corners[index]);
-            let weights = Mat3::from_cols(a.with_z(1.0), b.with_z(1.0), c.with_z(1.0));
-            // With y running down, a triangle that faces us runs clockwise.
-            if weights.determinant() > -0.01 {
-                return None;
-            }
-            let weights = weights.inverse() * pixel.extend(1.0);
-            let uv = (0..3).map(|i| quad.uvs[triangle[i]] * weights[i]).sum();
-            let depth = weights.dot(Vec3::new(a.z, b.z, c.z));
-            (weights.min_element() >= 0.0).then(|| (depth, quad.colors[0] * quad.tile.sample(uv)))
-        }));
+    for halves in quads {
+        layers.extend(halves.iter().flatten().find_map(|it| it.sample(pixel)));
     }
     layers.sort_by(|a, b| a.0.total_cmp(&b.0));
     let blended = layers.into_iter().fold(Vec4::ZERO, |below, (_, above)| {
@@ -96,15 +134,13 @@ fn shade(quads: &[(&Quad, [Vec3; 4])], pixel: Vec2) -> Vec4 {
 mod tests {
     use bevy::platform::collections::HashSet;
 
-    use super::*;
     use crate::editor::PALETTE;
 
     #[test]
     fn every_slot_has_a_picture_of_its_own() {
-        let mut catalog = BlockCatalog::default();
         let mut pictures = HashSet::new();
         for slot in PALETTE.iter() {
-            let pixels = icon(slot.cell(&mut catalog), &catalog).data.unwrap();
+            let pixels = slot.block().icon().data.unwrap();
             let covered = pixels.chunks(4).filter(|pixel| pixel[3] > 0).count();
             assert!(covered > 300, "{} covers {covered} pixels", slot.label);
             assert!(pictures.insert(pixels), "{} looks like another", slot.label);

@@ -1,11 +1,10 @@
-//! The blocks that can be placed. Each kind of block lists its own slots.
+//! The short list of blocks that the HUD offers. Each kind of block lists its own slots.
 
-use crate::{BlockCatalog, BlockCell, block::PaletteEntry};
+use crate::{LooseBlock, block::PaletteEntry};
 
 impl PaletteEntry {
-    pub(super) fn cell(&self, catalog: &mut BlockCatalog) -> BlockCell {
-        catalog
-            .parse(self.state)
-            .expect("the palette should name real blocks")
+    pub(super) fn block(&self) -> LooseBlock {
+        let block = self.state.parse();
+        block.expect("the palette should name real blocks")
     }
 }

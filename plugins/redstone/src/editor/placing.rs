@@ -4,40 +4,112 @@ use std::iter::successors;
 
 use super::{Plan, stacks};
 use crate::{
-    Block, BlockCell, BlockChange, BlockHit, BlockPos, Circuit, Facing, Heading, Inventory,
-    RailShape, Rules, block::Storage,
+    Aim, Block, BlockCatalog, BlockCell, BlockChange, BlockPos, Circuit, Facing, Half, Heading,
+    LooseBlock, RailShape, Rules,
+    block::{Storage, model::Skin},
 };
 
-/// Puts `held`, with `stacks` in it, against the side that was hit.
-pub(super) fn place(
-    circuit: &Circuit,
-    mut held: BlockCell,
-    stacks: Option<&Inventory>,
-    hit: BlockHit,
-) -> Plan {
-    let pos = hit.pos.step(hit.side);
-    held.block = lay_rail(circuit, pos, held.block.placed_against(hit.side)?);
-    // Bedrock keeps no shapes, but its chests pair up too.
-    if circuit.rules() == Rules::Java || held.storage().is_some() {
-        held = held.placed_among(|side| circuit.get(pos.step(side)));
+/// A block on its way into a cell.
+pub(super) struct Placement {
+    pub pos: BlockPos,
+    block: LooseBlock,
+    aim: Aim,
+    /// Whether it makes a double slab of the one that is there.
+    doubles: bool,
+}
+
+impl Placement {
+    /// Of `held`, against the block at `clicked`.
+    pub(super) fn new(
+        circuit: &Circuit,
+        catalog: &BlockCatalog,
+        held: &LooseBlock,
+        clicked: BlockPos,
+        aim: Aim,
+    ) -> Self {
+        let double = double_slab(catalog, circuit.get(clicked), held, aim);
+        Self {
+            pos: double.as_ref().map_or(clicked.step(aim.side), |_| clicked),
+            doubles: double.is_some(),
+            block: double.unwrap_or_else(|| held.clone()),
+            aim,
+        }
     }
-    let mut changes = vec![BlockChange {
-        stacks: stacks.cloned(),
-        ..BlockChange::cell(pos, held)
-    }];
-    if held.block.is_multiblock()
-        && let Some((side, block)) = held.block.other_part()
-    {
-        changes.push(BlockChange::cell(
-            pos.step(side),
-            BlockCell { block, ..held },
-        ));
+
+    /// The changes, of which the first is the block's own. `catalog` gives it its tag.
+    pub(super) fn plan(&self, circuit: &Circuit, catalog: &mut BlockCatalog) -> Plan {
+        let Self { pos, aim, .. } = *self;
+        let mut cell = self.block.to_cell(catalog, aim).ok_or(match aim.side {
+            Facing::Down => "It cannot hang from a ceiling.",
+            _ => "It has to hang from a ceiling or a wall.",
+        })?;
+        match &mut cell.block {
+            Block::Door { half, .. } => *half = Half::Lower,
+            rail @ Block::Rail { .. } if aim.turns == 0 => *rail = lay_rail(circuit, pos, *rail),
+            _ => {}
+        }
+        // Bedrock keeps no shapes, but its chests pair up too.
+        if circuit.rules() == Rules::Java || cell.storage().is_some() {
+            cell = cell.placed_among(|side| circuit.get(pos.step(side)));
+        }
+        let mut changes = vec![BlockChange {
+            stacks: Some(self.block.stacks().clone()).filter(|it| *it != Default::default()),
+            ..BlockChange::cell(pos, cell)
+        }];
+        if cell.block.is_multiblock()
+            && let Some((side, block)) = cell.block.other_part()
+        {
+            let part = BlockCell { block, ..cell };
+            changes.push(BlockChange::cell(pos.step(side), part));
+        }
+        if !self.doubles && changes.iter().any(|it| circuit.block(it.pos) != Block::Air) {
+            return Err("There is no room for it there.");
+        }
+        // Over nothing it may float, as on the ground of an empty scene.
+        if let Some(side) = cell.needs_support(circuit.rules())
+            && let support = circuit.get(pos.step(side))
+            && support.block != Block::Air
+            && !cell.is_held_by(support, circuit.rules())
+        {
+            return Err("That block cannot hold it.");
+        }
+        changes.extend(rest_of_chest(circuit, pos, cell, cell));
+        Ok(changes)
     }
-    if changes.iter().any(|it| circuit.block(it.pos) != Block::Air) {
-        return Err("There is no room for it there.");
+
+    /// The cells that it would fill, and how they would look. There are none if it would be refused.
+    pub(super) fn preview(&self, circuit: &Circuit) -> Vec<(BlockPos, BlockCell, Skin)> {
+        let mut catalog = BlockCatalog::default();
+        let changes = self.plan(circuit, &mut catalog).unwrap_or_default();
+        // The other half of a chest is there already.
+        let is_new = |it: &&BlockChange| it.pos == self.pos || circuit.block(it.pos) == Block::Air;
+        let look = |&BlockChange { pos, cell, .. }: &BlockChange| {
+            Some((
+                pos,
+                cell?,
+                Skin::new(cell?.block, &catalog.java_state(cell?)),
+            ))
+        };
+        changes.iter().filter(is_new).filter_map(look).collect()
     }
-    changes.extend(rest_of_chest(circuit, pos, held, held));
-    Ok(changes)
+}
+
+/// What a slab becomes when another of its kind is placed against its open half.
+fn double_slab(
+    catalog: &BlockCatalog,
+    clicked: BlockCell,
+    held: &LooseBlock,
+    aim: Aim,
+) -> Option<LooseBlock> {
+    let is_plain_slab = held.to_string().ends_with("_slab") && aim.turns.is_multiple_of(2);
+    let slab = is_plain_slab.then(|| catalog.java_state(clicked))?;
+    let open_side = match slab.word("type") {
+        None | Some("bottom") => Facing::Up,
+        Some("top") => Facing::Down,
+        _ => return None,
+    };
+    let fits = slab.name() == held.name() && aim.side == open_side;
+    fits.then(|| LooseBlock::new(slab.with("type", "double").without("waterlogged")))
 }
 
 pub(super) fn remove(circuit: &Circuit, pos: BlockPos) -> Plan {
@@ -48,25 +120,39 @@ pub(super) fn remove(circuit: &Circuit, pos: BlockPos) -> Plan {
         .collect())
 }
 
-pub(super) fn turn(circuit: &Circuit, pos: BlockPos) -> Plan {
-    let cell = circuit.get(pos);
-    if !cell.block.is_multiblock() && other_part(circuit, pos).is_some() {
-        return Err("An extended piston cannot be turned.");
-    }
-    let turned = cell.turned();
+pub(super) fn turn(circuit: &Circuit, catalog: &mut BlockCatalog, pos: BlockPos) -> Plan {
     if let Some(filler) = stacks::for_level(stacks::as_filled(circuit, pos).turned()) {
         if !circuit.inventory(pos).is_none_or(stacks::are_filler) {
             return Err("Its items decide its level. Click it to change them.");
         }
         return Ok(vec![BlockChange::stacks(pos, filler)]);
     }
-    if turned == cell {
-        return Ok(Vec::new());
+    alter(circuit, pos, |cell| Ok(catalog.turned(cell)))
+}
+
+/// Puts what `change` makes of each cell of the block at `pos` in its place.
+pub(super) fn alter<E: From<&'static str>>(
+    circuit: &Circuit,
+    pos: BlockPos,
+    mut change: impl FnMut(BlockCell) -> Result<BlockCell, E>,
+) -> Result<Vec<BlockChange>, E> {
+    let old = circuit.get(pos);
+    if !old.block.is_multiblock() && other_part(circuit, pos).is_some() {
+        return Err("An extended piston cannot be turned.".into());
     }
-    let changes = whole(circuit, pos)?.map(|pos| BlockChange::cell(pos, circuit.get(pos).turned()));
-    Ok(changes
-        .chain(rest_of_chest(circuit, pos, cell, turned))
-        .collect())
+    let mut changes = Vec::new();
+    for pos in whole(circuit, pos)? {
+        let (old, neighbor) = (circuit.get(pos), |side| circuit.get(pos.step(side)));
+        let mut new = change(old)?;
+        if new != old {
+            if circuit.rules() == Rules::Java && new.storage().is_none() {
+                new = new.placed_among(neighbor);
+            }
+            changes.push(BlockChange::cell(pos, new));
+            changes.extend(rest_of_chest(circuit, pos, old, new));
+        }
+    }
+    Ok(changes)
 }
 
 /// If `chest` is half of a double chest, what its other half becomes with `new` at `pos`.
@@ -140,33 +226,25 @@ fn other_part(circuit: &Circuit, pos: BlockPos) -> Option<BlockPos> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{BlockCatalog, EditHistory};
+    use crate::EditHistory;
 
     const GROUND: BlockPos = BlockPos::new(0, 0, 0);
 
-    fn against(side: Facing, circuit: &Circuit, block: &str) -> Plan {
-        let held = BlockCatalog::default().parse(block).unwrap();
-        place(circuit, held, None, BlockHit::new(GROUND, side))
+    /// Of a block on the floor of that cell.
+    fn plan(circuit: &Circuit, [x, y, z]: [i32; 3], block: &str) -> Plan {
+        let (held, catalog) = (block.parse().unwrap(), &mut BlockCatalog::default());
+        let aim = Aim::new(Facing::Up, Heading::North);
+        Placement::new(circuit, catalog, &held, BlockPos::new(x, y - 1, z), aim)
+            .plan(circuit, catalog)
     }
 
-    /// Places a block on the floor of that cell.
-    fn build(circuit: &mut Circuit, [x, y, z]: [i32; 3], block: &str) {
-        let held = BlockCatalog::default().parse(block).unwrap();
-        let (pos, side) = (BlockPos::new(x, y - 1, z), Facing::Up);
-        let changes = place(circuit, held, None, BlockHit::new(pos, side)).unwrap();
+    fn build(circuit: &mut Circuit, pos: [i32; 3], block: &str) {
+        let changes = plan(circuit, pos, block).unwrap();
         EditHistory::default().apply(circuit, changes);
     }
 
-    #[test]
-    fn a_hopper_points_into_what_it_is_placed_against() {
-        for (side, output) in [
-            (Facing::East, Facing::West),
-            (Facing::Up, Facing::Down),
-            (Facing::Down, Facing::Down),
-        ] {
-            let changes = against(side, &Circuit::default(), "hopper").unwrap();
-            assert_eq!(changes[0].cell.unwrap().block, Block::Hopper { output });
-        }
+    fn turn(circuit: &Circuit, pos: BlockPos) -> Plan {
+        super::turn(circuit, &mut BlockCatalog::default(), pos)
     }
 
     #[test]
@@ -221,20 +299,10 @@ mod tests {
     }
 
     #[test]
-    fn a_torch_takes_the_clicked_side_as_its_support() {
-        let circuit = Circuit::default();
-        let changes = against(Facing::East, &circuit, "redstone_torch").unwrap();
-        let support = Facing::West;
-        let torch = Block::Torch { support };
-        assert_eq!(changes, [BlockChange::cell(BlockPos::new(1, 0, 0), torch)]);
-        assert!(against(Facing::Down, &circuit, "redstone_torch").is_err());
-    }
-
-    #[test]
     fn a_door_is_one_thing() {
         let mut circuit = Circuit::default();
         build(&mut circuit, [0, 1, 0], "oak_door");
-        assert!(against(Facing::Up, &circuit, "stone").is_err());
+        assert!(plan(&circuit, [0, 2, 0], "stone").is_err());
         for pos in [BlockPos::new(0, 1, 0), BlockPos::new(0, 2, 0)] {
             assert_eq!(turn(&circuit, pos).unwrap().len(), 2);
             assert_eq!(remove(&circuit, pos).unwrap().len(), 2);

@@ -4,7 +4,7 @@ use bevy::prelude::Event;
 
 use super::Plan;
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockChange, BlockPos, Circuit, Inventory, ItemStack,
+    Block, BlockCell, BlockChange, BlockPos, Circuit, Inventory, ItemStack, LooseBlock,
     block::Storage,
 };
 
@@ -21,9 +21,9 @@ pub(super) struct SlotClick {
     pub all: bool,
 }
 
-/// One of the item that places `cell`.
-pub(super) fn item_of(cell: BlockCell, catalog: &BlockCatalog) -> ItemStack {
-    let name = match catalog.java_state(cell).name() {
+/// One of the item that places `block`.
+pub(super) fn item_of(block: &LooseBlock) -> ItemStack {
+    let name = match block.name() {
         "redstone_wire" => FILLER.to_owned(),
         "tripwire" => "string".to_owned(),
         fluid @ ("water" | "lava" | "powder_snow") => format!("{fluid}_bucket"),
@@ -105,7 +105,7 @@ pub(super) fn are_filler(stacks: &Inventory) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{EditHistory, Facing, MAX_POWER, editor::placing};
+    use crate::{BlockCatalog, EditHistory, Facing, MAX_POWER, editor::placing};
 
     const HERE: BlockPos = BlockPos::new(0, 0, 0);
 
@@ -143,9 +143,10 @@ mod tests {
     #[test]
     fn a_turned_barrel_is_filled_to_its_next_level() {
         let mut circuit = Circuit::default();
-        circuit.set(HERE, BlockCatalog::default().parse("barrel").unwrap());
+        let mut catalog = BlockCatalog::default();
+        circuit.set(HERE, catalog.parse("barrel").unwrap());
         for wanted in (1..=MAX_POWER).chain([0]) {
-            let changes = placing::turn(&circuit, HERE).unwrap();
+            let changes = placing::turn(&circuit, &mut catalog, HERE).unwrap();
             EditHistory::default().apply(&mut circuit, changes);
             let mut later = circuit.clone();
             later.run(4);
@@ -156,6 +157,6 @@ mod tests {
             );
         }
         circuit.set_slot(HERE, 0, ItemStack::new("diamond", 1));
-        assert!(placing::turn(&circuit, HERE).is_err());
+        assert!(placing::turn(&circuit, &mut catalog, HERE).is_err());
     }
 }

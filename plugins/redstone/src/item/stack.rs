@@ -103,6 +103,12 @@ impl ItemStack {
         self.with_components(|it| it.custom_name = Some(name.into()))
     }
 
+    /// The same items under their usual name.
+    #[must_use]
+    pub fn without_custom_name(self) -> Self {
+        self.with_components(|it| it.custom_name = None)
+    }
+
     /// The same shulker box with other contents.
     #[must_use]
     pub fn with_contents(self, contents: Inventory) -> Self {

@@ -71,7 +71,7 @@ impl Definition for Container {
     const MODEL: Model<Self> = Model::Skin;
     const PALETTE: &[PaletteEntry] = &[
         PaletteEntry::new(17, "Barrel", "barrel"),
-        PaletteEntry::new(34, "Chest", "chest[facing=south]"),
+        PaletteEntry::new(34, "Chest", "chest"),
         PaletteEntry::new(35, "Shulker box", "shulker_box"),
     ];
 

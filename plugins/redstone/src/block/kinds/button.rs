@@ -40,7 +40,7 @@ oak_button <-> wooden_button
   powered=$bool <-> button_pressed_bit=$bool
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
-    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(11, "Button", "stone_button[face=floor]")];
+    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(11, "Button", "stone_button")];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
         let support = java.support()?;
@@ -68,13 +68,6 @@ oak_button <-> wooden_button
 
     fn support(&self) -> Option<Facing> {
         Some(self.support)
-    }
-
-    fn placed_against(&self, side: Facing) -> Result<Option<Block>, &'static str> {
-        Ok(Some(Block::Button {
-            support: side.opposite(),
-            kind: self.kind,
-        }))
     }
 
     fn turned(&self) -> Option<Block> {

@@ -45,11 +45,7 @@ comparator[powered=false] <- powered_comparator[output_lit_bit=false]
   $cardinal; mode={compare,subtract} <-> output_subtract_bit=$bool
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
-    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(
-        5,
-        "Comparator",
-        "comparator[facing=south]",
-    )];
+    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(5, "Comparator", "comparator")];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
         let output = java.heading()?.opposite();

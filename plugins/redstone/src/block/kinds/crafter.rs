@@ -41,11 +41,7 @@ crafter
   crafting=$bool <-> crafting=$bool; $triggered
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
-    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(
-        29,
-        "Crafter",
-        "crafter[orientation=south_up]",
-    )];
+    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(29, "Crafter", "crafter")];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
         let facing = java.choice("orientation", ORIENTATIONS)?;

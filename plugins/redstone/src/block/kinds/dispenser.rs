@@ -23,11 +23,7 @@ dispenser
   $six_way; $triggered
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
-    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(
-        28,
-        "Dispenser",
-        "dispenser[facing=south]",
-    )];
+    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(28, "Dispenser", "dispenser")];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
         let facing = java.choice("facing", FACINGS)?;

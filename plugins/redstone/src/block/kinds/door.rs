@@ -55,13 +55,6 @@ oak_door <-> wooden_door
         Some((side, Block::Door { facing, half }))
     }
 
-    fn placed_against(&self, _side: Facing) -> Result<Option<Block>, &'static str> {
-        Ok(Some(Block::Door {
-            facing: self.facing,
-            half: Half::Lower,
-        }))
-    }
-
     fn turned(&self) -> Option<Block> {
         Some(Block::Door {
             facing: self.facing.clockwise(),

@@ -23,7 +23,7 @@ dropper
   $six_way; $triggered
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
-    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(27, "Dropper", "dropper[facing=south]")];
+    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(27, "Dropper", "dropper")];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
         let facing = java.choice("facing", FACINGS)?;

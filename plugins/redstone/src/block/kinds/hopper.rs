@@ -45,12 +45,6 @@ hopper
         with_facing(java, output).with("enabled", !state.active)
     }
 
-    /// It points into what it is placed against, if it can.
-    fn placed_against(&self, side: Facing) -> Result<Option<Block>, &'static str> {
-        let output = side.opposite().heading().map_or(Facing::Down, Facing::from);
-        Ok(Some(Block::Hopper { output }))
-    }
-
     fn turned(&self) -> Option<Block> {
         let output = match self.output.turned() {
             Facing::Up => Facing::Down,

@@ -29,7 +29,7 @@ lever
   powered=$bool <-> open_bit=$bool
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
-    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(6, "Lever", "lever[face=floor]")];
+    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(6, "Lever", "lever")];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
         let support = java.support()?;
@@ -46,11 +46,6 @@ lever
 
     fn support(&self) -> Option<Facing> {
         Some(self.support)
-    }
-
-    fn placed_against(&self, side: Facing) -> Result<Option<Block>, &'static str> {
-        let support = side.opposite();
-        Ok(Some(Block::Lever { support }))
     }
 
     fn turned(&self) -> Option<Block> {

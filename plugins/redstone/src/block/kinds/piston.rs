@@ -24,8 +24,8 @@ impl Definition for Piston {
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
     const PALETTE: &[PaletteEntry] = &[
-        PaletteEntry::new(8, "Sticky piston", "sticky_piston[facing=up]"),
-        PaletteEntry::new(10, "Piston", "piston[facing=up]"),
+        PaletteEntry::new(8, "Sticky piston", "sticky_piston"),
+        PaletteEntry::new(10, "Piston", "piston"),
     ];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {

@@ -24,7 +24,7 @@ repeater[powered=$bool] <-> {un,}powered_repeater
   $cardinal; delay={1..4} <-> repeater_delay={0..3}; locked=false <-> -
 ";
     const MODEL: Model<Self> = Model::Custom(Self::draw);
-    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(4, "Repeater", "repeater[facing=south]")];
+    const PALETTE: &[PaletteEntry] = &[PaletteEntry::new(4, "Repeater", "repeater")];
 
     fn from_java(java: JavaState) -> Result<BlockCell, PropertyError> {
         let output = java.heading()?.opposite();

@@ -54,14 +54,6 @@ redstone_wall_torch[lit={true,false},facing={$four}] <->
         Some(self.support)
     }
 
-    fn placed_against(&self, side: Facing) -> Result<Option<Block>, &'static str> {
-        if side == Facing::Down {
-            return Err("A torch cannot hang from a ceiling.");
-        }
-        let support = side.opposite();
-        Ok(Some(Block::Torch { support }))
-    }
-
     fn turned(&self) -> Option<Block> {
         let support = match self.support.turned() {
             Facing::Up => Facing::Down,

@@ -6,7 +6,10 @@ use bevy::{
     ui_widgets::{Activate, ActivateOnPress, Button},
 };
 
-use crate::{Answer, CameraAction, DebugAction, EditAction, FileAction, HandAction, ViewAction};
+use crate::{
+    Answer, CameraAction, DebugAction, EditAction, EditorHand, FileAction, HandAction, ViewAction,
+    editor::PALETTE,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(record_pointer_button)
@@ -32,8 +35,11 @@ pub(super) enum Action {
 impl Action {
     fn trigger(self, commands: &mut Commands) {
         match self {
-            Self::Hold(slot) => {
-                commands.trigger(slot.map_or(HandAction::Empty, HandAction::Select));
+            Self::Hold(None) => commands.trigger(HandAction::Empty),
+            // The first blocks keep their number keys, and all others share the last.
+            Self::Hold(Some(slot)) => {
+                commands.trigger(HandAction::Select(slot.min(EditorHand::SLOTS - 1)));
+                commands.trigger(HandAction::Hold(PALETTE[slot].block()));
             }
             Self::Undo => commands.trigger(EditAction::Undo),
             Self::Redo => commands.trigger(EditAction::Redo),

@@ -3,10 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Action, ActionButton, EditorHud, Line, ProgressBar, SlotPanel};
-use crate::{
-    BlockCatalog,
-    editor::{PALETTE, icons},
-};
+use crate::editor::PALETTE;
 
 pub(super) const SURFACE: Color = Color::srgb_u8(0x1b, 0x20, 0x2b);
 pub(super) const BORDER: Color = Color::srgb_u8(0x2c, 0x34, 0x44);
@@ -39,12 +36,11 @@ pub(super) fn spawn(
     mut commands: Commands,
     mut images: ResMut<Assets<Image>>,
 ) {
-    let mut catalog = BlockCatalog::default();
     let slots: Vec<_> = PALETTE
         .iter()
         .enumerate()
         .map(|(index, slot)| {
-            let icon = images.add(icons::icon(slot.cell(&mut catalog), &catalog));
+            let icon = images.add(slot.block().icon());
             (
                 button(Action::Hold(Some(index)), SLOT_WIDTH),
                 children![picture(icon)],

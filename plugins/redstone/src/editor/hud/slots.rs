@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     BlockCatalog, Circuit, CircuitView, Inventory, ItemStack,
-    editor::{EditorSystems, RedstoneEditor, icons, input::is_held, stacks::SlotClick},
+    editor::{EditorSystems, RedstoneEditor, input::is_held, stacks::SlotClick},
 };
 
 const SLOT_SIZE: f32 = 34.0;
@@ -146,10 +146,10 @@ fn show_slots(
         let stack = stacks.get(slot);
         if let Ok((picture, mut visibility)) = pictures.get_mut(children[0]) {
             visibility.set_if_neq(stack.map_or(Visibility::Hidden, |_| Visibility::Inherited));
-            if let Some(name) = stack.map(ItemStack::name) {
+            if let Some(stack) = stack {
                 let icon = icons
-                    .entry_ref(name)
-                    .or_insert_with(|| images.add(icons::item_icon(name)));
+                    .entry_ref(stack.name())
+                    .or_insert_with(|| images.add(stack.icon()));
                 picture
                     .map_unchanged(|it| &mut it.image)
                     .set_if_neq(icon.clone());

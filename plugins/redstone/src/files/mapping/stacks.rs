@@ -238,6 +238,8 @@ impl Dialect {
             && find(item, layout.name).is_none_or(|styled| self.read_text(styled) != *name)
         {
             put(item, layout.name, self.write_text(name));
+        } else if components.custom_name.is_none() {
+            take(item, layout.name);
         }
         if !components.contents.is_empty() {
             let list = if has_components {
