@@ -11,6 +11,8 @@ mod layout;
 mod modal;
 mod palette;
 mod picker;
+mod pictures;
+mod search_field;
 mod selection;
 mod signals;
 mod transport;
@@ -24,7 +26,7 @@ pub use breakpoints::breakpoints_panel;
 pub use files::{file_dialogs, file_menu};
 pub use hotbar::hotbar;
 pub use layout::Workbench;
-pub use palette::palette_panel;
+pub use palette::{FocusPalette, palette_panel};
 pub use picker::{FileKind, FilePicker};
 pub use selection::{edit_menu, selection_panel};
 pub use signals::signals_panel;
@@ -59,7 +61,7 @@ impl Plugin for WorkbenchPanelsPlugin {
         app.add_plugins(block::plugin)
             .add_plugins(breakpoints::plugin)
             .add_plugins(files::plugin)
-            .add_plugins(hotbar::plugin)
+            .add_plugins(pictures::plugin)
             .add_plugins(palette::plugin)
             .add_plugins(selection::plugin)
             .add_plugins(transport::plugin)

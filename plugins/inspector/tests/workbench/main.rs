@@ -1,6 +1,8 @@
 //! The workbench with no window: its editor through actions, and its panels through their widgets.
 
 mod app;
+mod block;
+mod building;
 mod debugging;
 mod editing;
 mod seeing;
