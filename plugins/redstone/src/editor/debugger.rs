@@ -9,12 +9,12 @@ mod fixed_ticks;
 mod session;
 mod traces;
 
-use std::ops::RangeInclusive;
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use bevy::prelude::*;
 
 use self::{fixed_ticks::FixedTicks, traces::Traces};
-use super::{RedstoneEditor, editing::Deed, past::Past};
+use super::{RedstoneEditor, past::Past};
 use crate::{Breakpoint, SignalId, Trace};
 
 pub(super) fn plugin(app: &mut App) {
@@ -59,8 +59,7 @@ pub struct Debugger {
     overstep: f64,
     hit: Option<Breakpoint>,
     traces: Traces,
-    /// Each with its game tick, in order.
-    deeds: Vec<(u64, Deed)>,
+    edited_ticks: BTreeSet<u64>,
     fixed_ticks: FixedTicks,
     /// What [`Time<Virtual>`] was last left as. If it differs, the game has set it.
     pauses_game: bool,
@@ -108,35 +107,9 @@ impl Debugger {
         self.hit
     }
 
-    /// The first of `ticks` at which an enabled breakpoint was hit, or would have been.
-    pub fn first_hit(&self, ticks: RangeInclusive<u64>) -> Option<(u64, Breakpoint)> {
-        let hits = self.traces.hits(ticks);
-        hits.filter_map(|(it, mut hits)| Some((hits.next()?, it)))
-            .min()
-    }
-
-    /// The last of `ticks` at which an enabled breakpoint was hit, or would have been.
-    pub fn last_hit(&self, ticks: RangeInclusive<u64>) -> Option<(u64, Breakpoint)> {
-        let hits = self.traces.hits(ticks);
-        hits.filter_map(|(it, mut hits)| Some((hits.next_back()?, it)))
-            .max()
-    }
-
     /// The first of `ticks` at which the user changed or used a block.
     pub fn first_edit(&self, ticks: RangeInclusive<u64>) -> Option<u64> {
-        let index = self.deeds.partition_point(|it| it.0 < *ticks.start());
-        let &(tick, _) = self.deeds.get(index)?;
-        ticks.contains(&tick).then_some(tick)
-    }
-
-    /// What the user has done to bring the circuit to where it is now, since it was opened or
-    /// [reset](WasReset), in order. Each deed came when [`Circuit::now`](crate::Circuit::now) was
-    /// the tick beside it.
-    ///
-    /// A step back leaves out the deeds of later ticks, and a step forward has them again. A deed in
-    /// the past drops them for good: their edits then come just before it, as one [`Deed::Changed`],
-    /// for which `Edited` is triggered too. After a reset, the edits that it kept are the first deed.
-    pub(super) fn deeds(&self) -> &[(u64, Deed)] {
-        &self.deeds[..self.deeds.partition_point(|it| it.0 <= self.now)]
+        let first = self.edited_ticks.range(ticks.start()..).next();
+        first.copied().filter(|tick| ticks.contains(tick))
     }
 }

@@ -7,12 +7,12 @@
 
 mod edits;
 
-use std::{collections::VecDeque, mem, ops::RangeInclusive, sync::Arc};
+use std::{collections::VecDeque, ops::RangeInclusive};
 
 use bevy::{ecs::change_detection::Tick, platform::collections::HashSet, prelude::*};
 
 pub(super) use self::edits::Edit;
-use crate::{BlockChange, Circuit, CircuitCheckpoint, ecs::clock::Debugged};
+use crate::{BlockPos, Circuit, CircuitCheckpoint, ecs::clock::Debugged};
 
 /// The most game ticks that [`Past::replay`] runs again: two minutes at the usual speed.
 const MAX_REPLAY: u64 = 2_400;
@@ -162,15 +162,20 @@ impl Past {
         Some(edit)
     }
 
-    /// Begins anew with the circuit as it was saved, and the edits since. Returns their changes.
-    pub fn reset(&mut self, circuit: &mut Mut<Circuit>) -> Option<Arc<[BlockChange]>> {
+    /// Begins anew with the circuit as it was saved, and the edits since. Returns whether those come
+    /// to anything.
+    pub fn reset(&mut self, circuit: &mut Mut<Circuit>) -> bool {
+        let wanted = watched(circuit);
         if let Some(saved) = &self.saved {
             rewind(circuit, saved);
         }
-        let edit = Edit::redo_all(&mem::take(&mut self.edits_since_saved), circuit);
-        self.edits_since_saved.extend(edit.clone());
+        for &pos in watched(circuit).difference(&wanted) {
+            circuit.unwatch(pos);
+        }
+        let edit = Edit::redo_all(&self.edits_since_saved, circuit);
+        self.edits_since_saved = edit.into_iter().collect();
         self.begin(circuit);
-        Some(edit?.changes)
+        !self.edits_since_saved.is_empty()
     }
 
     /// Forgets the ticks before `tick`, as far as they are before the present one.
@@ -229,18 +234,15 @@ impl Past {
     }
 }
 
-/// The watched cells are the game's and the inspector's, so they stay as they are.
+/// The watched cells are the game's and the inspector's, so none is lost.
 fn rewind(circuit: &mut Circuit, checkpoint: &CircuitCheckpoint) {
-    let watched = |circuit: &Circuit| -> HashSet<_> {
-        circuit.watched_states().map(|(pos, _)| pos).collect()
-    };
     let before = watched(circuit);
     circuit.rewind(checkpoint);
-    let after = watched(circuit);
-    for &pos in after.difference(&before) {
-        circuit.unwatch(pos);
-    }
-    for &pos in before.difference(&after) {
+    for &pos in before.difference(&watched(circuit)) {
         circuit.watch(pos);
     }
+}
+
+fn watched(circuit: &Circuit) -> HashSet<BlockPos> {
+    circuit.watched_states().map(|(pos, _)| pos).collect()
 }

@@ -1,8 +1,10 @@
 //! Nothing that the user has built is lost by going back, or by Reset.
 
+use std::path::Path;
+
 use bevy_tickwork_redstone::{
-    Block, BlockChange, BlockPos, Circuit, DebugAction, EditAction, EditorFile, Inventory,
-    ItemStack, Rules,
+    Block, BlockChange, BlockPos, Build, Circuit, DebugAction, EditAction, EditorFile, FileAction,
+    Inventory, ItemStack, Rules,
 };
 
 use super::{DELAY_LINE, EDITIONS, LAMP, LEVER, REPEATER, SPARE, cells};
@@ -22,6 +24,59 @@ fn before_the_wool(rules: Rules) -> Bench {
 fn is_unsaved(bench: &mut Bench) -> bool {
     bench.update();
     bench.get::<EditorFile>().has_unsaved_edits()
+}
+
+/// Returns the file's blocks.
+fn save(bench: &mut Bench, path: &Path) -> Circuit {
+    bench.act(FileAction::SaveAs(path.into()));
+    while bench.get::<EditorFile>().is_saving() {
+        bench.update();
+    }
+    Build::open(path).unwrap().to_circuit()
+}
+
+#[test]
+fn a_save_in_the_past_is_of_the_latest_tick_and_reset_goes_back_to_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for (rules, name) in EDITIONS.into_iter().zip(["a.litematic", "a.mcstructure"]) {
+        let mut bench = before_the_wool(rules);
+        let saved = save(&mut bench, &folder.path().join(name));
+        assert_eq!(saved.block(SPARE), Block::SOLID);
+        assert_eq!((bench.now(), bench.describe(SPARE).as_str()), (2, "air"));
+        assert!(!is_unsaved(&mut bench));
+
+        bench.act(DebugAction::Latest);
+        assert!(!is_unsaved(&mut bench));
+        let as_saved = cells(bench.get());
+        bench.act(DebugAction::GoTo(2));
+        bench.act(EditAction::Use(LEVER));
+        bench.act(DebugAction::Reset);
+        assert_eq!((bench.now(), cells(bench.get())), (20, as_saved));
+        assert!(!is_unsaved(&mut bench));
+    }
+}
+
+#[test]
+fn a_build_opens_paused_with_no_past() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("clock.schem");
+    let mut bench = before_the_wool(Rules::Java);
+    let saved = save(&mut bench, &path);
+    bench.name_cells("lamp", &[LAMP]);
+    bench.break_on("lamp", None);
+    save(&mut bench, &folder.path().join("named.schem"));
+    bench.act(DebugAction::Run);
+    bench.act(FileAction::Open(path));
+    while bench.now() > 0 {
+        bench.update();
+    }
+    bench.pass_frames(3);
+    let debugger = bench.debugger();
+    assert!(debugger.is_paused());
+    assert_eq!((debugger.ticks(), debugger.breakpoints().len()), (0..=0, 0));
+    bench.act(DebugAction::Step(9));
+    bench.act(DebugAction::Reset);
+    assert_eq!(cells(bench.get()), cells(&saved));
 }
 
 #[test]

@@ -114,10 +114,13 @@ fn act(action: On<DebugAction>, mut commands: Commands, mut session: Session) {
         DebugAction::RunBack => run_back(it),
         DebugAction::Reset => {
             commands.trigger(WasReset);
-            Some(Notice::Done(match session.reset() {
-                0 => "Reset".to_owned(),
-                _ => "Reset, with your edits kept".to_owned(),
-            }))
+            let has_edits = session.reset();
+            let kept = if has_edits {
+                ", with your edits kept"
+            } else {
+                ""
+            };
+            Some(Notice::Done(format!("Reset{kept}")))
         }
         DebugAction::SetSpeed(pace) => set_speed(&mut it.clock, pace),
         DebugAction::Break {
@@ -188,7 +191,8 @@ fn step_back(it: &mut PartsItem, ticks: u64) -> Option<Notice> {
 fn run_back(it: &mut PartsItem) -> Option<Notice> {
     let (from, first) = (it.position(), *it.past.ticks().start());
     let before = from.checked_sub(1);
-    let Some((tick, hit)) = before.and_then(|before| it.debugger.last_hit(first..=before)) else {
+    let Some((tick, hit)) = before.and_then(|before| it.debugger.traces.last_hit(first..=before))
+    else {
         head_for(it, first);
         return None;
     };

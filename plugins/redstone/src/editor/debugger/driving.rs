@@ -112,22 +112,16 @@ fn begin_with_new_circuit(
     }
 }
 
-fn note_deed(edited: On<Edited>, mut session: Session) {
-    let (now, dropped) = (
-        session.parts.past.now(),
-        session.parts.debugger.ticks_back(),
-    );
-    if dropped > 0 {
-        (session.parts.debugger.goal, session.parts.debugger.hit) = default();
-    }
+fn note_deed(_: On<Edited>, mut session: Session) {
+    let was_in_past = session.parts.debugger.ticks_back() > 0;
     session.catch_up();
     session.hold_game();
     let it = &mut *session.parts;
-    let kept = it.debugger.deeds().len();
-    it.debugger.deeds.truncate(kept);
-    it.debugger.deeds.push((now, edited.deed.clone()));
-    if dropped > 0 && it.editor.notice().is_none() {
-        let message = format!("Going on from tick {now}, with every edit that you made after it");
+    let now = it.past.now();
+    it.debugger.edited_ticks.insert(now);
+    if was_in_past && it.editor.notice().is_none() {
+        let message =
+            format!("Going on from tick {now}. The later ticks are gone, but none of your edits");
         it.editor.report(Notice::Done(message));
     }
 }

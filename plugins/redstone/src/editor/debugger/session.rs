@@ -8,9 +8,8 @@ use bevy_tickwork_core::{GameTick, Timeline};
 
 use super::Debugger;
 use crate::{
-    Breakpoint, Circuit, Notice, RedstoneClock, RedstoneEditor, Signals,
-    ecs::changes::Outbox,
-    editor::{editing::Deed, past::Past},
+    Breakpoint, Circuit, Notice, RedstoneClock, RedstoneEditor, Signals, ecs::changes::Outbox,
+    editor::past::Past,
 };
 
 #[derive(QueryData)]
@@ -42,20 +41,14 @@ impl Session<'_, '_> {
         self.forget_past();
     }
 
-    /// See [`DebugAction::Reset`](crate::DebugAction::Reset). Returns how many cells it has edited.
-    pub fn reset(&mut self) -> usize {
+    /// See [`DebugAction::Reset`](crate::DebugAction::Reset). Returns whether it has kept any edit.
+    pub fn reset(&mut self) -> bool {
         let it = &mut *self.parts;
-        let kept = it.past.reset(&mut it.circuit);
+        let has_edits = it.past.reset(&mut it.circuit);
         it.outbox.was_rewound = true;
         it.clock.pause();
         self.forget_past();
-        let (count, now) = (
-            kept.as_ref().map_or(0, |it| it.len()),
-            self.parts.past.now(),
-        );
-        let deed = kept.map(|changes| (now, Deed::Changed(changes)));
-        self.parts.debugger.deeds.extend(deed);
-        count
+        has_edits
     }
 
     fn forget_past(&mut self) {
@@ -63,7 +56,7 @@ impl Session<'_, '_> {
         let it = &mut *self.parts;
         let debugger = &mut *it.debugger;
         (debugger.goal, debugger.arriving, debugger.hit) = default();
-        (debugger.deeds, debugger.fixed_ticks) = default();
+        (debugger.edited_ticks, debugger.fixed_ticks) = default();
         debugger.traces.forget_all();
         debugger.traces.sample(&it.circuit);
         it.publish();
@@ -72,6 +65,7 @@ impl Session<'_, '_> {
     /// Takes in what others have done to the circuit, its signals and the clocks. It comes before
     /// all else that a system does.
     pub fn catch_up(&mut self) {
+        self.parts.publish();
         let circuit = &self.parts.circuit;
         // Another circuit has been assigned in its place.
         if !circuit.is_announced() && self.parts.past.is_changed_by_app(circuit) {
@@ -189,7 +183,11 @@ impl PartsItem<'_, '_> {
         let from = self.debugger.goal.unwrap_or(self.past.now());
         let goal = from.saturating_add(ticks);
         (self.debugger.goal, self.debugger.hit) = (Some(goal), None);
-        if let Some((tick, hit)) = self.debugger.first_hit(from.saturating_add(1)..=goal) {
+        if let Some((tick, hit)) = self
+            .debugger
+            .traces
+            .first_hit(from.saturating_add(1)..=goal)
+        {
             self.stop_at_recorded(tick, hit);
         }
     }
@@ -213,7 +211,13 @@ impl PartsItem<'_, '_> {
 
     fn publish(&mut self) {
         let debugger = &mut *self.debugger;
-        (debugger.first, debugger.latest) = self.past.ticks().into_inner();
+        let (first, latest) = self.past.ticks().into_inner();
+        // A change in the past has dropped the ticks that had followed.
+        if latest < debugger.latest {
+            debugger.edited_ticks.split_off(&(latest + 1));
+            (debugger.goal, debugger.hit) = default();
+        }
+        (debugger.first, debugger.latest) = (first, latest);
         debugger.now = self.past.now();
         debugger.is_paused = self.clock.is_paused();
     }

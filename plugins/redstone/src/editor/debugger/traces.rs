@@ -76,8 +76,20 @@ impl Traces {
         None
     }
 
-    /// Each enabled breakpoint, with those of `ticks` at which it is hit.
-    pub fn hits(
+    /// The first of `ticks` at which an enabled breakpoint was hit, or would have been.
+    pub fn first_hit(&self, ticks: RangeInclusive<u64>) -> Option<(u64, Breakpoint)> {
+        let hits = self.hits(ticks);
+        hits.filter_map(|(it, mut hits)| Some((hits.next()?, it)))
+            .min()
+    }
+
+    pub fn last_hit(&self, ticks: RangeInclusive<u64>) -> Option<(u64, Breakpoint)> {
+        let hits = self.hits(ticks);
+        hits.filter_map(|(it, mut hits)| Some((hits.next_back()?, it)))
+            .max()
+    }
+
+    fn hits(
         &self,
         ticks: RangeInclusive<u64>,
     ) -> impl Iterator<Item = (Breakpoint, impl DoubleEndedIterator<Item = u64>)> {
