@@ -1,6 +1,6 @@
 //! The timeline: recording, going back and forth in what was recorded, and its memory.
 
-mod axis;
+pub(crate) mod axis;
 mod strip;
 #[cfg(test)]
 mod tests;

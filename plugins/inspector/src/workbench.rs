@@ -7,6 +7,7 @@ mod block;
 mod breakpoints;
 mod files;
 mod hotbar;
+mod icon_button;
 mod layout;
 mod modal;
 mod palette;
@@ -59,13 +60,10 @@ pub struct WorkbenchPanelsPlugin {}
 impl Plugin for WorkbenchPanelsPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins(block::plugin)
-            .add_plugins(breakpoints::plugin)
             .add_plugins(files::plugin)
             .add_plugins(pictures::plugin)
             .add_plugins(palette::plugin)
             .add_plugins(selection::plugin)
-            .add_plugins(transport::plugin)
-            .add_plugins(view::plugin)
-            .add_plugins(waveforms::plugin);
+            .add_plugins(view::plugin);
     }
 }

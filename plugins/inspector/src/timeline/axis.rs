@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::Rangef;
+use bevy_egui::egui::{InputState, Rangef, Ui};
 
 /// The fewest ticks in view.
 const MIN_SPAN: f64 = 16.0;
@@ -10,6 +10,7 @@ const MIN_SPAN: f64 = 16.0;
 const MIN_WHOLE_SPAN: f64 = 256.0;
 /// The share of the view that is kept on either side of the position, as that moves.
 const MARGIN: f64 = 0.04;
+const ZOOM_PER_SCROLLED_PIXEL: f32 = 0.008;
 
 /// A stretch of time, in ticks.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,7 +37,7 @@ impl Stretch {
 
 /// The part of the recording that is in view.
 #[derive(Debug, Default)]
-pub(super) struct Zoom {
+pub(crate) struct Zoom {
     /// `None` for all of it.
     part: Option<Stretch>,
     /// The position when it was last seen. The view follows only when that changes.
@@ -44,6 +45,13 @@ pub(super) struct Zoom {
 }
 
 impl Zoom {
+    /// With that many ticks in view.
+    #[cfg(feature = "workbench")]
+    pub fn showing(span: f64) -> Self {
+        let part = Some(Stretch { start: 0.0, span });
+        Self { part, followed: 0 }
+    }
+
     pub fn is_zoomed(&self) -> bool {
         self.part.is_some()
     }
@@ -56,11 +64,28 @@ impl Zoom {
         self.part = Stretch { start, span }.within(ticks);
     }
 
+    #[cfg(feature = "workbench")]
+    pub fn show_all(&mut self) {
+        self.part = None;
+    }
+
     /// Moves the view on by a `share` of its width.
     pub fn pan(&mut self, share: f64) {
         if let Some(part) = &mut self.part {
             part.start += share * part.span;
         }
+    }
+
+    /// The wheel and a pinch zoom about the pointer, which is at `x`, and a sideways scroll pans.
+    pub fn follow_wheel(&mut self, ui: &Ui, pixels: Rangef, x: f32, ticks: &RangeInclusive<u64>) {
+        // Taken, so that a scroll area around the view stays where it is.
+        let scroll = ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta));
+        let factor = (scroll.y * ZOOM_PER_SCROLLED_PIXEL).exp() * ui.input(InputState::zoom_delta);
+        let pivot = self.axis(ticks, pixels).tick(x);
+        if factor != 1.0 {
+            self.scale(factor.into(), pivot, ticks);
+        }
+        self.pan((-scroll.x / pixels.span().max(1.0)).into());
     }
 
     pub fn follow(&mut self, position: u64) {
@@ -90,7 +115,7 @@ impl Zoom {
 
 /// Converts between ticks and the screen's x.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Axis {
+pub(crate) struct Axis {
     start: f64,
     pub pixels: Rangef,
     pub ticks_per_pixel: f64,

@@ -1,10 +1,10 @@
 //! The picture of the timeline: a ruler, a lane of marks for each track, and the position.
 
-use std::{ops::RangeInclusive, time::Duration};
+use std::time::Duration;
 
 use bevy_egui::egui::{
-    Align2, CursorIcon, FontId, InputState, Mesh, Painter, PopupAnchor, Pos2, Rangef, Rect,
-    Response, Sense, Shape, Stroke, Tooltip, Ui, WidgetInfo, pos2, vec2,
+    Align2, CursorIcon, FontId, Mesh, Painter, PopupAnchor, Pos2, Rangef, Rect, Response, Sense,
+    Shape, Stroke, Tooltip, Ui, WidgetInfo, pos2, vec2,
 };
 use bevy_tickwork_core::Timeline;
 
@@ -25,7 +25,6 @@ const MIN_LABEL_GAP: f64 = 52.0;
 const LABEL_STEPS: [f64; 15] = [
     0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0,
 ];
-const ZOOM_PER_SCROLLED_PIXEL: f32 = 0.008;
 const FONT: FontId = FontId::proportional(10.5);
 
 pub(super) struct Strip<'a> {
@@ -65,8 +64,7 @@ impl Strip<'_> {
         let pixels = rect.x_range().shrink(INSET);
         zoom.follow(position);
         if let Some(pointer) = response.hover_pos() {
-            let axis = zoom.axis(&ticks, pixels);
-            follow_wheel(ui, zoom, axis, pointer, &ticks);
+            zoom.follow_wheel(ui, pixels, pointer.x, &ticks);
         }
         let axis = zoom.axis(&ticks, pixels);
 
@@ -214,17 +212,6 @@ fn point_out(ui: &Ui, rect: Rect, axis: Axis, target: Target) {
 fn lane_rows(rect: Rect, lane: usize) -> Rangef {
     let top = rect.top() + RULER_HEIGHT + lane as f32 * LANE_HEIGHT;
     Rangef::new(top, top + LANE_HEIGHT)
-}
-
-/// The wheel and a pinch zoom about the pointer, and a sideways scroll pans.
-fn follow_wheel(ui: &Ui, zoom: &mut Zoom, axis: Axis, pointer: Pos2, ticks: &RangeInclusive<u64>) {
-    // Taken, so that a scroll area around the strip stays where it is.
-    let scroll = ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta));
-    let factor = (scroll.y * ZOOM_PER_SCROLLED_PIXEL).exp() * ui.input(InputState::zoom_delta);
-    if factor != 1.0 {
-        zoom.scale(factor.into(), axis.tick(pointer.x), ticks);
-    }
-    zoom.pan((-scroll.x / axis.pixels.span().max(1.0)).into());
 }
 
 /// What lies after it is dimmed.

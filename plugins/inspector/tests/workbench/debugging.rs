@@ -3,6 +3,7 @@
 mod breakpoints;
 mod embedding;
 mod keeping_work;
+mod panels;
 mod stepping;
 
 use std::time::Duration;
