@@ -11,6 +11,8 @@ pub(crate) struct Footprint {
     pub was_clicked: bool,
     /// It had the keyboard when the frame began.
     pub had_focus: bool,
+    /// It takes all keys, with or without the focus, as an open menu does.
+    pub takes_keys: bool,
 }
 
 impl Footprint {
@@ -20,6 +22,7 @@ impl Footprint {
 
     pub fn clear(&mut self) {
         self.areas.clear();
+        self.takes_keys = false;
     }
 
     /// Whether it is on top at `position`, in logical pixels.

@@ -43,7 +43,7 @@ fn clear_footprint(mut footprint: ResMut<Footprint>) {
     footprint.clear();
 }
 
-fn block_keyboard(
+pub(crate) fn block_keyboard(
     mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
     inspector: Option<Res<Inspector>>,
     mut footprint: ResMut<Footprint>,
@@ -52,7 +52,7 @@ fn block_keyboard(
     mut messages: ResMut<Messages<KeyboardInput>>,
 ) {
     footprint.had_focus = footprint.has_focus(context.get_mut());
-    if footprint.had_focus || footprint.has_modal(context.get_mut()) {
+    if footprint.had_focus || footprint.takes_keys || footprint.has_modal(context.get_mut()) {
         let toggle = inspector.and_then(|it| it.toggle_key);
         let toggle = toggle.filter(|&key| codes.just_pressed(key));
         // Keys that the game saw go down are released, so that none sticks.

@@ -1,6 +1,6 @@
 //! The inspector's look. It is applied to our window only, never to the user's own egui.
 
-use bevy_egui::egui::{Color32, CornerRadius, Frame, Stroke, Ui, Visuals, vec2};
+use bevy_egui::egui::{Color32, CornerRadius, Frame, Stroke, Style, Ui, Visuals, vec2};
 
 pub(crate) const BACKGROUND: Color32 = Color32::from_rgb(0x12, 0x15, 0x1c);
 pub(crate) const SURFACE: Color32 = Color32::from_rgb(0x1b, 0x20, 0x2b);
@@ -33,6 +33,10 @@ pub(crate) fn frame() -> Frame {
 }
 
 pub(crate) fn apply(ui: &mut Ui) {
+    restyle(ui.style_mut());
+}
+
+pub(crate) fn restyle(style: &mut Style) {
     let mut visuals = Visuals::dark();
     visuals.extreme_bg_color = BACKGROUND;
     visuals.code_bg_color = BACKGROUND;
@@ -60,7 +64,6 @@ pub(crate) fn apply(ui: &mut Ui) {
         widget.corner_radius = CornerRadius::same(4);
     }
 
-    let style = ui.style_mut();
     style.visuals = visuals;
     style.spacing.item_spacing = vec2(6.0, 5.0);
     style.spacing.button_padding = vec2(6.0, 2.0);

@@ -5,9 +5,12 @@
 
 mod block;
 mod breakpoints;
+mod console;
 mod files;
 mod hotbar;
 mod icon_button;
+mod icons;
+mod keys;
 mod layout;
 mod modal;
 mod palette;
@@ -16,6 +19,8 @@ mod pictures;
 mod search_field;
 mod selection;
 mod signals;
+mod status;
+mod tools;
 mod transport;
 mod view;
 mod warnings;
@@ -24,13 +29,17 @@ mod waveforms;
 use bevy::prelude::*;
 pub use block::block_panel;
 pub use breakpoints::breakpoints_panel;
+pub use console::{FocusCommandLine, RunCommand, command_line};
 pub use files::{file_dialogs, file_menu};
 pub use hotbar::hotbar;
+pub use keys::keys_panel;
 pub use layout::Workbench;
 pub use palette::{FocusPalette, palette_panel};
 pub use picker::{FileKind, FilePicker};
 pub use selection::{edit_menu, selection_panel};
 pub use signals::signals_panel;
+pub use status::{status_line, viewport_hints};
+pub use tools::{camera_controls, tool_buttons};
 pub use transport::transport_bar;
 pub use view::{compass, view_panel};
 pub use warnings::warnings_panel;
@@ -60,8 +69,10 @@ pub struct WorkbenchPanelsPlugin {}
 impl Plugin for WorkbenchPanelsPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins(block::plugin)
+            .add_plugins(console::plugin)
             .add_plugins(files::plugin)
             .add_plugins(pictures::plugin)
+            .add_plugins(icons::plugin)
             .add_plugins(palette::plugin)
             .add_plugins(selection::plugin)
             .add_plugins(view::plugin);

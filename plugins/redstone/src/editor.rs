@@ -14,6 +14,7 @@ pub(crate) mod hand;
 pub(crate) mod hud;
 mod icons;
 mod input;
+pub(crate) mod keys;
 mod labels;
 mod palette;
 mod past;
@@ -55,6 +56,7 @@ fn plugin(app: &mut App) {
         .add_plugins(hand::plugin)
         .add_plugins(hud::plugin)
         .add_plugins(input::plugin)
+        .add_plugins(keys::plugin)
         .add_plugins(labels::plugin)
         .add_plugins(recording::plugin)
         .add_plugins(rewinding::plugin)

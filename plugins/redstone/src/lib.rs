@@ -91,6 +91,7 @@ pub use editor::{
     guides::EditorGuides,
     hand::{EditorHand, HandAction, SignPlaced},
     hud::EditorHud,
+    keys::EditorShortcut,
     plugin::RedstoneViewPlugin,
     recorder::{Recorder, RecorderStage},
     selection::{EditorSelection, SelectionAction},

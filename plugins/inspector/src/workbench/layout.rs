@@ -1,79 +1,57 @@
 //! Docks the panels around the viewport, so that nothing covers anything.
 
-use bevy::{
-    camera::{CameraOutputMode, Viewport, visibility::RenderLayers},
-    ecs::system::SystemState,
-    prelude::*,
-    render::render_resource::BlendState,
-    window::PrimaryWindow,
-};
-use bevy_egui::{
-    EguiContexts, EguiGlobalSettings, EguiPrimaryContextPass, PrimaryEguiContext,
-    egui::{self, Frame, LayerId, Margin, MenuBar, Panel, ScrollArea, Ui, UiBuilder},
-};
-use bevy_tickwork_redstone::{CustomFileDialogs, Debugger, EditorCamera, RedstoneEditor};
+mod bars;
+mod cameras;
+mod shortcuts;
+mod tabs;
 
-use super::{
-    block_panel, breakpoints_panel, compass, edit_menu, file_dialogs, file_menu, hotbar,
-    palette_panel, selection_panel, signals_panel, transport_bar, view_panel, warnings_panel,
-    waveforms_panel,
+use bevy::{ecs::system::SystemState, prelude::*};
+use bevy_egui::{
+    EguiContexts, EguiPrimaryContextPass,
+    egui::{self, Frame, LayerId, Margin, Order, Panel, Ui, UiBuilder},
 };
+use bevy_tickwork_redstone::{CustomFileDialogs, Debugger, RedstoneEditor, Signals};
+
+use self::tabs::{LeftTab, RightTab};
+use super::{compass, file_dialogs, hotbar, viewport_hints, waveforms_panel};
 use crate::{footprint::Footprint, theme};
 
+/// In points.
+const LEFT_WIDTH: f32 = 250.0;
+const RIGHT_WIDTH: f32 = 300.0;
+const WAVEFORMS_HEIGHT: f32 = 170.0;
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(spawn_cameras).add_systems(
-        EguiPrimaryContextPass,
-        draw.run_if(any_with_component::<Workbench>),
-    );
+    app.add_plugins((cameras::plugin, shortcuts::plugin, tabs::plugin))
+        .add_systems(
+            EguiPrimaryContextPass,
+            draw.run_if(any_with_component::<Workbench>),
+        );
 }
 
-/// Makes this entity the editor of the workbench, which then fills the window.
-#[derive(Component, Debug, Default)]
-#[require(RedstoneEditor, CustomFileDialogs, Debugger)]
+/// Makes this entity the editor of the workbench, which then fills the window. It brings its own
+/// cameras, and they go when it does.
+#[derive(Component, Debug, Clone, Copy)]
+#[require(RedstoneEditor, Debugger, CustomFileDialogs)]
 pub struct Workbench {
     left: LeftTab,
     right: RightTab,
+    shows_left: bool,
+    shows_right: bool,
+    /// Until the user decides, they show if there are signals.
+    shows_waveforms: Option<bool>,
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-enum LeftTab {
-    #[default]
-    Blocks,
-    Selection,
-    View,
-}
-
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-enum RightTab {
-    #[default]
-    Block,
-    Signals,
-    Warnings,
-}
-
-fn spawn_cameras(
-    _: On<Add, Workbench>,
-    mut commands: Commands,
-    mut settings: ResMut<EguiGlobalSettings>,
-) {
-    settings.auto_create_primary_context = false;
-    commands.spawn(EditorCamera::default());
-    let camera = Camera {
-        order: 1,
-        output_mode: CameraOutputMode::Write {
-            blend_state: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            clear_color: ClearColorConfig::None,
-        },
-        clear_color: ClearColorConfig::Custom(Color::NONE),
-        ..default()
-    };
-    commands.spawn((
-        PrimaryEguiContext,
-        Camera2d,
-        camera,
-        Msaa::Off,
-        RenderLayers::none(),
-    ));
+impl Default for Workbench {
+    fn default() -> Self {
+        Self {
+            left: LeftTab::Blocks,
+            right: RightTab::Keys,
+            shows_left: true,
+            shows_right: true,
+            shows_waveforms: None,
+        }
+    }
 }
 
 fn show<M, S>(world: &mut World, ui: &mut Ui, panel: S)
@@ -81,127 +59,102 @@ where
     S: IntoSystem<InMut<'static, Ui>, (), M> + 'static,
 {
     if let Err(error) = world.run_system_cached_with(panel, ui) {
-        ui.weak(format!("Nothing to show: {error}"));
+        debug!("a panel of the workbench has nothing to show: {error}");
     }
 }
 
-fn draw(
-    world: &mut World,
-    contexts: &mut SystemState<EguiContexts>,
-    mut has_fonts: Local<bool>,
-) -> Result {
+fn draw(world: &mut World, contexts: &mut SystemState<EguiContexts>) -> Result {
     let context = contexts.get_mut(world)?.ctx_mut()?.clone();
-    let area = UiBuilder::new()
+    let window = UiBuilder::new()
         .layer_id(LayerId::background())
         .max_rect(context.viewport_rect());
-    let ui = &mut Ui::new(context.clone(), "workbench".into(), area);
-    theme::apply(ui);
-    if !std::mem::replace(&mut *has_fonts, true) {
-        let mut fonts = egui::FontDefinitions::default();
-        egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
-        context.set_fonts(fonts);
-        context.set_theme(egui::Theme::Dark);
-        context.set_global_style(ui.style().clone());
-    }
-    let mut workbenches = world.query::<&mut Workbench>();
-    let Workbench {
-        mut left,
-        mut right,
-    } = *workbenches.single(world)?;
-    let frame = Frame::new()
-        .fill(theme::SURFACE)
-        .inner_margin(Margin::symmetric(8, 4));
+    let ui = &mut Ui::new(context.clone(), "workbench".into(), window);
+    let viewport = dock(world, ui)?;
 
-    let top = Panel::top("menu").frame(frame).show(ui, |ui| {
-        MenuBar::new().ui(ui, |ui| {
-            ui.menu_button("File", |ui| show(world, ui, file_menu));
-            ui.menu_button("Edit", |ui| show(world, ui, edit_menu));
-        });
-    });
-    let bar = Panel::top("tools").frame(frame).show(ui, |ui| {
-        ui.horizontal(|ui| show(world, ui, transport_bar));
-    });
-    let west = Panel::left("left")
-        .frame(frame)
-        .exact_size(250.0)
-        .show(ui, |ui| {
-            ui.horizontal(|ui| {
-                for tab in [LeftTab::Blocks, LeftTab::Selection, LeftTab::View] {
-                    ui.selectable_value(&mut left, tab, format!("{tab:?}"));
-                }
-            });
-            match left {
-                LeftTab::Blocks => show(world, ui, palette_panel),
-                LeftTab::Selection => scrolled(ui, |ui| show(world, ui, selection_panel)),
-                LeftTab::View => scrolled(ui, |ui| show(world, ui, view_panel)),
-            }
-        });
-    let east = Panel::right("right")
-        .frame(frame)
-        .exact_size(300.0)
-        .show(ui, |ui| {
-            ui.horizontal(|ui| {
-                for tab in [RightTab::Block, RightTab::Signals, RightTab::Warnings] {
-                    ui.selectable_value(&mut right, tab, format!("{tab:?}"));
-                }
-            });
-            scrolled(ui, |ui| match right {
-                RightTab::Block => show(world, ui, block_panel),
-                RightTab::Signals => {
-                    show(world, ui, signals_panel);
-                    show(world, ui, breakpoints_panel);
-                }
-                RightTab::Warnings => show(world, ui, warnings_panel),
-            });
-        });
-    let waves = Panel::bottom("waveforms")
-        .frame(frame)
-        .exact_size(170.0)
-        .show(ui, |ui| {
-            show(world, ui, waveforms_panel);
-        });
-    let hand = Panel::bottom("hotbar").frame(frame).show(ui, |ui| {
-        show(world, ui, hotbar);
-        let mut editors = world.query::<&RedstoneEditor>();
-        ui.label(format!(
-            "{:?}",
-            editors.single(world).map(RedstoneEditor::notice)
-        ));
-    });
-    let viewport = ui.available_rect_before_wrap();
-    show(world, ui, compass);
-    show(world, ui, file_dialogs);
+    let over_viewport = || UiBuilder::new().max_rect(viewport);
+    show(world, &mut ui.new_child(over_viewport()), viewport_hints);
+    show(world, &mut ui.new_child(over_viewport()), compass);
+    show(world, &mut ui.new_child(over_viewport()), file_dialogs);
 
-    *workbenches.single_mut(world)? = Workbench { left, right };
-    let mut footprint = world.resource_mut::<Footprint>();
-    for panel in [top, bar, west, east, waves, hand] {
-        footprint.add(ui.layer_id(), panel.response.rect);
-    }
-    for layer in context.memory(|memory| memory.areas().visible_layer_ids()) {
-        if layer.order != egui::Order::Background {
-            footprint.add(layer, egui::Rect::EVERYTHING);
-        }
-    }
-    world.run_system_cached_with(fit_viewport, viewport * context.pixels_per_point())?;
+    claim_input(&mut world.resource_mut::<Footprint>(), &context, viewport);
+    world.run_system_cached_with(cameras::fit_viewport, viewport * context.pixels_per_point())?;
     Ok(())
 }
 
-fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical().auto_shrink(false).show(ui, contents);
+/// Draws the bars and the side panels, and returns the area that they leave.
+fn dock(world: &mut World, ui: &mut Ui) -> Result<egui::Rect> {
+    let (&state, signals) = world.query::<(&Workbench, &Signals)>().single(world)?;
+    let shows_waveforms = state.shows_waveforms.unwrap_or(!signals.is_empty());
+    let frame = |margin| Frame::new().fill(theme::SURFACE).inner_margin(margin);
+    let (bar, side) = (
+        frame(Margin::symmetric(8, 4)),
+        frame(Margin::symmetric(8, 6)),
+    );
+
+    Panel::top("menus")
+        .frame(bar.fill(theme::BACKGROUND))
+        .show(ui, |ui| bars::menus(world, ui));
+    Panel::top("tools")
+        .frame(bar)
+        .show(ui, |ui| bars::tools(world, ui));
+    Panel::bottom("status")
+        .frame(bar.fill(theme::BACKGROUND))
+        .show(ui, |ui| bars::status(world, ui));
+    if state.shows_left {
+        Panel::left("left")
+            .frame(side)
+            .default_size(LEFT_WIDTH)
+            .size_range(LEFT_WIDTH..=1.4 * LEFT_WIDTH)
+            .show(ui, |ui| tabs::left(world, ui, state.left));
+    }
+    if state.shows_right {
+        Panel::right("right")
+            .frame(side)
+            .default_size(RIGHT_WIDTH)
+            .size_range(RIGHT_WIDTH..=1.4 * RIGHT_WIDTH)
+            .show(ui, |ui| tabs::right(world, ui, state.right));
+    }
+    if shows_waveforms {
+        let most = 0.6 * ui.available_height();
+        Panel::bottom("waveforms")
+            .frame(bar)
+            .resizable(true)
+            .default_size(WAVEFORMS_HEIGHT)
+            .size_range(0.6 * WAVEFORMS_HEIGHT..=most)
+            .show(ui, |ui| {
+                ui.take_available_space();
+                show(world, ui, waveforms_panel);
+            });
+    }
+    Panel::bottom("hotbar")
+        .frame(bar)
+        .show(ui, |ui| show(world, ui, hotbar));
+    Ok(ui.available_rect_before_wrap())
 }
 
-fn fit_viewport(
-    In(area): In<egui::Rect>,
-    window: Single<&Window, With<PrimaryWindow>>,
-    mut camera: Single<&mut Camera, With<EditorCamera>>,
-) {
-    let mut viewport = Viewport {
-        physical_position: Vec2::new(area.min.x, area.min.y).as_uvec2(),
-        physical_size: Vec2::new(area.width(), area.height())
-            .as_uvec2()
-            .max(UVec2::ONE),
-        ..default()
-    };
-    viewport.clamp_to_size(window.physical_size());
-    camera.viewport = Some(viewport);
+/// All but the viewport is ours. So is that too while a click on it would close a menu.
+fn claim_input(footprint: &mut Footprint, context: &egui::Context, viewport: egui::Rect) {
+    use egui::Rect;
+
+    // The edges of panels can be dragged from a little way off.
+    let free = viewport.shrink(context.global_style().interaction.resize_grab_radius_side);
+    for outside in [
+        Rect::everything_left_of(free.left()),
+        Rect::everything_right_of(free.right()),
+        Rect::everything_above(free.top()),
+        Rect::everything_below(free.bottom()),
+    ] {
+        footprint.add(LayerId::background(), outside);
+    }
+    let layers = context.memory(|memory| memory.areas().visible_layer_ids());
+    for layer in layers
+        .into_iter()
+        .filter(|it| it.order != Order::Background)
+    {
+        footprint.add(layer, Rect::EVERYTHING);
+    }
+    if egui::Popup::is_any_open(context) {
+        footprint.add(LayerId::background(), Rect::EVERYTHING);
+        footprint.takes_keys = true;
+    }
 }

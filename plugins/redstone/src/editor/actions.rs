@@ -17,6 +17,8 @@ pub enum EditAction {
     ChooseTool(Tool),
     /// Makes a block the view's [`selected`](CircuitView::selected) one.
     Pick(BlockPos),
+    /// Leaves no block picked.
+    Unpick,
     /// Flips a lever, presses a button, or the like.
     Use(BlockPos),
     /// Breaks a block, with its other half if it has one.
@@ -41,6 +43,7 @@ fn act(
         EditAction::Pick(pos) => {
             view.selected = (editing.circuit().block(pos) != Block::Air).then_some(pos);
         }
+        EditAction::Unpick => view.selected = None,
         EditAction::Use(pos) => editing.use_block(pos),
         EditAction::Break(pos) => {
             editing.attempt(placing::remove(editing.circuit(), pos));

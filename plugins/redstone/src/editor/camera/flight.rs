@@ -25,7 +25,6 @@ const EYE_RADIUS: f32 = 0.05;
 const LANDING_RADIUS: f32 = 12.0;
 /// In radians for each pixel, which is the game's default.
 const SENSITIVITY: f32 = 0.0026;
-const CROSSHAIR: Color = Color::srgba(1.0, 1.0, 1.0, 0.85);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(take_off_or_land)
@@ -149,8 +148,11 @@ fn draw_crosshair(mut gizmos: Gizmos, camera: Single<(&EditorCamera, &GlobalTran
     let (camera, transform) = *camera;
     if camera.is_flying {
         let middle = transform.translation() + transform.forward() * 0.2;
-        for arm in [transform.right(), transform.up()] {
-            gizmos.line(middle - arm * 0.003, middle + arm * 0.003, CROSSHAIR);
+        let (right, up) = (transform.right() * 0.002, transform.up() * 0.002);
+        for arm in [right, -right, up, -up] {
+            // In two colours, so that it shows on any block.
+            gizmos.line(middle, middle + arm, Color::BLACK);
+            gizmos.line(middle + arm, middle + 2.0 * arm, Color::WHITE);
         }
     }
 }

@@ -1,0 +1,77 @@
+//! The keys that open the command line, the palette and the list of keys.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContext, EguiInput, EguiPreUpdateSet, PrimaryEguiContext,
+    egui::{Event, Key},
+};
+use bevy_tickwork_redstone::{CameraAction, EditorFile};
+
+use super::{
+    Workbench,
+    tabs::{LeftTab, RightTab},
+};
+use crate::{
+    footprint::Footprint,
+    input::block_keyboard,
+    workbench::{FocusCommandLine, FocusPalette},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        PreUpdate,
+        read_shortcuts
+            .after(EguiPreUpdateSet::ProcessInput)
+            .before(block_keyboard),
+    );
+}
+
+/// Runs before the editor reads its keys, as what is typed next may come in the same frame.
+fn read_shortcuts(
+    mut commands: Commands,
+    egui: Single<(&mut EguiContext, &mut EguiInput), With<PrimaryEguiContext>>,
+    editor: Single<(&mut Workbench, &EditorFile)>,
+    mut footprint: ResMut<Footprint>,
+) {
+    let (mut context, mut input) = egui.into_inner();
+    let (mut workbench, file) = editor.into_inner();
+    let context = context.get_mut();
+    let is_taken = footprint.takes_keys || footprint.has_modal(context);
+    if is_taken || file.is_asking() || context.text_edit_focused() {
+        return;
+    }
+    for index in 0..input.events.len() {
+        let typed_so_far = match &input.events[index] {
+            Event::Text(text) if text == "/" => {
+                commands.trigger(FocusCommandLine);
+                index
+            }
+            Event::Text(text) if text.eq_ignore_ascii_case("t") => {
+                commands.trigger(FocusCommandLine);
+                index + 1
+            }
+            Event::Text(text) if text.eq_ignore_ascii_case("e") => {
+                (workbench.left, workbench.shows_left) = (LeftTab::Blocks, true);
+                commands.trigger(FocusPalette);
+                commands.trigger(CameraAction::Orbit);
+                index + 1
+            }
+            Event::Key {
+                key: Key::F1,
+                pressed: true,
+                ..
+            } => {
+                (workbench.right, workbench.shows_right) = (RightTab::Keys, true);
+                continue;
+            }
+            _ => continue,
+        };
+        let mut place = 0..;
+        input.events.retain(|event| {
+            let is_earlier = place.next() < Some(typed_so_far);
+            !(is_earlier && matches!(event, Event::Text(_) | Event::Key { pressed: true, .. }))
+        });
+        footprint.takes_keys = true;
+        return;
+    }
+}
