@@ -16,6 +16,8 @@
 mod clock;
 mod footprint;
 mod input;
+#[cfg(any(feature = "timers", feature = "workbench"))]
+mod numbers;
 mod panels;
 mod plugin;
 mod registry;

@@ -10,7 +10,7 @@ use bevy_egui::egui::{Button, Grid, Label, RichText, Slider, SliderClamping, Ui}
 use bevy_tickwork_timers::{ClockSource, ClockState, Timers, TimersPlugin, Tween};
 
 use self::{charts::Charts, list::TimerList};
-use crate::{InspectorAppExt, theme};
+use crate::{InspectorAppExt, numbers::with_commas, theme};
 
 pub(super) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<TimersPlugin>() {
@@ -74,12 +74,4 @@ fn show_clocks(ui: &mut Ui, timers: &mut Timers) {
             ui.end_row();
         }
     });
-}
-
-/// A count with its thousands set apart.
-fn with_commas(count: u64) -> String {
-    match count / 1000 {
-        0 => count.to_string(),
-        thousands => format!("{},{:03}", with_commas(thousands), count % 1000),
-    }
 }
