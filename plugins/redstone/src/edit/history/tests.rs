@@ -1,15 +1,13 @@
 use super::*;
-use crate::{BlockCatalog, Facing, Heading, Rules};
+use crate::{BlockCatalog, Facing, Rules};
 
 const HERE: BlockPos = BlockPos::new(1, 2, 3);
 
-fn repeater(delay: u8) -> Block {
-    let output = Heading::East;
-    Block::Repeater { output, delay }
-}
-
 #[test]
+#[cfg(feature = "view")]
 fn undoes_and_redoes_in_order() {
+    let output = crate::Heading::East;
+    let repeater = |delay| Block::Repeater { output, delay };
     let (mut circuit, mut history) = (Circuit::default(), EditHistory::default());
     let wool = BlockCell::from(Block::SOLID).with_tag(7);
     history.apply(&mut circuit, vec![BlockChange::cell(HERE, wool)]);
@@ -52,6 +50,7 @@ fn an_edit_ends_redo_but_a_lever_does_not() {
 }
 
 #[test]
+#[cfg(feature = "view")]
 fn only_items_that_are_moved_by_hand_are_unsaved_work() {
     for rules in [Rules::Java, Rules::Bedrock] {
         let (mut circuit, mut history) = (Circuit::new(rules), EditHistory::default());

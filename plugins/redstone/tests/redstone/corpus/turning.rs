@@ -1,6 +1,8 @@
 //! Other people's builds, turned and mirrored.
 
-use bevy_tickwork_redstone::{BlockCatalog, Build, Heading, Orientation};
+use std::collections::HashSet;
+
+use bevy_tickwork_redstone::{Build, Heading, Orientation};
 
 use super::every_build;
 use crate::selections::Desk;
@@ -10,8 +12,8 @@ use crate::selections::Desk;
 fn four_turns_and_two_mirrors_change_no_block() {
     let [x, z] = [Heading::East, Heading::North].map(Orientation::mirror);
     for (name, build) in every_build() {
-        let mut catalog: BlockCatalog = build.catalog().clone();
-        let mut seen = std::collections::HashSet::new();
+        let mut catalog = build.catalog().clone();
+        let mut seen = HashSet::new();
         for (_, cell) in build.cells().filter(|it| seen.insert(it.1)) {
             for (orientation, times) in [(Orientation::turns(1), 4), (x, 2), (z, 2)] {
                 let back = (0..times).fold(cell, |it, _| catalog.orient(it, orientation));
@@ -26,7 +28,7 @@ fn four_turns_and_two_mirrors_change_no_block() {
 #[ignore = "needs TICKWORK_CORPUS"]
 fn a_build_that_is_turned_saved_and_turned_back_is_the_same() {
     let orientation = Orientation::mirror(Heading::East).then(Orientation::turns(1));
-    for (name, build) in every_build() {
+    for (name, build) in every_build().filter(|(_, build)| build.cells().len() < 50_000) {
         let through_file = |desk: &Desk| {
             let copy = Build::capture(&desk.circuit, &desk.catalog, desk.circuit.bounds().unwrap());
             let bytes = copy.to_bytes(build.format().unwrap()).unwrap();

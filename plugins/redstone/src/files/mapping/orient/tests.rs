@@ -22,6 +22,8 @@ fn every_origin() -> impl Iterator<Item = Origin> {
         let variants = VARIANTS.split(' ').filter_map(|variant| {
             let state: NamedState = format!("{name}[{variant}]").parse().unwrap();
             let is_known = state.properties().all(|(key, _)| plain.get(key).is_some());
+            // Only one that is attached can face between the four directions.
+            let is_known = is_known && !(name.ends_with("hanging_sign") && variant == "rotation=3");
             let state = state.or(Some(&plain));
             (is_known && bedrock::from_java(&state).0.misfit.is_none()).then_some(state)
         });
