@@ -74,7 +74,6 @@ impl Plugin for WorkbenchPanelsPlugin {
             .add_plugins(pictures::plugin)
             .add_plugins(icons::plugin)
             .add_plugins(palette::plugin)
-            .add_plugins(selection::plugin)
             .add_plugins(view::plugin);
     }
 }

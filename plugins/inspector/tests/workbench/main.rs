@@ -6,3 +6,4 @@ mod building;
 mod debugging;
 mod editing;
 mod seeing;
+mod selections;

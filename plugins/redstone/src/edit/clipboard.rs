@@ -23,6 +23,17 @@ pub enum PasteAir {
     Skipped,
 }
 
+impl PasteAir {
+    /// What a flag or a checkbox stands for.
+    pub const fn skipped_if(is_skipped: bool) -> Self {
+        if is_skipped {
+            Self::Skipped
+        } else {
+            Self::Erases
+        }
+    }
+}
+
 /// A box of blocks with their items and the words of their signs, apart from any circuit.
 ///
 /// It can be pasted into a circuit of either edition, and is cheap to clone and to turn.

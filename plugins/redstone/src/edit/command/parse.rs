@@ -146,7 +146,7 @@ impl Words<'_> {
             self.optional_position()?
                 .map_or(PastePlace::Preview, PastePlace::At)
         };
-        let air = air(skips_air);
+        let air = PasteAir::skipped_if(skips_air);
         Ok(EditCommand::Paste {
             place,
             air,
@@ -171,7 +171,7 @@ impl Words<'_> {
         let [skips_air, selects] = self.flags(['a', 's'])?;
         Ok(Transfer {
             direction: self.direction()?,
-            air: air(skips_air),
+            air: PasteAir::skipped_if(skips_air),
             selects,
         })
     }
@@ -257,14 +257,6 @@ fn fill(region: Option<BlockBox>, only: Option<BlockFilter>, block: BlockPattern
         region,
         only,
         block,
-    }
-}
-
-fn air(is_skipped: bool) -> PasteAir {
-    if is_skipped {
-        PasteAir::Skipped
-    } else {
-        PasteAir::Erases
     }
 }
 

@@ -11,8 +11,6 @@ use crate::{BlockBox, editor::EditorSystems, view::corner};
 
 const SELECTION: Color = Color::srgb_u8(0x4f, 0xd1, 0xc5);
 const PREVIEW: Color = Color::srgb_u8(0xb7, 0x94, 0xf4);
-const FIRST: Color = Color::srgb_u8(0xf6, 0x87, 0xb3);
-const SECOND: Color = Color::srgb_u8(0x7f, 0xb8, 0xff);
 /// The opacity of the faces, and of the edges that are behind blocks.
 const FACES: f32 = 0.045;
 const BURIED: f32 = 0.3;
@@ -89,10 +87,11 @@ fn draw_edges(
     editor: Single<(&EditorSelection, &GlobalTransform, &InheritedVisibility)>,
 ) {
     let (state, &transform, is_shown) = *editor;
+    let [first, second] = EditorSelection::CORNER_COLORS;
     let boxes = [
         (state.region(), SELECTION),
-        (state.first().map(BlockBox::from), FIRST),
-        (state.second().map(BlockBox::from), SECOND),
+        (state.first().map(BlockBox::from), first),
+        (state.second().map(BlockBox::from), second),
         (state.paste_target(), PREVIEW),
     ];
     for (region, color) in boxes {

@@ -7,11 +7,12 @@ use bevy::{
 use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
 
 use crate::{
-    BlockBox, BlockHit, BlockMove, BlockPos, BuildOpened, Circuit, CircuitView, Clipboard, Facing,
-    Notice, PasteAir, RedstoneEditor, Selection,
+    BlockBox, BlockHit, BlockMove, BlockPos, Circuit, CircuitView, Clipboard, Facing, Notice,
+    PasteAir, RedstoneEditor, Selection,
     editor::{
         EditorSystems,
         editing::{BlocksMoved, Edited},
+        file_events::Started,
     },
 };
 
@@ -53,6 +54,12 @@ pub(super) struct Preview {
 }
 
 impl EditorSelection {
+    /// In which the first corner and the second are drawn.
+    pub const CORNER_COLORS: [Color; 2] = [
+        Color::srgb_u8(0xf6, 0x87, 0xb3),
+        Color::srgb_u8(0x7f, 0xb8, 0xff),
+    ];
+
     /// The selected box, which is one cell while only one corner is set.
     pub fn region(&self) -> Option<BlockBox> {
         self.selection.region()
@@ -184,8 +191,8 @@ fn follow_blocks(moved: On<BlocksMoved>, mut editors: Query<&mut EditorSelection
     }
 }
 
-fn start_over(opened: On<BuildOpened>, mut editors: Query<&mut EditorSelection>) {
-    if let Ok(mut state) = editors.get_mut(opened.entity) {
+fn start_over(started: On<Started>, mut editors: Query<&mut EditorSelection>) {
+    if let Ok(mut state) = editors.get_mut(started.entity) {
         (state.selection.first, state.selection.second) = (None, None);
         (state.preview, state.counted) = (None, None);
     }
