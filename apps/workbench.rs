@@ -7,11 +7,11 @@ use bevy::{
     window::{WindowResizeConstraints, WindowResolution},
 };
 use bevy_tickwork::{
-    AutoScreenshotPlugin, SceneLoading,
-    inspector::workbench::{Workbench, WorkbenchPlugin},
+    AutoScreenshotPlugin, SceneLoading, data_dir,
+    inspector::workbench::{DemoBuild, DemoBuilds, Workbench, WorkbenchPlugin},
     pacing::PacingViewPlugin,
     prelude::*,
-    redstone::GAME_TICK,
+    redstone::{EditorStorage, GAME_TICK},
 };
 use clap::Parser;
 
@@ -26,6 +26,27 @@ struct Args {
     screenshot: Option<PathBuf>,
 }
 
+macro_rules! demo {
+    ($name:literal, $file:literal, $about:literal) => {
+        DemoBuild::new(
+            $name,
+            $about,
+            include_bytes!(concat!("../assets/circuits/", $file)),
+        )
+    };
+}
+
+const DEMOS: [DemoBuild; 8] = [
+    demo!("Gates", "gates.mcstructure", "NOT, OR, AND and XOR"),
+    demo!("Latch", "latch.mcstructure", "Two torches that remember"),
+    demo!("Clock", "clock.mcstructure", "A comparator clock"),
+    demo!("Adder", "adder.mcstructure", "Four bits, with carry"),
+    demo!("Counter", "counter.mcstructure", "With a display"),
+    demo!("Door", "door.mcstructure", "A 2×2 piston door"),
+    demo!("Vault", "vault.schem", "A 4×4 door of slime and honey"),
+    demo!("Sorter", "sorter.schem", "Hoppers that sort five items"),
+];
+
 fn main() -> AppExit {
     let Args { file, screenshot } = Args::parse();
     let window = Window {
@@ -39,6 +60,8 @@ fn main() -> AppExit {
         ..default()
     };
     let mut app = App::new();
+    // A screenshot is of the build, and must not show an offer to recover another.
+    let data = data_dir("tickwork-workbench").filter(|_| screenshot.is_none());
     app.add_plugins(DefaultPlugins.set(WindowPlugin {
         primary_window: Some(window),
         ..default()
@@ -53,7 +76,11 @@ fn main() -> AppExit {
     ))
     .insert_resource(Time::<Fixed>::from_duration(GAME_TICK))
     .insert_resource(ClearColor(Color::srgb_u8(0x12, 0x15, 0x1c)))
+    .insert_resource(DemoBuilds(DEMOS.into()))
     .add_systems(Update, report_loading);
+    if let Some(folder) = data {
+        app.insert_resource(EditorStorage::open(folder));
+    }
 
     let mut workbench = app.world_mut().spawn(Workbench::default());
     if let Some(file) = file {

@@ -30,7 +30,7 @@ use bevy::prelude::*;
 pub use block::block_panel;
 pub use breakpoints::breakpoints_panel;
 pub use console::{FocusCommandLine, RunCommand, command_line};
-pub use files::{file_dialogs, file_menu};
+pub use files::{DemoBuild, DemoBuilds, file_dialogs, file_menu};
 pub use hotbar::hotbar;
 pub use keys::keys_panel;
 pub use layout::Workbench;

@@ -3,10 +3,15 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Context, Key, Ui};
 use bevy_tickwork_redstone::{
-    Answer, BuildFormat, Circuit, CustomFileDialogs, EditorFile, FileAction, FilePrompt,
-    FileQuestion, Rules,
+    Answer, BuildFormat, Circuit, CustomFileDialogs, EditorFile, EditorStorage, FileAction,
+    FilePrompt, FileQuestion, Rules,
 };
 
+use super::{
+    progress,
+    recovery::{self, Reply},
+    welcome,
+};
 use crate::workbench::{
     modal::{self, Choice},
     picker::{FileKind, FilePicker},
@@ -33,7 +38,9 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Debug, Default)]
-pub struct Dialogs {
+pub(super) struct Dialogs {
+    /// The user has answered the offer to recover work.
+    pub has_offered: bool,
     is_choosing_edition: bool,
     /// The picker is up because a save wants a name.
     is_naming: bool,
@@ -59,19 +66,32 @@ fn prompt(
     }
 }
 
-/// The editor's questions about files, and the [`FilePicker`]. Show it in every frame, in the `Ui` that
-/// is left for the viewport.
+/// The editor's questions about files, the [`FilePicker`], the progress of an opening, and the welcome
+/// card. Show it in every frame, in a `Ui` that covers the viewport.
 ///
 /// It gives the editor [`CustomFileDialogs`], so that this shows none of its own.
-pub fn file_dialogs(
+pub fn file_dialogs(InMut(ui): InMut<Ui>, world: &mut World) {
+    // These fail only while there is no editor, and so nothing to show.
+    world.run_system_cached_with(progress::bar, &mut *ui).ok();
+    if matches!(world.run_system_cached_with(show, &mut *ui), Ok(false)) {
+        world.run_system_cached_with(welcome::card, ui).ok();
+    }
+}
+
+/// Says whether there is a dialog.
+fn show(
     InMut(ui): InMut<Ui>,
     mut commands: Commands,
     editor: Single<(Entity, &EditorFile, &Circuit, Has<CustomFileDialogs>)>,
     mut dialogs: ResMut<Dialogs>,
     mut picker: ResMut<FilePicker>,
-) {
+    storage: Option<Res<EditorStorage>>,
+) -> bool {
     let (entity, file, circuit, is_custom) = *editor;
     let context = ui.ctx();
+    let recoverable = storage
+        .as_deref()
+        .map_or(&[][..], EditorStorage::recoverable);
     if !is_custom {
         commands.entity(entity).insert(CustomFileDialogs);
     }
@@ -94,14 +114,25 @@ pub fn file_dialogs(
                 commands.trigger(FileAction::Answer(Answer::Cancel));
             }
         }
-    } else if dialogs.is_choosing_edition
-        && let Some(chosen) = choose_edition(context, circuit.rules())
-    {
-        dialogs.is_choosing_edition = false;
-        if let Some(rules) = chosen {
+    } else if dialogs.is_choosing_edition {
+        let chosen = choose_edition(context, circuit.rules());
+        dialogs.is_choosing_edition = chosen.is_none();
+        if let Some(Some(rules)) = chosen {
             commands.trigger(FileAction::New(rules));
         }
+    } else if !dialogs.has_offered && !recoverable.is_empty() {
+        let reply = recovery::offer(context, recoverable);
+        dialogs.has_offered = matches!(
+            reply,
+            Some(Reply::Later | Reply::Act(FileAction::Recover(_)))
+        );
+        if let Some(Reply::Act(action)) = reply {
+            commands.trigger(action);
+        }
+    } else {
+        return false;
     }
+    true
 }
 
 fn ask_for_name(picker: &mut FilePicker, file: &EditorFile, rules: Rules) {
