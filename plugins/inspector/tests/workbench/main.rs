@@ -5,5 +5,6 @@ mod block;
 mod building;
 mod debugging;
 mod editing;
+mod files;
 mod seeing;
 mod selections;
