@@ -97,6 +97,7 @@ mod docs {
         redstone_items => "redstone-items.md",
         redstone_java => "redstone-java.md",
         redstone_scenarios => "redstone-scenarios.md",
+        workbench_files => "workbench-files.md",
         script => "script.md",
         script_game => "script-game.md",
         script_stage => "script-stage.md",
