@@ -66,7 +66,9 @@ pub fn block_panel(
 ) {
     let (view, circuit, catalog) = *editor;
     let (form, commands) = (&mut *form, &mut commands);
-    let new_sign = form.new_sign.take();
+    // The click that has placed the sign would take the focus away again.
+    let is_clicking = ui.input(|input| input.pointer.any_click());
+    let new_sign = form.new_sign.take_if(|_| !is_clicking);
     let Some(pos) = view
         .selected
         .filter(|&pos| circuit.block(pos) != Block::Air)
@@ -117,7 +119,7 @@ fn show_heading(
                 .on_hover_text(catalog.describe(cell));
             ui.horizontal(|ui| {
                 ui.weak(format!("at {pos}"));
-                if cell.block.class().is_some() {
+                if !matches!(cell.block, Block::Inert(_) | Block::Container { .. }) {
                     let power = cell.state.power;
                     let color = if power > 0 { theme::RED } else { theme::MUTED };
                     let locked = if cell.state.locked { ", locked" } else { "" };

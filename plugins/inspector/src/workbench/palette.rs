@@ -1,6 +1,6 @@
 //! All blocks, to look through or to search.
 
-use std::{mem, sync::LazyLock};
+use std::sync::LazyLock;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
@@ -26,24 +26,18 @@ const SWATCH_HEIGHT: f32 = 18.0;
 pub(super) static PALETTE: LazyLock<BlockPalette> = LazyLock::new(BlockPalette::default);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<PaletteSearch>().add_observer(
-        |_: On<FocusPalette>, mut search: ResMut<PaletteSearch>| {
-            search.field.clear();
-            search.wants_focus = true;
-        },
-    );
+    app.init_resource::<PaletteSearch>()
+        .add_observer(|_: On<FocusPalette>, mut search: ResMut<PaletteSearch>| search.0.start());
 }
 
-/// Trigger it to start a search in the [`palette_panel`], when that is next shown.
+/// Trigger it to start a search in the [`palette_panel`], when that is next shown. The field gets
+/// all text that egui has for that frame, so take out the key that asked for it.
 #[derive(Event, Debug, Default, Clone, Copy)]
 pub struct FocusPalette;
 
 /// What has been typed into the [`palette_panel`].
 #[derive(Resource, Debug, Default)]
-pub struct PaletteSearch {
-    field: SearchField,
-    wants_focus: bool,
-}
+pub struct PaletteSearch(SearchField);
 
 /// Every block, with a field to search them and the sixteen colours. It fills the height, and scrolls.
 pub fn palette_panel(
@@ -55,13 +49,9 @@ pub fn palette_panel(
 ) {
     let (editor, hand) = *editor;
     let held = (editor.tool() == Tool::Build).then(|| hand.block());
-    let PaletteSearch { field, wants_focus } = &mut *search;
+    let field = &mut search.0;
     let was_marked = field.marked;
     let response = field.show(ui, "Search blocks");
-    // Only now, or the field would get the key that asked for it.
-    if mem::take(wants_focus) {
-        response.request_focus();
-    }
     if let Some(color) = show_swatches(ui, held.and_then(LooseBlock::color)) {
         commands.trigger(HandAction::Dye(color));
     }

@@ -11,12 +11,16 @@ pub(super) struct SearchField {
     pub text: String,
     /// The result that Enter takes.
     pub marked: usize,
+    wants_focus: bool,
 }
 
 impl SearchField {
     /// Up and Down move the mark, and Escape clears the field.
     pub fn show(&mut self, ui: &mut Ui, label: &'static str) -> Response {
         let id = ui.id().with(label);
+        if std::mem::take(&mut self.wants_focus) {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
         if ui.memory(|memory| memory.has_focus(id)) {
             let [down, up] = [Key::ArrowDown, Key::ArrowUp]
                 .map(|key| ui.input_mut(|it| it.count_and_consume_key(Modifiers::NONE, key)));
@@ -52,6 +56,12 @@ impl SearchField {
             None => field.request_focus(),
         }
         result
+    }
+
+    /// Clears it, and has it take the keyboard when it is next shown.
+    pub fn start(&mut self) {
+        self.clear();
+        self.wants_focus = true;
     }
 
     pub fn is_blank(&self) -> bool {

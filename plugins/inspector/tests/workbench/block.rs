@@ -1,7 +1,7 @@
 //! The panel for the picked block.
 
 use bevy_tickwork_inspector::{
-    egui::{Key, accesskit::Role},
+    egui::{Event, Key, Modifiers, PointerButton, Pos2, accesskit::Role},
     workbench::block_panel,
 };
 use bevy_tickwork_redstone::{
@@ -93,8 +93,18 @@ fn both_halves_of_a_door_take_a_property() {
 fn a_new_sign_is_typed_on_at_once_and_each_line_is_one_undo() {
     let mut harness = picked("stone");
     harness.state_mut().hold("oak_sign");
-    let sign = harness.state_mut().place_against(HERE, Facing::East);
+    // As in a window, the frame that places it has the end of a click outside the panel.
+    let outside = Pos2::new(700.0, 500.0);
+    harness.drag_at(outside);
     harness.step();
+    let sign = harness.state_mut().place_against(HERE, Facing::East);
+    harness.event(Event::PointerButton {
+        pos: outside,
+        button: PointerButton::Primary,
+        pressed: false,
+        modifiers: Modifiers::NONE,
+    });
+    harness.run_steps(2);
     type_keys(&mut harness, "a \"0\"\né");
     // The second line was never confirmed.
     harness.state_mut().act(EditAction::Pick(HERE));

@@ -1,7 +1,7 @@
 //! The hotbar, the palette and placing.
 
 use bevy_tickwork_inspector::{
-    egui::Key,
+    egui::{Event, Key},
     workbench::{FocusPalette, hotbar, palette_panel},
 };
 use bevy_tickwork_redstone::{
@@ -37,7 +37,7 @@ pub fn type_keys(harness: &mut Harness<Bench>, text: &str) {
     for key in text.chars() {
         match key {
             '\n' => harness.key_press(Key::Enter),
-            _ => harness.event(bevy_tickwork_inspector::egui::Event::Text(key.into())),
+            _ => harness.event(Event::Text(key.into())),
         }
         harness.step();
     }

@@ -13,7 +13,10 @@ const WORDS: Color32 = Color32::from_rgb(0xff, 0xf4, 0xdc);
 pub(super) fn show(ui: &mut Ui, mut text: SignText, takes_focus: bool, changes: &mut Changes) {
     let id = ui.id();
     let field_id = |side: &str, line: usize| id.with((side, line));
-    let (mut changed, mut next) = (None, takes_focus.then(|| field_id("Front", 0)));
+    if takes_focus {
+        ui.memory_mut(|memory| memory.request_focus(field_id("Front", 0)));
+    }
+    let (mut changed, mut next) = (None, None);
     ui.separator();
     ui.columns(2, |columns| {
         let sides = [("Front", &mut text.front), ("Back", &mut text.back)];
@@ -47,7 +50,7 @@ pub(super) fn show(ui: &mut Ui, mut text: SignText, takes_focus: bool, changes: 
     if let Some(field) = changed {
         changes.send(&field, Adjustment::Sign(text));
     }
-    // Only now, or that field would get the same key or click.
+    // Only now, or that field would get the same Enter.
     if let Some(next) = next {
         ui.memory_mut(|memory| memory.request_focus(next));
     }
