@@ -27,7 +27,10 @@ impl LooseBlock {
         let mut quads = Quads::default();
         let skin = Skin::new(cell.block, &catalog.java_state(cell));
         cell.draw(&mut Brush::new(&mut quads, Vec3::ZERO), skin, Detail::Full);
-        photograph(&quads)
+        // Only its place in the cell tells an upper slab from a lower one.
+        let frame = [Vec3::ZERO, Vec3::Y, Vec3::ONE, Vec3::X + Vec3::Z];
+        let is_slab = self.name().ends_with("_slab");
+        photograph(&quads, if is_slab { &frame } else { &[] })
     }
 }
 
@@ -45,7 +48,7 @@ impl ItemStack {
         }
         let mut quads = Quads::default();
         Brush::new(&mut quads, Vec3::ZERO).cuboid([0; 3], [11, 4, 6], item_paint(name));
-        photograph(&quads)
+        photograph(&quads, &[])
     }
 }
 
@@ -93,12 +96,14 @@ impl<'a> Triangle<'a> {
     }
 }
 
-fn photograph(quads: &Quads) -> Image {
+/// The picture is fitted to the quads, and to the `extra` points.
+fn photograph(quads: &Quads, extra: &[Vec3]) -> Image {
     let eye = Quat::from_rotation_x(0.6) * Quat::from_rotation_y(-0.7);
     let all = || quads.opaque.iter().chain(&quads.translucent);
     let seen = || {
         all()
             .flat_map(|quad| quad.corners)
+            .chain(extra.iter().copied())
             .map(|corner| eye * corner)
     };
     let low = seen().fold(Vec3::MAX, Vec3::min);
@@ -127,7 +132,8 @@ fn shade(quads: &[[Option<Triangle>; 2]], pixel: Vec2) -> Vec4 {
     let blended = layers.into_iter().fold(Vec4::ZERO, |below, (_, above)| {
         below.lerp(above.with_w(1.0), above.w)
     });
-    (blended / blended.w.max(f32::EPSILON)).with_w(blended.w)
+    // Glass would be too faint to tell its color at this size.
+    (blended / blended.w.max(f32::EPSILON)).with_w(blended.w.sqrt())
 }
 
 #[cfg(test)]
