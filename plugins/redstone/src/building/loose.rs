@@ -87,11 +87,17 @@ impl LooseBlock {
                 java.set(key, value.clone());
             }
         }
+        let origin = catalog.origin_of(cell).and_then(|it| it.for_copy(cell));
+        // A lectern's book and a jukebox's disc come along in the origin.
+        for key in ["has_book", "has_record"] {
+            if origin.is_some() && placed.is(key) {
+                java.set(key, true);
+            }
+        }
         // Nothing is known of how a mod's block is placed.
         if placed.name().contains(':') && choices(placed.name()).is_empty() {
             java = placed;
         }
-        let origin = catalog.origin_of(cell).and_then(|it| it.for_copy(cell));
         Some(Self {
             java,
             origin: origin.map(Arc::new),
@@ -110,6 +116,7 @@ impl LooseBlock {
         let mut parts = vec![label_of(self.name())];
         parts.extend(properties.map(|(key, value)| match (key, value) {
             ("type" | "mode" | "half", Property::Word(word)) => word.clone(),
+            (_, Property::Flag(true)) => key.replace('_', " "),
             _ => format!("{key} {value}").replace('_', " "),
         }));
         parts.extend(match self.level() {

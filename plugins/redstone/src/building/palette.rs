@@ -28,7 +28,7 @@ const GROUPS: &[(&str, &str)] = &[
          waxed_copper_bulb note_block hopper dropper dispenser crafter oak_button \
          stone_pressure_plate oak_pressure_plate *_weighted_pressure_plate iron_door iron_trapdoor \
          oak_door oak_trapdoor oak_fence_gate rail *_rail daylight_detector tripwire* \
-         *sculk_sensor lightning_rod tnt",
+         *sculk_sensor tnt",
     ),
     (
         BASICS,
@@ -49,7 +49,7 @@ const GROUPS: &[(&str, &str)] = &[
     ("Stairs", "*_stairs"),
     (
         "More components",
-        "*_button *_pressure_plate *_door *_trapdoor *_fence_gate *copper_bulb *_lightning_rod \
+        "*_button *_pressure_plate *_door *_trapdoor *_fence_gate *copper_bulb *lightning_rod \
          bell *command_block tickwork:*",
     ),
     (
