@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, ScrollArea, Ui};
 use bevy_tickwork_redstone::{
-    BlockPos, CircuitView, EditorWarnings, RedstoneEditor, Signals, Tool,
+    BlockPos, CircuitView, EditorWarnings, RedstoneEditor, SignPlaced, Signals, Tool,
 };
 
 use super::{Workbench, show};
@@ -13,7 +13,12 @@ use crate::workbench::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, follow_user);
+    app.add_systems(Update, follow_user).add_observer(show_sign);
+}
+
+/// What the user types next is its text.
+fn show_sign(_: On<SignPlaced>, mut workbench: Single<&mut Workbench>) {
+    (workbench.right, workbench.shows_right) = (RightTab::Block, true);
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
