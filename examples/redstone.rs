@@ -1,4 +1,4 @@
-//! The redstone editor, with the inspector beside it.
+//! The redstone editor as a game would embed it, with the inspector beside it.
 
 use std::path::PathBuf;
 
@@ -12,15 +12,15 @@ use clap::Parser;
 use example_common::{ExamplePlugins, palette, widgets::label};
 
 const CONTROLS: &str = "\
-Click: use or place
-Right-click: break
-Shift-click: pick
-Middle-click: copy
+Right-click: use or place
+Click: pick, or break if holding
+Middle-click: take
 R: turn
 Space: run or pause
 Drag: orbit
 Right-drag: pan
 Wheel: zoom
+V: fly
 F12: inspector";
 
 /// Watch and edit a redstone build while it runs

@@ -75,7 +75,7 @@ pub mod prelude {
 }
 
 /// Compiles the code in the manual.
-#[cfg(all(doctest, feature = "inspector"))]
+#[cfg(all(doctest, feature = "workbench"))]
 mod docs {
     macro_rules! pages {
         ($($name:ident => $file:literal,)*) => {
@@ -98,6 +98,7 @@ mod docs {
         redstone_java => "redstone-java.md",
         redstone_scenarios => "redstone-scenarios.md",
         workbench_files => "workbench-files.md",
+        workbench => "workbench.md",
         script => "script.md",
         script_game => "script-game.md",
         script_stage => "script-stage.md",

@@ -18,8 +18,8 @@ use example_common::{
 
 use crate::{OpenFile, Tab, shell::FillsContent};
 
-pub const CONTROLS: &str = "Click  use or place    Right-click  break    Shift-click  pick    \
-    R  turn    Drag  orbit    Right-drag  pan    Wheel  zoom    Up, Down  layers    Drop a build to open it";
+pub const CONTROLS: &str = "Right-click  use or place    Click  pick, or break if holding    \
+    R  turn    Drag  orbit    Right-drag  pan    Wheel  zoom    V  fly    Up, Down  layers    Drop a build to open it";
 
 /// One of our own circuits.
 #[derive(Clone, Copy)]

@@ -7,6 +7,8 @@ use bevy_tickwork_redstone::{
 };
 use egui_phosphor::regular as icon;
 
+use super::icon_button::icon_button;
+
 const TOOLS: [(Tool, &str, &str, &str); 3] = [
     (
         Tool::Point,
@@ -65,11 +67,7 @@ pub fn tool_buttons(
             "Redo (Ctrl+Y)",
         ),
     ] {
-        if ui
-            .add_enabled(can, Button::new(picture))
-            .on_hover_text(hint)
-            .clicked()
-        {
+        if icon_button(ui, picture, hint, can).clicked() {
             commands.trigger(action);
         }
     }

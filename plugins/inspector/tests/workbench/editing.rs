@@ -1,7 +1,8 @@
 //! Single blocks, and undo.
 
-use bevy_tickwork_inspector::workbench::edit_menu;
+use bevy_tickwork_inspector::workbench::tool_buttons;
 use bevy_tickwork_redstone::{BlockPos, EditAction};
+use egui_kittest::kittest::Queryable;
 
 use crate::app::Bench;
 
@@ -9,11 +10,13 @@ const HERE: BlockPos = BlockPos::new(1, 2, 3);
 
 #[test]
 fn a_broken_block_comes_back() {
-    let mut harness = Bench::new().showing(edit_menu);
+    let mut harness = Bench::new().showing(tool_buttons);
     let bench = harness.state_mut();
     bench.place(HERE, "red_wool");
     bench.act(EditAction::Break(HERE));
     assert_eq!(bench.describe(HERE), "air");
-    bench.act(EditAction::Undo);
-    assert_eq!(bench.describe(HERE), "red_wool");
+    harness.run();
+    harness.get_by_label("Undo (Ctrl+Z)").click();
+    harness.run();
+    assert_eq!(harness.state().describe(HERE), "red_wool");
 }

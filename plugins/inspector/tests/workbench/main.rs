@@ -3,6 +3,8 @@
 mod app;
 mod block;
 mod building;
+mod console;
+mod controls;
 mod debugging;
 mod editing;
 mod files;
