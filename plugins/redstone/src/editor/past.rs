@@ -68,6 +68,11 @@ impl Past {
         self.now == self.latest
     }
 
+    /// Whether the circuit has been settled since the last moment.
+    pub fn is_resting(&self) -> bool {
+        self.moments.back().is_some_and(|it| it.is_settled)
+    }
+
     /// Whether something was done to the circuit that no moment has.
     pub fn is_behind(&self, circuit: &Mut<Circuit>) -> bool {
         self.accounted != Some(circuit.last_changed())

@@ -175,26 +175,37 @@ fn an_endless_step_can_be_paused() {
 }
 
 #[test]
-fn a_pause_records_nothing_and_rest_costs_little() {
-    let mut bench = Bench::debugging(Rules::Java, DELAY_LINE);
-    let recorded = |bench: &Bench| {
-        let timeline = bench.world().resource::<Timeline>();
-        (timeline.ticks(), timeline.bytes())
-    };
+fn a_pause_records_nothing() {
+    let mut bench = Bench::ticking(Rules::Java);
+    let recorded = |bench: &Bench| bench.world().resource::<Timeline>().ticks();
     bench.act(DebugAction::Run);
-    bench.pass_frames(99);
-    let an_hour = recorded(&bench).1 * 3_600 / 5;
-    let limits = bench.world().resource::<Timeline>().limits;
-    assert!(
-        an_hour < limits.bytes && limits.ticks > 3_600 * 64,
-        "{an_hour}"
-    );
+    bench.pass_frames(9);
+    for action in [DebugAction::Pause, DebugAction::StepBack(5)] {
+        let before = recorded(&bench);
+        bench.act(action);
+        bench.pass_frames(5);
+        assert_eq!(recorded(&bench), before);
+        assert_eq!(bench.debugger().ticks(), 0..=10);
+    }
+}
 
-    bench.act(DebugAction::StepBack(5));
-    let before = recorded(&bench);
-    bench.pass_frames(10);
-    assert_eq!(recorded(&bench), before);
-    assert_eq!(bench.debugger().ticks(), 0..=100);
+#[test]
+fn only_a_busy_circuit_uses_up_the_memory_for_its_past() {
+    let run = |mut bench: Bench| {
+        bench.world_mut().resource_mut::<Timeline>().limits.bytes = 60_000;
+        bench.act(EditAction::Use(LEVER));
+        bench.act(DebugAction::Run);
+        bench.pass_frames(79);
+        let ticks = bench.world().resource::<Timeline>().ticks().unwrap();
+        assert!(ticks.count() < 60);
+        bench.act(DebugAction::GoTo(5));
+        bench
+    };
+    let mut resting = run(Bench::debugging(Rules::Java, DELAY_LINE));
+    assert_eq!((resting.now(), resting.is_lit(LAMP)), (5, false));
+    resting.act(DebugAction::Step(1));
+    assert_eq!((resting.now(), resting.is_lit(LAMP)), (6, true));
+    assert!(run(Bench::ticking(Rules::Java)).now() > 20);
 }
 
 #[test]

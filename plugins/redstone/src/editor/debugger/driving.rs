@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::{app::FixedMain, ecs::message::signal_message_update_system, prelude::*};
 use bevy_tickwork_core::{
-    GameRestored, SaveSystems, TickTime, Timeline, Wake, WakeRequests, WakeSystems,
+    GameRestored, SaveSystems, Snapshot, TickTime, Timeline, Wake, WakeRequests, WakeSystems,
 };
 
 use super::{Debugger, session::Session};
@@ -145,7 +145,10 @@ fn run_due_ticks(mut session: Session, time: TickTime) {
     let now = it.past.now();
     if it.past.is_at_latest() && it.position() == now {
         let before = session.tick.get().saturating_sub(1);
-        it.debugger.fixed_ticks.note(now, before);
+        let snapshot = session.timeline.snapshot(before);
+        let snapshot = snapshot.filter(|_| !it.past.is_resting());
+        let bytes = snapshot.map_or(0, Snapshot::size);
+        it.debugger.fixed_ticks.note(now, before, bytes);
         let clock = it.clock.bypass_change_detection();
         let due = clock.advance(it.circuit.bypass_change_detection(), time.delta());
         let steps = it.debugger.goal.map_or(0, |goal| goal.saturating_sub(now));
@@ -198,7 +201,7 @@ fn head_for_goal(mut commands: Commands, mut session: Session, real: Res<Time<Re
         it.past
             .differs_from_saved(it.circuit.bypass_change_detection());
         let now = it.past.now();
-        it.debugger.fixed_ticks.note(now, session.tick.get());
+        it.debugger.fixed_ticks.note(now, session.tick.get(), 0);
         session.trim();
     } else if !it.clock.is_paused() && it.debugger.goal.is_none() {
         play_recorded(&mut session, real.delta());

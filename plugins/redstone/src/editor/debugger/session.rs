@@ -102,11 +102,17 @@ impl Session<'_, '_> {
     }
 
     /// Forgets the ticks that the timeline has dropped.
+    ///
+    /// It pays for each tick, even one in which the circuit rests. That must not cost the circuit its
+    /// past, which therefore stays for as long as it fits in the timeline's memory by itself.
     pub fn trim(&mut self) {
         let oldest = self.timeline.ticks().map(|ticks| *ticks.start());
         let oldest = oldest.unwrap_or(self.tick.get());
+        let limits = self.timeline.limits;
+        let is_for_memory = self.timeline.is_recording() && limits.ticks == usize::MAX;
+        let spare = if is_for_memory { limits.bytes } else { 0 };
         let it = &mut *self.parts;
-        if let Some(first) = it.debugger.fixed_ticks.forget_before(oldest) {
+        if let Some(first) = it.debugger.fixed_ticks.forget_before(oldest, spare) {
             it.past.forget_before(first);
             it.debugger.traces.forget_before(first);
         }
