@@ -136,7 +136,9 @@ fn tick_field(ui: &mut Ui, mut tick: u64, debugger: Option<&Debugger>) -> Option
         .range(debugger.ticks())
         .clamp_existing_to_range(false)
         .update_while_editing(false);
-    let response = ui.add_sized([84.0, ui.spacing().interact_size.y], field);
+    let usual_width = std::mem::replace(&mut ui.spacing_mut().interact_size.x, 84.0);
+    let response = ui.add(field);
+    ui.spacing_mut().interact_size.x = usual_width;
     let response = response.on_hover_text("The game tick. Type or drag to go to another.");
     response.changed().then_some(tick)
 }

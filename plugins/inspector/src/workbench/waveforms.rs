@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{theme, timeline::axis::Zoom};
 
-const VCD: FileKind = FileKind::new("Value change dumps", &["vcd"]);
+const VCD: FileKind = FileKind::new("Waveforms", &["vcd"]);
 
 const NAMES_WIDTH: f32 = 176.0;
 const RULER_HEIGHT: f32 = 22.0;
@@ -35,6 +35,8 @@ const REACH: f32 = 5.0;
 const FIRST_SPAN: f64 = 80.0;
 /// The ticks in view after the latest, so that its values can be read.
 const TAIL: u64 = 4;
+/// The ticks after the last change that a running circuit scrolls into view.
+const AFTERMATH: u64 = 12;
 const ZOOM_STEP: f64 = 2.0;
 
 /// What the [`waveforms_panel`] remembers between frames.
@@ -43,12 +45,33 @@ pub struct WaveformsView {
     zoom: Zoom,
     /// The signal whose changes the buttons jump to. With none, they jump to those of all.
     selected: Option<SignalId>,
+    /// The present tick, when it was last seen.
+    now: u64,
 }
 
 impl Default for WaveformsView {
     fn default() -> Self {
-        let (zoom, selected) = (Zoom::showing(FIRST_SPAN), None);
-        Self { zoom, selected }
+        Self {
+            zoom: Zoom::showing(FIRST_SPAN),
+            selected: None,
+            now: 0,
+        }
+    }
+}
+
+impl WaveformsView {
+    /// Keeps the present tick in view. While the circuit runs, the picture stops soon after the last
+    /// change, so that there is time to read it.
+    fn follow(&mut self, debugger: &Debugger, signals: &Signals) {
+        let now = debugger.tick();
+        if std::mem::replace(&mut self.now, now) == now {
+            return;
+        }
+        let traces = signals.iter().filter_map(|(id, _)| debugger.trace(id));
+        let changes = traces.filter_map(|trace| trace.changes(0..=now).next_back());
+        let last_change = changes.max().filter(|_| !debugger.is_paused());
+        self.zoom
+            .follow(last_change.map_or(now, |(tick, _)| now.min(tick + AFTERMATH)));
     }
 }
 
@@ -62,7 +85,7 @@ pub fn waveforms_panel(
 ) {
     let (file, debugger, signals, circuit) = *editor;
     view.selected.take_if(|id| signals.by_id(*id).is_none());
-    view.zoom.follow(debugger.tick());
+    view.follow(debugger, signals);
     let mut panel = Panel {
         commands: &mut commands,
         view: &mut view,
@@ -111,6 +134,9 @@ pub fn waveforms_panel(
     response.widget_info(|| WidgetInfo::slider(true, debugger.tick() as f64, "Waveforms"));
     let rows = UiBuilder::new().max_rect(rows);
     let pointed = ui.scope_builder(rows, |ui| panel.rows(ui, &plot)).inner;
+    if !signals.is_empty() {
+        plot.dim_unrecorded(ui.painter());
+    }
     plot.paint_cursor(ui.painter());
     panel.follow_pointer(ui, &response, &plot, pointed);
     panel.scroll_bar(ui, bar.with_min_x(area.left()), &plot);

@@ -1,9 +1,9 @@
 //! The picture of the waveforms. Its cost follows its width, however many changes are in view.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use bevy_egui::egui::{
-    Align2, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, pos2,
+    Align2, Color32, FontId, Galley, Painter, Rangef, Rect, Shape, Stroke, pos2,
     text::{LayoutJob, TextWrapping},
     vec2,
 };
@@ -55,11 +55,16 @@ impl Plot<'_> {
         let [left, right] = [area.left(), area.right()].map(|x| self.axis.tick(x) as u64);
         let label_width = 30.0 + 6.0 * f64::from(right.max(1).ilog10() + 1);
         let step = round_step(label_width * self.axis.ticks_per_pixel);
+        let (cursor, _) = self.flag(&painter, self.debugger.tick());
         for tick in (left / step..=right / step).map(|count| count * step) {
             let (x, line) = (self.x(tick), theme::BORDER.gamma_multiply(0.55));
             painter.vline(x, area.y_range(), Stroke::new(1.0, line));
-            let at = pos2(x + 3.0, area.top() + 2.0);
-            painter.text(at, Align2::LEFT_TOP, tick, SMALL, theme::MUTED);
+            let label = painter.layout_no_wrap(tick.to_string(), SMALL, theme::MUTED);
+            let room = Rect::from_min_size(pos2(x + 3.0, area.top() + 2.0), label.size());
+            // Part of a number would be taken for all of it.
+            if area.contains_rect(room) && !cursor.intersects(room) {
+                painter.galley(room.min, label, theme::MUTED);
+            }
         }
         let paint = |x| _ = painter.add(arrowhead(x, bottom - 6.0, theme::series_color(1)));
         self.each_mark(|ticks| self.debugger.first_edit(ticks), paint);
@@ -103,11 +108,14 @@ impl Plot<'_> {
         }
     }
 
-    /// The present tick. What has not been recorded yet is dimmed.
-    pub fn paint_cursor(&self, painter: &Painter) {
+    pub fn dim_unrecorded(&self, painter: &Painter) {
         let end = self.x(self.debugger.ticks().end() + 1);
         let unknown = self.area.with_min_x(self.area.x_range().clamp(end));
         painter.rect_filled(unknown, 3, theme::BACKGROUND.gamma_multiply(0.6));
+    }
+
+    /// The present tick.
+    pub fn paint_cursor(&self, painter: &Painter) {
         let color = self.debugger.hit().map_or(theme::ACCENT, |_| theme::RED);
         self.paint_flag(painter, self.debugger.tick(), color);
     }
@@ -120,17 +128,29 @@ impl Plot<'_> {
     }
 
     fn paint_flag(&self, painter: &Painter, tick: u64, color: Color32) {
-        let (painter, x) = (painter.with_clip_rect(self.area), self.x(tick));
-        if !self.area.x_range().contains(x) {
-            return;
-        }
-        painter.vline(x, self.area.y_range(), Stroke::new(1.0, color));
-        let label = painter.layout_no_wrap(tick.to_string(), SMALL, theme::BACKGROUND);
+        let (painter, (flag, label)) =
+            (painter.with_clip_rect(self.area), self.flag(painter, tick));
+        painter.vline(self.x(tick), self.area.y_range(), Stroke::new(1.0, color));
+        painter.rect_filled(flag, 3, color);
+        painter.galley(flag.center() - label.size() / 2.0, label, theme::BACKGROUND);
+    }
+
+    /// The place of a tick's number. That of a tick which is out of view is at the edge, and points
+    /// the way.
+    fn flag(&self, painter: &Painter, tick: u64) -> (Rect, Arc<Galley>) {
+        let x = self.x(tick);
+        let text = if x < self.area.left() {
+            format!("‹ {tick}")
+        } else if x > self.area.right() {
+            format!("{tick} ›")
+        } else {
+            tick.to_string()
+        };
+        let label = painter.layout_no_wrap(text, SMALL, theme::BACKGROUND);
         let size = label.size() + vec2(8.0, 2.0);
         let left = (x - size.x / 2.0).min(self.area.right() - size.x);
-        let flag = Rect::from_min_size(pos2(left.max(self.area.left()), self.area.top()), size);
-        painter.rect_filled(flag, 3, color);
-        painter.galley(flag.min + vec2(4.0, 1.0), label, theme::BACKGROUND);
+        let corner = pos2(left.max(self.area.left()), self.area.top());
+        (Rect::from_min_size(corner, size), label)
     }
 }
 
@@ -183,7 +203,11 @@ fn paint_lozenge(painter: &Painter, rect: Rect, text: String, color: Color32) {
 /// A breakpoint in the margin: filled if it is enabled, and faint if there is none.
 pub(super) fn paint_dot(painter: &Painter, rect: Rect, is_armed: bool, is_marked: bool) {
     let fill = theme::RED.gamma_multiply(f32::from(is_armed));
-    let edge = if is_marked { theme::RED } else { theme::BORDER };
+    let edge = if is_marked {
+        theme::RED
+    } else {
+        theme::MUTED.gamma_multiply(0.5)
+    };
     painter.circle(rect.center(), 4.0, fill, Stroke::new(1.2, edge));
 }
 

@@ -117,6 +117,18 @@ fn a_click_or_a_drag_in_the_waveforms_goes_to_that_tick() {
 }
 
 #[test]
+fn the_last_change_stays_in_view_while_the_circuit_runs_on() {
+    let mut harness = switched_on().showing(waveforms_panel);
+    let bench = harness.state_mut();
+    bench.act(DebugAction::SetSpeed(RedstonePace::Scaled(100.0)));
+    bench.act(DebugAction::Run);
+    settle(&mut harness);
+    assert_eq!(harness.state().now(), 260);
+    let middle = harness.get_by_label("Waveforms").rect().center();
+    assert_eq!(click_at(&mut harness, middle), 40);
+}
+
+#[test]
 fn a_breakpoint_is_set_in_the_margin_of_a_waveform() {
     let mut harness = switched_on().showing(waveforms_panel);
     for (label, count) in [
