@@ -17,6 +17,8 @@ use bevy_tickwork_redstone::{
     Block, BlockClass, BlockPos, Build, BuildFormat, Circuit, Rules, Scenario, WarningKind,
 };
 
+use crate::warnings::{counted, surveyed};
+
 fn corpus(path: &str) -> PathBuf {
     let root = env::var_os("TICKWORK_CORPUS").expect("TICKWORK_CORPUS should be set");
     Path::new(&root).join("redstone").join(path)
@@ -187,5 +189,14 @@ fn truth_and_timing_scenarios_pass() {
             assert_eq!(report.failures().first(), None, "{}", path.display());
             assert!(report.met() > 0, "{}", path.display());
         }
+    }
+}
+
+#[test]
+#[ignore = "needs TICKWORK_CORPUS"]
+fn a_survey_of_every_build_finds_the_warnings_of_its_file() {
+    for (name, build) in every_build() {
+        let found = surveyed(&build.to_circuit(), build.catalog(), Some(&build));
+        assert_eq!(found, counted(&build.warnings()), "{name}");
     }
 }

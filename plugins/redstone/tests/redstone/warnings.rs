@@ -1,9 +1,33 @@
 //! A build says what it needs that is not simulated, and nothing else.
 
-use bevy_tickwork_redstone::{Build, BuildFormat, Scenario};
+use bevy_tickwork_redstone::{
+    BlockCatalog, Build, BuildFormat, BuildWarning, Circuit, Scenario, WarningSurvey,
+};
 use fastnbt::nbt;
 
 use crate::{keeping::written, samples::open, trees::fields};
+
+/// What the warnings are about, and how many there are of each.
+pub(crate) fn counted<'a>(warnings: impl IntoIterator<Item = &'a BuildWarning>) -> Vec<String> {
+    let line = |it: &BuildWarning| format!("{} {}: {}", it.count(), it.subject(), it.effect());
+    warnings.into_iter().map(line).collect()
+}
+
+/// The same for a survey of the circuit, which may have been made from a `file`.
+pub(crate) fn surveyed(
+    circuit: &Circuit,
+    catalog: &BlockCatalog,
+    file: Option<&Build>,
+) -> Vec<String> {
+    let mut survey = WarningSurvey::of(circuit);
+    if let Some(file) = file {
+        survey.add_file(file);
+    }
+    while !survey.is_complete() {
+        survey.advance(circuit, catalog, 1000);
+    }
+    counted(survey.iter().map(|(warning, _)| warning))
+}
 
 /// The subject and the effect of each warning of the file that a scenario's commands build.
 fn warnings_as(format: BuildFormat, commands: &str) -> Vec<String> {
@@ -11,6 +35,11 @@ fn warnings_as(format: BuildFormat, commands: &str) -> Vec<String> {
     let (circuit, catalog) = scenario.run().unwrap().into_circuit();
     let bytes = Build::capture_all(&circuit, &catalog).to_bytes(format);
     let warnings = Build::from_bytes(&bytes.unwrap()).unwrap().warnings();
+    assert_eq!(
+        surveyed(&circuit, &catalog, None),
+        counted(&warnings),
+        "{commands}"
+    );
     warnings.iter().map(ToString::to_string).collect()
 }
 
