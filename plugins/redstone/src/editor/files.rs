@@ -82,6 +82,8 @@ pub struct EditorFile {
     revision: u64,
     /// The user has agreed to lose the changes, and has made none since.
     may_discard: bool,
+    /// The same for a recording, while the window is closing.
+    may_discard_recording: bool,
 }
 
 /// A build as it was when it was opened.

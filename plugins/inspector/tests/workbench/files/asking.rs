@@ -4,7 +4,7 @@ use std::fs;
 
 use bevy::prelude::*;
 use bevy_tickwork_redstone::{
-    Answer, Build, CustomFileDialogs, EditorFile, FileAction, FilePrompt, Rules,
+    Answer, Build, CustomFileDialogs, EditorFile, FileAction, FilePrompt, Rules, SignalAction,
 };
 use tempfile::tempdir;
 
@@ -152,4 +152,19 @@ fn only_an_editor_with_no_other_dialogs_shows_its_own_and_saves_a_copy() {
         assert_eq!(path.with_file_name("lamp.edited.schem").exists(), is_plain);
         assert_eq!(blocks_in(path) == 1, is_plain);
     }
+}
+
+#[test]
+fn closing_asks_about_a_recording_and_then_about_the_build() {
+    let mut bench = Bench::new();
+    bench.place(spot(0), "stone");
+    bench.act(SignalAction::Record);
+    for last in [Answer::Cancel, Answer::Discard] {
+        bench.close_window();
+        assert_eq!(bench.file_question(), "Close without saving the recording?");
+        bench.answer_file(Answer::Discard);
+        assert_eq!(bench.file_question(), "Save the changes to New circuit?");
+        bench.answer_file(last);
+    }
+    assert!(bench.main_window().is_none());
 }

@@ -55,6 +55,8 @@ pub(super) enum Threat {
     New,
     Revert,
     Open(Option<String>),
+    /// The window is closing on a recording. The build is asked about afterwards.
+    Recording,
 }
 
 impl Threat {
@@ -64,6 +66,13 @@ impl Threat {
             Self::New => "Starting a new circuit".to_owned(),
             Self::Open(Some(next)) => format!("Opening {next}"),
             Self::Open(None) => "Opening another build".to_owned(),
+            Self::Recording => {
+                return FileQuestion {
+                    title: "Close without saving the recording?".to_owned(),
+                    details: vec!["It is not saved with the build, and would be lost.".to_owned()],
+                    answers: &[(Answer::Discard, "Discard"), CANCEL],
+                };
+            }
             Self::Revert => {
                 return FileQuestion {
                     title: format!("Go back to {name} as it was saved?"),

@@ -17,8 +17,12 @@ use crate::{
     Circuit, OpenBuild, OpenStage, RedstoneSystems,
     ecs::open_build::{self, NeedsConfirmation},
     editor::{
-        EditorSystems, RedstoneEditor, camera::EditorCamera, editing::Edited, file_events::Amended,
+        EditorSystems, RedstoneEditor,
+        camera::EditorCamera,
+        editing::Edited,
+        file_events::Amended,
         past::Past,
+        recorder::{Recorder, RecorderStage},
     },
 };
 
@@ -133,14 +137,14 @@ fn note_changes(
 
 /// Takes back the request to close a window that the editor cannot do without.
 fn hold_closing(
-    editor: Single<(&mut RedstoneEditor, &mut EditorFile)>,
+    editor: Single<(&mut RedstoneEditor, &mut EditorFile, &Recorder)>,
     mut messages: ResMut<Messages<WindowCloseRequested>>,
     mut cursor: Local<MessageCursor<WindowCloseRequested>>,
     windows: Query<(), With<Window>>,
     primary: Query<Entity, With<PrimaryWindow>>,
     targets: Query<&RenderTarget, With<EditorCamera>>,
 ) {
-    let (mut editor, mut file) = editor.into_inner();
+    let (mut editor, mut file, recorder) = editor.into_inner();
     let primary = primary.single().ok();
     let is_vital = |window: Entity| {
         let shows_editor = targets.iter().any(|target| {
@@ -150,12 +154,18 @@ fn hold_closing(
     };
     let closing = cursor.read(&messages).map(|message| message.window);
     let vital = closing.filter(|&window| is_vital(window)).last();
-    if vital.is_none() || file.may_lose_circuit() {
-        return;
-    }
+    let has_recording = !matches!(
+        recorder.stage(),
+        RecorderStage::Idle | RecorderStage::Saving
+    );
+    let threat = match vital {
+        Some(_) if has_recording && !file.may_discard_recording => Threat::Recording,
+        Some(_) if !file.may_lose_circuit() => Threat::Close,
+        _ => return,
+    };
     let others: Vec<_> = messages.drain().filter(|it| !is_vital(it.window)).collect();
     messages.write_batch(others);
-    file.ask(Threat::Close, vital, &mut editor);
+    file.ask(threat, vital, &mut editor);
 }
 
 /// A new circuit is ready from the start, and takes the old one's place before the next action.
@@ -230,7 +240,9 @@ fn answer(
             let was_opening = file.leaving.take().is_some_and(|it| it.is_opening());
             if let Some(mut open) = open.filter(|_| was_opening) {
                 open.cancel();
+                file.opening = None;
             }
+            file.may_discard_recording = false;
             return;
         }
     };
@@ -248,9 +260,21 @@ fn go_ahead(
     editor: Single<(Entity, &mut EditorFile, Option<&mut OpenBuild>), With<RedstoneEditor>>,
 ) {
     let (entity, mut file, open) = editor.into_inner();
-    let Some(&Leaving { window, step, .. }) = file.leaving.as_ref() else {
+    let Some(&Leaving {
+        window,
+        step,
+        ref threat,
+    }) = file.leaving.as_ref()
+    else {
         return;
     };
+    if *threat == Threat::Recording {
+        if let (Step::Agreed, Some(window)) = (step, window) {
+            (file.leaving, file.may_discard_recording) = (None, true);
+            commands.write_message(WindowCloseRequested { window });
+        }
+        return;
+    }
     if file.is_saving() || file.doubt.is_some() {
         return;
     }
