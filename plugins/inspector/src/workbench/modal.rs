@@ -1,7 +1,8 @@
 //! A dialog that has to be answered before anything else is done.
 
 use bevy_egui::egui::{
-    Align, Button, Color32, Context, Event, Id, Key, Layout, Modal, RichText, ScrollArea, Ui, vec2,
+    Align, Button, Color32, Context, Event, Id, Key, KeyboardShortcut, Layout, Modal, Modifiers,
+    RichText, ScrollArea, Ui, vec2,
 };
 
 use crate::theme;
@@ -9,12 +10,13 @@ use crate::theme;
 /// Dims the window behind a dialog.
 pub(super) const SHADE: Color32 = Color32::from_black_alpha(150);
 const WIDTH: f32 = 440.0;
+const ENTER: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::Enter);
 
 /// A button of a dialog.
 pub(super) struct Choice<T> {
     value: T,
     label: &'static str,
-    key: Option<Key>,
+    keys: Option<KeyboardShortcut>,
     loses_work: bool,
 }
 
@@ -23,7 +25,7 @@ impl<T> Choice<T> {
         Self {
             value,
             label,
-            key: None,
+            keys: None,
             loses_work: false,
         }
     }
@@ -32,16 +34,18 @@ impl<T> Choice<T> {
         Self::new(value, label).with_key(Key::Escape)
     }
 
+    /// D alone moves the camera, and a dialog may come up while the user flies about.
     pub fn discard(value: T, label: &'static str) -> Self {
         Self {
+            keys: Some(KeyboardShortcut::new(Modifiers::ALT, Key::D)),
             loses_work: true,
-            ..Self::new(value, label).with_key(Key::D)
+            ..Self::new(value, label)
         }
     }
 
     pub fn with_key(self, key: Key) -> Self {
-        let key = Some(key);
-        Self { key, ..self }
+        let keys = Some(KeyboardShortcut::new(Modifiers::NONE, key));
+        Self { keys, ..self }
     }
 }
 
@@ -87,11 +91,11 @@ fn buttons<T>(
             _ => Button::new(label),
         };
         let mut response = ui.add(button.min_size(vec2(88.0, 28.0)));
-        let enter = (index == 0 && !has_focus).then_some(Key::Enter);
-        if let Some(key) = enter.or(choice.key) {
-            response = response.on_hover_text(key.name());
+        let enter = (index == 0 && !has_focus).then_some(ENTER);
+        if let Some(keys) = enter.or(choice.keys) {
+            response = response.on_hover_text(ui.ctx().format_shortcut(&keys));
         }
-        let mut keys = [enter, choice.key].into_iter().flatten();
+        let mut keys = [enter, choice.keys].into_iter().flatten();
         if response.clicked() || keys.any(|key| take_press(ui, key)) {
             chosen = Some(choice.value);
         }
@@ -100,7 +104,18 @@ fn buttons<T>(
 }
 
 /// A key that was already held when the dialog came up does not answer it.
-fn take_press(ui: &Ui, wanted: Key) -> bool {
-    let is_press = |event: &mut Event| matches!(*event, Event::Key { key, pressed: true, repeat: false, .. } if key == wanted);
+fn take_press(ui: &Ui, wanted: KeyboardShortcut) -> bool {
+    let is_press = |event: &mut Event| match *event {
+        Event::Key {
+            key,
+            pressed,
+            repeat,
+            modifiers,
+            ..
+        } => {
+            pressed && !repeat && key == wanted.logical_key && modifiers.contains(wanted.modifiers)
+        }
+        _ => false,
+    };
     !ui.is_sizing_pass() && ui.input_mut(|it| it.events.extract_if(.., is_press).count() > 0)
 }

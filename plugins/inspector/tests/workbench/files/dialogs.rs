@@ -103,7 +103,7 @@ fn the_question_is_answered_by_keys() {
     let folder = tempdir().unwrap();
     let path = lamp_file(folder.path(), "lamp.schem");
     let mut window = Bench::new().showing(file_dialogs);
-    for (key, left, saved) in [(Key::D, 0, 1), (Key::Enter, 0, 2), (Key::Escape, 3, 2)] {
+    for (key, left, saved) in [(Key::Enter, 0, 2), (Key::Escape, 3, 2)] {
         let bench = window.state_mut();
         bench.file_action(FileAction::Open(path.clone()));
         bench.place(spot(bench.work().0 as i32), "stone");
@@ -112,6 +112,13 @@ fn the_question_is_answered_by_keys() {
         window.get_by_label("Starting a new circuit would lose them.");
         press(&mut window, key);
         assert_eq!((window.state().work().0, blocks_in(&path)), (left, saved));
+    }
+    window.state_mut().act(FileAction::New(Rules::Java));
+    settle(&mut window);
+    for (modifiers, left) in [(Modifiers::NONE, 3), (Modifiers::ALT, 0)] {
+        window.key_press_modifiers(modifiers, Key::D);
+        settle(&mut window);
+        assert_eq!((window.state().work().0, blocks_in(&path)), (left, 2));
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Answer, Circuit, CustomFileDialogs, EditorFile, FileAction, FileQuestion, Notice,
-    RedstoneEditor,
+    RedstoneEditor, editor::input::is_held,
 };
 
 /// Dims the window behind the dialog.
@@ -30,6 +30,7 @@ pub(super) struct Dialog {
 pub(super) fn show(
     mut commands: Commands,
     mut presses: MessageReader<KeyboardInput>,
+    keys: Res<ButtonInput<Key>>,
     editor: Query<(&RedstoneEditor, &EditorFile, &Circuit), Without<CustomFileDialogs>>,
     shown: Query<(Entity, &Dialog)>,
 ) {
@@ -44,7 +45,9 @@ pub(super) fn show(
     });
     if let Ok((entity, dialog)) = shown.single() {
         if wanted.as_ref() == Some(dialog) {
-            let answers = presses.read().filter_map(|it| answer_for(it, dialog));
+            let answers = presses
+                .read()
+                .filter_map(|it| answer_for(it, &keys, dialog));
             if let Some(answer) = answers.last() {
                 commands.trigger(FileAction::Answer(answer));
             }
@@ -75,13 +78,16 @@ pub(super) fn show(
     commands.spawn((dialog, backdrop(), children![(panel(), contents)]));
 }
 
-/// A key that was already held when the question came up does not answer it.
-fn answer_for(input: &KeyboardInput, dialog: &Dialog) -> Option<Answer> {
+/// A key that was already held when the question came up does not answer it. Nor does D alone,
+/// which moves the camera.
+fn answer_for(input: &KeyboardInput, keys: &ButtonInput<Key>, dialog: &Dialog) -> Option<Answer> {
     match &input.logical_key {
         _ if !input.state.is_pressed() || input.repeat => None,
         Key::Enter => Some(dialog.question.answers().last()?.0),
         Key::Escape => Some(Answer::Cancel),
-        Key::Character(letter) if letter.eq_ignore_ascii_case("d") => Some(Answer::Discard),
+        Key::Character(letter) if letter.eq_ignore_ascii_case("d") => {
+            is_held(keys, Key::Alt).then_some(Answer::Discard)
+        }
         _ => None,
     }
 }
@@ -124,7 +130,7 @@ fn buttons(question: &FileQuestion) -> impl Bundle + use<> {
     let usual = question.answers().last().map(|it| it.0);
     let button = move |&(answer, name): &(Answer, &str)| {
         let (label, colour) = match answer {
-            Answer::Discard => (format!("{name} (D)"), RED),
+            Answer::Discard => (format!("{name} (Alt+D)"), RED),
             Answer::Cancel => (format!("{name} (Esc)"), TEXT),
             _ if Some(answer) == usual => (format!("{name} (Enter)"), TEXT),
             _ => (name.to_owned(), TEXT),
