@@ -10,7 +10,7 @@ use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_tickwork_core::{Wake, WakeRequests};
 use bevy_tickwork_redstone::{
     Answer, Circuit, DebugAction, EditAction, EditorFile, EditorStorage, FileAction, GAME_TICK,
-    Rules,
+    Rules, Signal, SignalAction, Signals,
 };
 use tempfile::tempdir;
 
@@ -82,7 +82,7 @@ fn recovered_work_is_unsaved_and_belongs_to_its_file() {
 }
 
 #[test]
-fn a_recovered_new_circuit_keeps_its_edition_and_has_no_file() {
+fn a_recovered_new_circuit_keeps_its_edition_and_its_names() {
     for (rules, name) in [
         (Rules::Java, "new.litematic"),
         (Rules::Bedrock, "new.mcstructure"),
@@ -90,7 +90,9 @@ fn a_recovered_new_circuit_keeps_its_edition_and_has_no_file() {
         let data = tempdir().unwrap();
         let mut bench = Bench::with_storage(data.path());
         bench.file_action(FileAction::New(rules));
-        bench.place(spot(-4), "stone");
+        bench.place(spot(-4), "redstone_lamp");
+        bench.idle(1);
+        bench.act(SignalAction::Add(Signal::new("out", [spot(-4)]).unwrap()));
         bench.idle(1);
         drop(bench);
 
@@ -98,6 +100,8 @@ fn a_recovered_new_circuit_keeps_its_edition_and_has_no_file() {
         bench.recover_latest();
         assert_eq!(bench.get::<Circuit>().rules(), rules);
         assert_eq!(bench.get::<EditorFile>().path(), None);
+        let out = bench.get::<Signals>().get("out").unwrap().cells()[0];
+        assert!(bench.describe(out).starts_with("redstone_lamp"));
         bench.file_action(FileAction::SaveAs(data.path().join(name)));
         assert_eq!(
             (bench.work(), bench.file_question()),

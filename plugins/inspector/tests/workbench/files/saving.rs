@@ -5,7 +5,7 @@ use std::fs;
 use bevy::prelude::*;
 use bevy_tickwork_redstone::{
     Answer, BlockPos, Build, Circuit, DebugAction, EditAction, EditorFile, FileAction,
-    RedstoneClock, Rules,
+    RedstoneClock, Rules, Signal, SignalAction, Signals,
 };
 use tempfile::tempdir;
 
@@ -74,6 +74,7 @@ fn a_build_that_has_grown_below_the_origin_shifts_once() {
         let folder = tempdir().unwrap();
         let path = lamp_file(folder.path(), &format!("lamp.{extension}"));
         let mut bench = Bench::with_file(&path);
+        bench.act(SignalAction::Add(Signal::new("out", [spot(0)]).unwrap()));
         bench.place(spot(-3), "red_wool");
         bench.file_action(FileAction::Save);
         assert_eq!(bench.describe(spot(-3)), "red_wool");
@@ -85,6 +86,10 @@ fn a_build_that_has_grown_below_the_origin_shifts_once() {
             let row = [0, 1, 2, 3].map(|x| bench.describe(spot(x)));
             assert_eq!(row[..3], ["red_wool", "air", "blue_wool"], "{extension}");
             assert!(row[3].starts_with("redstone_lamp"));
+            assert_eq!(
+                bench.get::<Signals>().get("out").unwrap().cells(),
+                [spot(3)]
+            );
             bench.file_action(FileAction::Save);
             assert_eq!(
                 (bench.work(), bench.file_question()),
