@@ -150,6 +150,11 @@ impl Order {
             return Err(error.into());
         }
         let export = build.export(self.format)?;
+        if let Some(allowed) = &self.omissions
+            && !export.omissions.iter().all(|it| allowed.contains(it))
+        {
+            return Err(Refusal::Omissions(export.omissions));
+        }
         // From here on, no other editor can write the file.
         let mut file = AtomicFile::create(&self.path)?;
         match self.replaces {
@@ -159,11 +164,6 @@ impl Order {
                 return Err(Refusal::ChangedOnDisk);
             }
             Replaces::Only(_) | Replaces::Anything => {}
-        }
-        if let Some(allowed) = &self.omissions
-            && !export.omissions.iter().all(|it| allowed.contains(it))
-        {
-            return Err(Refusal::Omissions(export.omissions));
         }
         file.write_all(&export.bytes)?;
         file.commit()?;
