@@ -229,6 +229,7 @@ impl Request {
     /// the focus, and would act on an Enter before the letters of the same frame.
     fn pace_keys(&mut self, context: &Context) {
         let has_focus = context.memory(|memory| memory.focused().is_some());
+        let lacks_field = !has_focus && self.dialog.mode() == DialogMode::PickFile;
         let is_typed = |event: &mut Event| {
             matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
         };
@@ -241,7 +242,7 @@ impl Request {
                 Event::Text(text) | Event::Paste(text) => Some(text),
                 _ => None,
             });
-            if !has_focus && text.is_some_and(|it| Path::new(it).has_root()) {
+            if lacks_field && text.is_some_and(|it| Path::new(it).has_root()) {
                 self.selects_all = true;
                 return input.events.push(press(EDIT_PATH, Modifiers::COMMAND));
             }

@@ -1,12 +1,13 @@
 //! The list of what is not simulated, which leads to each block.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, Button, Frame, Label, Layout, RichText, Ui, WidgetInfo, WidgetType};
+use bevy_egui::egui::{Align, Button, Frame, Label, Layout, RichText, Ui};
 use bevy_tickwork_redstone::{
     BlockPos, BuildWarning, CameraAction, CircuitView, EditAction, EditorWarnings,
 };
 use egui_phosphor::regular as icon;
 
+use super::icon_button::icon_button;
 use crate::theme;
 
 /// A file can name any number of unknown blocks.
@@ -26,7 +27,7 @@ pub fn warnings_panel(
         ui.weak("No warnings. Whatever in this build can affect redstone is simulated.");
         return;
     }
-    ui.weak("These work otherwise in the game.");
+    ui.weak("In the game these do more than they do here.");
     // An entity's cell may be empty, and so not picked.
     let here = view.selected.or(*visited);
     for (warning, places) in warnings.iter().take(MAX_ROWS) {
@@ -46,6 +47,7 @@ pub fn warnings_panel(
 /// Returns which of its blocks to go to. `index` is the one that the user is at.
 fn row(ui: &mut Ui, warning: &BuildWarning, index: Option<usize>) -> Option<usize> {
     let (subject, count) = (warning.subject(), warning.count());
+    let (previous, next) = (format!("Previous {subject}"), format!("Next {subject}"));
     let outline = index.map_or(theme::BORDER, |_| theme::ACCENT);
     let frame = Frame::new().stroke((1.0, outline)).corner_radius(5);
     let mut chosen = None;
@@ -54,11 +56,11 @@ fn row(ui: &mut Ui, warning: &BuildWarning, index: Option<usize>) -> Option<usiz
             [ui.available_width(), 20.0].into(),
             Layout::right_to_left(Align::Center),
             |ui| {
-                if count > 1 && arrow(ui, icon::CARET_RIGHT, &format!("Next {subject}")) {
+                if count > 1 && icon_button(ui, icon::CARET_RIGHT, &next, true).clicked() {
                     chosen = Some(index.map_or(0, |it| (it + 1) % count));
                 }
                 ui.weak(index.map_or(count.to_string(), |it| format!("{} of {count}", it + 1)));
-                if count > 1 && arrow(ui, icon::CARET_LEFT, &format!("Previous {subject}")) {
+                if count > 1 && icon_button(ui, icon::CARET_LEFT, &previous, true).clicked() {
                     chosen = Some((index.unwrap_or(0) + count - 1) % count);
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -73,12 +75,6 @@ fn row(ui: &mut Ui, warning: &BuildWarning, index: Option<usize>) -> Option<usiz
         ui.add(Label::new(RichText::new(sentence(warning.effect())).weak()).wrap());
     });
     chosen
-}
-
-fn arrow(ui: &mut Ui, icon: &str, label: &str) -> bool {
-    let response = ui.small_button(icon).on_hover_text(label);
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
-    response.clicked()
 }
 
 fn sentence(clause: &str) -> String {

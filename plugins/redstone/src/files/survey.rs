@@ -17,6 +17,9 @@ use crate::{
     Inventory,
 };
 
+/// What looking at an empty chunk counts for, in blocks.
+const LEAST_COST: usize = 128;
+
 type Places = BTreeMap<Concern, Vec<BlockPos>>;
 
 /// The [warnings](Build::warnings) of a circuit as it is now, with every block that each is about.
@@ -90,7 +93,7 @@ impl WarningSurvey {
             && let Some(origin) = self.stale.pop_first()
         {
             let cells = circuit.cells_in(origin.chunk());
-            blocks = blocks.saturating_sub(cells.len().max(ChunkPos::SIZE as usize));
+            blocks = blocks.saturating_sub(cells.len().max(LEAST_COST));
             let found = self.look_at(&cells, circuit, catalog);
             let before = self.chunks.remove(&origin).unwrap_or_default();
             self.has_news |= found != before;

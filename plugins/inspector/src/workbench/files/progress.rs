@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Area, Id, Label, ProgressBar, Ui, vec2};
 use bevy_tickwork_redstone::{CircuitView, EditorFile, OpenBuild, OpenStage};
 
-use crate::theme;
+use crate::{numbers::with_commas, theme};
 
 pub(super) fn bar(
     InMut(ui): InMut<Ui>,
@@ -20,7 +20,7 @@ pub(super) fn bar(
     let (words, done) = match (open.map(OpenBuild::stage), open.and_then(OpenBuild::build)) {
         (Some(OpenStage::Reading), _) => (format!("Reading {}...", name.display()), Some(0.05)),
         (Some(OpenStage::Wiring), Some(build)) => {
-            let blocks = build.cells().len();
+            let blocks = with_commas(build.cells().len() as u64);
             (format!("Wiring {blocks} blocks..."), Some(0.2))
         }
         _ if file.is_saving() => ("Saving...".to_owned(), None),

@@ -1,9 +1,7 @@
 //! The card that an empty workbench starts with.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{
-    Align, Align2, Area, Button, Event, Id, Key, Layout, RichText, ScrollArea, Ui, vec2,
-};
+use bevy_egui::egui::{Align2, Area, Button, Event, Id, Key, RichText, ScrollArea, Ui, vec2};
 use bevy_tickwork_redstone::{
     Circuit, EditorFile, EditorStorage, FileAction, FilePrompt, OpenBuild, Rules,
 };
@@ -12,7 +10,7 @@ use egui_phosphor::regular as icon;
 use super::{demos::DemoBuilds, recent};
 use crate::theme;
 
-const WIDTH: f32 = 400.0;
+const WIDTH: f32 = 424.0;
 const PADDING: i8 = 14;
 const MAX_RECENT: usize = 4;
 const DROP_HINT: &str =
@@ -80,12 +78,14 @@ fn contents(
         if big_button(start, icon::FOLDER_OPEN, "Open a build...") {
             commands.trigger(FilePrompt::Open);
         }
-        recent.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-            match storage.map_or(&[][..], EditorStorage::recent) {
-                [] => _ = ui.weak(DROP_HINT),
-                paths => recent::buttons(ui, commands, &paths[..paths.len().min(MAX_RECENT)]),
+        match storage.map_or(&[][..], EditorStorage::recent) {
+            [] => _ = recent.vertical(|ui| ui.weak(DROP_HINT)),
+            paths => {
+                recent.spacing_mut().item_spacing.y = 1.0;
+                recent.weak("Recent files");
+                recent::buttons(recent, commands, &paths[..paths.len().min(MAX_RECENT)]);
             }
-        });
+        }
     });
     if !demos.0.is_empty() {
         ui.separator();
