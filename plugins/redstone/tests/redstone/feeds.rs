@@ -138,7 +138,10 @@ fn a_gate_takes_as_long_as_it_says() {
 #[test]
 fn a_consumer_takes_as_long_as_it_says() {
     let (facing, output) = (Heading::East, Facing::Down);
+    let rail = BlockCatalog::default().parse("powered_rail").unwrap().block;
     let consumers = [
+        rail,
+        Block::NoteBlock { pitch: 0 },
         Block::Lamp,
         Block::Gate { facing },
         Block::Hopper { output },
@@ -154,9 +157,13 @@ fn a_consumer_takes_as_long_as_it_says() {
 #[test]
 fn a_dropper_fires_when_it_says() {
     let facing = Facing::East;
-    for machine in [Block::Dropper { facing }, Block::Dispenser { facing }] {
+    for machine in [
+        Block::Dropper { facing },
+        Block::Dispenser { facing },
+        Block::Crafter { facing },
+    ] {
         for mut circuit in rows(&[LEVER, repeater(1), machine]) {
-            circuit.set_slot(at(2), 0, Some(ItemStack::new("stone", 1)));
+            circuit.set_slot(at(2), 0, Some(ItemStack::new("redstone_block", 1)));
             let triggered = flip(&mut circuit, |it| is_active(it, at(2)));
             let mut events = circuit.drain_events();
             let fired = events.find(|it| matches!(it.kind, CircuitEventKind::ItemDispensed { .. }));
@@ -164,6 +171,32 @@ fn a_dropper_fires_when_it_says() {
             let ticks = fired.unwrap().tick - triggered;
             assert_within(&circuit, &only_feed(&circuit, at(2)), [ticks; 2]);
         }
+    }
+}
+
+#[test]
+fn a_repeater_takes_as_long_as_it_says_once_it_is_released() {
+    let (input, gate, output) = (BlockPos::new(2, 0, 1), at(2), BlockPos::new(2, 0, -1));
+    for mut circuit in rows(&[LEVER, repeater(1)]) {
+        circuit.use_block(at(0));
+        add(
+            &mut circuit,
+            [(
+                [2, 0, 0],
+                Block::Repeater {
+                    output: Heading::North,
+                    delay: 3,
+                },
+            )],
+        );
+        circuit.set(input, Block::RedstoneBlock);
+        circuit.set(output, Block::Sink);
+        circuit.run(20);
+        let feed = circuit.feeds_into(gate).swap_remove(0);
+        assert_eq!(feed.kind, FeedKind::Lock);
+        let released = flip(&mut circuit.clone(), |it| is_active(it, at(1)));
+        let answered = flip(&mut circuit, |it| is_active(it, output));
+        assert_within(&circuit, &feed, [answered - released; 2]);
     }
 }
 
