@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_tickwork_inspector::workbench::{compass, view_panel};
 use bevy_tickwork_redstone::{
     Block, BlockCatalog, BlockChange, BlockPos, CameraAction, ChunkPos, Circuit, CircuitView,
-    EditAction, EditorCamera, EditorGuides, RedstoneClock, SignText, Slice, SliceAxis, SliceMode,
-    ViewAction,
+    DebugAction, EditAction, EditorCamera, EditorGuides, RedstoneClock, SignText, Slice, SliceAxis,
+    SliceMode, ViewAction,
 };
 use egui_kittest::{Harness, kittest::Queryable};
 
@@ -191,15 +191,15 @@ fn an_edit_and_its_undoing_are_drawn_first_and_in_their_own_frame() {
     for (clock_runs, game_runs) in [(true, true), (false, true), (true, false)] {
         let mut clock = bench.get_mut::<RedstoneClock>();
         if clock_runs {
-            clock.resume()
+            clock.resume();
         } else {
-            clock.pause()
+            clock.pause();
         }
         let mut time = bench.world_mut().resource_mut::<Time<Virtual>>();
         if game_runs {
-            time.unpause()
+            time.unpause();
         } else {
-            time.pause()
+            time.pause();
         }
         for (action, faces) in [
             (EditAction::Apply(vec![beside.clone()]), 10),
@@ -214,18 +214,39 @@ fn an_edit_and_its_undoing_are_drawn_first_and_in_their_own_frame() {
 }
 
 #[test]
-fn a_rewind_is_drawn_first_and_in_its_own_frame() {
+fn a_step_and_a_step_back_are_drawn_first_and_in_their_own_frame() {
     let (mut bench, last) = still_loading();
-    bench.get_mut::<RedstoneClock>().pause();
-    let before = bench.get_mut::<Circuit>().checkpoint();
-    bench.place(last + IVec3::X, "stone");
+    bench.act(DebugAction::Pause);
+    bench.place(last, "piston[facing=east]");
+    bench.place(last + IVec3::NEG_X, "redstone_block");
     bench.update();
+    let retracted = bench.faces_at(last);
+    for (action, is_retracted) in [
+        (DebugAction::Step(8), false),
+        (DebugAction::StepBack(7), true),
+    ] {
+        bench.written_meshes();
+        bench.act(action);
+        assert_eq!(bench.faces_at(last) == retracted, is_retracted);
+        assert_eq!(bench.written_meshes()[0], bench.meshes_at(last)[0]);
+    }
+}
+
+#[test]
+fn a_large_edit_is_drawn_eight_full_chunks_at_a_time_or_more() {
+    let mut bench = Bench::new();
+    let corners: Vec<_> = (0..10).map(|it| BlockPos::new(it * 32, 0, 0)).collect();
+    let chunk = |&corner| cube(ChunkPos::SIZE).map(move |pos| pos + IVec3::from(corner));
+    bench.fill(corners.iter().flat_map(chunk));
+    let whole = |bench: &mut Bench| {
+        corners
+            .iter()
+            .filter(|&&it| bench.faces_at(it) == 6 * 256)
+            .count()
+    };
+    assert!(whole(&mut bench) >= 8);
     bench.update();
-    bench.written_meshes();
-    bench.get_mut::<Circuit>().rewind(&before);
-    bench.update();
-    assert_eq!(bench.faces_at(last), 6);
-    assert_eq!(bench.written_meshes()[0], bench.meshes_at(last)[0]);
+    assert_eq!(whole(&mut bench), 10);
 }
 
 #[test]

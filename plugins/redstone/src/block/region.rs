@@ -45,6 +45,15 @@ impl BlockBox {
         let pos = IVec3::from(pos);
         pos.cmpge(self.low.into()).all() && pos.cmple(self.high.into()).all()
     }
+
+    /// The smallest box around both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            low: IVec3::from(self.low).min(other.low.into()).into(),
+            high: IVec3::from(self.high).max(other.high.into()).into(),
+        }
+    }
 }
 
 impl From<BlockPos> for BlockBox {

@@ -37,8 +37,8 @@ const LEAST_BLOCKS: usize = 64;
 const FULL_DETAIL_WITHIN: f32 = 130.0;
 const COARSE_BEYOND: f32 = 160.0;
 
-/// How many frames an idle app still runs after a mesh was written. The mesh itself is drawn with the
-/// frame that wrote it, but the first of its kind waits for a shader.
+/// How many frames an idle app still runs after a mesh was written. Bevy draws it with the frame that
+/// wrote it, but presents that frame only during a later one.
 const FRAMES_TO_SCREEN: u8 = 3;
 
 pub(super) fn plugin(app: &mut App) {
@@ -188,7 +188,7 @@ fn rebuild(
             drawing.frames_to_screen = FRAMES_TO_SCREEN;
         }
         // A load of the game puts other values into the view.
-        if rebuilt > 0 || view.is_changed() || view.progress < 1.0 {
+        if rebuilt > 0 || view.is_changed() {
             let measures = (chunks.progress(), chunks.bounds());
             if (view.progress, view.bounds) != measures {
                 (view.progress, view.bounds) = measures;

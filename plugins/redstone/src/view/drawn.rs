@@ -5,13 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{
-    CircuitView,
-    layers::Layers,
-    mesher::{Census, enclosing},
-    queue::ChunkQueue,
-    slice::Slice,
-};
+use super::{CircuitView, layers::Layers, mesher::Census, queue::ChunkQueue, slice::Slice};
 use crate::{BlockBox, BlockPos, ChunkPos, Circuit, block::model::Detail};
 
 #[derive(Component, Default)]
@@ -77,14 +71,15 @@ impl DrawnChunks {
     }
 
     pub(super) fn progress(&self) -> f32 {
-        match self.loading.len() {
+        let unseen = self.queue.iter().filter(|it| !self.chunks.contains_key(it));
+        match unseen.count() {
             0 => 1.0,
             left => self.chunks.len() as f32 / (self.chunks.len() + left) as f32,
         }
     }
 
     pub(super) fn bounds(&self) -> Option<BlockBox> {
-        self.censuses().map(|it| it.bounds).reduce(enclosing)
+        self.censuses().map(|it| it.bounds).reduce(BlockBox::union)
     }
 
     /// Queues all chunks at the start, and later those that a change to the view's settings affects.

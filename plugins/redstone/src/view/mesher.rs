@@ -19,7 +19,7 @@ use crate::{
 /// The light in a corner that has that many solid neighbours.
 const CORNER_LIGHT: [f32; 4] = [1.0, 0.68, 0.5, 0.38];
 /// How opaque the top of a support is, when only redstone is shown.
-const FAINT: f32 = 0.1;
+const FAINT: f32 = 0.07;
 /// A push takes two game ticks.
 const PUSH_PER_TICK: f32 = 0.5;
 
@@ -62,18 +62,11 @@ impl Census {
             .map(|(pos, cell)| FixedHasher.hash_one((pos, cell.block)));
         Some(Self {
             count: cells.len(),
-            bounds: cells.iter().map(|it| it.0.into()).reduce(enclosing)?,
+            bounds: cells.iter().map(|it| it.0.into()).reduce(BlockBox::union)?,
             fingerprint: hashes.fold(0, u64::wrapping_add),
             signs: Vec::new(),
         })
     }
-}
-
-/// The box around both.
-pub(super) fn enclosing(one: BlockBox, other: BlockBox) -> BlockBox {
-    let low = IVec3::from(one.low()).min(other.low().into());
-    let high = IVec3::from(one.high()).max(other.high().into());
-    BlockBox::between(low.into(), high.into())
 }
 
 pub(super) struct Mesher<'a> {

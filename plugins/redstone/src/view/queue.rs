@@ -21,6 +21,10 @@ impl ChunkQueue {
         self.stale.is_empty()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = ChunkPos> {
+        self.stale.iter().copied()
+    }
+
     pub fn extend(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
         let new = chunks.into_iter().filter(|&it| self.stale.insert(it));
         self.others.extend(new);
