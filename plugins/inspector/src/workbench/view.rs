@@ -187,7 +187,7 @@ pub fn compass(
     let corner = ui.available_rect_before_wrap().right_top();
     let center = corner + egui::vec2(-1.0, 1.0) * (RADIUS + MARGIN);
     let painter = ui.painter();
-    let face = theme::BACKGROUND.gamma_multiply(0.75);
+    let face = theme::BACKGROUND.gamma_multiply(0.95);
     painter.circle(center, RADIUS, face, Stroke::new(1.0, theme::BORDER));
 
     let (north, east) = (on_dial(Vec2::NEG_Y), on_dial(Vec2::X));

@@ -14,11 +14,11 @@ use crate::{
     },
 };
 
-/// The grids, by the blocks from one line to the next: cells, chunks, and one for great heights.
+/// The grids, by the blocks from one line to the next: one for great heights, chunks, and cells.
 const GRIDS: [(f32, Color); 3] = [
-    (1.0, Color::srgba(0.55, 0.65, 0.85, 0.04)),
-    (16.0, Color::srgba(0.55, 0.65, 0.85, 0.085)),
     (256.0, Color::srgba(0.55, 0.65, 0.85, 0.085)),
+    (16.0, Color::srgba(0.55, 0.65, 0.85, 0.085)),
+    (1.0, Color::srgba(0.55, 0.65, 0.85, 0.045)),
 ];
 /// How many lines of a grid there are for each of the next.
 const COARSER: f32 = 16.0;
@@ -117,6 +117,8 @@ fn draw_ground(
     let reach_of =
         |spacing: f32| (GRID_REACH * spacing).min((SLANT_REACH * spacing * height).sqrt());
 
+    draw_north(&mut gizmos, on_floor);
+
     // The line along one axis that crosses the other `at` that coordinate.
     let mut line = |along: Vec2, at: f32, reach: f32, color: Color| {
         let across = along.yx();
@@ -135,25 +137,25 @@ fn draw_ground(
             }));
         }
     };
-    for (along, axis_color) in [(Vec2::X, X_AXIS), (Vec2::Y, Z_AXIS)] {
-        for (spacing, color) in GRIDS {
-            let (reach, nearest) = (
-                reach_of(spacing),
-                (eye.xz().dot(along.yx()) / spacing).round(),
-            );
-            let lines = (reach / spacing) as i32;
-            for index in -lines..=lines {
-                let at = (nearest + index as f32) * spacing;
-                // Two lines in one place would flicker, so it is left to the coarser grid, or the axis.
-                if at % (spacing * COARSER) != 0.0 {
-                    line(along, at, reach, color);
-                }
+    // Where lines cross, the one that is drawn first wins, however faint it is.
+    line(Vec2::X, 0.0, reach_of(COARSER), X_AXIS);
+    line(Vec2::Y, 0.0, reach_of(COARSER), Z_AXIS);
+    for (spacing, color) in GRIDS {
+        let reach = reach_of(spacing);
+        let lines = (reach / spacing) as i32;
+        for along in Vec2::AXES {
+            let nearest = (eye.xz().dot(along.yx()) / spacing).round();
+            let places = (-lines..=lines).map(|index| (nearest + index as f32) * spacing);
+            // Two lines in one place would flicker, so that is left to the coarser grid, or the axis.
+            for at in places.filter(|at| at % (spacing * COARSER) != 0.0) {
+                line(along, at, reach, color);
             }
         }
-        line(along, 0.0, reach_of(COARSER), axis_color);
     }
+}
 
-    // An arrow and an N, north of the origin.
+/// An arrow and an N, north of the origin.
+fn draw_north(gizmos: &mut Gizmos<Hairlines>, on_floor: impl Fn(Vec2) -> Vec3) {
     let strokes = [
         &[
             (-0.6, -1.2),
@@ -165,7 +167,12 @@ fn draw_ground(
         &[(-0.35, -2.6), (-0.35, -3.6), (0.35, -2.6), (0.35, -3.6)],
     ];
     for stroke in strokes {
-        gizmos.linestrip(stroke.iter().map(|&point| on_floor(point.into())), NORTH);
+        gizmos.linestrip(
+            stroke
+                .iter()
+                .map(|&point| on_floor(Vec2::from(point) * 1.5)),
+            NORTH,
+        );
     }
 }
 
@@ -200,7 +207,7 @@ fn place_cut(
         (Some((_, wanted)), Some((_, mut transform))) => _ = transform.set_if_neq(wanted),
         (Some((editor, transform)), None) => {
             let mut quads = Quads::default();
-            let paint = Paint::new(Tile::Flat, CUT).glowing(true).with_alpha(0.035);
+            let paint = Paint::new(Tile::Flat, CUT).glowing(true).with_alpha(0.02);
             Brush::new(&mut quads, Vec3::splat(-0.5)).cuboid([0; 3], [16; 3], paint);
             let mesh = meshes.add(to_mesh(&quads.translucent));
             let bundle = quad_mesh_bundle(mesh, materials.ghost.clone());

@@ -21,6 +21,8 @@ use crate::{
 
 /// In blocks.
 const SIGNS_WITHIN: f32 = 40.0;
+/// In its cell. Any lower, and it would cover a repeater.
+const LOWEST_LABEL: f32 = 0.7;
 const MOST_LABELS: usize = 48;
 /// A line of a sign that is longer is cut short. The game's boards hold about half as much.
 const LONGEST_LINE: usize = 32;
@@ -31,8 +33,8 @@ const FONT_SIZE: f32 = 13.0;
 const LETTER: Vec2 = Vec2::new(7.0, 15.6);
 const PADDING: Vec2 = Vec2::new(4.0, 1.0);
 
-const BACKING: Color = Color::srgba_u8(0x12, 0x15, 0x1c, 0xe6);
-const BOARD: Color = Color::srgba_u8(0x3a, 0x2b, 0x18, 0xf0);
+const BACKING: Color = Color::srgba_u8(0x12, 0x15, 0x1c, 0xfa);
+const BOARD: Color = Color::srgba_u8(0x3a, 0x2b, 0x18, 0xfa);
 const CHALK: Color = Color::srgb_u8(0xff, 0xef, 0xcf);
 
 pub(super) fn plugin(app: &mut App) {
@@ -96,7 +98,11 @@ fn collect(
         .transform_point3(lens.translation());
     let project = |pos: BlockPos| {
         let frame = frame_of(pos, circuit.block(pos));
-        let top = transform.transform_point(frame.transform_point(Vec3::Y * 0.5));
+        let top = frame
+            .transform_point(Vec3::Y * 0.5)
+            .y
+            .max(corner(pos).y + LOWEST_LABEL);
+        let top = transform.transform_point(frame.translation.with_y(top));
         let at = camera.world_to_viewport(&lens, top).ok()?;
         viewport
             .contains(at)

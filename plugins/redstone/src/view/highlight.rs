@@ -8,6 +8,7 @@ use crate::{Block, BlockPos, ChunkChanged, Circuit, Feed, RedstoneSystems, block
 pub(crate) const SELECTED: Color = Color::srgb_u8(0xf2, 0xb4, 0x41);
 pub(crate) const SOURCE: Color = Color::srgb_u8(0x5a, 0xa9, 0xe6);
 pub(crate) const TARGET: Color = Color::srgb_u8(0x5f, 0xd3, 0x8d);
+const CASING: Color = Color::srgba(0.03, 0.04, 0.06, 0.9);
 /// The opacity of the picked block's feeds, while those of another block are shown too.
 const DIMMED: f32 = 0.3;
 /// In blocks. No feed begins or ends further from a block than this, even along rails.
@@ -19,16 +20,22 @@ const TIP: f32 = 0.3;
 #[derive(GizmoConfigGroup, Reflect, Default)]
 struct ThroughBlocks;
 
+/// Wider ones behind those, which set them off from pale blocks and from live dust.
+#[derive(GizmoConfigGroup, Reflect, Default)]
+struct Casing;
+
 /// Brings [`Highlights`] up to date, in [`PostUpdate`].
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct HighlightSystems;
 
 pub(super) fn plugin(app: &mut App) {
-    let config = GizmoConfig {
-        depth_bias: -1.0,
+    let config = |width, depth_bias| GizmoConfig {
+        line: GizmoLineConfig { width, ..default() },
+        depth_bias,
         ..default()
     };
-    app.insert_gizmo_config(ThroughBlocks, config)
+    app.insert_gizmo_config(ThroughBlocks, config(2.0, -1.0))
+        .insert_gizmo_config(Casing, config(4.5, -0.98))
         .register_required_components::<CircuitView, Highlights>()
         .add_systems(
             PostUpdate,
@@ -109,6 +116,7 @@ fn find_feeds(
 
 fn draw(
     mut gizmos: Gizmos<ThroughBlocks>,
+    mut casing: Gizmos<Casing>,
     views: Query<
         (
             &Circuit,
@@ -138,6 +146,9 @@ fn draw(
                     .map(|&it| frame(it).translation())
                     .collect();
                 gizmos.cube(frame(other), color);
+                if Some(highlight.pos) == foremost {
+                    casing.linestrip(points.iter().copied(), CASING);
+                }
                 if let [.., before, end] = points[..] {
                     gizmos.linestrip(points[..points.len() - 1].iter().copied(), color);
                     let tip = TIP * transform.scale().x;

@@ -108,7 +108,9 @@ fn cast_rays(
 
 /// The first point of a block, or else of the floor, that the ray meets, and the side that it is on.
 fn cast(circuit: &Circuit, view: &CircuitView, ray: Ray3d) -> Option<(Vec3, Facing)> {
-    if let Some((_, point, Aabb3d { min, max })) = first_block(circuit, view, ray, MAX_STEPS) {
+    if let Some((_, point, Aabb3d { min, max })) =
+        blocks_along(circuit, view, ray, MAX_STEPS).next()
+    {
         let (min, max) = (Vec3::from(min), Vec3::from(max));
         // A point on the very edge would be taken for the next cell.
         let inside = point.clamp(min + 0.002, max - 0.002);
@@ -124,15 +126,15 @@ fn cast(circuit: &Circuit, view: &CircuitView, ray: Ray3d) -> Option<(Vec3, Faci
     (is_clear && distance < MAX_STEPS as f32).then_some((point, Facing::Up))
 }
 
-/// The first block that is drawn whole within that many cells, where the ray meets it, and its box.
-fn first_block(
+/// The blocks that are drawn whole within that many cells, where the ray meets each, and its box.
+fn blocks_along(
     circuit: &Circuit,
     view: &CircuitView,
     ray: Ray3d,
     steps: usize,
-) -> Option<(BlockPos, Vec3, Aabb3d)> {
+) -> impl Iterator<Item = (BlockPos, Vec3, Aabb3d)> {
     let caster = RayCast3d::from_ray(ray, f32::MAX);
-    cells_along(ray).take(steps).find_map(|pos| {
+    cells_along(ray).take(steps).filter_map(move |pos| {
         let outline = circuit.block(pos).outline()?;
         let bounds = Aabb3d::from_min_max(corner(pos) + outline.min, corner(pos) + outline.max);
         let point = ray.get_point(caster.aabb_intersection_at(&bounds)?);
@@ -140,12 +142,15 @@ fn first_block(
     })
 }
 
-/// Whether nothing stands between `eye` and the block at `pos`.
+/// Whether nothing opaque stands between `eye` and the block at `pos`.
 pub(crate) fn is_in_sight(circuit: &Circuit, view: &CircuitView, eye: Vec3, pos: BlockPos) -> bool {
     let way = center(pos) - eye;
     let steps = way.abs().element_sum() as usize + 4;
-    let ray = Dir3::new(way).map(|direction| Ray3d::new(eye, direction));
-    ray.is_ok_and(|ray| first_block(circuit, view, ray, steps).is_some_and(|hit| hit.0 == pos))
+    let Ok(direction) = Dir3::new(way) else {
+        return false;
+    };
+    let mut met = blocks_along(circuit, view, Ray3d::new(eye, direction), steps).map(|hit| hit.0);
+    met.find(|&other| other == pos || circuit.block(other).is_opaque()) == Some(pos)
 }
 
 /// The side of a box that `point` is closest to.

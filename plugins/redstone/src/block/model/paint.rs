@@ -53,7 +53,7 @@ impl Paint {
         let strength = f32::from(power) / f32::from(MAX_POWER);
         Self::new(Tile::Glow, 0xff4a1a)
             .glowing(true)
-            .with_alpha(0.2 + 0.8 * strength)
+            .with_alpha(0.15 + 0.6 * strength)
     }
 
     pub(crate) fn with_tile(self, tile: Tile) -> Self {
