@@ -99,6 +99,7 @@ mod docs {
         redstone_scenarios => "redstone-scenarios.md",
         workbench_files => "workbench-files.md",
         workbench => "workbench.md",
+        workbench_seeing => "workbench-seeing.md",
         script => "script.md",
         script_game => "script-game.md",
         script_stage => "script-stage.md",
