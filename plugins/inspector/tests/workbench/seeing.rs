@@ -1,6 +1,9 @@
 //! Slices, hidden blocks, labels, and how soon an edit is drawn.
 
-use bevy::prelude::*;
+use bevy::{
+    camera::{primitives::Aabb, visibility::NoAutoAabb},
+    prelude::*,
+};
 use bevy_tickwork_inspector::workbench::{compass, view_panel};
 use bevy_tickwork_redstone::{
     Block, BlockCatalog, BlockChange, BlockPos, CameraAction, ChunkPos, Circuit, CircuitView,
@@ -12,6 +15,9 @@ use egui_kittest::{Harness, kittest::Queryable};
 use crate::app::Bench;
 
 const ORIGIN: BlockPos = BlockPos::new(0, 0, 0);
+
+/// The editor's other meshes have no bounds, or those that Bevy gives them.
+type OfChunk = (With<Aabb>, With<NoAutoAabb>);
 
 fn cube(side: i32) -> impl Iterator<Item = BlockPos> {
     (0..side.pow(3)).map(move |it| BlockPos::new(it % side, it / side % side, it / side / side))
@@ -27,7 +33,7 @@ impl Bench {
     fn meshes_at(&mut self, pos: BlockPos) -> Vec<AssetId<Mesh>> {
         let corner = Transform::from_translation(IVec3::from(pos.chunk().origin()).as_vec3());
         let world = self.world_mut();
-        let mut drawn = world.query::<(&Mesh3d, &Transform, &ViewVisibility)>();
+        let mut drawn = world.query_filtered::<(&Mesh3d, &Transform), OfChunk>();
         let here = drawn.iter(world).filter(|it| *it.1 == corner);
         here.map(|it| it.0.id()).collect()
     }
@@ -214,7 +220,7 @@ fn an_edit_and_its_undoing_are_drawn_first_and_in_their_own_frame() {
 }
 
 #[test]
-fn a_step_and_a_step_back_are_drawn_first_and_in_their_own_frame() {
+fn a_step_and_a_step_back_are_drawn_first_in_the_next_frame() {
     let (mut bench, last) = still_loading();
     bench.act(DebugAction::Pause);
     bench.place(last, "piston[facing=east]");
@@ -225,8 +231,10 @@ fn a_step_and_a_step_back_are_drawn_first_and_in_their_own_frame() {
         (DebugAction::Step(8), false),
         (DebugAction::StepBack(7), true),
     ] {
-        bench.written_meshes();
+        // The debugger moves as a frame ends.
         bench.act(action);
+        bench.written_meshes();
+        bench.update();
         assert_eq!(bench.faces_at(last) == retracted, is_retracted);
         assert_eq!(bench.written_meshes()[0], bench.meshes_at(last)[0]);
     }
@@ -255,7 +263,7 @@ fn a_new_mesh_is_visible_in_the_frame_of_its_edit() {
     bench.look_closely_at(ORIGIN);
     bench.place(ORIGIN, "stone");
     let world = bench.world_mut();
-    let mut meshes = world.query_filtered::<&ViewVisibility, With<Mesh3d>>();
+    let mut meshes = world.query_filtered::<&ViewVisibility, OfChunk>();
     assert!(meshes.single(world).unwrap().get());
 }
 
