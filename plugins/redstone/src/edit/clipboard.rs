@@ -9,7 +9,7 @@ use bevy::{
 
 use super::movement::{BlockMove, turned_size};
 use crate::{
-    Block, BlockBox, BlockCatalog, BlockPos, Build, Circuit, Orientation,
+    BlockBox, BlockCatalog, BlockPos, Build, Circuit, Orientation,
     sim::circuit::{AtRest, Piece},
 };
 
@@ -132,10 +132,7 @@ impl Clipboard {
 impl From<&Build> for Clipboard {
     fn from(build: &Build) -> Self {
         let high = build.size().as_ivec3().max(IVec3::ONE) - 1;
-        let cells = build
-            .cells()
-            .filter(|(_, cell)| cell.block != Block::Moving);
-        let pieces = cells.map(|(pos, cell)| Piece {
+        let pieces = build.cells().map(|(pos, cell)| Piece {
             contents: build.contents_at(pos).cloned().map(Arc::new),
             ..Piece::new(pos, cell)
         });

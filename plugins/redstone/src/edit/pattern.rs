@@ -59,7 +59,10 @@ impl FromStr for BlockPattern {
             ref words => words.join("_") + properties.trim_end(),
         };
         parse_typed(&text)?;
-        Ok(Self(NamedState::from_file(&text)))
+        let state = NamedState::from_file(&text);
+        // That has dropped a namespace, and what is left has to be a block too.
+        parse_typed(&state.to_string())?;
+        Ok(Self(state))
     }
 }
 

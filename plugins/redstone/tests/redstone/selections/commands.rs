@@ -104,6 +104,7 @@ fn what_is_refused_names_its_cause_and_changes_nothing() {
         ("//frob", "no command `//frob`"),
         ("//set", "The block is missing. Usage: //set BLOCK"),
         ("//set stoan", "There is no block called `stoan`"),
+        ("//set minecraft:minecraft:stoan", "no block called `stoan`"),
         ("//set repeater[delay=9]", "should be 1 to 4"),
         ("//stack 0", "`0` is not a count of 1 or more"),
         ("//stack 2 sideways", "`sideways` is not a direction"),
