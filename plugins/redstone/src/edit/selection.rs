@@ -11,7 +11,9 @@ use super::{
     movement::{BlockMove, grown},
     pattern::BlockFilter,
 };
-use crate::{BlockBox, BlockCatalog, BlockPos, Circuit, Facing, Heading, Orientation};
+use crate::{
+    BlockBox, BlockCatalog, BlockPos, Circuit, Facing, Heading, Orientation, sim::circuit::Piece,
+};
 
 /// What a builder has selected and copied. It runs commands with no app at all.
 ///
@@ -36,6 +38,8 @@ pub struct Selection {
     pub second: Option<BlockPos>,
     /// What was last copied.
     pub clipboard: Option<Clipboard>,
+    /// The box that a turn in place has just led to, and the blocks that it covers.
+    covered: Option<(BlockBox, Vec<Piece>)>,
 }
 
 /// What stands in for the player whom `WorldEdit`'s commands go by.
@@ -100,6 +104,7 @@ impl Selection {
 
     /// Selects a box. Each corner stays on the sides that it was on.
     pub fn select(&mut self, region: BlockBox) {
+        self.covered = None;
         let (first, second) = self.first.zip(self.second).unwrap_or_default();
         let is_high = IVec3::from(first).cmpgt(second.into());
         let (low, high) = (region.low().into(), region.high().into());
@@ -114,6 +119,8 @@ impl Selection {
     }
 
     /// Turns or mirrors the selected blocks where they are. The box goes with them.
+    ///
+    /// What the box covers of its neighbors comes back if it is turned on from there.
     pub fn orient_blocks(
         &mut self,
         orientation: Orientation,
@@ -121,8 +128,24 @@ impl Selection {
         catalog: &mut BlockCatalog,
     ) -> Result<EditOutcome, EditError> {
         let way = BlockMove::in_place(self.needed()?, orientation)?;
-        let edit = BulkEdit::carry(circuit, catalog, way, PasteAir::Erases);
-        Ok(self.ending_at(Some(way.target()), edit))
+        let (source, target) = (way.source(), way.target());
+        let earlier = self.covered.take().filter(|&(region, _)| region == source);
+        let earlier = earlier.into_iter().flat_map(|(_, pieces)| pieces);
+        let (mut covered, freed): (Vec<_>, Vec<_>) =
+            earlier.partition(|it| target.contains(it.pos));
+        let blocks = at_rest(circuit);
+        let is_carried = |pos: BlockPos| {
+            let other_part = blocks.cell(pos).block.other_part();
+            source.contains(pos) || other_part.is_some_and(|it| source.contains(pos.step(it.0)))
+        };
+        let beside = blocks.places_in(target).into_iter();
+        covered.extend(blocks.pieces(beside.filter(|&pos| !is_carried(pos))));
+
+        let mut edit = BulkEdit::carry(circuit, catalog, way, PasteAir::Erases);
+        edit.pieces.extend(freed);
+        self.select(target);
+        self.covered = Some((target, covered));
+        Ok(EditOutcome::Edit(edit))
     }
 
     /// Does the command's part that concerns the box and the clipboard, and works out the rest. If
@@ -136,6 +159,7 @@ impl Selection {
     ) -> Result<EditOutcome, EditError> {
         use EditOutcome::{Edit, Said};
 
+        self.covered = None;
         let side = |direction| viewpoint.resolve(direction);
         Ok(match *command {
             EditCommand::First(pos) => {

@@ -147,14 +147,17 @@ fn a_turned_build_is_saved_turned_in_every_format() {
 }
 
 #[test]
-fn four_turns_in_place_bring_an_uneven_box_back() {
-    let mut desk = Desk::with(&demo("door.mcstructure"));
-    for line in ["//size", "//expand 1 east"] {
+fn four_turns_in_place_bring_back_an_uneven_box_and_what_it_covered() {
+    let mut desk = Desk::with(&demo("adder.mcstructure"));
+    desk.circuit.run(100);
+    for line in ["//pos1 24,0,0; //pos2 32,9,20", "//expand 1 east"] {
         desk.run(line);
         let before = (desk.picture(), desk.selection.region());
-        for _ in 0..4 {
+        for turn in 0..4 {
             desk.orient(Orientation::turns(1));
+            assert_eq!(desk.circuit.len() == before.0.len(), turn % 2 == 1);
         }
+        desk.circuit.run(100);
         assert_eq!((desk.picture(), desk.selection.region()), before);
     }
 }
