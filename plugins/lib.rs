@@ -98,6 +98,7 @@ mod docs {
         redstone_java => "redstone-java.md",
         redstone_scenarios => "redstone-scenarios.md",
         workbench_files => "workbench-files.md",
+        workbench_selections => "workbench-selections.md",
         workbench => "workbench.md",
         workbench_seeing => "workbench-seeing.md",
         script => "script.md",
