@@ -117,8 +117,9 @@ fn show_heading(
             let name = RichText::new(catalog.label(cell)).size(15.0).strong();
             ui.add(Label::new(name).truncate())
                 .on_hover_text(catalog.describe(cell));
-            ui.horizontal(|ui| {
-                ui.weak(format!("at {pos}"));
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing.x = 10.0;
+                ui.weak(pos.to_string());
                 if !matches!(cell.block, Block::Inert(_) | Block::Container { .. }) {
                     let power = cell.state.power;
                     let color = if power > 0 { theme::RED } else { theme::MUTED };
@@ -126,7 +127,7 @@ fn show_heading(
                     ui.colored_label(color, format!("power {power}{locked}"));
                 }
                 if let Some(delay) = circuit.delay(pos) {
-                    ui.weak(delay.to_string())
+                    ui.weak(format!("delay {delay}"))
                         .on_hover_text("How many game ticks it takes to answer");
                 }
             });
