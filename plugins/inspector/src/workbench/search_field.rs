@@ -12,6 +12,8 @@ pub(super) struct SearchField {
     /// The result that Enter takes.
     pub marked: usize,
     wants_focus: bool,
+    /// Whether Enter has ended the typing in this frame.
+    is_entered: bool,
 }
 
 impl SearchField {
@@ -21,7 +23,8 @@ impl SearchField {
         if std::mem::take(&mut self.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
-        if ui.memory(|memory| memory.has_focus(id)) {
+        let had_focus = ui.memory(|memory| memory.has_focus(id));
+        if had_focus {
             let [down, up] = [Key::ArrowDown, Key::ArrowUp]
                 .map(|key| ui.input_mut(|it| it.count_and_consume_key(Modifiers::NONE, key)));
             self.marked = (self.marked + down).saturating_sub(up);
@@ -34,6 +37,8 @@ impl SearchField {
             .desired_width(f32::INFINITY);
         let field = ui.add(field);
         field.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, label));
+        // `lost_focus` would miss a search that is begun and ended within one slow frame.
+        self.is_entered = had_focus && ui.input(|input| input.key_pressed(Key::Enter));
         if field.changed() {
             self.marked = 0;
         }
@@ -46,8 +51,7 @@ impl SearchField {
     /// The result that Enter has taken, which ends the search. With none, the typing goes on.
     pub fn entered<'a, T>(&mut self, field: &Response, results: &'a [T]) -> Option<&'a T> {
         self.marked = self.marked.min(results.len().saturating_sub(1));
-        let is_entered = field.lost_focus() && field.ctx.input(|it| it.key_pressed(Key::Enter));
-        if !is_entered || self.is_blank() {
+        if !self.is_entered || self.is_blank() {
             return None;
         }
         let result = results.get(self.marked);

@@ -10,7 +10,10 @@ use bevy_tickwork_redstone::{
 };
 use egui_kittest::{Harness, kittest::Queryable};
 
-use crate::{app::Bench, building::type_keys};
+use crate::{
+    app::Bench,
+    building::{type_at_once, type_keys},
+};
 
 const HERE: BlockPos = BlockPos::new(1, 2, 3);
 
@@ -113,6 +116,16 @@ fn a_new_sign_is_typed_on_at_once_and_each_line_is_one_undo() {
         assert_eq!(sign_at(harness.state(), sign), SignText::new(lines));
         undo(&mut harness);
     }
+}
+
+#[test]
+fn several_lines_of_a_sign_may_come_in_one_frame() {
+    let mut harness = picked("stone");
+    harness.state_mut().hold("oak_sign");
+    let sign = harness.state_mut().place_against(HERE, Facing::Up);
+    type_at_once(&mut harness, "carry\n\nin");
+    let wanted = SignText::new(["carry", "", "in"]);
+    assert_eq!(sign_at(harness.state(), sign), wanted);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The hotbar, the palette and placing.
 
 use bevy_tickwork_inspector::{
-    egui::{Event, Key},
+    egui::{Event, Key, Modifiers},
     workbench::{FocusPalette, hotbar, palette_panel},
 };
 use bevy_tickwork_redstone::{
@@ -42,6 +42,33 @@ pub fn type_keys(harness: &mut Harness<Bench>, text: &str) {
         harness.step();
     }
     harness.step();
+}
+
+/// Types as [`type_keys`] does, but all within the next frame.
+pub fn type_at_once(harness: &mut Harness<Bench>, text: &str) {
+    let enter = [true, false].map(|pressed| Event::Key {
+        key: Key::Enter,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    });
+    for key in text.chars() {
+        let events = &mut harness.input_mut().events;
+        match key {
+            '\n' => events.extend(enter.clone()),
+            _ => events.push(Event::Text(key.into())),
+        }
+    }
+    harness.step();
+}
+
+#[test]
+fn a_whole_search_may_come_in_one_frame() {
+    let mut harness = Bench::new().showing(palette_panel);
+    harness.state_mut().act(FocusPalette);
+    type_at_once(&mut harness, "lamp\n");
+    assert_eq!(harness.state().held_label().unwrap(), "Redstone lamp");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The fields for the two sides of a sign.
 
-use bevy_egui::egui::{Align, Color32, Frame, Key, TextEdit, Ui, WidgetInfo, WidgetType};
+use bevy_egui::egui::{Align, Color32, Event, Frame, Key, TextEdit, Ui, WidgetInfo, WidgetType};
 use bevy_tickwork_redstone::{Adjustment, SignText};
 
 use super::Changes;
@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, mut text: SignText, takes_focus: bool, changes: 
     if takes_focus {
         ui.memory_mut(|memory| memory.request_focus(field_id("Front", 0)));
     }
-    let (mut changed, mut next) = (None, None);
+    let mut changed = None;
     ui.separator();
     ui.columns(2, |columns| {
         let sides = [("Front", &mut text.front), ("Back", &mut text.back)];
@@ -27,6 +27,7 @@ pub(super) fn show(ui: &mut Ui, mut text: SignText, takes_focus: bool, changes: 
                 ui.spacing_mut().item_spacing.y = 2.0;
                 let count = lines.len();
                 for (index, line) in lines.iter_mut().enumerate() {
+                    let had_focus = ui.memory(|it| it.has_focus(field_id(side, index)));
                     let field = TextEdit::singleline(line)
                         .id(field_id(side, index))
                         .char_limit(SignText::MAX_LINE)
@@ -37,8 +38,8 @@ pub(super) fn show(ui: &mut Ui, mut text: SignText, takes_focus: bool, changes: 
                     let field = ui.add(field);
                     let label = || format!("{side} line {}", index + 1);
                     field.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, label()));
-                    if field.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter)) {
-                        next = (index + 1 < count).then(|| field_id(side, index + 1));
+                    if had_focus && index + 1 < count && take_through_enter(ui) {
+                        ui.memory_mut(|it| it.request_focus(field_id(side, index + 1)));
                     }
                     if field.changed() {
                         changed = Some(field);
@@ -50,8 +51,22 @@ pub(super) fn show(ui: &mut Ui, mut text: SignText, takes_focus: bool, changes: 
     if let Some(field) = changed {
         changes.send(&field, Adjustment::Sign(text));
     }
-    // Only now, or that field would get the same Enter.
-    if let Some(next) = next {
-        ui.memory_mut(|memory| memory.request_focus(next));
-    }
+}
+
+/// If Enter was pressed, leaves only what was typed after it. A slow frame may have several lines.
+fn take_through_enter(ui: &Ui) -> bool {
+    let is_enter = |event: &Event| {
+        matches!(
+            event,
+            Event::Key {
+                key: Key::Enter,
+                pressed: true,
+                ..
+            }
+        )
+    };
+    ui.input_mut(|input| {
+        let enter = input.events.iter().position(is_enter);
+        enter.map(|index| input.events.drain(..=index)).is_some()
+    })
 }
