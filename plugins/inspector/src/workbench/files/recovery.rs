@@ -62,13 +62,12 @@ fn describe(ui: &mut Ui, work: &Recoverable) {
     };
     ui.add(Label::new(RichText::new(heading).strong()).truncate());
     let place = work.path().map(|it| it.display().to_string());
-    match work.problem() {
-        Some(problem) => ui.add(Label::new(RichText::new(problem).color(theme::RED)).wrap()),
-        None => {
-            let place = place.unwrap_or_else(|| "It has no file yet".to_owned());
-            ui.add(Label::new(RichText::new(place).weak()).truncate())
-        }
-    };
+    if let Some(problem) = work.problem() {
+        ui.add(Label::new(RichText::new(problem).color(theme::RED)).wrap());
+    } else {
+        let place = place.unwrap_or_else(|| "It has no file yet".to_owned());
+        ui.add(Label::new(RichText::new(place).weak()).truncate());
+    }
 }
 
 fn ago(age: Duration) -> String {
