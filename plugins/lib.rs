@@ -97,6 +97,7 @@ mod docs {
         redstone_items => "redstone-items.md",
         redstone_java => "redstone-java.md",
         redstone_scenarios => "redstone-scenarios.md",
+        workbench_building => "workbench-building.md",
         workbench_files => "workbench-files.md",
         workbench_selections => "workbench-selections.md",
         workbench => "workbench.md",
