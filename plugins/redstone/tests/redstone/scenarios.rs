@@ -114,7 +114,7 @@ fn text_as_people_type_it_gives_the_same_result() {
 fn mistakes_are_named_with_their_line() {
     for (line, cause) in [
         ("together", "this `together` has no `end`"),
-        ("resume", "`resume FILE`"),
+        ("resume", "this should be `resume FILE`"),
         ("tik 4", "`tik` is not one of rules,"),
         ("tick -1", "`-1` is not a whole number"),
         ("tick", "this should be `tick N`"),
