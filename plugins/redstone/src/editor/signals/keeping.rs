@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    BlockMove, Build, Notice, OpenBuild, RedstoneEditor, Signal, Signals,
+    BlockMove, Build, Notice, OpenBuild, RedstoneEditor, SignalId, Signals,
     editor::{
         EditorSystems,
         editing::BlocksMoved,
@@ -30,7 +30,7 @@ pub(super) struct Kept {
 struct Move {
     way: BlockMove,
     /// The signals that it left alone, though the way back would not.
-    bystanders: Vec<Signal>,
+    bystanders: Vec<SignalId>,
 }
 
 fn take_from_build(
@@ -69,9 +69,10 @@ fn follow_blocks(moved: On<BlocksMoved>, mut editors: Query<(&mut Signals, &mut 
     let undone = kept
         .moves
         .pop_if(|last| moved.is_from_history && last.way == way.inverse());
-    let stays = |signal: &Signal| {
-        let mut bystanders = undone.iter().flat_map(|it| &it.bystanders);
-        bystanders.any(|it| it.cells() == signal.cells())
+    let stays = |id| {
+        undone
+            .as_ref()
+            .is_some_and(|it| it.bystanders.contains(&id))
     };
     let follow = |pos| {
         if way.source().contains(pos) {
@@ -82,12 +83,12 @@ fn follow_blocks(moved: On<BlocksMoved>, mut editors: Query<(&mut Signals, &mut 
     };
 
     let mut bystanders = Vec::new();
-    for signal in signals.clone().values().filter(|signal| !stays(signal)) {
+    for (id, signal) in signals.clone().iter().filter(|&(id, _)| !stays(id)) {
         let new = signal.moved(follow);
         // A signal cannot have a cell twice, so one that is moved onto itself stays.
         let has_moved = new != *signal && signals.replace(signal.name(), new).is_ok();
         if !has_moved && signal.cells().iter().any(|&pos| way.target().contains(pos)) {
-            bystanders.push(signal.clone());
+            bystanders.push(id);
         }
     }
     if undone.is_none() {
