@@ -14,7 +14,9 @@ use bevy::prelude::*;
 use self::naming::Namer;
 pub use self::naming::SignalNaming;
 use super::{Notice, RedstoneEditor, editing::Editing, files::EditorFile};
-use crate::{Block, BlockChange, Radix, Scenario, Signal, SignalError, SignalParts, Signals};
+use crate::{
+    Block, BlockChange, BlockPos, Radix, Scenario, Signal, SignalError, SignalParts, Signals,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(act)
@@ -41,6 +43,8 @@ pub(super) fn plugin(app: &mut App) {
 pub enum SignalAction {
     /// Names the selection or the picked block, whichever was chosen last. A blank name stands for
     /// the one on its sign. A signal that has the name already gets these cells.
+    ///
+    /// Names with commas between, such as `a, b`, take the cells of a row in turn.
     Name(String),
     /// Adds a signal, in place of any that has its name.
     Add(Signal),
@@ -101,7 +105,7 @@ fn act(
     let signals = &mut signals;
     let outcome = match &*action {
         SignalAction::Name(name) => {
-            namer.follow();
+            namer.follow(editing.circuit());
             name_target(&editing, signals, &namer.naming, name)
         }
         SignalAction::Add(signal) => {
@@ -189,27 +193,60 @@ fn name_target(
     let parts = SignalParts::in_box(circuit, first, second)
         .ok_or_else(|| refusal("There is no component to name there"))?;
     let cells = parts.cells();
-    if cells.len() > Signal::MAX_WIDTH {
+    let is_list = cells.len() > 1 && name.contains(',');
+    let count = if is_list { name.split(',').count() } else { 1 };
+    if cells.len() > count * Signal::MAX_WIDTH {
         let most = Signal::MAX_WIDTH;
         let cause = format!("The selection has {parts}, and a signal has up to {most} bits");
         return Err(Refusal(cause));
+    }
+    if is_list {
+        return name_in_turn(signals, &parts, name);
     }
     let on_sign = || editing.catalog().name_on_signs(circuit, cells);
     let name = match name.trim() {
         "" => on_sign().ok_or_else(|| refusal("No sign names that, so give it a name"))?,
         name => name.to_owned(),
     };
-    let old = signals.get(&name).map(Signal::radix);
-    let signal = Signal::new(&name, cells.iter().copied())?.with_radix(old.unwrap_or_default());
+    let signal = with_cells(signals, &name, cells.iter().copied())?;
     let place = match cells {
         [only] => format!(" at {only}"),
         _ => format!(", with the lowest bit at {}", cells[0]),
     };
-    let done = match old {
+    let done = match signals.get(&name) {
         Some(_) => format!("`{}` is now {parts}{place}", signal.name()),
         None => format!("Named `{}`: {parts}{place}", signal.name()),
     };
     put(signals, signal).map(|()| done)
+}
+
+/// For buses whose bits alternate in one row, as they do when a slice with two inputs is stacked.
+fn name_in_turn(signals: &mut Signals, parts: &SignalParts, names: &str) -> Outcome {
+    let (cells, count) = (parts.cells(), names.split(',').count());
+    if !cells.len().is_multiple_of(count) {
+        let cause = format!("The selection has {parts}, which {count} names cannot share evenly");
+        return Err(Refusal(cause));
+    }
+    let (mut all, mut own) = (signals.clone(), Signals::default());
+    let mut done = Vec::new();
+    for (first, name) in names.split(',').enumerate() {
+        let signal = with_cells(signals, name, cells[first..].iter().copied().step_by(count))?;
+        done.push(format!("`{}` from {}", signal.name(), cells[first]));
+        own.add(signal.clone())?;
+        put(&mut all, signal)?;
+    }
+    *signals = all;
+    Ok(format!("Named {parts} in turn: {}", done.join(", ")))
+}
+
+/// One that has the name already keeps its radix.
+fn with_cells(
+    signals: &Signals,
+    name: &str,
+    cells: impl Iterator<Item = BlockPos>,
+) -> Result<Signal, SignalError> {
+    let radix = signals.get(name).map(Signal::radix).unwrap_or_default();
+    Ok(Signal::new(name, cells)?.with_radix(radix))
 }
 
 fn name_from_signs(editing: &Editing, signals: &mut Signals) -> Outcome {

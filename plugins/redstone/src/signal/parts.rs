@@ -98,6 +98,11 @@ impl SignalParts {
         Some(parts)
     }
 
+    /// Whether a block is a component of any of those sorts.
+    pub fn can_name(block: Block) -> bool {
+        Kind::of(block).is_some()
+    }
+
     /// Their cells, lowest bit first. There may be more than a signal can have.
     pub fn cells(&self) -> &[BlockPos] {
         &self.cells

@@ -29,10 +29,11 @@ impl NameField {
         ui.horizontal(|ui| {
             let width = ui.available_width() - BUTTON_WIDTH - ui.spacing().item_spacing.x;
             let field = TextEdit::singleline(&mut self.text)
-                .hint_text("a, sum, carry in")
+                .hint_text("A name, such as sum")
                 .char_limit(Signal::MAX_NAME);
             let field = ui.add_sized(vec2(width, 20.0), field);
             field.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, "New name"));
+            let field = field.on_hover_text("For buses that alternate in one row, type: a, b");
             let is_entered = field.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));
 
             let button = Button::new((icon::TAG, "Name")).min_size(vec2(BUTTON_WIDTH, 20.0));
@@ -57,7 +58,7 @@ fn describe_target(naming: &SignalNaming) -> String {
     match parts.cells() {
         [only] => format!("{parts} at {only}"),
         cells if cells.len() > Signal::MAX_WIDTH => {
-            format!("{parts}: a bus has up to {}", Signal::MAX_WIDTH)
+            format!("{parts}, of which one bus can have {}", Signal::MAX_WIDTH)
         }
         cells => format!("{parts}, the lowest bit at {}", cells[0]),
     }

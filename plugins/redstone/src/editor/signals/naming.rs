@@ -78,11 +78,12 @@ pub(super) struct Namer {
 }
 
 impl NamerItem<'_, '_> {
-    /// Notices which of the two the user has chosen last.
-    pub fn follow(&mut self) {
+    /// Notices which of the two the user has chosen last. A click on a building block is no choice.
+    pub fn follow(&mut self, circuit: &Circuit) {
         let (first, second) = (self.selection.first(), self.selection.second());
         let selected = first.or(second).zip(second.or(first));
-        let picked = self.view.selected;
+        let is_component = |&pos: &BlockPos| SignalParts::can_name(circuit.block(pos));
+        let picked = self.view.selected.filter(is_component);
         if picked != self.naming.picked {
             (self.naming.picked, self.naming.was_picked_last) = (picked, true);
         }
@@ -94,7 +95,7 @@ impl NamerItem<'_, '_> {
 
 fn preview(editor: Single<(Namer, &Circuit, &BlockCatalog)>) {
     let (mut namer, circuit, catalog) = editor.into_inner();
-    namer.follow();
+    namer.follow(circuit);
     let corners = namer.naming.corners();
     if corners.is_some() && corners == namer.naming.previewed {
         return;
