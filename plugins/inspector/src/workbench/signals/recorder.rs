@@ -44,11 +44,10 @@ pub(super) fn show(
     if stage == RecorderStage::Idle {
         return;
     }
-    script(ui, recorder.script());
     ui.add_enabled_ui(stage != RecorderStage::Saving, |ui| {
         ui.horizontal(|ui| buttons(ui, stage, build, picker, commands));
         let mut expects = recorder.expects_outputs();
-        let choice = ui.checkbox(&mut expects, "Expect the outputs by itself");
+        let choice = ui.checkbox(&mut expects, "Expect automatically");
         if choice
             .on_hover_text("Before each new input, and at the end")
             .changed()
@@ -56,6 +55,8 @@ pub(super) fn show(
             commands.trigger(SignalAction::SetExpectsOutputs(expects));
         }
     });
+    // Last, so that no button moves as it grows.
+    script(ui, recorder.script());
 }
 
 fn buttons(

@@ -31,6 +31,8 @@ pub(super) struct Entry {
     signal: SignalId,
     field: Field,
     text: String,
+    /// It has just been opened from the menu.
+    wants_focus: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,7 +57,7 @@ impl Row<'_> {
         if !ui.is_rect_visible(card) {
             return;
         }
-        let fill = theme::BORDER.gamma_multiply(0.35);
+        let fill = theme::BORDER.gamma_multiply(0.55);
         ui.painter().rect_filled(card, 4.0, fill);
         let inner = card.shrink(PADDING);
         let heading = UiBuilder::new()
@@ -147,13 +149,14 @@ impl Row<'_> {
         width: f32,
         entry: &mut Option<Entry>,
     ) -> Option<String> {
-        let mut own = entry.take_if(|it| (it.signal, it.field) == (self.id, field));
-        let mut text = own.take().map_or_else(|| shown.to_owned(), |it| it.text);
+        let own = entry.take_if(|it| (it.signal, it.field) == (self.id, field));
+        let wants_focus = own.as_ref().is_some_and(|it| it.wants_focus);
+        let mut text = own.map_or_else(|| shown.to_owned(), |it| it.text);
         let (label, widget) = match field {
             Field::Name => ("Name", TextEdit::singleline(&mut text)),
             Field::Value => ("Value", TextEdit::singleline(&mut text).code_editor()),
         };
-        let widget = widget.id(self.field_id(field)).lock_focus(false);
+        let widget = widget.id(Id::new((self.id, field))).lock_focus(false);
         let align = if field == Field::Value {
             Align::Max
         } else {
@@ -162,15 +165,16 @@ impl Row<'_> {
         let response = ui.add_sized(vec2(width, LINE), widget.horizontal_align(align));
         let label = format!("{label} of {}", self.signal.name());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, &label));
-        if response.gained_focus() {
+        if wants_focus || response.gained_focus() {
+            response.request_focus();
             select_all(&response, &text);
         }
         if response.has_focus() {
-            let signal = self.id;
             *entry = Some(Entry {
-                signal,
+                signal: self.id,
                 field,
                 text,
+                wants_focus: false,
             });
             return None;
         }
@@ -202,13 +206,12 @@ impl Row<'_> {
                 self.go_to(commands);
             }
             if ui.button((icon::PENCIL_SIMPLE, "Rename")).clicked() {
-                let (signal, field, text) = (self.id, Field::Name, name());
                 *entry = Some(Entry {
-                    signal,
-                    field,
-                    text,
+                    signal: self.id,
+                    field: Field::Name,
+                    text: name(),
+                    wants_focus: true,
                 });
-                ui.memory_mut(|memory| memory.request_focus(self.field_id(field)));
             }
             let reverse = Button::new((icon::ARROWS_LEFT_RIGHT, "Reverse the bits"));
             if ui.add_enabled(self.signal.width() > 1, reverse).clicked() {
@@ -277,10 +280,6 @@ impl Row<'_> {
 
     fn is_typing(self, entry: &Option<Entry>, field: Field) -> bool {
         matches!(entry, Some(it) if (it.signal, it.field) == (self.id, field))
-    }
-
-    fn field_id(self, field: Field) -> Id {
-        Id::new((self.id, field))
     }
 }
 
