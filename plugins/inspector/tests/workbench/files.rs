@@ -72,7 +72,7 @@ impl Bench {
         panic!("the editor should finish with its file");
     }
 
-    fn file_action(&mut self, action: FileAction) {
+    pub fn file_action(&mut self, action: FileAction) {
         self.world_mut().trigger(action);
         self.finish_files();
     }
