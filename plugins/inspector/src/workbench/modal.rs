@@ -1,8 +1,8 @@
 //! A dialog that has to be answered before anything else is done.
 
 use bevy_egui::egui::{
-    Align, Button, Color32, Context, Event, Id, Key, KeyboardShortcut, Layout, Modal, Modifiers,
-    RichText, ScrollArea, Ui, vec2,
+    Align, Button, Color32, Context, Event, Id, Key, KeyboardShortcut, LayerId, Layout, Memory,
+    Modal, Modifiers, RichText, ScrollArea, Ui, vec2,
 };
 
 use crate::theme;
@@ -103,6 +103,11 @@ fn buttons<T>(
     chosen
 }
 
+/// In a dialog's first frame, the keys are still those that brought it up.
+pub(super) fn was_up(context: &Context, layer: LayerId) -> bool {
+    context.memory(Memory::top_modal_layer) == Some(layer)
+}
+
 /// A key that was already held when the dialog came up does not answer it.
 fn take_press(ui: &Ui, wanted: KeyboardShortcut) -> bool {
     let is_press = |event: &mut Event| match *event {
@@ -117,5 +122,6 @@ fn take_press(ui: &Ui, wanted: KeyboardShortcut) -> bool {
         }
         _ => false,
     };
-    !ui.is_sizing_pass() && ui.input_mut(|it| it.events.extract_if(.., is_press).count() > 0)
+    was_up(ui.ctx(), ui.layer_id())
+        && ui.input_mut(|it| it.events.extract_if(.., is_press).count() > 0)
 }

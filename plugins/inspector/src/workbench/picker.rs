@@ -206,7 +206,7 @@ impl Request {
         }
         let layer = LayerId::new(egui::Order::Middle, self.dialog.get_window_id());
         context.memory_mut(|memory| memory.set_modal_layer(layer));
-        self.pace_keys(context);
+        self.pace_keys(context, modal::was_up(context, layer));
         self.dialog.update(context);
         if self.selects_all {
             self.selects_all = !select_all(context);
@@ -227,14 +227,15 @@ impl Request {
 
     /// Lets a whole path be typed at any speed. The dialog would lose what comes before its field has
     /// the focus, and would act on an Enter before the letters of the same frame.
-    fn pace_keys(&mut self, context: &Context) {
+    fn pace_keys(&mut self, context: &Context, was_up: bool) {
         let has_focus = context.memory(|memory| memory.focused().is_some());
         let lacks_field = !has_focus && self.dialog.mode() == DialogMode::PickFile;
         let is_typed = |event: &mut Event| {
             matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
         };
         context.input_mut(|input| {
-            self.typed.extend(input.events.extract_if(.., is_typed));
+            let typed = input.events.extract_if(.., is_typed);
+            self.typed.extend(typed.filter(|_| was_up));
             if self.selects_all {
                 return;
             }

@@ -32,8 +32,10 @@ fn press(window: &mut Window, key: Key) {
     settle(window);
 }
 
+/// In a slow frame, egui takes the letter of a shortcut for text.
 fn prompt(window: &mut Window, prompt: FilePrompt) {
     window.state_mut().act(prompt);
+    window.input_mut().events.push(Event::Text("o".into()));
     settle(window);
 }
 
@@ -108,7 +110,8 @@ fn the_question_is_answered_by_keys() {
         bench.file_action(FileAction::Open(path.clone()));
         bench.place(spot(bench.work().0 as i32), "stone");
         bench.act(FileAction::New(Rules::Java));
-        settle(&mut window);
+        // As when it was a typed command.
+        press(&mut window, Key::Enter);
         window.get_by_label("Starting a new circuit would lose them.");
         press(&mut window, key);
         assert_eq!((window.state().work().0, blocks_in(&path)), (left, saved));
