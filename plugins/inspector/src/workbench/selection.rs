@@ -42,6 +42,7 @@ pub fn selection_panel(
     });
 
     ui.separator();
+    ui.strong("Clipboard");
     ui.horizontal(|ui| {
         actions.extend(CLIPBOARD.iter().filter_map(|it| it.button(ui, state)));
     });
@@ -66,7 +67,10 @@ pub fn selection_panel(
             }
         });
     }
+
+    ui.separator();
     ui.horizontal(|ui| {
+        ui.strong("Turn");
         actions.extend(TURNING.iter().filter_map(|it| it.icon_button(ui, state)));
         ui.weak(if state.is_pasting() {
             "the preview"

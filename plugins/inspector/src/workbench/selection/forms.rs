@@ -43,8 +43,10 @@ impl Default for Forms {
 impl Forms {
     /// Returns the command that the user has asked for.
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<EditCommand> {
+        ui.strong("Move and stack");
         let transfer = self.transfer(ui);
         ui.separator();
+        ui.strong("Fill and replace");
         transfer.or(self.fill(ui))
     }
 

@@ -9,11 +9,11 @@ use bevy_tickwork_core::Unsaved;
 use super::state::EditorSelection;
 use crate::{BlockBox, editor::EditorSystems, view::corner};
 
-const SELECTION: Color = Color::srgb_u8(0x4f, 0xd1, 0xc5);
-const PREVIEW: Color = Color::srgb_u8(0xb7, 0x94, 0xf4);
+const SELECTION: Color = Color::srgb_u8(0x00, 0x9d, 0xb8);
+const PREVIEW: Color = Color::srgb_u8(0x9a, 0x5c, 0xf5);
 /// The opacity of the faces, and of the edges that are behind blocks.
-const FACES: f32 = 0.045;
-const BURIED: f32 = 0.3;
+const FACES: f32 = 0.11;
+const BURIED: f32 = 0.45;
 /// In blocks. It keeps the box from flickering on the faces of those that it holds.
 const MARGIN: f32 = 0.02;
 

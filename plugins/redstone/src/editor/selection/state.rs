@@ -56,8 +56,8 @@ pub(super) struct Preview {
 impl EditorSelection {
     /// In which the first corner and the second are drawn.
     pub const CORNER_COLORS: [Color; 2] = [
-        Color::srgb_u8(0xf6, 0x87, 0xb3),
-        Color::srgb_u8(0x7f, 0xb8, 0xff),
+        Color::srgb_u8(0xf5, 0x4f, 0xb0),
+        Color::srgb_u8(0x4a, 0x8c, 0xff),
     ];
 
     /// The selected box, which is one cell while only one corner is set.
