@@ -12,7 +12,7 @@ pub(crate) mod highlight;
 pub(crate) mod layers;
 pub(crate) mod mesh;
 mod mesher;
-mod picking;
+pub(crate) mod picking;
 mod plugin;
 mod queue;
 mod slice;

@@ -18,7 +18,7 @@ use crate::{Block, BlockPos, Circuit, Facing};
 /// How many cells a ray may cross.
 const MAX_STEPS: usize = 4096;
 /// In logical pixels. A press that moves further is a drag.
-const DRAG_THRESHOLD: f32 = 5.0;
+pub(crate) const DRAG_THRESHOLD: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(record_press)
@@ -89,21 +89,34 @@ fn cast_rays(
             if !visible.get() || !shares_a_layer {
                 continue;
             }
-            let (to_world, to_view) = (transform.affine(), transform.affine().inverse());
-            let Ok(direction) = Dir3::new(to_view.transform_vector3(*ray.direction)) else {
-                continue;
-            };
-            let local = Ray3d::new(to_view.transform_point3(ray.origin), direction);
-            if let Some((point, side)) = cast(circuit, view, local) {
-                let point = to_world.transform_point3(point);
-                let normal = to_world.transform_vector3(side.offset().as_vec3());
-                let normal = normal.try_normalize();
-                let hit = HitData::new(id.camera, point.distance(ray.origin), Some(point), normal);
+            if let Some(hit) = hit_along(*ray, id.camera, (circuit, view), transform) {
                 let order = camera.order as f32;
                 hits.write(PointerHits::new(id.pointer, vec![(entity, hit)], order));
             }
         }
     }
+}
+
+/// `ray` is in the world's space.
+fn hit_along(
+    ray: Ray3d,
+    camera: Entity,
+    (circuit, view): (&Circuit, &CircuitView),
+    transform: &GlobalTransform,
+) -> Option<HitData> {
+    let (to_world, to_view) = (transform.affine(), transform.affine().inverse());
+    let direction = Dir3::new(to_view.transform_vector3(*ray.direction)).ok()?;
+    let local = Ray3d::new(to_view.transform_point3(ray.origin), direction);
+    let (point, side) = cast(circuit, view, local)?;
+    let point = to_world.transform_point3(point);
+    let normal = to_world.transform_vector3(side.offset().as_vec3());
+    let depth = point.distance(ray.origin);
+    Some(HitData::new(
+        camera,
+        depth,
+        Some(point),
+        normal.try_normalize(),
+    ))
 }
 
 /// The first point of a block, or else of the floor, that the ray meets, and the side that it is on.
@@ -210,13 +223,18 @@ fn record_press(press: On<Pointer<Press>>, mut views: Query<&mut CircuitView>) {
 fn trigger_click(
     click: On<Pointer<Click>>,
     mut commands: Commands,
-    views: Query<(&CircuitView, &GlobalTransform)>,
+    views: Query<(&Circuit, &CircuitView, &GlobalTransform)>,
+    cameras: Query<(&Camera, &GlobalTransform)>,
 ) {
-    if let Ok((view, transform)) = views.get(click.entity)
+    if let Ok((circuit, view, transform)) = views.get(click.entity)
         && click.entity == click.original_event_target()
         && let Some(pressed_at) = view.pressed_at
         && pressed_at.distance(click.pointer_location.position) <= DRAG_THRESHOLD
-        && let Some(hit) = BlockHit::from_data(&click.hit, transform)
+        // The click's own hit is where the pointer was a frame ago, which may be another block.
+        && let Ok((camera, eye)) = cameras.get(click.hit.camera)
+        && let Ok(ray) = camera.viewport_to_world(eye, pressed_at)
+        && let Some(data) = hit_along(ray, click.hit.camera, (circuit, view), transform)
+        && let Some(hit) = BlockHit::from_data(&data, transform)
     {
         let (entity, button) = (click.entity, click.button);
         commands.trigger(BlockClicked {
