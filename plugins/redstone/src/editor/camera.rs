@@ -17,6 +17,7 @@ const YAW: f32 = 0.55;
 const PITCH: f32 = 0.65;
 /// How close the camera comes to the point that it orbits, in blocks.
 const MIN_RADIUS: f32 = 1.5;
+const NO_BUTTON: MouseButton = MouseButton::Other(u16::MAX);
 
 pub(super) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<PanOrbitCameraPlugin>() {
@@ -109,6 +110,9 @@ fn orbit() -> PanOrbitCamera {
         target_yaw: YAW,
         target_pitch: PITCH,
         zoom_lower_limit: MIN_RADIUS,
+        // Its own drags need raw motion, which a pen, a virtual machine or a remote desktop lacks.
+        button_orbit: NO_BUTTON,
+        button_pan: NO_BUTTON,
         // Alike, so that what is zoomed towards stays under the pointer.
         pan_smoothness: 0.02,
         zoom_smoothness: 0.02,

@@ -2,12 +2,22 @@
 
 use std::time::Duration;
 
-use bevy::{input::mouse::MouseScrollUnit, picking::hover::HoverMap, prelude::*};
+use bevy::{
+    input::mouse::MouseScrollUnit,
+    picking::{
+        hover::HoverMap,
+        pointer::{PointerAction, PointerInput},
+    },
+    prelude::*,
+};
 use bevy_panorbit_camera::PanOrbitCamera;
 use bevy_tickwork_core::{Wake, WakeRequests};
 
-use super::EditorCamera;
-use crate::editor::{EditorSystems, RedstoneEditor};
+use super::{EditorCamera, rotation};
+use crate::{
+    editor::{EditorSystems, RedstoneEditor},
+    view::picking::DRAG_THRESHOLD,
+};
 
 /// In blocks a second, as in the game's creative mode.
 const FLYING_SPEED: f32 = 11.0;
@@ -16,11 +26,13 @@ const SPRINT: f32 = 3.0;
 const LONGEST_STEP: Duration = Duration::from_millis(100);
 /// The share of the distance that [`PanOrbitCamera`] zooms by for one line of scrolling.
 const ZOOM_STEP: f32 = 0.2;
+/// In radians for each logical pixel.
+const ORBIT_STEP: f32 = 0.005;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(zoom_towards_pointer).add_systems(
         Update,
-        (yield_to_widgets, move_by_keys)
+        (yield_to_widgets, drag, move_by_keys)
             .chain()
             .in_set(EditorSystems::Input),
     );
@@ -41,6 +53,56 @@ fn yield_to_widgets(
         let mut hovered = hovers.values().flat_map(|hits| hits.keys());
         orbit.enabled = hovered.all(|&entity| scenery.contains(entity));
     }
+}
+
+/// Goes through the events in order, so that only the moves between a press and its release count.
+fn drag(
+    camera: Single<(&mut PanOrbitCamera, &Camera, &Projection), With<EditorCamera>>,
+    mut events: MessageReader<PointerInput>,
+    mut held: Local<Option<Hold>>,
+) {
+    let (mut orbit, camera, projection) = camera.into_inner();
+    let (Some(viewport), Projection::Perspective(lens)) =
+        (camera.logical_viewport_rect(), projection)
+    else {
+        return;
+    };
+    for event in events.read().filter(|it| it.pointer_id.is_mouse()) {
+        let at = event.location.position;
+        match (event.action, &mut *held) {
+            (PointerAction::Press(button), _) if orbit.enabled && viewport.contains(at) => {
+                *held = Some(Hold {
+                    button,
+                    at,
+                    is_drag: false,
+                });
+            }
+            (PointerAction::Release(_) | PointerAction::Cancel, _) => *held = None,
+            // A hand shakes a little in a click.
+            (PointerAction::Move { .. }, Some(hold))
+                if hold.is_drag || at.distance(hold.at) > DRAG_THRESHOLD =>
+            {
+                let moved = at - std::mem::replace(&mut hold.at, at);
+                hold.is_drag = true;
+                if hold.button == PointerButton::Primary {
+                    orbit.target_yaw -= ORBIT_STEP * moved.x;
+                    orbit.target_pitch += ORBIT_STEP * moved.y;
+                } else {
+                    let height = 2.0 * orbit.target_radius * (lens.fov / 2.0).tan();
+                    let shift = rotation(&orbit) * Vec3::new(-moved.x, moved.y, 0.0);
+                    orbit.target_focus += shift * height / viewport.height();
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A button that went down over the scene.
+struct Hold {
+    button: PointerButton,
+    at: Vec2,
+    is_drag: bool,
 }
 
 fn zoom_towards_pointer(
