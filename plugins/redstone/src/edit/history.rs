@@ -249,6 +249,8 @@ fn take_by_hand(circuit: &mut Circuit, given: Arc<[BlockChange]>) -> (Step, Appl
             circuit.set_inventory(pos, stacks);
         }
     }
+    // Java's dust answers at once, even while the game is frozen.
+    circuit.apply_edits();
     (back, applied)
 }
 
