@@ -5,7 +5,11 @@ use bevy_tickwork_core::{Checksummer, EntityState, Restoration, Watch};
 
 use crate::{BlockCatalog, ecs::clock::Debugged};
 
-pub(super) struct Catalog(BlockCatalog);
+pub(super) struct Catalog {
+    catalog: BlockCatalog,
+    /// A debugger keeps its catalog through a restore, so that is no part of the game then.
+    is_debugged: bool,
+}
 
 impl EntityState for Catalog {
     fn name() -> &'static str {
@@ -17,16 +21,21 @@ impl EntityState for Catalog {
     }
 
     fn is_current(&self, world: &World, entity: Entity) -> bool {
-        world.get(entity).is_some_and(|it| self.0.is_copy_of(it))
+        world
+            .get(entity)
+            .is_some_and(|it| self.catalog.is_copy_of(it))
     }
 
     fn capture(world: &mut World, entity: Entity, _: Option<&Self>) -> Option<Self> {
-        world.get(entity).cloned().map(Self)
+        Some(Self {
+            catalog: world.get(entity).cloned()?,
+            is_debugged: world.entity(entity).contains::<Debugged>(),
+        })
     }
 
     fn restore(&self, world: &mut World, entity: Entity, _: &Restoration) {
         if !self.is_current(world, entity) && !world.entity(entity).contains::<Debugged>() {
-            world.entity_mut(entity).insert(self.0.clone());
+            world.entity_mut(entity).insert(self.catalog.clone());
         }
     }
 
@@ -35,10 +44,12 @@ impl EntityState for Catalog {
     }
 
     fn checksum(&self, sum: &mut Checksummer) {
-        self.0.checksum(sum);
+        if !self.is_debugged {
+            self.catalog.checksum(sum);
+        }
     }
 
     fn heap_size(&self) -> usize {
-        self.0.size_of_clone()
+        self.catalog.size_of_clone()
     }
 }

@@ -19,6 +19,8 @@ pub(super) struct Dimension {
     circuit: Option<(CircuitCheckpoint, FrozenOutbox)>,
     clock: Option<RedstoneClock>,
     is_main: bool,
+    /// A debugger keeps its clock through a restore, so that is no part of the game then.
+    is_debugged: bool,
     /// An [`OpenBuild`] was yet to replace the circuit.
     awaits_build: bool,
 }
@@ -67,6 +69,7 @@ impl EntityState for Dimension {
             circuit: circuit.zip(outbox),
             clock: entity.get().cloned(),
             is_main: entity.contains::<MainDimension>(),
+            is_debugged: entity.contains::<Debugged>(),
             awaits_build: entity.get().is_some_and(OpenBuild::is_awaited),
         };
         (state.circuit.is_some() || state.clock.is_some()).then_some(state)
@@ -116,7 +119,7 @@ impl EntityState for Dimension {
             (checkpoint.checksum(), checkpoint.awaits_level).hash(sum);
             outbox.checksum(sum);
         }
-        if let Some(clock) = &self.clock {
+        if let Some(clock) = self.clock.as_ref().filter(|_| !self.is_debugged) {
             clock.checksum(sum);
         }
     }
