@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use bevy::{app::FixedMain, ecs::message::signal_message_update_system, prelude::*};
+use bevy::{
+    app::FixedMain, ecs::message::signal_message_update_system, gizmos::GizmoMeshSystems,
+    prelude::*,
+};
 use bevy_tickwork_core::{
     GameRestored, SaveSystems, Snapshot, TickTime, Timeline, Wake, WakeRequests, WakeSystems,
 };
@@ -46,7 +49,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(
             Last,
             (
-                head_for_goal.before(SaveSystems::Requests),
+                // A fixed tick takes the gizmos that are waiting for its own, and repeats them.
+                head_for_goal
+                    .after(GizmoMeshSystems)
+                    .before(SaveSystems::Requests),
                 // Bevy keeps all messages until the next fixed tick, which may be hours away.
                 (end_frame, signal_message_update_system.run_if(pauses_game))
                     .chain()
