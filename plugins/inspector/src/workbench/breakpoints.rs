@@ -2,7 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, Key, RichText, Sides, TextEdit, Ui};
-use bevy_tickwork_redstone::{Breakpoint, DebugAction, Debugger, Signal, SignalId, Signals};
+use bevy_tickwork_redstone::{
+    Breakpoint, DebugAction, Debugger, Signal, SignalError, SignalId, Signals,
+};
 use egui_phosphor::regular as icon;
 
 use super::icon_button::icon_button;
@@ -13,6 +15,7 @@ use crate::theme;
 pub struct NewBreakpoint {
     signal: Option<SignalId>,
     value: String,
+    problem: Option<SignalError>,
 }
 
 /// Lists the [`Debugger`]'s breakpoints, and adds more. It shows nothing until a signal is named.
@@ -39,6 +42,9 @@ pub fn breakpoints_panel(
     }
     if let Some(action) = ui.horizontal(|ui| new.form(ui, signals, chosen)).inner {
         commands.trigger(action);
+    }
+    if let Some(problem) = &new.problem {
+        ui.colored_label(theme::RED, problem.to_string());
     }
 }
 
@@ -95,11 +101,11 @@ impl NewBreakpoint {
         if !icon_button(ui, icon::PLUS, "Add the breakpoint", true).clicked() && !is_entered {
             return None;
         }
-        let value = Some(self.value.clone()).filter(|text| !text.trim().is_empty());
+        let value = (!self.value.trim().is_empty()).then(|| signal.parse(&self.value));
         // What is refused stays, to be corrected.
-        if signal.parse(&self.value).is_ok() {
-            self.value.clear();
-        }
+        self.problem = value.clone().and_then(Result::err);
+        let value = value.transpose().ok()?.map(i128::from);
+        self.value.clear();
         let signal = signal.name().to_owned();
         Some(DebugAction::Break { signal, value })
     }

@@ -7,7 +7,6 @@ use bevy_egui::egui::{
     self, Align2, Area, Frame, Key, Modifiers, Order, TextEdit, Ui,
     text::{CCursor, CCursorRange},
 };
-use bevy_tickwork_redstone::{Notice, RedstoneEditor};
 
 pub(super) use self::commands::usages;
 use crate::theme;
@@ -29,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 pub struct FocusCommandLine;
 
 /// Trigger it to run a command, such as `//stack 7 east`, as if it had been typed. What comes of it
-/// is the editor's [`notice`](RedstoneEditor::notice).
+/// is the editor's [`notice`](bevy_tickwork_redstone::RedstoneEditor::notice).
 #[derive(Event, Debug, Clone)]
 pub struct RunCommand(pub String);
 
@@ -43,10 +42,8 @@ pub struct CommandLine {
     wants_focus: bool,
 }
 
-fn run(command: On<RunCommand>, mut commands: Commands, mut editor: Single<&mut RedstoneEditor>) {
-    if let Err(cause) = commands::run(&command.0, &mut commands) {
-        editor.report(Notice::Problem(cause));
-    }
+fn run(command: On<RunCommand>, mut commands: Commands) {
+    commands::run(&command.0, &mut commands);
 }
 
 /// A field for commands. Up and Down recall earlier ones, and Tab completes a name.

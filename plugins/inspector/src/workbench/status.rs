@@ -1,7 +1,9 @@
 //! What the workbench says of its own accord: notices, the block under the pointer, what clicks do.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align, Align2, Color32, FontId, Label, Layout, RichText, Ui};
+use bevy_egui::egui::{
+    self, Align, Align2, Color32, FontId, Label, Layout, TextFormat, Ui, text::LayoutJob,
+};
 use bevy_tickwork_redstone::{
     Block, BlockCatalog, Circuit, CircuitView, EditorCamera, EditorSelection, Notice,
     RedstoneEditor, Tool,
@@ -24,14 +26,28 @@ pub fn status_line(InMut(ui): InMut<Ui>, editor: Single<(&RedstoneEditor, &Circu
         };
         ui.weak(format!("{blocks}, {:?} Edition", circuit.rules()));
         let notice = match editor.notice() {
-            Some(Notice::Done(words)) => RichText::new(words).color(theme::series_color(0)),
-            Some(Notice::Problem(words)) => RichText::new(words).color(theme::RED),
+            Some(Notice::Done(words)) => with_code(words, theme::series_color(0)),
+            Some(Notice::Problem(words)) => with_code(words, theme::RED),
             None => return,
         };
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(Label::new(notice).wrap());
         });
     });
+}
+
+/// Notices put what the user has typed between backticks.
+fn with_code(words: &str, color: Color32) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    let colors = [color, theme::TEXT].into_iter().cycle();
+    for (part, color) in words.split('`').zip(colors) {
+        job.append(
+            part,
+            0.0,
+            TextFormat::simple(FontId::proportional(13.0), color),
+        );
+    }
+    job
 }
 
 /// Writes over the viewport, which is the space that `ui` has left: the block under the pointer at

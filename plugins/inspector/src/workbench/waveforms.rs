@@ -285,9 +285,10 @@ impl Panel<'_, '_, '_> {
             } else {
                 value..=value
             };
-            for text in values.map(|value| signal.format(value)) {
+            for value in values {
+                let text = signal.format(value);
                 if ui.button(format!("Break when it becomes {text}")).clicked() {
-                    self.commands.trigger(break_on(Some(text)));
+                    self.commands.trigger(break_on(Some(value.into())));
                 }
             }
             if ui.button("Look at it").clicked() {

@@ -60,6 +60,27 @@ fn a_bus_is_built_named_set_and_stopped_at_by_commands_alone() {
 }
 
 #[test]
+fn a_name_may_have_blanks_and_primes() {
+    let mut bench = Bench::new();
+    let names = ["q", "q'", "q 1"];
+    for (x, name) in names.into_iter().enumerate() {
+        let lever = format!("/setblock {x} 0 0 lever[face=floor]");
+        run(
+            &mut bench,
+            &[&lever, &format!("/tp {x} 0 0"), &format!("/name {name}")],
+        );
+    }
+    for (command, wanted) in [
+        ("/set q 1 1", [0, 0, 1]),
+        ("/set q'=1", [0, 1, 1]),
+        ("/set \"q\" 1", [1, 1, 1]),
+    ] {
+        run(&mut bench, &[command]);
+        assert_eq!(names.map(|name| read(&bench, name)), wanted, "{command}");
+    }
+}
+
+#[test]
 fn a_wrong_command_says_why() {
     let mut bench = Bench::new();
     for (command, cause) in [
@@ -69,7 +90,7 @@ fn a_wrong_command_says_why() {
         ("/tick rate 0", "Usage: /tick"),
         ("/reset all", "Usage: /reset"),
         ("/set nobody 1", "nobody"),
-        ("/set stone", "Usage: /set NAME VALUE"),
+        ("/set", "Usage: /set NAME VALUE"),
         ("//set", "Usage: //set BLOCK"),
     ] {
         bench.act(RunCommand(command.into()));

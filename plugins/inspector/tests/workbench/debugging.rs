@@ -124,8 +124,8 @@ impl Bench {
         id
     }
 
-    fn break_on(&mut self, signal: &str, value: Option<&str>) {
-        let (signal, value) = (signal.to_owned(), value.map(str::to_owned));
+    fn break_on(&mut self, signal: &str, value: Option<i128>) {
+        let signal = signal.to_owned();
         self.act(DebugAction::Break { signal, value });
     }
 

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_tickwork_redstone::{
     BlockPos, CameraAction, DebugAction, EditAction, EditCommand, FileAction, FilePrompt,
-    GAME_TICK, Notice, Radix, RedstoneEditor, RedstonePace, SelectionAction, Signal, SignalAction,
-    Signals, Slice, Tool, ViewAction,
+    GAME_TICK, Notice, Radix, RedstoneEditor, RedstonePace, SelectionAction, SignalAction, Signals,
+    Slice, Tool, ViewAction,
 };
 
 /// The game's own limit, in ticks a second.
@@ -78,7 +78,17 @@ pub fn matching(text: &str) -> impl Iterator<Item = Usage> {
 }
 
 /// Triggers the command, or says what is wrong with it. Its slashes may be left out.
-pub fn run(text: &str, commands: &mut Commands) -> Result<(), String> {
+pub fn run(text: &str, commands: &mut Commands) {
+    if let Err(cause) = attempt(text, commands) {
+        commands.run_system_cached_with(complain, cause);
+    }
+}
+
+fn complain(In(cause): In<String>, mut editor: Single<&mut RedstoneEditor>) {
+    editor.report(Notice::Problem(cause));
+}
+
+fn attempt(text: &str, commands: &mut Commands) -> Result<(), String> {
     let (word, rest) = first_word(text);
     if let Some(usage) = matching(&format!("{word} ")).next()
         && let Some((.., handler)) = OWN.iter().find(|it| it.0 == usage.name)
@@ -104,13 +114,18 @@ fn bare(rest: &str, commands: &mut Commands, action: impl Action) -> Option<()> 
     rest.is_empty().then(|| commands.trigger(action))
 }
 
-/// A file manager puts quotes around a path that it copies.
+/// A file manager puts quotes around a path that it copies. A lone one is part of a name, as in `Q'`.
+fn unquoted(text: &str) -> &str {
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).unwrap_or(text)
+}
+
 fn with_text<'a, T: From<&'a str>, A: Action>(
     rest: &'a str,
     commands: &mut Commands,
     action: fn(T) -> A,
 ) -> Option<()> {
-    let text = rest.trim_matches(['"', '\'']);
+    let text = unquoted(rest);
     (!text.is_empty()).then(|| commands.trigger(action(text.into())))
 }
 
@@ -132,11 +147,11 @@ fn teleport(rest: &str, commands: &mut Commands) -> Option<()> {
 }
 
 fn slice(rest: &str, commands: &mut Commands) -> Option<()> {
-    let slice = match rest.to_lowercase().as_str() {
-        "off" => None,
-        text => Some(text.parse::<Slice>().ok()?),
-    };
-    commands.trigger(ViewAction::SetSlice(slice));
+    let is_off = rest.eq_ignore_ascii_case("off");
+    match (!is_off).then(|| rest.parse::<Slice>()).transpose() {
+        Ok(slice) => commands.trigger(ViewAction::SetSlice(slice)),
+        Err(cause) => commands.run_system_cached_with(complain, cause.to_string()),
+    }
     Some(())
 }
 
@@ -145,32 +160,51 @@ fn name(rest: &str, commands: &mut Commands) -> Option<()> {
     bare(rest, commands, from_sign).or_else(|| with_text(rest, commands, SignalAction::Name))
 }
 
-/// Takes `a 9`, `a=9` and `a = 9`.
-fn name_and_value(rest: &str) -> Option<(String, Option<String>)> {
-    let text = rest.replace('=', " ");
-    let (name, value) = first_word(&text);
-    let value = (!value.is_empty()).then(|| value.to_owned());
-    (!name.is_empty()).then(|| (name.to_owned(), value))
+/// Parts `a 9`, `a=9` or `carry in = 1`. A name may have blanks, so the longest one counts.
+fn name_and_value<'a>(text: &'a str, signals: &Signals) -> (&'a str, &'a str) {
+    let is_gap = |c: char| c == '=' || c.is_whitespace();
+    let part_at = |at| {
+        let (name, value) = text.split_at(at);
+        (unquoted(name), value.trim_start_matches(is_gap))
+    };
+    let gaps = text.match_indices(is_gap).map(|(at, _)| at);
+    let mut ways = gaps.chain([text.len()]).map(part_at);
+    let known = ways.clone().rfind(|(name, _)| signals.get(name).is_some());
+    known.or(ways.next()).unwrap_or_default()
 }
 
-fn set(rest: &str, commands: &mut Commands) -> Option<()> {
-    let (name, value) = name_and_value(rest)?;
-    commands.run_system_cached_with(set_as_shown, (name, value?));
-    Some(())
+/// Makes an action of a signal's name and a value, if it has what it needs.
+type WithValue = fn(String, Option<i128>, &mut Commands) -> Result<(), String>;
+
+fn with_value(rest: &str, commands: &mut Commands, then: WithValue) -> Option<()> {
+    let input = (rest.to_owned(), then);
+    (!rest.is_empty()).then(|| commands.run_system_cached_with(read_value, input))
 }
 
-/// A number with no prefix is in the radix that its signal is shown in.
-fn set_as_shown(
-    In((name, text)): In<(String, String)>,
+fn read_value(
+    In((text, then)): In<(String, WithValue)>,
     mut commands: Commands,
     editor: Single<(&mut RedstoneEditor, &Signals)>,
 ) {
     let (mut editor, signals) = editor.into_inner();
-    let radix = signals.get(&name).map_or(Radix::Decimal, Signal::radix);
-    match radix.parse(&text) {
-        Ok(value) => commands.trigger(SignalAction::Set { name, value }),
-        Err(cause) => editor.report(Notice::Problem(cause.to_string())),
+    let (name, value) = name_and_value(&text, signals);
+    let value = (!value.is_empty()).then(|| Radix::Decimal.parse(value));
+    let value = value.transpose().map_err(|it| it.to_string());
+    let known = signals.id(name).map_err(|it| it.to_string());
+    if let Err(cause) = known
+        .and(value)
+        .and_then(|it| then(name.into(), it, &mut commands))
+    {
+        editor.report(Notice::Problem(cause));
     }
+}
+
+fn set(rest: &str, commands: &mut Commands) -> Option<()> {
+    with_value(rest, commands, |name, value, commands| {
+        let value = value.ok_or_else(|| format!("Give a value too, as in /set {name} 1"))?;
+        commands.trigger(SignalAction::Set { name, value });
+        Ok(())
+    })
 }
 
 fn record(rest: &str, commands: &mut Commands) -> Option<()> {
@@ -183,9 +217,10 @@ fn record(rest: &str, commands: &mut Commands) -> Option<()> {
 }
 
 fn add_breakpoint(rest: &str, commands: &mut Commands) -> Option<()> {
-    let (signal, value) = name_and_value(rest)?;
-    commands.trigger(DebugAction::Break { signal, value });
-    Some(())
+    with_value(rest, commands, |signal, value, commands| {
+        commands.trigger(DebugAction::Break { signal, value });
+        Ok(())
+    })
 }
 
 fn remove_breakpoints(rest: &str, commands: &mut Commands) -> Option<()> {

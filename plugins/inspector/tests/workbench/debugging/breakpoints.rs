@@ -29,7 +29,7 @@ fn it_stops_at_the_very_tick_at_any_speed_and_goes_on_from_there() {
         let mut bench = Bench::ticking(rules).at_64_hz();
         let falls = falls(&bench);
         let signal = bench.name_cells("torch", &[TORCH]);
-        bench.break_on(" Torch", Some("0"));
+        bench.break_on(" Torch", Some(0));
         for (pace, tick) in PACES.into_iter().zip(&falls) {
             bench.act(DebugAction::SetSpeed(pace));
             bench.run_until_stopped();
@@ -53,7 +53,7 @@ fn recorded_hits_stop_a_run_in_either_direction_but_no_step_back() {
     let falls = falls(&bench);
     bench.name_cells("torch", &[TORCH]);
     bench.act(DebugAction::Step(falls[2] + 1));
-    bench.break_on("torch", Some("0"));
+    bench.break_on("torch", Some(0));
     for tick in [falls[2], falls[1]] {
         bench.act(DebugAction::RunBack);
         assert_eq!(bench.now(), tick);
@@ -92,7 +92,7 @@ fn one_that_is_disabled_or_has_lost_its_signal_stops_nothing() {
         false,
     ));
     bench.act(DebugAction::Step(30));
-    bench.break_on("torch", Some("1"));
+    bench.break_on("torch", Some(1));
     bench.act(DebugAction::Unbreak(Some("TORCH".into())));
     assert_eq!(
         bench.told(),
@@ -109,14 +109,13 @@ fn a_bad_request_says_why_and_changes_nothing() {
     let mut bench = Bench::ticking(Rules::Java);
     bench.name_cells("torch", &[TORCH]);
     let file = tempfile::NamedTempFile::new().unwrap();
-    let break_on = |signal: &str, value: &str| DebugAction::Break {
+    let break_on = |signal: &str, value| DebugAction::Break {
         signal: signal.into(),
-        value: Some(value.into()),
+        value: Some(value),
     };
     for (action, cause) in [
-        (break_on("lamp", "1"), "no signal called `lamp`"),
-        (break_on("torch", "2"), "holds 0 to 1"),
-        (break_on("torch", "x"), "`x`"),
+        (break_on("lamp", 1), "no signal called `lamp`"),
+        (break_on("torch", 2), "holds 0 to 1"),
         (DebugAction::Unbreak(Some("lamp".into())), "no signal"),
         (DebugAction::SetSpeed(RedstonePace::Scaled(0.0)), "above 0"),
         (

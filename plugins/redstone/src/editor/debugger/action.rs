@@ -45,13 +45,13 @@ pub enum DebugAction {
     Reset,
     /// Sets how fast it runs.
     SetSpeed(RedstonePace),
-    /// Adds a breakpoint, as a person would type it.
+    /// Adds a breakpoint.
     Break {
         /// The signal's name.
         signal: String,
-        /// The value to stop at, as [`Signal::parse`](crate::Signal::parse) reads it. With none, any
-        /// change stops the circuit.
-        value: Option<String>,
+        /// The value to stop at. A negative one is in two's complement. With none, any change stops
+        /// the circuit.
+        value: Option<i128>,
     },
     /// Removes the breakpoints of the signal with this name, or else all of them.
     Unbreak(Option<String>),
@@ -123,10 +123,9 @@ fn act(action: On<DebugAction>, mut commands: Commands, mut session: Session) {
             Some(Notice::Done(format!("Reset{kept}")))
         }
         DebugAction::SetSpeed(pace) => set_speed(&mut it.clock, pace),
-        DebugAction::Break {
-            ref signal,
-            ref value,
-        } => Some(outcome(add_breakpoint(it, signal, value.as_deref()))),
+        DebugAction::Break { ref signal, value } => {
+            Some(outcome(add_breakpoint(it, signal, value)))
+        }
         DebugAction::Unbreak(ref signal) => Some(outcome(unbreak(it, signal.as_deref()))),
         DebugAction::EnableBreakpoint(breakpoint, is_enabled) => {
             if it.signals.by_id(breakpoint.signal).is_some() {
@@ -203,11 +202,11 @@ fn run_back(it: &mut PartsItem) -> Option<Notice> {
 fn add_breakpoint(
     it: &mut PartsItem,
     name: &str,
-    value: Option<&str>,
+    value: Option<i128>,
 ) -> Result<String, SignalError> {
     let id = it.signals.id(name)?;
     let signal = it.signals.by_id(id).expect("a name should have a signal");
-    let value = value.map(|text| signal.parse(text)).transpose()?;
+    let value = value.map(|value| signal.fit(value)).transpose()?;
     let breakpoint = Breakpoint { signal: id, value };
     it.debugger.traces.breakpoints.insert(breakpoint, true);
     let name = signal.name();
