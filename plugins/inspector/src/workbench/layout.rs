@@ -4,6 +4,7 @@ mod bars;
 mod cameras;
 mod shortcuts;
 mod tabs;
+mod typing;
 
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_egui::{
@@ -22,11 +23,16 @@ const RIGHT_WIDTH: f32 = 300.0;
 const WAVEFORMS_HEIGHT: f32 = 170.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((cameras::plugin, shortcuts::plugin, tabs::plugin))
-        .add_systems(
-            EguiPrimaryContextPass,
-            draw.run_if(any_with_component::<Workbench>),
-        );
+    app.add_plugins((
+        cameras::plugin,
+        shortcuts::plugin,
+        tabs::plugin,
+        typing::plugin,
+    ))
+    .add_systems(
+        EguiPrimaryContextPass,
+        draw.run_if(any_with_component::<Workbench>),
+    );
 }
 
 /// Makes this entity the editor of the workbench, which then fills the window. It brings its own

@@ -67,6 +67,23 @@ fn several_chords_in_one_slow_frame_each_keep_their_modifiers() {
 }
 
 #[test]
+fn sprinting_on_a_french_keyboard_undoes_nothing_and_a_russian_one_can_undo() {
+    let mut bench = Bench::new();
+    bench.place(HERE, "stone");
+    bench.act(CameraAction::Fly);
+    press(
+        &mut bench,
+        &[&[CONTROL, (KeyCode::KeyW, Key::Character("z".into()))]],
+    );
+    assert_eq!(bench.describe(HERE), "stone");
+    press(
+        &mut bench,
+        &[&[CONTROL, (KeyCode::KeyZ, Key::Character("я".into()))]],
+    );
+    assert_eq!(bench.describe(HERE), "air");
+}
+
+#[test]
 fn escape_lets_go_of_one_thing_at_a_time() {
     let mut bench = Bench::new();
     bench.place(HERE, "stone");

@@ -5,6 +5,7 @@ use std::fmt;
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
     prelude::*,
+    reflect::enums::Enum,
 };
 
 use super::{EditorSystems, input::is_held};
@@ -24,6 +25,9 @@ const DIGITS: [KeyCode; 9] = [
     KeyCode::Digit8,
     KeyCode::Digit9,
 ];
+
+/// They move the camera, whatever letters a layout prints on them.
+const STEERING: [KeyCode; 4] = [KeyCode::KeyW, KeyCode::KeyA, KeyCode::KeyS, KeyCode::KeyD];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, read_keys.in_set(EditorSystems::Input));
@@ -92,6 +96,7 @@ enum Intent {
     Pause,
     Step,
     StepBack,
+    Latest,
     Reset,
     File(FilePrompt),
 }
@@ -132,6 +137,7 @@ const TOPICS: &[(&str, &[Binding])] = {
             (&[Named(KeyCode::Space, "Space"), Letter('p')], Intent::Pause, "Run or pause"),
             (&[Letter('.')], Intent::Step, "One tick on"),
             (&[Letter(',')], Intent::StepBack, "One tick back"),
+            (&[Named(KeyCode::End, "End")], Intent::Latest, "Back to the latest tick"),
             (&[Control('r')], Intent::Reset, "Reset"),
         ]),
         ("Files", &[
@@ -201,6 +207,8 @@ fn read_keys(
     mut commands: Commands,
     mut inputs: MessageReader<KeyboardInput>,
     keys: Res<ButtonInput<Key>>,
+    codes: Res<ButtonInput<KeyCode>>,
+    cameras: Query<&EditorCamera>,
     mut modifiers: Local<ButtonInput<Key>>,
 ) {
     for input in inputs.read() {
@@ -211,20 +219,34 @@ fn read_keys(
         }
         modifiers.press(input.logical_key.clone());
         let is_down = |key: Key| modifiers.pressed(key.clone()) && is_held(&keys, key);
+        let code = input.key_code;
+        let is_flying = cameras.iter().any(EditorCamera::is_flying);
+        let is_sprinting = is_flying && (STEERING.contains(&code) || codes.any_pressed(STEERING));
         let press = Press {
-            code: input.key_code,
-            letter: match &input.logical_key {
-                Key::Character(text) => text.to_lowercase().chars().next(),
-                _ => None,
-            },
-            control: is_down(Key::Control) || is_down(Key::Super),
+            code,
+            letter: letter_of(input),
+            control: (is_down(Key::Control) || is_down(Key::Super)) && !is_sprinting,
             shift: is_down(Key::Shift),
         };
+        let steers = STEERING.contains(&code) || is_flying && code == KeyCode::Space;
+        if steers && !press.control {
+            continue;
+        }
         if let Some(intent) = Intent::of(&press).filter(|it| it.repeats() || !input.repeat) {
             // Each sees what the one before it has done.
             commands.run_system_cached_with(obey, (intent, press));
         }
     }
+}
+
+/// A layout in another script goes by the letters of an American keyboard, as in other programs.
+fn letter_of(input: &KeyboardInput) -> Option<char> {
+    let Key::Character(text) = &input.logical_key else {
+        return None;
+    };
+    let american = input.key_code.variant_name().strip_prefix("Key");
+    let text = american.filter(|_| !text.is_ascii()).unwrap_or(text);
+    text.to_lowercase().chars().next()
 }
 
 fn obey(
@@ -237,9 +259,7 @@ fn obey(
     else {
         return;
     };
-    // In flight these keys climb and sprint.
-    let steers = matches!(press.code, KeyCode::Space | KeyCode::KeyA | KeyCode::KeyS);
-    if file.is_asking() || camera.is_flying() && steers {
+    if file.is_asking() {
         return;
     }
     let is_selecting = selection.is_pasting() || editor.tool == Tool::Wand;
@@ -297,6 +317,7 @@ fn obey(
         Intent::Pause => commands.trigger(DebugAction::TogglePause),
         Intent::Step => commands.trigger(DebugAction::Step(1)),
         Intent::StepBack => commands.trigger(DebugAction::StepBack(1)),
+        Intent::Latest => commands.trigger(DebugAction::Latest),
         Intent::Reset => commands.trigger(DebugAction::Reset),
         Intent::File(prompt) => commands.trigger(prompt),
     }

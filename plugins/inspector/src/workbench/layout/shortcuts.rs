@@ -1,11 +1,11 @@
-//! The keys that open the command line, the palette and the list of keys.
+//! The keys that open the command line, the palette and the list of keys, and saving from a text field.
 
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContext, EguiInput, EguiPreUpdateSet, PrimaryEguiContext,
     egui::{Event, Key},
 };
-use bevy_tickwork_redstone::{CameraAction, EditorFile};
+use bevy_tickwork_redstone::{CameraAction, EditorFile, FilePrompt};
 
 use super::{
     Workbench,
@@ -37,10 +37,20 @@ fn read_shortcuts(
     let (mut workbench, file) = editor.into_inner();
     let context = context.get_mut();
     let is_taken = footprint.takes_keys || footprint.has_modal(context);
-    if is_taken || file.is_asking() || context.text_edit_focused() {
+    if is_taken || file.is_asking() {
+        return;
+    }
+    // The editor hears no keys then.
+    if context.text_edit_focused() {
+        if let Some(prompt) = input.events.iter().find_map(save_prompt) {
+            commands.trigger(prompt);
+        }
         return;
     }
     for index in 0..input.events.len() {
+        if input.events.get(index + 1).is_some_and(steers) {
+            continue;
+        }
         let typed_so_far = match &input.events[index] {
             Event::Text(text) if text == "/" => {
                 commands.trigger(FocusCommandLine);
@@ -73,5 +83,29 @@ fn read_shortcuts(
         });
         footprint.takes_keys = true;
         return;
+    }
+}
+
+/// Whether the text just before it is from a key that moves the camera, on whatever layout.
+fn steers(event: &Event) -> bool {
+    let &Event::Key { physical_key, .. } = event else {
+        return false;
+    };
+    matches!(physical_key, Some(Key::W | Key::A | Key::S | Key::D))
+}
+
+fn save_prompt(event: &Event) -> Option<FilePrompt> {
+    match *event {
+        Event::Key {
+            key: Key::S,
+            pressed: true,
+            modifiers,
+            ..
+        } if modifiers.command => Some(if modifiers.shift {
+            FilePrompt::SaveAs
+        } else {
+            FilePrompt::Save
+        }),
+        _ => None,
     }
 }

@@ -124,6 +124,7 @@ fn follow_user(
     };
     match now.tool {
         tool if tool == before.tool => {}
+        _ if workbench.left == LeftTab::View => {}
         Tool::Build => workbench.left = LeftTab::Blocks,
         Tool::Wand => workbench.left = LeftTab::Selection,
         _ => {}
