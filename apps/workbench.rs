@@ -62,22 +62,28 @@ fn main() -> AppExit {
     let mut app = App::new();
     // A screenshot is of the build, and must not show an offer to recover another.
     let data = data_dir("tickwork-workbench").filter(|_| screenshot.is_none());
-    app.add_plugins(DefaultPlugins.set(WindowPlugin {
+    let windows = WindowPlugin {
         primary_window: Some(window),
         ..default()
-    }))
-    .add_plugins((
-        PacingPlugin::new(PacingSettings::default().with_idle()),
-        PacingViewPlugin::default(),
-        RedstonePlugin::default(),
-        RedstoneViewPlugin::default(),
-        WorkbenchPlugin::default(),
-        AutoScreenshotPlugin { path: screenshot },
-    ))
-    .insert_resource(Time::<Fixed>::from_duration(GAME_TICK))
-    .insert_resource(ClearColor(Color::srgb_u8(0x12, 0x15, 0x1c)))
-    .insert_resource(DemoBuilds(DEMOS.into()))
-    .add_systems(Update, report_loading);
+    };
+    // The program has no folder of assets to watch.
+    let assets = AssetPlugin {
+        watch_for_changes_override: Some(false),
+        ..default()
+    };
+    app.add_plugins(DefaultPlugins.set(windows).set(assets))
+        .add_plugins((
+            PacingPlugin::new(PacingSettings::default().with_idle()),
+            PacingViewPlugin::default(),
+            RedstonePlugin::default(),
+            RedstoneViewPlugin::default(),
+            WorkbenchPlugin::default(),
+            AutoScreenshotPlugin { path: screenshot },
+        ))
+        .insert_resource(Time::<Fixed>::from_duration(GAME_TICK))
+        .insert_resource(ClearColor(Color::srgb_u8(0x12, 0x15, 0x1c)))
+        .insert_resource(DemoBuilds(DEMOS.into()))
+        .add_systems(Update, report_loading);
     if let Some(folder) = data {
         app.insert_resource(EditorStorage::open(folder));
     }
