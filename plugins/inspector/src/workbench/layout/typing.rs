@@ -16,6 +16,7 @@ use bevy::{
 use bevy_tickwork_core::{Wake, WakeRequests};
 
 use super::Workbench;
+use crate::footprint::Footprint;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -30,11 +31,12 @@ fn spread_keys(
     mut messages: ResMut<Messages<KeyboardInput>>,
     mut cursor: Local<MessageCursor<KeyboardInput>>,
     mut waiting: Local<VecDeque<KeyboardInput>>,
+    footprint: Res<Footprint>,
     requests: Res<WakeRequests>,
 ) {
     let was_waiting = !waiting.is_empty();
     waiting.extend(cursor.read(&messages).cloned());
-    let count = fitting_one_frame(waiting.make_contiguous());
+    let count = fitting_one_frame(waiting.make_contiguous(), footprint.had_focus);
     if !was_waiting && count == waiting.len() {
         return waiting.clear();
     }
@@ -45,13 +47,16 @@ fn spread_keys(
 }
 
 /// How many of the inputs, from the first, can be read together.
-fn fitting_one_frame(inputs: &[KeyboardInput]) -> usize {
+fn fitting_one_frame(inputs: &[KeyboardInput], is_in_field: bool) -> usize {
     let (mut has_typed, mut moves_focus) = (false, false);
     let fitting = inputs.iter().take_while(|input| match input.logical_key {
         Key::Control | Key::Alt | Key::Super => !has_typed,
         _ if !input.state.is_pressed() => true,
         _ if moves_focus => false,
         Key::Enter | Key::Escape | Key::Tab if has_typed => false,
+        _ if input.repeat => true,
+        // Any letter may be one that opens a field.
+        _ if has_typed && !is_in_field => false,
         ref key => {
             (has_typed, moves_focus) = (true, matches!(key, Key::Enter | Key::Escape | Key::Tab));
             true
@@ -79,9 +84,12 @@ mod tests {
             (Key::Enter, Released),
             (letter("t"), Pressed),
         ];
+        let mut footprint = Footprint::default();
+        footprint.had_focus = true;
         let mut app = App::new();
         app.add_message::<KeyboardInput>()
             .init_resource::<WakeRequests>()
+            .insert_resource(footprint)
             .add_systems(Update, spread_keys);
         app.world_mut()
             .write_message_batch(typed.map(|(logical_key, state)| KeyboardInput {
