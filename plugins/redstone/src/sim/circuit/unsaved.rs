@@ -17,6 +17,12 @@ pub(super) type StacksBaseline = BTreeMap<BlockPos, SavedStacks>;
 #[derive(Clone)]
 pub(super) struct SavedStacks {
     inventory: Inventory,
+    /// The game ticks of the first change and of the last, and what that left.
+    first: u64,
+    last: u64,
+    left: Inventory,
+    /// Items have come or gone between two changes, so those do not cancel out.
+    has_run: bool,
     /// A rewind has taken the change back, and another may bring it again.
     is_back: bool,
 }
@@ -49,13 +55,26 @@ impl Circuit {
         if self.baseline.is_none() {
             return;
         }
-        let saved = self.stacks_baseline.remove(&pos);
-        let saved = saved.filter(|it| !it.is_back).map(|it| it.inventory);
-        let saved = saved.or_else(|| self.inventory(pos).cloned());
-        if let Some(inventory) = saved.filter(|saved| saved != new) {
-            let is_back = false;
-            self.stacks_baseline
-                .insert(pos, SavedStacks { inventory, is_back });
+        let (now, present) = (self.now(), self.inventory(pos).cloned());
+        let saved = self.stacks_baseline.remove(&pos).filter(|it| !it.is_back);
+        let (inventory, first, has_run) = match (saved, present) {
+            (Some(it), present) => {
+                let has_run = it.last != now && present.unwrap_or_default() != it.left;
+                (it.inventory, it.first.min(now), it.has_run || has_run)
+            }
+            (None, Some(present)) => (present, now, false),
+            (None, None) => return,
+        };
+        if has_run || inventory != *new {
+            let saved = SavedStacks {
+                inventory,
+                first,
+                last: now,
+                left: new.clone(),
+                has_run,
+                is_back: false,
+            };
+            self.stacks_baseline.insert(pos, saved);
         }
     }
 
@@ -63,7 +82,9 @@ impl Circuit {
     pub(super) fn review_stacks(&mut self) {
         let mut saved = mem::take(&mut self.stacks_baseline);
         for (&pos, saved) in &mut saved {
-            saved.is_back = self.inventory(pos) == Some(&saved.inventory);
+            // Later, a hopper may have made the container what it was.
+            saved.is_back = self.now() < saved.first
+                || self.now() == saved.first && self.inventory(pos) == Some(&saved.inventory);
         }
         self.stacks_baseline = saved;
     }
