@@ -238,7 +238,13 @@ impl Panel<'_, '_, '_> {
 
     /// A signal's breakpoint, name and value.
     fn name(&mut self, ui: &Ui, rect: Rect, id: SignalId, signal: &Signal) {
-        let (name, value) = (signal.name(), signal.read(self.circuit));
+        // Its blocks may have been elsewhere at this tick.
+        let trace = self.debugger.trace(id);
+        let traced = trace.and_then(|trace| trace.value_at(self.debugger.tick()));
+        let (name, value) = (
+            signal.name(),
+            traced.unwrap_or_else(|| signal.read(self.circuit)),
+        );
         let (dot, rest) = rect.split_left_right_at_x(rect.left() + 16.0);
         let mut own = self.debugger.breakpoints().filter(|it| it.0.signal == id);
         let has_breakpoint = own.clone().next().is_some();
