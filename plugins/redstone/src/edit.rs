@@ -10,8 +10,10 @@ mod command;
 mod count;
 mod draft;
 mod error;
-mod history;
+pub(crate) mod history;
 pub(crate) mod movement;
+#[cfg(feature = "view")]
+pub(crate) mod net;
 mod pattern;
 mod selection;
 

@@ -1,6 +1,7 @@
 //! Steps in both directions, traces, breakpoints and Reset.
 
 mod breakpoints;
+mod conserving;
 mod embedding;
 mod keeping_work;
 mod panels;
@@ -11,7 +12,7 @@ use std::time::Duration;
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_tickwork_redstone::{
     BlockCatalog, BlockCell, BlockPos, Circuit, DebugAction, Debugger, GAME_TICK, Notice,
-    RedstoneEditor, Rules, Signal, SignalId, Signals, Trace,
+    RedstoneEditor, Rules, SelectionAction, Signal, SignalId, Signals, Trace,
 };
 
 use crate::app::Bench;
@@ -121,7 +122,24 @@ impl Bench {
         let signal = Signal::new(name, cells.iter().copied()).unwrap();
         let id = self.get_mut::<Signals>().add(signal).unwrap();
         self.update();
+        while self.debugger().is_tracing_past() {
+            self.update();
+        }
         id
+    }
+
+    /// Runs `//` commands, which have semicolons between them.
+    fn type_lines(&mut self, lines: &str) {
+        for line in lines.split(';') {
+            self.act(SelectionAction::Run(line.parse().unwrap()));
+        }
+    }
+
+    fn told_text(&self) -> &str {
+        match self.told() {
+            Some(Notice::Done(text) | Notice::Problem(text)) => text,
+            _ => "",
+        }
     }
 
     fn break_on(&mut self, signal: &str, value: Option<i128>) {

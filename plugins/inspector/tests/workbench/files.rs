@@ -77,7 +77,7 @@ impl Bench {
         self.finish_files();
     }
 
-    fn answer_file(&mut self, answer: Answer) {
+    pub fn answer_file(&mut self, answer: Answer) {
         self.file_action(FileAction::Answer(answer));
     }
 

@@ -42,6 +42,8 @@ pub struct BulkEdit {
     /// Of two at one position, the later counts.
     pub(super) pieces: Vec<Piece>,
     pub(super) moved: Option<BlockMove>,
+    /// The boxes in which it takes away whatever there is.
+    pub(super) emptied: Vec<BlockBox>,
 }
 
 impl BulkEdit {
@@ -51,11 +53,8 @@ impl BulkEdit {
     /// Puts one block in every cell of the box.
     pub fn fill(circuit: &Circuit, region: BlockBox, cell: BlockCell) -> Result<Self, EditError> {
         if cell.block == Block::Air {
-            return Ok(Self::of(cleared(
-                &at_rest(circuit),
-                region,
-                PasteAir::Erases,
-            )));
+            let pieces = cleared(&at_rest(circuit), region, PasteAir::Erases);
+            return Ok(Self::of(pieces).emptying(region, PasteAir::Erases));
         }
         let pieces = every_cell(region)?.map(|pos| Piece::new(pos, cell));
         Self::within_cost(circuit, pieces.collect())
@@ -102,13 +101,14 @@ impl BulkEdit {
         let way = BlockMove::new(clipboard.source(), clipboard.orientation(), low)?;
         let mut pieces = cleared(&at_rest(circuit), way.target(), air);
         pieces.extend(clipboard.placed(way, catalog));
-        Ok(Self::of(pieces))
+        Ok(Self::of(pieces).emptying(way.target(), air))
     }
 
     /// Takes away the blocks that have just been copied.
     pub(super) fn cut(clipboard: &Clipboard) -> Self {
         let (pieces, _) = clipboard.as_copied();
-        Self::of(pieces.iter().map(|it| Piece::air(it.pos)).collect())
+        let pieces = pieces.iter().map(|it| Piece::air(it.pos));
+        Self::of(pieces.collect()).emptying(clipboard.source(), PasteAir::Erases)
     }
 
     /// Moves, turns or mirrors the blocks in a box. Where they go may overlap where they were.
@@ -119,11 +119,12 @@ impl BulkEdit {
         air: PasteAir,
     ) -> Self {
         let load = Clipboard::copy(circuit, catalog, way.source());
-        let Self { mut pieces, .. } = Self::cut(&load);
-        pieces.extend(cleared(&at_rest(circuit), way.target(), air));
-        pieces.extend(load.placed(way, catalog));
-        let moved = Some(way);
-        Self { pieces, moved }
+        let mut edit = Self::cut(&load).emptying(way.target(), air);
+        edit.pieces
+            .extend(cleared(&at_rest(circuit), way.target(), air));
+        edit.pieces.extend(load.placed(way, catalog));
+        edit.moved = Some(way);
+        edit
     }
 
     /// Repeats the box `count` times towards that side, each copy touching the last.
@@ -195,8 +196,17 @@ impl BulkEdit {
     }
 
     fn of(pieces: Vec<Piece>) -> Self {
-        let moved = None;
-        Self { pieces, moved }
+        Self {
+            pieces,
+            moved: None,
+            emptied: Vec::new(),
+        }
+    }
+
+    fn emptying(mut self, region: BlockBox, air: PasteAir) -> Self {
+        self.emptied
+            .extend((air == PasteAir::Erases).then_some(region));
+        self
     }
 
     fn within_cost(circuit: &Circuit, pieces: Vec<Piece>) -> Result<Self, EditError> {

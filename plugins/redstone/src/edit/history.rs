@@ -3,7 +3,11 @@
 #[cfg(test)]
 mod tests;
 
-use std::{fmt, mem::discriminant, sync::Arc};
+use std::{
+    fmt,
+    mem::{Discriminant, discriminant},
+    sync::Arc,
+};
 
 use super::{
     bulk::{BulkEdit, at_rest},
@@ -12,7 +16,10 @@ use super::{
     draft::Draft,
     movement::BlockMove,
 };
-use crate::{Block, BlockCell, BlockPos, Circuit, Inventory, ItemStack, sim::circuit::Piece};
+use crate::{
+    Block, BlockBox, BlockCell, BlockPos, Circuit, Inventory, ItemStack, block::Storage,
+    sim::circuit::Piece,
+};
 
 /// Undo and redo. Each step takes the circuit one action back, or forward.
 ///
@@ -33,6 +40,9 @@ enum Step {
     AtOnce(Arc<[Piece]>, Option<BlockMove>),
     /// Takes back these changes by hand, wherever the sand that they let fall has got to.
     Recall(Arc<[Piece]>, Arc<[BlockChange]>),
+    /// Takes back a reset, or makes it again.
+    #[cfg(feature = "view")]
+    Reset(Arc<[Piece]>),
 }
 
 /// What a step of the [`EditHistory`] has done. It shows as `1,204 blocks changed`.
@@ -51,18 +61,54 @@ pub struct AppliedEdit {
     pub broken: usize,
     /// Where the blocks have gone, if they were moved, turned or mirrored.
     pub moved: Option<BlockMove>,
+    pub(crate) swap: Swap,
+}
+
+/// Exactly what an edit has taken out of a circuit and put into it.
+#[derive(Debug, Clone)]
+#[cfg_attr(
+    not(feature = "view"),
+    expect(dead_code, reason = "only the editor reads it")
+)]
+pub(crate) struct Swap {
+    /// At the same positions as the `new` ones.
+    pub old: Arc<[Piece]>,
+    pub new: Arc<[Piece]>,
+    pub emptied: Vec<BlockBox>,
+    pub sequel: Sequel,
+}
+
+/// What else there is to a [`Swap`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sequel {
+    None,
+    /// The circuit has the rest to do: sand falls, rails bend, or a piston is disturbed.
+    Unfinished,
+    /// It only puts back what the machine had done, or undoes that again.
+    #[cfg(feature = "view")]
+    OfReset,
 }
 
 impl AppliedEdit {
     /// Of `new` pieces in place of the `old` ones.
-    fn of_bulk(old: &[Piece], new: &[Piece], moved: Option<BlockMove>) -> Self {
+    pub(crate) fn of_bulk(old: Arc<[Piece]>, new: Arc<[Piece]>, moved: Option<BlockMove>) -> Self {
         Self {
             changes: new.iter().map(BlockChange::of).collect(),
             reverse: old.iter().map(BlockChange::of).collect(),
             is_bulk: true,
-            changed: old.iter().zip(new).filter(|(old, new)| old != new).count(),
+            changed: old
+                .iter()
+                .zip(&*new)
+                .filter(|(old, new)| old != new)
+                .count(),
             broken: 0,
             moved,
+            swap: Swap {
+                old,
+                new,
+                emptied: Vec::new(),
+                sequel: Sequel::None,
+            },
         }
     }
 }
@@ -121,8 +167,10 @@ impl EditHistory {
         };
         let (old, new): (Vec<_>, Vec<_>) = old.into_iter().zip(new).filter(is_needed).unzip();
         circuit.rewrite(&new);
-        let applied = AppliedEdit::of_bulk(&old, &new, edit.moved);
-        self.record(Step::AtOnce(old.into(), edit.moved.map(BlockMove::inverse)));
+        let old: Arc<[_]> = old.into();
+        let mut applied = AppliedEdit::of_bulk(old.clone(), new.into(), edit.moved);
+        applied.swap.emptied = edit.emptied;
+        self.record(Step::AtOnce(old, edit.moved.map(BlockMove::inverse)));
         Some(AppliedEdit { broken, ..applied })
     }
 
@@ -166,6 +214,12 @@ impl EditHistory {
         size(&self.undo) + size(&self.redo)
     }
 
+    /// A reset is no new work, so what can be redone stays.
+    #[cfg(feature = "view")]
+    pub(super) fn record_reset(&mut self, before: Arc<[Piece]>) {
+        self.undo.push(Step::Reset(before));
+    }
+
     fn record(&mut self, step: Step) {
         self.undo.push(step);
         self.redo.clear();
@@ -175,29 +229,43 @@ impl EditHistory {
 impl Step {
     /// Also returns the step that takes it back.
     fn take(self, circuit: &mut Circuit) -> (Self, AppliedEdit) {
-        let (pieces, moved, by_hand) = match self {
-            Self::ByHand(changes) => return take_by_hand(circuit, changes),
-            Self::AtOnce(pieces, moved) => (pieces, moved, None),
-            Self::Recall(pieces, changes) => (pieces, None, Some(changes)),
+        let mut at_once = |pieces: Arc<[Piece]>, moved| {
+            let old: Arc<[_]> = at_rest(circuit)
+                .pieces(pieces.iter().map(|it| it.pos))
+                .into();
+            circuit.rewrite(&pieces);
+            (old.clone(), AppliedEdit::of_bulk(old, pieces, moved))
         };
-        let old = at_rest(circuit).pieces(pieces.iter().map(|it| it.pos));
-        circuit.rewrite(&pieces);
-        let applied = AppliedEdit::of_bulk(&old, &pieces, moved);
-        let at_once = || Self::AtOnce(old.into(), moved.map(BlockMove::inverse));
-        (by_hand.map_or_else(at_once, Self::ByHand), applied)
+        match self {
+            Self::ByHand(changes) => take_by_hand(circuit, changes),
+            Self::AtOnce(pieces, moved) => {
+                let (old, applied) = at_once(pieces, moved);
+                (Self::AtOnce(old, moved.map(BlockMove::inverse)), applied)
+            }
+            Self::Recall(pieces, changes) => (Self::ByHand(changes), at_once(pieces, None).1),
+            #[cfg(feature = "view")]
+            Self::Reset(pieces) => {
+                let (old, mut applied) = at_once(pieces, None);
+                applied.swap.sequel = Sequel::OfReset;
+                (Self::Reset(old), applied)
+            }
+        }
     }
 
     fn heap_size(&self) -> usize {
         let slots = |it: &Inventory| it.extent() * size_of::<ItemStack>();
+        let size = |pieces: &[Piece]| {
+            let contents = pieces.iter().flat_map(|it| &it.contents);
+            size_of_val(pieces) + contents.map(|it| slots(&it.inventory)).sum::<usize>()
+        };
         match self {
             Self::ByHand(changes) => {
                 let stacks = changes.iter().flat_map(|it| &it.stacks);
                 size_of_val(&**changes) + stacks.map(slots).sum::<usize>()
             }
-            Self::AtOnce(pieces, _) | Self::Recall(pieces, _) => {
-                let contents = pieces.iter().flat_map(|it| &it.contents);
-                size_of_val(&**pieces) + contents.map(|it| slots(&it.inventory)).sum::<usize>()
-            }
+            Self::AtOnce(pieces, _) | Self::Recall(pieces, _) => size(pieces),
+            #[cfg(feature = "view")]
+            Self::Reset(pieces) => size(pieces),
         }
     }
 }
@@ -221,13 +289,32 @@ fn take_by_hand(circuit: &mut Circuit, given: Arc<[BlockChange]>) -> (Step, Appl
     places.extend(given.iter().map(|it| it.pos));
     places.sort_unstable();
     places.dedup();
-    let old = before.pieces(places.iter().copied());
+    let old: Arc<[_]> = before.pieces(places.iter().copied()).into();
 
     let places_sand = changes
         .iter()
         .any(|it| it.cell.is_some_and(BlockCell::falls));
     let old_at = |pos| &old[places.partition_point(|&it| it < pos)];
     let reverse = changes.iter().map(|it| reverse(it, old_at(it.pos)));
+    let mut new = old.to_vec();
+    for change in &changes {
+        make(
+            change,
+            &mut new[places.partition_point(|&it| it < change.pos)],
+        );
+    }
+    let is_unfinished = |it: &Piece| {
+        matches!(it.cell.block, Block::Rail { .. })
+            || matches!(
+                circuit.block(it.pos),
+                Block::Moving | Block::PistonHead { .. }
+            )
+    };
+    let sequel = if drops_sand || new.iter().any(is_unfinished) {
+        Sequel::Unfinished
+    } else {
+        Sequel::None
+    };
     let applied = AppliedEdit {
         changes: given,
         reverse: reverse.collect(),
@@ -235,9 +322,15 @@ fn take_by_hand(circuit: &mut Circuit, given: Arc<[BlockChange]>) -> (Step, Appl
         changed: changes.len(),
         broken: broken.len(),
         moved: None,
+        swap: Swap {
+            old: old.clone(),
+            new: new.into(),
+            emptied: Vec::new(),
+            sequel,
+        },
     };
     let back = if drops_sand || places_sand || old.iter().any(|it| it.cell.falls()) {
-        Step::Recall(old.into(), applied.changes.clone())
+        Step::Recall(old, applied.changes.clone())
     } else {
         Step::ByHand(applied.reverse.clone())
     };
@@ -254,9 +347,24 @@ fn take_by_hand(circuit: &mut Circuit, given: Arc<[BlockChange]>) -> (Step, Appl
     (back, applied)
 }
 
+/// A container keeps its items when one of the same sort is put in its place.
+fn sort(cell: BlockCell) -> Option<Discriminant<Storage>> {
+    cell.storage().map(|it| discriminant(&it))
+}
+
+/// Does to a piece what the change does to its cell.
+fn make(change: &BlockChange, piece: &mut Piece) {
+    if let Some(cell) = change.cell {
+        piece.contents.take_if(|_| sort(cell) != sort(piece.cell));
+        piece.cell = cell.within_range();
+    }
+    if let (Some(stacks), Some(_)) = (&change.stacks, piece.cell.storage()) {
+        Arc::make_mut(piece.contents.get_or_insert_default()).inventory = stacks.clone();
+    }
+}
+
 /// What takes back a change to the cell that is `old` now.
 fn reverse(change: &BlockChange, old: &Piece) -> BlockChange {
-    let sort = |cell: BlockCell| cell.storage().map(|it| discriminant(&it));
     let held = BlockChange::of(old).stacks;
     let stacks = match change.cell {
         _ if change.stacks.is_some() => sort(old.cell).map(|_| held.unwrap_or_default()),

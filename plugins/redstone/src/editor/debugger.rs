@@ -60,6 +60,7 @@ pub struct Debugger {
     hit: Option<Breakpoint>,
     traces: Traces,
     edited_ticks: BTreeSet<u64>,
+    size_of_edits: usize,
     fixed_ticks: FixedTicks,
     /// What [`Time<Virtual>`] was last left as. If it differs, the game has set it.
     pauses_game: bool,
@@ -92,9 +93,19 @@ impl Debugger {
     }
 
     /// The values that a signal has had, up to the latest tick. There is one for each signal by the
-    /// end of the frame in which it was named.
+    /// end of the frame in which it was named, and its past [follows](Self::is_tracing_past).
     pub fn trace(&self, signal: SignalId) -> Option<&Trace> {
         self.traces.get(signal)
+    }
+
+    /// Whether the past of a new signal is still being worked out, in the background.
+    pub fn is_tracing_past(&self) -> bool {
+        self.traces.is_filling()
+    }
+
+    /// About how many bytes it holds to keep the user's edits through a reset or a change in the past.
+    pub fn size_of_edits(&self) -> usize {
+        self.size_of_edits
     }
 
     /// Each breakpoint, and whether it is enabled, in the order of their signals.

@@ -6,11 +6,12 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
     Notice, RedstoneEditor,
-    past::{Edit, Past},
+    past::{Branch, Past},
     recorder::Recorder,
 };
 use crate::{
     AppliedEdit, BlockCatalog, BlockChange, BlockMove, BlockPos, BulkEdit, Circuit, EditHistory,
+    sim::circuit::Piece,
 };
 
 /// The user has changed the circuit.
@@ -27,7 +28,7 @@ pub(super) enum Deed {
     Used(BlockPos),
 }
 
-/// The blocks of a box have been moved, turned or mirrored. It follows their [`Edited`].
+/// The blocks of a box have been moved, turned or mirrored. It comes before their [`Edited`].
 #[derive(EntityEvent, Debug, Clone)]
 pub(super) struct BlocksMoved {
     pub entity: Entity,
@@ -114,12 +115,14 @@ impl Editing<'_, '_> {
         let old = circuit.get(pos);
         if Arc::make_mut(&mut editor.history).use_block(circuit, pos) {
             let new = circuit.get(pos);
-            let edit = (new.block != old.block).then(|| Edit {
-                changes: [BlockChange::cell(pos, new)].into(),
-                reverse: [BlockChange::cell(pos, old)].into(),
-                is_bulk: false,
+            let edit = (new.block != old.block).then(|| {
+                let [old, new] = [old, new].map(|cell| [Piece::new(pos, cell)].into());
+                AppliedEdit {
+                    is_bulk: false,
+                    ..AppliedEdit::of_bulk(old, new, None)
+                }
             });
-            self.announce(Deed::Used(pos), edit);
+            self.announce(Deed::Used(pos), edit.as_ref());
         }
     }
 
@@ -138,25 +141,39 @@ impl Editing<'_, '_> {
     }
 
     /// A change in the past drops the ticks that had followed, but none of their edits. Returns
-    /// whether those have changed any block.
+    /// whether those have changed any block, or have had the circuit go forward to one of them.
     pub fn leave_past(&mut self) -> bool {
         let (entity, _, circuit, catalog, past) = &mut *self.dimension;
-        self.recorder.before_deed(circuit.bypass_change_detection());
-        let Some(edit) = past.as_mut().and_then(|past| past.branch(circuit)) else {
+        let mut look = |circuit: &mut Circuit| self.recorder.before_deed(circuit);
+        let Some(past) = past.as_mut().filter(|past| !past.is_at_latest()) else {
+            look(circuit.bypass_change_detection());
             return false;
         };
-        self.recorder.edited(circuit, catalog, &edit);
-        let (entity, deed) = (*entity, Deed::Changed(edit.changes));
+        let Branch { is_at_edit, edit } = past.branch(circuit, look);
+        if let Some(edit) = &edit {
+            self.recorder.edited(circuit, catalog, edit);
+        } else if !is_at_edit {
+            return false;
+        }
+        let changes = edit.map(|edit| edit.changes).unwrap_or_default();
+        let (entity, deed) = (*entity, Deed::Changed(changes));
         self.commands.trigger(Edited { entity, deed });
+        if is_at_edit {
+            // It waits, so that the change's own notice does not replace it.
+            self.commands
+                .run_system_cached_with(tell_of_jump, circuit.now());
+        }
         true
     }
 
-    /// Drops the ticks that follow, as a change would.
-    pub fn go_on_from_here(&mut self) {
+    /// Drops the ticks that follow, as a change would. Returns whether there were any.
+    pub fn go_on_from_here(&mut self) -> bool {
         let past = self.dimension.4.as_ref();
-        if past.is_some_and(|past| !past.is_at_latest()) && !self.leave_past() {
+        let is_in_past = past.is_some_and(|past| !past.is_at_latest());
+        if is_in_past && !self.leave_past() {
             self.announce(Deed::Changed(default()), None);
         }
+        is_in_past
     }
 
     fn step(
@@ -167,10 +184,6 @@ impl Editing<'_, '_> {
         self.leave_past();
         let (entity, editor, circuit, ..) = &mut *self.dimension;
         let (entity, applied) = (*entity, take(Arc::make_mut(&mut editor.history), circuit)?);
-        self.announce(
-            Deed::Changed(applied.changes.clone()),
-            Some(Edit::of(&applied)),
-        );
         if let Some(way) = applied.moved {
             self.commands.trigger(BlocksMoved {
                 entity,
@@ -178,21 +191,28 @@ impl Editing<'_, '_> {
                 is_from_history,
             });
         }
+        self.announce(Deed::Changed(applied.changes.clone()), Some(&applied));
         Some(applied)
     }
 
-    fn announce(&mut self, deed: Deed, edit: Option<Edit>) {
+    fn announce(&mut self, deed: Deed, edit: Option<&AppliedEdit>) {
         let (entity, editor, circuit, catalog, past) = &mut *self.dimension;
         editor.notice = None;
-        match (&deed, &edit) {
+        match (&deed, edit) {
             (&Deed::Used(pos), _) => self.recorder.used(circuit, pos),
             (_, Some(edit)) => self.recorder.edited(circuit, catalog, edit),
             _ => {}
         }
         if let Some(past) = past {
-            past.record(edit);
+            past.record(circuit, edit);
         }
         let entity = *entity;
         self.commands.trigger(Edited { entity, deed });
     }
+}
+
+fn tell_of_jump(In(tick): In<u64>, mut editor: Single<&mut RedstoneEditor>) {
+    editor.report(Notice::Done(format!(
+        "Going on from tick {tick}, as your edit there cannot be made any earlier. The later ticks are gone"
+    )));
 }

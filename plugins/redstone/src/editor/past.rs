@@ -5,14 +5,20 @@
 //! So this notes the circuit as each run of ticks began, with checkpoints that share their memory
 //! with the timeline's, and reaches any other tick by running on from one.
 
-mod edits;
+mod journal;
+mod replay;
 
-use std::{collections::VecDeque, ops::RangeInclusive};
+use std::{collections::VecDeque, mem, ops::RangeInclusive, sync::Arc};
 
 use bevy::{ecs::change_detection::Tick, platform::collections::HashSet, prelude::*};
 
-pub(super) use self::edits::Edit;
-use crate::{BlockPos, Circuit, CircuitCheckpoint, ecs::clock::Debugged};
+use self::journal::{Entry, Journal};
+pub(super) use self::replay::Replay;
+use crate::{
+    AppliedEdit, BlockPos, Circuit, CircuitCheckpoint, EditHistory,
+    ecs::clock::Debugged,
+    edit::{history::Sequel, net::NetEdit},
+};
 
 /// The most game ticks that [`Past::replay`] runs again: two minutes at the usual speed.
 const MAX_REPLAY: u64 = 2_400;
@@ -31,12 +37,49 @@ pub(super) struct Past {
     latest: u64,
     /// When the circuit last changed in a way that the moments account for.
     accounted: Option<Tick>,
-    /// Each with its game tick, in order.
-    edits: VecDeque<(u64, Edit)>,
-    /// The circuit as it was opened or last saved.
-    saved: Option<CircuitCheckpoint>,
-    edits_since_saved: Vec<Edit>,
+    /// Those of the recorded ticks.
+    edits: Journal,
+    /// What the checkpoints of edits have taken, since that was last asked.
+    unpaid_bytes: usize,
+    reset_point: Option<ResetPoint>,
+    /// What takes its place if the last save that was begun succeeds.
+    saving: Option<ResetPoint>,
     latest_differs_from_saved: bool,
+}
+
+struct ResetPoint {
+    /// As it was opened or last saved, or else just after an edit that cannot be carried further.
+    circuit: CircuitCheckpoint,
+    is_at_edit: bool,
+    later_edits: Journal,
+}
+
+impl ResetPoint {
+    fn at(circuit: CircuitCheckpoint) -> Self {
+        Self {
+            circuit,
+            is_at_edit: false,
+            later_edits: default(),
+        }
+    }
+}
+
+/// What [`Past::reset`] has done.
+pub(super) struct Reset {
+    /// Whether it went back only as far as an edit.
+    pub is_at_edit: bool,
+    /// Whether it took any edit back with it.
+    pub has_edits: bool,
+    /// Whether it changed any block or item, and so is a step of the history.
+    pub is_step: bool,
+}
+
+/// What [`Past::branch`] has done.
+pub(super) struct Branch {
+    /// Whether it first had to go forward, to an edit that cannot be carried back.
+    pub is_at_edit: bool,
+    /// What the edits of the ticks that it dropped come to.
+    pub edit: Option<AppliedEdit>,
 }
 
 /// The circuit with all that was done to it before its next tick.
@@ -52,7 +95,8 @@ impl Past {
     pub fn new(circuit: &mut Mut<Circuit>) -> Self {
         let mut past = Self::default();
         past.begin(circuit);
-        past.mark_saved(circuit.bypass_change_detection());
+        past.begin_saving(circuit.bypass_change_detection());
+        past.finish_saving();
         past
     }
 
@@ -138,49 +182,111 @@ impl Past {
         self.latest_differs_from_saved
     }
 
-    /// For when the circuit at the latest tick has been saved. A reset then goes back to that.
-    pub fn mark_saved(&mut self, circuit: &mut Circuit) {
-        self.saved = Some(Self::at_latest(Some(self), circuit, Circuit::checkpoint));
-        self.edits_since_saved.clear();
+    /// For when the circuit at the latest tick is taken to be saved.
+    pub fn begin_saving(&mut self, circuit: &mut Circuit) {
+        let latest = Self::at_latest(Some(self), circuit, Circuit::checkpoint);
+        self.saving = Some(ResetPoint::at(latest));
         self.latest_differs_from_saved = false;
     }
 
+    /// For when that has been written. A reset then goes back to it.
+    pub fn finish_saving(&mut self) {
+        self.reset_point = self.saving.take().or(self.reset_point.take());
+    }
+
     /// For each thing that the user does to the circuit, with its `edit` if it changed blocks.
-    pub fn record(&mut self, edit: Option<Edit>) {
+    pub fn record(&mut self, circuit: &mut Circuit, edit: Option<&AppliedEdit>) {
         self.accounted = None;
-        self.edits_since_saved.extend(edit.clone());
-        self.edits.extend(edit.map(|edit| (self.now, edit)));
+        let Some(edit) = edit else {
+            return;
+        };
+        let entry = self.entry(NetEdit::of(edit, circuit), circuit);
+        if edit.swap.sequel != Sequel::OfReset {
+            for point in self.reset_point.iter_mut().chain(&mut self.saving) {
+                point.later_edits.push(entry.clone());
+            }
+        }
+        self.edits.push(entry);
+    }
+
+    /// What edits have added to the moments since the last call. The timeline does not see it.
+    pub fn take_unpaid_bytes(&mut self) -> usize {
+        mem::take(&mut self.unpaid_bytes)
+    }
+
+    /// About how many bytes it takes to be able to make the edits again.
+    pub fn size_of_edits(&self) -> usize {
+        let points = self.reset_point.iter().chain(&self.saving);
+        self.edits.size() + points.map(|it| it.later_edits.size()).sum::<usize>()
     }
 
     /// Makes the present tick the latest, before the user changes something in it. The edits of the
-    /// ticks that had followed are made now. Returns what they come to, if anything.
-    pub fn branch(&mut self, circuit: &mut Circuit) -> Option<Edit> {
-        if self.is_at_latest() {
-            return None;
-        }
+    /// ticks that had followed are made now. If one cannot be, its tick becomes the present first.
+    ///
+    /// `look` is given the circuit at the tick that it goes on from, without those edits.
+    pub fn branch(&mut self, circuit: &mut Circuit, look: impl FnOnce(&mut Circuit)) -> Branch {
+        let asked = self.now;
+        let (without, (net, edit)) = loop {
+            let without = circuit.checkpoint();
+            let later = self.edits.split_after(self.now);
+            let carried = match later.end_of_entry_at(self.now) {
+                Some(tick) => Err(tick),
+                None => later
+                    .carry_into(circuit)
+                    .map_err(|it| later.after(it).now()),
+            };
+            match carried {
+                Ok(carried) => break (without, carried),
+                Err(tick) => self.now = tick,
+            }
+            self.edits.append(later);
+            self.restore(circuit, self.now);
+        };
         (self.latest, self.accounted) = (self.now, None);
         self.moments.truncate(self.count_through(self.now));
-        let kept = self.edits.partition_point(|&(tick, _)| tick <= self.now);
-        let later = self.edits.split_off(kept);
-        let edit = Edit::redo_all(later.iter().map(|(_, edit)| edit), circuit)?;
-        self.edits.push_back((self.now, edit.clone()));
-        Some(edit)
+        if edit.is_some() {
+            let entry = self.entry(net, circuit);
+            circuit.rewind(&without);
+            look(circuit);
+            circuit.rewind(&entry.after);
+            self.edits.push(entry);
+        } else {
+            look(circuit);
+        }
+        let is_at_edit = self.now != asked;
+        Branch { is_at_edit, edit }
     }
 
-    /// Begins anew with the circuit as it was saved, and the edits since. Returns whether those come
-    /// to anything.
-    pub fn reset(&mut self, circuit: &mut Mut<Circuit>) -> bool {
+    /// Begins anew from the reset point, with the edits since. If one of them cannot be made there,
+    /// the point moves to just after it.
+    pub fn reset(&mut self, circuit: &mut Mut<Circuit>, history: &mut EditHistory) -> Reset {
         let wanted = watched(circuit);
-        if let Some(saved) = &self.saved {
-            rewind(circuit, saved);
-        }
+        let before = Self::at_latest(Some(self), circuit, Circuit::checkpoint);
+        let point = self
+            .reset_point
+            .get_or_insert_with(|| ResetPoint::at(before.clone()));
+        let has_edits = loop {
+            rewind(circuit, &point.circuit);
+            match point.later_edits.carry_into(circuit) {
+                Ok((_, edit)) => break edit.is_some(),
+                Err(index) => {
+                    point.circuit = point.later_edits.after(index).clone();
+                    point.later_edits.forget_through(index);
+                    point.is_at_edit = true;
+                }
+            }
+        };
+        let is_at_edit = point.is_at_edit;
         for &pos in watched(circuit).difference(&wanted) {
             circuit.unwatch(pos);
         }
-        let edit = Edit::redo_all(&self.edits_since_saved, circuit);
-        self.edits_since_saved = edit.into_iter().collect();
+        let is_step = history.note_reset(circuit, &before);
         self.begin(circuit);
-        !self.edits_since_saved.is_empty()
+        Reset {
+            is_at_edit,
+            has_edits,
+            is_step,
+        }
     }
 
     /// Forgets the ticks before `tick`, as far as they are before the present one.
@@ -188,12 +294,11 @@ impl Past {
         self.first = tick.clamp(self.first, self.now);
         self.moments
             .drain(..self.count_through(self.first).saturating_sub(1));
-        while self.edits.pop_front_if(|it| it.0 < self.first).is_some() {}
+        self.edits = self.edits.split_after(self.first);
     }
 
-    /// Takes a copy of the circuit through the last [`MAX_REPLAY`] ticks in which it was busy. Each
-    /// call of `run` is to run the copy for so many ticks, and the copy may be edited in between.
-    pub fn replay(&self, circuit: &Circuit, mut run: impl FnMut(&mut Circuit, u64)) {
+    /// The last [`MAX_REPLAY`] ticks in which the circuit was busy, if there is more than this one.
+    pub fn replay(&self) -> Option<Replay> {
         let (mut from, mut left) = (self.latest, MAX_REPLAY);
         for moment in self.moments.iter().rev() {
             let start = moment.circuit.now().max(self.first);
@@ -205,23 +310,31 @@ impl Past {
             (from, left) = (start, left - cost);
         }
         if from == self.latest && self.is_at_latest() {
-            return;
+            return None;
         }
-        let mut copy = circuit.clone();
-        self.restore(&mut copy, from);
-        let later = self.moments.range(self.count_through(from)..);
-        for moment in later.filter(|moment| moment.was_edited) {
-            let ticks = moment.circuit.now() - copy.now();
-            run(&mut copy, ticks);
-            copy.rewind(&moment.circuit);
+        let count = self.count_through(from);
+        let edited = self.moments.range(count..).filter(|it| it.was_edited);
+        Some(Replay {
+            start: self.moments[count.checked_sub(1)?].circuit.clone(),
+            from,
+            edited: edited.map(|it| it.circuit.clone()).collect(),
+            until: self.latest,
+        })
+    }
+
+    fn entry(&mut self, net: NetEdit, circuit: &mut Circuit) -> Entry {
+        let after = circuit.checkpoint();
+        self.unpaid_bytes += after.heap_size();
+        Entry {
+            net: Arc::new(net),
+            began: after.now(),
+            after,
         }
-        let ticks = self.latest - copy.now();
-        run(&mut copy, ticks);
     }
 
     fn begin(&mut self, circuit: &mut Mut<Circuit>) {
         self.moments.clear();
-        self.edits.clear();
+        self.edits = default();
         self.first = circuit.now();
         self.keep(circuit);
     }

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use bevy::{prelude::*, tasks::Task};
 
-use super::past::Edit;
-use crate::{BlockCatalog, BlockPos, Circuit, Recording, RecordingError, Signals};
+use crate::{AppliedEdit, BlockCatalog, BlockPos, Circuit, Recording, RecordingError, Signals};
 
 /// Records what the user does in a [`RedstoneEditor`](crate::RedstoneEditor), to be saved as a
 /// scenario. [`SignalAction`](crate::SignalAction) works it.
@@ -111,7 +110,12 @@ impl Recorder {
         }
     }
 
-    pub(super) fn edited(&mut self, circuit: &mut Circuit, catalog: &BlockCatalog, edit: &Edit) {
+    pub(super) fn edited(
+        &mut self,
+        circuit: &mut Circuit,
+        catalog: &BlockCatalog,
+        edit: &AppliedEdit,
+    ) {
         if let Some(take) = self.running() {
             take.recording
                 .changed(circuit, edit.changes.clone(), edit.is_bulk);

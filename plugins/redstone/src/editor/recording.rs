@@ -170,15 +170,20 @@ impl StudioItem<'_, '_> {
 
 /// In the past, a step forward would repeat deeds that the recording has not seen.
 fn start(mut commands: Commands, mut editing: Editing) {
-    editing.go_on_from_here();
-    commands.run_system_cached(|mut studio: Single<Studio>| {
+    let gone = if editing.go_on_from_here() {
+        ". The later ticks are gone, but none of your edits"
+    } else {
+        ""
+    };
+    let begin = |In(gone): In<&'static str>, mut studio: Single<Studio>| {
         let it = &mut *studio;
         let circuit = &mut *it.circuit;
         it.recorder
             .start(circuit, Signals::clone(&it.signals), it.catalog.clone());
-        let message = format!("Recording from tick {}", circuit.now());
+        let message = format!("Recording from tick {}{gone}", circuit.now());
         it.editor.report(Notice::Done(message));
-    });
+    };
+    commands.run_system_cached_with(begin, gone);
 }
 
 fn follow(mut studio: Single<Studio>, wakes: Res<WakeRequests>) {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use bevy_tickwork_redstone::{
-    Block, BlockChange, BlockPos, Build, Circuit, DebugAction, EditAction, EditorFile, FileAction,
-    Inventory, ItemStack, Rules,
+    Answer, Block, BlockChange, BlockPos, Build, Circuit, DebugAction, EditAction, EditorFile,
+    FileAction, Inventory, ItemStack, Rules, SignalAction,
 };
 
 use super::{DELAY_LINE, EDITIONS, LAMP, LEVER, REPEATER, SPARE, cells};
@@ -231,4 +231,55 @@ fn another_circuit_has_none_of_the_past_or_the_edits() {
     assert_eq!(bench.debugger().ticks(), 0..=0);
     bench.act(DebugAction::Reset);
     assert_eq!(cells(bench.get()), cells(&other));
+}
+
+#[test]
+fn a_save_that_is_cancelled_leaves_the_reset_point_where_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("taken.schem");
+    std::fs::write(&path, "precious").unwrap();
+    let mut bench = Bench::debugging(Rules::Java, DELAY_LINE);
+    bench.act(EditAction::Use(LEVER));
+    bench.act(DebugAction::Step(10));
+    bench.place(SPARE, "red_wool");
+    bench.file_action(FileAction::SaveAs(path));
+    bench.answer_file(Answer::Cancel);
+    bench.act(DebugAction::Reset);
+    assert_eq!((bench.now(), bench.is_lit(LEVER)), (0, false));
+    assert_eq!(bench.describe(SPARE), "red_wool");
+}
+
+#[test]
+fn items_that_have_left_their_container_are_still_unsaved_work() {
+    let below = BlockPos::new(9, -1, 9);
+    let eggs = |count| Inventory::from_iter([(0, ItemStack::new("egg", count))]);
+    for rules in EDITIONS {
+        for takes_the_rest in [false, true] {
+            let mut bench = Bench::debugging(rules, [(SPARE, "barrel"), (below, "hopper")]);
+            assert!(!is_unsaved(&mut bench));
+            bench.act(EditAction::Apply(vec![BlockChange::stacks(SPARE, eggs(5))]));
+            bench.act(DebugAction::Step(if takes_the_rest { 12 } else { 60 }));
+            if takes_the_rest {
+                let none = Inventory::default();
+                bench.act(EditAction::Apply(vec![BlockChange::stacks(SPARE, none)]));
+                bench.act(DebugAction::Step(2));
+            }
+            bench.act(DebugAction::StepBack(1));
+            bench.act(DebugAction::Step(1));
+            assert!(bench.get::<Circuit>().inventory(SPARE).unwrap().is_empty());
+            assert!(is_unsaved(&mut bench), "{rules:?}");
+        }
+    }
+}
+
+#[test]
+fn recording_in_the_past_says_that_the_later_ticks_are_gone() {
+    let mut bench = before_the_wool(Rules::Java);
+    bench.act(SignalAction::Record);
+    assert_eq!(
+        bench.told_text(),
+        "Recording from tick 2. The later ticks are gone, but none of your edits"
+    );
+    assert_eq!(bench.debugger().ticks(), 0..=2);
+    assert_eq!(bench.describe(SPARE), "red_wool");
 }

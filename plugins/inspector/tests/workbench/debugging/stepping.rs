@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use bevy_tickwork_core::Timeline;
 use bevy_tickwork_redstone::{
-    Block, BlockChange, BlockPos, Circuit, DebugAction, EditAction, RedstonePace, Rules, Trace,
+    Block, BlockChange, BlockPos, BulkEdit, Circuit, DebugAction, EditAction, EditHistory,
+    RedstonePace, Rules, Signal, SignalAction, Signals, Trace,
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -36,11 +37,12 @@ impl Model {
             later.insert(*pos, *block);
         }
         let circuit = &mut self.ticks[now];
-        for (pos, block) in later {
-            if circuit.block(pos) != block {
-                circuit.set(pos, block);
-            }
-        }
+        later.retain(|&pos, block| circuit.block(pos) != *block);
+        let changes = later
+            .into_iter()
+            .map(|(pos, it)| BlockChange::cell(pos, it));
+        let edit = BulkEdit::from_changes(circuit, &changes.collect::<Vec<_>>());
+        EditHistory::default().rewrite(circuit, edit);
         circuit
     }
 
@@ -110,6 +112,7 @@ fn wander(mut bench: Bench, seed: u64) {
         );
     }
     assert!(went_back > 10);
+    bench.act(DebugAction::Pause);
     let late = bench.name_cells("named late", &[LAMP]);
     assert_eq!(bench.debugger().trace(late), Some(&model.trace(LAMP)));
 }
@@ -164,9 +167,15 @@ fn steps_that_are_asked_for_in_one_frame_add_up() {
 }
 
 #[test]
-fn an_endless_step_can_be_paused() {
+fn an_endless_step_is_refused_and_a_long_one_can_be_paused() {
     let mut bench = Bench::ticking(Rules::Java);
     bench.act(DebugAction::Step(u64::MAX));
+    assert_eq!(
+        bench.told_text(),
+        "A step can be of at most 1,000,000,000 ticks"
+    );
+    assert_eq!(bench.now(), 0);
+    bench.act(DebugAction::Step(1_000_000_000));
     bench.act(DebugAction::Pause);
     let paused_at = bench.now();
     bench.pass_frames(2);
@@ -237,4 +246,46 @@ fn a_signal_that_is_named_late_gets_the_last_two_minutes() {
     alone.run(600);
     let trace = trace_alone(&alone, TORCH, 2_400);
     assert_eq!(bench.debugger().trace(torch), Some(&trace));
+}
+
+#[test]
+fn the_past_of_a_new_signal_joins_what_has_happened_meanwhile() {
+    let mut bench = Bench::ticking(Rules::Java);
+    let alone = bench.get::<Circuit>().clone();
+    bench.act(DebugAction::Step(1_000));
+    bench.act(DebugAction::GoTo(500));
+    let signal = Signal::new("torch", [TORCH]).unwrap();
+    let torch = bench.get_mut::<Signals>().add(signal).unwrap();
+    bench.world_mut().trigger(DebugAction::Pause);
+    assert!(bench.debugger().is_tracing_past());
+    bench.act(EditAction::Use(LEVER));
+    bench.act(DebugAction::Step(30));
+    while bench.debugger().is_tracing_past() {
+        bench.update();
+    }
+    let trace = trace_alone(&alone, TORCH, 530);
+    assert_eq!(bench.debugger().trace(torch), Some(&trace));
+}
+
+#[test]
+fn a_signal_keeps_its_trace_when_it_is_moved_or_reversed() {
+    for rules in EDITIONS {
+        let mut bench = Bench::debugging(rules, DELAY_LINE);
+        let both = bench.name_cells("both", &[LEVER, LAMP]);
+        bench.act(DebugAction::Step(3));
+        bench.act(EditAction::Use(LEVER));
+        bench.act(DebugAction::Step(20));
+        let values = |bench: &Bench| {
+            assert!(!bench.debugger().is_tracing_past());
+            let trace = bench.debugger().trace(both).unwrap();
+            [0, 3, 22, 23].map(|tick| trace.value_at(tick).unwrap())
+        };
+        bench.break_on("both", None);
+        bench.type_lines("//pos1 0,0,6;//pos2 2,0,6;//move 1 up");
+        assert_eq!(values(&bench), [0, 1, 3, 3]);
+        bench.act(EditAction::Undo);
+        assert_eq!(values(&bench), [0, 1, 3, 3]);
+        bench.act(SignalAction::Reverse("both".into()));
+        assert_eq!(values(&bench), [0, 2, 3, 3]);
+    }
 }

@@ -10,8 +10,11 @@ use super::{
 };
 use crate::{
     Breakpoint, Notice, RedstoneClock, RedstoneEditor, RedstonePace, SignalError,
-    ecs::clock::MAX_SPEED,
+    ecs::clock::MAX_SPEED, editor::past::Reset,
 };
+
+/// The most ticks of one step, which is over a year and a half of the game.
+const MAX_STEP: u64 = 1_000_000_000;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(act).add_observer(act_without_debugger);
@@ -30,7 +33,7 @@ pub enum DebugAction {
     Pause,
     /// Runs it. In the past, it plays the recorded ticks first.
     Run,
-    /// Pauses, and goes on by that many ticks, or up to a breakpoint.
+    /// Pauses, and goes on by that many ticks, or up to a breakpoint. More than 10⁹ are refused.
     Step(u64),
     /// Pauses, and goes back by that many ticks.
     StepBack(u64),
@@ -41,7 +44,8 @@ pub enum DebugAction {
     /// Pauses, and goes back to where a breakpoint was last hit, or else to the first tick.
     RunBack,
     /// Pauses, and begins anew from the state in which the build was opened or last saved. Edits
-    /// since then are kept.
+    /// since then are kept: it goes back no further than one that depends on what the circuit had
+    /// done. If it changes any block or item, it can be undone.
     Reset,
     /// Sets how fast it runs.
     SetSpeed(RedstonePace),
@@ -73,6 +77,7 @@ fn act_without_debugger(
             run_or_pause(&mut clock, &action);
             None
         }
+        DebugAction::Step(ticks) if ticks > MAX_STEP => Some(too_long_a_step()),
         DebugAction::Step(ticks) => {
             clock.pause();
             clock.step(ticks);
@@ -97,6 +102,7 @@ fn act(action: On<DebugAction>, mut commands: Commands, mut session: Session) {
             }
             None
         }
+        DebugAction::Step(ticks) if ticks > MAX_STEP => Some(too_long_a_step()),
         DebugAction::Step(ticks) => {
             it.clock.pause();
             it.step(ticks);
@@ -114,13 +120,8 @@ fn act(action: On<DebugAction>, mut commands: Commands, mut session: Session) {
         DebugAction::RunBack => run_back(it),
         DebugAction::Reset => {
             commands.trigger(WasReset);
-            let has_edits = session.reset();
-            let kept = if has_edits {
-                ", with your edits kept"
-            } else {
-                ""
-            };
-            Some(Notice::Done(format!("Reset{kept}")))
+            let reset = session.reset();
+            Some(tell_of_reset(&reset, session.parts.past.now()))
         }
         DebugAction::SetSpeed(pace) => set_speed(&mut it.clock, pace),
         DebugAction::Break { ref signal, value } => {
@@ -144,6 +145,22 @@ fn act(action: On<DebugAction>, mut commands: Commands, mut session: Session) {
         session.parts.editor.report(notice);
     }
     session.hold_game();
+}
+
+fn too_long_a_step() -> Notice {
+    Notice::Problem("A step can be of at most 1,000,000,000 ticks".to_owned())
+}
+
+fn tell_of_reset(reset: &Reset, tick: u64) -> Notice {
+    let mut message = match (reset.is_at_edit, reset.has_edits) {
+        (true, _) => format!("Reset to your edit at tick {tick}, which cannot be made any earlier"),
+        (false, true) => "Reset, with your edits kept".to_owned(),
+        (false, false) => "Reset".to_owned(),
+    };
+    if reset.is_step {
+        message += ". Undo takes it back";
+    }
+    Notice::Done(message)
 }
 
 fn outcome(result: Result<String, SignalError>) -> Notice {
@@ -190,6 +207,7 @@ fn step_back(it: &mut PartsItem, ticks: u64) -> Option<Notice> {
 fn run_back(it: &mut PartsItem) -> Option<Notice> {
     let (from, first) = (it.position(), *it.past.ticks().start());
     let before = from.checked_sub(1);
+    it.debugger.traces.finish_for_breakpoints();
     let Some((tick, hit)) = before.and_then(|before| it.debugger.traces.last_hit(first..=before))
     else {
         head_for(it, first);
@@ -227,7 +245,7 @@ fn unbreak(it: &mut PartsItem, name: Option<&str>) -> Result<String, SignalError
     })
 }
 
-fn export_vcd(it: &PartsItem, path: &Path) -> Notice {
+fn export_vcd(it: &mut PartsItem, path: &Path) -> Notice {
     if it.signals.is_empty() {
         return Notice::Problem("A waveform shows signals, and none is named".to_owned());
     }

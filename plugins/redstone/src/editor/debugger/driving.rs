@@ -12,12 +12,16 @@ use bevy_tickwork_core::{
 
 use super::{Debugger, session::Session};
 use crate::{
-    Circuit, GAME_TICK, Notice, RedstonePace, RedstoneSystems,
+    Circuit, GAME_TICK, Notice, RedstonePace, RedstoneSystems, Signals,
     ecs::{
         changes,
         clock::{self, Debugged, LastRun},
     },
-    editor::{editing::Edited, past::Past},
+    editor::{
+        editing::{BlocksMoved, Edited},
+        file_events::Saved,
+        past::Past,
+    },
 };
 
 /// A step of up to so many ticks is done in one frame, however slow the machine.
@@ -32,6 +36,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(stop)
         .add_observer(begin_with_new_circuit)
         .add_observer(note_deed)
+        .add_observer(note_save)
+        .add_observer(follow_move)
         .add_observer(follow_restore)
         .add_systems(
             FixedUpdate,
@@ -125,11 +131,27 @@ fn note_deed(_: On<Edited>, mut session: Session) {
     let it = &mut *session.parts;
     let now = it.past.now();
     it.debugger.edited_ticks.insert(now);
+    it.outbox.was_rewound |= was_in_past;
     if was_in_past && it.editor.notice().is_none() {
         let message =
             format!("Going on from tick {now}. The later ticks are gone, but none of your edits");
         it.editor.report(Notice::Done(message));
     }
+}
+
+fn note_save(saved: On<Saved>, mut pasts: Query<&mut Past>) {
+    if let Ok(mut past) = pasts.get_mut(saved.entity) {
+        past.finish_saving();
+    }
+}
+
+/// It waits until the names have followed their blocks.
+fn follow_move(_: On<BlocksMoved>, mut commands: Commands) {
+    commands.run_system_cached(|mut editors: Query<(&mut Debugger, &Signals)>| {
+        for (mut debugger, signals) in &mut editors {
+            debugger.traces.follow_move(signals);
+        }
+    });
 }
 
 /// The timeline has brought the game back, at the debugger's request or another's.
@@ -207,7 +229,8 @@ fn head_for_goal(mut commands: Commands, mut session: Session, real: Res<Time<Re
         it.past
             .differs_from_saved(it.circuit.bypass_change_detection());
         let now = it.past.now();
-        it.debugger.fixed_ticks.note(now, session.tick.get(), 0);
+        let bytes = it.past.take_unpaid_bytes();
+        it.debugger.fixed_ticks.note(now, session.tick.get(), bytes);
         session.trim();
     } else if !it.clock.is_paused() && it.debugger.goal.is_none() {
         play_recorded(&mut session, real.delta());
@@ -269,6 +292,9 @@ fn end_frame(mut session: Session, wakes: Res<WakeRequests>) {
     }
     if it.debugger.goal.is_some() || !it.clock.is_paused() && !it.past.is_at_latest() {
         wakes.request("moving through redstone ticks", Wake::NextFrame);
+    }
+    if it.debugger.is_tracing_past() {
+        wakes.request("tracing a redstone signal's past", Wake::NextFrame);
     }
     session.hold_game();
 }

@@ -1,5 +1,7 @@
 //! Keeps a debugged circuit, its past, its traces and the game's clock in step.
 
+use std::sync::Arc;
+
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
     prelude::*,
@@ -8,8 +10,10 @@ use bevy_tickwork_core::{GameTick, Timeline};
 
 use super::Debugger;
 use crate::{
-    Breakpoint, Circuit, Notice, RedstoneClock, RedstoneEditor, Signals, ecs::changes::Outbox,
-    editor::past::Past,
+    Breakpoint, Circuit, Notice, RedstoneClock, RedstoneEditor, Signals,
+    ecs::changes::Outbox,
+    editor::past::{Past, Reset},
+    sim::LAST_TICK,
 };
 
 #[derive(QueryData)]
@@ -21,7 +25,7 @@ pub(super) struct Parts {
     pub clock: &'static mut RedstoneClock,
     pub editor: &'static mut RedstoneEditor,
     pub signals: Ref<'static, Signals>,
-    outbox: &'static mut Outbox,
+    pub outbox: &'static mut Outbox,
 }
 
 /// A system that has it is skipped while no editor has a [`Debugger`].
@@ -41,14 +45,15 @@ impl Session<'_, '_> {
         self.forget_past();
     }
 
-    /// See [`DebugAction::Reset`](crate::DebugAction::Reset). Returns whether it has kept any edit.
-    pub fn reset(&mut self) -> bool {
+    /// See [`DebugAction::Reset`](crate::DebugAction::Reset).
+    pub fn reset(&mut self) -> Reset {
         let it = &mut *self.parts;
-        let has_edits = it.past.reset(&mut it.circuit);
+        let history = Arc::make_mut(&mut it.editor.history);
+        let reset = it.past.reset(&mut it.circuit, history);
         it.outbox.was_rewound = true;
         it.clock.pause();
         self.forget_past();
-        has_edits
+        reset
     }
 
     fn forget_past(&mut self) {
@@ -82,6 +87,7 @@ impl Session<'_, '_> {
         if it.signals.is_changed() {
             it.follow_signals();
         }
+        it.debugger.traces.take_finished();
         let steps = it.clock.bypass_change_detection().take_steps();
         if steps > 0 {
             it.step(steps);
@@ -134,15 +140,11 @@ impl PartsItem<'_, '_> {
     }
 
     pub fn follow_signals(&mut self) {
-        self.debugger.traces.follow(&self.signals, |new| {
-            self.past.replay(&self.circuit, |copy, ticks| {
-                new.sample(copy);
-                new.run(copy, ticks);
-            });
-            if self.past.is_at_latest() {
-                new.sample(&self.circuit);
-            }
-        });
+        let traces = &mut self.debugger.traces;
+        traces.follow(&self.signals, || self.past.replay());
+        if self.past.is_at_latest() {
+            traces.sample(&self.circuit);
+        }
     }
 
     /// Runs new ticks, and returns whether it got through them with no breakpoint hit.
@@ -187,7 +189,10 @@ impl PartsItem<'_, '_> {
     /// Asks to go on by `ticks`, or to the first recorded hit among them.
     pub fn step(&mut self, ticks: u64) {
         let from = self.debugger.goal.unwrap_or(self.past.now());
-        let goal = from.saturating_add(ticks);
+        let goal = from.saturating_add(ticks).min(LAST_TICK);
+        if !self.past.is_at_latest() {
+            self.debugger.traces.finish_for_breakpoints();
+        }
         (self.debugger.goal, self.debugger.hit) = (Some(goal), None);
         if let Some((tick, hit)) = self
             .debugger
@@ -225,6 +230,7 @@ impl PartsItem<'_, '_> {
         }
         (debugger.first, debugger.latest) = (first, latest);
         debugger.now = self.past.now();
+        debugger.size_of_edits = self.past.size_of_edits();
         debugger.is_paused = self.clock.is_paused();
     }
 }

@@ -241,7 +241,7 @@ fn start(
             differed
         });
         if let Some(mut past) = past {
-            past.mark_saved(circuit);
+            past.begin_saving(circuit);
         }
         file.is_behind |= differed || file.is_amended;
         (file.differs, file.is_amended) = (false, false);

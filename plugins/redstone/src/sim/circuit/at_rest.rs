@@ -113,6 +113,13 @@ impl AtRest<'_> {
         places
     }
 
+    /// The cells that hold items, or at which a block is arriving.
+    #[cfg(feature = "view")]
+    pub fn restless_places(&self) -> impl Iterator<Item = BlockPos> {
+        let filled = self.circuit.all_contents().map(|(pos, _)| pos);
+        filled.chain(self.arriving.keys().copied())
+    }
+
     /// A layer under which there is no block.
     pub fn bottom(&self) -> i32 {
         *self.bottom.get_or_init(|| {
