@@ -158,6 +158,7 @@ pub(super) fn keep_up(
             outcome = Some(Err(error));
         }
     }
+    backup.is_stale |= matches!(outcome, Some(Err(_)));
     // Once is enough while the cause lasts.
     if let Some(outcome) = outcome
         && !mem::replace(&mut backup.has_failed, outcome.is_err())
