@@ -11,7 +11,7 @@ use crate::{
     PasteAir, RedstoneEditor, Selection,
     editor::{
         EditorSystems,
-        editing::{BlocksMoved, Edited},
+        editing::{BlocksMoved, Deed, Edited},
         file_events::Started,
     },
 };
@@ -176,7 +176,11 @@ fn count(mut editors: Query<(&mut EditorSelection, Ref<Circuit>)>) {
 }
 
 fn forget_count(edited: On<Edited>, mut editors: Query<&mut EditorSelection>) {
-    if let Ok(mut state) = editors.get_mut(edited.entity) {
+    if let Ok(mut state) = editors.get_mut(edited.entity)
+        && let Deed::Changed(changes) = &edited.deed
+        && let Some(region) = state.region()
+        && changes.iter().any(|it| region.contains(it.pos))
+    {
         state.counted = None;
     }
 }
