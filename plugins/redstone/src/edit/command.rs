@@ -110,3 +110,10 @@ pub enum PastePlace {
     /// Where it was copied from.
     Original,
 }
+
+impl EditCommand {
+    /// Whether it leaves the box and all blocks as they are.
+    pub(super) fn only_looks(&self) -> bool {
+        matches!(self, Self::Size | Self::Count(_) | Self::Copy)
+    }
+}

@@ -159,7 +159,7 @@ impl Selection {
     ) -> Result<EditOutcome, EditError> {
         use EditOutcome::{Edit, Said};
 
-        self.covered = None;
+        self.covered.take_if(|_| !command.only_looks());
         let side = |direction| viewpoint.resolve(direction);
         Ok(match *command {
             EditCommand::First(pos) => {
