@@ -1,7 +1,6 @@
 //! What building by hand needs: the list of blocks, a block in the hand, and how it comes to lie.
 
 mod aim;
-mod filling;
 mod loose;
 mod palette;
 mod properties;

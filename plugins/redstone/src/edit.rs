@@ -10,6 +10,7 @@ mod command;
 mod count;
 mod draft;
 mod error;
+mod filling;
 pub(crate) mod history;
 pub(crate) mod movement;
 #[cfg(feature = "view")]

@@ -29,7 +29,7 @@ pub(crate) mod slicing;
 mod stacks;
 pub(crate) mod warnings;
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use bevy::prelude::*;
 
@@ -146,4 +146,10 @@ impl RedstoneEditor {
     pub fn report(&mut self, notice: Notice) {
         self.notice = Some(notice);
     }
+}
+
+/// What a notice calls a file.
+fn name_of(path: &Path) -> String {
+    let name = path.file_name().unwrap_or(path.as_os_str());
+    name.display().to_string()
 }

@@ -5,7 +5,8 @@ use bevy_tickwork_inspector::{
     workbench::{FocusCommandLine, RunCommand, command_line},
 };
 use bevy_tickwork_redstone::{
-    BlockPos, Circuit, CircuitView, Debugger, Notice, RedstoneEditor, Signals,
+    Adjustment, BlockAction, BlockCatalog, BlockPos, Circuit, CircuitView, Debugger, Notice,
+    RedstoneEditor, SignText, Signals,
 };
 use egui_kittest::{Harness, kittest::Queryable};
 
@@ -81,9 +82,38 @@ fn a_name_may_have_blanks_and_primes() {
 }
 
 #[test]
+fn a_replaced_sign_keeps_its_words() {
+    let (mut bench, here) = (Bench::new(), BlockPos::default());
+    let words = SignText::new(["carry", "in"]);
+    run(&mut bench, &["/setblock 0 0 0 oak_sign", "//pos1 0 0 0"]);
+    bench.act(BlockAction::Adjust(here, Adjustment::Sign(words.clone())));
+    for command in [
+        "//replace oak_sign[rotation=4]",
+        "//replace dirt, oak_sign birch_sign",
+    ] {
+        run(&mut bench, &[command]);
+        let cell = bench.get::<Circuit>().get(here);
+        assert_eq!(
+            bench.get::<BlockCatalog>().sign(cell).as_ref(),
+            Some(&words)
+        );
+    }
+    let sign = bench.describe(here);
+    assert!(
+        sign.starts_with("birch_sign") && sign.contains("rotation=4"),
+        "{sign}"
+    );
+}
+
+#[test]
 fn a_wrong_command_says_why() {
     let mut bench = Bench::new();
+    run(&mut bench, &["/setblock 0 0 0 stone", "//pos1 0 0 0"]);
     for (command, cause) in [
+        ("/setblock 2000 70 2000 stone", "too far"),
+        ("//replace dirt stone bricks", "one list"),
+        ("//replace stone glass, ice", "one list"),
+        ("//set smooth_stone_slab[half=top]", "half"),
         ("/frobnicate", "frobnicate"),
         ("/tp 1 2", "Usage: /tp X Y Z"),
         ("/tp 1 2 nan", "Usage: /tp X Y Z"),
@@ -97,6 +127,7 @@ fn a_wrong_command_says_why() {
         let notice = bench.get::<RedstoneEditor>().notice();
         let says_why = matches!(notice, Some(Notice::Problem(it)) if it.contains(cause));
         assert!(says_why, "{command}: {notice:?}");
+        assert_eq!(bench.get::<Circuit>().len(), 1);
     }
 }
 

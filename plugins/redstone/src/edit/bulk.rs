@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::{
-    math::IVec3,
+    math::{IVec3, U64Vec3},
     platform::collections::{HashMap, HashSet},
 };
 
@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     Block, BlockBox, BlockCatalog, BlockCell, BlockPos, Circuit, Facing,
+    files::format::limits,
     sim::{
         circuit::{AtRest, Piece},
         cost::Cost,
@@ -78,9 +79,8 @@ impl BulkEdit {
         let mut known = HashMap::new();
         let pieces = blocks.pieces(places).into_iter().filter_map(|old| {
             let cell = (*known.entry(old.cell).or_insert_with(|| {
-                let state = catalog.java_state(old.cell);
-                from.matches(&state)
-                    .then(|| to.in_place_of(&state).to_cell(catalog))
+                let is_wanted = from.matches(&catalog.java_state(old.cell));
+                is_wanted.then(|| to.replacing(old.cell, catalog))
             }))?;
             Some(Piece {
                 contents: old.contents.filter(|_| cell.storage().is_some()),
@@ -139,9 +139,7 @@ impl BulkEdit {
         let originals = whole_pieces(&blocks, region);
         check_count(originals.len() as u128 * u128::from(count))?;
         let last = last_copy(region, side, count)?;
-        let low = IVec3::from(region.low()).min(last.low().into());
-        let high = IVec3::from(region.high()).max(last.high().into());
-        let mut pieces = cleared(&blocks, BlockBox::between(low.into(), high.into()), air);
+        let mut pieces = cleared(&blocks, region.union(last), air);
         let own: HashSet<_> = originals.iter().map(|it| it.pos).collect();
         pieces.retain(|it| !own.contains(&it.pos));
 
@@ -193,6 +191,24 @@ impl BulkEdit {
             }
         };
         Self::of(changes.iter().map(piece).collect())
+    }
+
+    /// Refuses it if no file could then hold the circuit, which could otherwise not be saved.
+    pub fn check_fits_a_file(&self, circuit: &Circuit) -> Result<(), EditError> {
+        let check = |region: BlockBox| {
+            let size = region.size().min(U64Vec3::splat(i32::MAX as u64));
+            limits::volume(size.as_ivec3())
+        };
+        let before = circuit.bounds().map(BlockBox::from);
+        let blocks = self.pieces.iter().filter(|it| it.cell.block != Block::Air);
+        let boxes = blocks.map(|it| BlockBox::from(it.pos)).chain(before);
+        match boxes.reduce(BlockBox::union).map(check) {
+            // One that is too large already must still be editable.
+            Some(Err(cause)) if before.is_none_or(|it| check(it).is_ok()) => {
+                Err(EditError::TooFarApart(cause.to_string()))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn of(pieces: Vec<Piece>) -> Self {

@@ -29,6 +29,9 @@ pub enum EditError {
     /// The blocks are beyond one of the limits on what a build may cost to wire.
     #[error("That would be too much to simulate: {0}.")]
     TooCostly(String),
+    /// The box around all blocks would be larger than any file holds.
+    #[error("That is too far from the rest, and the build could not be saved: {0}.")]
+    TooFarApart(String),
     /// A coordinate would be beyond the range of `i32`.
     #[error("That would reach beyond the edge of the world.")]
     OutOfWorld,

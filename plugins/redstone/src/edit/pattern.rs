@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use crate::{
-    BlockCatalog, BlockCell, ParseBlockError,
+    BlockCatalog, BlockCell, LooseBlock, ParseBlockError,
     block::named_state::NamedState,
     files::{
         catalog::parse_typed,
@@ -29,8 +29,25 @@ impl BlockPattern {
         cell.expect("a pattern should have been checked when it was read")
     }
 
-    /// With those properties of `old` that it leaves out and can have.
-    pub(super) fn in_place_of(&self, old: &NamedState) -> Self {
+    /// The block that replaces `old`. It keeps the properties that it leaves out, a sign's words, and
+    /// the name or patterns of a block that only changes its state.
+    pub(super) fn replacing(&self, old: BlockCell, catalog: &mut BlockCatalog) -> BlockCell {
+        let state = catalog.java_state(old);
+        let new = self.in_place_of(&state);
+        if new.0.name() == state.name()
+            && let origin = catalog.origin(old.tag).cloned()
+            && let Ok(cell) = catalog.admit_state(new.0.clone(), origin.as_ref())
+        {
+            return cell;
+        }
+        let cell = new.to_cell(catalog);
+        match catalog.sign(old).filter(|_| catalog.sign(cell).is_some()) {
+            Some(words) => catalog.write_sign(cell, &words),
+            None => cell,
+        }
+    }
+
+    fn in_place_of(&self, old: &NamedState) -> Self {
         let kept = old
             .properties()
             .filter(|(key, _)| self.0.get(key).is_none());
@@ -58,7 +75,7 @@ impl FromStr for BlockPattern {
             ["0"] => "air".to_owned(),
             ref words => words.join("_") + properties.trim_end(),
         };
-        parse_typed(&text)?;
+        text.parse::<LooseBlock>()?;
         let state = NamedState::from_file(&text);
         // That has dropped a namespace, and what is left has to be a block too.
         parse_typed(&state.to_string())?;

@@ -77,6 +77,15 @@ impl FromStr for EditCommand {
         let Some(&usage) = Self::USAGES.iter().find(is_named) else {
             return Err(ParseCommandError::Unknown(shortened(typed)));
         };
+        // Here commas join a list, and only blanks part it from the block that replaces it.
+        let lists = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+        if name == "replace" {
+            words = Words(
+                split_outside_brackets(&lists, char::is_whitespace)
+                    .skip(1)
+                    .collect(),
+            );
+        }
         let command = words.command(name).and_then(|it| words.end().map(|()| it));
         command.map_err(|Cause(cause)| ParseCommandError::Arguments { cause, usage })
     }
@@ -113,10 +122,7 @@ impl Words<'_> {
             "cut" => EditCommand::Cut,
             "paste" => self.paste()?,
             "set" => fill(None, None, self.block()?),
-            "replace" => {
-                let block = self.0.pop_back().ok_or_else(|| missing("block"))?;
-                fill(None, Some(self.filter()?), block.parse()?)
-            }
+            "replace" => self.replace()?,
             "move" => EditCommand::Move(self.number()?.unwrap_or(1), self.transfer()?),
             "stack" => EditCommand::Stack(self.times()?, self.transfer()?),
             "rotate" => match self.number()?.ok_or_else(|| missing("angle"))? {
@@ -136,6 +142,16 @@ impl Words<'_> {
                 self.fill(region)?
             }
         })
+    }
+
+    fn replace(&mut self) -> Result<EditCommand, Cause> {
+        let block = self.0.pop_back().ok_or_else(|| missing("block"))?;
+        if self.0.len() > 1 || split_outside_brackets(block, |c| c == ',').count() > 1 {
+            let cause = "Give one list with commas and then one block, with `_` in their names";
+            return Err(Cause(cause.to_owned()));
+        }
+        let filter = self.0.pop_front().unwrap_or_default().parse()?;
+        Ok(fill(None, Some(filter), block.parse()?))
     }
 
     fn paste(&mut self) -> Result<EditCommand, Cause> {

@@ -9,12 +9,14 @@ use bevy::prelude::*;
 
 use super::{
     CustomFileDialogs, EditorFile, FileAction, Opened,
-    question::{Doubt, Threat, name_of},
+    question::{Doubt, Threat},
     writing::{self, Fingerprint, Home},
 };
 use crate::{
     BuildFailed, BuildOpened, Circuit, CircuitView, OpenBuild, RedstoneClock,
-    editor::{EditorSystems, Notice, RedstoneEditor, camera::EditorCamera, file_events::Started},
+    editor::{
+        EditorSystems, Notice, RedstoneEditor, camera::EditorCamera, file_events::Started, name_of,
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {

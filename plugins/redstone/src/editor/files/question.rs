@@ -1,6 +1,8 @@
 //! What the user is asked before something is lost.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use crate::editor::name_of;
 
 use super::writing::Order;
 use crate::Omission;
@@ -149,9 +151,4 @@ impl Doubt {
 
 fn left_out<'a>(omissions: impl Iterator<Item = &'a Omission>) -> Vec<String> {
     omissions.map(|it| format!("{it}.")).collect()
-}
-
-pub(super) fn name_of(path: &Path) -> String {
-    let name = path.file_name().unwrap_or(path.as_os_str());
-    name.to_string_lossy().into_owned()
 }

@@ -11,12 +11,12 @@ use bevy_tickwork_core::{Wake, WakeRequests, WakeSystems};
 
 use super::{
     CustomFileDialogs, EditorFile, FileAction,
-    question::{Doubt, name_of},
+    question::Doubt,
     writing::{self, Belongings, Draft, Home, Order, Refusal, Replaces, Written},
 };
 use crate::{
     BuildError, BuildFormat, Circuit, Omission, OpenBuild, Rules,
-    editor::{EditorSystems, Notice, RedstoneEditor, file_events::Saved, past::Past},
+    editor::{EditorSystems, Notice, RedstoneEditor, file_events::Saved, name_of, past::Past},
 };
 
 pub(super) fn plugin(app: &mut App) {

@@ -8,7 +8,8 @@ use super::state::EditorSelection;
 use crate::{
     AppliedEdit, BlockBox, BlockPattern, BlockPos, Build, CircuitView, Clipboard, EditCommand,
     EditDirection, EditError, EditOutcome, EditorCamera, Facing, Heading, Notice, Orientation,
-    PasteAir, PastePlace, Viewpoint, editor::editing::Editing,
+    PasteAir, PastePlace, Viewpoint,
+    editor::{editing::Editing, name_of},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -74,8 +75,14 @@ fn act(
     let mut outcome = state.act(&action, &mut editing, viewpoint);
     // An edit in the past brings the later ones along, and has to be worked out again with those.
     if matches!(outcome, Ok(Some(EditOutcome::Edit(_)))) && editing.leave_past() {
-        (state.selection, state.preview) = before;
+        (state.selection, state.preview) = before.clone();
         outcome = state.act(&action, &mut editing, viewpoint);
+    }
+    if let Ok(Some(EditOutcome::Edit(edit))) = &outcome
+        && let Err(error) = edit.check_fits_a_file(editing.circuit())
+    {
+        (state.selection, state.preview) = before;
+        outcome = Err(error);
     }
     let notice = match outcome {
         Ok(None) => return,
@@ -199,9 +206,4 @@ fn read(path: &Path) -> Result<Clipboard, String> {
         Ok(build) => Ok(Clipboard::from(&build)),
         Err(error) => Err(format!("Cannot paste {name}: {error}.")),
     }
-}
-
-fn name_of(path: &Path) -> String {
-    let name = path.file_name().unwrap_or(path.as_os_str());
-    name.display().to_string()
 }

@@ -57,7 +57,7 @@ pub(crate) fn oversized_file() -> BuildError {
 }
 
 /// The number of cells in a box, which must be within the limits.
-pub(super) fn volume(size: IVec3) -> Result<usize, BuildError> {
+pub(crate) fn volume(size: IVec3) -> Result<usize, BuildError> {
     let IVec3 { x, y, z } = size;
     if size.min_element() < 0 {
         return Err(BuildError::damaged(format!("its size is {x}x{y}x{z}")));
