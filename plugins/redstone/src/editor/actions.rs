@@ -46,13 +46,11 @@ fn act(
         EditAction::Unpick => view.selected = None,
         EditAction::Use(pos) => editing.use_block(pos),
         EditAction::Break(pos) => {
-            editing.attempt(placing::remove(editing.circuit(), pos));
+            editing.attempt(|circuit, _| placing::remove(circuit, pos));
             view.selected.take_if(|selected| *selected == pos);
         }
         EditAction::Turn(pos) => {
-            let (circuit, catalog) = editing.blocks();
-            let plan = placing::turn(circuit, catalog, pos);
-            editing.attempt(plan);
+            editing.attempt(|circuit, catalog| placing::turn(circuit, catalog, pos));
         }
         EditAction::Apply(ref changes) => editing.apply(changes.clone()),
         EditAction::Undo => _ = editing.undo(),

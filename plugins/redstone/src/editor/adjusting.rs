@@ -7,7 +7,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Notice, editing::Editing, placing};
+use super::{editing::Editing, placing};
 use crate::{
     Block, BlockCatalog, BlockChange, BlockPos, Circuit, EditHistory, Inventory, SignText,
 };
@@ -55,24 +55,74 @@ fn act(action: On<BlockAction>, mut editing: Editing, mut latest: Local<Option<L
             || latest.subject != subject
             || !Arc::ptr_eq(&latest.history, &editing.editor().history)
     });
-    let (circuit, catalog) = editing.blocks();
-    match adjustment.plan(circuit, catalog, *pos) {
-        Err(cause) => editing.report(Notice::Problem(cause)),
-        Ok(changes) if changes.iter().all(|it| is_done(circuit, it)) => {}
-        Ok(changes) => {
-            editing.apply(changes);
-            let history = &mut editing.editor().history;
-            let first = latest.get_or_insert_with(|| Latest {
-                subject,
-                history: history.clone(),
-            });
-            // Its last step goes back to before the first of these changes.
-            *history = first.history.clone();
-        }
+    let seen = adjustment.present(editing.circuit(), editing.catalog(), *pos);
+    let has_changed = editing.attempt(|circuit, catalog| {
+        let changes = match (&seen, adjustment.present(circuit, catalog, *pos)) {
+            (Some(seen), Some(present)) if *seen != present => adjustment
+                .merged(seen, present)?
+                .plan(circuit, catalog, *pos)?,
+            _ => adjustment.plan(circuit, catalog, *pos)?,
+        };
+        let is_needed = !changes.iter().all(|it| is_done(circuit, it));
+        Ok::<_, String>(if is_needed { changes } else { Vec::new() })
+    });
+    if has_changed {
+        let history = &mut editing.editor().history;
+        let first = latest.get_or_insert_with(|| Latest {
+            subject,
+            history: history.clone(),
+        });
+        // Its last step goes back to before the first of these changes.
+        *history = first.history.clone();
     }
 }
 
 impl Adjustment {
+    /// The text or the stacks that this would replace.
+    fn present(&self, circuit: &Circuit, catalog: &BlockCatalog, pos: BlockPos) -> Option<Self> {
+        match self {
+            Self::Sign(_) => catalog.sign(circuit.get(pos)).map(Self::Sign),
+            Self::Stacks(_) => circuit.inventory(pos).cloned().map(Self::Stacks),
+            Self::Property(..) | Self::Level(_) => None,
+        }
+    }
+
+    /// Puts the lines or slots in which it differs from what the user has `seen` in the past into
+    /// what their later edits have made of that.
+    fn merged(&self, seen: &Self, mut present: Self) -> Result<Self, String> {
+        let clash = |part| format!("A later edit of yours has changed that {part}, and is kept.");
+        match (self, seen, &mut present) {
+            (Self::Sign(wanted), Self::Sign(seen), Self::Sign(present)) => {
+                let [wanted, seen] = [wanted, seen].map(|it| it.front.iter().chain(&it.back));
+                let lines = present.front.iter_mut().chain(&mut present.back);
+                for ((wanted, seen), line) in wanted.zip(seen).zip(lines) {
+                    if wanted != seen {
+                        if line != seen {
+                            return Err(clash("line"));
+                        }
+                        line.clone_from(wanted);
+                    }
+                }
+            }
+            (Self::Stacks(wanted), Self::Stacks(seen), Self::Stacks(present)) => {
+                for slot in 0..=u8::MAX {
+                    let content = |it: &Inventory| (it.get(slot).cloned(), it.is_disabled(slot));
+                    if content(wanted) != content(seen) {
+                        if content(present) != content(seen) {
+                            return Err(clash("slot"));
+                        }
+                        present.set(slot, wanted.get(slot).cloned());
+                        if wanted.get(slot).is_none() {
+                            present.set_disabled(slot, wanted.is_disabled(slot));
+                        }
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(present)
+    }
+
     fn plan(
         &self,
         circuit: &Circuit,

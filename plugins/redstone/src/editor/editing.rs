@@ -1,6 +1,6 @@
 //! The one way by which the user's changes reach the circuit.
 
-use std::{fmt::Display, sync::Arc};
+use std::{fmt::Display, mem::discriminant, sync::Arc};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
@@ -69,10 +69,6 @@ impl Editing<'_, '_> {
         &self.dimension.3
     }
 
-    pub fn catalog_mut(&mut self) -> &mut BlockCatalog {
-        &mut self.dimension.3
-    }
-
     /// What a bulk edit is worked out from.
     pub fn blocks(&mut self) -> (&Circuit, &mut BlockCatalog) {
         let (_, _, circuit, catalog, _) = &mut *self.dimension;
@@ -91,12 +87,26 @@ impl Editing<'_, '_> {
         self.step(false, |history, circuit| history.rewrite(circuit, edit))
     }
 
-    /// Makes the changes, or tells the user why there can be none.
-    pub fn attempt(&mut self, plan: Result<Vec<BlockChange>, impl Display>) {
-        match plan {
+    /// Makes the changes that `plan` works out, or tells the user why there can be none. Returns
+    /// whether there were any.
+    ///
+    /// A change in the past brings the later edits along, so it is then planned again with those.
+    pub fn attempt<E: Display>(
+        &mut self,
+        mut plan: impl FnMut(&Circuit, &mut BlockCatalog) -> Result<Vec<BlockChange>, E>,
+    ) -> bool {
+        let (circuit, catalog) = self.blocks();
+        let mut planned = plan(circuit, catalog);
+        if planned.as_ref().is_ok_and(|it| !it.is_empty()) && self.leave_past() {
+            let (circuit, catalog) = self.blocks();
+            planned = plan(circuit, catalog);
+        }
+        let has_changes = planned.as_ref().is_ok_and(|it| !it.is_empty());
+        match planned {
             Ok(changes) => self.apply(changes),
             Err(cause) => self.report(Notice::Problem(cause.to_string())),
         }
+        has_changes
     }
 
     pub fn use_block(&mut self, pos: BlockPos) {
@@ -110,7 +120,11 @@ impl Editing<'_, '_> {
                 return;
             }
         }
-        self.leave_past();
+        let seen = discriminant(&circuit.block(pos));
+        if self.leave_past() && discriminant(&self.circuit().block(pos)) != seen {
+            let problem = "A later edit of yours has moved or removed that block.";
+            return self.report(Notice::Problem(problem.to_owned()));
+        }
         let (_, editor, circuit, ..) = &mut *self.dimension;
         let old = circuit.get(pos);
         if Arc::make_mut(&mut editor.history).use_block(circuit, pos) {

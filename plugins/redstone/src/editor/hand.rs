@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Aim, BlockCatalog, BlockHit, BlockPos, Circuit, CircuitView, DyeColor, Heading, LooseBlock,
-    MAX_POWER, block::named_state::NamedState,
+    MAX_POWER, SignText, block::named_state::NamedState,
 };
 
 /// Every block that turns has come round after so many turns.
@@ -171,14 +171,16 @@ fn act(
         HandAction::Empty => return editing.editor().tool = Tool::Point,
         HandAction::Turn => return hand.turn(),
         HandAction::Place(hit) => {
-            let placement = hand.placement(circuit, catalog, hit, camera.iter().next());
-            let (circuit, catalog) = editing.blocks();
-            let plan = placement.plan(circuit, catalog);
-            let placed = plan.as_ref().ok().and_then(|changes| changes[0].cell);
-            let text = placed.and_then(|cell| catalog.sign(cell));
-            editing.attempt(plan);
-            if text.is_some_and(|text| text.is_blank()) {
-                let pos = placement.pos;
+            let mut blank_sign = None;
+            editing.attempt(|circuit, catalog| {
+                let placement = hand.placement(circuit, catalog, hit, camera.iter().next());
+                let plan = placement.plan(circuit, catalog);
+                let placed = plan.as_ref().ok().and_then(|changes| changes[0].cell);
+                let text = placed.and_then(|cell| catalog.sign(cell));
+                blank_sign = text.filter(SignText::is_blank).map(|_| placement.pos);
+                plan
+            });
+            if let Some(pos) = blank_sign {
                 view.selected = Some(pos);
                 commands.trigger(SignPlaced { entity, pos });
             }
@@ -198,6 +200,6 @@ fn click_slot(
     if let Some(pos) = view.selected {
         let is_held = editing.editor().tool == Tool::Build;
         let item = is_held.then(|| stacks::item_of(hand.block()));
-        editing.attempt(stacks::click(editing.circuit(), pos, *click, item));
+        editing.attempt(|circuit, _| stacks::click(circuit, pos, *click, item.clone()));
     }
 }

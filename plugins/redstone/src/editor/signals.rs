@@ -7,7 +7,10 @@ mod keeping;
 mod naming;
 pub(super) mod tags;
 
-use std::path::{Path, PathBuf};
+use std::{
+    convert::Infallible,
+    path::{Path, PathBuf},
+};
 
 use bevy::prelude::*;
 
@@ -273,20 +276,24 @@ fn name_from_scenario(
     let added = signals.add_new(scenario.signals_for(build))?;
     let mut done = report_added(added, scenario.ports().len(), &file);
 
-    let mut probes = Vec::new();
-    for (pos, block) in scenario.probes_for(build) {
-        if matches!(editing.circuit().block(pos), Block::Air | Block::Inert(_))
-            && let Ok(cell) = editing.catalog_mut().parse(&block)
-        {
-            probes.push(BlockChange::cell(pos, cell));
+    let mut placed = 0;
+    editing.attempt(|circuit, catalog| {
+        let mut probes = Vec::new();
+        for (pos, block) in scenario.probes_for(build) {
+            if matches!(circuit.block(pos), Block::Air | Block::Inert(_))
+                && let Ok(cell) = catalog.parse(&block)
+            {
+                probes.push(BlockChange::cell(pos, cell));
+            }
         }
-    }
-    match probes.len() {
+        placed = probes.len();
+        Ok::<_, Infallible>(probes)
+    });
+    match placed {
         0 => {}
         1 => done += ". Placed the block that it puts in a port",
         count => done += &format!(". Placed the {count} blocks that it puts in its ports"),
     }
-    editing.apply(probes);
     Ok(done)
 }
 
@@ -301,7 +308,11 @@ fn report_added(added: usize, offered: usize, source: &str) -> String {
 fn set(editing: &mut Editing, signals: &Signals, name: &str, value: i128) -> Outcome {
     let signal = find(signals, name)?;
     let value = signal.fit(value)?;
-    for lever in signal.levers_to_flip(editing.circuit(), value)? {
+    let mut levers = signal.levers_to_flip(editing.circuit(), value)?;
+    if !levers.is_empty() && editing.leave_past() {
+        levers = signal.levers_to_flip(editing.circuit(), value)?;
+    }
+    for lever in levers {
         editing.use_block(lever);
     }
     Ok(format!(
