@@ -48,6 +48,7 @@ pub fn signals_panel(
             }
         });
     }
+    naming::put_back(ui, naming.former(), &mut commands);
     ui.separator();
 
     let build = file.suggested_path(circuit.rules());

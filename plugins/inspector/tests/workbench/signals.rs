@@ -5,11 +5,15 @@ mod recording;
 
 use std::{fs, path::Path};
 
+use bevy::prelude::EntityWorldMut;
+use bevy_tickwork_core::{SaveId, SavedGame};
+use bevy_tickwork_inspector::workbench::signals_panel;
 use bevy_tickwork_redstone::{
-    Block, BlockCatalog, BlockChange, BlockPos, Circuit, DebugAction, EditAction, EditorFile,
-    FileAction, Notice, Radix, RedstoneEditor, Rules, SelectionAction, SignText, Signal,
-    SignalAction, SignalNaming, Signals,
+    Block, BlockCatalog, BlockChange, BlockPos, Circuit, DebugAction, EditAction, EditCommand,
+    EditorFile, FileAction, Notice, PasteAir, PastePlace, Radix, RedstoneEditor, Rules,
+    SelectionAction, SignText, Signal, SignalAction, SignalNaming, Signals,
 };
+use egui_kittest::kittest::Queryable;
 
 use crate::app::Bench;
 
@@ -288,4 +292,93 @@ fn names_go_with_their_blocks_and_come_back_with_undo() {
     bench.act(DebugAction::Step(10));
     assert_ne!(*bench.get::<Signals>(), before);
     assert_eq!((value(&bench, "a"), value(&bench, "out")), (1, 1));
+}
+
+fn run(bench: &mut Bench, command: &str) {
+    bench.act(SelectionAction::Run(command.parse().unwrap()));
+}
+
+#[test]
+fn undoing_a_move_onto_a_part_of_a_bus_leaves_it_as_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut bench = named_lamps(Rules::Java);
+    bench.act(DebugAction::Step(10));
+    bench.file_action(FileAction::SaveAs(folder.path().join("a.schem")));
+    let before = bench.get::<Signals>().clone();
+    select(&mut bench, at(0, 0, 0), at(1, 0, 0));
+    run(&mut bench, "//move 3 east");
+    for _ in 0..2 {
+        assert_eq!(
+            signal(&bench, "a").cells()[..3],
+            [3, 2, 4].map(|x| at(x, 0, 0))
+        );
+        assert!(is_unsaved(&bench));
+        bench.act(EditAction::Undo);
+        assert_eq!(
+            (bench.get::<Signals>(), is_unsaved(&bench)),
+            (&before, false)
+        );
+        bench.act(EditAction::Redo);
+    }
+}
+
+#[test]
+fn names_go_with_the_first_paste_of_what_was_cut() {
+    let mut bench = named_lamps(Rules::Java);
+    let paste_at = |bench: &mut Bench, y| {
+        let (place, air) = (PastePlace::At(at(0, y, 0)), PasteAir::default());
+        bench.act(SelectionAction::Run(EditCommand::Paste {
+            place,
+            air,
+            selects: false,
+        }));
+        signal(bench, "out").cells()[0].y
+    };
+    select(&mut bench, at(0, 0, 0), at(6, 0, 2));
+    bench.act(SelectionAction::Cut);
+    assert_eq!([5, 10].map(|y| paste_at(&mut bench, y)), [5, 5]);
+    run(&mut bench, "//undo 2");
+    assert_eq!(paste_at(&mut bench, 15), 15);
+    // With the cut taken back, it is a copy.
+    run(&mut bench, "//undo 2");
+    assert_eq!(paste_at(&mut bench, 20), 0);
+}
+
+#[test]
+fn a_name_that_was_removed_or_used_again_can_be_put_back() {
+    let mut bench = named_lamps(Rules::Java);
+    let before = bench.get::<Signals>().clone();
+    name(&mut bench, "A", at(0, 0, 1), at(2, 0, 1));
+    bench.act(SignalAction::Remove("out".to_owned()));
+    let mut harness = bench.showing(signals_panel);
+    for entry in ["out, 4 bits from 0,0,2", "a, 4 bits from 0,0,0"] {
+        for label in ["Put back", entry] {
+            harness.get_by_label(label).click();
+            harness.run();
+        }
+    }
+    assert_eq!(*harness.state().get::<Signals>(), before);
+    let former = harness.state().get::<SignalNaming>().former();
+    assert_eq!(former.iter().map(Signal::width).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn names_go_with_a_circuit_that_is_replaced() {
+    let ways: [fn(EntityWorldMut); 3] = [
+        |mut editor| _ = editor.insert(Circuit::default()),
+        |mut editor| *editor.get_mut().unwrap() = Circuit::default(),
+        |mut editor| {
+            editor.insert(SaveId::new("bench"));
+            let world = editor.into_world_mut();
+            SavedGame::capture(world).unwrap().restore(world).unwrap();
+        },
+    ];
+    for replace in ways {
+        let mut bench = named_lamps(Rules::Java);
+        let editor = bench.editor;
+        replace(bench.world_mut().entity_mut(editor));
+        bench.update();
+        assert!(names(&bench).is_empty());
+        assert_eq!(bench.get::<SignalNaming>().former().len(), 2);
+    }
 }

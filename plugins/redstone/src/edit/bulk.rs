@@ -91,6 +91,8 @@ impl BulkEdit {
     }
 
     /// Puts the clipboard's blocks in the box whose lowest corner is `low`.
+    ///
+    /// Blocks that were cut count as [moved](crate::AppliedEdit::moved) while their box is empty.
     pub fn paste(
         circuit: &Circuit,
         catalog: &mut BlockCatalog,
@@ -99,9 +101,13 @@ impl BulkEdit {
         air: PasteAir,
     ) -> Result<Self, EditError> {
         let way = BlockMove::new(clipboard.source(), clipboard.orientation(), low)?;
-        let mut pieces = cleared(&at_rest(circuit), way.target(), air);
+        let blocks = at_rest(circuit);
+        let mut pieces = cleared(&blocks, way.target(), air);
         pieces.extend(clipboard.placed(way, catalog));
-        Ok(Self::of(pieces).emptying(way.target(), air))
+        let is_move = clipboard.is_cut && blocks.places_in(way.source()).is_empty();
+        let mut edit = Self::of(pieces).emptying(way.target(), air);
+        edit.moved = is_move.then_some(way);
+        Ok(edit)
     }
 
     /// Takes away the blocks that have just been copied.

@@ -41,6 +41,8 @@ impl PasteAir {
 pub struct Clipboard {
     copied: Arc<Copied>,
     orientation: Orientation,
+    /// Whether its blocks were taken away.
+    pub(super) is_cut: bool,
 }
 
 #[derive(Debug)]
@@ -67,6 +69,7 @@ impl Clipboard {
         Self {
             copied: Arc::new(copied),
             orientation: Orientation::IDENTITY,
+            is_cut: false,
         }
     }
 

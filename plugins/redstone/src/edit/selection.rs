@@ -201,7 +201,11 @@ impl Selection {
                 let blocks = Count::blocks(self.copy(circuit, catalog)?.len());
                 Said(format!("{blocks} copied."))
             }
-            EditCommand::Cut => Edit(BulkEdit::cut(self.copy(circuit, catalog)?)),
+            EditCommand::Cut => {
+                let clipboard = self.copy(circuit, catalog)?;
+                clipboard.is_cut = true;
+                Edit(BulkEdit::cut(clipboard))
+            }
             EditCommand::Paste {
                 place,
                 air,
@@ -280,7 +284,11 @@ impl Selection {
     }
 
     /// A box of air leaves the clipboard as it is, which may hold what was cut.
-    fn copy(&mut self, circuit: &Circuit, catalog: &BlockCatalog) -> Result<&Clipboard, EditError> {
+    fn copy(
+        &mut self,
+        circuit: &Circuit,
+        catalog: &BlockCatalog,
+    ) -> Result<&mut Clipboard, EditError> {
         match Clipboard::copy(circuit, catalog, self.needed()?) {
             copy if copy.is_empty() => Err(EditError::NoBlocks),
             copy => Ok(self.clipboard.insert(copy)),

@@ -14,7 +14,7 @@ pub(super) struct Saved {
     pub entity: Entity,
 }
 
-/// The user has changed something other than blocks that is saved with the build.
+/// The user has changed the names that are saved with the build.
 #[derive(EntityEvent, Debug, Clone, Copy)]
 pub(super) struct Amended {
     pub entity: Entity,

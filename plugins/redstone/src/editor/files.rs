@@ -27,7 +27,7 @@ pub use self::{
     storage::{EditorStorage, Recoverable},
 };
 use super::RedstoneEditor;
-use crate::{Build, BuildFormat, Rules};
+use crate::{Build, BuildFormat, Rules, Signals};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<EditorFile>()
@@ -73,8 +73,10 @@ pub struct EditorFile {
     saved_at: Option<u64>,
     /// The blocks have changed since a save last took them.
     differs: bool,
-    /// So has something else that is saved with them.
+    /// The names differ from those that it took.
     is_amended: bool,
+    #[reflect(ignore)]
+    saved_names: Signals,
     /// Changes from before then are in no file: the save is under way or has failed, or they were
     /// recovered.
     is_behind: bool,
@@ -222,6 +224,10 @@ impl EditorFile {
     /// The game tick at which the build was opened or last saved.
     pub(super) fn saved_at(&self) -> Option<u64> {
         self.saved_at
+    }
+
+    pub(super) fn mark_names_saved(&mut self, names: &Signals) {
+        (self.saved_names, self.is_amended) = (names.clone(), false);
     }
 
     pub(super) fn opened(&self) -> Option<&Arc<Opened>> {

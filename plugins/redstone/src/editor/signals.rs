@@ -72,7 +72,7 @@ pub enum SignalAction {
         /// The radix.
         radix: Radix,
     },
-    /// Takes a name away. The blocks stay.
+    /// Takes a name away, and keeps it among the [former](SignalNaming::former) ones. The blocks stay.
     Remove(String),
     /// Flips those levers of a signal that differ from a value, lowest bit first.
     Set {
@@ -106,6 +106,11 @@ fn act(
 ) {
     let (mut signals, mut namer, file) = editor.into_inner();
     let signals = &mut signals;
+    let can_lose = matches!(
+        *action,
+        SignalAction::Name(_) | SignalAction::Add(_) | SignalAction::Remove(_)
+    );
+    let before = can_lose.then(|| Signals::clone(signals));
     let outcome = match &*action {
         SignalAction::Name(name) => {
             namer.follow(editing.circuit());
@@ -136,6 +141,9 @@ fn act(
         SignalAction::ToggleTags => return namer.naming.hides_tags ^= true,
         _ => return,
     };
+    if let Some(before) = before {
+        namer.naming.note_losses(&before, signals);
+    }
     editing.report(outcome.map_or_else(|Refusal(cause)| Notice::Problem(cause), Notice::Done));
     commands.run_system_cached(keeping::note_change);
 }

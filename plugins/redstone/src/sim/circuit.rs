@@ -90,13 +90,17 @@ pub struct Circuit {
     pub(crate) awaits_level: bool,
 }
 
-/// Whether anyone has been told of this very circuit. A clone starts afresh.
+/// Who has been told of this very circuit. A clone starts afresh.
 #[derive(Default)]
-struct Announced(bool);
+struct Announced {
+    to_app: bool,
+    #[cfg(feature = "view")]
+    to_editor: bool,
+}
 
 impl Clone for Announced {
     fn clone(&self) -> Self {
-        Self(false)
+        Self::default()
     }
 }
 
@@ -247,11 +251,17 @@ impl Circuit {
 
     /// Whether this very circuit has been marked, and not just one that it is a clone of.
     pub(crate) fn is_announced(&self) -> bool {
-        self.announced.0
+        self.announced.to_app
     }
 
     pub(crate) fn mark_announced(&mut self) {
-        self.announced.0 = true;
+        self.announced.to_app = true;
+    }
+
+    /// Returns whether an editor had met it before.
+    #[cfg(feature = "view")]
+    pub(crate) fn meet_editor(&mut self) -> bool {
+        mem::replace(&mut self.announced.to_editor, true)
     }
 
     /// The watched cells with the state that was last reported, but for sinks, which report

@@ -1,7 +1,9 @@
 //! The ways to name signals.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Button, Key, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
+use bevy_egui::egui::{
+    Button, Key, Label, RichText, ScrollArea, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
+};
 use bevy_tickwork_redstone::{Signal, SignalAction, SignalNaming, Signals};
 use egui_phosphor::regular as icon;
 
@@ -9,6 +11,7 @@ use crate::workbench::{FileKind, FilePicker};
 
 pub(super) const SCENARIOS: FileKind = FileKind::new("Scenarios", &["scenario"]);
 const BUTTON_WIDTH: f32 = 66.0;
+const MENU_HEIGHT: f32 = 240.0;
 
 #[derive(Debug, Default)]
 pub(super) struct NameField {
@@ -47,13 +50,14 @@ impl NameField {
                 }
             }
         });
-        ui.weak(describe_target(naming));
+        // On one line, so that the rows below stay where they are.
+        ui.add(Label::new(RichText::new(describe_target(naming)).weak()).truncate());
     }
 }
 
 fn describe_target(naming: &SignalNaming) -> String {
     let Some(parts) = naming.parts() else {
-        return "Pick a component, or select a row of levers or lamps with the wand.".to_owned();
+        return "Pick a component, or select a row.".to_owned();
     };
     match parts.cells() {
         [only] => format!("{parts} at {only}"),
@@ -103,4 +107,29 @@ pub(super) fn sources(
             commands.trigger(SignalAction::NameFromScenario(path.to_owned()));
         }
     }
+}
+
+/// The menu of the names that were removed or given to other cells, if there are any.
+pub(super) fn put_back(ui: &mut Ui, former: &[Signal], commands: &mut Commands) {
+    if former.is_empty() {
+        return;
+    }
+    let menu = ui.menu_button("Put back", |ui| {
+        ScrollArea::vertical()
+            .max_height(MENU_HEIGHT)
+            .show(ui, |ui| {
+                for signal in former.iter().rev() {
+                    let (name, lowest) = (signal.name(), signal.cells()[0]);
+                    let label = match signal.width() {
+                        1 => format!("{name}, at {lowest}"),
+                        bits => format!("{name}, {bits} bits from {lowest}"),
+                    };
+                    if ui.button(label).clicked() {
+                        commands.trigger(SignalAction::Add(signal.clone()));
+                    }
+                }
+            });
+    });
+    menu.response
+        .on_hover_text("A name that was removed, or given to other cells");
 }

@@ -15,7 +15,7 @@ use super::{
     writing::{self, Belongings, Draft, Home, Order, Refusal, Replaces, Written},
 };
 use crate::{
-    BuildError, BuildFormat, Circuit, Omission, OpenBuild, Rules,
+    BuildError, BuildFormat, Circuit, Omission, OpenBuild, Rules, Signals,
     editor::{EditorSystems, Notice, RedstoneEditor, file_events::Saved, name_of, past::Past},
 };
 
@@ -218,9 +218,11 @@ fn start(
     editor: Single<(
         (&mut RedstoneEditor, &mut EditorFile, Has<CustomFileDialogs>),
         (&mut Circuit, Option<&mut Past>, Belongings),
+        &Signals,
     )>,
 ) {
-    let ((mut editor, mut file, can_ask), (mut circuit, past, belongings)) = editor.into_inner();
+    let ((mut editor, mut file, can_ask), (mut circuit, past, belongings), names) =
+        editor.into_inner();
     if file.saves.is_running() || !file.is_saving() {
         return;
     }
@@ -244,7 +246,8 @@ fn start(
             past.begin_saving(circuit);
         }
         file.is_behind |= differed || file.is_amended;
-        (file.differs, file.is_amended) = (false, false);
+        file.differs = false;
+        file.mark_names_saved(names);
     }
     let task = IoTaskPool::get().spawn({
         let order = order.clone();

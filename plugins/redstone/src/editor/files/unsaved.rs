@@ -14,7 +14,7 @@ use super::{
     saving::Target,
 };
 use crate::{
-    Circuit, OpenBuild, OpenStage, RedstoneSystems,
+    Circuit, OpenBuild, OpenStage, RedstoneSystems, Signals,
     ecs::open_build::{self, NeedsConfirmation},
     editor::{
         EditorSystems, RedstoneEditor,
@@ -116,9 +116,9 @@ fn note_edit(edited: On<Edited>, mut files: Query<&mut EditorFile>) {
     }
 }
 
-fn note_amendment(amended: On<Amended>, mut files: Query<&mut EditorFile>) {
-    if let Ok(mut file) = files.get_mut(amended.entity) {
-        file.is_amended = true;
+fn note_amendment(amended: On<Amended>, mut files: Query<(&mut EditorFile, &Signals)>) {
+    if let Ok((mut file, names)) = files.get_mut(amended.entity) {
+        file.is_amended = *names != file.saved_names;
         file.note_user_change();
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use crate::{
-    BlockBox, BlockCatalog, BlockPos, Circuit, CircuitView, Scenario, Signal, SignalParts,
+    BlockBox, BlockCatalog, BlockPos, Circuit, CircuitView, Scenario, Signal, SignalParts, Signals,
     editor::{
         EditorSystems, editing::Edited, file_events::Started, files::EditorFile,
         selection::EditorSelection,
@@ -35,6 +35,7 @@ pub struct SignalNaming {
     parts: Option<SignalParts>,
     suggestion: Option<String>,
     scenario: Option<PathBuf>,
+    former: Vec<Signal>,
     pub(super) hides_tags: bool,
 }
 
@@ -66,6 +67,23 @@ impl SignalNaming {
     /// Whether the names are shown in the scene. They are by default.
     pub fn shows_tags(&self) -> bool {
         !self.hides_tags
+    }
+
+    /// The signals that were removed or given other cells since the build was opened, the latest
+    /// last. [`SignalAction::Add`](crate::SignalAction::Add) puts one back.
+    pub fn former(&self) -> &[Signal] {
+        &self.former
+    }
+
+    pub(super) fn note_losses(&mut self, before: &Signals, after: &Signals) {
+        let is_lost = |old: &Signal| {
+            after
+                .get(old.name())
+                .is_none_or(|it| it.cells() != old.cells())
+        };
+        self.former.retain(is_lost);
+        self.former
+            .extend(before.values().filter(|it| is_lost(it)).cloned());
     }
 }
 
@@ -123,5 +141,6 @@ fn start_afresh(started: On<Started>, mut editors: Query<(&mut SignalNaming, &Ed
     if let Ok((mut naming, file)) = editors.get_mut(started.entity) {
         let mut scenarios = file.path().into_iter().flat_map(Scenario::find_for);
         (naming.scenario, naming.previewed) = (scenarios.next(), None);
+        naming.former.clear();
     }
 }
