@@ -121,8 +121,8 @@ pub enum FileAction {
     Save,
     /// Writes that file, which is the build's own from then on. It asks before replacing one.
     ///
-    /// The extension names the format. One of the other edition exports the build, and leaves it
-    /// unsaved.
+    /// The extension names the format, and the build's own is added to a name that has no known one.
+    /// One of the other edition exports the build, and leaves it unsaved.
     SaveAs(PathBuf),
     /// The same, for when the user has already agreed to replace what is there.
     SaveOver(PathBuf),

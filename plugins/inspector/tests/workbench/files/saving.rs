@@ -197,8 +197,6 @@ fn a_save_that_fails_says_why_and_changes_nothing() {
 
     for (name, cause) in [
         ("lamp.schem", "read-only"),
-        ("lamp", "should end in"),
-        ("lamp.txt", "should end in"),
         ("folder.schem", "not an ordinary file"),
         ("lamp.schem/inside.schem", "inside.schem: "),
     ] {
@@ -265,4 +263,18 @@ fn a_save_in_mid_push_or_in_the_past_has_every_block() {
         bench.file_action(FileAction::Save);
         assert_eq!((bench.work(), blocks_in(path)), ((4, false), 5));
     }
+}
+
+#[test]
+fn a_name_with_no_known_extension_is_given_that_of_the_build() {
+    let folder = tempdir().unwrap();
+    let [own, other] = ["adder 1.5.schem", "other.schem"].map(|it| folder.path().join(it));
+    fs::write(&other, "theirs").unwrap();
+    let mut bench = Bench::new();
+    bench.file_action(FileAction::New(Rules::Java));
+    bench.place(spot(0), "stone");
+    bench.file_action(FileAction::SaveAs(folder.path().join("adder 1.5")));
+    assert_eq!(bench.get::<EditorFile>().path(), Some(&*own));
+    bench.file_action(FileAction::SaveOver(folder.path().join("other")));
+    assert_eq!(bench.file_question(), "Replace other.schem?");
 }

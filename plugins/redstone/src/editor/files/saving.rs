@@ -138,6 +138,14 @@ impl EditorFile {
             replaces: Replaces::Only(home.contents),
             omissions: Some(self.saves.omissions.clone()),
         };
+        let target = match target {
+            Target::Path(mut path, _) if BuildFormat::of_path(&path).is_none() => {
+                path.add_extension(self.format(rules).extension());
+                // Nobody has agreed to replace a file of this name.
+                Target::Path(path, Replaces::Nothing)
+            }
+            target => target,
+        };
         let order = match (target, &self.home) {
             (Target::Own, Some(home)) => to_home(home),
             (Target::Own | Target::Unnamed, _) if can_ask => return Err(Doubt::Name),
