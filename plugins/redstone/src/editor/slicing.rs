@@ -12,6 +12,9 @@ use crate::{
     view::{DrawnChunks, Look},
 };
 
+/// Whether a building block plays a part is slow to tell, so an edit is judged by this many.
+const MOST_JUDGED: usize = 2048;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(act).add_observer(show_edit);
 }
@@ -91,7 +94,11 @@ fn show_edit(
         view.slice = view.slice.map(|slice| slice.moved_to_show(first));
     }
     let is_seen = |pos: BlockPos| view.look(circuit, pos) == Look::Whole;
-    if view.redstone_only && !placed.clone().any(is_seen) {
+    let shown = placed.filter(|&pos| view.shows(pos));
+    let components = shown
+        .clone()
+        .filter(|&pos| circuit.block(pos).substance().is_none());
+    if view.redstone_only && !components.chain(shown.take(MOST_JUDGED)).any(is_seen) {
         view.redstone_only = false;
         let why = "All blocks are shown again, as that one plays no part yet.";
         editor.report(Notice::Done(why.to_owned()));
