@@ -27,6 +27,13 @@ pub(super) struct Take {
     pub saving: Option<Saving>,
 }
 
+impl Take {
+    pub fn stop(&mut self) {
+        self.is_stopped = true;
+        self.script = self.recording.final_preview(&self.catalog);
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Saving {
     pub path: PathBuf,

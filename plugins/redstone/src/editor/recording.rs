@@ -106,7 +106,7 @@ impl StudioItem<'_, '_> {
     fn stop(&mut self) -> Outcome {
         self.check_time()?;
         let take = self.recorder.running().ok_or(NOT_RECORDING)?;
-        take.is_stopped = true;
+        take.stop();
         Ok("The recording has stopped, and is not saved yet".to_owned())
     }
 
@@ -124,7 +124,8 @@ impl StudioItem<'_, '_> {
         let (recording, catalog) = (take.recording.clone(), take.catalog.clone());
         let (path, file) = (path.to_owned(), path.to_owned());
         let task = AsyncComputeTaskPool::get().spawn(async move { recording.save(file, &catalog) });
-        (take.is_stopped, take.saving) = (true, Some(Saving { path, task }));
+        take.stop();
+        take.saving = Some(Saving { path, task });
         Ok("Replaying the recording, to save it".to_owned())
     }
 
@@ -159,7 +160,7 @@ impl StudioItem<'_, '_> {
             self.recorder.take = None;
             return commands.run_system_cached(start);
         }
-        take.is_stopped = true;
+        take.stop();
         commands.run_system_cached(|mut editor: Single<&mut RedstoneEditor>| {
             let message =
                 "The circuit has begun anew, so the recording has stopped. It is not saved yet";

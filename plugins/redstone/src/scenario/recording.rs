@@ -208,7 +208,13 @@ impl Recording {
 
     /// The last lines of its script, to show while it is made. Long edits are cut short.
     pub fn preview(&self, catalog: &BlockCatalog) -> String {
-        script::preview(self, catalog)
+        script::preview(self, catalog, &[])
+    }
+
+    /// The same, with what is expected at its end.
+    #[cfg(feature = "view")]
+    pub(crate) fn final_preview(&self, catalog: &BlockCatalog) -> String {
+        script::preview(self, catalog, self.final_readings())
     }
 
     /// Those that the circuit has come to.

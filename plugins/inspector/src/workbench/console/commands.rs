@@ -1,5 +1,7 @@
 //! What each typed command triggers.
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 use bevy_tickwork_redstone::{
     BlockPos, CameraAction, DebugAction, EditAction, EditCommand, FileAction, FilePrompt,
@@ -43,7 +45,7 @@ const OWN: &[(&str, &str, &str, Handler)] = &[
     ("/unbreak", "[NAME]", "Removes its breakpoints, or all.", remove_breakpoints),
     ("/tick", "step [N], back [N], rate N, freeze or unfreeze", "Works the clock.", tick),
     ("/reset", "", "Starts over, and keeps the edits.", |rest, to| bare(rest, to, DebugAction::Reset)),
-    ("/record", "[stop]", "Records a scenario, which the Signals tab saves.", record),
+    ("/record", "[stop [FILE]]", "Records a scenario; stops, and saves it.", record),
     ("/expect", "", "Records the signals' present values.", |rest, to| bare(rest, to, SignalAction::Expect)),
     ("/vcd", "FILE", "Exports the waveforms.", |rest, to| with_text(rest, to, DebugAction::ExportVcd)),
     ("/open", "FILE", "Opens a build.", |rest, to| with_text(rest, to, FileAction::Open)),
@@ -208,12 +210,29 @@ fn set(rest: &str, commands: &mut Commands) -> Option<()> {
 }
 
 fn record(rest: &str, commands: &mut Commands) -> Option<()> {
-    commands.trigger(match rest.to_lowercase().as_str() {
-        "" => SignalAction::Record,
-        "stop" => SignalAction::StopRecording,
+    let (verb, file) = first_word(rest);
+    match (verb.to_lowercase().as_str(), unquoted(file)) {
+        ("", _) => commands.trigger(SignalAction::Record),
+        ("stop", "") => commands.trigger(SignalAction::StopRecording),
+        ("stop", file) => save_recording(file.into(), commands),
         _ => return None,
-    });
+    }
     Some(())
+}
+
+fn save_recording(mut path: PathBuf, commands: &mut Commands) {
+    let extension = path.extension().unwrap_or_default();
+    if !extension.eq_ignore_ascii_case("scenario") {
+        path.add_extension("scenario");
+    }
+    if path.exists() {
+        let path = path.display();
+        let cause =
+            format!("{path} is there already. Give another name, or save in the Signals tab");
+        commands.run_system_cached_with(complain, cause);
+    } else {
+        commands.trigger(SignalAction::SaveRecording(path));
+    }
 }
 
 fn add_breakpoint(rest: &str, commands: &mut Commands) -> Option<()> {

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use bevy_tickwork_inspector::workbench::RunCommand;
 use bevy_tickwork_redstone::{
     Answer, Circuit, DebugAction, EditAction, FileAction, Recorder, RecorderStage, Rules, Scenario,
     ScenarioReport, SelectionAction, SignalAction,
@@ -137,6 +138,34 @@ fn a_recording_begins_where_the_user_goes_on_from() {
         text.ends_with("\n\nset a 2\ntick 8\nexpect out 2\n"),
         "{text}"
     );
+}
+
+#[test]
+fn a_command_saves_the_recording_but_replaces_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new] = ["Old.scenario", "My Run.scenario"].map(|it| folder.path().join(it));
+    fs::write(&old, "mine").unwrap();
+    let stop = |name| {
+        RunCommand(format!(
+            "/record STOP {}",
+            folder.path().join(name).display()
+        ))
+    };
+    let mut bench = named_lamps(Rules::Java);
+    bench.act(SignalAction::Record);
+    bench.act(set("a", 9));
+    bench.act(DebugAction::Step(20));
+    bench.act(stop("Old"));
+    assert!(notice(&bench).contains("is there already"));
+    assert_eq!(fs::read_to_string(old).unwrap(), "mine");
+
+    bench.act(SignalAction::StopRecording);
+    assert_eq!(script(&bench), "set a 9; tick 20; expect out 9");
+    bench.act(stop("My Run"));
+    while stage(&bench) == RecorderStage::Saving {
+        bench.update();
+    }
+    assert_eq!(Scenario::open(&new).unwrap().run().unwrap().met(), 1);
 }
 
 const BLOCKS: [&str; 10] = [

@@ -28,7 +28,7 @@ pub(super) struct Plan {
 }
 
 pub(super) fn write(recording: &Recording, catalog: &BlockCatalog, plan: &Plan) -> Script {
-    let mut writer = Writer::new(recording, catalog, plan, usize::MAX);
+    let mut writer = Writer::new(recording, catalog, plan, 1, usize::MAX);
     writer.line("# Recorded in the redstone editor.");
     writer.anchors.push((writer.lines + 1, 0));
     match plan.resumed.get(&0) {
@@ -51,20 +51,21 @@ pub(super) fn write(recording: &Recording, catalog: &BlockCatalog, plan: &Plan) 
     }
 }
 
-pub(super) fn preview(recording: &Recording, catalog: &BlockCatalog) -> String {
-    let plan = Plan::default();
-    let mut writer = Writer::new(recording, catalog, &plan, PREVIEW_CHANGES);
+pub(super) fn preview(recording: &Recording, catalog: &BlockCatalog, ending: &[Reading]) -> String {
     let mut lines = 0;
     let first = recording.entries().iter().rposition(|entry| {
         lines += 1 + entry.expected.len();
         lines > PREVIEW_LINES
     });
     let first = first.unwrap_or(0).max(1);
+    let plan = Plan::default();
+    let mut writer = Writer::new(recording, catalog, &plan, first, PREVIEW_CHANGES);
     if first > 1 {
         writer.line("# ...");
     }
     writer.has_started = true;
     writer.entries_from(first);
+    writer.expect(ending);
     writer.text
 }
 
@@ -85,17 +86,19 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
+    /// One that can write the entries from `first` on.
     fn new(
         recording: &'a Recording,
         catalog: &'a BlockCatalog,
         plan: &'a Plan,
+        first: usize,
         max_changes: usize,
     ) -> Self {
         Self {
             recording,
             catalog,
             plan,
-            names: port_names(recording),
+            names: port_names(recording, first),
             states: HashMap::new(),
             max_changes,
             text: String::new(),
@@ -233,9 +236,9 @@ impl<'a> Writer<'a> {
 }
 
 /// The signals that there are have their own names. One that is gone, or has other cells now, is
-/// declared only if it was used, and gets a number if its name is taken.
-fn port_names(recording: &Recording) -> BTreeMap<PortIndex, String> {
-    let used = recording.entries().iter().flat_map(|entry| {
+/// declared only if it was used from entry `first` on, and gets a number if its name is taken.
+fn port_names(recording: &Recording, first: usize) -> BTreeMap<PortIndex, String> {
+    let used = recording.entries()[first..].iter().flat_map(|entry| {
         let set = match entry.deed {
             Deed::Flip { port, .. } => Some(port),
             _ => None,
