@@ -196,6 +196,24 @@ fn signs_name_what_has_no_name_yet() {
 }
 
 #[test]
+fn like_signs_at_even_steps_are_one_bus() {
+    for (places, expected) in [
+        (&[0, 2, 4, 6][..], &["b"][..]),
+        (&[0, 2, 6], &["b0", "b0 (2)", "b0 (3)"]),
+        (&[0, 2], &["b0", "b0 (2)"]),
+    ] {
+        let mut bench = four_lamps(Rules::Java);
+        for &x in places {
+            put_sign(&mut bench, at(x, 0, 3), "b0");
+        }
+        bench.act(SignalAction::NameFromSigns);
+        assert_eq!(names(&bench), expected);
+        let cells = bench.get::<Signals>().values().flat_map(Signal::cells);
+        assert_eq!(cells.map(|pos| pos.x).collect::<Vec<_>>(), places);
+    }
+}
+
+#[test]
 fn the_scenario_beside_a_build_is_offered_and_brings_its_probes() {
     let folder = tempfile::tempdir().unwrap();
     let [build, scenario] = ["lamps.schem", "lamps.scenario"].map(|it| folder.path().join(it));

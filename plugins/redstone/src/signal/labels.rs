@@ -103,12 +103,38 @@ pub(crate) fn gather(labels: Vec<Label>) -> Signals {
         }
     }
     singles.sort_by_key(|label| label.text.to_lowercase());
+    let mut lone = Vec::new();
+    for alike in singles.chunk_by(|one, other| one.text.to_lowercase() == other.text.to_lowercase())
+    {
+        match stacked_bus(alike.to_vec()) {
+            Some(bus) => found.push(bus),
+            None => lone.extend_from_slice(alike),
+        }
+    }
     let single = |label: &Label| Signal::new(&label.text, [label.targets[0].1]).ok();
-    found.extend(singles.into_iter().filter_map(single));
+    found.extend(lone.into_iter().filter_map(single));
 
     let mut signals = Signals::default();
     signals.add_numbered(found);
     signals
+}
+
+/// Three or more like signs at even steps are what stacking one bit leaves.
+fn stacked_bus(mut labels: Vec<&Label>) -> Option<Signal> {
+    labels.sort_by_key(|label| label.pos);
+    let [lowest, next, _, ..] = labels[..] else {
+        return None;
+    };
+    let is_even = |pair: &[&Label]| pair[1].pos - pair[0].pos == next.pos - lowest.pos;
+    if !labels.windows(2).all(is_even) {
+        return None;
+    }
+    let name = match lowest.numbered() {
+        Some(("", _)) => NAMELESS_BUS,
+        Some((stem, _)) => stem,
+        None => &lowest.text,
+    };
+    Signal::new(name, Row { first: 0, labels }.cells()).ok()
 }
 
 /// Each sign goes on from the nearest that has the number before its own.
