@@ -32,6 +32,11 @@ const FONT_SIZE: f32 = 13.0;
 /// estimate are left out.
 const LETTER: Vec2 = Vec2::new(7.0, 15.6);
 const PADDING: Vec2 = Vec2::new(4.0, 1.0);
+/// Between a label and its block.
+const GAP: f32 = 3.0;
+/// How far a tag is moved up when another is in its way, and how often.
+const LIFT: f32 = 19.0;
+const MOST_LIFTS: u8 = 3;
 
 const BACKING: Color = Color::srgba_u8(0x12, 0x15, 0x1c, 0xfa);
 const BOARD: Color = Color::srgba_u8(0x3a, 0x2b, 0x18, 0xfa);
@@ -55,11 +60,10 @@ struct SceneLabel {
 }
 
 impl SceneLabel {
-    fn area(&self) -> Rect {
+    fn size(&self) -> Vec2 {
         let widest = self.text.lines().map(|line| line.chars().count()).max();
         let letters = Vec2::new(widest.unwrap_or(0) as f32, self.text.lines().count() as f32);
-        let size = letters * LETTER + 2.0 * PADDING;
-        Rect::from_center_size(self.at - Vec2::Y * size.y / 2.0, size)
+        letters * LETTER + 2.0 * PADDING
     }
 }
 
@@ -125,8 +129,6 @@ fn collect(
         .shows_tags()
         .then(|| tags::tags(signals, circuit, view, eye));
     let names = names.into_iter().flatten();
-    let names =
-        names.filter_map(|(pos, text)| Some(label(project(pos)?, text, tags::INK, tags::PAPER)));
     let signs = guides.signs.then(|| signs_near(chunks, eye));
     let signs = signs.into_iter().flatten().filter_map(|pos| {
         let at = project(pos).filter(|_| is_in_sight(circuit, view, eye, pos))?;
@@ -139,19 +141,64 @@ fn collect(
         Some(label(at, lines.join("\n"), CHALK, BOARD))
     });
 
-    let mut taken: Vec<Rect> = Vec::new();
-    let has_room = |label: &SceneLabel| {
-        let area = label.area();
-        let is_free = taken.iter().all(|it| it.intersect(area).is_empty());
-        taken.extend(is_free.then_some(area));
-        is_free
+    let mut room = Room {
+        size: viewport.size() / scale.0,
+        labels: Vec::new(),
     };
-    delays
-        .chain(names)
-        .chain(signs)
-        .filter(has_room)
-        .take(MOST_LABELS)
-        .collect()
+    for delay in delays {
+        room.place(delay, []);
+    }
+    for (cells, text) in names {
+        let mut places = cells.into_iter().filter_map(project);
+        if let Some(first) = places.next() {
+            // Over another of its bits, or else above the tags that are in the way.
+            let above = (1..=MOST_LIFTS).map(|lines| first - Vec2::Y * LIFT * f32::from(lines));
+            room.place(
+                label(first, text, tags::INK, tags::PAPER),
+                places.chain(above),
+            );
+        }
+    }
+    for sign in signs {
+        if room.is_full() {
+            break;
+        }
+        room.place(sign, []);
+    }
+    room.labels.into_iter().map(|(label, _)| label).collect()
+}
+
+/// The viewport, with the labels that are in it so far and their areas.
+struct Room {
+    size: Vec2,
+    labels: Vec<(SceneLabel, Rect)>,
+}
+
+impl Room {
+    fn is_full(&self) -> bool {
+        self.labels.len() == MOST_LABELS
+    }
+
+    /// Puts it at the first free one of its own place and the `others`, moved in from the edges.
+    fn place(&mut self, label: SceneLabel, others: impl IntoIterator<Item = Vec2>) {
+        if self.is_full() {
+            return;
+        }
+        let size = label.size();
+        let half = Vec2::X * size.x / 2.0;
+        let low = size - half + Vec2::Y * GAP;
+        let places = [label.at].into_iter().chain(others);
+        let mut places = places.map(|at| at.min(self.size - half).max(low).round());
+        let area = |at: Vec2| Rect::from_center_size(at - Vec2::Y * size.y / 2.0, size);
+        let is_free = |&at: &Vec2| {
+            self.labels
+                .iter()
+                .all(|it| it.1.intersect(area(at)).is_empty())
+        };
+        if let Some(at) = places.find(is_free) {
+            self.labels.push((SceneLabel { at, ..label }, area(at)));
+        }
+    }
 }
 
 /// The block's own delay, that of each block that it feeds, and what is unusual about its inputs.
@@ -247,7 +294,7 @@ fn node_at(at: Vec2) -> Node {
     Node {
         position_type: PositionType::Absolute,
         left: px(at.x),
-        top: px(at.y - 3.0),
+        top: px(at.y - GAP),
         padding: UiRect::axes(px(PADDING.x), px(PADDING.y)),
         border_radius: BorderRadius::all(px(3)),
         ..default()
