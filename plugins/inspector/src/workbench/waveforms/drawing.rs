@@ -7,7 +7,7 @@ use bevy_egui::egui::{
     text::{LayoutJob, TextWrapping},
     vec2,
 };
-use bevy_tickwork_redstone::{Debugger, Signal, SignalId};
+use bevy_tickwork_redstone::{Debugger, Radix, Signal, SignalId};
 
 use crate::{theme, timeline::axis::Axis};
 
@@ -96,7 +96,7 @@ impl Plot<'_> {
             } else if signal.width() == 1 {
                 paint_level(&painter, rect, value == 1, change.is_some(), color);
             } else {
-                paint_lozenge(&painter, rect, signal.format(value), color);
+                paint_lozenge(&painter, rect, signal, value, color);
             }
             from = until;
         }
@@ -178,7 +178,7 @@ fn paint_level(painter: &Painter, rect: Rect, is_on: bool, ends_in_edge: bool, c
     }
 }
 
-fn paint_lozenge(painter: &Painter, rect: Rect, text: String, color: Color32) {
+fn paint_lozenge(painter: &Painter, rect: Rect, signal: &Signal, value: u64, color: Color32) {
     let body = rect.shrink2(vec2(SLANT.min(rect.width() / 2.5), 0.0));
     let corners = vec![
         rect.left_center(),
@@ -196,18 +196,31 @@ fn paint_lozenge(painter: &Painter, rect: Rect, text: String, color: Color32) {
     ));
     let room = body.intersect(painter.clip_rect()).shrink2(vec2(1.0, 0.0));
     if room.width() > 7.0 {
+        let digit = painter
+            .layout_no_wrap("0".to_owned(), VALUE, color)
+            .size()
+            .x;
+        let text = shortened(signal, value, (room.width() / digit) as usize);
         paint_text(painter, room, Align2::LEFT_CENTER, text, VALUE, theme::TEXT);
     }
 }
 
-/// A breakpoint in the margin: filled if it is enabled, and faint if there is none.
+/// A value in so many characters: in hex if its bits do not fit, or else by its lowest digits.
+fn shortened(signal: &Signal, value: u64, room: usize) -> String {
+    let mut text = signal.format(value);
+    if text.len() > room && signal.radix() == Radix::Binary {
+        text = Radix::Hex.format(value, signal.width());
+    }
+    if text.len() > room {
+        text.replace_range(..text.len() - room.saturating_sub(1), "…");
+    }
+    text
+}
+
+/// A breakpoint in the margin: filled if it is enabled, and grey if there is none.
 pub(super) fn paint_dot(painter: &Painter, rect: Rect, is_armed: bool, is_marked: bool) {
     let fill = theme::RED.gamma_multiply(f32::from(is_armed));
-    let edge = if is_marked {
-        theme::RED
-    } else {
-        theme::MUTED.gamma_multiply(0.5)
-    };
+    let edge = if is_marked { theme::RED } else { theme::MUTED };
     painter.circle(rect.center(), 4.0, fill, Stroke::new(1.2, edge));
 }
 
@@ -260,4 +273,19 @@ fn paint_text(
     let rect = align.align_size_within_rect(galley.size(), room);
     painter.galley(rect.min, galley, color);
     rect
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy_tickwork_redstone::BlockPos;
+
+    use super::*;
+
+    #[test]
+    fn a_narrow_value_keeps_its_low_end() {
+        let cells = (0..8).map(|x| BlockPos::new(x, 0, 0));
+        let signal = Signal::new("a", cells).unwrap().with_radix(Radix::Binary);
+        let texts = [10, 9, 3, 0].map(|room| shortened(&signal, 0x2A, room));
+        assert_eq!(texts, ["0b00101010", "0x2A", "…2A", "…"]);
+    }
 }
