@@ -11,7 +11,7 @@ use crate::theme;
 const KEY_WIDTH: f32 = 96.0;
 
 /// What is not a key of the editor's, by the topic that it comes under.
-const OTHERS: [(&str, &str, &str); 14] = [
+const OTHERS: [(&str, &str, &str); 15] = [
     ("Building", "Right-click", "Place, or use"),
     ("Building", "Click", "Break, or else pick"),
     ("Building", "Middle-click", "Take that block"),
@@ -26,6 +26,7 @@ const OTHERS: [(&str, &str, &str); 14] = [
     ("Seeing", "W, A, S, D", "Move"),
     ("Seeing", "Space, Shift", "Rise and sink in flight"),
     ("Seeing", "Ctrl", "Fly faster"),
+    ("Files", "Ctrl+Q", "Quit"),
 ];
 
 /// Every key, click and command.

@@ -153,3 +153,13 @@ fn the_manual_lists_every_key() {
         }
     }
 }
+
+#[test]
+fn with_shift_a_selection_turns_the_other_way() {
+    let mut bench = Bench::new();
+    bench.place(HERE, "observer[facing=north]");
+    bench.act(SelectionAction::SelectAll);
+    let shift = (KeyCode::ShiftLeft, Key::Shift);
+    press(&mut bench, &[&[letter("x")], &[shift, letter("R")]]);
+    assert!(bench.describe(HERE).contains("facing=west"));
+}

@@ -111,7 +111,7 @@ const TOPICS: &[(&str, &[Binding])] = {
             (&[Digits], Intent::Hotbar, "Hold a block"),
             (&[Letter('q')], Intent::Tool(Tool::Point), "Take the pointer"),
             (&[Letter('x')], Intent::Tool(Tool::Wand), "Take the wand"),
-            (&[Letter('r')], Intent::Turn, "Turn"),
+            (&[Letter('r')], Intent::Turn, "Turn; with Shift, a box back"),
             (&[Control('z')], Intent::Undo, "Undo"),
             (&[Control('y'), ControlShift('z')], Intent::Redo, "Redo"),
             (&[Named(KeyCode::Escape, "Esc")], Intent::LetGo, "Let go"),
@@ -269,7 +269,9 @@ fn obey(
             commands.trigger(HandAction::Select(slot.unwrap_or_default()));
         }
         Intent::Tool(tool) => commands.trigger(EditAction::ChooseTool(tool)),
-        Intent::Turn if is_selecting => commands.trigger(SelectionAction::Rotate(1)),
+        Intent::Turn if is_selecting => {
+            commands.trigger(SelectionAction::Rotate(if press.shift { -1 } else { 1 }));
+        }
         Intent::Turn => match (editor.tool, view.hovered) {
             (Tool::Build, _) => commands.trigger(HandAction::Turn),
             (_, Some(hit)) => commands.trigger(EditAction::Turn(hit.pos)),

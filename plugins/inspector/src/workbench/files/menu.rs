@@ -57,7 +57,7 @@ pub fn file_menu(
         });
     }
     ui.separator();
-    if item(ui, "Quit", "")
+    if item(ui, "Quit", "Ctrl+Q")
         && let Ok(window) = window.single()
     {
         commands.write_message(WindowCloseRequested { window });

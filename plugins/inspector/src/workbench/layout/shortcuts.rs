@@ -1,11 +1,15 @@
-//! The keys that open the command line, the palette and the list of keys, and saving from a text field.
+//! The keys that open the command line, the palette and the list of keys, quitting, and saving from a
+//! text field.
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    window::{PrimaryWindow, WindowCloseRequested},
+};
 use bevy_egui::{
     EguiContext, EguiInput, EguiPreUpdateSet, PrimaryEguiContext,
     egui::{Event, Key},
 };
-use bevy_tickwork_redstone::{CameraAction, EditorFile, FilePrompt};
+use bevy_tickwork_redstone::{CameraAction, EditorCamera, EditorFile, FilePrompt};
 
 use super::{
     Workbench,
@@ -20,10 +24,25 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
-        read_shortcuts
+        (quit, read_shortcuts)
+            .chain()
             .after(EguiPreUpdateSet::ProcessInput)
             .before(block_keyboard),
     );
+}
+
+/// Not in flight, where a French keyboard has these keys for sprinting to the left.
+fn quit(
+    mut commands: Commands,
+    input: Single<&EguiInput, With<PrimaryEguiContext>>,
+    file: Single<&EditorFile, With<Workbench>>,
+    camera: Single<&EditorCamera>,
+    window: Single<Entity, With<PrimaryWindow>>,
+) {
+    let is_chord = |event: &Event| matches!(event, Event::Key { key: Key::Q, pressed: true, modifiers, .. } if modifiers.command);
+    if input.events.iter().any(is_chord) && !camera.is_flying() && !file.is_asking() {
+        commands.write_message(WindowCloseRequested { window: *window });
+    }
 }
 
 /// Runs before the editor reads its keys, as what is typed next may come in the same frame.
