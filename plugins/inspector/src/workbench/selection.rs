@@ -4,7 +4,7 @@ mod forms;
 mod operations;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Button, Color32, DragValue, Grid, RichText, Ui};
+use bevy_egui::egui::{Align2, Button, Color32, DragValue, Grid, RichText, TextStyle, Ui};
 use bevy_tickwork_redstone::{
     BlockPos, EditAction, EditorSelection, RedstoneEditor, SelectionAction, Tool,
 };
@@ -165,6 +165,12 @@ fn edit_corner(
             None => String::new(),
         });
         let field = ui.add_sized([54.0, ui.spacing().interact_size.y], field);
+        if pos.is_none() && !field.has_focus() {
+            let (middle, font) = (field.rect.center(), TextStyle::Body.resolve(ui.style()));
+            let hint = axis.to_lowercase();
+            ui.painter()
+                .text(middle, Align2::CENTER_CENTER, hint, font, theme::MUTED);
+        }
         let label = format!("{name} {axis}");
         ui.ctx()
             .accesskit_node_builder(field.id, |node| node.set_label(&*label));

@@ -12,8 +12,8 @@ const DIRECTIONS: [(Facing, &str, &str); 6] = [
     (Facing::East, "E", "East, towards +X"),
     (Facing::South, "S", "South, towards +Z"),
     (Facing::West, "W", "West, towards -X"),
-    (Facing::Up, "Up", "Towards +Y"),
-    (Facing::Down, "Down", "Towards -Y"),
+    (Facing::Up, "Up", "Up, towards +Y"),
+    (Facing::Down, "Down", "Down, towards -Y"),
 ];
 
 /// What has been typed and chosen.
@@ -43,7 +43,11 @@ impl Default for Forms {
 impl Forms {
     /// Returns the command that the user has asked for.
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<EditCommand> {
-        ui.strong("Move and stack");
+        ui.horizontal(|ui| {
+            ui.strong("Move and stack");
+            let chosen = DIRECTIONS.iter().find(|it| it.0 == self.direction);
+            ui.weak(chosen.map_or("", |it| it.2));
+        });
         let transfer = self.transfer(ui);
         ui.separator();
         ui.strong("Fill and replace");
@@ -53,8 +57,11 @@ impl Forms {
     fn transfer(&mut self, ui: &mut Ui) -> Option<EditCommand> {
         ui.horizontal(|ui| {
             for (side, label, hint) in DIRECTIONS {
-                let choice = ui.selectable_value(&mut self.direction, side, label);
-                choice.on_hover_text(hint);
+                let choice = Button::selectable(self.direction == side, label);
+                let choice = ui.add(choice.frame_when_inactive(true));
+                if choice.on_hover_text(hint).clicked() {
+                    self.direction = side;
+                }
             }
         });
         let row = ui.horizontal(|ui| {
