@@ -187,7 +187,7 @@ impl Recording {
     }
 
     /// The game tick at which it began. It cannot follow a circuit to before that.
-    pub fn first_tick(&self) -> u64 {
+    pub(crate) fn first_tick(&self) -> u64 {
         self.entries[0].tick
     }
 

@@ -15,7 +15,7 @@ pub struct Breakpoint {
 
 impl Breakpoint {
     /// Whether a change of its signal to `value` hits it.
-    pub fn is_hit_by(self, value: u64) -> bool {
+    pub(crate) fn is_hit_by(self, value: u64) -> bool {
         self.value.is_none_or(|wanted| wanted == value)
     }
 

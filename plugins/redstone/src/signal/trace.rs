@@ -63,7 +63,8 @@ impl Trace {
     }
 
     /// Forgets the oldest values, so that at most `count` are left.
-    pub fn keep_latest(&mut self, count: usize) {
+    #[cfg(any(feature = "view", test))]
+    pub(crate) fn keep_latest(&mut self, count: usize) {
         self.values.drain(..self.values.len().saturating_sub(count));
     }
 

@@ -74,7 +74,7 @@ impl Slice {
 
     /// The same, moved as little as it takes to keep the cell at `pos`.
     #[must_use]
-    pub fn moved_to_show(self, pos: BlockPos) -> Self {
+    pub(crate) fn moved_to_show(self, pos: BlockPos) -> Self {
         if self.contains(pos) {
             return self;
         }
