@@ -87,6 +87,7 @@ impl LayerWriter<'_, '_> {
                 let mesh = self.meshes.reserve_handle();
                 let child = self.commands.spawn((
                     quad_mesh_bundle(mesh.clone(), material.clone()),
+                    NoAutoAabb,
                     Transform::from_translation(origin),
                     self.render_layers.get(view).cloned().unwrap_or_default(),
                     ChildOf(view),
@@ -101,7 +102,9 @@ impl LayerWriter<'_, '_> {
     }
 }
 
-/// A mesh of [`Quad`]s. Its data goes to the GPU only, so Bevy can neither pick nor measure it.
+/// A mesh of [`Quad`]s. Its data goes to the GPU only, so Bevy cannot pick it.
+///
+/// It must get an [`Aabb`]: the endless one that stands in for none is culled in a view along an axis.
 pub(crate) fn quad_mesh_bundle(
     mesh: Handle<Mesh>,
     material: Handle<StandardMaterial>,
@@ -109,7 +112,7 @@ pub(crate) fn quad_mesh_bundle(
     (
         Mesh3d(mesh),
         MeshMaterial3d(material),
-        (NoAutoAabb, Pickable::IGNORE, Unsaved),
+        (Pickable::IGNORE, Unsaved),
         (NotShadowCaster, NotShadowReceiver),
     )
 }
