@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::{EditorSystems, RedstoneEditor, Tool, camera::EditorCamera, hand::EditorHand};
 use crate::{
-    Block, BlockCatalog, BlockCell, BlockPos, Circuit, CircuitView,
+    Block, BlockCatalog, BlockCell, BlockPos, Circuit, CircuitView, EditorSelection,
     block::model::{Brush, Detail, Quads, Skin},
     view::{
         corner,
@@ -44,7 +44,7 @@ fn show_ghost(
     mut commands: Commands,
     dimension: Single<(
         Entity,
-        (&RedstoneEditor, &EditorHand, &CircuitView),
+        (&RedstoneEditor, &EditorHand, &EditorSelection, &CircuitView),
         (&Circuit, &BlockCatalog),
     )>,
     camera: Query<&EditorCamera>,
@@ -52,8 +52,9 @@ fn show_ghost(
     materials: Res<BlockMaterials>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    let (dimension, (editor, hand, view), (circuit, catalog)) = *dimension;
-    let hit = view.hovered.filter(|_| editor.tool == Tool::Build);
+    let (dimension, (editor, hand, selection, view), (circuit, catalog)) = *dimension;
+    let would_place = editor.tool == Tool::Build && !selection.is_pasting();
+    let hit = view.hovered.filter(|_| would_place);
     let placement = hit.map(|hit| hand.placement(circuit, catalog, hit, camera.iter().next()));
     let wanted = placement.map_or_else(Vec::new, |it| it.preview(circuit));
     if let Some((entity, Ghost(shown))) = ghost.map(Single::into_inner) {
