@@ -7,6 +7,7 @@ mod levels;
 pub(super) mod needs;
 mod signals;
 mod structure;
+mod versions;
 
 use std::{io, path::Path, sync::Arc};
 

@@ -119,6 +119,10 @@ impl BlockCatalog {
         self.origins.get(index).map(Arc::as_ref)
     }
 
+    pub(crate) fn origins(&self) -> impl Iterator<Item = &Origin> {
+        self.origins.iter().map(Arc::as_ref)
+    }
+
     /// The entry of a cell, unless the cell has since become another block.
     pub(crate) fn origin_of(&self, cell: BlockCell) -> Option<&Origin> {
         mapping::still_true(self.origin(cell.tag), cell).map(|(origin, _)| origin)

@@ -37,7 +37,7 @@ pub use self::{
     structure::omission::{Omission, OmissionKind},
 };
 pub(crate) use self::{
-    java_version::{FIRST_WITH_DOTS, upgrade},
+    java_version::{FIRST_WITH_DOTS, GAME_VERSION, item_name_in, needs_the_game, upgrade},
     limits::MAX_FILE_BYTES,
     mcstructure::PAIR_OFFSET,
     structure::{

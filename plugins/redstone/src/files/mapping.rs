@@ -17,6 +17,7 @@ mod signs;
 mod stacks;
 mod unsimulated;
 mod untranslated;
+mod versions;
 
 use std::sync::Arc;
 
@@ -28,6 +29,7 @@ use serde::{Deserialize, Serialize};
 pub use sign_text::SignText;
 pub(crate) use stacks::Dialect;
 pub(crate) use unsimulated::{NO_FLOW, NO_SMELTING};
+pub(crate) use versions::DatedItems;
 
 use crate::{
     Block, BlockCell, BlockState, BuildError, Rules, Substance, WarningKind,

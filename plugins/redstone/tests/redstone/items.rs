@@ -7,6 +7,7 @@ mod hoppers;
 mod naive;
 mod properties;
 mod scenarios;
+mod versions;
 
 use bevy_tickwork_redstone::{
     Block, BlockPos, Circuit, CircuitEventKind, Scenario, ScenarioReport,

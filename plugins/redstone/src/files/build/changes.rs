@@ -21,7 +21,7 @@ use crate::{
         named_state::NamedState,
     },
     files::format::{Edits, FIRST_WITH_DOTS, Omissions, Replacement, SavedState, Structure},
-    files::mapping::{self, Dialect, EncodedBlock},
+    files::mapping::{self, DatedItems, Dialect, EncodedBlock},
     item,
     sim::{
         edition::Edition,
@@ -32,10 +32,12 @@ use crate::{
 /// Cells in the order of [`rank`].
 type Cells = [(BlockPos, BlockCell)];
 
-/// Rewrites the cells of `structure` that are no longer what `build` has there.
+/// Rewrites the cells of `structure` that are no longer what `build` has there, or are not in the
+/// form of the `version` of Java Edition that it is to name.
 pub(super) fn write_into(
     structure: &mut Structure,
     build: &Contents,
+    version: Option<i32>,
     omissions: &mut Omissions,
 ) -> Result<(), BuildError> {
     // Read into the build's own catalog, a block that has not changed gets the same tag again.
@@ -45,15 +47,17 @@ pub(super) fn write_into(
         stored,
         ..
     } = import::interpret(structure, &mut catalog)?;
-    if saved == build.cells && stored == build.stored {
+    if version == structure.data_version && saved == build.cells && stored == build.stored {
         return Ok(());
     }
 
     let edition = structure.format.rules();
-    let dialect = Dialect {
-        edition,
-        version: structure.data_version,
-    };
+    let dialect = Dialect { edition, version };
+    structure.set_version(version);
+    let dated = DatedItems::among(build.catalog.origins(), dialect);
+    // By tag, of which 0 has no entry.
+    let misfits = build.catalog.origins().map(|it| it.needs_fitting(dialect));
+    let misfits: Vec<_> = iter::once(false).chain(misfits).collect();
     let mut comparison = Comparison {
         build,
         saved: &saved,
@@ -68,7 +72,7 @@ pub(super) fn write_into(
 
     let mut edits = Edits::default();
     let mut known = HashMap::new();
-    let (mut oldest, mut dots) = (None, 0);
+    let mut dots = 0;
     for (pos, was, now) in pair_up(&saved, &build.cells) {
         let shape = (edition == Rules::Java && now.block.is_dust() && is_rebuilt)
             .then(|| dust_shape(&build.cells, pos))
@@ -76,7 +80,8 @@ pub(super) fn write_into(
         let contents = build.contents_at(pos);
         let is_refilled = contents
             .is_some_and(|now| find(&stored, pos).is_none_or(|index| *stored[index].1 != *now));
-        if shape.is_none() && !is_refilled && comparison.is_unchanged(pos, was, now) {
+        let is_misfit = misfits.get(now.tag as usize) == Some(&true);
+        if shape.is_none() && !is_refilled && !is_misfit && comparison.is_unchanged(pos, was, now) {
             continue;
         }
         dots += usize::from(shape == Some(DustSides::DOT));
@@ -90,10 +95,14 @@ pub(super) fn write_into(
         let (index, untranslated) = known.entry(change).or_insert_with(|| {
             let mut encoded =
                 mapping::encode_filled(now, catalog.origin(now.tag), contents, dialect);
-            let untranslated = mem::take(&mut encoded.untranslated);
-            let (replacement, version) = change.replacement(encoded, edition);
-            oldest = oldest.into_iter().chain(version).min();
-            (edits.add(replacement), untranslated)
+            let mut untranslated = mem::take(&mut encoded.untranslated);
+            if let Some(contents) = contents {
+                dated.report(&contents.inventory, &mut untranslated);
+            }
+            (
+                edits.add(change.replacement(encoded, edition)),
+                untranslated,
+            )
         });
         edits.cells.push((pos.into(), *index));
         for loss in untranslated {
@@ -103,11 +112,7 @@ pub(super) fn write_into(
     }
     drop(known);
 
-    structure.include_version(oldest);
-    if structure
-        .data_version
-        .is_some_and(|it| it < FIRST_WITH_DOTS)
-    {
+    if version.is_some_and(|it| it < FIRST_WITH_DOTS) {
         omissions.add(OmissionKind::GameVersion, "dot of dust", dots);
     }
     structure.apply(&edits)?;
@@ -117,7 +122,7 @@ pub(super) fn write_into(
     Ok(())
 }
 
-/// Gives every sign the form of the file's version, which is only known once all else is written.
+/// Gives every sign the form of the file's version.
 fn fit_signs(structure: &mut Structure, build: &Contents, omissions: &mut Omissions) {
     let mut lost_backs = 0;
     for region in &mut structure.regions {
@@ -225,23 +230,21 @@ struct Change<'a> {
 }
 
 impl Change<'_> {
-    /// Also returns the version of Java Edition that the encoded is from, if it is an old one.
-    fn replacement(self, encoded: EncodedBlock, edition: Rules) -> (Replacement, Option<i32>) {
+    fn replacement(self, encoded: EncodedBlock, edition: Rules) -> Replacement {
         let mut state = encoded.state;
         if let Some(shape) = self.shape {
             state = dust::with_connections(state, shape);
         }
-        let (state, version, data_version) = match edition {
-            Rules::Bedrock => (state, encoded.version, None),
-            Rules::Java => (state.or(self.previous), None, encoded.version),
+        let (state, version) = match edition {
+            Rules::Bedrock => (state, encoded.version),
+            Rules::Java => (state.or(self.previous), None),
         };
-        let replacement = Replacement {
+        Replacement {
             saved: Some(SavedState { state, version }),
             data: encoded.data,
             // An update keeps the fields that it lacks, such as a table of loot.
             is_update: self.previous.is_some() && self.contents.is_none(),
-        };
-        (replacement, data_version)
+        }
     }
 }
 

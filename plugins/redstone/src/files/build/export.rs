@@ -2,7 +2,7 @@
 
 use bevy::math::IVec3;
 
-use super::{Build, Contents, changes};
+use super::{Build, Contents, versions};
 use crate::{
     BuildError, BuildFormat, Omission, OmissionKind,
     files::format::{self, Bounds, Omissions, Overlay, Structure},
@@ -22,8 +22,14 @@ pub struct BuildExport {
 pub(super) fn export(build: &Contents, format: BuildFormat) -> Result<BuildExport, BuildError> {
     let mut omissions = Omissions::default();
     let mut names = Names::default();
-    let mut structure = assemble_sources(build, format, &mut names, &mut omissions)?;
-    changes::write_into(&mut structure, build, &mut omissions)?;
+    let (structure, pasted) = assemble_sources(build, format, &mut names, &mut omissions)?;
+    let structure = versions::write_in_best(structure, build, &mut omissions)?;
+    for version in pasted {
+        if structure.data_version.is_some_and(|named| named < version) {
+            let subject = format!("data version {version}");
+            omissions.add(OmissionKind::GameVersion, subject, 1);
+        }
+    }
     let mut structure = structure.convert(format, &mut omissions)?;
     if let Some(own) = &build.names {
         names.signals = own.signals.clone();
@@ -45,13 +51,13 @@ pub(super) fn export(build: &Contents, format: BuildFormat) -> Result<BuildExpor
 /// The files behind the build as one structure of its size, in the edition of `format`.
 ///
 /// The first of those nearest to `format` gives the metadata and the regions. The names of all go
-/// into `names`.
+/// into `names`. Also returns the versions of Java Edition that they are from.
 fn assemble_sources(
     build: &Contents,
     format: BuildFormat,
     names: &mut Names,
     omissions: &mut Omissions,
-) -> Result<Structure, BuildError> {
+) -> Result<(Structure, Vec<i32>), BuildError> {
     let mut sources: Vec<_> = build.catalog.sources().iter().collect();
     sources.sort_by_key(|it| (it.format() != format, it.format().rules() != format.rules()));
 
@@ -82,21 +88,7 @@ fn assemble_sources(
         }
     }
     let Some(overlay) = overlay else {
-        return Structure::empty(format, build.size);
+        return Ok((Structure::empty(format, build.size)?, versions));
     };
-
-    let structure = overlay.finish()?;
-    for version in versions {
-        if structure
-            .data_version
-            .is_some_and(|oldest| oldest < version)
-        {
-            omissions.add(
-                OmissionKind::GameVersion,
-                format!("data version {version}"),
-                1,
-            );
-        }
-    }
-    Ok(structure)
+    Ok((overlay.finish()?, versions))
 }

@@ -1,9 +1,9 @@
 //! What has changed between the versions of Java Edition.
 
-use crate::block::named_state::NamedState;
+use crate::block::{named_state::NamedState, pattern::matches_any};
 
 /// 1.21.4, whose names are written.
-pub(super) const GAME_VERSION: i32 = 4189;
+pub(crate) const GAME_VERSION: i32 = 4189;
 
 /// 1.13.2, which files from before the formats named a version are taken to be from.
 pub(super) const VERSION_1_13: i32 = 1631;
@@ -29,6 +29,23 @@ const RENAMED: &[(i32, &str, &str)] = &[
     (3692, "grass", "short_grass"),
 ];
 
+/// The same for items whose old name has not been used again.
+const RENAMED_ITEMS: &[(i32, &str, &str)] = &[
+    (1802, "sign", "oak_sign"),
+    (2680, "grass_path", "dirt_path"),
+    (3692, "grass", "short_grass"),
+    (3800, "scute", "turtle_scute"),
+    (4541, "chain", "iron_chain"),
+];
+
+/// The version that changed the states of some blocks in a way that [`upgrade`] does not follow.
+const RESTATED: &[(i32, &str)] = &[
+    (2503, "*_wall"),
+    (2518, "jigsaw"),
+    (4294, "creaking_heart"),
+    (4541, "chain"),
+];
+
 const DUST_SIDES: [&str; 4] = ["north", "east", "south", "west"];
 
 /// What the game turns a state from an older version into.
@@ -52,6 +69,21 @@ pub(crate) fn upgrade(state: &NamedState, version: Option<i32>) -> NamedState {
             .map_or(name, |&(_, _, new)| new),
     };
     state.clone().renamed(name)
+}
+
+/// Whether only the game can take the state `from` one version up `to` the other.
+pub(crate) fn needs_the_game(state: &NamedState, from: i32, to: i32) -> bool {
+    RESTATED
+        .iter()
+        .any(|&(since, names)| from < since && since <= to && matches_any(state.name(), names))
+}
+
+/// What that version calls an item that may have an older name.
+pub(crate) fn item_name_in(name: &str, version: Option<i32>) -> &str {
+    RENAMED_ITEMS
+        .iter()
+        .find(|&&(since, old, _)| old == name && version >= Some(since))
+        .map_or(name, |&(_, _, new)| new)
 }
 
 pub(super) fn with_sides(dust: NamedState, reach: &str) -> NamedState {

@@ -110,13 +110,17 @@ impl Structure {
     ///
     /// The oldest is kept: old names need the game's upgrade more than new ones mind it.
     pub(crate) fn include_version(&mut self, version: Option<i32>) {
-        let oldest = self.data_version.into_iter().chain(version).min();
-        if has_ids(self.data_version) && !has_ids(oldest) {
+        self.set_version(self.data_version.into_iter().chain(version).min());
+    }
+
+    /// Names another version of Java Edition. Its blocks are left to the caller.
+    pub(crate) fn set_version(&mut self, version: Option<i32>) {
+        if has_ids(self.data_version) != has_ids(version) {
             for region in &mut self.regions {
                 region.palette.forget_originals();
             }
         }
-        self.data_version = oldest;
+        self.data_version = version;
     }
 
     /// Cuts it down to the part inside `frame`, entities included.

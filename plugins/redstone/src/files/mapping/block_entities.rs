@@ -50,10 +50,10 @@ const IDS: &[(&str, (Option<&str>, &str))] = &[
 const BOOKKEEPING: &str = "id isMovable keepPacked Findable pair* forceunpair \
     BlockEntityVersion Direction rott";
 
-/// Puts the block entity of one block into the form of `edition`.
+/// Puts the block entity of one block into the form of the other edition.
 pub(super) struct Translator<'a> {
     pub java: &'a NamedState,
-    pub edition: Rules,
+    pub to: Dialect,
     /// The version of the game that wrote it.
     pub version: Option<i32>,
     pub untranslated: &'a mut Vec<Untranslated>,
@@ -69,7 +69,7 @@ impl Translator<'_> {
         mut fields: Compound,
     ) -> Option<Compound> {
         if self.java.name().ends_with("sign") && !data.is_empty() {
-            fields = signs::translate(&mut data, self.edition, self.version);
+            fields = signs::translate(&mut data, self.to.edition, self.version);
         }
         for (key, value) in data.iter() {
             if !matches_any(key, BOOKKEEPING) && !matches_any(key, STATE_FIELDS) {
@@ -77,7 +77,7 @@ impl Translator<'_> {
                 fields.insert(key, value);
             }
         }
-        if let Some(side) = other_half(self.java).filter(|_| self.edition == Rules::Bedrock) {
+        if let Some(side) = other_half(self.java).filter(|_| self.to.edition == Rules::Bedrock) {
             let offset = Facing::from(side).offset();
             fields.insert(PAIR_OFFSET[0], Nbt::Int(offset.x));
             fields.insert(PAIR_OFFSET[1], Nbt::Int(offset.z));
@@ -85,11 +85,11 @@ impl Translator<'_> {
             fields.insert("pairlead", Nbt::Byte(leads.into()));
         }
 
-        with_id(fields, self.java, self.edition)
+        with_id(fields, self.java, self.to.edition)
     }
 
     fn field<'k>(&mut self, key: &'k str, value: &Nbt) -> (&'k str, Nbt) {
-        let edition = self.edition;
+        let edition = self.to.edition;
         let either = |java, bedrock| match edition {
             Rules::Java => java,
             Rules::Bedrock => bedrock,
@@ -109,7 +109,10 @@ impl Translator<'_> {
                 (either("Book", "book"), Nbt::Compound(self.item(key, item)))
             }
             ("Page" | "page", _) => (either("Page", "page"), value.clone()),
-            ("CustomName", _) => (key, signs::translate_text(value, edition, self.version)),
+            ("CustomName", _) => {
+                let (from, to) = self.dialects();
+                (key, to.write_text(&from.read_text(value)))
+            }
             _ => {
                 if !is_blank(value) {
                     self.report(key);
@@ -134,12 +137,12 @@ impl Translator<'_> {
 
     /// That of the data, and that of the translation.
     fn dialects(&self) -> (Dialect, Dialect) {
-        let edition = match self.edition {
+        let edition = match self.to.edition {
             Rules::Java => Rules::Bedrock,
             Rules::Bedrock => Rules::Java,
         };
         let version = self.version;
-        (Dialect { edition, version }, self.edition.into())
+        (Dialect { edition, version }, self.to)
     }
 
     fn report(&mut self, field: &str) {
@@ -165,7 +168,7 @@ pub(super) fn with_id(mut fields: Compound, java: &NamedState, edition: Rules) -
 }
 
 /// Whether the value is what the games write for "none".
-fn is_blank(value: &Nbt) -> bool {
+pub(super) fn is_blank(value: &Nbt) -> bool {
     match value {
         Nbt::Text(text) => text.is_empty(),
         Nbt::List(values) => values.iter().all(is_blank),

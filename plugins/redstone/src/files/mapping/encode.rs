@@ -43,20 +43,22 @@ pub(crate) fn encode_filled(
     let native = origin.filter(|_| foreign.is_none());
     let is_as_read = |it: &Meaning| cell.to_java(Some(it.java.clone())) == it.java;
     let refill = Refill::of(cell, meaning.as_ref(), contents, foreign.is_some());
+    let mut untranslated = Vec::new();
     if let Some(origin) = native
         && is_building
         && refill.is_none()
         && meaning.as_ref().is_some_and(is_as_read)
     {
         return EncodedBlock {
-            state: origin.state.clone(),
+            state: origin.fit_state(dialect, &mut untranslated),
             version: origin.version,
-            data: origin.data(),
-            untranslated: Vec::new(),
+            data: origin
+                .data()
+                .map(|data| origin.fit_data(data, dialect, &mut untranslated)),
+            untranslated,
         };
     }
 
-    let mut untranslated = Vec::new();
     let was = match foreign {
         Some(origin) if edition == Rules::Java => Some(for_java(origin, &mut untranslated)),
         _ => meaning.map(|meaning| meaning.java),
@@ -82,12 +84,6 @@ pub(crate) fn encode_filled(
     };
 
     let is_unknown = untranslated.contains(&Untranslated::Name);
-    let translator = Translator {
-        java: &java,
-        edition,
-        version: foreign.and_then(|origin| origin.version),
-        untranslated: &mut untranslated,
-    };
     let mut saved = origin.and_then(Origin::data);
     if let Some(data) = &mut saved
         && let Some(refill) = &refill
@@ -98,6 +94,15 @@ pub(crate) fn encode_filled(
             data.split_off(&["LootTable", "LootTableSeed"]);
         }
     }
+    if let Some(origin) = native {
+        saved = saved.map(|data| origin.fit_data(data, dialect, &mut untranslated));
+    }
+    let translator = Translator {
+        java: &java,
+        to: dialect,
+        version: foreign.and_then(|origin| origin.version),
+        untranslated: &mut untranslated,
+    };
     let mut data = match origin {
         _ if !is_building && cell.storage().is_none() => {
             block_entities::of_component(cell, fields, edition)
@@ -116,6 +121,14 @@ pub(crate) fn encode_filled(
             Some(_) => Some(fields),
             None => block_entities::with_id(fields, &java, edition),
         };
+    }
+    if foreign.is_none() && edition == Rules::Java && dialect.version.is_some() {
+        // Nothing here has changed editions, so it is the version that has no place for a field.
+        for loss in &mut untranslated {
+            if let Untranslated::Field(key) = loss {
+                *loss = Untranslated::VersionedField(key.clone());
+            }
+        }
     }
     EncodedBlock {
         state,

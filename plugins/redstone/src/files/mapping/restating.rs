@@ -58,7 +58,7 @@ impl Origin {
 
     /// What a copy of its `cell` has to remember beside Java's state and the stacks, if anything.
     ///
-    /// A file takes the oldest game version that its blocks name, so a copy names none if it can.
+    /// A file may take the game version that one of its blocks names, so a copy names none if it can.
     pub(crate) fn for_copy(&self, cell: BlockCell) -> Option<Self> {
         if self.is_sign() && !self.sign_text().is_blank() {
             let mut written = encode(cell, Some(self), Rules::Java);

@@ -140,7 +140,7 @@ fn uniform_list(values: Vec<Nbt>) -> Nbt {
     Nbt::List(values.into_iter().map(wrap).collect())
 }
 
-fn to_nbt(component: Value) -> Nbt {
+pub(super) fn to_nbt(component: Value) -> Nbt {
     match component {
         Value::Null => "".into(),
         Value::Bool(flag) => Nbt::Byte(flag.into()),
@@ -157,7 +157,7 @@ fn to_nbt(component: Value) -> Nbt {
     }
 }
 
-fn to_json(component: &Nbt) -> Value {
+pub(super) fn to_json(component: &Nbt) -> Value {
     match component {
         Nbt::Text(text) => text.as_str().into(),
         // The only bytes in a text are its styles, such as `bold`.

@@ -59,14 +59,6 @@ pub(super) fn translate(data: &mut Compound, edition: Rules, version: Option<i32
     sign.into_iter().collect()
 }
 
-/// A line of text, such as a container's name, as `edition` has it.
-pub(super) fn translate_text(text: &Nbt, edition: Rules, version: Option<i32>) -> Nbt {
-    match edition {
-        Rules::Java => as_json(text.get().unwrap_or_default()),
-        Rules::Bedrock => Nbt::Text(plain_text(text, version)),
-    }
-}
-
 fn side_for_java(side: &Compound) -> Nbt {
     let text: &str = side.get("Text").unwrap_or_default();
     // Bedrock wraps its text, so whatever is beyond the last line joins it.

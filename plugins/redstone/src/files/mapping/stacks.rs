@@ -5,11 +5,13 @@ use serde_json::Value;
 use super::{
     matches_any,
     name_table::{Fit, ITEMS},
+    sign_forms::{to_json, to_nbt},
     signs::{FIRST_WITHOUT_JSON, as_json, plain_text},
 };
 use crate::{
     Inventory, ItemStack, Rules,
     block::named_state::{NamedState, plain},
+    files::format::item_name_in,
     files::nbt::{self, Compound, Encoding, Nbt},
     item::{Components, RawComponents},
 };
@@ -56,6 +58,15 @@ const BEDROCK_TAG: Layout = Layout {
     ..JAVA_TAG
 };
 const STACK_LIMIT: Path = &["components", "minecraft:max_stack_size"];
+
+/// The numbers that only moved when an item's `tag` became its `components`.
+const MOVED: [(Path, Path); 2] = [
+    (&["tag", "Damage"], &["components", "minecraft:damage"]),
+    (
+        &["tag", "RepairCost"],
+        &["components", "minecraft:repair_cost"],
+    ),
+];
 
 /// What the games write although it says nothing, and which sets no item apart if it is blank.
 const OPTIONAL: [Path; 5] = [
@@ -162,11 +173,22 @@ impl Dialect {
         words.into()
     }
 
-    fn has_components(self) -> bool {
+    /// One of Java's texts with all its styles, which so far `is_json` or not.
+    pub(super) fn restyle(self, text: Nbt, is_json: bool) -> Nbt {
+        match (&text, is_json, self.has_json_text()) {
+            (_, false, true) => Nbt::Text(to_json(&text).to_string()),
+            (Nbt::Text(json), true, false) => {
+                serde_json::from_str(json).map_or_else(|_| text.clone(), to_nbt)
+            }
+            _ => text,
+        }
+    }
+
+    pub(super) fn has_components(self) -> bool {
         self.edition == Rules::Java && self.version.is_none_or(|it| it >= FIRST_WITH_COMPONENTS)
     }
 
-    fn has_json_text(self) -> bool {
+    pub(super) fn has_json_text(self) -> bool {
         self.edition == Rules::Java && self.version.is_none_or(|it| it < FIRST_WITHOUT_JSON)
     }
 
@@ -200,6 +222,9 @@ impl Dialect {
         let fields = raw.and_then(|raw| nbt::read(&raw.fields, Encoding::Little).ok());
         let mut item = fields.unwrap_or_default();
         *is_whole &= raw.is_none_or(|raw| raw.edition == self.edition);
+        if self.edition == Rules::Java && raw.is_some_and(|raw| raw.edition == Rules::Java) {
+            self.fit_raw(&mut item);
+        }
         self.put_components(stack.components(), &mut item, is_whole);
 
         // Java reads `Count` before 1.20.5 and `count` since, and each ignores the other.
@@ -212,12 +237,13 @@ impl Dialect {
         if self.has_components() {
             item.insert("count", Nbt::Int(stack.count().into()));
         }
-        let named = NamedState::new(stack.name());
         if self.edition == Rules::Java {
+            let named = NamedState::new(item_name_in(stack.name(), self.version));
             item.insert("id", Nbt::Text(named.namespaced_name()));
             item.split_off(&["Damage", "Block"]);
             return item;
         }
+        let named = NamedState::new(stack.name());
         let renamed = ITEMS.translate(&named, Rules::Bedrock);
         *is_whole &= renamed.as_ref().is_none_or(|it| it.fit == Fit::Exact);
         let named = renamed.map_or(named, |renamed| renamed.state);
@@ -225,6 +251,27 @@ impl Dialect {
         item.insert("Name", Nbt::Text(named.namespaced_name()));
         item.insert("Damage", Nbt::Short(damage as i16));
         item
+    }
+
+    /// Moves the wear and the styled name of an item of any Java version to where this has them.
+    fn fit_raw(self, item: &mut Compound) {
+        for (old, new) in MOVED.into_iter().chain([(JAVA_TAG.name, COMPONENTS.name)]) {
+            let (from, to) = if self.has_components() {
+                (old, new)
+            } else {
+                (new, old)
+            };
+            if let Some(value) = take(item, from) {
+                put(item, to, value);
+            }
+        }
+        for path in [JAVA_TAG.name, COMPONENTS.name] {
+            if let Some(name) = take(item, path) {
+                // Only a name with styles is left here, and as NBT that is never a string.
+                let is_json = matches!(name, Nbt::Text(_));
+                put(item, path, self.restyle(name, is_json));
+            }
+        }
     }
 
     fn put_components(self, components: &Components, item: &mut Compound, is_whole: &mut bool) {

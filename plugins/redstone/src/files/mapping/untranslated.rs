@@ -1,9 +1,9 @@
-//! What is lost between the editions.
+//! What is lost between the editions, or between versions of Java Edition.
 
 use super::Origin;
 use crate::{BlockCell, OmissionKind};
 
-/// What a block lost when it was written for the other edition.
+/// What a block lost when it was written for another game.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Untranslated {
     /// It is in no table, and keeps its name.
@@ -14,6 +14,10 @@ pub(crate) enum Untranslated {
     Property(String),
     /// A field of its block entity.
     Field(String),
+    /// Its state means something else in the file's version.
+    VersionedState,
+    /// A field of its block entity that the file's version does not read in full.
+    VersionedField(String),
 }
 
 impl Untranslated {
@@ -32,6 +36,10 @@ impl Untranslated {
                 (OmissionKind::BlockProperty, format!("{block}[{property}]"))
             }
             Self::Field(field) => (OmissionKind::BlockData, format!("`{field}` of {block}")),
+            Self::VersionedState => (OmissionKind::GameVersion, block.to_owned()),
+            Self::VersionedField(field) => {
+                (OmissionKind::GameVersion, format!("`{field}` of {block}"))
+            }
         }
     }
 }

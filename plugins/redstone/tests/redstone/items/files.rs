@@ -20,7 +20,7 @@ const WITH_JSON: i32 = 4189;
 const WITH_PLAIN_TEXT: i32 = 4440;
 
 /// A file with one block.
-fn file_of(version: i32, block: &str, data: Value) -> Value {
+pub fn file_of(version: i32, block: &str, data: Value) -> Value {
     nbt!({
         "DataVersion": version,
         "size": [1, 1, 1],

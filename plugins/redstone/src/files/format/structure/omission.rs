@@ -52,7 +52,7 @@ impl OmissionKind {
             Self::SecondLayer => "only water can share a cell with another block",
             Self::Biomes | Self::Position | Self::Metadata => "the file has no place for it",
             Self::Region => "its blocks are kept, but not its name and outline",
-            Self::GameVersion => "the file is for the oldest game version that its blocks are from",
+            Self::GameVersion => "the file is for a game version that does not read all of it",
             Self::UnknownBlock => {
                 "it is unknown, so it keeps a name that the other edition may lack"
             }
@@ -103,6 +103,18 @@ impl Omissions {
     pub(crate) fn add(&mut self, kind: OmissionKind, subject: impl Into<String>, count: usize) {
         if count > 0 {
             *self.0.entry((kind, subject.into())).or_default() += count;
+        }
+    }
+
+    /// Whether there is one of that kind.
+    pub(crate) fn has(&self, kind: OmissionKind) -> bool {
+        self.0.keys().any(|it| it.0 == kind)
+    }
+
+    /// Takes in those of `other`.
+    pub(crate) fn append(&mut self, other: Self) {
+        for ((kind, subject), count) in other.0 {
+            self.add(kind, subject, count);
         }
     }
 
