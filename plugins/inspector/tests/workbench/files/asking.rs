@@ -116,7 +116,8 @@ fn the_window_stays_until_the_work_is_really_saved() {
     bench.file_action(FileAction::SaveAs(folder.path().join("export.schem")));
     assert_eq!(bench.file_question(), "Save the changes to New circuit?");
     bench.answer_file(Answer::Save);
-    bench.file_action(FileAction::SaveAs(folder.path().join("no format")));
+    let inside_a_file = folder.path().join("export.schem/stone.mcstructure");
+    bench.file_action(FileAction::SaveAs(inside_a_file));
     bench.answer_file(Answer::SaveAs);
     assert!(bench.main_window().is_some());
 

@@ -177,7 +177,7 @@ fn the_menu_opens_a_recent_file_and_asks_before_it_quits() {
     settle(&mut window);
     click(&mut window, "lamp.schem");
     window.state_mut().place(spot(1), "stone");
-    click(&mut window, "Quit");
+    click(&mut window, "Quit Ctrl+Q");
     assert_eq!(
         window.state().file_question(),
         "Save the changes to lamp.schem?"
