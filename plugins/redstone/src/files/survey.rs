@@ -13,7 +13,7 @@ use super::{
     warning::Concern,
 };
 use crate::{
-    BlockCatalog, BlockCell, BlockPos, BlockState, Build, BuildWarning, ChunkPos, Circuit,
+    Block, BlockCatalog, BlockCell, BlockPos, BlockState, Build, BuildWarning, ChunkPos, Circuit,
     Inventory,
 };
 
@@ -119,7 +119,8 @@ impl WarningSurvey {
     ) -> Places {
         let mut found = Places::new();
         let mut report = |concern, pos| found.entry(concern).or_default().push(pos);
-        for &(pos, cell) in cells {
+        // A push that the circuit itself has begun does end, unlike one from a file.
+        for &(pos, cell) in cells.iter().filter(|(_, cell)| cell.block != Block::Moving) {
             let concerns = self.own_concerns.entry(cell.with_state(BlockState::OFF));
             let concerns =
                 concerns.or_insert_with(|| mapping::concerns_of(cell, catalog.origin(cell.tag)));

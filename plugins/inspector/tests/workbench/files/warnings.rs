@@ -1,7 +1,9 @@
 //! The list of warnings follows the circuit, and leads to each block.
 
 use bevy_tickwork_inspector::workbench::warnings_panel;
-use bevy_tickwork_redstone::{Answer, CircuitView, EditAction, EditorWarnings, FileAction, Rules};
+use bevy_tickwork_redstone::{
+    Answer, Circuit, CircuitView, DebugAction, EditAction, EditorWarnings, FileAction, Rules,
+};
 use egui_kittest::kittest::Queryable;
 
 use super::spot;
@@ -33,6 +35,25 @@ fn they_follow_edits_and_end_with_the_build() {
         bench.answer_file(Answer::Discard);
         assert_eq!(counts(&mut bench), [""; 0]);
     }
+}
+
+#[test]
+fn a_push_is_a_warning_only_if_it_never_ends() {
+    let mut bench = Bench::new();
+    bench.file_action(FileAction::New(Rules::Java));
+    bench.act(DebugAction::Pause);
+    for (x, block) in [
+        (2, "stone"),
+        (1, "piston[facing=east]"),
+        (0, "redstone_block"),
+    ] {
+        bench.place(spot(x), block);
+    }
+    bench.act(DebugAction::Step(1));
+    assert_ne!(bench.get::<Circuit>().moving_blocks().count(), 0);
+    assert_eq!(counts(&mut bench), [""; 0]);
+    bench.place(spot(9), "moving_piston");
+    assert_eq!(counts(&mut bench), ["1 moving_piston"]);
 }
 
 #[test]
