@@ -23,6 +23,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Pictures {
     textures: HashMap<String, TextureHandle>,
+    /// The one that has the textures. A workbench that is opened again has another.
+    context: Option<egui::Context>,
     /// A frame, and how many were drawn in it.
     drawn: (u64, u32),
 }
@@ -46,6 +48,10 @@ impl Pictures {
     fn paint(&mut self, ui: &Ui, rect: egui::Rect, key: String, draw: impl FnOnce() -> Image) {
         if !ui.is_rect_visible(rect) {
             return;
+        }
+        if self.context.as_ref() != Some(ui.ctx()) {
+            self.context = Some(ui.ctx().clone());
+            self.textures.clear();
         }
         let frame = ui.ctx().cumulative_frame_nr();
         if self.drawn.0 != frame {

@@ -1,7 +1,7 @@
 //! Single blocks, and undo.
 
 use bevy::prelude::Event;
-use bevy_tickwork_inspector::workbench::tool_buttons;
+use bevy_tickwork_inspector::workbench::{hotbar, tool_buttons};
 use bevy_tickwork_redstone::{
     Adjustment, BlockAction, BlockCatalog, BlockPos, Circuit, DebugAction, EditAction, Facing,
     FileAction, Inventory, ItemStack, Notice, RedstoneEditor, Rules, SignText,
@@ -104,4 +104,15 @@ fn using_a_block_that_a_later_edit_removes_says_so() {
     let mut bench = before(EditAction::Break(HERE), "lever[face=floor]");
     bench.act(EditAction::Use(HERE));
     assert!(has_problem(&bench, "removed that block"));
+}
+
+#[test]
+fn a_second_egui_context_gets_pictures_of_its_own() {
+    let mut bench = Bench::new();
+    for _ in 0..2 {
+        let mut harness = bench.showing(hotbar);
+        harness.run();
+        assert!(harness.ctx.tex_manager().read().num_allocated() > 9);
+        bench = harness.into_state();
+    }
 }
