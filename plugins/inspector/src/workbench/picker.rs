@@ -11,6 +11,7 @@ use bevy_egui::egui::{
     self, Align2, Context, Event, Key, LayerId, Modifiers, TextEdit,
     text::{CCursor, CCursorRange},
 };
+use bevy_tickwork_redstone::SelectionAction;
 use egui_file_dialog::{DialogMode, DialogState, FileDialog, Filter, KeyBinding};
 use egui_phosphor::regular as icon;
 
@@ -126,6 +127,13 @@ impl FilePicker {
     /// Whether the dialog is up.
     pub fn is_open(&self) -> bool {
         self.request.is_some()
+    }
+
+    /// Asks for a build, and starts to paste it.
+    pub(super) fn open_to_paste(&mut self) {
+        self.open("Paste a build", &[FileKind::BUILD], |path, commands| {
+            commands.trigger(SelectionAction::PasteFile(path));
+        });
     }
 
     pub(super) fn close(&mut self) {

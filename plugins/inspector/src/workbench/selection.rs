@@ -14,7 +14,7 @@ use self::{
     forms::Forms,
     operations::{CLIPBOARD, PASTING, SELECTING, TURNING},
 };
-use super::picker::{FileKind, FilePicker};
+use super::picker::FilePicker;
 use crate::{numbers::with_commas, theme};
 
 /// The corners and the size of the selection, and a button or a form for each operation.
@@ -49,9 +49,7 @@ pub fn selection_panel(
     ui.horizontal(|ui| {
         let from_file = ui.button("From file...");
         if from_file.on_hover_text("Paste another build").clicked() {
-            picker.open("Paste a build", &[FileKind::BUILD], |path, commands| {
-                commands.trigger(SelectionAction::PasteFile(path));
-            });
+            picker.open_to_paste();
         }
         ui.weak(match state.clipboard() {
             _ if state.is_reading() => "Reading...".to_owned(),

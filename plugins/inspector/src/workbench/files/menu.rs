@@ -5,10 +5,10 @@ use bevy::{
     window::{PrimaryWindow, WindowCloseRequested},
 };
 use bevy_egui::egui::{Button, Ui};
-use bevy_tickwork_redstone::{EditorFile, EditorStorage, FileAction, FilePrompt, SelectionAction};
+use bevy_tickwork_redstone::{EditorFile, EditorStorage, FileAction, FilePrompt};
 
 use super::{demos::DemoBuilds, dialogs::Dialogs, recent};
-use crate::workbench::picker::{FileKind, FilePicker};
+use crate::workbench::picker::FilePicker;
 
 /// The items of the File menu.
 pub fn file_menu(
@@ -52,9 +52,7 @@ pub fn file_menu(
     }
     ui.separator();
     if item(ui, "Paste from file...", "") {
-        picker.open("Paste a build", &[FileKind::BUILD], |path, commands| {
-            commands.trigger(SelectionAction::PasteFile(path));
-        });
+        picker.open_to_paste();
     }
     ui.separator();
     if item(ui, "Quit", "Ctrl+Q")
