@@ -11,7 +11,7 @@ use egui_kittest::{Harness, kittest::Queryable};
 use tempfile::tempdir;
 
 use super::{blocks_in, lamp_file, recovery::crash, spot};
-use crate::app::Bench;
+use crate::{app::Bench, building::type_at_once};
 
 type Window = Harness<'static, Bench>;
 
@@ -41,15 +41,7 @@ fn prompt(window: &mut Window, prompt: FilePrompt) {
 
 /// All of it in one frame, as on a slow machine.
 fn enter(window: &mut Window, text: &str) {
-    let enter = [true, false].map(|pressed| Event::Key {
-        key: Key::Enter,
-        physical_key: None,
-        pressed,
-        repeat: false,
-        modifiers: Modifiers::NONE,
-    });
-    let letters = text.chars().map(|it| Event::Text(it.into()));
-    window.input_mut().events.extend(letters.chain(enter));
+    type_at_once(window, &format!("{text}\n"));
     settle(window);
 }
 
